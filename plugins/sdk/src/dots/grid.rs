@@ -149,6 +149,13 @@ impl Grid {
         }
     }
 
+    /// What lies over one of a square's sides. `None` is the outside.
+    #[inline]
+    pub fn across(self, side: Line, square: Square) -> Option<Square> {
+        let [one, other] = self.beside(side);
+        if one == Some(square) { other } else { one }
+    }
+
     /// A square's top, bottom, left and right.
     #[inline]
     pub fn sides(self, square: Square) -> [Line; 4] {
