@@ -1,8 +1,15 @@
 //! The Dots strategies that come with Ringside. They use only the public SDK.
 
+mod chains;
+mod greedy;
+mod offers;
 mod random;
+mod safe_lines;
+#[cfg(test)]
+mod sparring;
 
 use ringside_sdk::Table;
 
 /// Every strategy, weakest first.
-pub static STRATEGIES: &[Table] = &[Table::of::<random::Random>()];
+pub static STRATEGIES: &[Table] =
+    &[Table::of::<random::Random>(), Table::of::<greedy::Greedy>(), Table::of::<chains::Chains>()];

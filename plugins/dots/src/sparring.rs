@@ -1,0 +1,88 @@
+//! Games between strategies inside a test, with no engine.
+
+use std::time::Duration;
+
+use ringside_sdk::dots::{Board, Grid, Line, Square};
+use ringside_sdk::{Clock, Game, Strategy, View};
+
+/// A strategy with its player, and the terms under which it plays.
+pub(crate) struct Seat<S: Strategy> {
+    pub(crate) player: S::Player,
+    pub(crate) terms: Game,
+    game: Option<S>,
+}
+
+impl<S: Strategy> Seat<S> {
+    /// Plays under the contest's terms.
+    pub(crate) fn new(player: S::Player) -> Self {
+        Self { player, terms: Game::new(0, 0, Duration::from_secs(10), 0.01), game: None }
+    }
+}
+
+/// A [`Seat`] of any strategy.
+pub(crate) trait Seated {
+    fn begin(&mut self, grid: Grid, seat: usize, seed: u64);
+    fn choose(&mut self, board: &Board) -> Line;
+}
+
+impl<S: Strategy<View = Board>> Seated for Seat<S> {
+    fn begin(&mut self, grid: Grid, seat: usize, seed: u64) {
+        (self.terms.seat, self.terms.seed) = (seat, seed);
+        self.game = Some(S::begin(&mut self.player, &Board::new(grid), &self.terms).unwrap());
+    }
+
+    fn choose(&mut self, board: &Board) -> Line {
+        self.game.as_mut().unwrap().choose(&mut self.player, board, Clock::default())
+    }
+}
+
+pub(crate) struct Record {
+    /// The squares that each seat took after the start.
+    pub(crate) squares: [usize; 2],
+    /// Each line, with the seat that drew it.
+    pub(crate) moves: Vec<(usize, Line)>,
+}
+
+pub(crate) fn empty(rows: usize, cols: usize) -> Board {
+    Board::new(Grid::new(rows, cols).unwrap())
+}
+
+/// A board on which only independent chains of these lengths are left, end to end in one row.
+pub(crate) fn corridors(lengths: &[usize]) -> Board {
+    let width = lengths.iter().sum::<usize>();
+    let mut board = empty(2, width + 1);
+    let grid = board.grid();
+    let mut free = Vec::new();
+    let mut first = 0;
+    for &length in lengths {
+        let sides = |offset: usize| grid.sides(Square((first + offset) as u16));
+        free.extend([sides(0)[0], sides(length - 1)[1]]);
+        free.extend((1..length).map(|offset| sides(offset)[2]));
+        first += length;
+    }
+    grid.lines().filter(|line| !free.contains(line)).for_each(|line| _ = board.draw(line));
+    board
+}
+
+/// Plays out a game from `start`, with seat 0 to move. Panics at an illegal move.
+pub(crate) fn play(start: &Board, mut seats: [&mut dyn Seated; 2], seed: u64) -> Record {
+    for (number, seat) in seats.iter_mut().enumerate() {
+        seat.begin(start.grid(), number, 2 * seed + number as u64);
+    }
+    let (mut views, mut mover) = ([start.clone(), start.clone()], 0);
+    let mut moves = Vec::new();
+    while !views[0].free_lines().is_empty() {
+        let line = seats[mover].choose(&views[mover]);
+        assert!(!views[mover].is_drawn(line), "seat {mover} draws {line:?} again");
+        moves.push((mover, line));
+        views[1 - mover].hear(line.into());
+        mover ^= usize::from(!views[mover].make(line));
+    }
+    Record { squares: views.map(|view| view.my_squares()), moves }
+}
+
+/// The fraction of all squares that `one` takes in so many rounds.
+pub(crate) fn share(start: &Board, one: &mut dyn Seated, other: &mut dyn Seated, rounds: u64) -> f64 {
+    let round = |seed| play(start, [one, other], seed).squares[0] + play(start, [other, one], seed).squares[1];
+    (0..rounds).map(round).sum::<usize>() as f64 / (2 * rounds as usize * start.grid().square_count()) as f64
+}
