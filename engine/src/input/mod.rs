@@ -1,0 +1,9 @@
+//! Users' files as they really save them, read so that an error can name its line.
+
+mod fingerprint;
+mod table;
+mod text;
+
+pub(crate) use fingerprint::{Fingerprint, Hashing};
+pub(crate) use table::{Document, Table, Value};
+pub(crate) use text::Rows;

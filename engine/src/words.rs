@@ -1,0 +1,108 @@
+//! Numbers, lists and users' text, made fit for a sentence or a terminal.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::time::Duration;
+
+/// Text in which nothing can move the cursor, change a colour or reorder a line: such characters become escapes.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let unsafe_char = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(unsafe_char) {
+        return text.into();
+    }
+    text.chars().map(|c| if unsafe_char(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// One word of a shell command that the user may paste.
+pub(crate) fn shell_word(text: impl Display) -> String {
+    let text = text.to_string();
+    let plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-./:,=+@%".contains(c));
+    if plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+/// `398,645`.
+pub(crate) fn thousands(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        rest => format!("{},{:03}", thousands(rest), number % 1000),
+    }
+}
+
+/// `1 game`, `1,200 games`.
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+/// Three figures and the unit that suits them: `7.12 µs`, `240 ms`.
+pub(crate) fn time(duration: Duration) -> String {
+    let seconds = duration.as_secs_f64();
+    let (value, unit) = match seconds {
+        0.9995.. => (seconds, "s"),
+        0.000_999_5.. => (seconds * 1e3, "ms"),
+        _ => (seconds * 1e6, "µs"),
+    };
+    let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
+    format!("{value:.decimals$} {unit}")
+}
+
+/// `"a", "b" and "c"`, with `joint` for "and". A long list is cut short.
+pub(crate) fn quoted_list(items: &[impl AsRef<str>], joint: &str) -> String {
+    const MOST: usize = 12;
+    let mut quoted: Vec<_> = items.iter().take(MOST).map(|item| format!("{:?}", item.as_ref())).collect();
+    if items.len() > MOST {
+        quoted.push(format!("{} more", items.len() - MOST));
+    }
+    match quoted.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, rest)) => format!("{} {joint} {last}", rest.join(", ")),
+        None => "none".into(),
+    }
+}
+
+/// The cure for a word that is not one of `choices`: the near miss if there is one, else the choices.
+pub(crate) fn suggestion(word: &str, choices: &[impl AsRef<str>]) -> String {
+    let word: String = word.to_lowercase().chars().take(100).collect();
+    let likeness = |choice: &str| {
+        let choice = choice.to_lowercase();
+        let stem = word.len() >= 4 && (choice.starts_with(&word) || word.starts_with(&choice));
+        strsim::normalized_damerau_levenshtein(&word, &choice).max(if stem { 0.6 } else { 0.0 })
+    };
+    let nearest = choices.iter().map(AsRef::as_ref).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match nearest {
+        Some(choice) if likeness(choice) >= 0.6 => format!("did you mean {choice:?}?"),
+        Some(_) => format!("choose from {}", quoted_list(choices, "and")),
+        None => "there are none to choose from".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!([0, 999, 1000, 398_645, 1_000_007].map(thousands), ["0", "999", "1,000", "398,645", "1,000,007"]);
+    }
+
+    #[test]
+    fn times_keep_three_figures_across_units() {
+        let shown = [7_123, 99_960, 999_600, 240_000_000, 12_340_000_000].map(|ns| time(Duration::from_nanos(ns)));
+        assert_eq!(shown, ["7.12 µs", "100 µs", "1.00 ms", "240 ms", "12.3 s"]);
+    }
+
+    #[test]
+    fn control_characters_cannot_reach_the_terminal() {
+        assert_eq!(printable("é\x1b[2J\n\u{202e}"), r"é\u{1b}[2J\n\u{202e}");
+    }
+
+    #[test]
+    fn a_shell_word_is_quoted_only_when_it_must_be() {
+        assert_eq!(["a/b.db", "it's $x", ""].map(shell_word), ["a/b.db", r"'it'\''s $x'", "''"]);
+    }
+
+    #[test]
+    fn only_a_near_miss_is_suggested() {
+        assert_eq!(suggestion("gredy", &["random", "greedy"]), r#"did you mean "greedy"?"#);
+        assert_eq!(suggestion("zzz", &["random", "greedy"]), r#"choose from "random" and "greedy""#);
+    }
+}
