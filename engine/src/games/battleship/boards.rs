@@ -1,0 +1,128 @@
+//! Boards, drawn at random or listed in a file.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use ringside_sdk::battleship::{Placement, Rules as Sea};
+
+use super::layout;
+use crate::chance::{Chance, Seed};
+use crate::error::{Error, Result};
+use crate::games::{Dealer, MAX_GAMES};
+use crate::input::{Fingerprint, Rows};
+use crate::words::thousands;
+
+/// A fleet must land in one of this many random tries.
+const MAX_TRIES: usize = 10_000;
+
+pub(super) struct Drawn {
+    seed: Seed,
+    count: u64,
+    /// Each ship's placements.
+    choices: Vec<Vec<Placement>>,
+}
+
+impl Drawn {
+    pub fn new(sea: &Sea, seed: Seed, count: u64, place: &str) -> Result<Self> {
+        let choices = sea.ships().map(|ship| sea.placements(sea.length(ship)).collect()).collect();
+        let drawn = Self { seed, count, choices };
+        // A fixed stream, so that one fleet is accepted or refused whatever the tournament's seed.
+        const LANDINGS: usize = 50;
+        let (mut chance, mut deal) = (Seed(0).deal(0, 0), Vec::new());
+        if (0..LANDINGS * MAX_TRIES).filter(|_| drawn.lands(&mut chance, &mut deal)).take(LANDINGS).count() < LANDINGS {
+            let cause = format!(
+                "the ships are too crowded to draw: the limit is a fleet that lands in 1 of {} random tries",
+                thousands(MAX_TRIES as u64)
+            );
+            return Err(Error::at(place, cause + "; raise `size`, shorten `ships`, or give `boards` a file"));
+        }
+        Ok(drawn)
+    }
+
+    /// Drops each ship anywhere. Starting afresh at the first overlap is what makes whole layouts equally likely.
+    fn lands(&self, chance: &mut Chance, deal: &mut Vec<u32>) -> bool {
+        let mut taken = [0u64; (Sea::MAX_SIDE * Sea::MAX_SIDE).div_ceil(64)];
+        deal.resize(self.choices.len(), 0);
+        // Longest first, since they are the likeliest to collide.
+        self.choices.iter().zip(deal).rev().all(|(choices, word)| {
+            let placement = choices[chance.below(choices.len())];
+            *word = layout::word(placement);
+            placement.cells().all(|cell| {
+                let (bits, bit) = (&mut taken[cell.index() / 64], 1 << (cell.index() % 64));
+                *bits ^= bit;
+                *bits & bit != 0
+            })
+        })
+    }
+}
+
+impl Dealer for Drawn {
+    fn rounds(&self) -> Option<u64> {
+        Some(self.count)
+    }
+
+    fn file(&self) -> Option<&Fingerprint> {
+        None
+    }
+
+    fn deal(&self, _size: usize, round: u64) -> Result<Vec<u32>> {
+        let (mut chance, mut deal) = (self.seed.deal(0, round), Vec::new());
+        while !self.lands(&mut chance, &mut deal) {}
+        Ok(deal)
+    }
+}
+
+/// A checked copy of a boards file, in a temporary file with no name: any board is one read away, memory stays flat,
+/// and a change to the original cannot reach the run.
+pub(super) struct Listed {
+    file: Fingerprint,
+    copy: File,
+    ships: usize,
+    count: u64,
+}
+
+impl Listed {
+    pub fn read(sea: &Sea, path: &Path) -> Result<Self> {
+        let mut copy = BufWriter::new(tempfile::tempfile().map_err(copy_failed)?);
+        let mut count = 0;
+        let file = Rows::read(path, |row| {
+            count += 1;
+            if count > MAX_GAMES {
+                return Err(format!("a tournament is limited to {} games; split the file", thousands(MAX_GAMES)).into());
+            }
+            Ok(copy.write_all(bytemuck::cast_slice(&layout::parse(sea, row)?)).map_err(copy_failed)?)
+        })?;
+        if count == 0 {
+            return Err(Error::at(path.display(), "there is no board in it; `ringside boards generate` writes some"));
+        }
+        let copy = copy.into_inner().map_err(|error| copy_failed(error.into_error()))?;
+        Ok(Self { file, copy, ships: sea.ships().len(), count })
+    }
+}
+
+fn copy_failed(error: io::Error) -> Error {
+    let folder = std::env::temp_dir();
+    Error::Failed(format!(
+        "cannot keep a copy of the boards in {}: {error}; set TMPDIR to a folder with room",
+        folder.display()
+    ))
+}
+
+impl Dealer for Listed {
+    fn rounds(&self) -> Option<u64> {
+        Some(self.count)
+    }
+
+    fn file(&self) -> Option<&Fingerprint> {
+        Some(&self.file)
+    }
+
+    fn deal(&self, _size: usize, round: u64) -> Result<Vec<u32>> {
+        let mut deal = vec![0u32; self.ships];
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut deal);
+        self.copy.read_exact_at(bytes, round * bytes.len() as u64).map_err(copy_failed)?;
+        Ok(deal)
+    }
+}

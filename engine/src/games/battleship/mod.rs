@@ -1,0 +1,133 @@
+//! Battleship hunting: one player sinks a hidden fleet.
+
+mod boards;
+mod fleet;
+mod layout;
+mod position;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ringside_sdk::abi::{self, MAX_SHIPS};
+use ringside_sdk::battleship::Rules as Sea;
+
+use super::{Dealer, Game, MAX_GAMES, Position, Rules, Scores, Seat, Size};
+use crate::chance::Seed;
+use crate::error::Result;
+use crate::input::Table;
+
+pub(crate) static GAME: Game = Game {
+    name: "battleship",
+    title: "Battleship",
+    seats: 1,
+    score: "shots",
+    hides_deal: true,
+    default_penalty_percent: 0.0,
+    built_in: ringside_battleship_strategies::STRATEGIES,
+    read_rules: |table| Ok(Arc::new(Battleship::read(table)?)),
+};
+
+/// Every shot of a game is held and stored.
+const MAX_SHOTS: u64 = 1_000_000;
+
+pub(crate) struct Battleship {
+    sea: Sea,
+    size: [Size; 1],
+    boards: Boards,
+    max_shots: u32,
+    /// Where to point when the fleet proves too crowded to draw.
+    place: String,
+}
+
+enum Boards {
+    Drawn(u64),
+    File(PathBuf),
+}
+
+impl Battleship {
+    pub fn read(table: &Table) -> Result<Self> {
+        table.only(&["boards", "size", "ships", "diagonal", "max_shots"])?;
+        let sea = fleet::read(table)?;
+        let boards = table.read("boards", |value| {
+            if value.is_text() {
+                value.path().map(Boards::File)
+            } else {
+                value.integer(1..=MAX_GAMES).map(Boards::Drawn)
+            }
+        })?;
+        let ship_cells = sea.ships().map(|ship| sea.length(ship) as u64).sum();
+        let max_shots = table.read("max_shots", |value| value.integer(ship_cells..=MAX_SHOTS))?;
+        Ok(Self {
+            sea,
+            size: [Size { rows: sea.rows(), cols: sea.cols(), key: 0, rules: abi_words(&sea), longest_turn: 1 }],
+            boards: boards.unwrap_or(Boards::Drawn(10_000)),
+            max_shots: max_shots.unwrap_or(20 * sea.cell_count() as u64) as u32,
+            place: table.place(),
+        })
+    }
+
+    /// A deal as a line of a boards file.
+    pub fn board_text(&self, deal: &[u32]) -> String {
+        layout::write(&self.sea, deal)
+    }
+}
+
+fn abi_words(sea: &Sea) -> Vec<u32> {
+    let head = [size_of::<abi::BattleshipRules>(), sea.rows(), sea.cols(), sea.diagonal().into(), sea.ships().len()];
+    let (mut lengths, mut letters) = ([0; MAX_SHIPS], [0; MAX_SHIPS]);
+    for ship in sea.ships() {
+        (lengths[ship.index()], letters[ship.index()]) = (sea.length(ship) as u8, sea.letter(ship) as u8);
+    }
+    let arrays: [u32; MAX_SHIPS / 2] = bytemuck::cast([lengths, letters]);
+    head.into_iter().map(|field| field as u32).chain(arrays).collect()
+}
+
+impl Rules for Battleship {
+    fn sizes(&self) -> &[Size] {
+        &self.size
+    }
+
+    fn settings(&self) -> toml::Table {
+        let sea = &self.sea;
+        let ships: toml::Table =
+            sea.ships().map(|ship| (sea.letter(ship).into(), (sea.length(ship) as i64).into())).collect();
+        let boards = match &self.boards {
+            Boards::Drawn(count) => (*count as i64).into(),
+            Boards::File(path) => path.display().to_string().into(),
+        };
+        let settings = [
+            ("boards", boards),
+            ("size", self.size[0].setting()),
+            ("ships", ships.into()),
+            ("diagonal", sea.diagonal().into()),
+            ("max_shots", self.max_shots.into()),
+        ];
+        settings.into_iter().map(|(key, value)| (key.into(), value)).collect()
+    }
+
+    fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>> {
+        Ok(match &self.boards {
+            &Boards::Drawn(count) => Box::new(boards::Drawn::new(&self.sea, seed, count, &self.place)?),
+            Boards::File(path) => Box::new(boards::Listed::read(&self.sea, path)?),
+        })
+    }
+
+    fn start(&self, _size: usize, deal: &[u32]) -> Option<Box<dyn Position>> {
+        Some(Box::new(position::Hunt::new(&self.sea, deal, self.max_shots)?))
+    }
+
+    fn forfeit(&self, _size: usize, _seat: Seat) -> Scores {
+        [self.max_shots, 0]
+    }
+
+    fn base(&self, scores: Scores, _seat: Seat) -> u32 {
+        scores[0]
+    }
+
+    fn describe(&self, _size: usize, deal: &[u32], moves: &[u32]) -> Vec<(&'static str, serde_json::Value)> {
+        let (rows, cols, board) = (self.sea.rows(), self.sea.cols(), self.board_text(deal));
+        vec![("rows", rows.into()), ("cols", cols.into()), ("board", board.into()), ("moves", moves.into())]
+    }
+}

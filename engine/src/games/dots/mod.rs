@@ -1,0 +1,116 @@
+//! Dots and boxes.
+
+mod openings;
+mod position;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ringside_sdk::abi;
+use ringside_sdk::dots::Grid;
+
+use super::{Dealer, Game, Position, Rules, Scores, Seat, Size};
+use crate::chance::Seed;
+use crate::error::Result;
+use crate::input::{Table, Value};
+
+pub(crate) static GAME: Game = Game {
+    name: "dots",
+    title: "Dots",
+    seats: 2,
+    score: "squares",
+    hides_deal: false,
+    default_penalty_percent: 1.0,
+    built_in: ringside_dots_strategies::STRATEGIES,
+    read_rules: |table| Ok(Arc::new(Dots::read(table)?)),
+};
+
+struct Dots {
+    grids: Vec<Grid>,
+    sizes: Vec<Size>,
+    openings: Openings,
+}
+
+enum Openings {
+    Drawn { lines: usize },
+    File(PathBuf),
+}
+
+impl Dots {
+    fn read(table: &Table) -> Result<Self> {
+        table.only(&["sizes", "opening_lines", "openings"])?;
+        let default = || [5, 6, 8].into_iter().filter_map(|side| Grid::new(side, side)).collect();
+        let grids: Vec<Grid> = table.read("sizes", read_grids)?.unwrap_or_else(default);
+        let lines = table.read("opening_lines", |value| value.integer(0..=u32::MAX.into()))?;
+        let openings = match (lines, table.read("openings", Value::path)?) {
+            (lines, None) => Openings::Drawn { lines: lines.unwrap_or(4) as usize },
+            (None, Some(path)) => Openings::File(path),
+            _ => return Err(table.error("openings", "`openings` and `opening_lines` are both set; keep one")),
+        };
+        Ok(Self { sizes: grids.iter().map(|&grid| size_of_grid(grid)).collect(), grids, openings })
+    }
+}
+
+fn read_grids(sizes: &Value) -> Result<Vec<Grid>> {
+    let mut grids = Vec::new();
+    for size in sizes.list()? {
+        let (rows, cols) = Size::read(&size, Grid::MIN_SIDE..=Grid::MAX_SIDE, "dots")?;
+        let grid = Grid::new(rows, cols).filter(|grid| !grids.contains(grid));
+        let twice = || size.error(format_args!("`sizes` has {rows}x{cols} twice; for more games, raise `rounds`"));
+        grids.push(grid.ok_or_else(twice)?);
+    }
+    if grids.is_empty() { Err(sizes.expected("a list of at least one size")) } else { Ok(grids) }
+}
+
+fn size_of_grid(grid: Grid) -> Size {
+    let (rows, cols) = (grid.rows(), grid.cols());
+    let rules = vec![size_of::<abi::DotsRules>() as u32, rows as u32, cols as u32];
+    Size { rows, cols, key: ((rows << 16) | cols) as u64, rules, longest_turn: grid.line_count() }
+}
+
+impl Rules for Dots {
+    fn sizes(&self) -> &[Size] {
+        &self.sizes
+    }
+
+    fn settings(&self) -> toml::Table {
+        let sizes: Vec<_> = self.sizes.iter().map(Size::setting).collect();
+        let openings = match &self.openings {
+            Openings::Drawn { lines } => ("opening_lines".into(), (*lines as i64).into()),
+            Openings::File(path) => ("openings".into(), path.display().to_string().into()),
+        };
+        [("sizes".into(), sizes.into()), openings].into_iter().collect()
+    }
+
+    fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>> {
+        Ok(match &self.openings {
+            &Openings::Drawn { lines } => {
+                let sizes = self.grids.iter().zip(&self.sizes).map(|(&grid, size)| (grid, size.key)).collect();
+                Box::new(openings::Drawn { seed, sizes, lines })
+            }
+            Openings::File(path) => Box::new(openings::Listed::read(path, &self.grids)?),
+        })
+    }
+
+    fn start(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Position>> {
+        Some(Box::new(position::Match::after_opening(self.grids[size], deal).ok()?))
+    }
+
+    fn forfeit(&self, size: usize, seat: Seat) -> Scores {
+        let mut scores = Scores::default();
+        scores[seat.other().index()] = self.grids[size].square_count() as u32;
+        scores
+    }
+
+    fn base(&self, scores: Scores, seat: Seat) -> u32 {
+        scores[seat.other().index()]
+    }
+
+    fn describe(&self, size: usize, deal: &[u32], moves: &[u32]) -> Vec<(&'static str, serde_json::Value)> {
+        let Size { rows, cols, .. } = self.sizes[size];
+        let lines = deal.iter().chain(moves).copied().collect();
+        vec![("rows", rows.into()), ("cols", cols.into()), ("opening", deal.len().into()), ("moves", lines)]
+    }
+}

@@ -1,0 +1,108 @@
+//! Openings, drawn at random or listed in a file.
+
+use std::path::Path;
+
+use ringside_sdk::dots::{Board, Grid};
+
+use super::position::Match;
+use crate::chance::Seed;
+use crate::error::{Error, Result};
+use crate::games::Dealer;
+use crate::input::{Fingerprint, Rows};
+use crate::words::thousands;
+
+/// Listed openings are held in memory, four bytes a line.
+const MAX_LISTED_LINES: usize = 50_000_000;
+
+pub(super) struct Drawn {
+    pub seed: Seed,
+    /// Each grid with its size's key.
+    pub sizes: Vec<(Grid, u64)>,
+    pub lines: usize,
+}
+
+impl Dealer for Drawn {
+    fn rounds(&self) -> Option<u64> {
+        None
+    }
+
+    fn file(&self) -> Option<&Fingerprint> {
+        None
+    }
+
+    fn deal(&self, size: usize, round: u64) -> Result<Vec<u32>> {
+        let (grid, key) = self.sizes[size];
+        let (mut chance, mut board) = (self.seed.deal(key, round), Board::new(grid));
+        let mut untried: Vec<_> = grid.lines().collect();
+        // A line that is unsafe now stays so, and need not be tried again.
+        while board.history().len() < self.lines && !untried.is_empty() {
+            let line = untried.swap_remove(chance.below(untried.len()));
+            if board.is_safe(line) {
+                board.draw(line);
+            }
+        }
+        Ok(board.history().iter().map(|&line| line.into()).collect())
+    }
+}
+
+pub(super) struct Listed {
+    file: Fingerprint,
+    lines: Vec<u32>,
+    /// Where each opening starts in `lines`, and last where they all end.
+    starts: Vec<u32>,
+}
+
+impl Listed {
+    /// Reads a file whose every opening must be legal on each of the grids.
+    pub fn read(path: &Path, grids: &[Grid]) -> Result<Self> {
+        let (mut lines, mut starts) = (Vec::new(), vec![0]);
+        let file = Rows::read(path, |row| {
+            let opening = parse(row)?;
+            for &grid in grids {
+                Match::after_opening(grid, &opening).map_err(|cause| {
+                    format!("on {}x{} dots, {cause}; mend the opening, or change `sizes`", grid.rows(), grid.cols())
+                })?;
+            }
+            if !opening.is_empty() {
+                lines.extend(opening);
+                starts.push(lines.len() as u32);
+            }
+            if lines.len() > MAX_LISTED_LINES {
+                let limit = thousands(MAX_LISTED_LINES as u64);
+                return Err(format!("an openings file is limited to {limit} line numbers; use fewer").into());
+            }
+            Ok(())
+        })?;
+        if lines.is_empty() {
+            return Err(Error::at(path.display(), "there is no opening in it; write one on each line, like `3 17 40`"));
+        }
+        Ok(Self { file, lines, starts })
+    }
+}
+
+fn parse(row: &str) -> Result<Vec<u32>, String> {
+    let words = row.split(|c: char| c.is_whitespace() || ",;[]\"".contains(c)).filter(|word| !word.is_empty());
+    words
+        .map(|word| {
+            word.parse().map_err(|_| {
+                let word: String = word.chars().take(40).collect();
+                format!("{word:?} is not a line number; write an opening like `3 17 40`, and start a title with #")
+            })
+        })
+        .collect()
+}
+
+impl Dealer for Listed {
+    fn rounds(&self) -> Option<u64> {
+        None
+    }
+
+    fn file(&self) -> Option<&Fingerprint> {
+        Some(&self.file)
+    }
+
+    fn deal(&self, _size: usize, round: u64) -> Result<Vec<u32>> {
+        let index = (round % (self.starts.len() as u64 - 1)) as usize;
+        Ok(self.lines[self.starts[index] as usize..self.starts[index + 1] as usize].to_vec())
+    }
+}

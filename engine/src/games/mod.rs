@@ -1,0 +1,122 @@
+//! The games: rules, hidden state and score. Nothing here knows of workers, clocks or storage.
+//!
+//! The rest of the engine sees a game only through [`Game`] and the traits below, and its moves only as words.
+
+pub(crate) mod battleship;
+pub(crate) mod dots;
+mod fault;
+mod size;
+#[cfg(test)]
+mod suite;
+
+use std::sync::Arc;
+
+pub(crate) use fault::{FaultKind, Foul};
+pub(crate) use size::Size;
+
+use crate::chance::Seed;
+use crate::error::Result;
+use crate::input::{Fingerprint, Table};
+
+/// Every game that the engine plays.
+pub(crate) static GAMES: &[&Game] = &[&dots::GAME, &battleship::GAME];
+
+/// The most seats that a game may have.
+pub(crate) const MAX_SEATS: usize = 2;
+
+/// The most games in a tournament.
+pub(crate) const MAX_GAMES: u64 = 1_000_000_000;
+
+/// A place in a game. Seat 0 has the first turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Seat(pub u8);
+
+impl Seat {
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    pub fn other(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+/// Each seat's squares, shots or the like. A seat that the game lacks has 0.
+pub(crate) type Scores = [u32; MAX_SEATS];
+
+/// What holds for a game whatever its settings.
+pub(crate) struct Game {
+    /// Its name in configs, in the ABI and in JSON, which is also the name of its table in a config.
+    pub name: &'static str,
+    /// Its name in a sentence.
+    pub title: &'static str,
+    /// With one seat, all players face the same deals alone. With two, they meet, and the higher score wins.
+    pub seats: usize,
+    /// What a score counts, as its key in JSON.
+    pub score: &'static str,
+    /// Whether a player that knew the deal could cheat.
+    pub hides_deal: bool,
+    pub default_penalty_percent: f64,
+    /// The bundled strategies.
+    pub built_in: &'static [ringside_sdk::Table],
+    /// Checks the game's table in a config. It opens no file, so that stored results open anywhere.
+    pub read_rules: fn(&Table) -> Result<Arc<dyn Rules>>,
+}
+
+/// A game with its settings.
+///
+/// A *deal* is what a round starts from, as words: an opening, or a hidden board. A `size` indexes [`Rules::sizes`].
+pub(crate) trait Rules: Send + Sync {
+    /// The board sizes in play; at least one.
+    fn sizes(&self) -> &[Size];
+
+    /// The game's table in a config, with every default filled in.
+    fn settings(&self) -> toml::Table;
+
+    /// Reads and checks any file of deals.
+    fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>>;
+
+    /// The position before the first turn, or `None` if the words are not a deal.
+    fn start(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Position>>;
+
+    /// The scores of a game that `seat` forfeits.
+    fn forfeit(&self, size: usize, seat: Seat) -> Scores;
+
+    /// A seat's points before the time penalty; lower is better.
+    fn base(&self, scores: Scores, seat: Seat) -> u32;
+
+    /// The game's own keys in the JSON of a stored game, `moves` among them.
+    fn describe(&self, size: usize, deal: &[u32], moves: &[u32]) -> Vec<(&'static str, serde_json::Value)>;
+}
+
+/// The source of a tournament's deals.
+pub(crate) trait Dealer: Send + Sync {
+    /// How many rounds there are, if the deals fix that and not the schedule.
+    fn rounds(&self) -> Option<u64>;
+
+    /// The file that the deals come from.
+    fn file(&self) -> Option<&Fingerprint>;
+
+    /// The same words for the same size and round, whenever it is asked.
+    fn deal(&self, size: usize, round: u64) -> Result<Vec<u32>>;
+}
+
+/// A game in progress.
+pub(crate) trait Position: Send {
+    /// Whose turn it is, or `None` once the game is over.
+    fn mover(&self) -> Option<Seat>;
+
+    /// What the seat has not yet been told.
+    fn news(&self, seat: Seat) -> &[u32];
+
+    /// Notes that the seat has been told its news.
+    fn told(&mut self, seat: Seat);
+
+    /// Plays the mover's turn. After a foul the game is over, and an illegal turn is in neither the moves nor the news.
+    fn play(&mut self, turn: &[u32]) -> Result<(), Foul>;
+
+    fn scores(&self) -> Scores;
+
+    /// The moves of every turn so far, without the deal.
+    fn moves(&self) -> &[u32];
+}

@@ -1,0 +1,47 @@
+//! A board size, as configs write it and as plugins are told of it.
+
+use std::ops::RangeInclusive;
+
+use crate::error::Result;
+use crate::input::Value;
+
+/// One board size of a tournament.
+#[derive(Clone, Debug)]
+pub(crate) struct Size {
+    pub rows: usize,
+    pub cols: usize,
+    /// Stands for the size when seeds are derived.
+    pub key: u64,
+    /// The game's rules struct in the ABI.
+    pub rules: Vec<u32>,
+    /// The most moves in a legal turn.
+    pub longest_turn: usize,
+}
+
+impl Size {
+    /// Reads `6` or `"4x7"` as rows and columns.
+    pub fn read(value: &Value, sides: RangeInclusive<usize>, unit: &str) -> Result<(usize, usize)> {
+        let side = |text: &str| text.trim().parse().ok();
+        let written = match value.text() {
+            Ok(text) => match text.split_once(['x', 'X', '×']) {
+                Some((rows, cols)) => side(rows).zip(side(cols)),
+                None => side(text).zip(side(text)),
+            },
+            Err(_) => value.integer(0..=u32::MAX.into()).ok().map(|side| (side as usize, side as usize)),
+        };
+        written.filter(|(rows, cols)| sides.contains(rows) && sides.contains(cols)).ok_or_else(|| {
+            let (least, most) = sides.into_inner();
+            value.expected(format_args!("from {least} to the limit of {most} {unit} a side, written like 6 or \"4x7\""))
+        })
+    }
+
+    /// `6x6`.
+    pub fn label(&self) -> String {
+        format!("{}x{}", self.rows, self.cols)
+    }
+
+    /// The size as a config writes it.
+    pub fn setting(&self) -> toml::Value {
+        if self.rows == self.cols { (self.rows as i64).into() } else { self.label().into() }
+    }
+}
