@@ -1,0 +1,106 @@
+//! A tournament's settings: checked, with every default filled in, and with no file opened but the config itself.
+
+mod player;
+mod read;
+mod write;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) use player::{Located, PlayerConfig, Program};
+use serde::{Deserialize, Serialize};
+
+use crate::chance::Seed;
+use crate::games::{Game, Rules};
+
+pub(crate) const MAX_PLAYERS: usize = 1000;
+
+#[derive(Clone)]
+pub(crate) struct Config {
+    /// What errors call the config.
+    pub origin: String,
+    /// Where bare library names are looked for first.
+    pub folder: PathBuf,
+    pub name: String,
+    pub game: &'static Game,
+    pub rules: Arc<dyn Rules>,
+    pub seed: Option<Seed>,
+    pub enter: Vec<Located<PathBuf>>,
+    pub schedule: Schedule,
+    pub clock: Clock,
+    pub limits: Limits,
+    pub players: Vec<PlayerConfig>,
+}
+
+/// Who meets whom, in a game for two.
+#[derive(Clone, Debug)]
+pub(crate) struct Schedule {
+    pub format: Format,
+    /// For each pairing and size.
+    pub rounds: u64,
+    pub place: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Format {
+    RoundRobin,
+    /// The first player meets each other one.
+    Gauntlet,
+    Pairs(Located<Vec<[String; 2]>>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Clock {
+    pub kind: ClockKind,
+    pub penalty_percent_per_ms: f64,
+    /// For each player and game.
+    pub limit: Duration,
+}
+
+impl Clock {
+    /// What a seat scores for `base` and so much thought.
+    pub fn points(&self, base: u32, time: Duration) -> f64 {
+        f64::from(base) * (1.0 + self.penalty_percent_per_ms / 100.0 * (time.as_nanos() as f64 / 1e6))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ClockKind {
+    Cpu,
+    Wall,
+}
+
+impl ClockKind {
+    const WORDS: &[(&str, Self)] = &[("cpu", Self::Cpu), ("wall", Self::Wall)];
+
+    pub fn name(self) -> &'static str {
+        Self::WORDS[self as usize].0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Limits {
+    pub memory_mb: u64,
+    /// `None` never disqualifies.
+    pub max_faults: Option<u64>,
+    pub isolation: Isolation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Isolation {
+    /// No files, processes or network
+    Sandbox,
+    /// Unconfined, for plugins that you trust
+    Process,
+}
+
+impl Isolation {
+    const WORDS: &[(&str, Self)] = &[("sandbox", Self::Sandbox), ("process", Self::Process)];
+
+    pub fn name(self) -> &'static str {
+        Self::WORDS[self as usize].0
+    }
+}

@@ -1,0 +1,132 @@
+//! A player as the user asks for it, in a config or on the command line.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use super::Isolation;
+use crate::error::{Error, Result};
+use crate::input::{Table, Value};
+
+/// A setting that can be checked only later, with the place to blame.
+#[derive(Clone, Debug)]
+pub(crate) struct Located<T> {
+    pub value: T,
+    pub place: String,
+}
+
+impl<T> Located<T> {
+    pub fn new(value: T, place: impl Display) -> Self {
+        Self { value, place: place.to_string() }
+    }
+
+    pub(super) fn read<'a>(value: &Value<'a>, read: impl FnOnce(&Value<'a>) -> Result<T>) -> Result<Self> {
+        Ok(Self { value: read(value)?, place: value.place() })
+    }
+
+    pub fn error(&self, cause: impl Display) -> Error {
+        Error::at(&self.place, cause)
+    }
+}
+
+/// What runs a player.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Program {
+    BuiltIn,
+    /// A library at this absolute path.
+    File(PathBuf),
+    /// A library to be searched for, such as `ringside_dots`.
+    Named(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PlayerConfig {
+    pub name: Option<Located<String>>,
+    pub program: Located<Program>,
+    pub strategy: Option<Located<String>>,
+    pub params: Vec<Located<(String, f64)>>,
+    pub data: Option<Located<PathBuf>>,
+    pub isolation: Option<Isolation>,
+    pub recent_winner: bool,
+}
+
+impl PlayerConfig {
+    /// A player with every default.
+    pub fn new(program: Located<Program>) -> Self {
+        Self {
+            name: None,
+            program,
+            strategy: None,
+            params: Vec::new(),
+            data: None,
+            isolation: None,
+            recent_winner: false,
+        }
+    }
+
+    pub(super) fn read(table: &Table) -> Result<Self> {
+        table.only(&["name", "plugin", "strategy", "params", "data", "isolation", "recent_winner"])?;
+        let text = |value: &Value| Located::read(value, |value| Ok(value.text()?.to_owned()));
+        let param = |value: &Value| Located::read(value, |value| Ok((value.key.to_owned(), value.number()?)));
+        let program = table.read("plugin", |value| Located::read(value, read_plugin))?;
+        Ok(Self {
+            name: table.read("name", text)?,
+            program: program.unwrap_or_else(|| Located::new(Program::BuiltIn, table.place())),
+            strategy: table.read("strategy", text)?,
+            params: table.table("params")?.values().iter().map(param).collect::<Result<_>>()?,
+            data: table.read("data", |value| Located::read(value, Value::path))?,
+            isolation: table.read("isolation", |value| value.word(Isolation::WORDS))?,
+            recent_winner: table.read("recent_winner", Value::boolean)?.unwrap_or(false),
+        })
+    }
+
+    /// Reads a PLAYER of the command line: `NAME` or `PATH[:STRATEGY]`, then any `,param=value`.
+    pub fn from_argument(argument: &str) -> Result<Self> {
+        let place = format!("player {argument:?}");
+        // A path may hold commas, colons and equals signs of its own, so peel from the right until a file appears.
+        let is_file = |path: &str| Path::new(path).is_file();
+        let (mut rest, mut params) = (argument, Vec::new());
+        while let Some((before, param)) =
+            rest.rsplit_once(',').filter(|(_, param)| !is_file(rest) && !param.contains('/'))
+        {
+            let Some((key, value)) = param.split_once('=') else {
+                if param.contains(".so") {
+                    break;
+                }
+                return Err(Error::at(place, format_args!("{param:?} has no value; write it like ,effort=3")));
+            };
+            let number = value.trim().parse().ok().filter(|number: &f64| number.is_finite());
+            let number =
+                number.ok_or_else(|| Error::at(&place, format_args!("{key} must be a number, not {value:?}")))?;
+            params.insert(0, Located::new((key.trim().to_owned(), number), &place));
+            rest = before;
+        }
+        let (path, strategy) = match rest.rsplit_once(':') {
+            Some((path, strategy)) if !is_file(rest) && !strategy.contains('/') => (Some(path), Some(strategy)),
+            _ if is_path(rest) => (Some(rest), None),
+            _ => (None, Some(rest)),
+        };
+        let program = match path {
+            None => Program::BuiltIn,
+            Some(name) if !is_path(name) => Program::Named(name.into()),
+            Some(path) => {
+                Program::File(std::path::absolute(path).map_err(|error| Error::unreadable(path.as_ref(), &error))?)
+            }
+        };
+        let strategy = strategy.map(|strategy| Located::new(strategy.to_owned(), &place));
+        Ok(Self { strategy, params, ..Self::new(Located::new(program, place)) })
+    }
+
+    /// The name, which every player has once the roster is settled.
+    pub fn name(&self) -> &str {
+        self.name.as_ref().map_or("", |name| &name.value)
+    }
+}
+
+fn is_path(text: &str) -> bool {
+    text.contains(['/', '.'])
+}
+
+fn read_plugin(value: &Value) -> Result<Program> {
+    let text = value.text()?;
+    if is_path(text) { value.path().map(Program::File) } else { Ok(Program::Named(text.into())) }
+}

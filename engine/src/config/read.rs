@@ -1,0 +1,131 @@
+//! From TOML to a [`Config`].
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Clock, ClockKind, Config, Format, Isolation, Limits, Located, MAX_PLAYERS, PlayerConfig, Schedule};
+use crate::chance::Seed;
+use crate::error::Result;
+use crate::games::{GAMES, Game, MAX_GAMES};
+use crate::input::{Document, Table, Value};
+use crate::words::{quoted_list, thousands};
+
+impl Config {
+    pub fn read(path: &Path) -> Result<Self> {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::parse(&Document::read(path)?, &stem)
+    }
+
+    /// The config of a command that has flags and no file: `settings` is the game's table, and the rest is default.
+    pub fn from_flags(name: &str, game: &'static Game, settings: toml::Table) -> Result<Self> {
+        let root: toml::Table =
+            [("game".into(), game.name.into()), (game.name.into(), settings.into())].into_iter().collect();
+        Self::parse(&Document::generated("the command line", root.to_string()), name)
+    }
+
+    pub fn parse(document: &Document, default_name: &str) -> Result<Self> {
+        document.with_root(|root| {
+            let mut keys = vec!["name", "game", "seed", "enter", "schedule", "clock", "limits", "player"];
+            keys.extend(GAMES.iter().map(|game| game.name));
+            root.only(&keys)?;
+            let game = read_game(root)?;
+            Ok(Self {
+                origin: document.name.clone(),
+                folder: document.folder.clone(),
+                name: root.read("name", Value::text)?.unwrap_or(default_name).into(),
+                game,
+                rules: (game.read_rules)(&root.table(game.name)?)?,
+                seed: root.read("seed", |value| value.integer(0..=Seed::MAX))?.map(Seed),
+                enter: root.read("enter", read_folders)?.unwrap_or_default(),
+                schedule: read_schedule(&root.table("schedule")?)?,
+                clock: read_clock(&root.table("clock")?, game)?,
+                limits: read_limits(&root.table("limits")?)?,
+                players: root.read("player", read_players)?.unwrap_or_default(),
+            })
+        })
+    }
+}
+
+/// The game, once no table has been found that it would ignore.
+fn read_game(root: &Table) -> Result<&'static Game> {
+    let games: Vec<_> = GAMES.iter().map(|&game| (game.name, game)).collect();
+    let game = root.read("game", |value| value.word(&games))?.ok_or_else(|| {
+        let names: Vec<_> = GAMES.iter().map(|game| game.name).collect();
+        root.error(
+            "game",
+            format_args!("`game` is missing; at the top of the file, set it to {}", quoted_list(&names, "or")),
+        )
+    })?;
+    let others = GAMES.iter().map(|other| other.name).filter(|&name| name != game.name);
+    match others.chain((game.seats == 1).then_some("schedule")).find_map(|key| root.get(key)) {
+        Some(unused) => Err(unused.error(format_args!("[{}] does not apply to {}; remove it", unused.key, game.title))),
+        None => Ok(game),
+    }
+}
+
+fn read_folders(enter: &Value) -> Result<Vec<Located<std::path::PathBuf>>> {
+    enter.list()?.iter().map(|folder| Located::read(folder, Value::path)).collect()
+}
+
+fn read_schedule(table: &Table) -> Result<Schedule> {
+    table.only(&["format", "pairs", "rounds"])?;
+    let formats = [("round-robin", Some(&Format::RoundRobin)), ("gauntlet", Some(&Format::Gauntlet)), ("pairs", None)];
+    let pairs = table.read("pairs", |pairs| Located::read(pairs, read_pairs))?;
+    let format = match (table.read("format", |value| value.word(&formats))?, pairs) {
+        (None, None) => Format::RoundRobin,
+        (Some(Some(format)), None) => format.clone(),
+        (Some(None), Some(pairs)) => Format::Pairs(pairs),
+        (Some(None), None) => {
+            return Err(table.error("format", r#"this format needs a list like pairs = [["a", "b"]]"#));
+        }
+        (_, Some(_)) => {
+            return Err(table.error("pairs", r#"`pairs` needs format = "pairs"; set that, or remove the list"#));
+        }
+    };
+    let rounds = table.read("rounds", |value| value.integer(1..=MAX_GAMES))?.unwrap_or(50);
+    Ok(Schedule { format, rounds, place: table.get("rounds").map_or_else(|| table.place(), |rounds| rounds.place()) })
+}
+
+fn read_pairs(pairs: &Value) -> Result<Vec<[String; 2]>> {
+    let wanted = r#"a list of two names each, like [["a", "b"]]"#;
+    let read = |pair: &Value| match &pair.list().map_err(|_| pair.expected(wanted))?[..] {
+        [one, other] => Ok([one.text()?.into(), other.text()?.into()]),
+        _ => Err(pair.expected(wanted)),
+    };
+    let list = pairs.list()?;
+    if list.is_empty() { Err(pairs.expected(wanted)) } else { list.iter().map(read).collect() }
+}
+
+fn read_clock(table: &Table, game: &Game) -> Result<Clock> {
+    table.only(&["kind", "penalty_percent_per_ms", "limit_ms"])?;
+    let penalty = table.read("penalty_percent_per_ms", |value| value.number_in(0.0..=1e9))?;
+    let limit_ms = table.read("limit_ms", |value| value.number_in(0.001..=1e9))?.unwrap_or(10_000.0);
+    Ok(Clock {
+        kind: table.read("kind", |value| value.word(ClockKind::WORDS))?.unwrap_or(ClockKind::Cpu),
+        penalty_percent_per_ms: penalty.unwrap_or(game.default_penalty_percent),
+        limit: Duration::from_nanos((limit_ms * 1e6).round() as u64),
+    })
+}
+
+fn read_limits(table: &Table) -> Result<Limits> {
+    table.only(&["memory_mb", "max_faults", "isolation"])?;
+    let max_faults = table.read("max_faults", |value| {
+        let limit =
+            if value.is_text() { value.word(&[("never", None)]) } else { value.integer(0..=MAX_GAMES).map(Some) };
+        limit.map_err(|_| value.expected(format_args!("a whole number up to {}, or \"never\"", thousands(MAX_GAMES))))
+    })?;
+    Ok(Limits {
+        memory_mb: table.read("memory_mb", |value| value.integer(8..=1 << 24))?.unwrap_or(1024),
+        max_faults: max_faults.unwrap_or(Some(10)),
+        isolation: table.read("isolation", |value| value.word(Isolation::WORDS))?.unwrap_or(Isolation::Sandbox),
+    })
+}
+
+fn read_players(players: &Value) -> Result<Vec<PlayerConfig>> {
+    let tables = players.list().map_err(|_| players.error("start each player with [[player]], in double brackets"))?;
+    if let Some(extra) = tables.get(MAX_PLAYERS) {
+        let limit = thousands(MAX_PLAYERS as u64);
+        return Err(extra.error(format_args!("a tournament is limited to {limit} players; split it into heats")));
+    }
+    tables.iter().map(|player| PlayerConfig::read(&player.table()?)).collect()
+}

@@ -1,0 +1,100 @@
+//! From a [`Config`] back to TOML that runs the same tournament from any folder.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use toml::{Table, Value};
+
+use super::{Config, Format, PlayerConfig, Program};
+
+impl Config {
+    pub fn to_toml(&self) -> String {
+        let enter: Vec<_> = self.enter.iter().map(|folder| path(&folder.value)).collect();
+        let top = table([
+            ("name", Some(self.name.as_str().into())),
+            ("game", Some(self.game.name.into())),
+            ("seed", self.seed.map(|seed| (seed.0 as i64).into())),
+            ("enter", (!enter.is_empty()).then(|| enter.into())),
+        ]);
+        let mut text = String::new();
+        write_keys(&mut text, &top);
+        let players = self.players.iter().map(|player| ("[player]", player.settings()));
+        for (title, keys) in self.tables().into_iter().chain(players) {
+            text += &format!("\n[{title}]\n");
+            write_keys(&mut text, &keys);
+        }
+        text
+    }
+
+    /// Every table but the players', with its title.
+    pub fn tables(&self) -> Vec<(&'static str, Table)> {
+        let (clock, limits) = (&self.clock, &self.limits);
+        let mut tables = vec![(self.game.name, self.rules.settings())];
+        if self.game.seats > 1 {
+            let (format, pairs) = match &self.schedule.format {
+                Format::RoundRobin => ("round-robin", None),
+                Format::Gauntlet => ("gauntlet", None),
+                Format::Pairs(pairs) => {
+                    ("pairs", Some(pairs.value.iter().map(|pair| pair.to_vec()).collect::<Vec<_>>().into()))
+                }
+            };
+            let rounds = (self.schedule.rounds as i64).into();
+            tables.push((
+                "schedule",
+                table([("format", Some(format.into())), ("pairs", pairs), ("rounds", Some(rounds))]),
+            ));
+        }
+        let clock = table([
+            ("kind", Some(clock.kind.name().into())),
+            ("penalty_percent_per_ms", Some(number(clock.penalty_percent_per_ms))),
+            ("limit_ms", Some(number(clock.limit.as_nanos() as f64 / 1e6))),
+        ]);
+        let limits = table([
+            ("memory_mb", Some((limits.memory_mb as i64).into())),
+            ("max_faults", Some(limits.max_faults.map_or("never".into(), |most| (most as i64).into()))),
+            ("isolation", Some(limits.isolation.name().into())),
+        ]);
+        tables.extend([("clock", clock), ("limits", limits)]);
+        tables
+    }
+}
+
+impl PlayerConfig {
+    /// The player's table in a config.
+    pub fn settings(&self) -> Table {
+        let plugin = match &self.program.value {
+            Program::BuiltIn => None,
+            Program::File(file) => Some(path(file)),
+            Program::Named(name) => Some(name.as_str().into()),
+        };
+        let params: Table = self.params.iter().map(|param| (param.value.0.clone(), number(param.value.1))).collect();
+        table([
+            ("name", self.name.as_ref().map(|name| name.value.as_str().into())),
+            ("plugin", plugin),
+            ("strategy", self.strategy.as_ref().map(|strategy| strategy.value.as_str().into())),
+            ("params", (!params.is_empty()).then(|| params.into())),
+            ("data", self.data.as_ref().map(|data| path(&data.value))),
+            ("isolation", self.isolation.map(|isolation| isolation.name().into())),
+            ("recent_winner", self.recent_winner.then_some(true.into())),
+        ])
+    }
+}
+
+/// Writes nested tables inline, as people do.
+fn write_keys(text: &mut String, keys: &Table) {
+    for (key, value) in keys {
+        let _ = writeln!(text, "{key} = {value}");
+    }
+}
+
+fn table<const N: usize>(keys: [(&str, Option<Value>); N]) -> Table {
+    keys.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
+}
+
+fn path(path: &Path) -> Value {
+    path.display().to_string().into()
+}
+
+fn number(number: f64) -> Value {
+    if number.fract() == 0.0 && number.abs() < 9e15 { (number as i64).into() } else { number.into() }
+}

@@ -1,0 +1,174 @@
+//! Which games a tournament has. The plan numbers them, gives any one by its number, and never holds them all.
+
+mod cutoffs;
+mod pairings;
+mod shard;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+pub(crate) use cutoffs::Cutoffs;
+pub(crate) use shard::Shard;
+
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::games::{MAX_GAMES, MAX_SEATS, Seat};
+use crate::words::thousands;
+
+/// A game's number, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct GameId(pub u64);
+
+/// A player's place in the config, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct PlayerId(pub u16);
+
+impl PlayerId {
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// One game of the plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fixture {
+    pub id: GameId,
+    /// An index into the plan's pairings.
+    pub pairing: usize,
+    /// An index into the rules' sizes.
+    pub size: usize,
+    pub round: u64,
+    /// Whether the pairing's second player has seat 0.
+    pub swapped: bool,
+}
+
+impl Fixture {
+    /// The seat of the pairing's first (0) or second (1) player.
+    pub fn seat(&self, side: usize) -> Seat {
+        Seat(side as u8 ^ u8::from(self.swapped))
+    }
+}
+
+/// The numbering of games, which is frozen with the results format.
+///
+/// A *pairing* is the players of a game: two that meet, or one alone. Within a pairing, games go by round, then size,
+/// then seating. With two seats, each pairing's games are consecutive. With one, each round's are, so that in both
+/// cases the games that make one paired sample lie side by side.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pairings: Vec<[PlayerId; MAX_SEATS]>,
+    seats: usize,
+    sizes: u64,
+    rounds: u64,
+}
+
+impl Plan {
+    /// The plan of a config whose players all have names.
+    pub fn new(config: &Config, rounds: u64) -> Result<Self> {
+        let (seats, sizes) = (config.game.seats, config.rules.sizes().len() as u64);
+        let plan = Self { pairings: pairings::of(config)?, seats, sizes, rounds };
+        let games = plan.pairings.len() as u128 * u128::from(sizes) * u128::from(rounds) * seats as u128;
+        if games > MAX_GAMES.into() {
+            let (games, limit) = (thousands(games.try_into().unwrap_or(u64::MAX)), thousands(MAX_GAMES));
+            let cause =
+                format!("this makes {games} games, and the limit is {limit}; use fewer rounds, boards or players");
+            return Err(Error::at(&config.schedule.place, cause));
+        }
+        Ok(plan)
+    }
+
+    pub fn games(&self) -> u64 {
+        self.pairings.len() as u64 * self.games_per_pairing()
+    }
+
+    pub fn games_per_pairing(&self) -> u64 {
+        self.rounds * self.games_per_round()
+    }
+
+    pub fn pairings(&self) -> Range<usize> {
+        0..self.pairings.len()
+    }
+
+    /// A pairing's players, the earlier in the config first.
+    pub fn players(&self, pairing: usize) -> &[PlayerId] {
+        &self.pairings[pairing][..self.seats]
+    }
+
+    /// Each seat of a game, in order, with its player.
+    pub fn seating(&self, fixture: &Fixture) -> impl Iterator<Item = (Seat, PlayerId)> + use<> {
+        let mut players = self.pairings[fixture.pairing];
+        if fixture.swapped {
+            players.reverse();
+        }
+        (0..self.seats as u8).map(Seat).zip(players)
+    }
+
+    pub fn player(&self, fixture: &Fixture, seat: Seat) -> PlayerId {
+        self.pairings[fixture.pairing][seat.index() ^ usize::from(fixture.swapped)]
+    }
+
+    /// How many consecutive games start from one deal and make one sample: the two of a round, or every hunter's
+    /// game on a board.
+    pub fn sample_games(&self) -> u64 {
+        if self.seats == 1 { self.pairings.len() as u64 } else { self.seats as u64 }
+    }
+
+    /// Whether consecutive games belong to different pairings.
+    pub fn mixes_pairings(&self) -> bool {
+        self.seats == 1 && self.pairings.len() > 1
+    }
+
+    /// The game with this number, which is below [`Plan::games`].
+    pub fn fixture(&self, id: GameId) -> Fixture {
+        let (pairings, per_pairing) = (self.pairings.len() as u64, self.games_per_pairing());
+        let (pairing, index) =
+            if self.seats == 1 { (id.0 % pairings, id.0 / pairings) } else { (id.0 / per_pairing, id.0 % per_pairing) };
+        self.nth(pairing as usize, index)
+    }
+
+    /// A pairing's game number `index`, which is below [`Plan::games_per_pairing`].
+    pub fn nth(&self, pairing: usize, index: u64) -> Fixture {
+        let (first, stride) = self.spacing(pairing);
+        let (deal, seating) = (index / self.seats as u64, index % self.seats as u64);
+        let (round, size) = (deal / self.sizes, (deal % self.sizes) as usize);
+        Fixture { id: GameId(first + index * stride), pairing, size, round, swapped: seating == 1 }
+    }
+
+    /// How many of a pairing's games come before `end`.
+    pub fn count_before(&self, pairing: usize, end: GameId) -> u64 {
+        let (first, stride) = self.spacing(pairing);
+        end.0.saturating_sub(first).div_ceil(stride).min(self.games_per_pairing())
+    }
+
+    /// How many games are to be played, within the cutoffs and the shard.
+    pub fn count(&self, cutoffs: &Cutoffs, shard: Option<Shard>) -> u64 {
+        let of_pairing = |pairing| {
+            let games = self.count_before(pairing, cutoffs.end(self.players(pairing)));
+            let Some(shard) = shard else { return games };
+            let in_shard = |place| {
+                let rounds = games.saturating_sub(place).div_ceil(self.games_per_round());
+                shard.count_rounds(&self.nth(pairing, place), rounds, self.seats)
+            };
+            (0..self.games_per_round()).map(in_shard).sum()
+        };
+        self.pairings().map(of_pairing).sum()
+    }
+
+    pub fn in_shard(&self, fixture: &Fixture, shard: Option<Shard>) -> bool {
+        shard.is_none_or(|shard| shard.holds(fixture, self.seats))
+    }
+
+    fn games_per_round(&self) -> u64 {
+        self.sizes * self.seats as u64
+    }
+
+    /// A pairing's first id, and the step to its next.
+    fn spacing(&self, pairing: usize) -> (u64, u64) {
+        if self.seats == 1 {
+            (pairing as u64, self.pairings.len() as u64)
+        } else {
+            (pairing as u64 * self.games_per_pairing(), 1)
+        }
+    }
+}

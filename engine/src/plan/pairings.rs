@@ -1,0 +1,56 @@
+//! Who meets whom, and in what order.
+
+use std::collections::{HashMap, HashSet};
+
+use super::PlayerId;
+use crate::config::{Config, Format, Located};
+use crate::error::{Error, Result};
+use crate::words::{counted, suggestion};
+
+/// A round robin takes this many players at a time through the rest of the field. Their workers stay alive meanwhile,
+/// so a large field starts one worker for so many pairings, and not one for each.
+const HOSTS: u16 = 12;
+
+pub(super) fn of(config: &Config) -> Result<Vec<[PlayerId; 2]>> {
+    let (count, seats) = (config.players.len() as u16, config.game.seats);
+    if usize::from(count) < seats {
+        let (needed, cure) = (counted(seats as u64, "player"), "add a [[player]], or an `enter` folder with libraries");
+        return Err(Error::at(
+            &config.origin,
+            format_args!("{} needs {needed} or more, and has {count}; {cure}", config.game.title),
+        ));
+    }
+    let pairs: Vec<[u16; 2]> = match &config.schedule.format {
+        _ if seats == 1 => (0..count).map(|player| [player; 2]).collect(),
+        Format::Gauntlet => (1..count).map(|other| [0, other]).collect(),
+        Format::RoundRobin => (0..count)
+            .step_by(HOSTS.into())
+            .flat_map(|first| (first..count).flat_map(move |b| (first..b.min(first + HOSTS)).map(move |a| [a, b])))
+            .collect(),
+        Format::Pairs(pairs) => listed(config, pairs)?,
+    };
+    Ok(pairs.into_iter().map(|pair| pair.map(PlayerId)).collect())
+}
+
+fn listed(config: &Config, pairs: &Located<Vec<[String; 2]>>) -> Result<Vec<[u16; 2]>> {
+    let names: Vec<_> = config.players.iter().map(|player| player.name()).collect();
+    let numbers: HashMap<_, _> = names.iter().copied().zip(0u16..).collect();
+    let number = |name: &str| {
+        let unknown =
+            || pairs.error(format_args!("`pairs` names {name:?}, which is no player; {}", suggestion(name, &names)));
+        numbers.get(name).copied().ok_or_else(unknown)
+    };
+    let mut seen = HashSet::new();
+    let read = |[one, other]: &[String; 2]| {
+        let (a, b) = (number(one)?, number(other)?);
+        let pair = [a.min(b), a.max(b)];
+        if a == b {
+            Err(pairs.error(format_args!("`pairs` has {one:?} meet itself; enter it again under another name")))
+        } else if !seen.insert(pair) {
+            Err(pairs.error(format_args!("`pairs` has {one:?} and {other:?} twice; one entry plays both seatings")))
+        } else {
+            Ok(pair)
+        }
+    };
+    pairs.value.iter().map(read).collect()
+}

@@ -1,0 +1,68 @@
+//! One machine's share of the games.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Fixture;
+
+/// Share `index` of `count`, counted from 1.
+///
+/// Rounds go to the shards in turn. So the games of one sample meet one processor, and every pairing and size is
+/// spread evenly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Shard {
+    index: u32,
+    count: u32,
+}
+
+impl Shard {
+    pub(super) fn holds(self, fixture: &Fixture, seats: usize) -> bool {
+        fixture.round % u64::from(self.count) == self.first_round(fixture, seats)
+    }
+
+    /// How many of the first `rounds` rounds it holds, of the pairing and size of `like`.
+    pub(super) fn count_rounds(self, like: &Fixture, rounds: u64, seats: usize) -> u64 {
+        rounds.saturating_sub(self.first_round(like, seats)).div_ceil(self.count.into())
+    }
+
+    /// Each size and each two that meet start at another shard, so that few rounds still fill them all.
+    fn first_round(self, fixture: &Fixture, seats: usize) -> u64 {
+        let offset = fixture.size + if seats == 1 { 0 } else { fixture.pairing };
+        (u64::from(self.index - 1) + offset as u64) % u64::from(self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        match numbers {
+            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => Err("a shard is I/N, with I from 1 to N, like 2/8".into()),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}/{}", self.index, self.count)
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
+}
