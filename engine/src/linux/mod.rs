@@ -1,0 +1,11 @@
+//! All that is specific to Linux.
+
+pub(crate) mod clocks;
+mod filter;
+pub(crate) mod keeper;
+pub(crate) mod last_words;
+pub(crate) mod procfs;
+pub(crate) mod sandbox;
+pub(crate) mod signals;
+pub(crate) mod snapshot;
+pub(crate) mod startup;

@@ -1,0 +1,90 @@
+//! What /proc says of a process. A process that is gone reads as idle and empty.
+
+use std::fs;
+use std::path::Path;
+
+use rustix::process::Pid;
+
+/// The most that any of a process's threads is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Activity {
+    Blocked,
+    /// Stopped by a signal.
+    Stopped,
+    /// On a core, waiting for one, or held by a debugger.
+    Runnable,
+}
+
+pub(crate) fn activity(pid: Pid) -> Activity {
+    let of_thread = |thread: fs::DirEntry| match stat_field(&thread.path(), 0).as_deref() {
+        Some("R" | "t") => Activity::Runnable,
+        Some("T") => Activity::Stopped,
+        _ => Activity::Blocked,
+    };
+    let threads = fs::read_dir(format!("/proc/{}/task", pid.as_raw_pid())).into_iter().flatten().flatten();
+    threads.map(of_thread).max().unwrap_or(Activity::Blocked)
+}
+
+pub(super) fn children(parent: Pid) -> Vec<Pid> {
+    let parent = parent.as_raw_pid().to_string();
+    let child = |entry: fs::DirEntry| {
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+        (stat_field(&entry.path(), 1)? == parent).then_some(pid)
+    };
+    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(child).collect()
+}
+
+/// A field of `stat`, counted from the one after the name, which may itself hold any bytes.
+fn stat_field(task: &Path, index: usize) -> Option<String> {
+    let stat = read_lossy(task.join("stat"));
+    Some(stat.rsplit_once(')')?.1.split_whitespace().nth(index)?.to_owned())
+}
+
+/// A process's memory, in bytes, and its threads.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Footprint {
+    /// What it has written to and still holds.
+    pub resident: u64,
+    /// What counts against its memory limit.
+    pub writable: u64,
+    pub peak_address_space: u64,
+    pub threads: u64,
+}
+
+pub(crate) fn footprint(pid: Pid) -> Footprint {
+    let status = read_lossy(format!("/proc/{}/status", pid.as_raw_pid()));
+    let number = |key| field(&status, key).and_then(|value| value.trim_end_matches(" kB").parse().ok()).unwrap_or(0u64);
+    let bytes = |key| number(key) * 1024;
+    Footprint {
+        resident: bytes("RssAnon"),
+        writable: bytes("VmData"),
+        peak_address_space: bytes("VmPeak"),
+        threads: number("Threads"),
+    }
+}
+
+/// The nanoseconds that a process's main thread and the calling thread have spent waiting for a core.
+pub(crate) fn run_delays(pid: Pid) -> Option<u64> {
+    let delay = |task: &str| read_lossy(format!("/proc/{task}/schedstat")).split(' ').nth(1)?.parse::<u64>().ok();
+    Some(delay(&pid.as_raw_pid().to_string())? + delay("thread-self")?)
+}
+
+/// The name of this machine's processor.
+pub(crate) fn processor() -> String {
+    let info = read_lossy("/proc/cpuinfo");
+    // A virtual machine may give one name to several generations, which the numbers tell apart.
+    let numbers = ["cpu family", "model", "CPU implementer", "CPU part"];
+    let numbers: Vec<_> = numbers.iter().filter_map(|key| Some(format!("{key} {}", field(&info, key)?))).collect();
+    format!("{} ({})", field(&info, "model name").unwrap_or(std::env::consts::ARCH), numbers.join(", "))
+}
+
+fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    text.lines()
+        .filter_map(|line| line.split_once(':'))
+        .find(|(name, _)| name.trim() == key)
+        .map(|(_, value)| value.trim())
+}
+
+fn read_lossy(path: impl AsRef<Path>) -> String {
+    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+}

@@ -1,0 +1,98 @@
+//! A plugin as the host knows it: bytes that it never loads itself.
+
+use std::env;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::elf::{self, Needs};
+use super::process::Process;
+use super::{Quarters, Trouble};
+use crate::error::{Error, Result};
+use crate::input::{Fingerprint, Hashing};
+use crate::linux::snapshot::Snapshot;
+use crate::worker::Offer;
+
+const SEARCH_PATH: &str = "LD_LIBRARY_PATH";
+
+pub(crate) struct Plugin {
+    /// `None` for the built-in strategies.
+    pub(super) snapshot: Option<Snapshot>,
+    path: PathBuf,
+    needs: Needs,
+}
+
+impl Plugin {
+    pub fn built_in() -> Self {
+        Self { snapshot: None, path: PathBuf::new(), needs: Needs::default() }
+    }
+
+    /// Takes a snapshot of a library, or says why the file is no plugin.
+    pub fn read(path: &Path) -> Result<Self, String> {
+        let snapshot = Snapshot::take(path)?;
+        let needs = elf::inspect(&snapshot.bytes().map_err(|error| error.to_string())?)?;
+        Ok(Self { snapshot: Some(snapshot), path: path.into(), needs })
+    }
+
+    /// `None` for the built-in strategies.
+    pub fn path(&self) -> Option<&Path> {
+        self.snapshot.is_some().then_some(&self.path)
+    }
+
+    /// `libfoo.so` is `foo`.
+    pub fn short_name(&self) -> String {
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        stem.strip_prefix("lib").filter(|rest| !rest.is_empty()).unwrap_or(&stem).into()
+    }
+
+    pub fn fingerprint(&self) -> Result<Fingerprint> {
+        static ENGINE: OnceLock<Fingerprint> = OnceLock::new();
+        if let Some(known) = self.snapshot.as_ref().map(|snapshot| &snapshot.fingerprint).or(ENGINE.get()) {
+            return Ok(known.clone());
+        }
+        let failed = |error| Error::Failed(format!("cannot read the engine's own executable: {error}"));
+        let mut engine = Hashing::new(File::open("/proc/self/exe").map_err(failed)?);
+        io::copy(&mut engine, &mut io::sink()).map_err(failed)?;
+        Ok(ENGINE.get_or_init(|| engine.finish(Fingerprint::ENGINE.as_ref())).clone())
+    }
+
+    /// Has a worker load the library and list its strategies.
+    pub fn offers(&self, quarters: &Quarters) -> Result<Vec<Offer>, Trouble> {
+        let (_, mut offers) = Process::load(self, quarters, None, None)?;
+        offers.iter_mut().filter(|offer| offer.classic).for_each(|offer| offer.name = self.short_name());
+        Ok(offers)
+    }
+
+    /// The libraries that it needs from the user's search path, which is how clusters provide a newer libstdc++.
+    pub(super) fn dependencies(&self) -> Vec<PathBuf> {
+        let folders = inherited_folders();
+        let find = |name: &String| folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file());
+        self.needs
+            .libraries
+            .iter()
+            .filter(|name| name.contains(".so") && !name.contains('/'))
+            .filter_map(find)
+            .collect()
+    }
+
+    /// The variable that tells the worker's loader where to look. With `own_folders` it includes those that the library
+    /// names relative to itself, which a snapshot could not find.
+    pub(super) fn search_path(&self, own_folders: bool) -> Option<(&'static str, OsString)> {
+        let folders = if own_folders {
+            let origin = self.path.parent().unwrap_or(&self.path).to_string_lossy();
+            let own = self.needs.folders.iter().filter(|folder| folder.contains("ORIGIN"));
+            let own = own.map(|folder| folder.replace("${ORIGIN}", &origin).replace("$ORIGIN", &origin).into());
+            inherited_folders().into_iter().chain(own).collect()
+        } else {
+            self.dependencies().iter().filter_map(|path| Some(path.parent()?.to_owned())).collect::<Vec<_>>()
+        };
+        env::join_paths(folders).ok().filter(|path| !path.is_empty()).map(|path| (SEARCH_PATH, path))
+    }
+}
+
+fn inherited_folders() -> Vec<PathBuf> {
+    let path = env::var_os(SEARCH_PATH).unwrap_or_default();
+    env::split_paths(&path).filter_map(|folder| std::path::absolute(folder).ok()).collect()
+}

@@ -1,0 +1,95 @@
+//! What host and worker tell each other before the first game. No seed, board or path of the tournament is in it.
+
+use std::os::fd::RawFd;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Clock, Config, Isolation};
+
+/// The host's first message.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Setup {
+    pub isolation: Isolation,
+    pub memory_bytes: u64,
+    /// The inherited snapshot of the library, or `None` for the built-in strategies.
+    pub library: Option<RawFd>,
+    /// Libraries outside the system's folders that it needs.
+    pub dependencies: Vec<PathBuf>,
+    /// The inherited snapshot of the `data` file.
+    pub data: Option<RawFd>,
+    /// `None` asks only what the library offers.
+    pub terms: Option<Terms>,
+}
+
+/// Which strategy to open, and how it is to play.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Terms {
+    /// The strategy's index in its library.
+    pub strategy: usize,
+    pub params: Vec<f64>,
+    pub clock: Clock,
+    /// For each size, the game's rules struct.
+    pub rules: Vec<Vec<u32>>,
+    /// For each size, the most moves in a legal turn.
+    pub longest_turns: Vec<usize>,
+}
+
+impl Terms {
+    pub fn new(config: &Config, strategy: usize, params: Vec<f64>) -> Self {
+        let (rules, longest_turns) =
+            config.rules.sizes().iter().map(|size| (size.rules.clone(), size.longest_turn)).unzip();
+        Self { strategy, params, clock: config.clock, rules, longest_turns }
+    }
+
+    pub fn longest_turn(&self) -> usize {
+        self.longest_turns.iter().copied().max().unwrap_or(0)
+    }
+}
+
+/// The worker's first message. It is sent before the plugin is loaded, and so can be believed.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Hello {
+    /// The process whose time and memory are the player's.
+    pub pid: i32,
+    pub missing_protections: Vec<String>,
+}
+
+/// The worker's second message: what the library offers (nothing, if it was told to open a strategy), or why it
+/// cannot play.
+pub(super) type Loaded = Result<Vec<Offer>, String>;
+
+/// A strategy as its library describes it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Offer {
+    /// Empty for a classic entry, until the host names it after its file.
+    pub name: String,
+    pub game: String,
+    pub about: String,
+    pub interleaves: bool,
+    /// Whether it is a four-function contest entry, which plays only on square boards.
+    pub classic: bool,
+    pub params: Vec<ParamInfo>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ParamInfo {
+    pub name: String,
+    pub about: String,
+    pub default: f64,
+    pub min: f64,
+    pub max: f64,
+    pub integer: bool,
+}
+
+impl ParamInfo {
+    pub fn allows(&self, value: f64) -> bool {
+        (self.min..=self.max).contains(&value) && !(self.integer && value.fract() != 0.0)
+    }
+
+    /// The values that it allows, in words.
+    pub fn bounds(&self) -> String {
+        let show = |bound: f64| if bound.abs() < 1e15 { bound.to_string() } else { format!("{bound:.0e}") };
+        format!("a {}number from {} to {}", if self.integer { "whole " } else { "" }, show(self.min), show(self.max))
+    }
+}
