@@ -1,3 +1,5 @@
 //! The `ringside` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    ringside::command_line()
+}

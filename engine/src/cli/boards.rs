@@ -1,0 +1,91 @@
+//! `ringside boards`.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+
+use super::console;
+use super::flags::{SeaFlags, SeedFlag, path_setting};
+use crate::chance::Seed;
+use crate::error::{Error, Result};
+use crate::games::battleship::Battleship;
+use crate::games::{MAX_GAMES, Rules};
+use crate::input::Document;
+use crate::words::{counted, printable};
+
+/// Write and check Battleship boards files
+#[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  ringside boards generate --out boards.txt")]
+pub(super) enum Boards {
+    Generate(Generate),
+    Check(Check),
+}
+
+/// Draw boards, each layout as likely as any other, and write one on each line
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ringside boards generate --count 10000 --out boards.txt")]
+pub(super) struct Generate {
+    /// How many boards
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..=MAX_GAMES as i64))]
+    count: u32,
+    /// The file to write, which must not exist yet [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    sea: SeaFlags,
+    #[command(flatten)]
+    seed: SeedFlag,
+}
+
+/// Check every board of a file against the rules
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ringside boards check boards.txt")]
+pub(super) struct Check {
+    /// The boards file
+    file: PathBuf,
+    #[command(flatten)]
+    sea: SeaFlags,
+}
+
+impl Boards {
+    pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        match self {
+            Self::Generate(command) => command.execute(out),
+            Self::Check(Check { file, sea }) => {
+                let count = rules(sea.settings(path_setting(&file)?)?)?.dealer(Seed(0))?.rounds().unwrap_or(0);
+                Ok(writeln!(out, "{}: {}, all legal", printable(&file.display().to_string()), counted(count, "board"))?)
+            }
+        }
+    }
+}
+
+impl Generate {
+    fn execute(self, out: &mut dyn Write) -> Result<()> {
+        let rules = rules(self.sea.settings(self.count)?)?;
+        let seed = self.seed.get().map_or_else(Seed::draw, Ok)?;
+        let dealer = rules.dealer(seed)?;
+        let write = |out: &mut dyn Write| -> Result<()> {
+            for round in 0..self.count {
+                // The contest's form ends each line in CR LF.
+                write!(out, "{}\r\n", rules.board_text(&dealer.deal(0, round.into())?))?;
+            }
+            Ok(out.flush()?)
+        };
+        if let Some(path) = &self.out {
+            let refused =
+                |error| Error::at(path.display(), format_args!("cannot create it: {error}; choose another --out"));
+            write(&mut BufWriter::new(File::create_new(path).map_err(refused)?))
+                .inspect_err(|_| _ = fs::remove_file(path))?;
+        } else {
+            write(out)?;
+        }
+        if self.seed.get().is_none() {
+            console::say(format_args!("Drawn with --seed {}. Whoever knows the seed knows the boards.", seed.0));
+        }
+        Ok(())
+    }
+}
+
+fn rules(settings: toml::Table) -> Result<Battleship> {
+    Document::generated("the command line", settings.to_string()).with_root(Battleship::read)
+}

@@ -1,0 +1,58 @@
+//! What goes to standard error: notes, warnings and the progress bar.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::error::{Error, Result};
+use crate::referee::{Observer, Progress, StopRule};
+use crate::results::{Record, Results};
+use crate::tournament::Tournament;
+use crate::words::{printable, shell_word};
+
+/// Prints a message, with its later lines indented. If nobody is listening, that is no error.
+pub(super) fn say(message: impl Display) {
+    let message = message.to_string();
+    let _ = writeln!(io::stderr(), "{}", message.lines().map(printable).collect::<Vec<_>>().join("\n  "));
+}
+
+/// Shows warnings, and on a terminal a progress bar.
+pub(super) struct Bar(ProgressBar);
+
+impl Bar {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left");
+        Self(ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())))
+    }
+}
+
+impl Observer for Bar {
+    fn played(&mut self, _games: &[Record], progress: Progress) {
+        self.0.set_length(progress.total);
+        self.0.set_position(progress.done);
+    }
+
+    fn warn(&mut self, warning: &str) {
+        self.0.suspend(|| say(format_args!("warning: {warning}")));
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}
+
+/// Plays under a progress bar. If the run ends early, says how to go on.
+pub(super) fn play(tournament: &Tournament, results: &mut Results, stop_rule: Option<&mut dyn StopRule>) -> Result<()> {
+    let played = tournament.play(results, stop_rule, &mut Bar::new());
+    if let (Err(error), Some(path)) = (&played, results.path()) {
+        let what = if matches!(error, Error::Interrupted) { "Interrupted" } else { "Stopped" };
+        say(format_args!(
+            "{what}. The games so far are stored; to play the rest: ringside resume {}",
+            shell_word(path.display())
+        ));
+    }
+    played
+}

@@ -1,0 +1,72 @@
+//! Flags that several commands share.
+
+use clap::{Args, value_parser};
+
+use crate::chance::Seed;
+use crate::error::{Error, Result};
+use crate::roster::Options;
+
+#[derive(Args)]
+pub(super) struct MachineFlags {
+    /// How many cores to play on [default: all]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    jobs: Option<u16>,
+    /// Pass on what plugins print, to standard error
+    #[arg(long)]
+    show_output: bool,
+}
+
+impl MachineFlags {
+    pub fn options(&self) -> Options {
+        Options { jobs: self.jobs.map_or_else(|| Options::default().jobs, usize::from), show_output: self.show_output }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct SeedFlag {
+    /// Fix all chance, so that the command can be repeated [default: the config's, or drawn afresh]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(0..=Seed::MAX))]
+    seed: Option<u64>,
+}
+
+impl SeedFlag {
+    pub fn get(&self) -> Option<Seed> {
+        self.seed.map(Seed)
+    }
+}
+
+/// The keys of a config's `[battleship]`, for commands that have no config.
+#[derive(Args)]
+pub(super) struct SeaFlags {
+    /// The sea's size in cells, like 10 or 8x12 [default: 10]
+    #[arg(long)]
+    size: Option<String>,
+    /// The fleet [default: S=2,D=3,C=4,A=5,B=6]
+    #[arg(long, value_name = "LETTER=LENGTH,...")]
+    ships: Option<String>,
+    /// Ships lie only along rows and columns
+    #[arg(long)]
+    no_diagonal: bool,
+}
+
+impl SeaFlags {
+    /// The `[battleship]` table with these `boards`.
+    pub fn settings(&self, boards: impl Into<toml::Value>) -> Result<toml::Table> {
+        let mut settings =
+            toml::Table::from_iter([("boards".into(), boards.into()), ("diagonal".into(), (!self.no_diagonal).into())]);
+        settings.extend(self.size.as_deref().map(|size| ("size".into(), size.into())));
+        if let Some(ships) = &self.ships {
+            let wrong = || {
+                Error::at(format_args!("--ships {ships:?}"), "give each ship its own letter and a length, like S=2,D=3")
+            };
+            let fleet: toml::Table = ships.replace(',', "\n").parse().map_err(|_| wrong())?;
+            settings.insert("ships".into(), fleet.into());
+        }
+        Ok(settings)
+    }
+}
+
+/// A path as a config holds it.
+pub(super) fn path_setting(path: &std::path::Path) -> Result<&str> {
+    path.to_str().ok_or_else(|| Error::at(path.display(), "its name is not valid UTF-8; rename it"))
+}

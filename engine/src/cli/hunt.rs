@@ -1,0 +1,74 @@
+//! `ringside hunt`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::console;
+use super::flags::{MachineFlags, SeaFlags, SeedFlag, path_setting};
+use crate::config::{Config, Isolation, PlayerConfig};
+use crate::error::{Error, Result};
+use crate::games::battleship;
+use crate::results::Results;
+use crate::tournament::Tournament;
+use crate::words::{counted, thousands};
+
+/// Play one hunter on a boards file, and print the Battleship contest's total
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ringside hunt boards.txt --hunter hunt-target")]
+pub(super) struct Hunt {
+    /// The boards file
+    #[arg(default_value = "boards.txt")]
+    boards: PathBuf,
+    /// A built-in NAME or a library's PATH[:STRATEGY], then any ,param=value
+    #[arg(long, value_name = "PLAYER", default_value = "density")]
+    hunter: String,
+    /// Keep the games in this results file, which must not exist yet
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// How the hunter is confined
+    #[arg(long, value_enum, default_value_t = Isolation::Sandbox)]
+    isolation: Isolation,
+    #[command(flatten)]
+    sea: SeaFlags,
+    #[command(flatten)]
+    seed: SeedFlag,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Hunt {
+    pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        let mut config =
+            Config::from_flags("hunt", &battleship::GAME, self.sea.settings(path_setting(&self.boards)?)?)?;
+        config.players.push(PlayerConfig::from_argument(&self.hunter)?);
+        (config.seed, config.limits.isolation) = (self.seed.get(), self.isolation);
+        self.out.as_deref().map(Results::check_vacant).transpose()?;
+        let tournament = Tournament::prepare(config, self.machine.options())?;
+        let mut results = Results::create(self.out.as_deref(), tournament.header.clone())?;
+        console::play(&tournament, &mut results, None)?;
+
+        for hunter in results.standings()? {
+            if let Some((game, fault)) = hunter.first_fault.as_ref().and_then(|game| Some((game, game.fault.as_ref()?)))
+            {
+                let (name, boards) = (hunter.player(), counted(hunter.faults(), "board"));
+                let first = format!(
+                    "The first fault ({}) was on board {}, {}",
+                    fault.kind.name(),
+                    game.fixture.round,
+                    fault.detail
+                );
+                if hunter.is_disqualified() {
+                    return Err(Error::Failed(format!(
+                        "{name:?} is disqualified after forfeiting {boards}, and gets no total.\n{first}"
+                    )));
+                }
+                let shots = counted(game.scores[0].into(), "shot");
+                console::say(format_args!(
+                    "warning: {name:?} forfeited {boards}, and each counts as {shots}.\n{first}"
+                ));
+            }
+            writeln!(out, "Total Shots to sink all ships = {}", thousands(hunter.total.score))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! Arguments in, exit status out. One file a command.
+
+mod boards;
+mod console;
+mod flags;
+mod games;
+mod hunt;
+mod report;
+mod resume;
+mod run;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::linux::signals;
+
+/// Timed tournaments between strategy plugins, for Dots and Battleship
+#[derive(Parser)]
+#[command(name = "ringside", version, after_help = "Example:\n  ringside run configs/dots.toml")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Resume(resume::Resume),
+    Report(report::Report),
+    Games(games::Games),
+    Hunt(hunt::Hunt),
+    #[command(subcommand)]
+    Boards(boards::Boards),
+}
+
+impl Command {
+    fn execute(self, out: &mut dyn Write) -> Result<()> {
+        match self {
+            Self::Run(command) => command.execute(out),
+            Self::Resume(command) => command.execute(out),
+            Self::Report(command) => command.execute(out),
+            Self::Games(command) => command.execute(out),
+            Self::Hunt(command) => command.execute(out),
+            Self::Boards(command) => command.execute(out),
+        }
+    }
+}
+
+/// The whole `ringside` program: reads the process's arguments, does what they say, and returns the exit status.
+pub fn command_line() -> ExitCode {
+    crate::serve_if_worker();
+    let command = Cli::parse().command;
+    signals::catch_interrupts();
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+    let done = command.execute(&mut out);
+    let flushed = out.flush().map_err(Error::from);
+    match done.and(flushed) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has all that it wants.
+        Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Error::Interrupted) => signals::INTERRUPTED_STATUS.into(),
+        Err(error) => {
+            console::say(format_args!("error: {error}"));
+            if matches!(error, Error::Input(_)) { 2.into() } else { ExitCode::FAILURE }
+        }
+    }
+}

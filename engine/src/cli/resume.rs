@@ -1,0 +1,39 @@
+//! `ringside resume`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::console;
+use super::flags::MachineFlags;
+use crate::error::Result;
+use crate::report::{self, Format};
+use crate::results::Results;
+use crate::tournament::Tournament;
+
+/// Finish an interrupted run, and print the standings
+///
+/// It refuses if a plugin or an input file has changed since the run began.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ringside resume spring.db")]
+pub(super) struct Resume {
+    /// The results file
+    file: PathBuf,
+    /// How to print the standings
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Resume {
+    pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        let mut results = Results::open_to_write(&self.file)?;
+        if results.count()? < results.planned() {
+            let tournament = Tournament::restore(&mut results, self.machine.options())?;
+            console::play(&tournament, &mut results, None)?;
+        } else {
+            console::say("Every game has been played already.");
+        }
+        report::write(&results, self.format, out)
+    }
+}

@@ -1,0 +1,86 @@
+//! `ringside run`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::console;
+use super::flags::{MachineFlags, SeedFlag};
+use crate::config::Config;
+use crate::error::Result;
+use crate::report::{self, Format};
+use crate::results::{Header, Results};
+use crate::tournament::Tournament;
+use crate::words::{counted, printable, time};
+
+/// Play a tournament and print the standings
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ringside run configs/dots.toml --seed 2001 --out spring.db")]
+pub(super) struct Run {
+    /// The tournament's TOML file
+    config: PathBuf,
+    /// The results file, which must not exist yet [default: results/NAME-TIMESTAMP.db]
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// How to print the standings
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Check the config and load every player, but play and store nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    seed: SeedFlag,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Run {
+    pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        let mut config = Config::read(&self.config)?;
+        config.seed = self.seed.get().or(config.seed);
+        self.out.as_deref().map(Results::check_vacant).transpose()?;
+        let tournament = Tournament::prepare(config, self.machine.options())?;
+        let header = tournament.header.clone();
+        if self.dry_run {
+            let results = Results::create(None, header)?;
+            return match self.format {
+                Format::Text => Ok(writeln!(out, "{}", announcement(&results).join("\n  "))?),
+                format => report::write(&results, format, out),
+            };
+        }
+        let path = self.out.unwrap_or_else(|| default_path(&header));
+        let mut results = Results::create(Some(&path), header)?;
+        console::say(format_args!("{}\nresults: {}", announcement(&results).join("\n"), path.display()));
+        console::play(&tournament, &mut results, None)?;
+        report::write(&results, self.format, out)
+    }
+}
+
+/// What is about to be played, and which file each player comes from.
+fn announcement(results: &Results) -> Vec<String> {
+    let Header { config, plan, manifest } = &results.header;
+    let sizes: Vec<_> = config.rules.sizes().iter().map(|size| size.label()).collect();
+    let (players, games) =
+        (counted(config.players.len() as u64, "player"), counted(plan.count(&results.cutoffs, manifest.shard), "game"));
+    let mut lines = vec![format!("{}: {} on {}; {players}, {games}", config.name, config.game.title, sizes.join(", "))];
+    for (player, build) in config.players.iter().zip(&manifest.builds) {
+        let load_time = time(Duration::from_nanos(build.load_ns));
+        lines.push(format!("{}: {}, loaded in {load_time}", player.name(), build.plugin.file));
+    }
+    lines.extend(manifest.rejected.iter().map(|entry| format!("rejected {}: {}", entry.file, entry.reason)));
+    lines.iter().map(|line| printable(line).into_owned()).collect()
+}
+
+fn default_path(header: &Header) -> PathBuf {
+    let name: String =
+        header.config.name.chars().take(48).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
+    let stamp = header.manifest.started.replace(['-', ':'], "");
+    let mut path = PathBuf::from(format!("results/{name}-{stamp}.db"));
+    for copy in 2.. {
+        if Results::check_vacant(&path).is_ok() {
+            break;
+        }
+        path.set_file_name(format!("{name}-{stamp}-{copy}.db"));
+    }
+    path
+}

@@ -1,0 +1,68 @@
+//! The order in which games are handed out: runs of one pairing, so that lanes keep their workers busy.
+
+use std::ops::Range;
+
+use roaring::RoaringBitmap;
+
+use crate::error::Result;
+use crate::plan::{Cutoffs, Fixture, Plan, Shard};
+use crate::results::Results;
+
+/// Where pairings share samples, they take turns over *stripes* of rounds, so that samples are whole early. Stripes
+/// start short, for a test that needs few games, and grow to this, so that tables are seldom emptied.
+const LONGEST_STRIPE: u64 = 1 << 14;
+
+pub(super) struct Queue {
+    pub plan: Plan,
+    pub cutoffs: Cutoffs,
+    shard: Option<Shard>,
+    stored: RoaringBitmap,
+    shortest_stripe: u64,
+    /// In each pairing's own count of its games, as is `index`.
+    stripe: Range<u64>,
+    pairing: usize,
+    index: u64,
+}
+
+impl Queue {
+    /// The games that `results` lacks. Short stripes are worth it only if `workers_stay` alive between turns.
+    pub fn new(results: &Results, workers_stay: bool) -> Result<Self> {
+        let plan = results.header.plan.clone();
+        let shortest_stripe = match (plan.mixes_pairings(), workers_stay) {
+            (false, _) => plan.games_per_pairing(),
+            (true, false) => LONGEST_STRIPE,
+            (true, true) => 32,
+        };
+        let (cutoffs, shard, stored) = (results.cutoffs.clone(), results.header.manifest.shard, results.stored_ids()?);
+        Ok(Self { plan, cutoffs, shard, stored, shortest_stripe, stripe: 0..shortest_stripe, pairing: 0, index: 0 })
+    }
+
+    /// The next game to play, which stays in the queue.
+    pub fn peek(&mut self) -> Option<Fixture> {
+        while self.stripe.start < self.plan.games_per_pairing() {
+            let standing = self.plan.count_before(self.pairing, self.cutoffs.end(self.plan.players(self.pairing)));
+            while self.index < standing.min(self.stripe.end) {
+                let fixture = self.plan.nth(self.pairing, self.index);
+                if self.plan.in_shard(&fixture, self.shard) && !self.stored.contains(fixture.id.0 as u32) {
+                    return Some(fixture);
+                }
+                self.index += 1;
+            }
+            self.pairing += 1;
+            if self.pairing == self.plan.pairings().end {
+                let start = self.stripe.end;
+                (self.pairing, self.stripe) =
+                    (0, start..start + (start / 4).min(LONGEST_STRIPE).max(self.shortest_stripe));
+            }
+            self.index = self.stripe.start;
+        }
+        None
+    }
+
+    /// The next game, if it is this pairing's.
+    pub fn pop(&mut self, pairing: usize) -> Option<Fixture> {
+        let fixture = self.peek().filter(|fixture| fixture.pairing == pairing)?;
+        self.index += 1;
+        Some(fixture)
+    }
+}

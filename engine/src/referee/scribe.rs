@@ -1,0 +1,90 @@
+//! Stores finished games, and reads them back in id order for the stop rule.
+
+use std::time::{Duration, Instant};
+
+use super::desk::Desk;
+use super::{Observer, Progress, StopRule};
+use crate::error::Result;
+use crate::plan::GameId;
+use crate::results::Results;
+
+const COLLECT_EVERY: Duration = Duration::from_millis(40);
+/// About the most play that a kill can lose.
+const COMMIT_EVERY: Duration = Duration::from_millis(500);
+
+pub(super) struct Scribe<'a> {
+    /// `None` once it has stopped the run.
+    stop_rule: Option<&'a mut dyn StopRule>,
+    /// The first game that the rule has not seen.
+    unread: GameId,
+    progress: Progress,
+}
+
+impl<'a> Scribe<'a> {
+    pub fn new(stop_rule: Option<&'a mut dyn StopRule>) -> Self {
+        Self { stop_rule, unread: GameId(0), progress: Progress { done: 0, total: 0 } }
+    }
+
+    /// Takes stock of the games that are stored already.
+    pub fn catch_up(&mut self, results: &mut Results) -> Result<()> {
+        self.consult_rule(results)?;
+        self.progress = Progress { done: results.count()?, total: results.planned() };
+        Ok(())
+    }
+
+    pub fn games_left(&self) -> u64 {
+        self.progress.total.saturating_sub(self.progress.done)
+    }
+
+    /// Stores what the lanes finish, until the last has left.
+    pub fn record(&mut self, desk: &Desk, results: &mut Results, observer: &mut dyn Observer) -> Result<()> {
+        let mut committed = Instant::now();
+        loop {
+            let (mut tray, more) = desk.collect(COLLECT_EVERY);
+            if !tray.games.is_empty() {
+                tray.games.sort_unstable_by_key(|record| record.fixture.id);
+                results.add(&tray.games)?;
+                let stop = self.consult_rule(results)?.inspect(|&stop| desk.stop_at(stop));
+                if stop.is_some() || tray.games.iter().any(|record| record.fault.is_some()) {
+                    self.progress.total = results.planned();
+                }
+                self.progress.done = (self.progress.done + tray.games.len() as u64).min(self.progress.total);
+            }
+            if !more || committed.elapsed() >= COMMIT_EVERY {
+                results.commit()?;
+                committed = Instant::now();
+            }
+            tray.warnings.iter().for_each(|warning| observer.warn(warning));
+            observer.played(&tray.games, self.progress);
+            if !more {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Shows the rule each whole sample up to the first missing game, and returns where it stops the run, if it does.
+    fn consult_rule(&mut self, results: &mut Results) -> Result<Option<GameId>> {
+        let Some(rule) = &mut self.stop_rule else { return Ok(None) };
+        let (mut sample, mut stops) = (Vec::new(), false);
+        for record in results.games_from(self.unread) {
+            let record = record?;
+            if record.fixture.id.0 != self.unread.0 + sample.len() as u64 {
+                break;
+            }
+            sample.push(record);
+            if sample.len() as u64 == results.header.plan.sample_games() {
+                self.unread.0 += sample.len() as u64;
+                stops = rule.stops_after(&results.header, &sample);
+                sample.clear();
+                if stops {
+                    break;
+                }
+            }
+        }
+        if stops {
+            self.stop_rule = None;
+            results.stop_at(self.unread)?;
+        }
+        Ok(stops.then_some(self.unread))
+    }
+}

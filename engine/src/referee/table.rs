@@ -1,0 +1,210 @@
+//! One pairing's games, played side by side against its workers.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::Venue;
+use super::desk::Desk;
+use super::game::LiveGame;
+use super::pace::Pace;
+use super::side::Side;
+use crate::error::Result;
+use crate::games::FaultKind;
+use crate::plan::Fixture;
+use crate::results::Record;
+use crate::worker::Request;
+use crate::worker::host::{Death, Reply, Worker, with_output};
+
+pub(super) struct Table<'a> {
+    venue: &'a Venue<'a>,
+    desk: &'a Desk,
+    pairing: usize,
+    sides: &'a mut [Side],
+    games: Vec<LiveGame>,
+    free_slots: Vec<usize>,
+    /// Games that were broken off, to be played one at a time.
+    replays: VecDeque<Fixture>,
+    finished: Vec<Record>,
+    /// The rest are kept only to save allocating them for each message.
+    fixtures: Vec<Fixture>,
+    request: Request,
+    /// The index in `games` of each call of the request.
+    asked: Vec<usize>,
+    reply: Reply,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(venue: &'a Venue<'a>, desk: &'a Desk, pairing: usize, sides: &'a mut [Side]) -> Self {
+        let (games, free_slots, replays, finished, fixtures, request, asked, reply) = Default::default();
+        Self { venue, desk, pairing, sides, games, free_slots, replays, finished, fixtures, request, asked, reply }
+    }
+
+    /// Plays until the desk has no more games of this pairing at the head of its queue.
+    pub fn play(mut self) -> Result<()> {
+        loop {
+            self.admit()?;
+            if self.games.is_empty() {
+                return Ok(());
+            }
+            for side in 0..self.sides.len() {
+                self.serve(side)?;
+            }
+            self.clear_away();
+        }
+    }
+
+    /// Hands in the finished games, and starts as many as there is room for.
+    fn admit(&mut self) -> Result<()> {
+        let doubted = self.sides.iter().any(|side| side.unexplained_death.is_some());
+        let alone = doubted || !self.replays.is_empty() || self.games.first().is_some_and(|game| game.to_replay);
+        let wanted = if alone { 0 } else { self.width().saturating_sub(self.games.len()) };
+        self.desk.trade(&mut self.finished, self.pairing, wanted, &mut self.fixtures)?;
+        if alone && self.games.is_empty() {
+            match self.next_replay() {
+                Some(fixture) => self.fixtures.push(fixture),
+                None => return self.admit(),
+            }
+        }
+        for fixture in self.fixtures.drain(..) {
+            let slot = self.free_slots.pop().unwrap_or(self.games.len());
+            self.games.push(LiveGame::start(self.venue, fixture, slot)?);
+        }
+        Ok(())
+    }
+
+    fn width(&self) -> usize {
+        let interleaves =
+            |side: &Side| self.venue.entrants[side.player.index()].interleaves && !self.desk.is_narrowed(side.player);
+        self.sides.iter().map(|side| if interleaves(side) { side.pace.width() } else { 1 }).min().unwrap_or(1)
+    }
+
+    /// The next game to replay. After the last, a death that none of them repeated is put down to the width.
+    fn next_replay(&mut self) -> Option<Fixture> {
+        while let Some(fixture) = self.replays.pop_front() {
+            if !self.desk.is_void(&fixture) {
+                return Some(fixture);
+            }
+            // The game to blame may be this one.
+            self.sides.iter_mut().for_each(|side| side.unexplained_death = None);
+        }
+        for side in self.sides.iter_mut() {
+            if let Some(cause) = side.unexplained_death.take() {
+                let name = self.venue.header.name(side.player);
+                self.desk.narrow(side.player);
+                self.desk.warn(format!(
+                    "{name:?} failed with several games open ({cause}), but in none of them alone. It forfeits nothing, \
+                     and now plays one game at a time; if it keeps a game in globals, drop RINGSIDE_INTERLEAVE"
+                ));
+            }
+        }
+        None
+    }
+
+    /// Sends one side every call that it owes, and applies its answers.
+    fn serve(&mut self, side: usize) -> Result<()> {
+        self.request.clear();
+        self.asked.clear();
+        let mut open = 0;
+        for (index, game) in self.games.iter().enumerate() {
+            let call = game.call(self.venue, side);
+            open += usize::from(call.is_some() || game.parts[side].open);
+            if let Some(call) = call {
+                self.request.push(game.slot, call);
+                self.asked.push(index);
+            }
+        }
+        let Some(&first) = self.asked.first() else { return Ok(()) };
+        let limit = self.venue.header.config.clock.limit;
+        let used = Duration::from_nanos(if open == 1 { self.games[first].parts[side].charged_ns } else { 0 });
+
+        let Side { player, worker, .. } = &mut self.sides[side];
+        let mut running = match worker.take().map_or_else(|| Worker::start(&self.venue.entrants[player.index()]), Ok) {
+            Ok(running) => running,
+            Err(trouble) => {
+                let death = trouble.into_death()?;
+                self.games[first]
+                    .bury(&Death { cause: format!("it could not be started again: {}", death.cause), ..death });
+                return Ok(());
+            }
+        };
+        let death = match running.exchange(&mut self.request, limit.saturating_sub(used), &mut self.reply) {
+            Ok(()) if open > 1 && self.reply.is_starved() => {
+                Death::out_of_memory(self.venue.header.config.limits.memory_mb)
+            }
+            Ok(()) => {
+                self.apply_reply(side, &mut running, limit.as_nanos() as u64);
+                self.check_conduct(side, &running, open);
+                self.sides[side].worker = Some(running);
+                return Ok(());
+            }
+            Err(trouble) => trouble.into_death()?,
+        };
+
+        self.sides[side].pace = Pace::default();
+        if open == 1 {
+            self.sides[side].unexplained_death = None;
+            self.games[first].bury(&death);
+        } else {
+            self.sides[side].unexplained_death = Some(death.cause);
+            for game in &mut self.games {
+                game.parts[side].open = false;
+                game.break_off();
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_reply(&mut self, side: usize, worker: &mut Worker, limit_ns: u64) {
+        for (&index, answer) in self.asked.iter().zip(self.reply.answers()) {
+            let game = &mut self.games[index];
+            if let Err(mut foul) = game.answer(&answer, limit_ns) {
+                if matches!(foul.kind, FaultKind::Timeout | FaultKind::Error) && !game.to_replay {
+                    self.sides[side].unexplained_death = None;
+                }
+                foul.detail = with_output(&foul.detail, &worker.last_output());
+                game.blame(foul);
+            }
+        }
+    }
+
+    /// Time that the kernel reports for a whole worker can be given to the right game only if one is open.
+    fn check_conduct(&mut self, side: usize, worker: &Worker, open: usize) {
+        let player = self.sides[side].player;
+        if worker.is_distrusted() {
+            let name = self.venue.header.name(player);
+            self.desk.warn(format!(
+                "{name:?} used far more time than its worker reported, so it is charged by the kernel's figures alone"
+            ));
+        }
+        if worker.is_distrusted() || worker.uses_threads() {
+            self.desk.narrow(player);
+            if open > 1 {
+                self.games.iter_mut().for_each(LiveGame::break_off);
+            }
+        }
+    }
+
+    fn clear_away(&mut self) {
+        let replays = self.replays.len();
+        let mut index = 0;
+        while let Some(game) = self.games.get(index) {
+            if !game.is_done() {
+                index += 1;
+                continue;
+            }
+            let game = self.games.swap_remove(index);
+            self.free_slots.push(game.slot);
+            if game.to_replay {
+                self.replays.push_back(game.fixture);
+                continue;
+            }
+            for (Side { pace, worker, .. }, part) in self.sides.iter_mut().zip(game.parts) {
+                pace.finished(part.charged_ns, part.turns + 2, || worker.as_ref().is_some_and(Worker::is_crowded));
+            }
+            self.finished.push(game.into_record(self.venue));
+        }
+        if self.replays.len() > replays {
+            self.replays.make_contiguous().sort_by_key(|fixture| fixture.id);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! What a results file says: first as figures, and then in each format.
+
+mod columns;
+pub(crate) mod games;
+mod json;
+mod summary;
+mod text;
+
+use std::io::Write;
+
+pub use summary::Standing;
+pub(crate) use summary::Summary;
+
+use crate::error::Result;
+use crate::results::Results;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// Tables for a terminal
+    #[default]
+    Text,
+    /// Every figure, for programs
+    Json,
+    /// The config with every default and the seed filled in, to run it again
+    Config,
+}
+
+pub(crate) fn write(results: &Results, format: Format, out: &mut dyn Write) -> Result<()> {
+    match format {
+        Format::Text => text::write(&results.header, &Summary::of(results)?, out)?,
+        Format::Json => json::write(&results.header, &Summary::of(results)?, out)?,
+        Format::Config => out.write_all(results.header.config.to_toml().as_bytes())?,
+    }
+    Ok(())
+}
+
+impl Results {
+    /// Each player's totals, in order of rank.
+    pub fn standings(&self) -> Result<Vec<Standing>> {
+        Ok(Summary::of(self)?.standings)
+    }
+}

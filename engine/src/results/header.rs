@@ -1,0 +1,73 @@
+//! All that a results file says of its run, apart from the games.
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::Config;
+use crate::input::Fingerprint;
+use crate::plan::{Plan, PlayerId, Shard};
+use crate::roster::Rejected;
+
+#[derive(Clone)]
+pub(crate) struct Header {
+    /// Resolved: it has its seed, and each player has its name, file, strategy and params.
+    pub config: Config,
+    pub plan: Plan,
+    pub manifest: Manifest,
+}
+
+impl Header {
+    pub fn name(&self, player: PlayerId) -> &str {
+        self.config.players[player.index()].name()
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {
+        (0..self.config.players.len() as u16).map(PlayerId)
+    }
+}
+
+/// What a run was played with. It is stored as JSON, so a field added later needs a default.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    /// The version of the engine that started the run.
+    pub engine: String,
+    /// In RFC 3339.
+    pub started: String,
+    /// Each kind of processor that played any of the games.
+    pub processors: Vec<String>,
+    pub missing_protections: Vec<String>,
+    /// For each pairing and size.
+    pub rounds: u64,
+    pub shard: Option<Shard>,
+    /// The boards file or openings file.
+    pub deals: Option<Fingerprint>,
+    /// One for each player.
+    pub builds: Vec<Build>,
+    pub rejected: Vec<Rejected>,
+}
+
+impl Manifest {
+    /// Every file whose bytes decide a move.
+    pub fn inputs(&self) -> impl Iterator<Item = &Fingerprint> {
+        self.deals.iter().chain(self.builds.iter().flat_map(|build| [&build.plugin].into_iter().chain(&build.data)))
+    }
+
+    /// Takes note of the machines behind games that are added from another run.
+    pub fn add_machines(&mut self, other: &Self) {
+        for (ours, theirs) in
+            [(&mut self.processors, &other.processors), (&mut self.missing_protections, &other.missing_protections)]
+        {
+            ours.extend(theirs.iter().cloned());
+            ours.sort();
+            ours.dedup();
+        }
+    }
+}
+
+/// The bytes behind one player.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Build {
+    pub plugin: Fingerprint,
+    pub data: Option<Fingerprint>,
+    /// How long loading and `open` took, which is not charged.
+    pub load_ns: u64,
+}

@@ -1,0 +1,69 @@
+//! The results file: one SQLite database for each run. All of the engine's SQL is in this module.
+
+mod file;
+mod header;
+mod read;
+mod record;
+mod write;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+pub(crate) use header::{Build, Header, Manifest};
+pub(crate) use record::{Fault, Play, Record};
+use rusqlite::{Connection, ErrorCode};
+
+use crate::error::Error;
+use crate::plan::Cutoffs;
+
+/// The stored games of one tournament, finished or not.
+pub struct Results {
+    connection: Connection,
+    /// Held by a writer. It is closed after the connection, since closing any descriptor drops SQLite's own locks.
+    _lock: Option<File>,
+    /// `None` for results that vanish when dropped.
+    path: Option<PathBuf>,
+    pub(crate) header: Header,
+    pub(crate) cutoffs: Cutoffs,
+}
+
+impl Results {
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    fn failure(&self, error: rusqlite::Error) -> Error {
+        failure(self.path(), error)
+    }
+
+    /// The error for stored bytes that make no sense.
+    pub(crate) fn damaged(&self, what: impl std::fmt::Display) -> Error {
+        damaged(self.path(), what)
+    }
+}
+
+fn name(path: Option<&Path>) -> String {
+    path.map_or_else(|| "the temporary results".into(), |path| path.display().to_string())
+}
+
+fn damaged(path: Option<&Path>, what: impl std::fmt::Display) -> Error {
+    Error::at(
+        name(path),
+        format_args!("this results file is damaged ({what}); copy it again from where it was written"),
+    )
+}
+
+fn failure(path: Option<&Path>, error: rusqlite::Error) -> Error {
+    let failed = |cure| Error::Failed(format!("{}: {error}; {cure}", name(path)));
+    match error.sqlite_error_code() {
+        Some(ErrorCode::NotADatabase) => not_results(path),
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => failed("make room on the disk"),
+        Some(ErrorCode::DatabaseBusy) => failed("close the program that holds it"),
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen) => failed("check that you may write to it and to its folder"),
+        _ => damaged(path, error),
+    }
+}
+
+fn not_results(path: Option<&Path>) -> Error {
+    Error::at(name(path), "this is not a results file; name the .db file that `ringside run` wrote")
+}

@@ -1,0 +1,105 @@
+//! Reading games, in memory that does not grow with them.
+
+use std::iter;
+
+use roaring::RoaringBitmap;
+use rusqlite::Row;
+
+use super::{Fault, Play, Record, Results};
+use crate::error::Result;
+use crate::plan::GameId;
+
+/// Games are fetched about this many bytes at a time, so that a slow reader never holds the file against a run.
+const CHUNK_BYTES: usize = 1 << 18;
+
+const ALL: &str = "SELECT id, seats, fault, play FROM games WHERE id >= ? ORDER BY id";
+const FAULTS: &str =
+    "SELECT id, seats, fault, play FROM games INDEXED BY faults WHERE fault IS NOT NULL AND id >= ? ORDER BY id";
+
+impl Results {
+    /// Every game that stands, in id order. Games past a disqualification or a stop do not.
+    pub(crate) fn games(&self) -> impl Iterator<Item = Result<Record>> {
+        self.games_from(GameId(0))
+    }
+
+    pub(crate) fn games_from(&self, first: GameId) -> impl Iterator<Item = Result<Record>> {
+        self.standing(self.stream(ALL, first))
+    }
+
+    /// The forfeited games among those that stand.
+    pub(crate) fn faults(&self) -> impl Iterator<Item = Result<Record>> {
+        self.standing(self.stream(FAULTS, GameId(0)))
+    }
+
+    /// Every game in the file, even those that its own faults make void.
+    pub(crate) fn all_games_from(&self, first: GameId) -> impl Iterator<Item = Result<Record>> {
+        self.stream(ALL, first)
+    }
+
+    pub(crate) fn stored_ids(&self) -> Result<RoaringBitmap> {
+        self.all_games_from(GameId(0)).map(|record| Ok(record?.fixture.id.0 as u32)).collect()
+    }
+
+    /// How many games this file has when its run is done.
+    pub(crate) fn planned(&self) -> u64 {
+        self.header.plan.count(&self.cutoffs, self.header.manifest.shard)
+    }
+
+    /// How many games stand.
+    pub(crate) fn count(&self) -> Result<u64> {
+        let doubtful = self.cutoffs.earliest().min(GameId(self.header.plan.games()));
+        let certain =
+            self.connection
+                .query_row("SELECT count(*) FROM games WHERE id < ?", [doubtful.0 as i64], |row| row.get::<_, i64>(0));
+        let certain = certain.map_err(|error| self.failure(error))? as u64;
+        self.games_from(doubtful).try_fold(certain, |count, record| record.map(|_| count + 1))
+    }
+
+    /// A game's deal and moves.
+    pub(crate) fn unpack(&self, record: &Record) -> Result<(Vec<u32>, Vec<u32>)> {
+        record.play.unpack().ok_or_else(|| self.damaged(format_args!("the moves of game {}", record.fixture.id.0)))
+    }
+
+    fn standing(&self, records: impl Iterator<Item = Result<Record>>) -> impl Iterator<Item = Result<Record>> {
+        records
+            .filter(|record| !matches!(record, Ok(record) if self.cutoffs.is_void(&self.header.plan, &record.fixture)))
+    }
+
+    fn stream(&self, query: &'static str, first: GameId) -> impl Iterator<Item = Result<Record>> {
+        let mut next = Some(first).filter(|first| first.0 < self.header.plan.games());
+        let chunks = iter::from_fn(move || {
+            let chunk = self.chunk(query, next?).unwrap_or_else(|error| vec![Err(error)]);
+            next = chunk.last().and_then(|last| Some(GameId(last.as_ref().ok()?.fixture.id.0 + 1)));
+            Some(chunk)
+        });
+        chunks.flatten()
+    }
+
+    fn chunk(&self, query: &str, first: GameId) -> Result<Vec<Result<Record>>> {
+        let failed = |error| self.failure(error);
+        let mut statement = self.connection.prepare_cached(query).map_err(failed)?;
+        let mut rows = statement.query([first.0 as i64]).map_err(failed)?;
+        let (mut chunk, mut bytes) = (Vec::new(), 0);
+        while bytes < CHUNK_BYTES
+            && let Some(row) = rows.next().map_err(failed)?
+        {
+            let record = self.decode(row).ok_or_else(|| self.damaged("a game cannot be read"))?;
+            bytes += record.byte_count();
+            chunk.push(Ok(record));
+        }
+        Ok(chunk)
+    }
+
+    fn decode(&self, row: &Row) -> Option<Record> {
+        let (plan, seats) = (&self.header.plan, self.header.config.game.seats);
+        let id = u64::try_from(row.get_ref(0).ok()?.as_i64().ok()?).ok().filter(|&id| id < plan.games())?;
+        let (scores, times) = Record::read_seats(row.get_ref(1).ok()?.as_blob().ok()?, seats)?;
+        let fault = match row.get_ref(2).ok()?.as_str_or_null().ok()? {
+            Some(json) => {
+                Some(serde_json::from_str::<Box<Fault>>(json).ok().filter(|fault| fault.seat.index() < seats)?)
+            }
+            None => None,
+        };
+        Some(Record { fixture: plan.fixture(GameId(id)), scores, times, fault, play: Play(row.get(3).ok()?) })
+    }
+}

@@ -1,0 +1,149 @@
+//! One finished game, and its bytes in the file.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Header;
+use crate::games::{FaultKind, MAX_SEATS, Scores, Seat};
+use crate::plan::Fixture;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Record {
+    pub fixture: Fixture,
+    /// By seat. After a fault, those of the forfeit.
+    pub scores: Scores,
+    /// What each seat was charged.
+    pub times: [Duration; MAX_SEATS],
+    pub fault: Option<Box<Fault>>,
+    pub play: Play,
+}
+
+impl Record {
+    /// A seat's points before the time penalty.
+    pub fn base(&self, header: &Header, seat: Seat) -> u32 {
+        header.config.rules.base(self.scores, seat)
+    }
+
+    pub fn points(&self, header: &Header, seat: Seat) -> f64 {
+        header.config.clock.points(self.base(header, seat), self.times[seat.index()])
+    }
+
+    pub fn fault_of(&self, seat: Seat) -> Option<&Fault> {
+        self.fault.as_deref().filter(|fault| fault.seat == seat)
+    }
+
+    /// Roughly the memory that it takes.
+    pub fn byte_count(&self) -> usize {
+        size_of::<Self>()
+            + self.play.0.len()
+            + self.fault.as_ref().map_or(0, |fault| fault.detail.len() + 4 * fault.moves.len())
+    }
+
+    /// Writes each seat's score and nanoseconds.
+    pub(super) fn write_seats(&self, seats: usize, bytes: &mut Vec<u8>) {
+        bytes.clear();
+        for (&score, time) in self.scores.iter().zip(self.times).take(seats) {
+            push(bytes, score.into());
+            push(bytes, time.as_nanos() as u64);
+        }
+    }
+
+    pub(super) fn read_seats(mut bytes: &[u8], seats: usize) -> Option<(Scores, [Duration; MAX_SEATS])> {
+        let (mut scores, mut times) = (Scores::default(), [Duration::ZERO; MAX_SEATS]);
+        for (score, time) in scores.iter_mut().zip(&mut times).take(seats) {
+            *score = take(&mut bytes)?.try_into().ok()?;
+            *time = Duration::from_nanos(take(&mut bytes)?);
+        }
+        bytes.is_empty().then_some((scores, times))
+    }
+}
+
+/// Why a game was forfeited. A game has one fault at most: the first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Fault {
+    pub seat: Seat,
+    pub kind: FaultKind,
+    /// How many turns the player had been asked for: 0 in `begin`, 1 in its first turn.
+    pub turn: u32,
+    pub detail: String,
+    /// An illegal turn, up to and including the move at fault.
+    pub moves: Vec<u32>,
+}
+
+/// A game's deal and moves, packed: the deal's length, then every word, each in LEB128.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Play(pub(super) Vec<u8>);
+
+impl Play {
+    pub fn new(deal: &[u32], moves: &[u32]) -> Self {
+        let mut bytes = Vec::with_capacity(1 + 3 * deal.len() + moves.len());
+        push(&mut bytes, deal.len() as u64);
+        deal.iter().chain(moves).for_each(|&word| push(&mut bytes, word.into()));
+        Self(bytes)
+    }
+
+    /// The deal and the moves, or `None` if the bytes are damaged.
+    pub fn unpack(&self) -> Option<(Vec<u32>, Vec<u32>)> {
+        let mut bytes = &self.0[..];
+        let dealt = take(&mut bytes)? as usize;
+        let mut words = Vec::with_capacity(bytes.len());
+        while !bytes.is_empty() {
+            words.push(take(&mut bytes)?.try_into().ok()?);
+        }
+        let deal = words.get(..dealt)?.to_vec();
+        words.drain(..dealt);
+        Some((deal, words))
+    }
+}
+
+#[inline]
+fn push(bytes: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}
+
+#[inline]
+fn take(bytes: &mut &[u8]) -> Option<u64> {
+    let mut number = 0;
+    for shift in (0..64).step_by(7) {
+        let byte = bytes.split_off_first()?;
+        number |= u64::from(byte & 0x7f) << shift;
+        if byte & 0x80 == 0 {
+            return Some(number);
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn words_are_packed_as_leb128() {
+        assert_eq!(Play::new(&[624_485], &[0, 127, 128]).0, [1, 0xe5, 0x8e, 0x26, 0, 127, 0x80, 1]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(256))]
+
+        #[test]
+        fn a_play_unpacks_to_what_was_packed(deal in vec(any::<u32>(), 0..9), moves in vec(any::<u32>(), 0..99)) {
+            prop_assert_eq!(Play::new(&deal, &moves).unpack(), Some((deal, moves)));
+        }
+
+        #[test]
+        fn arbitrary_bytes_unpack_to_fewer_words_or_are_refused(bytes in vec(any::<u8>(), 0..30)) {
+            if let Some((deal, moves)) = Play(bytes.clone()).unpack() {
+                prop_assert!(deal.len() + moves.len() < bytes.len());
+            }
+        }
+    }
+}
