@@ -1,0 +1,6 @@
+//! End-to-end tests: the real binary, real shared libraries and real results files.
+
+mod arena;
+mod faults;
+mod tournaments;
+mod vices;
