@@ -44,9 +44,10 @@ impl Library {
         let library = Box::leak(Box::new(library));
         // SAFETY: the ABI gives the symbol this type.
         match unsafe { library.get::<abi::Entry>(abi::ENTRY_NAME) } {
-            // SAFETY: the ABI lets it be asked for each index up to the first null.
             Ok(entry) => {
-                Self::from_tables((0..).map(|index| unsafe { entry(index) }).take_while(|table| !table.is_null()))
+                // SAFETY: the ABI lets it be asked for each index up to the first null.
+                let tables = (0..).map(|index| unsafe { entry(index) });
+                Self::from_tables(tables.take_while(|table| !table.is_null()))
             }
             Err(_) => Classic::find(library).map(|classic| Self(Kind::Classic(classic))),
         }
