@@ -7,7 +7,7 @@ use std::ffi::CStr;
 use ringside_sdk::dots::{Board, Chain, DoubleDeal, Line};
 use ringside_sdk::{Clock, Game, Result, Rng, Strategy};
 
-use crate::offers::Offers;
+use crate::offers::{Capture, Offers};
 use crate::safe_lines::SafeLines;
 
 pub(crate) struct Chains {
@@ -49,19 +49,8 @@ impl Strategy for Chains {
 
 impl Chains {
     fn take_or_decline(&mut self, board: &Board) -> Option<Line> {
-        let mut kept: Option<(Line, DoubleDeal)> = None;
-        for square in self.offers.on(board) {
-            let capture = board.free_sides(square).next()?;
-            match (board.double_deal(square), kept) {
-                (None, _) => return Some(capture),
-                // One way to decline is enough, so keep the cheaper.
-                (Some(deal), Some((other_capture, other))) if deal.line != other.line => {
-                    return Some(if deal.cost < other.cost { other_capture } else { capture });
-                }
-                (Some(deal), _) => kept = Some((capture, deal)),
-            }
-        }
-        let (capture, deal) = kept?;
+        let Capture { line: capture, alternative } = self.offers.next_capture(board)?;
+        let Some(deal) = alternative else { return Some(capture) };
         let is_ending = self.safe_lines.pick(board, &mut self.rng).is_none();
         Some(if is_ending && self.control(board, deal) > deal.cost as isize { deal.line } else { capture })
     }
@@ -124,13 +113,13 @@ mod tests {
     fn it_declines_two_squares_to_win_a_longer_chain() {
         // Of chains of 3 and 6, the opener gets only the two declined squares.
         let (mut opener, mut receiver) = (Seat::<Chains>::new(()), Seat::<Chains>::new(()));
-        assert_eq!(play(&corridors(&[3, 6]), [&mut opener, &mut receiver], 0).squares, [2, 7]);
+        assert_eq!(play(&corridors(&[3, 6], &[]), [&mut opener, &mut receiver], 0).squares, [2, 7]);
     }
 
     #[test]
     fn it_opens_a_pair_so_that_it_cannot_be_declined() {
         let (mut opener, mut receiver) = (Seat::<Chains>::new(()), Seat::<Chains>::new(()));
-        assert_eq!(play(&corridors(&[2, 6]), [&mut opener, &mut receiver], 0).squares, [6, 2]);
+        assert_eq!(play(&corridors(&[2, 6], &[]), [&mut opener, &mut receiver], 0).squares, [6, 2]);
     }
 
     #[test]

@@ -26,7 +26,7 @@ impl Strategy for Greedy {
 
     fn choose(&mut self, _: &mut (), board: &Board, _: Clock) -> Line {
         let free = board.free_lines();
-        let capture = self.offers.on(board).find_map(|square| board.free_sides(square).next());
+        let capture = self.offers.next_capture(board).map(|capture| capture.line);
         capture
             .or_else(|| self.safe_lines.pick(board, &mut self.rng))
             .unwrap_or_else(|| free[self.rng.below(free.len())])

@@ -1,6 +1,7 @@
 //! The Dots strategies that come with Ringside. They use only the public SDK.
 
 mod chains;
+mod champion;
 mod greedy;
 mod offers;
 mod random;
@@ -11,5 +12,9 @@ mod sparring;
 use ringside_sdk::Table;
 
 /// Every strategy, weakest first.
-pub static STRATEGIES: &[Table] =
-    &[Table::of::<random::Random>(), Table::of::<greedy::Greedy>(), Table::of::<chains::Chains>()];
+pub static STRATEGIES: &[Table] = &[
+    Table::of::<random::Random>(),
+    Table::of::<greedy::Greedy>(),
+    Table::of::<chains::Chains>(),
+    Table::of::<champion::Champion>(),
+];

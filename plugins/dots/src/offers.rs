@@ -1,6 +1,14 @@
 //! The squares that can be taken now, found without scanning the board.
 
-use ringside_sdk::dots::{Board, Square};
+use ringside_sdk::dots::{Board, DoubleDeal, Line, Square};
+
+/// A line that completes a square.
+#[derive(Clone, Copy)]
+pub(crate) struct Capture {
+    pub(crate) line: Line,
+    /// Given only at the turn's last chance to decline. Until then, capturing loses nothing.
+    pub(crate) alternative: Option<DoubleDeal>,
+}
 
 #[derive(Default)]
 pub(crate) struct Offers {
@@ -10,8 +18,32 @@ pub(crate) struct Offers {
 }
 
 impl Offers {
+    pub(crate) fn next_capture(&mut self, board: &Board) -> Option<Capture> {
+        let mut kept: Option<(Line, DoubleDeal)> = None;
+        for square in self.on(board) {
+            let line = board.free_sides(square).next()?;
+            let spare = match (board.double_deal(square), kept) {
+                (None, _) => line,
+                // One way to decline is enough, so keep the cheaper.
+                (Some(deal), Some((other_line, other))) if deal.line != other.line => {
+                    if deal.cost < other.cost {
+                        other_line
+                    } else {
+                        line
+                    }
+                }
+                (Some(deal), _) => {
+                    kept = Some((line, deal));
+                    continue;
+                }
+            };
+            return Some(Capture { line: spare, alternative: None });
+        }
+        kept.map(|(line, deal)| Capture { line, alternative: Some(deal) })
+    }
+
     /// The squares with three sides drawn, newest first.
-    pub(crate) fn on(&mut self, board: &Board) -> impl Iterator<Item = Square> {
+    fn on(&mut self, board: &Board) -> impl Iterator<Item = Square> {
         let on_offer = move |square: &Square| board.sides_drawn(*square) == 3;
         while self.squares.pop_if(|square| !on_offer(square)).is_some() {}
         for &line in &board.history()[self.lines_seen..] {

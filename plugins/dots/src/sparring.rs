@@ -47,18 +47,22 @@ pub(crate) fn empty(rows: usize, cols: usize) -> Board {
     Board::new(Grid::new(rows, cols).unwrap())
 }
 
-/// A board on which only independent chains of these lengths are left, end to end in one row.
-pub(crate) fn corridors(lengths: &[usize]) -> Board {
-    let width = lengths.iter().sum::<usize>();
-    let mut board = empty(2, width + 1);
+/// A board on which only independent chains and loops of these lengths, from 2 up, are left, side by side in two rows.
+pub(crate) fn corridors(chains: &[usize], loops: &[usize]) -> Board {
+    let width = chains.iter().sum::<usize>() + loops.iter().sum::<usize>() / 2;
+    let mut board = empty(3, width + 1);
     let grid = board.grid();
-    let mut free = Vec::new();
-    let mut first = 0;
-    for &length in lengths {
-        let sides = |offset: usize| grid.sides(Square((first + offset) as u16));
-        free.extend([sides(0)[0], sides(length - 1)[1]]);
-        free.extend((1..length).map(|offset| sides(offset)[2]));
+    let sides = |row: usize, col: usize| grid.sides(Square((row * width + col) as u16));
+    let (mut free, mut first) = (Vec::new(), 0);
+    for &length in chains {
+        free.extend([sides(0, first)[0], sides(0, first + length - 1)[0]]);
+        free.extend((1..length).map(|offset| sides(0, first + offset)[2]));
         first += length;
+    }
+    for half in loops.iter().map(|length| length / 2) {
+        free.extend([sides(0, first)[1], sides(0, first + half - 1)[1]]);
+        free.extend((1..half).flat_map(|offset| [0, 1].map(|row| sides(row, first + offset)[2])));
+        first += half;
     }
     grid.lines().filter(|line| !free.contains(line)).for_each(|line| _ = board.draw(line));
     board

@@ -1,0 +1,120 @@
+//! How much thought a move is worth. Work is counted in nodes and not by the clock, so that games repeat.
+
+use std::time::Duration;
+
+use ringside_sdk::{Clock, Game};
+
+use super::Knobs;
+
+/// About what a node takes on a server core of 2021, in the exact search and in Nimstring.
+const SOLVING_NODE_MS: f64 = 70e-6;
+const FIGHTING_NODE_MS: f64 = 130e-6;
+/// A game plans on this much of its limit, so a machine several times slower still keeps within it.
+const SHARE_OF_LIMIT: f64 = 0.15;
+/// However many searches a game has, together they may add this many times the percent allowed to one.
+const SEARCHES_A_GAME: f64 = 4.0;
+/// A search this short is always allowed. It is enough for the last dozen chains.
+const TRIFLE_MS: f64 = 0.15;
+/// An exact search gains about this many squares over the other methods at most, however large the board.
+const SOLVING_STAKE: f64 = 6.0;
+/// Control that is worth no more than this margin is not what decides a game.
+const PETTY_CONTROL: i32 = 6;
+
+/// The work that one search may do.
+pub(super) struct Nodes {
+    granted: i64,
+    spent: i64,
+    ms_each: f64,
+}
+
+impl Nodes {
+    #[cfg(test)]
+    pub(super) fn unlimited() -> Self {
+        Self { granted: i64::MAX / 4, spent: 0, ms_each: 0.0 }
+    }
+
+    pub(super) fn left(&self) -> usize {
+        (self.granted - self.spent).max(0) as usize
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self) {
+        self.spent += 1;
+    }
+
+    /// `None` once the nodes have run out.
+    #[inline]
+    pub(super) fn check(&self) -> Option<()> {
+        (self.spent < self.granted).then_some(())
+    }
+
+    /// Grants as much again, to finish work that would otherwise be wasted.
+    pub(super) fn extend(&mut self) {
+        self.granted *= 2;
+    }
+}
+
+pub(super) struct Budget {
+    knobs: Knobs,
+    limit: Duration,
+    /// The time that adds 1% to the score. Infinite if there is no penalty.
+    percent_ms: f64,
+    /// The time that is left for all of the game's searches.
+    pool_ms: f64,
+    trifle_ms: f64,
+    /// The squares that the opponent is expected to take from now on, and in all.
+    still_to_concede: f64,
+    conceded_in_all: f64,
+}
+
+impl Budget {
+    pub(super) fn new(game: &Game, knobs: Knobs) -> Self {
+        let percent_ms = 0.01 / game.penalty_per_ms.abs().max(f64::MIN_POSITIVE);
+        let planned_ms = SHARE_OF_LIMIT * game.limit.as_secs_f64() * 1e3;
+        Self {
+            knobs,
+            limit: game.limit,
+            percent_ms,
+            pool_ms: planned_ms.min(SEARCHES_A_GAME * (knobs.fight_effort + knobs.solve_effort) * percent_ms),
+            trifle_ms: TRIFLE_MS.min(planned_ms / 8.0),
+            still_to_concede: 0.0,
+            conceded_in_all: 0.0,
+        }
+    }
+
+    pub(super) fn begin_turn(&mut self, clock: Clock, conceded: usize, squares_left: usize) {
+        // On a machine far slower than planned for, a game that does not repeat is better than a forfeit.
+        if clock.used() > self.limit.mul_f64(0.6) {
+            (self.pool_ms, self.trifle_ms) = (0.0, 0.0);
+        }
+        self.still_to_concede = squares_left as f64 / 4.0;
+        self.conceded_in_all = (conceded as f64 + self.still_to_concede).max(1.0);
+    }
+
+    /// Nodes for an exact search that is forecast to need so many, or `None` if it is not worth starting.
+    pub(super) fn for_solving(&self, forecast: f64) -> Option<Nodes> {
+        self.grant(forecast, SOLVING_NODE_MS, self.knobs.solve_effort, self.still_to_concede.min(SOLVING_STAKE))
+    }
+
+    /// The same for Nimstring, when control is likely to be worth this margin.
+    pub(super) fn for_fighting(&self, forecast: f64, control: i32) -> Option<Nodes> {
+        let stake = self.still_to_concede.min(f64::from(control - PETTY_CONTROL));
+        self.grant(forecast, FIGHTING_NODE_MS, self.knobs.fight_effort, stake).filter(|_| stake > 0.0)
+    }
+
+    /// Takes back what is left of a grant.
+    pub(super) fn settle(&mut self, nodes: Nodes) {
+        self.pool_ms -= nodes.spent as f64 * nodes.ms_each;
+    }
+
+    /// Time costs a share of all the squares conceded, but can save only those that are at stake.
+    fn grant(&self, forecast: f64, ms_each: f64, effort: f64, stake: f64) -> Option<Nodes> {
+        let worth_ms = effort * stake / self.conceded_in_all * self.percent_ms;
+        let granted = worth_ms.min(self.pool_ms / 3.0).max(self.trifle_ms) / ms_each;
+        (forecast <= granted * self.knobs.optimism.exp2()).then_some(Nodes {
+            granted: granted as i64,
+            spent: 0,
+            ms_each,
+        })
+    }
+}

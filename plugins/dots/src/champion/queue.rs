@@ -1,0 +1,35 @@
+//! The moves that a node still has to search.
+
+use super::sets::{Chain, MAX_CHAINS};
+
+/// Gifts with their costs, and a note on each.
+pub(super) struct Queue<T> {
+    /// A cost above a chain's number, so that plain integers sort.
+    entries: [i32; MAX_CHAINS],
+    notes: [T; MAX_CHAINS],
+    count: usize,
+}
+
+impl<T: Copy + Default> Queue<T> {
+    #[inline]
+    pub(super) fn new() -> Self {
+        Self { entries: [0; MAX_CHAINS], notes: [T::default(); MAX_CHAINS], count: 0 }
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, cost: i32, gift: Chain, note: T) {
+        self.entries[self.count] = cost << u8::BITS | i32::from(gift.0);
+        self.notes[gift.index()] = note;
+        self.count += 1;
+    }
+
+    #[inline]
+    pub(super) fn sort(&mut self) {
+        self.entries[..self.count].sort_unstable();
+    }
+
+    #[inline]
+    pub(super) fn gifts(&self) -> impl Iterator<Item = (Chain, T)> {
+        self.entries[..self.count].iter().map(|&entry| Chain(entry as u8)).map(|gift| (gift, self.notes[gift.index()]))
+    }
+}

@@ -1,0 +1,148 @@
+//! The exact search: alpha-beta with null windows over every gift, sacrifices of long chains included.
+//!
+//! A *value* is the mover's margin on the squares that are left. It depends on neither the score nor the seat.
+
+use super::budget::Nodes;
+use super::endings::{assured_margin, fee, loose_margin};
+use super::network::LONG;
+use super::position::Position;
+use super::queue::Queue;
+use super::sets::{Chain, Chains, MAX_CHAINS};
+use super::table::Table;
+
+/// What is known of a value.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bounds {
+    least: i16,
+    most: i16,
+}
+
+/// Every method gives `None` if it runs out of nodes. A *verdict* on a goal is a bound on a value: a lower one if it
+/// reaches the goal, and otherwise an upper one.
+pub(super) struct Search<'a> {
+    table: &'a mut Table<Bounds>,
+    nodes: &'a mut Nodes,
+    /// How well each chain has served lately, for the player with a goal above 0 and for the other.
+    merits: [[i32; MAX_CHAINS]; 2],
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(table: &'a mut Table<Bounds>, nodes: &'a mut Nodes) -> Self {
+        Self { table, nodes, merits: [[0; MAX_CHAINS]; 2] }
+    }
+
+    #[inline]
+    pub(super) fn verdict(&mut self, position: &Position, goal: i32) -> Option<i32> {
+        let (least, mut most) = self.bounds(position);
+        if least >= goal {
+            return Some(least);
+        }
+        if most == position.squares() && position.short().is_empty() {
+            if position.junctions() == 0 {
+                return Some(-loose_margin(position));
+            }
+            let (margin, is_exact) = if goal > 0 { (position.squares() % 2, false) } else { assured_margin(position) };
+            if is_exact {
+                return Some(-margin);
+            }
+            most = -margin;
+        }
+        if most < goal {
+            return Some(most);
+        }
+        self.nodes.check()?;
+        let verdict = self.try_gifts(position, goal)?;
+        let (least, most) = if verdict >= goal { (verdict, most) } else { (least, verdict) };
+        self.table.set(position.hash(), Bounds { least: least as i16, most: most as i16 });
+        Some(verdict)
+    }
+
+    #[inline]
+    fn bounds(&self, position: &Position) -> (i32, i32) {
+        let known = self.table.get(position.hash());
+        known.map_or((-position.squares(), position.squares()), |known| (known.least.into(), known.most.into()))
+    }
+
+    fn try_gifts(&mut self, position: &Position, goal: i32) -> Option<i32> {
+        let (mut best, side) = (-position.squares(), usize::from(goal > 0));
+        let mut queue = Queue::new();
+        // The table may settle the matter for any gift, so ask it about them all before searching one.
+        for gift in position.short() {
+            let (child, length) = (self.after(position, gift), position.length(gift));
+            let (least, most) = self.bounds(&child);
+            if -length - most >= goal {
+                return Some(-length - most);
+            } else if -length - least < goal {
+                best = best.max(-length - least);
+            } else {
+                queue.push(
+                    512 * child.short().size() as i32 + 200 * length - self.merits[side][gift.index()],
+                    gift,
+                    (),
+                );
+            }
+        }
+        queue.sort();
+        let weight = (position.short().size() as i32).pow(2).min(256);
+        for (gift, ()) in queue.gifts() {
+            best = best.max(self.verdict_on_gift(position, gift, goal)?);
+            if best >= goal {
+                for (tried, ()) in queue.gifts().take_while(|&(tried, ())| tried != gift) {
+                    self.rate(side, tried, -1024, weight);
+                }
+                self.rate(side, gift, 1024, weight);
+                return Some(best);
+            }
+        }
+        if goal > 0 && !position.long().is_empty() {
+            // Opening a long chain never gains.
+            return Some(best.max(-(position.squares() % 2)));
+        }
+        for gift in long_gifts(position) {
+            best = best.max(self.verdict_on_gift(position, gift, goal)?);
+            if best >= goal {
+                break;
+            }
+        }
+        Some(best)
+    }
+
+    fn rate(&mut self, side: usize, gift: Chain, target: i32, weight: i32) {
+        let merit = &mut self.merits[side][gift.index()];
+        *merit += (target - *merit) * weight / 2048;
+    }
+
+    pub(super) fn verdict_on_gift(&mut self, position: &Position, gift: Chain, goal: i32) -> Option<i32> {
+        let (length, fee) = (position.length(gift), fee(position, gift));
+        let can_decline = length >= LONG.into();
+        // Taking all and declining give the receiver `length - fee` on average, and it has the better of them.
+        let ceiling = fee - length - (position.squares() - length) % 2;
+        if can_decline && ceiling < goal {
+            return Some(ceiling);
+        }
+        let child = self.after(position, gift);
+        let kept = length - 2 * fee;
+        let if_declined = if can_decline { self.verdict(&child, goal + kept)? - kept } else { i32::MAX };
+        if if_declined < goal {
+            return Some(if_declined);
+        }
+        Some(if_declined.min(-length - self.verdict(&child, 1 - goal - length)?))
+    }
+
+    #[inline]
+    pub(super) fn after(&mut self, position: &Position, chain: Chain) -> Position {
+        self.nodes.spend();
+        let mut child = position.clone();
+        child.cut(chain);
+        child.cancel_twins();
+        child
+    }
+}
+
+/// The long chains and loops worth opening. Of those that touch no junction, the shortest of a kind is the best.
+fn long_gifts(position: &Position) -> impl Iterator<Item = Chain> {
+    let shortest = |set: Chains| set.min_by_key(|&chain| position.length(chain));
+    let loose = position.long() & position.loose();
+    let tied = (position.long() - loose).filter(|&chain| !position.is_noose(chain));
+    shortest(position.loops()).into_iter().chain(shortest(loose - position.loops())).chain(tied)
+}
