@@ -1,4 +1,6 @@
 //! The bundled hunters, played through the SDK against layouts that the tests choose.
 
 mod every_hunter;
+mod perfect_play;
+mod practice;
 mod seas;

@@ -1,0 +1,173 @@
+//! The most accurate hunter.
+//!
+//! Each turn it takes the first of these that applies: a cell that is sure to hit; the search of the [`endgame`]; the
+//! planned [`sweep`] for a last ship of two cells; and the cell that a [`network`] rates best, from the ships'
+//! [`odds`] and a [`cover`] for the shortest of them. A *berth* is a placement that no shot has ruled out.
+
+mod belief;
+mod census;
+mod cover;
+mod endgame;
+mod lanes;
+mod lattices;
+mod network;
+mod odds;
+mod prior;
+mod role;
+mod shortlist;
+mod survey;
+mod sweep;
+#[cfg(feature = "training")]
+pub mod training;
+
+use std::ffi::CStr;
+
+use ringside_sdk::battleship::{Cell, Rules, Sea};
+use ringside_sdk::{Clock, Game, Player, Result, Rng, Strategy};
+
+use self::belief::Belief;
+use self::census::Census;
+use self::cover::Cover;
+use self::network::Network;
+use self::odds::{Odds, certain_cell};
+use self::prior::Prior;
+use self::survey::Survey;
+use crate::vector::{Avx2, widened};
+
+ringside_sdk::params! {
+    /// The params of [`Champion`].
+    pub struct Settings {
+        /// Work spent on exact odds, the endgame and the last sweep; 0 leaves every choice to the network
+        effort: usize = 10, 0..=10_000;
+    }
+}
+
+/// What one unit of effort buys: combinations for a census, questions for one endgame search, and moves for a sweep.
+const CENSUS_WORK: usize = 40;
+const ENDGAME_WORK: usize = 100;
+const SWEEP_WORK: usize = 4000;
+
+/// What the games of one [`Champion`] player share. Nothing in it carries over from one shot to another.
+#[derive(Debug)]
+pub struct Headquarters {
+    effort: usize,
+    avx2: Option<Avx2>,
+    /// For seas without diagonals, and with.
+    networks: [Network; 2],
+    /// Empty without practice boards.
+    priors: Vec<Prior>,
+    /// The belief before the first shot, under the rules last seen.
+    start: Option<(Rules, Belief)>,
+    odds: Odds,
+    survey: Survey,
+}
+
+impl Player for Headquarters {
+    type Params = Settings;
+
+    fn open(Settings { effort }: Settings, data: Option<&[u8]>) -> Result<Self> {
+        let priors = data.map(Prior::learn).transpose().map_err(|flaw| format!("bad practice file: {flaw}"))?;
+        Ok(Self {
+            effort,
+            avx2: Avx2::detect(),
+            networks: [
+                Network::from_bytes(include_bytes!("../../weights/straight.f32")),
+                Network::from_bytes(include_bytes!("../../weights/diagonal.f32")),
+            ],
+            priors: priors.unwrap_or_default(),
+            start: None,
+            odds: Odds::default(),
+            survey: Survey::default(),
+        })
+    }
+}
+
+impl Headquarters {
+    fn first_belief(&mut self, rules: &Rules) -> Result<Belief> {
+        let prior = || self.priors.iter().find(|prior| prior.suits(rules));
+        self.start.take_if(|(known, _)| known != rules);
+        if let (None, Some(other)) = (&self.start, self.priors.first())
+            && prior().is_none()
+        {
+            let (theirs, ours) = (prior::describe(other.rules()), prior::describe(rules));
+            return Err(format!(
+                "the practice boards are {theirs}, but this game is {ours}; practise on the same rules"
+            )
+            .into());
+        }
+        Ok(self.start.get_or_insert_with(|| (*rules, Belief::new(rules, prior()))).1.clone())
+    }
+}
+
+/// Looks past the next shot, and learns a source's habits from practice boards given as `data`.
+#[derive(Debug)]
+pub struct Champion {
+    belief: Belief,
+    cover: Cover,
+    /// What is left of the planned sweep, last shot first.
+    sweep: Vec<Cell>,
+    rng: Rng,
+}
+
+impl Strategy for Champion {
+    type View = Sea;
+    type Player = Headquarters;
+    const NAME: &CStr = c"champion";
+    const ABOUT: &CStr = c"Plans its search and solves the endgame; learns from a boards file given as data";
+
+    fn begin(headquarters: &mut Headquarters, sea: &Sea, game: &Game) -> Result<Self> {
+        let belief = headquarters.first_belief(sea.rules())?;
+        Ok(Self { belief, cover: Cover::default(), sweep: Vec::new(), rng: Rng::new(game.seed) })
+    }
+
+    fn choose(&mut self, headquarters: &mut Headquarters, sea: &Sea, _: Clock) -> Cell {
+        if let Some(shot) = sea.last_shot() {
+            self.belief.record(sea, shot);
+        }
+        if let Some(cell) = certain_cell(&self.belief, sea).or_else(|| self.sweep(sea, headquarters.effort)) {
+            return cell;
+        }
+        let census = Census::take(&self.belief, sea, CENSUS_WORK * headquarters.effort);
+        let work = ENDGAME_WORK * headquarters.effort;
+        // The search's work about doubles with every two layouts, so past this many it would rarely finish.
+        let hopeful = |census: &&Census| census.layouts().len() + 6 <= 2 * work.max(1).ilog2() as usize;
+        let solved =
+            census.as_ref().filter(hopeful).and_then(|census| endgame::best_cell(census, &self.belief, sea, work));
+        solved.unwrap_or_else(|| self.rate(headquarters, sea, census.as_ref()))
+    }
+}
+
+impl Champion {
+    /// The next shot of the sweep, if that is all that is left to do. Its plan takes every berth to be equally likely.
+    fn sweep(&mut self, sea: &Sea, effort: usize) -> Option<Cell> {
+        let last = |&ship: &_| sea.afloat().count() == 1 && sea.rules().length(ship) == 2 && sea.hits(ship) == 0;
+        let berths = self.belief.berths(sea.afloat().next().filter(last)?);
+        if self.sweep.is_empty() && effort > 0 && berths.iter().all(|berth| berth.weight == berths[0].weight) {
+            self.sweep = sweep::plan(sea.rules(), berths, SWEEP_WORK * effort, &mut self.rng);
+        }
+        let useful = |&cell: &Cell| berths.iter().any(|berth| berth.placement.cells().any(|own| own == cell));
+        std::iter::from_fn(|| self.sweep.pop()).find(useful)
+    }
+
+    /// The cell of most merit, as the network judges it.
+    fn rate(&mut self, headquarters: &mut Headquarters, sea: &Sea, census: Option<&Census>) -> Cell {
+        let Headquarters { avx2, networks, odds, survey, .. } = headquarters;
+        let network = &networks[usize::from(sea.rules().diagonal())];
+        widened(
+            *avx2,
+            #[inline(always)]
+            || {
+                odds.update(&self.belief, sea, census);
+                survey.take(sea, &self.belief, odds, &mut self.cover);
+                let mut best = (f32::MIN, sea.unknown_cells().next().unwrap_or(Cell(0)));
+                for candidate in &survey.candidates {
+                    let merit = candidate.merit(&network.run(&candidate.inputs));
+                    if merit > best.0 {
+                        best = (merit, candidate.cell);
+                    }
+                }
+                best.1
+            },
+        )
+    }
+}

@@ -1,0 +1,77 @@
+//! Unbiased estimates of what a shot will find, from whole layouts drawn to fit the shots so far.
+
+use ringside_sdk::Rng;
+use ringside_sdk::battleship::{Cell, Placement, Rules, Sea};
+
+use super::critic::SHIPS;
+use crate::champion::belief::Belief;
+
+const SAMPLES: usize = 6;
+
+/// Cells are bits, so the sea may have at most 128.
+pub(super) struct Sampler {
+    /// The cells of a placement that starts at cell 0, by length and step.
+    shapes: Vec<[u128; 32]>,
+}
+
+impl Sampler {
+    pub(super) fn new(rules: &Rules) -> Self {
+        let mut shapes = vec![[0; 32]; Rules::MAX_SIDE + 1];
+        for placement in rules.ships().flat_map(|ship| rules.placements(rules.length(ship))) {
+            let cells = placement.cells().map(|cell| 1 << (cell.0 - placement.first.0));
+            shapes[usize::from(placement.length)][usize::from(placement.step)] = cells.sum();
+        }
+        Self { shapes }
+    }
+
+    #[inline(always)]
+    fn cells(&self, placement: Placement) -> u128 {
+        self.shapes[usize::from(placement.length)][usize::from(placement.step)] << placement.first.0
+    }
+
+    /// Each ship's chance of covering the cell: in each layout, the share that do among its berths that fit the rest.
+    #[inline(always)]
+    pub(super) fn chances(&self, sea: &Sea, belief: &Belief, cell: Cell, rng: &mut Rng) -> [f32; SHIPS] {
+        let afloat: Vec<_> = sea.afloat().collect();
+        // For each ship and step: the first cells of its berths, and of those that cover the cell.
+        let mut lines = Vec::with_capacity(4 * SHIPS);
+        for (index, &ship) in afloat.iter().enumerate() {
+            for berths in belief.berths(ship).chunk_by(|a, b| a.placement.step == b.placement.step) {
+                let firsts: u128 = berths.iter().map(|berth| 1 << berth.placement.first.0).sum();
+                let Placement { step, length, .. } = berths[0].placement;
+                lines.push((index, step, length, firsts, firsts & behind(1 << cell.0, step, length)));
+            }
+        }
+        let (mut chances, samples) = ([0.0; SHIPS], if afloat.len() == 1 { 1 } else { SAMPLES });
+        for _ in 0..samples {
+            let (mut hulls, mut taken) = ([0; SHIPS], 0);
+            while taken == 0 {
+                for (hull, &ship) in hulls.iter_mut().zip(&afloat).rev() {
+                    let berths = belief.berths(ship);
+                    *hull = self.cells(berths[rng.below(berths.len())].placement);
+                    if taken & *hull != 0 {
+                        taken = 0;
+                        break;
+                    }
+                    taken |= *hull;
+                }
+            }
+            let (mut fitting, mut covering) = ([0; SHIPS], [0; SHIPS]);
+            for &(index, step, length, firsts, over) in &lines {
+                let clear = !behind(taken ^ hulls[index], step, length);
+                fitting[index] += (firsts & clear).count_ones();
+                covering[index] += (over & clear).count_ones();
+            }
+            for (index, ship) in afloat.iter().enumerate() {
+                chances[ship.index()] += covering[index] as f32 / (fitting[index] as usize * samples) as f32;
+            }
+        }
+        chances
+    }
+}
+
+/// The first cells from which a ship of this step and length reaches one of `cells`.
+#[inline(always)]
+fn behind(cells: u128, step: u8, length: u8) -> u128 {
+    (1..length).fold(cells, |reached, _| reached | reached >> (step % 32))
+}

@@ -1,0 +1,142 @@
+//! One training game: played with some randomness, then learnt from.
+
+use ringside_sdk::Rng;
+use ringside_sdk::battleship::{Cell, Layout, Rules, Sea};
+
+use super::chances::Sampler;
+use super::critic::{Critic, Review};
+use super::learner::{Learner, fraction};
+use crate::champion::belief::Belief;
+use crate::champion::cover::Cover;
+use crate::champion::network::{Activity, Network, OUTPUTS};
+use crate::champion::odds::{Odds, certain_cell};
+use crate::champion::survey::{Candidate, Survey};
+
+/// How much of the blame for each later shot's jolt is passed back one shot.
+const BLAME: f32 = 0.9;
+
+struct Alternative {
+    candidate: Candidate,
+    activity: Activity,
+    merit: f32,
+    /// Its chance of being chosen.
+    chance: f32,
+}
+
+struct Choice {
+    alternatives: std::ops::Range<usize>,
+    chosen: usize,
+    missed: bool,
+    review: Review,
+}
+
+pub(super) struct Episode {
+    start: Belief,
+    sampler: Sampler,
+    rng: Rng,
+    odds: Odds,
+    survey: Survey,
+    alternatives: Vec<Alternative>,
+    choices: Vec<Choice>,
+}
+
+impl Episode {
+    pub(super) fn new(rules: &Rules, rng: Rng) -> Self {
+        let (start, sampler) = (Belief::new(rules, None), Sampler::new(rules));
+        Self {
+            start,
+            sampler,
+            rng,
+            odds: Odds::default(),
+            survey: Survey::default(),
+            alternatives: Vec::new(),
+            choices: Vec::new(),
+        }
+    }
+
+    /// Plays a game, and gives its shots with the luck taken off. A cell whose merit is `temperature` below another's
+    /// is chosen 1/e times as often.
+    #[inline(always)]
+    pub(super) fn play(&mut self, layout: &Layout, actor: &Network, critic: &Critic, temperature: f32) -> f32 {
+        let (mut sea, mut belief, mut cover) = (Sea::new(*layout.rules()), self.start.clone(), Cover::default());
+        self.alternatives.clear();
+        self.choices.clear();
+        let mut shots = 0.0;
+        while sea.afloat().next().is_some() {
+            let cell = match certain_cell(&belief, &sea) {
+                Some(cell) => cell,
+                None => {
+                    self.odds.update(&belief, &sea, None);
+                    self.survey.take(&sea, &belief, &self.odds, &mut cover);
+                    let first = self.alternatives.len();
+                    let chosen = self.draw(actor, temperature);
+                    let cell = self.alternatives[chosen].candidate.cell;
+                    let surprise = self.surprise(layout, &sea, &belief, cell);
+                    let review =
+                        critic.review(&sea, &self.odds, &cover, &self.alternatives[chosen].candidate, surprise);
+                    let (alternatives, missed) = (first..self.alternatives.len(), layout.ship_at(cell).is_none());
+                    self.choices.push(Choice { alternatives, chosen, missed, review });
+                    cell
+                }
+            };
+            let shot = layout.answer(&sea, cell);
+            sea.record(shot);
+            belief.record(&sea, shot);
+            shots += 1.0;
+        }
+        shots - self.choices.iter().map(|choice| choice.review.luck()).sum::<f32>()
+    }
+
+    /// Adds the survey's candidates to the alternatives, and draws one of them.
+    #[inline(always)]
+    fn draw(&mut self, actor: &Network, temperature: f32) -> usize {
+        let first = self.alternatives.len();
+        for candidate in self.survey.candidates.drain(..) {
+            let activity = actor.run(&candidate.inputs);
+            self.alternatives.push(Alternative { merit: candidate.merit(&activity), candidate, activity, chance: 0.0 });
+        }
+        let added = &mut self.alternatives[first..];
+        let best = added.iter().map(|one| one.merit).fold(f32::MIN, f32::max);
+        added.iter_mut().for_each(|one| one.chance = ((one.merit - best) / temperature).max(-30.0).exp());
+        let total: f32 = added.iter().map(|one| one.chance).sum();
+        added.iter_mut().for_each(|one| one.chance /= total);
+        let mut left = fraction(&mut self.rng);
+        let drawn = added.iter().position(|one| {
+            left -= one.chance;
+            left < 0.0
+        });
+        first + drawn.unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn surprise(&mut self, layout: &Layout, sea: &Sea, belief: &Belief, cell: Cell) -> [f32; OUTPUTS] {
+        let mut surprise = [0.0; OUTPUTS];
+        for (ship, chance) in sea.rules().ships().zip(self.sampler.chances(sea, belief, cell, &mut self.rng)) {
+            surprise[ship.index()] = f32::from(layout.ship_at(cell) == Some(ship)) - chance;
+        }
+        surprise
+    }
+
+    /// Teaches the critic what happened, and the actor how much better than usual each of its choices turned out.
+    #[inline(always)]
+    pub(super) fn teach(&self, mut actor: Option<&mut Learner>, critic: &mut Critic) {
+        let (mut expected_next, mut excess) = (0.0, 0.0);
+        for Choice { alternatives, chosen, missed, review } in self.choices.iter().rev() {
+            let jolt = f32::from(*missed) + expected_next - review.expected() - review.luck();
+            (expected_next, excess) = (review.expected(), jolt + BLAME * excess);
+            critic.learn(review, excess, jolt);
+            let Some(actor) = actor.as_deref_mut() else { continue };
+            let usual: f32 = self.alternatives[alternatives.clone()].iter().map(|one| one.chance * one.merit).sum();
+            let error = -excess - (self.alternatives[*chosen].merit - usual);
+            for index in alternatives.clone() {
+                let Alternative { candidate, activity, chance, .. } = &self.alternatives[index];
+                let share = f32::from(index == *chosen) - chance;
+                if share.abs() > 0.01 {
+                    let mut wish = [0.0; OUTPUTS];
+                    wish[0] = error * share;
+                    actor.nudge(&candidate.inputs, activity, &wish);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! How far the hunters are from perfect play, on seas small enough to solve. `--nocapture` shows the figures.
+
+use std::collections::{BTreeMap, HashMap};
+
+use ringside_battleship_strategies::{Champion, Density};
+use ringside_sdk::battleship::{Layout, Rules};
+
+use crate::seas::{mean_shots, open, rules};
+
+fn every_layout(rules: Rules) -> Vec<Layout> {
+    let mut combinations = vec![Vec::new()];
+    for length in rules.ships().map(|ship| rules.length(ship)) {
+        let longer = |start: Vec<_>| rules.placements(length).map(move |last| [&start[..], &[last]].concat());
+        combinations = combinations.into_iter().flat_map(longer).collect();
+    }
+    combinations.into_iter().filter_map(|placements| Layout::new(rules, placements)).collect()
+}
+
+/// The fewest misses, summed over the layouts still possible, found by trying every cell that tells them apart.
+fn fewest_misses(all: &[Layout], possible: Vec<u16>, known: &mut HashMap<Vec<u16>, usize>) -> usize {
+    if let Some(&misses) = known.get(&possible) {
+        return misses;
+    }
+    let mut fewest = None;
+    for cell in all[0].rules().cells() {
+        let mut by_answer = BTreeMap::<_, Vec<_>>::new();
+        for &layout in &possible {
+            by_answer.entry(all[usize::from(layout)].ship_at(cell)).or_default().push(layout);
+        }
+        let now = by_answer.get(&None).map_or(0, Vec::len);
+        if by_answer.len() > 1 && fewest.is_none_or(|fewest| now < fewest) {
+            let misses = now + by_answer.into_values().map(|part| fewest_misses(all, part, known)).sum::<usize>();
+            fewest = Some(misses.min(fewest.unwrap_or(usize::MAX)));
+        }
+    }
+    known.insert(possible, fewest.unwrap_or(0));
+    fewest.unwrap_or(0)
+}
+
+/// Every layout, and the mean shots of perfect play on them.
+fn solve(rules: Rules) -> (Vec<Layout>, f64) {
+    let layouts = every_layout(rules);
+    let misses = fewest_misses(&layouts, (0..layouts.len() as u16).collect(), &mut HashMap::new());
+    let hits: usize = rules.ships().map(|ship| rules.length(ship)).sum();
+    let shots = hits as f64 + misses as f64 / layouts.len() as f64;
+    (layouts, shots)
+}
+
+/// A hunter that takes its chances from the seed must have the same one on every layout, or luck could beat the best.
+fn champion_shots(effort: f64, layouts: &[Layout]) -> f64 {
+    let mut player = open::<Champion>(&[effort]);
+    let shots = layouts.iter().map(|layout| layout.hunt::<Champion>(&mut player, 1).unwrap().len());
+    shots.sum::<usize>() as f64 / layouts.len() as f64
+}
+
+#[test]
+fn with_effort_enough_for_the_endgame_the_champion_is_perfect() {
+    for rules in
+        [rules(4, 4, true, &[3]), rules(3, 5, true, &[3]), rules(2, 5, false, &[3, 4]), rules(3, 4, false, &[3, 4])]
+    {
+        let (layouts, perfect) = solve(rules);
+        assert!((champion_shots(1000.0, &layouts) - perfect).abs() < 1e-9, "{rules:?}");
+    }
+}
+
+#[test]
+fn the_sweep_for_a_lone_ship_of_two_cells_is_perfect() {
+    for rules in [rules(3, 5, true, &[2]), rules(4, 4, false, &[2]), rules(4, 4, true, &[2])] {
+        let (layouts, perfect) = solve(rules);
+        assert!((champion_shots(10.0, &layouts) - perfect).abs() < 1e-9, "{rules:?}");
+    }
+}
+
+#[test]
+fn the_champion_is_within_two_percent_of_perfect_play_on_small_seas() {
+    for (rules, count) in
+        [(rules(4, 4, false, &[2, 3]), 264), (rules(4, 4, true, &[3, 4]), 0), (rules(3, 4, true, &[2, 3]), 0)]
+    {
+        let (layouts, perfect) = solve(rules);
+        assert!(count == 0 || layouts.len() == count);
+        let (champion, density) =
+            (champion_shots(10.0, &layouts), mean_shots::<Density>(&mut open::<Density>(&[]), &layouts));
+        println!("{} layouts: perfect {perfect:.3}, champion {champion:.3}, density {density:.3}", layouts.len());
+        assert!(perfect <= champion + 1e-9 && champion <= 1.02 * perfect, "{champion} against {perfect} on {rules:?}");
+    }
+}

@@ -1,0 +1,145 @@
+//! The champion learns from practice boards.
+
+use ringside_battleship_strategies::Champion;
+use ringside_sdk::battleship::{Cell, Layout, Rules};
+use ringside_sdk::{Params, Player, Result, Rng, Strategy};
+
+use crate::seas::{assorted, classic, mean_shots, open, rules};
+
+fn line(layout: &Layout) -> String {
+    let rules = layout.rules();
+    rules.cells().map(|cell| layout.ship_at(cell).map_or('.', |ship| rules.letter(ship))).collect()
+}
+
+fn file(layouts: &[Layout]) -> String {
+    layouts.iter().map(|layout| line(layout) + "\r\n").collect()
+}
+
+fn practised(data: impl AsRef<[u8]>) -> Result<<Champion as Strategy>::Player> {
+    Player::open(Params::from_values(&[]), Some(data.as_ref()))
+}
+
+fn neighbours(rules: Rules, cell: Cell) -> impl Iterator<Item = Option<Cell>> {
+    (0..9).map(move |way| rules.offset(cell, way / 3 - 1, way % 3 - 1))
+}
+
+fn all_reach_the_rim(layout: &Layout) -> bool {
+    let on_rim = |cell| neighbours(*layout.rules(), cell).any(|near| near.is_none());
+    layout.rules().ships().all(|ship| layout.placement(ship).cells().any(on_rim))
+}
+
+fn none_touch(layout: &Layout) -> bool {
+    layout.rules().ships().all(|ship| {
+        let mut near = layout.placement(ship).cells().flat_map(|cell| neighbours(*layout.rules(), cell)).flatten();
+        near.all(|cell| layout.ship_at(cell).is_none_or(|other| other == ship))
+    })
+}
+
+fn source(rules: Rules, habit: fn(&Layout) -> bool, seed: u64, count: usize) -> Vec<Layout> {
+    Layout::uniform(rules, seed).filter(habit).take(count).collect()
+}
+
+/// The shots a board that practice saves on fresh boards from the same source.
+fn saving(rules: Rules, habit: fn(&Layout) -> bool, practice_boards: usize) -> f64 {
+    let mut player = practised(file(&source(rules, habit, 1, practice_boards))).unwrap();
+    let fresh = source(rules, habit, 2, 300);
+    mean_shots::<Champion>(&mut open::<Champion>(&[]), &fresh) - mean_shots::<Champion>(&mut player, &fresh)
+}
+
+#[test]
+fn learning_that_ships_reach_the_rim_saves_two_shots() {
+    assert!(saving(Rules::contest(), all_reach_the_rim, 300) > 2.0);
+}
+
+#[test]
+fn learning_that_ships_never_touch_saves_two_shots() {
+    assert!(saving(Rules::contest(), none_touch, 300) > 2.0);
+}
+
+#[test]
+fn learning_that_ships_lie_one_way_saves_two_shots() {
+    let level = |layout: &Layout| layout.rules().ships().all(|ship| layout.placement(ship).step == 1);
+    assert!(saving(classic(), level, 30) > 2.0);
+}
+
+#[test]
+fn uniform_practice_boards_change_no_shot() {
+    for count in [1, 40, 3000] {
+        assert_eq!(saving(Rules::contest(), |_| true, count), 0.0, "{count} boards");
+    }
+}
+
+#[test]
+fn a_fleet_that_breaks_the_habit_is_sunk_without_a_repeat() {
+    for rules in assorted().into_iter().step_by(4) {
+        let habit = Layout::uniform(rules, 1).next().unwrap();
+        let mut player = practised(file(&vec![habit; 40])).unwrap();
+        for layout in Layout::uniform(rules, 2).take(3) {
+            let mut shots = layout.hunt::<Champion>(&mut player, 0).unwrap();
+            shots.sort();
+            assert!(shots.is_sorted_by(|a, b| a < b), "{layout:?}");
+        }
+    }
+}
+
+#[test]
+fn a_file_means_the_same_however_it_was_saved() {
+    let layouts = source(rules(5, 7, true, &[2, 3, 4]), all_reach_the_rim, 1, 60);
+    let shots = |data: &[u8]| {
+        let mut player = practised(data).unwrap();
+        layouts.iter().take(5).map(|layout| layout.hunt::<Champion>(&mut player, 0).unwrap()).collect::<Vec<_>>()
+    };
+    let plain = file(&layouts);
+    let annotated = format!("# Übung\n\n{}", plain.replace("\r\n", " \t# a board\n\n"));
+    let wide = |text: &str, encode: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(encode).collect::<Vec<_>>();
+    let variants = [
+        plain.replace("\r\n", "\n").trim_end().into(),
+        plain.replace("\r\n", "\r").into(),
+        plain.to_lowercase().into(),
+        format!("\u{feff}{annotated}").into(),
+        wide(&format!("\u{feff}{annotated}"), u16::to_le_bytes),
+        wide(&format!("\u{feff}{plain}"), u16::to_be_bytes),
+        wide(&plain, u16::to_le_bytes),
+    ];
+    let expected = shots(plain.as_bytes());
+    variants.iter().for_each(|variant| assert_eq!(shots(variant), expected));
+}
+
+#[test]
+fn a_malformed_file_is_refused_with_its_line() {
+    let good = "AA.B...B...B";
+    for (text, complaint) in [
+        (format!("{good}\r\n\r\nAA.B..?B...B"), "line 3, column 7: '?' is neither"),
+        (format!("AA.B...B...\n{good}\n{good}"), "line 1: this board has 11 cells, but the others have 12"),
+        (format!("{good}\rAAAB...B...B\r{good}"), "line 2: ship A has 3 cells, but the other boards give it 2"),
+        (format!("{good}\n{good}\nAA.B...B..B."), "line 3: the cells of ship B are not in one"),
+        (format!("{good} {good}"), "line 1, column 14: a board has no spaces"),
+        ("# nothing\n".into(), "holds no boards"),
+        ("....".into(), "line 1: no sea has 4 cells"),
+        (".".repeat(700), "line 1: a board has at most 676 cells"),
+    ] {
+        let error = practised(&text).unwrap_err().to_string();
+        assert!(error.contains(complaint), "{text:?} gave {error:?}");
+    }
+}
+
+#[test]
+fn a_damaged_file_is_read_or_refused_and_never_panics() {
+    let (whole, mut rng) = (file(&source(rules(4, 6, true, &[2, 3]), |_| true, 1, 2)).into_bytes(), Rng::new(1));
+    let mut refused = 0;
+    for _ in 0..500 {
+        let mut data = whole[..1 + rng.below(whole.len())].to_vec();
+        let at = rng.below(data.len());
+        data[at] = rng.pick(b".AB\0\xff\n #z").unwrap();
+        refused += usize::from(practised(data).is_err());
+    }
+    assert!((1..500).contains(&refused));
+}
+
+#[test]
+fn practice_on_other_rules_is_an_error_that_names_both() {
+    let mut player = practised(file(&source(classic(), |_| true, 1, 5))).unwrap();
+    let layout = Layout::uniform(Rules::contest(), 1).next().unwrap();
+    let error = layout.hunt::<Champion>(&mut player, 0).unwrap_err().to_string();
+    assert!(error.contains("2, 3, 3, 4, 5") && error.contains("2, 3, 4, 5, 6"), "{error}");
+}
