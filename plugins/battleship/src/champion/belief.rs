@@ -12,6 +12,11 @@ pub(super) struct Berth {
 }
 
 impl Berth {
+    #[inline]
+    pub(super) fn covers(&self, cell: Cell) -> bool {
+        self.placement.cells().any(|own| own == cell)
+    }
+
     /// The numbers of its cells. The length is an argument so that [`unrolled`] can make it a constant.
     #[inline(always)]
     pub(super) fn cells(self, length: usize) -> impl Iterator<Item = usize> {

@@ -138,15 +138,13 @@ impl Strategy for Champion {
 }
 
 impl Champion {
-    /// The next shot of the sweep, if that is all that is left to do. Its plan takes every berth to be equally likely.
+    /// The next shot of the sweep, if that is all that is left to do.
     fn sweep(&mut self, sea: &Sea, effort: usize) -> Option<Cell> {
-        let last = |&ship: &_| sea.afloat().count() == 1 && sea.rules().length(ship) == 2 && sea.hits(ship) == 0;
-        let berths = self.belief.berths(sea.afloat().next().filter(last)?);
-        if self.sweep.is_empty() && effort > 0 && berths.iter().all(|berth| berth.weight == berths[0].weight) {
+        let berths = sweep::berths(&self.belief, sea).filter(|_| effort > 0)?;
+        if self.sweep.is_empty() {
             self.sweep = sweep::plan(sea.rules(), berths, SWEEP_WORK * effort, &mut self.rng);
         }
-        let useful = |&cell: &Cell| berths.iter().any(|berth| berth.placement.cells().any(|own| own == cell));
-        std::iter::from_fn(|| self.sweep.pop()).find(useful)
+        std::iter::from_fn(|| self.sweep.pop()).find(|&cell| berths.iter().any(|berth| berth.covers(cell)))
     }
 
     /// The cell of most merit, as the network judges it.

@@ -52,7 +52,7 @@ fn heading(berth: &Berth, cols: usize) -> usize {
 pub(super) fn certain_cell(belief: &Belief, sea: &Sea) -> Option<Cell> {
     sea.afloat().find_map(|ship| {
         let (first, others) = belief.berths(ship).split_first()?;
-        let shared = |&cell: &Cell| others.iter().all(|berth| berth.placement.cells().any(|own| own == cell));
+        let shared = |&cell: &Cell| others.iter().all(|berth| berth.covers(cell));
         first.placement.cells().filter(|&cell| sea.mark(cell) == Mark::Unknown).find(shared)
     })
 }

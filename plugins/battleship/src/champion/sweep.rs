@@ -8,9 +8,9 @@
 use std::cmp::Reverse;
 
 use ringside_sdk::Rng;
-use ringside_sdk::battleship::{Cell, Rules};
+use ringside_sdk::battleship::{Cell, Rules, Sea};
 
-use super::belief::Berth;
+use super::belief::{Belief, Berth};
 
 /// The most berths that a cell can hold.
 const NEIGHBOURS: usize = 8;
@@ -25,6 +25,14 @@ struct Holdings {
     reaching: [i32; 2 * NEIGHBOURS],
     /// The misses over all berths, less those of the first holdings.
     misses: i32,
+}
+
+/// The last ship's berths, if it is time for a sweep. The plan takes them all to be equally likely.
+pub(super) fn berths<'a>(belief: &'a Belief, sea: &Sea) -> Option<&'a [Berth]> {
+    let due = |&ship: &_| sea.rules().length(ship) == 2 && sea.hits(ship) == 0 && sea.afloat().count() == 1;
+    let berths = belief.berths(sea.afloat().next().filter(due)?);
+    let weight = berths.first()?.weight;
+    berths.iter().all(|berth| berth.weight == weight).then_some(berths)
 }
 
 /// The cells to shoot until one hits, last first. `work` is the number of moves to try.
