@@ -39,6 +39,7 @@ mod games;
 mod input;
 mod linux;
 mod parallel;
+mod stats;
 mod words;
 
 pub use cli::command_line;

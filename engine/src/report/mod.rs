@@ -1,15 +1,22 @@
 //! What a results file says: first as figures, and then in each format.
 
 mod columns;
+mod comparison;
 pub(crate) mod games;
 mod json;
+mod precision;
+mod standing;
 mod summary;
+mod tally;
 mod text;
 
 use std::io::Write;
 
-pub use summary::Standing;
+pub(crate) use comparison::{Comparison, Repetition};
+pub use standing::Standing;
+pub(crate) use standing::{Notable, Shortlist};
 pub(crate) use summary::Summary;
+pub(crate) use tally::Tally;
 
 use crate::error::Result;
 use crate::results::Results;

@@ -33,6 +33,9 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
         "Figures are per game. Points are base plus {rate}% for each ms of {clock} time; lower is better.\n"
     )?;
     standings(header, summary).write(out)?;
+    for pair in summary.standings.windows(2).filter(|pair| pair[0].lead.is_some_and(|lead| !lead.is_clear())) {
+        writeln!(out, "{} and {} cannot be told apart.", printable(&pair[0].name), printable(&pair[1].name))?;
+    }
     by_size(header, summary, out)?;
     if let [Some(overall), newcomer] = summary.prizes(header) {
         writeln!(
@@ -73,7 +76,8 @@ fn by_size(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Resul
         let labels = sizes[shown.clone()].iter().map(|size| size.label());
         let mut table = Columns::new(["Points by size".into()].into_iter().chain(labels).collect(), 0);
         for row in summary.standings.iter().filter(|row| !row.disqualified) {
-            let points = row.by_size[shown.clone()].iter().map(|tally| figure(tally.points_per_game()));
+            let points =
+                row.by_size[shown.clone()].iter().map(|tally| figure(tally.estimate().map(|points| points.value)));
             table.push([row.name.clone()].into_iter().chain(points).collect());
         }
         writeln!(out)?;

@@ -26,6 +26,20 @@ impl Results {
         self.standing(self.stream(ALL, first))
     }
 
+    /// The games that stand, sample by sample (see [`Plan::sample_games`](crate::plan::Plan::sample_games)). In an
+    /// unfinished run a sample may lack games, but none is empty.
+    pub(crate) fn samples(&self) -> impl Iterator<Item = Result<Vec<Record>>> {
+        let (mut games, length) = (self.games().peekable(), self.header.plan.sample_games());
+        iter::from_fn(move || {
+            Some(games.next()?.and_then(|first| {
+                let end = (first.fixture.id.0 / length + 1) * length;
+                let rest =
+                    iter::from_fn(|| games.next_if(|next| !matches!(next, Ok(game) if game.fixture.id.0 >= end)));
+                iter::once(Ok(first)).chain(rest).collect()
+            }))
+        })
+    }
+
     /// The forfeited games among those that stand.
     pub(crate) fn faults(&self) -> impl Iterator<Item = Result<Record>> {
         self.standing(self.stream(FAULTS, GameId(0)))

@@ -29,6 +29,17 @@ impl Record {
         header.config.clock.points(self.base(header, seat), self.times[seat.index()])
     }
 
+    /// The points of the pairing's first (0) or second (1) player.
+    pub fn points_of_side(&self, header: &Header, side: usize) -> f64 {
+        self.points(header, self.fixture.seat(side))
+    }
+
+    /// 2 if the pairing's first player won, 1 for a draw, and 0 if it lost.
+    pub fn half_wins(&self) -> usize {
+        let [ours, theirs] = [0, 1].map(|side| self.scores[self.fixture.seat(side).index()]);
+        usize::from(ours > theirs) + usize::from(ours >= theirs)
+    }
+
     pub fn fault_of(&self, seat: Seat) -> Option<&Fault> {
         self.fault.as_deref().filter(|fault| fault.seat == seat)
     }

@@ -1,0 +1,37 @@
+//! Pure functions over numbers. Nothing here knows of games, players or files, and nothing returns an infinity or NaN.
+
+mod batches;
+mod distinct;
+mod histogram;
+mod mean;
+mod pentanomial;
+mod ratings;
+
+pub(crate) use batches::Batches;
+pub(crate) use distinct::Distinct;
+pub(crate) use histogram::Histogram;
+pub(crate) use mean::Moments;
+pub(crate) use pentanomial::Pentanomial;
+pub(crate) use ratings::ratings;
+
+/// A normal variable lies within this many standard deviations of its mean 95% of the time.
+const Z: f64 = 1.959964;
+
+/// A figure with its uncertainty.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Estimate {
+    pub value: f64,
+    /// The half-width of its interval, at 95% unless stated. `None` if the samples put no bound on it.
+    pub error: Option<f64>,
+}
+
+impl Estimate {
+    /// Whether its interval leaves out zero.
+    pub fn is_clear(self) -> bool {
+        self.error.is_some_and(|error| self.value.abs() > error)
+    }
+
+    pub fn negated(self) -> Self {
+        Self { value: 0.0 - self.value, ..self }
+    }
+}

@@ -1,0 +1,145 @@
+//! Ratings fitted jointly over a field (Bradley–Terry).
+
+use std::f64::consts::LN_10;
+
+use super::{Estimate, Pentanomial, Z};
+
+const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
+
+/// Each player's Elo above the mean of the field, from the rounds of each two that met.
+///
+/// A player with no rounds has none. Nobody has one if the field falls into groups that never met.
+pub(crate) fn ratings(players: usize, meetings: &[([usize; 2], Pentanomial)]) -> Vec<Option<Estimate>> {
+    let mut opponents = vec![0usize; players];
+    meetings.iter().flat_map(|(pair, _)| pair).for_each(|&player| opponents[player] += 1);
+    let field = Field { meetings, opponents };
+    if !field.is_connected() {
+        return vec![None; players];
+    }
+    let strengths = field.fit();
+    let curvature = field.curvature(&strengths);
+    let scatter: Vec<_> = meetings.iter().map(|meeting| field.scatter(meeting, &strengths)).collect();
+    let rate = |player: usize| {
+        // The sandwich estimate: how far each meeting's scatter moves this rating.
+        let mut influence = vec![0.0; players];
+        influence[player] = 1.0;
+        curvature.solve(&mut influence);
+        let moved = |(([a, b], _), scatter): (&Meeting, &f64)| scatter * (influence[*a] - influence[*b]).powi(2);
+        let variance: f64 = meetings.iter().zip(&scatter).map(moved).sum();
+        let error = (variance > 0.0).then(|| Z * variance.sqrt() * ELO_PER_LOG_ODDS);
+        Estimate { value: strengths[player] * ELO_PER_LOG_ODDS, error }
+    };
+    (0..players).map(|player| (field.opponents[player] > 0).then(|| rate(player))).collect()
+}
+
+type Meeting = ([usize; 2], Pentanomial);
+
+struct Field<'a> {
+    meetings: &'a [Meeting],
+    /// How many each player has met.
+    opponents: Vec<usize>,
+}
+
+impl Field<'_> {
+    fn is_connected(&self) -> bool {
+        let mut groups: Vec<_> = (0..self.opponents.len()).collect();
+        for &([a, b], _) in self.meetings {
+            let (kept, merged) = (groups[a], groups[b]);
+            if kept != merged {
+                groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
+            }
+        }
+        self.meetings.windows(2).all(|pair| groups[pair[0].0[0]] == groups[pair[1].0[0]])
+    }
+
+    /// The drawn games that are added to a meeting, about one for each player, so that a clean sweep stays finite.
+    fn prior(&self, [a, b]: [usize; 2]) -> f64 {
+        1.0 / self.opponents[a].min(self.opponents[b]) as f64
+    }
+
+    /// The likeliest strengths, in log odds, by Newton's method.
+    fn fit(&self) -> Vec<f64> {
+        /// Where the likelihood is nearly flat, a longer step could overshoot.
+        const LONGEST_STEP: f64 = 2.0;
+        let mut strengths = vec![0.0; self.opponents.len()];
+        for _ in 0..200 {
+            let mut step = vec![0.0; strengths.len()];
+            for &(pair, rounds) in self.meetings {
+                let expected = expected(pair, &strengths);
+                let surplus = rounds.sum(|score| 2.0 * (score - expected)) + self.prior(pair) * (0.5 - expected);
+                step[pair[0]] += surplus;
+                step[pair[1]] -= surplus;
+            }
+            self.curvature(&strengths).solve(&mut step);
+            let length = self.meetings.iter().map(|&([a, b], _)| (step[a] - step[b]).abs()).fold(0.0, f64::max);
+            add_scaled(&mut strengths, &step, (LONGEST_STEP / length).min(1.0));
+            if length < 1e-6 {
+                break;
+            }
+        }
+        strengths
+    }
+
+    fn curvature(&self, strengths: &[f64]) -> Cholesky {
+        // The constant pins the mean rating at 0, and the identity does so for those who have not played.
+        let row = |player: usize| {
+            let shared = |other: usize| self.opponents[player] > 0 && self.opponents[other] > 0;
+            (0..strengths.len()).map(|other| f64::from(shared(other) || other == player) / 100.0).collect()
+        };
+        let mut matrix: Vec<Vec<f64>> = (0..strengths.len()).map(row).collect();
+        for &(pair @ [a, b], rounds) in self.meetings {
+            let expected = expected(pair, strengths);
+            let weight = (2.0 * rounds.rounds() as f64 + self.prior(pair)) * expected * (1.0 - expected);
+            for (row, column, sign) in [(a, a, 1.0), (b, b, 1.0), (a, b, -1.0), (b, a, -1.0)] {
+                matrix[row][column] += sign * weight;
+            }
+        }
+        Cholesky::of(matrix)
+    }
+
+    /// The variance of a meeting's wins, taken round by round.
+    fn scatter(&self, &(pair, rounds): &Meeting, strengths: &[f64]) -> f64 {
+        let expected = expected(pair, strengths);
+        rounds.sum(|score| (2.0 * (score - expected)).powi(2)) + self.prior(pair) / 4.0
+    }
+}
+
+fn expected([a, b]: [usize; 2], strengths: &[f64]) -> f64 {
+    1.0 / (1.0 + (strengths[b] - strengths[a]).exp())
+}
+
+/// The upper triangle U of a positive definite matrix UᵀU.
+struct Cholesky(Vec<Vec<f64>>);
+
+impl Cholesky {
+    fn of(mut rows: Vec<Vec<f64>>) -> Self {
+        for pivot in 0..rows.len() {
+            let (done, below) = rows.split_at_mut(pivot + 1);
+            let row = &mut done[pivot];
+            let root = row[pivot].max(1e-12).sqrt();
+            row[pivot..].iter_mut().for_each(|entry| *entry /= root);
+            row[pivot] = root;
+            for (other, index) in below.iter_mut().zip(pivot + 1..) {
+                add_scaled(&mut other[index..], &row[index..], -row[index]);
+            }
+        }
+        Self(rows)
+    }
+
+    /// Multiplies `vector` by the matrix's inverse.
+    fn solve(&self, vector: &mut [f64]) {
+        for (index, row) in self.0.iter().enumerate() {
+            vector[index] /= row[index];
+            let known = vector[index];
+            add_scaled(&mut vector[index + 1..], &row[index + 1..], -known);
+        }
+        for (index, row) in self.0.iter().enumerate().rev() {
+            let known: f64 = row[index + 1..].iter().zip(&vector[index + 1..]).map(|(a, b)| a * b).sum();
+            vector[index] = (vector[index] - known) / row[index];
+        }
+    }
+}
+
+fn add_scaled(target: &mut [f64], source: &[f64], factor: f64) {
+    target.iter_mut().zip(source).for_each(|(target, source)| *target += factor * source);
+}
