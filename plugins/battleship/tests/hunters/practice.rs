@@ -96,6 +96,7 @@ fn a_file_means_the_same_however_it_was_saved() {
         plain.replace("\r\n", "\n").trim_end().into(),
         plain.replace("\r\n", "\r").into(),
         plain.to_lowercase().into(),
+        (plain.replace("\r\n", "\n\u{feff}") + "\u{1a}").into(),
         format!("\u{feff}{annotated}").into(),
         wide(&format!("\u{feff}{annotated}"), u16::to_le_bytes),
         wide(&format!("\u{feff}{plain}"), u16::to_be_bytes),

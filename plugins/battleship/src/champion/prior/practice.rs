@@ -45,27 +45,31 @@ pub(super) fn read(data: &[u8]) -> Result<Vec<Vec<Layout>>, String> {
     }
 }
 
-/// The file's characters. All that matter are ASCII, so others need not be decoded exactly.
-fn characters(data: &[u8]) -> Box<dyn Iterator<Item = u16> + '_> {
-    let wide = |bytes, decode: fn([u8; 2]) -> u16| Box::new(<[u8]>::as_chunks(bytes).0.iter().copied().map(decode));
+/// The file's text, from UTF-8 or UTF-16. Without a byte order mark, UTF-16 shows as a zero in the first two bytes.
+fn characters(data: &[u8]) -> Box<dyn Iterator<Item = char> + '_> {
+    let wide = |decode: fn([u8; 2]) -> u16| {
+        let units = data.as_chunks().0.iter().copied().map(decode);
+        Box::new(char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)))
+    };
     match data {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [1..=0x7f, 0, ..] => wide(data, u16::from_le_bytes),
-        [0, 1..=0x7f, ..] => wide(data, u16::from_be_bytes),
-        _ => Box::new(data.strip_prefix(b"\xef\xbb\xbf").unwrap_or(data).iter().map(|&byte| byte.into())),
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => wide(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => wide(u16::from_be_bytes),
+        _ => Box::new(data.utf8_chunks().flat_map(|chunk| {
+            chunk.valid().chars().chain(chunk.invalid().first().map(|_| char::REPLACEMENT_CHARACTER))
+        })),
     }
 }
 
 fn boards(data: &[u8]) -> Result<Vec<Board>, String> {
     let (mut boards, mut cells, mut line, mut column) = (Vec::new(), Vec::new(), 1, 0);
-    let (mut in_comment, mut after_gap, mut previous) = (false, false, 0);
-    for character in characters(data).chain(iter::once(b'\n'.into())) {
-        let byte = u8::try_from(character).unwrap_or(u8::MAX);
+    let (mut in_comment, mut after_gap, mut previous) = (false, false, '\n');
+    // A byte order mark also turns up inside files that were joined, and Ctrl-Z ends old DOS files.
+    let visible = characters(data).filter(|character| !matches!(character, '\u{feff}' | '\u{1a}'));
+    for character in visible.chain(iter::once('\n')) {
         column += 1;
-        match byte {
-            b'\n' if previous == b'\r' => column = 0,
-            b'\n' | b'\r' => {
+        match character {
+            '\n' if previous == '\r' => column = 0,
+            '\n' | '\r' => {
                 if !cells.is_empty() {
                     boards.push(Board { line, cells: std::mem::take(&mut cells) });
                 }
@@ -75,21 +79,20 @@ fn boards(data: &[u8]) -> Result<Vec<Board>, String> {
                 (line, column, in_comment, after_gap) = (line + 1, 0, false, false);
             }
             _ if in_comment => {}
-            b'#' => in_comment = true,
-            // 0x1a ends a text file from DOS.
-            b' ' | b'\t' | 0x1a => after_gap = !cells.is_empty(),
-            _ if byte != WATER && !byte.is_ascii_alphabetic() => {
-                let shown =
-                    if byte.is_ascii_graphic() { format!("'{}'", char::from(byte)) } else { "this character".into() };
-                return Err(format!("line {line}, column {column}: {shown} is neither '.' nor a ship's letter"));
+            '#' => in_comment = true,
+            _ if character.is_whitespace() => after_gap = !cells.is_empty(),
+            _ if character != WATER.into() && !character.is_ascii_alphabetic() => {
+                return Err(format!("line {line}, column {column}: {character:?} is neither '.' nor a ship's letter"));
             }
-            _ if after_gap => return Err(format!("line {line}, column {column}: a board has no spaces in it")),
+            _ if after_gap => {
+                return Err(format!("line {line}, column {column}: a board has no spaces in it; start a note with #"));
+            }
             _ if cells.len() == MOST_CELLS => {
                 return Err(format!("line {line}: a board has at most {MOST_CELLS} cells; put each on its own line"));
             }
-            _ => cells.push(byte.to_ascii_uppercase()),
+            _ => cells.push(character.to_ascii_uppercase() as u8),
         }
-        previous = byte;
+        previous = character;
     }
     Ok(boards)
 }
