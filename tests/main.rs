@@ -2,5 +2,6 @@
 
 mod arena;
 mod faults;
+mod hunters;
 mod tournaments;
 mod vices;

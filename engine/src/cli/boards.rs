@@ -2,13 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::console;
 use super::flags::{SeaFlags, SeedFlag, path_setting};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
-use crate::games::battleship::Battleship;
+use crate::games::battleship::{Battleship, Style};
 use crate::games::{MAX_GAMES, Rules};
 use crate::input::Document;
 use crate::words::{counted, printable};
@@ -31,6 +31,9 @@ pub(super) struct Generate {
     /// The file to write, which must not exist yet [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Draw only layouts with these habits, to test a hunter that learns from practice boards
+    #[arg(long, value_enum, value_delimiter = ',')]
+    style: Vec<Style>,
     #[command(flatten)]
     sea: SeaFlags,
     #[command(flatten)]
@@ -52,7 +55,7 @@ impl Boards {
         match self {
             Self::Generate(command) => command.execute(out),
             Self::Check(Check { file, sea }) => {
-                let count = rules(sea.settings(path_setting(&file)?)?)?.dealer(Seed(0))?.rounds().unwrap_or(0);
+                let count = check(&file, &sea)?;
                 Ok(writeln!(out, "{}: {}, all legal", printable(&file.display().to_string()), counted(count, "board"))?)
             }
         }
@@ -61,7 +64,8 @@ impl Boards {
 
 impl Generate {
     fn execute(self, out: &mut dyn Write) -> Result<()> {
-        let rules = rules(self.sea.settings(self.count)?)?;
+        let mut rules = rules(self.sea.settings(self.count)?)?;
+        rules.styles = self.style;
         let seed = self.seed.get().map_or_else(Seed::draw, Ok)?;
         let dealer = rules.dealer(seed)?;
         let write = |out: &mut dyn Write| -> Result<()> {
@@ -84,6 +88,11 @@ impl Generate {
         }
         Ok(())
     }
+}
+
+/// Holds every board of a file against the rules, and counts them.
+pub(super) fn check(file: &Path, sea: &SeaFlags) -> Result<u64> {
+    Ok(rules(sea.settings(path_setting(file)?)?)?.dealer(Seed(0))?.rounds().unwrap_or(0))
 }
 
 fn rules(settings: toml::Table) -> Result<Battleship> {

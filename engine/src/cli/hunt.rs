@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::console;
 use super::flags::{MachineFlags, SeaFlags, SeedFlag, path_setting};
-use crate::config::{Config, Isolation, PlayerConfig};
+use super::{boards, console};
+use crate::config::{Config, Isolation, Located, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::battleship;
 use crate::results::Results;
@@ -20,8 +20,11 @@ pub(super) struct Hunt {
     #[arg(default_value = "boards.txt")]
     boards: PathBuf,
     /// A built-in NAME or a library's PATH[:STRATEGY], then any ,param=value
-    #[arg(long, value_name = "PLAYER", default_value = "density")]
+    #[arg(long, value_name = "PLAYER", default_value = "champion")]
     hunter: String,
+    /// Other boards from the same source, given to the hunter as its `data`; the champion learns their habits
+    #[arg(long, value_name = "FILE")]
+    practice: Option<PathBuf>,
     /// Keep the games in this results file, which must not exist yet
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -40,7 +43,13 @@ impl Hunt {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut config =
             Config::from_flags("hunt", &battleship::GAME, self.sea.settings(path_setting(&self.boards)?)?)?;
-        config.players.push(PlayerConfig::from_argument(&self.hunter)?);
+        let mut hunter = PlayerConfig::from_argument(&self.hunter)?;
+        if let Some(practice) = &self.practice {
+            boards::check(practice, &self.sea)?;
+            let path = std::path::absolute(practice).map_err(|error| Error::unreadable(practice, &error))?;
+            hunter.data = Some(Located::new(path, "--practice"));
+        }
+        config.players.push(hunter);
         (config.seed, config.limits.isolation) = (self.seed.get(), self.isolation);
         self.out.as_deref().map(Results::check_vacant).transpose()?;
         let tournament = Tournament::prepare(config, self.machine.options())?;

@@ -5,9 +5,10 @@ use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use ringside_sdk::battleship::{Placement, Rules as Sea};
+use ringside_sdk::battleship::{Cell, Placement, Rules as Sea};
 
 use super::layout;
+use super::style::{Style, reaches_rim, surroundings};
 use crate::chance::{Chance, Seed};
 use crate::error::{Error, Result};
 use crate::games::{Dealer, MAX_GAMES};
@@ -22,12 +23,15 @@ pub(super) struct Drawn {
     count: u64,
     /// Each ship's placements.
     choices: Vec<Vec<Placement>>,
+    /// The sea, if ships must keep the cells around them clear.
+    apart: Option<Sea>,
 }
 
 impl Drawn {
-    pub fn new(sea: &Sea, seed: Seed, count: u64, place: &str) -> Result<Self> {
-        let choices = sea.ships().map(|ship| sea.placements(sea.length(ship)).collect()).collect();
-        let drawn = Self { seed, count, choices };
+    pub fn new(sea: &Sea, seed: Seed, count: u64, styles: &[Style], place: &str) -> Result<Self> {
+        let allowed = |&placement: &Placement| !styles.contains(&Style::Rim) || reaches_rim(sea, placement);
+        let choices = sea.ships().map(|ship| sea.placements(sea.length(ship)).filter(allowed).collect()).collect();
+        let drawn = Self { seed, count, choices, apart: styles.contains(&Style::Apart).then_some(*sea) };
         // A fixed stream, so that one fleet is accepted or refused whatever the tournament's seed.
         const LANDINGS: usize = 50;
         let (mut chance, mut deal) = (Seed(0).deal(0, 0), Vec::new());
@@ -36,7 +40,8 @@ impl Drawn {
                 "the ships are too crowded to draw: the limit is a fleet that lands in 1 of {} random tries",
                 thousands(MAX_TRIES as u64)
             );
-            return Err(Error::at(place, cause + "; raise `size`, shorten `ships`, or give `boards` a file"));
+            let last_cure = if styles.is_empty() { "give `boards` a file" } else { "leave out --style" };
+            return Err(Error::at(place, format_args!("{cause}; raise `size`, shorten `ships`, or {last_cure}")));
         }
         Ok(drawn)
     }
@@ -44,16 +49,21 @@ impl Drawn {
     /// Drops each ship anywhere. Starting afresh at the first overlap is what makes whole layouts equally likely.
     fn lands(&self, chance: &mut Chance, deal: &mut Vec<u32>) -> bool {
         let mut taken = [0u64; (Sea::MAX_SIDE * Sea::MAX_SIDE).div_ceil(64)];
+        let bit = |cell: Cell| 1 << (cell.index() % 64);
         deal.resize(self.choices.len(), 0);
         // Longest first, since they are the likeliest to collide.
         self.choices.iter().zip(deal).rev().all(|(choices, word)| {
             let placement = choices[chance.below(choices.len())];
             *word = layout::word(placement);
-            placement.cells().all(|cell| {
-                let (bits, bit) = (&mut taken[cell.index() / 64], 1 << (cell.index() % 64));
-                *bits ^= bit;
-                *bits & bit != 0
-            })
+            if placement.cells().any(|cell| taken[cell.index() / 64] & bit(cell) != 0) {
+                return false;
+            }
+            let take = |cell: Cell| taken[cell.index() / 64] |= bit(cell);
+            match &self.apart {
+                Some(sea) => placement.cells().flat_map(|cell| surroundings(sea, cell)).flatten().for_each(take),
+                None => placement.cells().for_each(take),
+            }
+            true
         })
     }
 }

@@ -4,6 +4,7 @@ mod boards;
 mod fleet;
 mod layout;
 mod position;
+mod style;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use ringside_sdk::abi::{self, MAX_SHIPS};
 use ringside_sdk::battleship::Rules as Sea;
 
+pub(crate) use self::style::Style;
 use super::{Dealer, Game, MAX_GAMES, Position, Rules, Scores, Seat, Size};
 use crate::chance::Seed;
 use crate::error::Result;
@@ -37,6 +39,8 @@ pub(crate) struct Battleship {
     size: [Size; 1],
     boards: Boards,
     max_shots: u32,
+    /// The habits of drawn boards. A tournament has none.
+    pub styles: Vec<Style>,
     /// Where to point when the fleet proves too crowded to draw.
     place: String,
 }
@@ -64,6 +68,7 @@ impl Battleship {
             size: [Size { rows: sea.rows(), cols: sea.cols(), key: 0, rules: abi_words(&sea), longest_turn: 1 }],
             boards: boards.unwrap_or(Boards::Drawn(10_000)),
             max_shots: max_shots.unwrap_or(20 * sea.cell_count() as u64) as u32,
+            styles: Vec::new(),
             place: table.place(),
         })
     }
@@ -109,7 +114,7 @@ impl Rules for Battleship {
 
     fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>> {
         Ok(match &self.boards {
-            &Boards::Drawn(count) => Box::new(boards::Drawn::new(&self.sea, seed, count, &self.place)?),
+            &Boards::Drawn(count) => Box::new(boards::Drawn::new(&self.sea, seed, count, &self.styles, &self.place)?),
             Boards::File(path) => Box::new(boards::Listed::read(&self.sea, path)?),
         })
     }
