@@ -1,7 +1,12 @@
 //! End-to-end tests: the real binary, real shared libraries and real results files.
 
 mod arena;
+mod clock;
+mod extremes;
 mod faults;
 mod hunters;
+mod header;
+mod interruptions;
+mod sandbox;
 mod tournaments;
 mod vices;

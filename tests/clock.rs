@@ -1,0 +1,89 @@
+//! What is charged. The fixture works for a set CPU time, so these hold on a machine of any speed or load.
+
+use crate::arena::{Arena, Run, assert_mentions, number};
+use crate::vices::hunters;
+
+/// Each game's charge in milliseconds, from the least.
+fn charges(run: &Run, player: &str) -> Vec<f64> {
+    let mut charges: Vec<_> = run.seats(player).iter().map(|(_, seat)| number(&seat["time_ns"]) / 1e6).collect();
+    charges.sort_by(f64::total_cmp);
+    charges
+}
+
+fn median(run: &Run, player: &str) -> f64 {
+    let charges = charges(run, player);
+    charges[charges.len() / 2]
+}
+
+#[test]
+fn the_cpu_clock_charges_work_on_any_thread_and_not_sleep() {
+    let workers = ["work", "work-on-thread", "work-between-calls"];
+    let config = hunters("battleship.boards = 15", &[&workers[..], &["sleep"]].concat(), ", ms = 10");
+    let run = Arena::new().plugin("unruly").run(&config, &["--jobs", "8"]);
+    for player in workers {
+        assert!(charges(&run, player)[0] > 9.5 && median(&run, player) < 13.0, "{player}: {:?}", charges(&run, player));
+    }
+    assert!(median(&run, "sleep") < 3.0, "{:?}", charges(&run, "sleep"));
+}
+
+#[test]
+fn a_thread_that_turns_up_among_many_open_games_is_charged_to_its_own() {
+    let config = hunters("battleship.boards = 120", &["work-between-calls", "mark"], ", ms = 40, one_in = 30");
+    let run = Arena::new().plugin("unruly").run(&config, &["--jobs", "1"]);
+    let worked = run.seats("work-between-calls").into_iter().map(|(_, seat)| number(&seat["time_ns"]) > 38e6);
+    let marked: Vec<_> = run.seats("mark").into_iter().map(|(game, _)| game["moves"][2] == 99).collect();
+    assert!(marked.contains(&true));
+    assert_eq!(worked.collect::<Vec<_>>(), marked);
+}
+
+#[test]
+fn the_wall_clock_charges_sleep() {
+    let run = Arena::new()
+        .plugin("unruly")
+        .run(&hunters("battleship.boards = 5\nclock.kind = 'wall'", &["sleep"], ", ms = 10"), &[]);
+    assert!(charges(&run, "sleep")[0] >= 10.0);
+}
+
+#[test]
+fn freezing_the_workers_clock_gains_nothing() {
+    let config = hunters("battleship.boards = 20", &["freeze-clock-and-work"], ", ms = 5");
+    let run = Arena::new().plugin("unruly").run(&config, &["--jobs", "1"]);
+    assert!(median(&run, "freeze-clock-and-work") >= 5.0, "{:?}", charges(&run, "freeze-clock-and-work"));
+    assert_mentions(&run.stderr, &["kernel's figures"]);
+}
+
+#[test]
+fn freezing_the_workers_clock_does_not_hide_sleep_from_the_wall_clock() {
+    let config = hunters("battleship.boards = 5\nclock.kind = 'wall'", &["freeze-clock-and-sleep"], ", ms = 200");
+    let run = Arena::new().plugin("unruly").run(&config, &["--jobs", "1"]);
+    assert!(median(&run, "freeze-clock-and-sleep") > 100.0, "{:?}", charges(&run, "freeze-clock-and-sleep"));
+}
+
+#[test]
+fn a_strategy_is_told_its_limit_and_what_it_has_used() {
+    let arena = Arena::new();
+    let faults = |limit| {
+        let config = hunters(&format!("battleship.boards = 8\nclock.limit_ms = {limit}"), &["check-clock"], ", ms = 3");
+        arena.plugin("unruly").run(&config, &[]).faults("check-clock").len()
+    };
+    assert_eq!([faults(7500), faults(7000)], [0, 8], "the fixture expects a limit of 7.5 s");
+}
+
+#[test]
+fn a_slow_start_is_reported_and_not_charged() {
+    let config = hunters("battleship.boards = 2\nclock.limit_ms = 100", &["slow-open"], ", ms = 300");
+    let run = Arena::new().plugin("unruly").run(&config, &["--jobs", "1"]);
+    assert_eq!(run.faults("slow-open"), []);
+    assert!(number(&run.report["players"][0]["load_ns"]) >= 300e6);
+}
+
+#[test]
+fn a_call_that_returns_after_the_limit_still_forfeits_and_its_time_counts() {
+    let config =
+        hunters("battleship.boards = 2\nclock = { limit_ms = 2, penalty_percent_per_ms = 1 }", &["work"], ", ms = 4");
+    let run = Arena::new().plugin("unruly").run(&config, &[]);
+    for (_, seat) in run.seats("work") {
+        assert_eq!(seat["fault"]["kind"], "timeout");
+        assert!(number(&seat["points"]) > 2000.0 * 1.02);
+    }
+}

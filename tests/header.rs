@@ -1,0 +1,65 @@
+//! ringside.h and the SDK's Rust types describe the same ABI.
+
+use std::mem::offset_of;
+use std::process::Command;
+
+use ringside_sdk::abi;
+use ringside_sdk::battleship::{Cell, Ship, Shot};
+
+use crate::arena::{Arena, Said, project};
+
+fn field_size<S, F>(_: fn(&S) -> &F) -> usize {
+    size_of::<F>()
+}
+
+/// C conditions on the size of each struct, and on the offset and size of each of its fields.
+macro_rules! layouts {
+    ($($name:ident { $($field:ident)+ })+) => {
+        [$(
+            format!("sizeof(Ringside{}) == {}", stringify!($name), size_of::<abi::$name>()),
+            $(format!(
+                "offsetof(Ringside{name}, {field}) == {} && sizeof ((Ringside{name} *)0)->{field} == {}",
+                offset_of!(abi::$name, $field),
+                field_size(|all: &abi::$name| &all.$field),
+                name = stringify!($name),
+                field = stringify!($field),
+            ),)+
+        )+]
+    };
+}
+
+#[test]
+fn the_header_agrees_with_the_rust_types() {
+    let layouts = layouts! {
+        Param { name about value min max flags }
+        Options { size param_count params data data_len }
+        DotsRules { size rows cols }
+        BattleshipRules { size rows cols diagonal ship_count lengths letters }
+        Game { size seat seed limit_ns penalty_per_ms rules }
+        Turn { size news_count news moves move_capacity status used_ns }
+        Strategy { abi size flags param_count param_size params name game about open begin play end close }
+    };
+    let word = u32::from(Shot { cell: Cell(675), ship: Some(Ship(15)), sunk: true, repeat: true });
+    let constants = [
+        ("ABI".into(), abi::VERSION),
+        ("PARAM_INTEGER".into(), abi::PARAM_INTEGER),
+        ("INTERLEAVE".into(), abi::INTERLEAVE),
+        ("PLAYING".into(), abi::PLAYING),
+        ("FINISHED".into(), abi::FINISHED),
+        ("ABANDONED".into(), abi::ABANDONED),
+        ("SHOT_SUNK".into(), abi::SHOT_SUNK),
+        ("SHOT_REPEAT".into(), abi::SHOT_REPEAT),
+        (format!("SHOT_CELL({word}u)"), 675),
+        (format!("SHOT_SHIP({word}u)"), 16),
+    ];
+    let conditions = layouts.into_iter().chain(constants.map(|(name, value)| format!("RINGSIDE_{name} == {value}")));
+    let asserts: String =
+        conditions.map(|condition| format!("_Static_assert({condition}, \"{condition}\");\n")).collect();
+
+    let arena = Arena::new();
+    arena.write("layout.c", format!("#include <ringside.h>\n#include <dots_classic.h>\n{asserts}"));
+    let mut compiler = Command::new("cc");
+    compiler.args(["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only", "-I"]);
+    Said::from(compiler.arg(project().join("plugins/sdk/include")).arg(arena.path("layout.c")).output().unwrap())
+        .success();
+}
