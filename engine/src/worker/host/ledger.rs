@@ -31,8 +31,8 @@ pub(super) struct Ledger {
     system_call_ns: u64,
     credit_ns: u64,
     threads: bool,
-    /// How much of the other threads' time has been charged.
-    threads_paid_ns: u64,
+    /// The most that the worker has reported of its other threads.
+    other_threads_ns: u64,
     observed_ns: u64,
     unexplained_ns: u64,
     unexplained_messages: u32,
@@ -66,12 +66,18 @@ impl Ledger {
     /// What to charge beyond the calls' own figures, given the CPU time of all threads since the last message.
     pub fn settle_cpu(&mut self, claim: &Claim, words: usize, cpu_ns: u64) -> u64 {
         self.threads |= claim.other_threads_ns > THREADS_SHOW_NS;
-        let owed =
-            if self.threads { claim.other_threads_ns.saturating_sub(self.threads_paid_ns).min(cpu_ns) } else { 0 };
-        let unexplained = self.audit(claim, words, claim.calls_ns + owed, cpu_ns);
-        // The kernel may count a running thread's time just before the worker can, and that is not charged twice.
-        self.threads_paid_ns += owed + if self.threads { unexplained } else { 0 };
-        owed + unexplained
+        let total = if self.threads { claim.other_threads_ns.min(self.observed_ns + cpu_ns) } else { 0 };
+        let new = total.saturating_sub(self.other_threads_ns);
+        self.other_threads_ns += new;
+        // The host often sees a running thread's time one message before the worker can report it. That time has been
+        // charged already, and is now explained.
+        let charged_early = new.min(self.unexplained_ns);
+        self.unexplained_ns -= charged_early;
+        if self.unexplained_ns < MAX_CREDIT_NS {
+            self.unexplained_messages = 0;
+        }
+        let owed = new - charged_early;
+        owed + self.audit(claim, words, claim.calls_ns + owed, cpu_ns)
     }
 
     /// The same under the wall clock, given how long the worker surely took, and how much of that it was on a core.
@@ -81,6 +87,7 @@ impl Ledger {
     }
 
     fn audit(&mut self, claim: &Claim, words: usize, claimed_ns: u64, observed_ns: u64) -> u64 {
+        self.observed_ns += observed_ns;
         if self.distrusted {
             return observed_ns.saturating_sub(claimed_ns);
         }
@@ -88,8 +95,6 @@ impl Ledger {
         let explained = claimed_ns + allowance + self.credit_ns;
         self.credit_ns = explained.saturating_sub(observed_ns).min(MAX_CREDIT_NS);
         let unexplained = observed_ns.saturating_sub(explained);
-
-        self.observed_ns += observed_ns;
         self.unexplained_ns += unexplained;
         self.unexplained_messages += u32::from(unexplained > 0);
         // A busy machine causes a spike now and then, but not several that make up much of all that was used.
@@ -150,6 +155,17 @@ mod tests {
         assert_eq!(first, 2 * MS);
         assert!((4 * MS - 2 * MAX_CREDIT_NS..=4 * MS).contains(&(early + late)), "{early} and {late}");
         assert!(ledger.uses_threads());
+    }
+
+    #[test]
+    fn a_thread_that_the_host_always_sees_first_costs_no_trust() {
+        let mut ledger = Ledger::new(1000);
+        for game in 0..100 {
+            let early = ledger.settle_cpu(&claim(0, game * 2 * MS), 10, 2 * MS + OVERHEAD);
+            let late = ledger.settle_cpu(&claim(0, (game + 1) * 2 * MS), 10, OVERHEAD);
+            assert_eq!(early + late, 2 * MS);
+        }
+        assert!(!ledger.is_distrusted());
     }
 
     #[test]
