@@ -8,5 +8,6 @@ mod hunters;
 mod header;
 mod interruptions;
 mod sandbox;
+mod shards;
 mod tournaments;
 mod vices;

@@ -5,6 +5,7 @@ mod console;
 mod flags;
 mod games;
 mod hunt;
+mod merge;
 mod report;
 mod resume;
 mod run;
@@ -31,6 +32,7 @@ enum Command {
     Resume(resume::Resume),
     Report(report::Report),
     Games(games::Games),
+    Merge(merge::Merge),
     Hunt(hunt::Hunt),
     #[command(subcommand)]
     Boards(boards::Boards),
@@ -43,6 +45,7 @@ impl Command {
             Self::Resume(command) => command.execute(out),
             Self::Report(command) => command.execute(out),
             Self::Games(command) => command.execute(out),
+            Self::Merge(command) => command.execute(out),
             Self::Hunt(command) => command.execute(out),
             Self::Boards(command) => command.execute(out),
         }

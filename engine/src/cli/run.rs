@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::console;
 use super::flags::{MachineFlags, SeedFlag};
 use crate::config::Config;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::plan::Shard;
 use crate::report::{self, Format};
 use crate::results::{Header, Results};
 use crate::tournament::Tournament;
@@ -28,6 +29,9 @@ pub(super) struct Run {
     /// Check the config and load every player, but play and store nothing
     #[arg(long)]
     dry_run: bool,
+    /// Play only share I of N, to be joined by `merge`; every shard needs the same seed
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]
@@ -38,9 +42,13 @@ impl Run {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut config = Config::read(&self.config)?;
         config.seed = self.seed.get().or(config.seed);
+        if self.shard.is_some() {
+            check_shardable(&config)?;
+        }
         self.out.as_deref().map(Results::check_vacant).transpose()?;
         let tournament = Tournament::prepare(config, self.machine.options())?;
-        let header = tournament.header.clone();
+        let mut header = tournament.header.clone();
+        header.manifest.shard = self.shard;
         if self.dry_run {
             let results = Results::create(None, header)?;
             return match self.format {
@@ -54,6 +62,16 @@ impl Run {
         console::play(&tournament, &mut results, None)?;
         report::write(&results, self.format, out)
     }
+}
+
+fn check_shardable(config: &Config) -> Result<()> {
+    if config.seed.is_none() {
+        return Err(Error::at(
+            &config.origin,
+            "every shard must have the same seed; set `seed`, or give each the same --seed",
+        ));
+    }
+    Ok(())
 }
 
 /// What is about to be played, and which file each player comes from.
@@ -74,7 +92,8 @@ fn announcement(results: &Results) -> Vec<String> {
 fn default_path(header: &Header) -> PathBuf {
     let name: String =
         header.config.name.chars().take(48).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
-    let stamp = header.manifest.started.replace(['-', ':'], "");
+    let shard = header.manifest.shard.map(|shard| format!("-{shard}").replace('/', "of")).unwrap_or_default();
+    let stamp = header.manifest.started.replace(['-', ':'], "") + &shard;
     let mut path = PathBuf::from(format!("results/{name}-{stamp}.db"));
     for copy in 2.. {
         if Results::check_vacant(&path).is_ok() {

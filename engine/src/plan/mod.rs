@@ -144,7 +144,7 @@ impl Plan {
     /// How many games are to be played, within the cutoffs and the shard.
     pub fn count(&self, cutoffs: &Cutoffs, shard: Option<Shard>) -> u64 {
         let of_pairing = |pairing| {
-            let games = self.count_before(pairing, cutoffs.end(self.players(pairing)));
+            let games = self.count_before(pairing, cutoffs.end(self, pairing));
             let Some(shard) = shard else { return games };
             let in_shard = |place| {
                 let rounds = games.saturating_sub(place).div_ceil(self.games_per_round());

@@ -54,7 +54,7 @@ proptest! {
         let plan = if seats == 1 { plan(1, 4, 18) } else { plan(2, 4, 3) };
         let mut seen = HashSet::new();
         let faults: Vec<_> = reports.into_iter().filter(|&(id, _)| seen.insert(id)).map(|(id, seat)| (GameId(id), Seat(seat % seats as u8))).collect();
-        let mut cutoffs = Cutoffs::new(4, Some(max_faults));
+        let mut cutoffs = Cutoffs::new(Some(max_faults), false);
         cutoffs.stop_at(&plan, GameId(stop));
         faults.iter().for_each(|&fault| cutoffs.add_faults(&plan, [fault]));
 
@@ -66,6 +66,9 @@ proptest! {
             }
         }
         let shard = format!("{index}/{count}").parse().ok();
+        let mut local = Cutoffs::new(Some(max_faults), true);
+        local.add_faults(&plan, faults.iter().copied().filter(|&(id, _)| plan.in_shard(&plan.fixture(id), shard)));
+        prop_assert!(played.iter().all(|game| !local.is_void(&plan, game)), "a shard skips no game that a whole run plays");
         prop_assert_eq!(plan.count(&cutoffs, None), played.len() as u64);
         prop_assert_eq!(plan.count(&cutoffs, shard), played.iter().filter(|game| plan.in_shard(game, shard)).count() as u64);
         prop_assert_eq!(fixtures(&plan).into_iter().filter(|game| !cutoffs.is_void(&plan, game)).collect::<Vec<_>>(), played);

@@ -40,7 +40,7 @@ impl Queue {
     /// The next game to play, which stays in the queue.
     pub fn peek(&mut self) -> Option<Fixture> {
         while self.stripe.start < self.plan.games_per_pairing() {
-            let standing = self.plan.count_before(self.pairing, self.cutoffs.end(self.plan.players(self.pairing)));
+            let standing = self.plan.count_before(self.pairing, self.cutoffs.end(&self.plan, self.pairing));
             while self.index < standing.min(self.stripe.end) {
                 let fixture = self.plan.nth(self.pairing, self.index);
                 if self.plan.in_shard(&fixture, self.shard) && !self.stored.contains(fixture.id.0 as u32) {

@@ -112,6 +112,7 @@ fn troubles(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Resu
             .iter()
             .map(|missing| format!("The sandbox was incomplete: the kernel lacked {missing}.")),
     );
+    notes.extend(header.manifest.processors_warning().map(|warning| format!("Warning: {warning}.")));
     for note in notes {
         writeln!(out, "\n{}", note.lines().map(printable).collect::<Vec<_>>().join("\n  "))?;
     }

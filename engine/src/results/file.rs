@@ -11,7 +11,7 @@ use super::{Header, Manifest, Results, damaged, failure, not_results};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::input::Document;
-use crate::plan::{Cutoffs, GameId, Plan};
+use crate::plan::{GameId, Plan};
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Ring");
 
@@ -44,7 +44,7 @@ impl Results {
     pub(crate) fn create(path: Option<&Path>, header: Header) -> Result<Self> {
         let lock = path.map(create_locked).transpose()?;
         let created = connect(path).and_then(|connection| {
-            let cutoffs = Cutoffs::new(header.config.players.len(), header.config.limits.max_faults);
+            let cutoffs = header.no_cutoffs();
             let mut results = Self { connection, _lock: lock, path: path.map(Into::into), header, cutoffs };
             let start =
                 format!("BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; {SCHEMA}");
@@ -65,6 +65,10 @@ impl Results {
         let lock = to_write.then(|| locked(File::open(path).map_err(unreadable)?, path)).transpose()?;
         let (connection, failed) = (connect(Some(path))?, |error| failure(Some(path), error));
         let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0)).map_err(failed);
+        if !to_write {
+            // A reader passes over each page once, and a merge has many open.
+            connection.pragma_update(None, "cache_size", 16).map_err(failed)?;
+        }
         if pragma("application_id")? != APPLICATION_ID {
             return Err(not_results(Some(path)));
         }
@@ -81,7 +85,7 @@ impl Results {
                 .map_err(failed)
         };
         let header = read_header(path, get("config")?.unwrap_or_default(), &get("manifest")?.unwrap_or_default())?;
-        let mut cutoffs = Cutoffs::new(header.config.players.len(), header.config.limits.max_faults);
+        let mut cutoffs = header.no_cutoffs();
         if let Some(stop) = get("stop")? {
             cutoffs.stop_at(&header.plan, GameId(stop.parse().map_err(|error| damaged(Some(path), error))?));
         }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Config;
 use crate::input::Fingerprint;
-use crate::plan::{Plan, PlayerId, Shard};
+use crate::plan::{Cutoffs, Plan, PlayerId, Shard};
 use crate::roster::Rejected;
 
 #[derive(Clone)]
@@ -18,6 +18,11 @@ pub(crate) struct Header {
 impl Header {
     pub fn name(&self, player: PlayerId) -> &str {
         self.config.players[player.index()].name()
+    }
+
+    /// The cutoffs before any fault.
+    pub(super) fn no_cutoffs(&self) -> Cutoffs {
+        Cutoffs::new(self.config.limits.max_faults, self.manifest.shard.is_some())
     }
 
     pub fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {
@@ -49,6 +54,13 @@ impl Manifest {
     /// Every file whose bytes decide a move.
     pub fn inputs(&self) -> impl Iterator<Item = &Fingerprint> {
         self.deals.iter().chain(self.builds.iter().flat_map(|build| [&build.plugin].into_iter().chain(&build.data)))
+    }
+
+    /// What to tell the reader if the games' times come from different kinds of processor.
+    pub fn processors_warning(&self) -> Option<String> {
+        let kinds = self.processors.join("; ");
+        (self.processors.len() > 1)
+            .then(|| format!("the games ran on different processors, so their times differ too: {kinds}"))
     }
 
     /// Takes note of the machines behind games that are added from another run.

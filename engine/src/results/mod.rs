@@ -2,6 +2,7 @@
 
 mod file;
 mod header;
+mod merge;
 mod read;
 mod record;
 mod write;

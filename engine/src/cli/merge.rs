@@ -1,0 +1,54 @@
+//! `ringside merge`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::console;
+use crate::error::{Error, Result};
+use crate::linux::startup;
+use crate::results::Results;
+use crate::words::{counted, printable, shell_word};
+
+/// Join the shards of a tournament into one results file
+///
+/// A shard given twice does no harm. If one is missing, `ringside resume` plays its games.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ringside merge shard-1.db shard-2.db --out spring.db")]
+pub(super) struct Merge {
+    /// The shards' results files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The results file to write, which must not exist yet
+    #[arg(short, long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl Merge {
+    pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        let most = startup::open_files_allowed().saturating_sub(16);
+        if self.files.len() as u64 > most {
+            let cause = format!("the limit on open files allows {} at once", counted(most, "shard"));
+            return Err(Error::Input(cause + "; merge them in groups, and then merge the groups"));
+        }
+        let parts: Vec<_> = self.files.iter().map(Results::open).collect::<Result<_>>()?;
+        let merged = Results::merge(&parts[0], &parts[1..], &self.out)?;
+        let (games, planned, path) = (merged.count()?, merged.planned(), self.out.display().to_string());
+        if games < planned {
+            let missing = counted(planned - games, "game");
+            console::say(format_args!(
+                "warning: it lacks {missing}; to play them: ringside resume {}",
+                shell_word(&path)
+            ));
+        }
+        if let Some(warning) = merged.header.manifest.processors_warning() {
+            console::say(format_args!("warning: {warning}"));
+        }
+        Ok(writeln!(
+            out,
+            "{}: {} from {}",
+            printable(&path),
+            counted(games, "game"),
+            counted(parts.len() as u64, "file")
+        )?)
+    }
+}

@@ -1,0 +1,93 @@
+//! Joins the shards of one tournament.
+
+use std::fs;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::{Header, Record, Results, name};
+use crate::error::{Error, Result};
+use crate::input::Fingerprint;
+use crate::linux::signals;
+use crate::plan::GameId;
+
+const GAMES_PER_STEP: usize = 256;
+
+impl Results {
+    /// Writes every game of `parts` to a new file, which is removed again unless all goes well. A game that several
+    /// parts hold is taken from the first.
+    pub(crate) fn merge(first: &Self, others: &[Self], out: &Path) -> Result<Self> {
+        let mut header = first.header.clone();
+        header.manifest.shard = None;
+        for other in others {
+            if let Some(difference) = difference(&other.header, &first.header) {
+                let cause = format!("it is from another tournament than {}: {difference}", name(first.path()));
+                return Err(Error::at(name(other.path()), cause + "; leave it out, or play that shard again"));
+            }
+            header.manifest.add_machines(&other.header.manifest);
+        }
+        let _deferral = signals::Deferral::new();
+        let mut merged = Self::create(Some(out), header)?;
+        match merged.copy_from(&[first].into_iter().chain(others).collect::<Vec<_>>()) {
+            Ok(()) => Ok(merged),
+            Err(error) => {
+                drop(merged);
+                let _ = fs::remove_file(out);
+                Err(error)
+            }
+        }
+    }
+
+    /// In id order, each game goes at the end of the file, and only a few of each part are in memory.
+    fn copy_from(&mut self, parts: &[&Self]) -> Result<()> {
+        // An error has no id, and so comes first.
+        let order =
+            |(record, part): &(Result<Record>, usize)| (record.as_ref().ok().map(|record| record.fixture.id), *part);
+        let streams = parts
+            .iter()
+            .enumerate()
+            .map(|(index, part)| part.all_games_from(GameId(0)).map(move |record| (record, index)));
+        for step in &streams.kmerge_by(|a, b| order(a) < order(b)).chunks(GAMES_PER_STEP) {
+            self.add(&step.map(|(record, _)| record).collect::<Result<Vec<_>>>()?)?;
+            if signals::interrupted() {
+                return Err(Error::Interrupted);
+            }
+        }
+        if let Some(stop) = parts.iter().filter_map(|part| part.cutoffs.stop()).min() {
+            self.stop_at(stop)?;
+        }
+        self.settle_cutoffs()?;
+        self.commit()
+    }
+}
+
+/// The first thing that tells two runs apart, if any does.
+fn difference(theirs: &Header, ours: &Header) -> Option<String> {
+    let ((what, theirs), (_, ours)) = identity(theirs).into_iter().zip(identity(ours)).find(|(a, b)| a != b)?;
+    Some(format!("{what} is {theirs} and not {ours}"))
+}
+
+/// All that decides a run's games. Files go by their bytes, since another machine may keep them in another place.
+fn identity(Header { config, manifest, .. }: &Header) -> Vec<(String, String)> {
+    let hash = |file: &Option<Fingerprint>| file.as_ref().map_or("none".into(), |file| file.sha256.clone());
+    let mut facts = vec![
+        ("its game".into(), config.game.name.into()),
+        ("its seed".into(), config.seed.map_or(0, |seed| seed.0).to_string()),
+        ("its number of players".into(), config.players.len().to_string()),
+        ("the hash of its input file".into(), hash(&manifest.deals)),
+    ];
+    let is_deals_file =
+        |value: &toml::Value| manifest.deals.as_ref().is_some_and(|deals| value.as_str() == Some(&deals.file));
+    for (title, mut table) in config.tables() {
+        table.retain(|_, value| !is_deals_file(value));
+        facts.push((format!("its [{title}]"), toml::Value::from(table).to_string()));
+    }
+    for (player, build) in config.players.iter().zip(&manifest.builds) {
+        let (name, mut settings) = (player.name(), player.settings());
+        settings.retain(|key, _| !["plugin", "data"].contains(&key));
+        facts.push(("a player".into(), toml::Value::from(settings).to_string()));
+        facts.push((format!("the hash of the plugin of {name:?}"), build.plugin.sha256.clone()));
+        facts.push((format!("the hash of the `data` of {name:?}"), hash(&build.data)));
+    }
+    facts
+}
