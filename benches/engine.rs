@@ -1,0 +1,189 @@
+//! What the engine costs, each figure beside a baseline from the same run: `cargo bench --bench engine`.
+//!
+//! Every run is of the real binary, sandboxed, and is timed from its start to its exit.
+
+// The benchmark needs only part of what the tests do.
+#[allow(dead_code)]
+#[path = "../tests/arena.rs"]
+mod arena;
+#[path = "../tests/vices.rs"]
+mod vices;
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use arena::{Arena, Said, number, project};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use vices::hunters;
+use wait4::Wait4;
+
+/// Each timing is the best of so many, since noise only ever adds.
+const TRIES: usize = 3;
+
+/// What one command took.
+#[derive(Clone, Copy)]
+struct Cost {
+    seconds: f64,
+    peak_mb: f64,
+}
+
+fn main() {
+    if std::env::args().any(|argument| argument == "--echo") {
+        return echo();
+    }
+    let arena = Arena::new();
+    arena.plugin("unruly").plugin("entry");
+    moves(&arena);
+    cores(&arena);
+    growth(&arena);
+    clock(&arena);
+}
+
+fn moves(arena: &Arena) {
+    let dots = |rounds, rival| {
+        let players = format!("player = [{{ name = 'random' }}, {{ name = 'rival', {rival} }}]");
+        format!(
+            "game = 'dots'\nseed = 1\ndots = {{ sizes = [6], opening_lines = 0 }}\nschedule.rounds = {rounds}\n{players}"
+        )
+    };
+    on_cores(1, || {
+        let trip = least(round_trip_ns);
+        let hunt = least(|| play(arena, &scan(100_000), &[]).seconds);
+        let report = arena.ringside(&["report", "bench.db", "--format", "json"]).json();
+        let shot = hunt * 1e9 / number(&report["standings"][0]["shots"]);
+        let line = least(|| play(arena, &dots(50_000, "strategy = 'random'"), &[]).seconds) * 1e9 / (100_000.0 * 60.0);
+        let classic = least(|| play(arena, &dots(500, "plugin = 'libentry.so'"), &[]).seconds) * 1e9 / (1000.0 * 60.0);
+
+        println!("One core, a move:");
+        println!("  bare pipe round trip       {trip:7.0} ns");
+        println!(
+            "  Battleship shot            {shot:7.0} ns, 1/{:.1} of a round trip (target: under 1/25)",
+            trip / shot
+        );
+        match openspiel_ns() {
+            Some(peer) => {
+                println!("  OpenSpiel, random bots     {peer:7.0} ns");
+                println!(
+                    "  Dots line, random plugins  {line:7.0} ns, {:.2} of OpenSpiel's (target: at most 0.5)",
+                    line / peer
+                );
+            }
+            None => println!("  Dots line, random plugins  {line:7.0} ns (scripts/install-openspiel adds the peer)"),
+        }
+        println!("  Dots line, classic entry   {classic:7.0} ns, {:.1} round trips", classic / trip);
+    });
+}
+
+fn cores(arena: &Arena) {
+    let working = hunters("battleship.boards = 10000", &["work"], ", ms = 0.2");
+    println!("Two cores against one (target: at least 1.7):");
+    for (name, config) in [("a hunter that never thinks", scan(300_000)), ("a hunter of 0.2 ms a board", working)] {
+        let [one, two] = [1, 2].map(|cores| on_cores(cores, || least(|| play(arena, &config, &[]).seconds)));
+        println!("  {name} {:7.2} times as fast", one / two);
+    }
+}
+
+fn growth(arena: &Arena) {
+    let measure = |games| {
+        let run = play(arena, &scan(games), &[]);
+        let bytes = fs::metadata(arena.path("bench.db")).unwrap().len();
+        let report = cost(arena, &["report", "bench.db"]);
+        let shards = ["1/4", "2/4", "3/4", "4/4"].map(|shard| {
+            play(arena, &scan(games), &["--shard", shard]);
+            let file = format!("shard{}.db", &shard[..1]);
+            fs::rename(arena.path("bench.db"), arena.path(&file)).map(|()| file).unwrap()
+        });
+        let merge =
+            cost(arena, &[&["merge", "--out", "bench.db"][..], &shards.each_ref().map(String::as_str)].concat());
+        ([run, report, merge], bytes as f64 / f64::from(games))
+    };
+    let ((few, _), (many, bytes)) = (measure(100_000), measure(1_000_000));
+    println!("A million games against 100,000 (targets: at most 12 times the time and 1.5 times the memory):");
+    for ((name, few), many) in ["run", "report", "merge of 4"].iter().zip(few).zip(many) {
+        let (time, memory) = (many.seconds / few.seconds, many.peak_mb / few.peak_mb);
+        println!("  {name:<10} {:6.2} s, {time:4.1} times; {:3.0} MB, {memory:.2} times", many.seconds, many.peak_mb);
+    }
+    println!("  stored     {bytes:6.0} bytes a game of 91 shots");
+}
+
+fn clock(arena: &Arena) {
+    let config = hunters("battleship.boards = 500", &["work", "none"], "");
+    let cores = std::thread::available_parallelism().unwrap().get();
+    println!("The CPU clock (targets: 1 ms within 3%, and an empty game under 20 µs):");
+    for (name, rivals) in [("idle", 0), ("4 busy threads a core", 4 * cores)] {
+        let done = AtomicBool::new(false);
+        let run = std::thread::scope(|scope| {
+            (0..rivals).for_each(|_| _ = scope.spawn(|| while !done.load(Relaxed) {}));
+            let run = std::panic::catch_unwind(|| arena.run(&config, &[]));
+            done.store(true, Relaxed);
+            run.unwrap()
+        });
+        let [work, none] = ["work", "none"].map(|player| number(&run.standing(player)["time_ns"]) / 500.0);
+        let extra = (work - none) / 1e4 - 100.0;
+        println!("  {name:<22} 1 ms of work {extra:+.2}%; an empty game of 93 calls {:.1} µs", none / 1e3);
+    }
+}
+
+/// A hunter that shoots in reading order, so that nearly all of the time is the engine's.
+fn scan(boards: u32) -> String {
+    hunters(&format!("battleship.boards = {boards}"), &["none"], "")
+}
+
+fn play(arena: &Arena, config: &str, flags: &[&str]) -> Cost {
+    let _ = fs::remove_file(arena.write("bench.toml", config).path("bench.db"));
+    cost(arena, &[&["run", "bench.toml", "--out", "bench.db"], flags].concat())
+}
+
+#[allow(clippy::zombie_processes, reason = "wait4 reaps it")]
+fn cost(arena: &Arena, arguments: &[&str]) -> Cost {
+    let started = Instant::now();
+    let used = arena.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap().wait4().unwrap();
+    assert!(used.status.success(), "{arguments:?} failed");
+    Cost { seconds: started.elapsed().as_secs_f64(), peak_mb: used.rusage.maxrss as f64 / f64::from(1 << 20) }
+}
+
+fn least(measure: impl Fn() -> f64) -> f64 {
+    (0..TRIES).map(|_| measure()).fold(f64::INFINITY, f64::min)
+}
+
+/// Confines the processes that `measure` starts to so many cores.
+fn on_cores<T>(count: usize, measure: impl FnOnce() -> T) -> T {
+    let (all, mut some) = (sched_getaffinity(None).unwrap(), CpuSet::new());
+    (0..CpuSet::MAX_CPU).filter(|&core| all.is_set(core)).take(count).for_each(|core| some.set(core));
+    sched_setaffinity(None, &some).unwrap();
+    let measured = measure();
+    sched_setaffinity(None, &all).unwrap();
+    measured
+}
+
+/// The least that a runner can spend on a move if it asks another process for each.
+fn round_trip_ns() -> f64 {
+    const TRIPS: u32 = 30_000;
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    let mut peer = command.arg("--echo").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut ask, mut answer) = (peer.stdin.take().unwrap(), peer.stdout.take().unwrap());
+    let mut trip = || ask.write_all(b"\n").and_then(|()| answer.read_exact(&mut [0])).unwrap();
+    trip();
+    let started = Instant::now();
+    (0..TRIPS).for_each(|_| trip());
+    let seconds = started.elapsed().as_secs_f64();
+    drop(ask);
+    peer.wait().unwrap();
+    seconds * 1e9 / f64::from(TRIPS)
+}
+
+fn echo() {
+    let (mut input, mut output, mut byte) = (io::stdin().lock(), io::stdout().lock(), [0]);
+    while input.read_exact(&mut byte).is_ok() && output.write_all(&byte).is_ok() {}
+}
+
+fn openspiel_ns() -> Option<f64> {
+    let measure = || {
+        let mut python = Command::new(project().join("target/venv/bin/python"));
+        Said::from(python.arg(project().join("benches/openspiel.py")).output().ok()?).stdout.trim().parse().ok()
+    };
+    (0..TRIES).map_while(|_| measure()).reduce(f64::min)
+}
