@@ -116,7 +116,13 @@ fn clock(arena: &Arena) {
     for (name, rivals) in [("idle", 0), ("4 busy threads a core", 4 * cores)] {
         let done = AtomicBool::new(false);
         let run = std::thread::scope(|scope| {
-            (0..rivals).for_each(|_| _ = scope.spawn(|| while !done.load(Relaxed) {}));
+            (0..rivals).for_each(|_| {
+                _ = scope.spawn(|| {
+                    while !done.load(Relaxed) {
+                        std::hint::spin_loop()
+                    }
+                })
+            });
             let run = std::panic::catch_unwind(|| arena.run(&config, &[]));
             done.store(true, Relaxed);
             run.unwrap()
