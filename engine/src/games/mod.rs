@@ -5,6 +5,7 @@
 pub(crate) mod battleship;
 pub(crate) mod dots;
 mod fault;
+mod page;
 mod size;
 #[cfg(test)]
 mod suite;
@@ -12,6 +13,7 @@ mod suite;
 use std::sync::Arc;
 
 pub(crate) use fault::{FaultKind, Foul};
+pub(crate) use page::{Heat, SceneSource};
 pub(crate) use size::Size;
 
 use crate::chance::Seed;
@@ -57,6 +59,8 @@ pub(crate) struct Game {
     /// Whether a player that knew the deal could cheat.
     pub hides_deal: bool,
     pub default_penalty_percent: f64,
+    /// How the HTML report draws it.
+    pub scene: SceneSource,
     /// The bundled strategies.
     pub built_in: &'static [ringside_sdk::Table],
     /// Checks the game's table in a config. It opens no file, so that stored results open anywhere.
@@ -78,6 +82,11 @@ pub(crate) trait Rules: Send + Sync {
 
     /// The position before the first turn, or `None` if the words are not a deal.
     fn start(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Position>>;
+
+    /// The HTML report's heat maps, for a game with one seat.
+    fn heat(&self) -> Option<&dyn Heat> {
+        None
+    }
 
     /// The scores of a game that `seat` forfeits.
     fn forfeit(&self, size: usize, seat: Seat) -> Scores;

@@ -3,6 +3,7 @@
 mod columns;
 mod comparison;
 pub(crate) mod games;
+mod html;
 mod json;
 mod precision;
 mod standing;
@@ -28,6 +29,8 @@ pub(crate) enum Format {
     Text,
     /// Every figure, for programs
     Json,
+    /// One web page with charts and replays, which needs no network
+    Html,
     /// The config with every default and the seed filled in, to run it again
     Config,
 }
@@ -36,6 +39,7 @@ pub(crate) fn write(results: &Results, format: Format, out: &mut dyn Write) -> R
     match format {
         Format::Text => text::write(&results.header, &Summary::of(results)?, out)?,
         Format::Json => json::write(&results.header, &Summary::of(results)?, out)?,
+        Format::Html => html::write(results, &Summary::of(results)?, out)?,
         Format::Config => out.write_all(results.header.config.to_toml().as_bytes())?,
     }
     Ok(())

@@ -124,7 +124,7 @@ pub(crate) struct Notable {
 pub(crate) struct Shortlist(Vec<Notable>);
 
 impl Shortlist {
-    const LENGTH: usize = 5;
+    pub const LENGTH: usize = 5;
 
     pub fn games(&self) -> &[Notable] {
         &self.0

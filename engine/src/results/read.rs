@@ -13,6 +13,7 @@ use crate::plan::GameId;
 const CHUNK_BYTES: usize = 1 << 18;
 
 const ALL: &str = "SELECT id, seats, fault, play FROM games WHERE id >= ? ORDER BY id";
+const ONE: &str = "SELECT id, seats, fault, play FROM games WHERE id = ?";
 const FAULTS: &str =
     "SELECT id, seats, fault, play FROM games INDEXED BY faults WHERE fault IS NOT NULL AND id >= ? ORDER BY id";
 
@@ -38,6 +39,11 @@ impl Results {
                 iter::once(Ok(first)).chain(rest).collect()
             }))
         })
+    }
+
+    /// One game, if it is stored and stands.
+    pub(crate) fn game(&self, id: GameId) -> Result<Option<Record>> {
+        self.standing(self.stream(ONE, id).take(1)).next().transpose()
     }
 
     /// The forfeited games among those that stand.

@@ -2,6 +2,7 @@
 
 mod boards;
 mod fleet;
+mod heat;
 mod layout;
 mod position;
 mod style;
@@ -15,7 +16,7 @@ use ringside_sdk::abi::{self, MAX_SHIPS};
 use ringside_sdk::battleship::Rules as Sea;
 
 pub(crate) use self::style::Style;
-use super::{Dealer, Game, MAX_GAMES, Position, Rules, Scores, Seat, Size};
+use super::{Dealer, Game, Heat, MAX_GAMES, Position, Rules, SceneSource, Scores, Seat, Size};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::input::Table;
@@ -27,6 +28,7 @@ pub(crate) static GAME: Game = Game {
     score: "shots",
     hides_deal: true,
     default_penalty_percent: 0.0,
+    scene: SceneSource { script: include_str!("scene.js"), styles: include_str!("scene.css") },
     built_in: ringside_battleship_strategies::STRATEGIES,
     read_rules: |table| Ok(Arc::new(Battleship::read(table)?)),
 };
@@ -121,6 +123,10 @@ impl Rules for Battleship {
 
     fn start(&self, _size: usize, deal: &[u32]) -> Option<Box<dyn Position>> {
         Some(Box::new(position::Hunt::new(&self.sea, deal, self.max_shots)?))
+    }
+
+    fn heat(&self) -> Option<&dyn Heat> {
+        Some(self)
     }
 
     fn forfeit(&self, _size: usize, _seat: Seat) -> Scores {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use ringside_sdk::abi;
 use ringside_sdk::dots::Grid;
 
-use super::{Dealer, Game, Position, Rules, Scores, Seat, Size};
+use super::{Dealer, Game, Position, Rules, SceneSource, Scores, Seat, Size};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::input::{Table, Value};
@@ -23,6 +23,7 @@ pub(crate) static GAME: Game = Game {
     score: "squares",
     hides_deal: false,
     default_penalty_percent: 1.0,
+    scene: SceneSource { script: include_str!("scene.js"), styles: include_str!("scene.css") },
     built_in: ringside_dots_strategies::STRATEGIES,
     read_rules: |table| Ok(Arc::new(Dots::read(table)?)),
 };

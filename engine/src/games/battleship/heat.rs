@@ -1,0 +1,39 @@
+//! Where the ships lay, and where a hunter starts to look.
+
+use super::{Battleship, layout};
+use crate::games::Heat;
+
+impl Battleship {
+    /// A tenth of the sea. Later shots mostly follow hits, and so show the fleet rather than the search.
+    fn early_shots(&self) -> usize {
+        (self.sea.cell_count() / 10).max(2)
+    }
+}
+
+impl Heat for Battleship {
+    fn grid(&self) -> (usize, usize) {
+        (self.sea.rows(), self.sea.cols())
+    }
+
+    fn deal_caption(&self) -> String {
+        "Where ships lay".into()
+    }
+
+    fn play_caption(&self) -> String {
+        format!(
+            "How often each cell held a ship, and how often it was among a hunter’s first {} shots.",
+            self.early_shots()
+        )
+    }
+
+    fn dealt_cells(&self, deal: &[u32]) -> Vec<usize> {
+        layout::ships(&self.sea, deal).flat_map(|(_, placement)| placement.cells()).map(|cell| cell.index()).collect()
+    }
+
+    fn played_cells(&self, moves: &[u32]) -> Vec<usize> {
+        let mut cells: Vec<_> = moves.iter().take(self.early_shots()).map(|&cell| cell as usize).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+}

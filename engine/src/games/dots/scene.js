@@ -1,0 +1,92 @@
+// A game of Dots as a scene for the HTML report. Neighbouring dots are one unit apart.
+
+/** @import { Frame, SceneOf, Shape } from "../scene.d.ts" */
+/** @typedef {{ rows: number, cols: number, opening: number, moves: number[] }} Described */
+/** @typedef {{ x1: number, y1: number, x2: number, y2: number }} Ends */
+
+const LAYER = { squares: 0, lines: 1, accent: 2, dots: 3 };
+
+/** @type {(game: Described, line: number) => Ends} */
+function endsOf({ rows, cols }, line) {
+  const down = line - rows * (cols - 1);
+  const [index, perRow] = down < 0 ? [line, cols - 1] : [down, cols];
+  const [x1, y1] = [index % perRow, Math.floor(index / perRow)];
+  return down < 0 ? { x1, y1, x2: x1 + 1, y2: y1 } : { x1, y1, x2: x1, y2: y1 + 1 };
+}
+
+/**
+ * The top left corner of each square beside a line.
+ * @type {(game: Described, ends: Ends) => { x: number, y: number }[]}
+ */
+function squaresBeside({ rows, cols }, { x1: x, y1: y, y2 }) {
+  const corners = [{ x, y }, y === y2 ? { x, y: y - 1 } : { x: x - 1, y }];
+  return corners.filter(({ x, y }) => x >= 0 && y >= 0 && x < cols - 1 && y < rows - 1);
+}
+
+/** @type {(ends: Ends, style: string, layer: number) => Shape} */
+function stroke(ends, style, layer) {
+  return { tag: "line", layer, attributes: { ...ends, class: style } };
+}
+
+/**
+ * A square with its owner's emblem: a disc for seat 0, and a hollow diamond for seat 1.
+ * @type {(corner: { x: number, y: number }, seat: number) => Shape[]}
+ */
+function owned({ x, y }, seat) {
+  const emblem = seat === 0 ? "m-.15 0a.15 .15 0 1 0 .3 0a.15 .15 0 1 0-.3 0" : "m0-.18l.18 .18-.18 .18-.18-.18z";
+  return [
+    { tag: "rect", layer: LAYER.squares, attributes: { x, y, width: 1, height: 1, class: `square seat-${seat}` } },
+    {
+      tag: "path",
+      layer: LAYER.lines,
+      attributes: { d: `M${x + 0.5} ${y + 0.5}${emblem}`, class: `owner seat-${seat}` },
+    },
+  ];
+}
+
+/** @type {(game: Described) => Shape} */
+function allDots({ rows, cols }) {
+  const d = Array.from({ length: rows }, (_, y) => `M0 ${y}h0${"m1 0h0".repeat(cols - 1)}`).join("");
+  return { tag: "path", layer: LAYER.dots, attributes: { d, class: "dots" } };
+}
+
+/** @type {SceneOf<Described>} */
+export const sceneOf = (game, refused) => {
+  const { rows, cols, opening, moves } = game;
+  const sides = new Uint8Array(rows * cols);
+  /** Returns the squares that the line completes. */
+  const draw = (/** @type {Ends} */ ends) =>
+    squaresBeside(game, ends).filter(({ x, y }) => ++sides[y * cols + x] === 4);
+
+  const given = moves.slice(0, opening).map((line) => endsOf(game, line));
+  given.forEach(draw);
+  const adds = [allDots(game), ...given.map((ends) => stroke(ends, "line opening", LAYER.lines))];
+  const start = opening === 0 ? "The board is empty." : "The opening is drawn for both players.";
+  const scores = [0, 0];
+  /** @type {Frame[]} */
+  const frames = [{ adds, accent: [], scores: [...scores], seat: null, note: start }];
+
+  let seat = 0;
+  for (const line of moves.slice(opening)) {
+    const ends = endsOf(game, line);
+    const taken = draw(ends);
+    scores[seat] += taken.length;
+    const gain = ["", ", and takes a square", ", and takes two squares"][taken.length];
+    frames.push({
+      adds: [stroke(ends, "line", LAYER.lines), ...taken.flatMap((corner) => owned(corner, seat))],
+      accent: [stroke(ends, `line latest seat-${seat}`, LAYER.accent)],
+      scores: [...scores],
+      seat,
+      note: `draws line ${line}, (${ends.y1},${ends.x1})–(${ends.y2},${ends.x2})${gain}.`,
+    });
+    if (taken.length === 0) seat = 1 - seat;
+  }
+
+  const onBoard = refused.filter((line) => line < rows * (cols - 1) + cols * (rows - 1));
+  return {
+    box: [-0.3, -0.3, cols - 0.4, rows - 0.4],
+    frames,
+    refused: onBoard.map((line) => stroke(endsOf(game, line), "line refused", LAYER.accent)),
+    key: "A square bears its owner’s emblem. The thick line is the latest, thin ones are the opening, and dashed ones were refused.",
+  };
+};

@@ -1,0 +1,103 @@
+//! Joining the page's markup, styles, script and data into one file that can fetch nothing.
+
+use std::io::{self, Write};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use sha2::{Digest, Sha256};
+
+use crate::games::Game;
+
+/// Its `{{slots}}` are filled in one pass, so a name that looks like one stays as it is.
+const TEMPLATE: &str = include_str!("page.html");
+
+const STYLES: &str = concat!(
+    include_str!("styles/page.css"),
+    include_str!("styles/tables.css"),
+    include_str!("styles/charts.css"),
+    include_str!("styles/replay.css"),
+);
+
+/// Each comes after those that it imports.
+const MODULES: &[&str] = &[
+    include_str!("script/report.js"),
+    include_str!("script/words.js"),
+    include_str!("script/dom.js"),
+    include_str!("script/table.js"),
+    include_str!("script/chart.js"),
+    include_str!("script/standings.js"),
+    include_str!("script/tradeoff.js"),
+    include_str!("script/crosstable.js"),
+    include_str!("script/sizes.js"),
+    include_str!("script/spread.js"),
+    include_str!("script/heat.js"),
+    include_str!("script/games.js"),
+    include_str!("script/board.js"),
+    include_str!("script/transport.js"),
+    include_str!("script/replay.js"),
+    include_str!("script/faults.js"),
+    include_str!("script/player.js"),
+    include_str!("script/setup.js"),
+    include_str!("script/main.js"),
+];
+
+/// `report` is JSON that is fit to embed.
+pub(super) fn write(game: &Game, title: &str, gist: &str, report: &str, out: &mut dyn Write) -> io::Result<()> {
+    // A browser hashes the text after it has made every line end in LF, whatever the checkout did to the sources.
+    let styles = [STYLES, game.scene.styles].concat().replace('\r', "");
+    let script: String = [&game.scene.script].into_iter().chain(MODULES).map(|module| linked(module)).collect();
+    let policy = format!(
+        "default-src 'none'; script-src {}; style-src {}; img-src data:; base-uri 'none'; form-action 'none'",
+        hash_source(&script),
+        hash_source(&styles)
+    );
+    let (title, gist) = (escaped(title), escaped(gist));
+    for piece in TEMPLATE.split("{{").flat_map(|piece| piece.split("}}")) {
+        let text = match piece {
+            "policy" => &policy,
+            "title" => &title,
+            "gist" => &gist,
+            "styles" => &styles,
+            "report" => report,
+            "script" => &script,
+            markup => markup,
+        };
+        out.write_all(text.as_bytes())?;
+    }
+    Ok(())
+}
+
+/// A module as a statement that declares only its exports, so that building needs no bundler.
+///
+/// An import takes one line and renames nothing. An export starts its line, and no two modules export the same name.
+fn linked(module: &str) -> String {
+    let (mut body, mut exports) = (String::new(), Vec::new());
+    for line in module.lines().filter(|line| !line.starts_with("import ")) {
+        let declaration = line.strip_prefix("export ");
+        exports.extend(declaration.and_then(|text| text.split([' ', '(']).nth(1)));
+        body.extend([declaration.unwrap_or(line), "\n"]);
+    }
+    let exports = exports.join(", ");
+    format!("const {{{exports}}} = (() => {{\n{body}return {{{exports}}};\n}})();\n")
+}
+
+/// How a content security policy names an inline script or style sheet.
+fn hash_source(text: &str) -> String {
+    format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)))
+}
+
+/// Text for an element, or for an attribute in double quotes.
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_linked_module_declares_only_its_exports() {
+        let module = "import { a } from \"./a.js\";\nconst b = a;\nexport const c = b;\nexport function d() {}\n";
+        let statement = "const {c, d} = (() => {\nconst b = a;\nconst c = b;\nfunction d() {}\nreturn {c, d};\n})();\n";
+        assert_eq!(linked(module), statement);
+    }
+}

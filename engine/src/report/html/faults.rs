@@ -1,0 +1,69 @@
+//! Who forfeited which games and why, and which entries could not play.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::allowance::{Allowance, clipped, clipped_lines};
+use super::field::Field;
+use super::replays::PICKED;
+use crate::error::Result;
+use crate::plan::GameId;
+use crate::results::{Fault, Header, Results};
+
+const REASON_BYTES: usize = 400_000;
+const REJECTED_BYTES: usize = 100_000;
+const DETAIL_LETTERS: usize = 2000;
+pub(super) const PATH_LETTERS: usize = 300;
+
+pub(super) struct Faults {
+    /// By the player's place, and the name of the kind.
+    reasons: BTreeMap<(usize, &'static str), Reason>,
+    /// By place.
+    games: Vec<Vec<GameId>>,
+}
+
+struct Reason {
+    count: u64,
+    first: GameId,
+    detail: String,
+}
+
+impl Faults {
+    pub fn read(results: &Results, field: &Field) -> Result<Self> {
+        let (mut reasons, mut games) = (BTreeMap::new(), vec![Vec::new(); field.rows().len()]);
+        for record in results.faults() {
+            let record = record?;
+            let (id, Some(fault)) = (record.fixture.id, &record.fault) else { continue };
+            let place = field.place(results.header.plan.player(&record.fixture, fault.seat));
+            let new = || Reason { count: 0, first: id, detail: detail(fault) };
+            let reason = reasons.entry((place, fault.kind.name())).or_insert_with(new);
+            reason.count += 1;
+            if reason.count == 1 || games[place].len() < PICKED {
+                games[place].push(id);
+            }
+        }
+        Ok(Self { reasons, games })
+    }
+
+    /// The earliest games that the player forfeited, and the first with each further kind of fault.
+    pub fn games(&self, place: usize) -> &[GameId] {
+        &self.games[place]
+    }
+
+    pub fn reasons(&self) -> Value {
+        Allowance::new(REASON_BYTES).excerpt(self.reasons.iter().map(|((place, kind), reason)| {
+            json!({ "player": place, "kind": kind, "count": reason.count, "game": reason.first.0, "detail": reason.detail })
+        }))
+    }
+}
+
+pub(super) fn detail(fault: &Fault) -> String {
+    clipped_lines(&fault.detail, DETAIL_LETTERS)
+}
+
+pub(super) fn rejected(header: &Header) -> Value {
+    Allowance::new(REJECTED_BYTES).excerpt(header.manifest.rejected.iter().map(|entry| {
+        json!({ "file": clipped(&entry.file, PATH_LETTERS), "reason": clipped_lines(&entry.reason, DETAIL_LETTERS) })
+    }))
+}

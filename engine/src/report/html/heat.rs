@@ -1,0 +1,57 @@
+//! Counting, over all games, the cells that a game marks.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::allowance::Allowance;
+use super::field::Field;
+use crate::error::Result;
+use crate::games::Seat;
+use crate::results::Results;
+
+const MOST_MAPS: usize = 200;
+const MAP_BYTES: usize = 200_000;
+
+#[derive(Clone, Serialize)]
+struct Map {
+    games: u64,
+    cells: Vec<u64>,
+}
+
+impl Map {
+    fn add(&mut self, cells: Vec<usize>) {
+        self.games += 1;
+        for cell in cells {
+            if let Some(count) = self.cells.get_mut(cell) {
+                *count += 1;
+            }
+        }
+    }
+}
+
+/// One map of the deals, and one of the moves of each leading player; or null if the game has no such maps.
+pub(super) fn maps(results: &Results, field: &Field) -> Result<Value> {
+    let Some(heat) = field.header.config.rules.heat() else { return Ok(Value::Null) };
+    let (rows, cols) = heat.grid();
+    let mut deals = Map { games: 0, cells: vec![0; rows * cols] };
+    let (mut players, mut last_deal) = (vec![deals.clone(); field.leaders(MOST_MAPS).len()], None);
+    for record in results.games() {
+        let record = record?;
+        let Some(map) = players.get_mut(field.place(field.header.plan.player(&record.fixture, Seat(0)))) else {
+            continue;
+        };
+        let (deal, moves) = results.unpack(&record)?;
+        map.add(heat.played_cells(&moves));
+        let dealt = Some((record.fixture.round, record.fixture.size));
+        if std::mem::replace(&mut last_deal, dealt) != dealt {
+            deals.add(heat.dealt_cells(&deal));
+        }
+    }
+    Ok(json!({
+        "rows": rows,
+        "cols": cols,
+        "captions": { "deal": heat.deal_caption(), "play": heat.play_caption() },
+        "deal": deals,
+        "players": Allowance::new(MAP_BYTES).first(players.iter().map(|map| json!(map))),
+    }))
+}

@@ -1,0 +1,126 @@
+// The JSON that the engine embeds. A player is referred to by its index in `players`. Times are in nanoseconds.
+
+export interface Report {
+  name: string;
+  game: { title: string; seats: number; score: string };
+  games: number;
+  planned: number;
+  shard: string | null;
+  clock: { kind: string; penalty: number };
+  /** In order of rank. */
+  players: Player[];
+  prizes: [overall: number | null, newcomer: number | null];
+  /** Sentences to show above the standings. */
+  notices: string[];
+  sizes: Excerpt<string>;
+  /** For the leading players, each size's points per game. */
+  bySize: Estimate[][];
+  /** So many leading players have their `meetings` here. */
+  crossed: number;
+  meetings: Meeting[];
+  /** For the leading players. */
+  spreads: (Spread | null)[];
+  heat: Heat | null;
+  faults: Excerpt<FaultGroup>;
+  rejected: Excerpt<{ file: string; reason: string }>;
+  setup: Setup;
+  /** In order of id. */
+  replays: Replay[];
+  /** How many games of each kind are picked for a player; whether all games are here; whether some picks are not. */
+  selection: { each: number; whole: boolean; cut: boolean };
+}
+
+/** The start of a list that has `total` items. */
+export interface Excerpt<Item> {
+  items: Item[];
+  total: number;
+}
+
+/** `error` is the half-width of a 95% interval. */
+export interface Estimate {
+  value: number | null;
+  error: number | null;
+}
+
+export type Pick = "worst" | "best" | "slowest" | "forfeited";
+
+/** Points, base and time are per game. */
+export interface Player {
+  name: string;
+  games: number;
+  points: Estimate;
+  base: number | null;
+  time: number | null;
+  record: [wins: number, draws: number, losses: number];
+  rating: Estimate;
+  /** Over the next in rank. */
+  lead: Estimate;
+  faults: number;
+  disqualified: boolean;
+  /** Ids of games, the most telling first. `replays` may lack some. */
+  picks: Record<Pick, number[]>;
+}
+
+/** Two players compared on the same deals, as `a` sees it. */
+export interface Meeting {
+  a: number;
+  b: number;
+  difference: Estimate;
+  /** Of the games won, a draw being half a win. */
+  share: number | null;
+  elo: Estimate;
+}
+
+/** The scores of a player's games. */
+export interface Spread {
+  /** Each bar's lowest score and its number of games. */
+  bars: [score: number, games: number][];
+  /** How many scores a bar covers. */
+  step: number;
+  median: number;
+}
+
+export interface Heat {
+  rows: number;
+  cols: number;
+  captions: { deal: string; play: string };
+  deal: HeatMap;
+  /** For the leading players. */
+  players: HeatMap[];
+}
+
+/** In how many of `games` each cell was marked, in reading order. */
+export interface HeatMap {
+  games: number;
+  cells: number[];
+}
+
+/** A player's faults of one kind, and the first of them. */
+export interface FaultGroup {
+  player: number;
+  kind: string;
+  count: number;
+  game: number;
+  detail: string;
+}
+
+export interface Setup {
+  seed: string;
+  engine: string;
+  started: string;
+  processors: string[];
+  missingProtections: string[];
+  /** Its lines. */
+  config: Excerpt<string>;
+  files: Excerpt<{ file: string; sha256: string; players: number[] }>;
+}
+
+export interface Replay {
+  id: number;
+  round: number;
+  size: string;
+  seats: { player: number; score: number; points: number; time: number }[];
+  fault: { seat: number; kind: string; detail: string; moves: number[] } | null;
+  /** For the game's `sceneOf`. */
+  described: unknown;
+}

@@ -1,0 +1,37 @@
+// Faults, and entries that could not play.
+
+import { card, gameLink, html, rankedLink } from "./dom.js";
+import { report } from "./report.js";
+import { counted, shortfall } from "./words.js";
+
+/** @import { FaultGroup } from "./data.d.ts" */
+
+/** @type {(group: FaultGroup) => HTMLElement} */
+export function faultEntry({ player, kind, count, game, detail }) {
+  const when = html(
+    "span",
+    {},
+    `${counted(count, "game")}${count > 1 ? ", first" : ":"} `,
+    gameLink(game, `game ${game}`),
+  );
+  const heading = html("div", {}, rankedLink(player), html("span", { class: "tag" }, kind), when);
+  return html("div", { class: "entry" }, heading, html("pre", {}, detail));
+}
+
+export function faultsView() {
+  const { faults, rejected } = report;
+  const rule =
+    "A fault forfeits one game. DQ marks a player with too many: it is disqualified, and its games count for nobody.";
+  const explanation =
+    faults.total === 0
+      ? "No player has forfeited a game."
+      : rule + shortfall(faults.items.length, faults.total, "reason");
+  const refusals = rejected.items.map(({ file, reason }) =>
+    html("div", { class: "entry" }, html("code", {}, file), html("pre", {}, reason)),
+  );
+  const why = `These libraries were entered, but could not play.${shortfall(refusals.length, rejected.total, "file")}`;
+  return [
+    card("Faults", explanation, ...faults.items.map(faultEntry)),
+    rejected.total > 0 && card("Rejected entries", why, ...refusals),
+  ];
+}

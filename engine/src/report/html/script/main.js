@@ -1,0 +1,107 @@
+// The frame of the page, and which view an address shows.
+
+import { crosstable } from "./crosstable.js";
+import { button, html } from "./dom.js";
+import { faultsView } from "./faults.js";
+import { gamesView, selectionNote } from "./games.js";
+import { heatMaps } from "./heat.js";
+import { playerView } from "./player.js";
+import { featuredGame, replayView } from "./replay.js";
+import { ranked, report } from "./report.js";
+import { setupView } from "./setup.js";
+import { bySize } from "./sizes.js";
+import { spreads } from "./spread.js";
+import { prizes, standings } from "./standings.js";
+import { tradeoff } from "./tradeoff.js";
+import { counted, figure } from "./words.js";
+
+/** @import { Child } from "./dom.js" */
+/** @typedef {{ tab: string, draw: (route: URLSearchParams, signal: AbortSignal) => Child[] }} View */
+
+/** @type {View} */
+const OVERVIEW = { tab: "standings", draw: overview };
+
+/**
+ * By the first key of the address.
+ * @type {Map<string | undefined, View>}
+ */
+const VIEWS = new Map([
+  ["player", { tab: "standings", draw: playerView }],
+  ["games", { tab: "games", draw: gamesView }],
+  ["game", { tab: "games", draw: replayView }],
+  ["faults", { tab: "faults", draw: faultsView }],
+  ["setup", { tab: "setup", draw: setupView }],
+]);
+
+function progress() {
+  const { games, planned, shard } = report;
+  if (games >= planned) return null;
+  const cause = shard ? `This is shard ${shard}` : "This run is unfinished";
+  return `${cause}: it has ${figure(games)} of ${counted(planned, "game")}, so the standings may change.`;
+}
+
+function overview() {
+  const notices = [progress(), ...report.notices].map((text) => text && html("p", { class: "notice" }, text));
+  if (ranked.length === 0) return [...notices, standings()];
+  const pictures = html("div", { class: "pair uneven" }, tradeoff(), featuredGame());
+  return [...notices, prizes(), standings(), pictures, crosstable(), bySize(ranked), spreads(ranked), heatMaps(ranked)];
+}
+
+function switchTheme() {
+  const { style } = document.documentElement;
+  const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = dark ? "light" : "dark";
+}
+
+const troubles = report.players.reduce((sum, { faults }) => sum + faults, report.rejected.total);
+const tabs = [
+  html("a", { href: "#standings" }, "Standings"),
+  html("a", { href: "#games" }, "Games"),
+  html("a", { href: "#faults" }, "Faults", troubles > 0 && html("span", { class: "tag" }, figure(troubles))),
+  html("a", { href: "#setup" }, "Setup"),
+];
+const main = html("main", { tabindex: -1 });
+let leaving = new AbortController();
+
+function showView() {
+  leaving.abort();
+  leaving = new AbortController();
+  const route = new URLSearchParams(location.hash.slice(1));
+  const view = VIEWS.get(route.keys().next().value) ?? OVERVIEW;
+  for (const tab of tabs) tab.ariaCurrent = tab.hash === `#${view.tab}` ? "page" : null;
+  main.replaceChildren(html("div", { class: "view" }, ...view.draw(route, leaving.signal)));
+}
+
+function navigate() {
+  // A menu leads to the view that it is in, and keeps the focus. A link leads to the top of another view.
+  const menu = document.activeElement instanceof HTMLSelectElement ? document.activeElement.id : "";
+  showView();
+  (document.getElementById(menu) ?? main).focus({ preventScroll: true });
+  if (!menu) scrollTo(0, 0);
+}
+
+const facts = [
+  report.game.title,
+  counted(report.players.length, "player"),
+  counted(report.games, "game"),
+  report.setup.started.slice(0, 10),
+];
+const theme = button(html("i"), switchTheme, {
+  class: "theme",
+  "aria-label": "Switch between light and dark",
+  title: "Light or dark",
+});
+const masthead = html(
+  "div",
+  {},
+  html("h1", { dir: "auto" }, report.name),
+  html("p", {}, facts.join(" · ")),
+  html("nav", {}, ...tabs),
+);
+document.body.append(
+  html("header", {}, masthead, theme),
+  main,
+  html("footer", {}, `Played and timed by Ringside ${report.setup.engine}. ${selectionNote()}`),
+);
+addEventListener("hashchange", navigate);
+showView();

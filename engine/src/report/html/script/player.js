@@ -1,0 +1,65 @@
+// All that the page knows of one player.
+
+import { headToHead } from "./crosstable.js";
+import { card, fact, html, rankBadge } from "./dom.js";
+import { faultEntry } from "./faults.js";
+import { gameTable, selectionNote } from "./games.js";
+import { heatMaps } from "./heat.js";
+import { address, playerIn, playersMeet, replays, report } from "./report.js";
+import { bySize } from "./sizes.js";
+import { spreads } from "./spread.js";
+import { duration, figure, margin, signed } from "./words.js";
+
+/** @import { Pick, Player } from "./data.d.ts" */
+
+/** @type {[Pick, string][]} */
+const PICKS = [
+  ["forfeited", "Forfeited games"],
+  ["worst", "Worst games"],
+  ["best", "Best games"],
+  ["slowest", "Slowest games"],
+];
+
+/** @type {(player: Player) => HTMLElement} */
+function facts({ games, points, base, time, record, rating, faults }) {
+  return html(
+    "dl",
+    { class: "facts" },
+    fact("Points per game", figure(points.value, 3), margin(points, 3)),
+    report.clock.penalty > 0 && fact("Without the penalty", figure(base, 3)),
+    fact("Time per game", duration(time)),
+    fact(
+      "Games",
+      figure(games),
+      playersMeet && `won ${figure(record[0])}, drew ${figure(record[1])}, lost ${figure(record[2])}`,
+    ),
+    rating.value !== null && fact("Elo", signed(rating.value, 0), margin(rating, 0)),
+    fact("Faults", figure(faults)),
+  );
+}
+
+/** @type {(route: URLSearchParams) => import("./dom.js").Child[]} */
+export function playerView(route) {
+  const index = playerIn(route, "player");
+  if (index === undefined)
+    return [card("There is no such player", null, html("a", { href: "#" }, "See the standings"))];
+  const player = report.players[index];
+  const title = html("span", { class: "ranked" }, rankBadge(index), html("bdi", {}, player.name));
+  const verdict = player.disqualified && "Disqualified for too many faults. Its games count for nobody.";
+  const faults = report.faults.items.filter((group) => group.player === index);
+  const lists = PICKS.filter(([kind]) => player.picks[kind].some((id) => replays.has(id))).map(([kind, heading]) => {
+    const games = player.picks[kind].flatMap((id) => replays.get(id) ?? []);
+    return card(heading, null, gameTable(heading, games, index));
+  });
+  return [
+    card(title, verdict, facts(player), html("a", { href: address.games(index) }, "All of its games in this page")),
+    faults.length > 0 && card("Faults", null, ...faults.map(faultEntry)),
+    lists.length > 0
+      ? html("div", { class: "pair" }, ...lists)
+      : player.games > 0 && card("No room for its games", selectionNote()),
+    headToHead(index),
+    player.games > 0 && bySize([index]),
+    spreads([index]),
+    heatMaps([index]),
+  ];
+}

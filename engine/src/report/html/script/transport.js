@@ -1,0 +1,94 @@
+// The controls of a replay: buttons, a slider and keys.
+
+import { button, html, svg } from "./dom.js";
+import { figure } from "./words.js";
+
+const ICONS = {
+  start: "M3 3h2v10H3zM13 3v10L6 8z",
+  back: "M10 2l1.5 1.5L7 8l4.5 4.5L10 14 4 8z",
+  play: "M4.5 2v12l9-6z",
+  pause: "M3.5 3h3v10h-3zM9.5 3h3v10h-3z",
+  forward: "M6 2L4.5 3.5 9 8l-4.5 4.5L6 14l6-6z",
+  end: "M11 3h2v10h-2zM3 3v10l7-5z",
+};
+
+/** A short game plays at this many frames a second, and a long one faster, so as to end within the seconds below. */
+const [FRAMES_PER_SECOND, LONGEST_SECONDS] = [4, 40];
+const LEAP = 10;
+
+/** @type {(path: string) => SVGElement} */
+const icon = (path) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: path }));
+
+/**
+ * Calls `show` with each frame that is asked for, from 0 to `last`, until `signal` says that the view is gone.
+ * @type {(first: number, last: number, show: (frame: number, playing: boolean) => void, signal: AbortSignal) => HTMLElement}
+ */
+export function transport(first, last, show, signal) {
+  let [frame, timer] = [0, 0];
+  const slider = html("input", { type: "range", min: 0, max: last, "aria-label": "Move" });
+  const counter = html("span", { class: "counter" });
+  const toggle = button("", playOrPause, { class: "primary" });
+
+  function update() {
+    slider.value = `${frame}`;
+    counter.textContent = `${figure(frame)} / ${figure(last)}`;
+    show(frame, timer !== 0);
+  }
+
+  /** @param {number} running The timer of the playback, or 0 for none. */
+  function setTimer(running) {
+    clearInterval(timer);
+    timer = running;
+    toggle.replaceChildren(icon(running ? ICONS.pause : ICONS.play));
+    toggle.title = toggle.ariaLabel = running ? "Pause" : "Play";
+  }
+
+  /** @param {number} wanted */
+  function stopAt(wanted) {
+    setTimer(0);
+    frame = Math.max(0, Math.min(wanted, last));
+    update();
+  }
+
+  function playOrPause() {
+    if (timer) return stopAt(frame);
+    const rate = Math.max(FRAMES_PER_SECOND, last / LONGEST_SECONDS);
+    const stride = Math.ceil(rate / 20);
+    const advance = () => {
+      frame += stride;
+      if (frame >= last) stopAt(last);
+      else update();
+    };
+    if (frame === last) frame = 0;
+    setTimer(setInterval(advance, (1000 * stride) / rate));
+    update();
+  }
+
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const { key, target, shiftKey } = event;
+    if (event.altKey || event.ctrlKey || event.metaKey || target instanceof HTMLSelectElement) return;
+    const step = shiftKey ? LEAP : 1;
+    const wanted = { ArrowLeft: frame - step, ArrowRight: frame + step, Home: 0, End: last }[key];
+    if (wanted !== undefined) stopAt(wanted);
+    else if (key === " " && !(target instanceof HTMLButtonElement)) playOrPause();
+    else return;
+    event.preventDefault();
+  }
+
+  /** @type {(label: string, path: string, wanted: () => number) => HTMLElement} */
+  const jump = (label, path, wanted) =>
+    button(icon(path), () => stopAt(wanted()), { "aria-label": label, title: label });
+  slider.addEventListener("input", () => stopAt(slider.valueAsNumber));
+  document.addEventListener("keydown", onKey, { signal });
+  signal.addEventListener("abort", () => setTimer(0));
+  stopAt(first);
+  const buttons = [
+    jump("Start", ICONS.start, () => 0),
+    jump("Back", ICONS.back, () => frame - 1),
+    toggle,
+    jump("Forward", ICONS.forward, () => frame + 1),
+    jump("End", ICONS.end, () => last),
+  ];
+  return html("div", { class: "transport" }, html("div", { class: "buttons" }, ...buttons), slider, counter);
+}
