@@ -11,8 +11,10 @@ function centre({ cols }, cell) {
 }
 
 /** @type {(at: { x: number, y: number }, text: string | number, style: string, layer: number) => Shape} */
-function label(at, text, style, layer) {
-  return { tag: "text", layer, attributes: { ...at, class: style }, text: `${text}` };
+function label({ x, y }, text, style, layer) {
+  // Browsers misplace text whose font is smaller than one unit, so it is set large and scaled down.
+  const attributes = { transform: `translate(${x} ${y}) scale(0.02)`, class: style };
+  return { tag: "text", layer, attributes, text: `${text}` };
 }
 
 /** @type {(at: { x: number, y: number }, style: string, layer: number) => Shape} */

@@ -8,6 +8,8 @@ import { transport } from "./transport.js";
 
 /** @import { Replay } from "./data.d.ts" */
 
+const FEATURED_ROWS = 8;
+
 /**
  * The other games in the page that make one sample with this one: its return game, or other players' on its deal.
  * @type {(game: Replay) => Replay[]}
@@ -87,17 +89,22 @@ export function replayView(route, signal) {
   return [viewer];
 }
 
-/** The end of the leader's best game, as a way into the viewer. */
+/** A game between the first two in rank, on the size that is nearest to filling a card. */
+function summit() {
+  const misfit = (/** @type {Replay} */ { size }) => Math.abs(parseInt(size) - FEATURED_ROWS);
+  const games = report.replays.filter(({ seats, fault }) => !fault && seats.every(({ player }) => player < 2));
+  return games.sort((a, b) => misfit(a) - misfit(b)).at(0);
+}
+
+/** The end of one game, as a way into the viewer. */
 export function featuredGame() {
-  const game = replays.get(report.players[0].picks.best[0]);
+  const meeting = playersMeet ? summit() : undefined;
+  const game = meeting ?? replays.get(report.players[0].picks.best[0]);
   if (!game) return null;
   const board = new Board(game);
   board.show(board.lastFrame);
   const picture = html("a", { href: address.game(game.id), "aria-label": `Replay game ${game.id}` }, board.picture);
   const explanation = html("span", {}, `${whereDealt(game)} `, gameLink(game.id, "Replay it"));
-  return card(
-    "The leader’s best game",
-    explanation,
-    html("div", { class: "stage featured" }, board.scoreboard, picture),
-  );
+  const title = meeting ? "The top two meet" : "The leader’s best game";
+  return card(title, explanation, html("div", { class: "stage featured" }, board.scoreboard, picture));
 }

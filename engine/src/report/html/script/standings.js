@@ -113,7 +113,7 @@ export function standings() {
   ];
   const penalty =
     clock.penalty > 0
-      ? `Each millisecond of ${clock.kind} time adds ${clock.penalty}%, the hatched part of a bar.`
+      ? `Each millisecond of ${clock.kind === "cpu" ? "CPU" : clock.kind} time adds ${clock.penalty}%, the hatched part of a bar.`
       : "Thinking time only breaks ties.";
   const explanation = `Points and time are per game, and fewer points are better. ${penalty} Whiskers and ± are 95% intervals.`;
   return card("Standings", explanation, table("Standings", columns, [...players.keys()]));

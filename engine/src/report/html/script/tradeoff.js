@@ -53,6 +53,7 @@ function marker(player, x, y) {
     "a",
     { href: address.player(player), class: player === 0 ? "marker first" : "marker", tabindex: numbered ? 0 : -1 },
     svg("title", {}, title),
+    numbered && rule(x, y(Math.max(mean - (points.error ?? 0), 0)), x, y(mean + (points.error ?? 0)), "whisker"),
     stem && rule(x, y(mean), x, unpenalised, "stem"),
     stem && svg("circle", { cx: x, cy: unpenalised, r: 4, class: "ring" }),
     svg("circle", { cx: x, cy: y(mean), r: numbered ? RADIUS : 3 }),
@@ -63,7 +64,11 @@ function marker(player, x, y) {
 /** @type {(width: number) => SVGElement[]} */
 function draw(width) {
   const pointsOf = (/** @type {number} */ player) => report.players[player].points.value ?? 0;
-  const values = ranked.flatMap((player) => [pointsOf(player), report.players[player].base ?? 0]);
+  const values = ranked.flatMap((player) => {
+    const { points, base } = report.players[player];
+    const error = player < NUMBERED ? (points.error ?? 0) : 0;
+    return [pointsOf(player) - error, pointsOf(player) + error, base ?? 0];
+  });
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const slack = (most - least) * 0.06 || 1;
   const levels = ticks(Math.max(least - slack, 0), most + slack, 6);
