@@ -57,9 +57,9 @@ fn learning_that_ships_never_touch_saves_two_shots() {
 }
 
 #[test]
-fn learning_that_ships_lie_one_way_saves_two_shots() {
-    let level = |layout: &Layout| layout.rules().ships().all(|ship| layout.placement(ship).step == 1);
-    assert!(saving(classic(), level, 30) > 2.0);
+fn a_few_boards_teach_that_a_source_never_uses_diagonals() {
+    let straight = |layout: &Layout| layout.rules().ships().all(|ship| matches!(layout.placement(ship).step, 1 | 10));
+    assert!(saving(Rules::contest(), straight, 30) > 2.0);
 }
 
 #[test]
