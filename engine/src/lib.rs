@@ -28,6 +28,10 @@ mod worker;
 
 mod results;
 
+mod sequential;
+
+mod tuning;
+
 mod report;
 
 mod cli;

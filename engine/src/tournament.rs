@@ -12,6 +12,7 @@ use crate::plan::Plan;
 use crate::referee::{self, Observer, StopRule, Venue};
 use crate::results::{Build, Header, Manifest, Results};
 use crate::roster::{Member, Options, Roster};
+use crate::sequential::SprtState;
 use crate::worker::host::Entrant;
 
 /// A tournament whose config, inputs and plugins have all been checked.
@@ -19,10 +20,10 @@ use crate::worker::host::Entrant;
 /// It holds copies of its plugins and inputs, so changing the files does not change it.
 pub struct Tournament {
     pub(crate) header: Header,
-    seed: Seed,
-    dealer: Box<dyn Dealer>,
-    entrants: Vec<Entrant>,
-    options: Options,
+    pub(crate) seed: Seed,
+    pub(crate) dealer: Box<dyn Dealer>,
+    pub(crate) entrants: Vec<Entrant>,
+    pub(crate) options: Options,
 }
 
 impl Tournament {
@@ -49,6 +50,11 @@ impl Tournament {
         plan(&mut config, &roster, rounds)?;
         roster.try_out(options)?;
         let plan = plan(&mut config, &roster, rounds)?;
+
+        if let Some(sprt) = config.sprt.as_ref().filter(|_| config.players.len() != 2) {
+            let (count, cure) = (config.players.len(), "enter just two, or remove the table");
+            return Err(Error::at(&sprt.place, format_args!("[sprt] compares two players, not {count}; {cure}")));
+        }
 
         let manifest = Manifest {
             engine: env!("CARGO_PKG_VERSION").into(),
@@ -78,7 +84,7 @@ impl Tournament {
         Ok(tournament)
     }
 
-    /// Plays the games that `results` lacks.
+    /// Plays the games that `results` lacks, until `stop_rule` ends the run, or failing that the config's `[sprt]`.
     pub(crate) fn play(
         &self,
         results: &mut Results,
@@ -87,6 +93,8 @@ impl Tournament {
     ) -> Result<()> {
         self.warnings().iter().for_each(|warning| observer.warn(warning));
         let venue = Venue { header: &self.header, seed: self.seed, dealer: &*self.dealer, entrants: &self.entrants };
+        let mut sprt = self.header.config.sprt.as_ref().map(SprtState::new);
+        let stop_rule = stop_rule.map(|rule| rule as &mut dyn StopRule).or(sprt.as_mut().map(|sprt| sprt as _));
         referee::play(&venue, results, self.options.jobs, stop_rule, observer)
     }
 

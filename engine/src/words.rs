@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::time::Duration;
 
+use crate::stats::Estimate;
+
 /// Text in which nothing can move the cursor, change a colour or reorder a line: such characters become escapes.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let unsafe_char = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -43,6 +45,12 @@ pub(crate) fn time(duration: Duration) -> String {
     };
     let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
     format!("{value:.decimals$} {unit}")
+}
+
+/// `6.102 ± 0.210`, or `6.102 ± ?` where the error has no bound.
+pub(crate) fn plus_minus(estimate: Estimate, decimals: usize) -> String {
+    let error = estimate.error.map_or("?".into(), |error| format!("{error:.decimals$}"));
+    format!("{:.decimals$} ± {error}", estimate.value)
 }
 
 /// `"a", "b" and "c"`, with `joint` for "and". A long list is cut short.

@@ -25,6 +25,11 @@ impl Bar {
         let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left");
         Self(ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())))
     }
+
+    /// Prints a message above the bar.
+    pub fn say(&self, message: impl Display) {
+        self.0.suspend(|| say(message));
+    }
 }
 
 impl Observer for Bar {
@@ -34,7 +39,7 @@ impl Observer for Bar {
     }
 
     fn warn(&mut self, warning: &str) {
-        self.0.suspend(|| say(format_args!("warning: {warning}")));
+        self.say(format_args!("warning: {warning}"));
     }
 }
 

@@ -52,8 +52,12 @@ pub(super) struct SeaFlags {
 impl SeaFlags {
     /// The `[battleship]` table with these `boards`.
     pub fn settings(&self, boards: impl Into<toml::Value>) -> Result<toml::Table> {
-        let mut settings =
-            toml::Table::from_iter([("boards".into(), boards.into()), ("diagonal".into(), (!self.no_diagonal).into())]);
+        Ok([("boards".into(), boards.into())].into_iter().chain(self.given()?).collect())
+    }
+
+    /// The keys whose flags were given.
+    pub fn given(&self) -> Result<toml::Table> {
+        let mut settings = toml::Table::from_iter(self.no_diagonal.then(|| ("diagonal".into(), false.into())));
         settings.extend(self.size.as_deref().map(|size| ("size".into(), size.into())));
         if let Some(ships) = &self.ships {
             let wrong = || {
@@ -64,6 +68,26 @@ impl SeaFlags {
         }
         Ok(settings)
     }
+}
+
+/// Reads a time penalty, in percent per ms.
+pub(super) fn penalty(text: &str) -> Result<f64, String> {
+    number_in(text, 0.0..=1e9)
+}
+
+pub(super) fn number_in(text: &str, range: std::ops::RangeInclusive<f64>) -> Result<f64, String> {
+    let number = text.trim_end_matches('%').parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
+}
+
+/// How to print the answer of a command that has no report.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum AnswerFormat {
+    /// Sentences
+    #[default]
+    Text,
+    /// Figures, for programs
+    Json,
 }
 
 /// A path as a config holds it.

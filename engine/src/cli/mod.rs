@@ -1,6 +1,7 @@
 //! Arguments in, exit status out. One file a command.
 
 mod boards;
+mod compare;
 mod console;
 mod flags;
 mod games;
@@ -9,6 +10,7 @@ mod merge;
 mod report;
 mod resume;
 mod run;
+mod tune;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -33,6 +35,8 @@ enum Command {
     Report(report::Report),
     Games(games::Games),
     Merge(merge::Merge),
+    Compare(compare::Compare),
+    Tune(tune::Tune),
     Hunt(hunt::Hunt),
     #[command(subcommand)]
     Boards(boards::Boards),
@@ -46,6 +50,8 @@ impl Command {
             Self::Report(command) => command.execute(out),
             Self::Games(command) => command.execute(out),
             Self::Merge(command) => command.execute(out),
+            Self::Compare(command) => command.execute(out),
+            Self::Tune(command) => command.execute(out),
             Self::Hunt(command) => command.execute(out),
             Self::Boards(command) => command.execute(out),
         }

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::{console, flags};
 use crate::error::Result;
 use crate::report::{self, Format};
 use crate::results::Results;
@@ -16,10 +17,20 @@ pub(super) struct Report {
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Rank the same games under another time penalty, in percent per ms
+    #[arg(long, value_name = "N", value_parser = flags::penalty, allow_negative_numbers = true)]
+    penalty: Option<f64>,
 }
 
 impl Report {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
-        report::write(&Results::open(&self.file)?, self.format, out)
+        let mut results = Results::open(&self.file)?;
+        self.penalty.into_iter().for_each(|penalty| results.rescore(penalty));
+        // The formats for people say so themselves.
+        if let Some(played) = results.played_penalty.filter(|_| !matches!(self.format, Format::Text | Format::Markdown))
+        {
+            console::say(report::notes::rescored(played));
+        }
+        report::write(&results, self.format, out)
     }
 }

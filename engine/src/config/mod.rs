@@ -2,6 +2,8 @@
 
 mod player;
 mod read;
+mod sprt;
+mod tune;
 mod write;
 
 use std::path::PathBuf;
@@ -10,6 +12,8 @@ use std::time::Duration;
 
 pub(crate) use player::{Located, PlayerConfig, Program};
 use serde::{Deserialize, Serialize};
+pub(crate) use sprt::{Metric, Sprt};
+pub(crate) use tune::Tune;
 
 use crate::chance::Seed;
 use crate::games::{Game, Rules};
@@ -30,6 +34,8 @@ pub(crate) struct Config {
     pub schedule: Schedule,
     pub clock: Clock,
     pub limits: Limits,
+    pub sprt: Option<Sprt>,
+    pub tune: Option<Tune>,
     pub players: Vec<PlayerConfig>,
 }
 

@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Clock, ClockKind, Config, Format, Isolation, Limits, Located, MAX_PLAYERS, PlayerConfig, Schedule};
+use super::{
+    Clock, ClockKind, Config, Format, Isolation, Limits, Located, MAX_PLAYERS, PlayerConfig, Schedule, Sprt, Tune,
+};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::games::{GAMES, Game, MAX_GAMES};
@@ -25,7 +27,8 @@ impl Config {
 
     pub fn parse(document: &Document, default_name: &str) -> Result<Self> {
         document.with_root(|root| {
-            let mut keys = vec!["name", "game", "seed", "enter", "schedule", "clock", "limits", "player"];
+            let mut keys =
+                vec!["name", "game", "seed", "enter", "schedule", "clock", "limits", "sprt", "tune", "player"];
             keys.extend(GAMES.iter().map(|game| game.name));
             root.only(&keys)?;
             let game = read_game(root)?;
@@ -40,6 +43,8 @@ impl Config {
                 schedule: read_schedule(&root.table("schedule")?)?,
                 clock: read_clock(&root.table("clock")?, game)?,
                 limits: read_limits(&root.table("limits")?)?,
+                sprt: root.read("sprt", |value| Sprt::read(&value.table()?, game))?,
+                tune: root.read("tune", |value| Tune::read(&value.table()?))?,
                 players: root.read("player", read_players)?.unwrap_or_default(),
             })
         })

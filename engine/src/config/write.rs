@@ -55,6 +55,8 @@ impl Config {
             ("isolation", Some(limits.isolation.name().into())),
         ]);
         tables.extend([("clock", clock), ("limits", limits)]);
+        tables.extend(self.sprt.as_ref().map(|sprt| ("sprt", sprt.settings())));
+        tables.extend(self.tune.as_ref().map(|tune| ("tune", tune.settings())));
         tables
     }
 }
@@ -87,7 +89,7 @@ fn write_keys(text: &mut String, keys: &Table) {
     }
 }
 
-fn table<const N: usize>(keys: [(&str, Option<Value>); N]) -> Table {
+pub(super) fn table<const N: usize>(keys: [(&str, Option<Value>); N]) -> Table {
     keys.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
 }
 
@@ -95,6 +97,6 @@ fn path(path: &Path) -> Value {
     path.display().to_string().into()
 }
 
-fn number(number: f64) -> Value {
+pub(super) fn number(number: f64) -> Value {
     if number.fract() == 0.0 && number.abs() < 9e15 { (number as i64).into() } else { number.into() }
 }

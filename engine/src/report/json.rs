@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::{Comparison, Notable, Shortlist, Standing, Summary, Tally};
 use crate::plan::PlayerId;
 use crate::results::Header;
+use crate::sequential::SprtState;
 
 /// The percentiles of each player's score that are reported.
 const PERCENTILES: [u64; 9] = [0, 1, 5, 25, 75, 90, 95, 99, 100];
@@ -50,8 +51,9 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
         "planned_games": summary.planned,
         "shard": manifest.shard,
         "penalty_percent_per_ms": config.clock.penalty_percent_per_ms,
+        "played_penalty_percent_per_ms": summary.played_penalty.unwrap_or(config.clock.penalty_percent_per_ms),
     });
-    let tail = json!({
+    let mut tail = json!({
         "prizes": { "overall": overall, "newcomer": newcomer },
         "rejected": manifest.rejected,
         "players": header.players().map(|id| player(header, id)).collect::<Value>(),
@@ -61,13 +63,16 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
         "processors": manifest.processors,
         "missing_protections": manifest.missing_protections,
     });
+    if let Some(state) = &summary.sprt {
+        tail["sprt"] = sprt(state);
+    }
     let (standings, comparisons, repetitions) = (Streamed(standings), Streamed(comparisons), Streamed(repetitions));
     let report = Report { head, standings, comparisons, repetitions, tail };
     serde_json::to_writer_pretty(&mut *out, &report)?;
     writeln!(out)
 }
 
-fn standing(header: &Header, row: &Standing, rank: u32) -> Value {
+pub(super) fn standing(header: &Header, row: &Standing, rank: u32) -> Value {
     let mut value = with_tally(json!({ "rank": rank, "player": row.name }), header, &row.total);
     let sizes = header.config.rules.sizes().iter().zip(&row.by_size);
     value["faults"] = row.faults.into();
@@ -91,6 +96,21 @@ fn standing(header: &Header, row: &Standing, rank: u32) -> Value {
     value
 }
 
+fn sprt(state: &SprtState) -> Value {
+    let terms = &state.terms;
+    json!({
+        "verdict": state.verdict,
+        "llr": state.llr(),
+        "bounds": state.bounds(),
+        "games": state.games,
+        "metric": terms.metric.name(),
+        "h0": terms.h0,
+        "h1": terms.h1,
+        "alpha": terms.alpha,
+        "beta": terms.beta,
+    })
+}
+
 fn notable(header: &Header, game: &Notable) -> Value {
     json!({
         "id": game.fixture.id.0,
@@ -102,7 +122,7 @@ fn notable(header: &Header, game: &Notable) -> Value {
     })
 }
 
-fn comparison(header: &Header, pair: &Comparison) -> Value {
+pub(super) fn comparison(header: &Header, pair: &Comparison) -> Value {
     let mut value = json!({
         "a": header.name(pair.a),
         "b": header.name(pair.b),

@@ -6,6 +6,7 @@ use super::{Comparison, Repetition, Standing};
 use crate::error::Result;
 use crate::plan::PlayerId;
 use crate::results::{Header, Results};
+use crate::sequential::SprtState;
 use crate::stats::ratings;
 
 pub(crate) struct Summary {
@@ -17,6 +18,10 @@ pub(crate) struct Summary {
     /// Each two players that share a whole round or a board, in the order of the config.
     pub comparisons: Vec<Comparison>,
     pub repetitions: Vec<Repetition>,
+    /// The config's sequential test, worked out again from the games.
+    pub sprt: Option<SprtState>,
+    /// The time penalty under which the games were played, if they are scored here under another.
+    pub played_penalty: Option<f64>,
 }
 
 impl Summary {
@@ -25,9 +30,11 @@ impl Summary {
         let mut standings: Vec<_> =
             header.players().map(|id| Standing::new(header, id, cutoffs.is_disqualified(id))).collect();
         let (mut comparer, mut precision, mut games) = (Comparer::new(header), Precision::new(header), 0);
+        let mut sprt = header.config.sprt.as_ref().map(SprtState::new);
         for sample in results.samples() {
             let mut sample = sample?;
             games += sample.len() as u64;
+            sprt.iter_mut().for_each(|sprt| sprt.add(header, &sample));
             for record in &sample {
                 if let Some(fault) = &record.fault {
                     let standing = &mut standings[header.plan.player(&record.fixture, fault.seat).index()];
@@ -48,8 +55,15 @@ impl Summary {
             comparer.add(header, &sample);
         }
         let (comparisons, repetitions) = comparer.finish(header);
-        let mut summary =
-            Self { games, planned: header.plan.count(cutoffs, None), standings, comparisons, repetitions };
+        let mut summary = Self {
+            games,
+            planned: header.plan.count(cutoffs, None),
+            standings,
+            comparisons,
+            repetitions,
+            sprt,
+            played_penalty: results.played_penalty,
+        };
         summary.rate();
         summary.standings.sort_by(Standing::rank_against);
         summary.add_errors(&precision);

@@ -45,7 +45,8 @@ impl Results {
         let lock = path.map(create_locked).transpose()?;
         let created = connect(path).and_then(|connection| {
             let cutoffs = header.no_cutoffs();
-            let mut results = Self { connection, _lock: lock, path: path.map(Into::into), header, cutoffs };
+            let mut results =
+                Self { connection, _lock: lock, path: path.map(Into::into), header, cutoffs, played_penalty: None };
             let start =
                 format!("BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; {SCHEMA}");
             results.connection.execute_batch(&start).map_err(|error| results.failure(error))?;
@@ -89,7 +90,8 @@ impl Results {
         if let Some(stop) = get("stop")? {
             cutoffs.stop_at(&header.plan, GameId(stop.parse().map_err(|error| damaged(Some(path), error))?));
         }
-        let mut results = Self { connection, _lock: lock, path: Some(path.into()), header, cutoffs };
+        let mut results =
+            Self { connection, _lock: lock, path: Some(path.into()), header, cutoffs, played_penalty: None };
         if results.header.config.limits.max_faults.is_some() {
             let faults = results
                 .faults()

@@ -14,6 +14,7 @@ pub(crate) use header::{Build, Header, Manifest};
 pub(crate) use record::{Fault, Play, Record};
 use rusqlite::{Connection, ErrorCode};
 
+use crate::config::Metric;
 use crate::error::Error;
 use crate::plan::Cutoffs;
 
@@ -26,11 +27,23 @@ pub struct Results {
     path: Option<PathBuf>,
     pub(crate) header: Header,
     pub(crate) cutoffs: Cutoffs,
+    /// The time penalty that the players knew of, once [`Results::rescore`] has set another.
+    pub(crate) played_penalty: Option<f64>,
 }
 
 impl Results {
     pub(crate) fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    /// Scores the games under another time penalty from now on. The file is not changed.
+    pub(crate) fn rescore(&mut self, percent_per_ms: f64) {
+        let config = &mut self.header.config;
+        if percent_per_ms != config.clock.penalty_percent_per_ms {
+            self.played_penalty = Some(std::mem::replace(&mut config.clock.penalty_percent_per_ms, percent_per_ms));
+            // The run stopped on other points than these, so a test on points would keep no promise.
+            config.sprt.take_if(|sprt| sprt.metric == Metric::Points);
+        }
     }
 
     fn failure(&self, error: rusqlite::Error) -> Error {

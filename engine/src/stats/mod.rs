@@ -6,6 +6,8 @@ mod histogram;
 mod mean;
 mod pentanomial;
 mod ratings;
+mod search;
+mod sequential;
 
 pub(crate) use batches::Batches;
 pub(crate) use distinct::Distinct;
@@ -13,6 +15,8 @@ pub(crate) use histogram::Histogram;
 pub(crate) use mean::Moments;
 pub(crate) use pentanomial::Pentanomial;
 pub(crate) use ratings::ratings;
+pub(crate) use search::Search;
+pub(crate) use sequential::{FEWEST_SAMPLES, wald_bounds};
 
 /// A normal variable lies within this many standard deviations of its mean 95% of the time.
 const Z: f64 = 1.959964;

@@ -1,0 +1,200 @@
+//! `ringside compare`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::PossibleValuesParser;
+use clap::value_parser;
+
+use super::console::{self, Bar};
+use super::flags::{self, AnswerFormat, MachineFlags, SeaFlags, SeedFlag, path_setting};
+use crate::config::{Config, Isolation, Located, PlayerConfig};
+use crate::error::{Error, Result};
+use crate::games::{GAMES, Game, MAX_GAMES};
+use crate::linux::signals;
+use crate::report::duel::Answer;
+use crate::results::Results;
+use crate::roster::Roster;
+use crate::sequential::{Duel, Outcome};
+use crate::tournament::Tournament;
+use crate::words::counted;
+
+/// Play two players until it is known which is better, and say so
+///
+/// A PLAYER is a built-in NAME or a library's PATH[:STRATEGY], then any ,param=value. The stated confidence holds
+/// although the games are looked at as they come in.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  ringside compare chains greedy\n  \
+                        ringside compare new/libmine.so old/libmine.so --fail-if-worse")]
+pub(super) struct Compare {
+    /// Player A
+    #[arg(value_name = "PLAYER")]
+    a: String,
+    /// Player B
+    #[arg(value_name = "PLAYER")]
+    b: String,
+    /// The game [default: the only one that both players and the flags fit]
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(GAMES.iter().map(|game| game.name)))]
+    game: Option<String>,
+    /// Give up after this many games
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u64).range(2..=MAX_GAMES))]
+    games: u64,
+    /// Give up after this much time
+    #[arg(long, value_name = "N", default_value_t = 300.0, value_parser = |text: &str| flags::number_in(text, 0.0..=1e9))]
+    seconds: f64,
+    /// How sure the answer must be
+    #[arg(long, value_name = "PERCENT", default_value_t = 95.0)]
+    #[arg(value_parser = |text: &str| flags::number_in(text, 50.0..=99.9999))]
+    confidence: f64,
+    /// Also stop once the two are known to be within so many points per game
+    #[arg(long, value_name = "POINTS", default_value_t = 0.0)]
+    #[arg(value_parser = |text: &str| flags::number_in(text, 0.0..=1e9))]
+    margin: f64,
+    /// Exit with status 1 if A proves worse than B, or is disqualified
+    #[arg(long)]
+    fail_if_worse: bool,
+    /// The time penalty, in percent per ms [default: the game's]
+    #[arg(long, value_name = "N", value_parser = flags::penalty, allow_negative_numbers = true)]
+    penalty: Option<f64>,
+    /// How the players are confined
+    #[arg(long, value_enum, default_value_t = Isolation::Sandbox)]
+    isolation: Isolation,
+    /// Keep the games in this results file, which must not exist yet
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// How to print the answer
+    #[arg(long, value_enum, default_value_t)]
+    format: AnswerFormat,
+    #[command(flatten)]
+    seed: SeedFlag,
+    #[command(flatten)]
+    machine: MachineFlags,
+    #[command(flatten, next_help_heading = "Rules")]
+    rules: RulesFlags,
+}
+
+/// Each is a key of some game's table in a config.
+#[derive(clap::Args)]
+struct RulesFlags {
+    /// The grids, in dots a side, like 6,4x7 [default: 5,6,8]
+    #[arg(long, value_name = "SIZE,...", value_delimiter = ',')]
+    sizes: Vec<String>,
+    /// How many lines are drawn at random before play [default: 4]
+    #[arg(long, value_name = "N")]
+    opening_lines: Option<u32>,
+    /// A file of openings
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// A boards file [default: drawn boards]
+    #[arg(long, value_name = "FILE")]
+    boards: Option<PathBuf>,
+    #[command(flatten)]
+    sea: SeaFlags,
+}
+
+impl RulesFlags {
+    fn given(&self) -> Result<toml::Table> {
+        let mut settings = self.sea.given()?;
+        settings.extend((!self.sizes.is_empty()).then(|| ("sizes".into(), self.sizes.clone().into())));
+        settings.extend(self.opening_lines.map(|lines| ("opening_lines".into(), lines.into())));
+        for (key, path) in [("openings", &self.openings), ("boards", &self.boards)] {
+            settings.extend(path.as_deref().map(path_setting).transpose()?.map(|path| (key.into(), path.into())));
+        }
+        Ok(settings)
+    }
+}
+
+impl Compare {
+    pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        let config = self.config()?;
+        self.out.as_deref().map(Results::check_vacant).transpose()?;
+        let tournament = Tournament::prepare(config, self.machine.options())?;
+        let mut results = Results::create(self.out.as_deref(), tournament.header.clone())?;
+        let (config, budget) = (&tournament.header.config, results.planned().min(self.games));
+        let sizes: Vec<_> = config.rules.sizes().iter().map(|size| size.label()).collect();
+        let (title, sizes, games, seed) =
+            (config.game.title, sizes.join(", "), counted(budget, "game"), tournament.seed.0);
+        console::say(format_args!("{title} on {sizes}, seed {seed}: up to {games} or {} s", self.seconds));
+
+        let _deferral = signals::Deferral::new();
+        let mut duel =
+            Duel::new(1.0 - self.confidence / 100.0, self.margin, budget, Duration::from_secs_f64(self.seconds));
+        let played = match tournament.play(&mut results, Some(&mut duel), &mut Bar::new()) {
+            played @ (Ok(()) | Err(Error::Interrupted)) => played,
+            failed => return failed,
+        };
+        let answer = Answer::new(&results, &duel, self.confidence, played.is_err())?;
+        match self.format {
+            AnswerFormat::Text => answer.write_text(out)?,
+            AnswerFormat::Json => answer.write_json(out)?,
+        }
+        out.flush()?;
+        played?;
+        if self.fail_if_worse && answer.outcome == Outcome::Worse {
+            return Err(Error::Failed(format!("{} is worse than {} (--fail-if-worse)", self.a, self.b)));
+        }
+        Ok(())
+    }
+
+    fn config(&self) -> Result<Config> {
+        let players = [PlayerConfig::from_argument(&self.a)?, PlayerConfig::from_argument(&self.b)?];
+        let mut config = self.choose_game(&players)?;
+        let names = if self.a == self.b {
+            ["A", "B"].map(|tag| format!("{} ({tag})", self.a))
+        } else {
+            [self.a.clone(), self.b.clone()]
+        };
+        let named = |(player, name): (PlayerConfig, String)| PlayerConfig {
+            name: Some(Located::new(name, &player.program.place)),
+            ..player
+        };
+        config.players = players.into_iter().zip(names).map(named).collect();
+        config.schedule.rounds = (self.games / 2 / config.rules.sizes().len() as u64).max(1);
+        config.clock.penalty_percent_per_ms = self.penalty.unwrap_or(config.clock.penalty_percent_per_ms);
+        config.seed = self.seed.get();
+        Ok(config)
+    }
+
+    /// A config, as yet with no players, of the one game that both can play under the flags.
+    fn choose_game(&self, players: &[PlayerConfig; 2]) -> Result<Config> {
+        let is_allowed = |game: &Game| self.game.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(game.name));
+        let mut games: Vec<_> = GAMES.iter().copied().filter(|game| is_allowed(game)).collect();
+        for player in players {
+            games = fitting(&games, |game| {
+                let mut config = self.config_of(game, toml::Table::new())?;
+                config.players.push(PlayerConfig { params: Vec::new(), ..player.clone() });
+                Roster::settle(&config, self.machine.options()).map(|_| game)
+            })?;
+        }
+        let mut configs = fitting(&games, |game| self.config_of(game, self.rules.given()?))?;
+        if configs.len() > 1 {
+            let flags: Vec<_> = configs.iter().map(|config| format!("--game {}", config.game.name)).collect();
+            return Err(Error::Input(format!("both players know more than one game; add {}", flags.join(" or "))));
+        }
+        Ok(configs.swap_remove(0))
+    }
+
+    fn config_of(&self, game: &'static Game, mut settings: toml::Table) -> Result<Config> {
+        if game.seats == 1 {
+            settings.entry("boards").or_insert((self.games as i64 / 2).into());
+        }
+        let mut config = Config::from_flags("compare", game, settings)?;
+        config.limits.isolation = self.isolation;
+        Ok(config)
+    }
+}
+
+/// What `attempt` gives for each game that it takes; or, if it takes none, why not.
+fn fitting<T>(games: &[&'static Game], attempt: impl Fn(&'static Game) -> Result<T>) -> Result<Vec<T>> {
+    let (mut fits, mut refusals) = (Vec::new(), Vec::new());
+    for &game in games {
+        match attempt(game) {
+            Ok(fit) => fits.push(fit),
+            Err(Error::Input(refusal)) => refusals.push(refusal),
+            Err(error) => return Err(error),
+        }
+    }
+    refusals.dedup();
+    if fits.is_empty() { Err(Error::Input(refusals.join("\n"))) } else { Ok(fits) }
+}

@@ -1,0 +1,68 @@
+//! The `[sprt]` table: a sequential test between two players.
+
+use crate::error::Result;
+use crate::games::Game;
+use crate::input::{Table, Value};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sprt {
+    pub metric: Metric,
+    /// The first player's lead under each hypothesis; `h0` is the smaller.
+    pub h0: f64,
+    pub h1: f64,
+    /// How often it may say `h1` when `h0` is true.
+    pub alpha: f64,
+    /// How often it may say `h0` when `h1` is true.
+    pub beta: f64,
+    pub place: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Metric {
+    /// Points per game.
+    Points,
+    /// Logistic Elo.
+    Elo,
+}
+
+impl Metric {
+    const WORDS: &[(&str, Self)] = &[("points", Self::Points), ("elo", Self::Elo)];
+
+    pub fn name(self) -> &'static str {
+        Self::WORDS[self as usize].0
+    }
+}
+
+impl Sprt {
+    pub(super) fn read(table: &Table, game: &Game) -> Result<Self> {
+        table.only(&["metric", "h0", "h1", "alpha", "beta"])?;
+        let metric = table.read("metric", |value| value.word(Metric::WORDS))?.unwrap_or(Metric::Points);
+        let (default_h1, most) = match metric {
+            Metric::Points => (0.2, 1e9),
+            Metric::Elo if game.seats > 1 => (10.0, 1000.0),
+            Metric::Elo => {
+                let cause = format_args!(r#"{} has no wins and so no Elo; set metric = "points""#, game.title);
+                return Err(table.error("metric", cause));
+            }
+        };
+        let lead = |value: &Value| value.number_in(-most..=most);
+        let (h0, h1) = (table.read("h0", lead)?.unwrap_or(0.0), table.read("h1", lead)?.unwrap_or(default_h1));
+        if h1 - h0 < 1e-9 {
+            let key = if table.get("h1").is_some() { "h1" } else { "h0" };
+            let cure = "both are the first player's lead, so make `h1` the larger";
+            return Err(table.error(key, format_args!("`h1` is {h1}, which is not above `h0` at {h0}; {cure}")));
+        }
+        let risk = |value: &Value| {
+            let risk = value.number().ok().filter(|risk| (1e-12..0.5).contains(risk));
+            risk.ok_or_else(|| value.expected("a probability above 0 and below 0.5, like 0.05"))
+        };
+        let (alpha, beta) = (table.read("alpha", risk)?.unwrap_or(0.05), table.read("beta", risk)?.unwrap_or(0.05));
+        Ok(Self { metric, h0, h1, alpha, beta, place: table.place() })
+    }
+
+    pub(super) fn settings(&self) -> toml::Table {
+        let numbers = [("h0", self.h0), ("h1", self.h1), ("alpha", self.alpha), ("beta", self.beta)];
+        let numbers = numbers.map(|(key, number)| (key.into(), super::write::number(number)));
+        [("metric".into(), self.metric.name().into())].into_iter().chain(numbers).collect()
+    }
+}

@@ -1,0 +1,42 @@
+//! The `[tune]` table: whose params `ringside tune` searches, and for how long.
+
+use super::Located;
+use crate::error::Result;
+use crate::games::MAX_GAMES;
+use crate::input::{Table, Value};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tune {
+    pub player: Located<String>,
+    /// `None` for all that it declares.
+    pub params: Option<Vec<Located<String>>>,
+    /// For the search and the confirmation together.
+    pub games: Located<u64>,
+}
+
+impl Tune {
+    pub(super) fn read(table: &Table) -> Result<Self> {
+        table.only(&["player", "params", "games"])?;
+        let name = |value: &Value| Located::read(value, |value| Ok(value.text()?.to_owned()));
+        let names = |value: &Value| match &value.list()?[..] {
+            [] => Err(value.expected("a list of at least one param")),
+            names => names.iter().map(name).collect(),
+        };
+        let missing = || table.error("player", r#"[tune] does not say whose params to search; add player = "NAME""#);
+        let games = table.read("games", |value| Located::read(value, |value| value.integer(1..=MAX_GAMES)))?;
+        Ok(Self {
+            player: table.read("player", name)?.ok_or_else(missing)?,
+            params: table.read("params", names)?,
+            games: games.unwrap_or_else(|| Located::new(20_000, table.place())),
+        })
+    }
+
+    pub(super) fn settings(&self) -> toml::Table {
+        let params = self.params.as_ref().map(|names| names.iter().map(|name| name.value.as_str()).collect::<Vec<_>>());
+        super::write::table([
+            ("player", Some(self.player.value.as_str().into())),
+            ("params", params.map(Into::into)),
+            ("games", Some((self.games.value as i64).into())),
+        ])
+    }
+}

@@ -1,0 +1,85 @@
+//! The rule of `compare`: play until one of two players is known to be the better.
+
+use std::time::{Duration, Instant};
+
+use super::Leads;
+use crate::referee::StopRule;
+use crate::results::{Header, Record};
+use crate::stats::{Estimate, Moments};
+
+/// Two workers that run the same code are not charged quite alike, and more games do not cancel that. So this share of
+/// the players' mean time penalty is added to the error.
+const CLOCK_DOUBT: f64 = 0.1;
+
+pub(crate) struct Duel {
+    risk: f64,
+    /// A difference within this does not matter.
+    margin: f64,
+    most_games: u64,
+    patience: Duration,
+    started: Instant,
+    leads: Leads,
+    /// Of each seat of each game.
+    penalties: Moments,
+    games: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Outcome {
+    /// The first player is.
+    Better,
+    Worse,
+    /// They are within the margin of each other.
+    Equal,
+    Undecided,
+}
+
+impl Duel {
+    pub fn new(risk: f64, margin: f64, most_games: u64, patience: Duration) -> Self {
+        let (leads, penalties) = Default::default();
+        Self { risk, margin, most_games, patience, started: Instant::now(), leads, penalties, games: 0 }
+    }
+
+    /// How many games it has seen.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    pub fn is_out_of_games(&self) -> bool {
+        self.games >= self.most_games
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.started.elapsed() >= self.patience
+    }
+
+    /// How many points per game fewer the first player has. The interval holds whenever it is looked at.
+    pub fn lead(&self) -> Option<Estimate> {
+        let (lead, penalty) =
+            (self.leads.cycles.confidence_sequence(self.risk)?, self.penalties.mean_and_variance()?.0);
+        Some(Estimate { error: lead.error.map(|error| error + CLOCK_DOUBT * penalty), ..lead })
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        match self.lead() {
+            Some(lead) if lead.is_clear() && lead.value > 0.0 => Outcome::Better,
+            Some(lead) if lead.is_clear() => Outcome::Worse,
+            Some(Estimate { value, error: Some(error) }) if value.abs() + error < self.margin => Outcome::Equal,
+            _ => Outcome::Undecided,
+        }
+    }
+}
+
+impl StopRule for Duel {
+    fn stops_after(&mut self, header: &Header, sample: &[Record]) -> bool {
+        self.games += sample.len() as u64;
+        for game in sample {
+            for (seat, _) in header.plan.seating(&game.fixture) {
+                self.penalties.add(game.points(header, seat) - f64::from(game.base(header, seat)));
+            }
+        }
+        self.leads.add(header, sample)
+            && (self.outcome() != Outcome::Undecided || self.is_out_of_games() || self.is_out_of_time())
+    }
+}

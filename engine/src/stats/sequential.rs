@@ -1,0 +1,60 @@
+//! Tests and intervals that stay honest although they are looked at after every sample.
+
+use super::pentanomial::SCORES;
+use super::{Estimate, Moments, Pentanomial};
+
+/// No sequential answer rests on fewer samples, since their variance would be a guess.
+pub(crate) const FEWEST_SAMPLES: u64 = 30;
+
+/// Wald's bounds: a log-likelihood ratio below the first accepts h0, and one above the second accepts h1.
+pub(crate) fn wald_bounds(alpha: f64, beta: f64) -> [f64; 2] {
+    [(beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln()]
+}
+
+impl Moments {
+    /// The log-likelihood ratio of a mean of `h1` to one of `h0`, for normal samples with the likeliest variance
+    /// under each.
+    pub fn log_likelihood_ratio(&self, h0: f64, h1: f64) -> f64 {
+        let Some((mean, variance)) = self.mean_and_variance() else { return 0.0 };
+        let count = self.count() as f64;
+        // Without the last term, samples that all equal a hypothesis would make it infinitely likely.
+        let misfit = |lead: f64| variance + (mean - lead).powi(2) + (h1 - h0).powi(2) / (4.0 * count);
+        count / 2.0 * (misfit(h0) / misfit(h1)).ln()
+    }
+
+    /// The mean, with an interval that misses the truth *at any count at all* with a probability of at most `risk`.
+    ///
+    /// It inverts a t-test's likelihood ratio, mixed over normally distributed effect sizes. That ratio is a
+    /// martingale, and so passes `1 / risk` no more often than `risk`.
+    pub fn confidence_sequence(&self, risk: f64) -> Option<Estimate> {
+        /// The precision of the mixture. The interval is relatively tightest at about eight times as many samples.
+        const PRIOR: f64 = 50.0;
+        let ((mean, variance), count) = (self.mean_and_variance()?, self.count() as f64);
+        let slack = -((risk * risk * PRIOR / (count + PRIOR)).ln() / count).exp_m1() * (count + PRIOR);
+        let is_bounded = self.count() >= FEWEST_SAMPLES && slack < count;
+        Some(Estimate { value: mean, error: is_bounded.then(|| (variance * slack / (count - slack)).sqrt()) })
+    }
+}
+
+impl Pentanomial {
+    /// The log-likelihood ratio of a logistic Elo of `h1` to one of `h0`, each with its likeliest distribution.
+    pub fn log_likelihood_ratio(&self, h0: f64, h1: f64) -> f64 {
+        let counts = self.0.map(|count| (count as f64).max(0.001));
+        if self.rounds() == 0 { 0.0 } else { misfit(counts, h0) - misfit(counts, h1) }
+    }
+}
+
+/// How much less likely the counts are, in logarithms, once their mean is held to that of `elo`.
+///
+/// The likeliest such distribution divides each frequency by `1 + λ (score − mean)`, for the λ that maximises this sum.
+fn misfit(counts: [f64; 5], elo: f64) -> f64 {
+    let mean = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
+    let cells = || counts.into_iter().zip(SCORES.map(|score| score - mean));
+    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+    for _ in 0..44 {
+        let middle = low.midpoint(high);
+        let slope: f64 = cells().map(|(count, gap)| count * gap / (1.0 + middle * gap)).sum();
+        *(if slope > 0.0 { &mut low } else { &mut high }) = middle;
+    }
+    cells().map(|(count, gap)| count * (low.midpoint(high) * gap).ln_1p()).sum()
+}
