@@ -65,6 +65,12 @@ impl Run {
 }
 
 fn check_shardable(config: &Config) -> Result<()> {
+    if let Some(sprt) = &config.sprt {
+        return Err(Error::at(
+            &sprt.place,
+            "[sprt] reads every game in order, so it cannot be split; drop it or --shard",
+        ));
+    }
     if config.seed.is_none() {
         return Err(Error::at(
             &config.origin,

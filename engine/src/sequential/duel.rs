@@ -69,6 +69,12 @@ impl Duel {
             _ => Outcome::Undecided,
         }
     }
+
+    /// A lead that has only just cleared its error says who is better, but hardly by how much.
+    fn is_settled(&self) -> bool {
+        let Some(Estimate { value, error: Some(error) }) = self.lead() else { return false };
+        2.0 * error < value.abs() || value.abs() + error < self.margin
+    }
 }
 
 impl StopRule for Duel {
@@ -79,7 +85,6 @@ impl StopRule for Duel {
                 self.penalties.add(game.points(header, seat) - f64::from(game.base(header, seat)));
             }
         }
-        self.leads.add(header, sample)
-            && (self.outcome() != Outcome::Undecided || self.is_out_of_games() || self.is_out_of_time())
+        self.leads.add(header, sample) && (self.is_settled() || self.is_out_of_games() || self.is_out_of_time())
     }
 }
