@@ -38,7 +38,7 @@ fn a_thousand_players_need_few_open_files() {
     );
     let mut shell = Command::new("sh");
     shell
-        .args(["-c", r#"ulimit -n 128; exec "$0" run crowd.toml --format json"#, RINGSIDE])
+        .args(["-c", r#"ulimit -n 128; exec "$0" run crowd.toml --jobs 1 --format json"#, RINGSIDE])
         .current_dir(arena.path(""));
     let report = Said::from(shell.output().unwrap()).success().json();
     assert_eq!((&report["games"], &report["complete"]), (&1998.into(), &true.into()));

@@ -1,6 +1,7 @@
 //! All that is specific to Linux.
 
 pub(crate) mod clocks;
+pub(crate) mod cores;
 mod filter;
 pub(crate) mod keeper;
 pub(crate) mod last_words;

@@ -21,6 +21,7 @@ use side::Bench;
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::Dealer;
+use crate::linux::cores::Core;
 use crate::linux::{signals, startup};
 use crate::results::{Header, Record, Results};
 use crate::worker::host::{DESCRIPTORS_PER_WORKER, Entrant};
@@ -78,9 +79,9 @@ pub(crate) fn play(
         let lanes = lanes.min(scribe.games_left() as usize);
         let desk = Desk::new(queue, venue.entrants.len());
         thread::scope(|scope| {
-            for _ in 0..lanes {
+            for core in cores_for(lanes) {
                 let shift = desk.shift();
-                let lane = move || shift.work(|desk| run_lane(venue, desk, workers_per_lane));
+                let lane = move || shift.work(|desk| run_lane(venue, desk, core, workers_per_lane));
                 if let Err(error) = thread::Builder::new().spawn_scoped(scope, lane) {
                     desk.halt(Error::Failed(format!("cannot start a thread: {error}; lower --jobs")));
                 }
@@ -98,7 +99,10 @@ pub(crate) fn play(
     }
 }
 
-fn run_lane(venue: &Venue, desk: &Desk, workers: usize) -> Result<()> {
+fn run_lane(venue: &Venue, desk: &Desk, core: Option<Core>, workers: usize) -> Result<()> {
+    if let Some(core) = core {
+        core.occupy();
+    }
     let mut bench = Bench::new(workers);
     while let Some(pairing) = desk.next_pairing() {
         let mut sides = bench.take(venue.header.plan.players(pairing));
@@ -106,6 +110,13 @@ fn run_lane(venue: &Venue, desk: &Desk, workers: usize) -> Result<()> {
         bench.put_back(sides);
     }
     Ok(())
+}
+
+/// A lane and its workers take turns, and handing over on one core is far cheaper than waking another. With cores to
+/// spare the scheduler chooses, since other programs may be using any of them.
+fn cores_for(lanes: usize) -> Vec<Option<Core>> {
+    let cores = Core::all();
+    if cores.len() == lanes { cores.into_iter().map(Some).collect() } else { vec![None; lanes] }
 }
 
 /// How many lanes to run, and how many workers each may keep.
