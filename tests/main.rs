@@ -7,6 +7,7 @@ mod faults;
 mod header;
 mod hunters;
 mod interruptions;
+mod promises;
 mod sandbox;
 mod shards;
 mod tournaments;

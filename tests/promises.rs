@@ -1,0 +1,96 @@
+//! What worked with a release works with every later one. See fixtures/release-1/README.md.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::arena::{Arena, RINGSIDE, Said, assert_mentions, project, rust_library};
+
+const GAMES: [&str; 2] = ["dots", "battleship"];
+
+fn pinned(file: &str) -> PathBuf {
+    project().join("tests/fixtures/release-1").join(file)
+}
+
+fn with_pinned_plugins() -> Arena {
+    let arena = Arena::new();
+    arena.plugin_as("release-1/tables.c", &[], "libtables.so").copy(rust_library("release_1_sdk"), "libsdk.so");
+    arena.copy(pinned("tables.c"), "tables.c");
+    arena
+}
+
+/// JSON may gain keys, and a figure may change in its last digits.
+#[track_caller]
+fn assert_keeps(now: &Value, then: &Value, place: &str) {
+    match (now, then) {
+        (Value::Object(now), Value::Object(then)) => {
+            for (key, then) in then {
+                assert_keeps(
+                    now.get(key).unwrap_or_else(|| panic!("{place}.{key} is gone")),
+                    then,
+                    &format!("{place}.{key}"),
+                );
+            }
+        }
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            now.iter().zip(then).for_each(|(now, then)| assert_keeps(now, then, place));
+        }
+        _ if then.is_f64() && now.as_f64().zip(then.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= 1e-9 * b.abs()) => {
+        }
+        _ => assert_eq!(now, then, "{place}"),
+    }
+}
+
+#[test]
+fn a_stored_results_file_opens_whole_and_unchanged() {
+    for game in GAMES {
+        let (arena, read) = (Arena::new(), |ending| fs::read_to_string(pinned(&format!("{game}.{ending}"))).unwrap());
+        let stored = arena.copy(pinned(&format!("{game}.db")), "old.db").stored("old.db");
+        let games = read("jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).collect();
+        assert_keeps(&stored.report, &serde_json::from_str(&read("json")).unwrap(), game);
+        assert_keeps(&stored.games.into(), &games, game);
+        assert!(fs::read(arena.path("old.db")).unwrap() == fs::read(pinned(&format!("{game}.db"))).unwrap());
+    }
+}
+
+#[test]
+fn old_plugins_and_configs_play_the_games_that_they_played_then() {
+    for game in GAMES {
+        let arena = with_pinned_plugins();
+        let then = arena.copy(pinned(&format!("{game}.db")), "old.db").stored("old.db");
+        assert_eq!(arena.run(&fs::read_to_string(pinned(&format!("{game}.toml"))).unwrap(), &[]).play(), then.play());
+    }
+}
+
+#[test]
+fn an_old_program_runs_a_tournament_through_the_library() {
+    let arena = with_pinned_plugins();
+    let mut embedder = Command::new(Path::new(RINGSIDE).with_file_name("examples/embedder"));
+    embedder.args(["old.toml", "new.db"]).current_dir(arena.copy(pinned("battleship.toml"), "old.toml").path(""));
+    assert_eq!(
+        Said::from(embedder.output().unwrap()).success().stdout,
+        "seeker 12 0 false true\npinned 0 2 true false\n"
+    );
+}
+
+#[test]
+fn a_file_in_a_newer_format_is_refused_with_the_cure() {
+    let arena = Arena::new();
+    let file = arena.copy(pinned("dots.db"), "future.db").path("future.db");
+    rusqlite::Connection::open(file).unwrap().pragma_update(None, "user_version", 1000).unwrap();
+    for command in ["report", "games", "resume"] {
+        assert_mentions(&arena.ringside(&[command, "future.db"]).refusal(), &["future.db", "format 1000", "upgrade"]);
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_short_is_called_damaged() {
+    let (arena, bytes) = (Arena::new(), fs::read(pinned("dots.db")).unwrap());
+    assert_mentions(
+        &arena.write("half.db", &bytes[..bytes.len() / 2]).ringside(&["report", "half.db"]).refusal(),
+        &["damaged"],
+    );
+    assert_mentions(&arena.write("empty.db", "").ringside(&["report", "empty.db"]).refusal(), &["not a results file"]);
+}
