@@ -34,6 +34,10 @@ mod tuning;
 
 mod report;
 
+mod rehearsal;
+
+mod check;
+
 mod cli;
 
 // What the stages stand on.

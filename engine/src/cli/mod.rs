@@ -2,11 +2,14 @@
 
 mod boards;
 mod compare;
+mod check;
 mod console;
+mod debug;
 mod flags;
 mod games;
 mod hunt;
 mod merge;
+mod list;
 mod report;
 mod resume;
 mod run;
@@ -40,6 +43,9 @@ enum Command {
     Hunt(hunt::Hunt),
     #[command(subcommand)]
     Boards(boards::Boards),
+    List(list::List),
+    Check(check::Check),
+    Debug(debug::Debug),
 }
 
 impl Command {
@@ -54,6 +60,9 @@ impl Command {
             Self::Tune(command) => command.execute(out),
             Self::Hunt(command) => command.execute(out),
             Self::Boards(command) => command.execute(out),
+            Self::List(command) => command.execute(out),
+            Self::Check(command) => command.execute(out),
+            Self::Debug(command) => command.execute(out),
         }
     }
 }

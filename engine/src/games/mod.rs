@@ -63,8 +63,24 @@ pub(crate) struct Game {
     pub scene: SceneSource,
     /// The bundled strategies.
     pub built_in: &'static [ringside_sdk::Table],
+    /// What `ringside check` tries. The first has the usual settings, and the slowest comes last.
+    pub trials: &'static [Trial],
     /// Checks the game's table in a config. It opens no file, so that stored results open anywhere.
     pub read_rules: fn(&Table) -> Result<Arc<dyn Rules>>,
+}
+
+/// A short tournament on one kind of board.
+pub(crate) struct Trial {
+    /// One word, for `--only`.
+    pub name: &'static str,
+    /// The settings in words that follow "12 games".
+    pub boards: &'static str,
+    /// The game's table in a config.
+    pub settings: &'static str,
+    /// A built-in strategy, if the game has two seats.
+    pub opponent: Option<&'static str>,
+    /// How many games to play if time allows.
+    pub games: u64,
 }
 
 /// A game with its settings.
@@ -123,6 +139,9 @@ pub(crate) trait Position: Send {
 
     /// Plays the mover's turn. After a foul the game is over, and an illegal turn is in neither the moves nor the news.
     fn play(&mut self, turn: &[u32]) -> Result<(), Foul>;
+
+    /// How many of these moves, which are the rest of a stored game, make the next turn: at least one, and at most all.
+    fn turn_length(&self, moves: &[u32]) -> usize;
 
     fn scores(&self) -> Scores;
 

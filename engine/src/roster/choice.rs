@@ -1,18 +1,23 @@
 //! Which of a library's strategies a player is, and with what params.
 
+use std::sync::Arc;
+
 use super::cannot_play;
 use super::shelf::Stocked;
 use crate::config::{Config, PlayerConfig};
 use crate::error::Result;
 use crate::words::{quoted_list, suggestion};
-use crate::worker::Offer;
+use crate::worker::host::Plugin;
+use crate::worker::{Offer, Terms};
+
+pub(super) const NO_STRATEGY: &str = "it lists no strategy; ringside_strategy(0) must return one";
 
 /// The library's strategies that can play in this tournament, or why there is none.
 pub(super) fn playable(config: &Config, Stocked { offers, .. }: &Stocked) -> Result<Vec<usize>, String> {
     let fitting: Vec<_> = (0..offers.len()).filter(|&index| offers[index].game == config.game.name).collect();
     let oblong = config.rules.sizes().iter().find(|size| size.rows != size.cols);
     match (offers.first(), oblong) {
-        (None, _) => Err("it lists no strategy; ringside_strategy(0) must return one".into()),
+        (None, _) => Err(NO_STRATEGY.into()),
         (Some(other), _) if fitting.is_empty() => {
             Err(format!("it plays {:?}, and this tournament's game is {:?}", other.game, config.game.name))
         }
@@ -65,6 +70,24 @@ pub(super) fn params(player: &PlayerConfig, offer: &Offer) -> Result<Vec<f64>> {
         }
     }
     Ok(values.into_iter().zip(&offer.params).map(|(value, param)| value.unwrap_or(param.default)).collect())
+}
+
+/// The terms for a stored player whose library may have changed: its one strategy may have another name by now, and
+/// params may have come or gone.
+pub(crate) fn terms_of_rebuilt(
+    config: &Config,
+    mut player: PlayerConfig,
+    plugin: Arc<Plugin>,
+    offers: Vec<Offer>,
+) -> Result<Terms> {
+    let stocked = Stocked { plugin, offers };
+    if playable(config, &stocked).is_ok_and(|fitting| fitting.len() == 1) && stocked.plugin.path().is_some() {
+        player.strategy = None;
+    }
+    let index = strategy(config, &player, &stocked)?;
+    let offer = &stocked.offers[index];
+    player.params.retain(|given| offer.params.iter().any(|param| param.name == given.value.0));
+    Ok(Terms::new(config, index, params(&player, offer)?))
 }
 
 /// Finds a name as written, or failing that in another letter case.

@@ -4,14 +4,19 @@ mod choice;
 mod entries;
 mod search;
 mod shelf;
+mod survey;
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub(crate) use choice::terms_of_rebuilt;
+pub(crate) use entries::libraries_in;
+pub(crate) use search::is_bundled;
 use serde::{Deserialize, Serialize};
 use shelf::{Shelf, Stocked};
+pub(crate) use survey::{offers, survey};
 
 use crate::config::{Config, Isolation, Located, MAX_PLAYERS, PlayerConfig, Program};
 use crate::error::{Error, Result};
@@ -47,6 +52,8 @@ pub(crate) struct Member {
     /// With its name, file, strategy and every param filled in.
     pub config: PlayerConfig,
     pub entrant: Entrant,
+    /// Whether it is a four-function contest entry.
+    pub classic: bool,
     /// How long loading and `open` took.
     pub load_time: Duration,
     /// The file as `rejected` would name it, if the player came from an `enter` folder.
@@ -184,7 +191,13 @@ impl Admission<'_> {
             terms: Terms::new(self.config, strategy, values),
             interleaves: offer.interleaves,
         };
-        self.roster.members.push(Member { config: player, entrant, load_time: Duration::ZERO, entered_as });
+        self.roster.members.push(Member {
+            config: player,
+            entrant,
+            classic: offer.classic,
+            load_time: Duration::ZERO,
+            entered_as,
+        });
         Ok(())
     }
 

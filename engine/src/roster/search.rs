@@ -20,7 +20,7 @@ pub(super) fn locate(config: &Config, player: &PlayerConfig) -> Result<PlayerCon
         folders.flat_map(|folder| [folder.join(format!("lib{name}.so")), folder.join(format!("{name}.so"))]);
     player.program.value = match files.find(|file| file.is_file()) {
         Some(file) => Program::File(file),
-        None if GAMES.iter().any(|game| name.strip_prefix("ringside_") == Some(game.name)) => Program::BuiltIn,
+        None if is_bundled(name) => Program::BuiltIn,
         None => {
             let cause =
                 format!("there is no lib{name}.so beside the config, in {PLUGIN_PATH} or beside the executable");
@@ -28,4 +28,9 @@ pub(super) fn locate(config: &Config, player: &PlayerConfig) -> Result<PlayerCon
         }
     };
     Ok(player)
+}
+
+/// Whether a bare name is that of a bundled library.
+pub(crate) fn is_bundled(name: &str) -> bool {
+    GAMES.iter().any(|game| name.strip_prefix("ringside_") == Some(game.name))
 }

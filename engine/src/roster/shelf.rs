@@ -27,6 +27,12 @@ impl Stocked {
             Ok(plugin) => Arc::new(plugin),
             Err(reason) => return Ok(Err(reason)),
         };
+        if let Some(runtime) = plugin.sanitizer() {
+            return Ok(Err(format!(
+                "it is built with a sanitizer ({runtime}), which cannot live in a worker; play with a plain build, \
+                 and give this one to `ringside debug --plugin`"
+            )));
+        }
         match plugin.offers(quarters) {
             Ok(offers) => Ok(Ok(Self { plugin, offers })),
             Err(Trouble::Died(death)) => Ok(Err(explain(death, quarters, plugin.path().is_some()))),

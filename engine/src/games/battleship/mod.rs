@@ -8,6 +8,7 @@ mod position;
 mod style;
 #[cfg(test)]
 mod tests;
+mod trials;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -30,6 +31,7 @@ pub(crate) static GAME: Game = Game {
     default_penalty_percent: 0.0,
     scene: SceneSource { script: include_str!("scene.js"), styles: include_str!("scene.css") },
     built_in: ringside_battleship_strategies::STRATEGIES,
+    trials: trials::TRIALS,
     read_rules: |table| Ok(Arc::new(Battleship::read(table)?)),
 };
 

@@ -83,6 +83,10 @@ impl Position for Hunt {
         outcome
     }
 
+    fn turn_length(&self, _moves: &[u32]) -> usize {
+        1
+    }
+
     fn scores(&self) -> Scores {
         [self.shots.len() as u32, 0]
     }

@@ -4,6 +4,7 @@ mod openings;
 mod position;
 #[cfg(test)]
 mod tests;
+mod trials;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ pub(crate) static GAME: Game = Game {
     default_penalty_percent: 1.0,
     scene: SceneSource { script: include_str!("scene.js"), styles: include_str!("scene.css") },
     built_in: ringside_dots_strategies::STRATEGIES,
+    trials: trials::TRIALS,
     read_rules: |table| Ok(Arc::new(Dots::read(table)?)),
 };
 

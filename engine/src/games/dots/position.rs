@@ -113,6 +113,12 @@ impl Position for Match {
         Ok(())
     }
 
+    fn turn_length(&self, moves: &[u32]) -> usize {
+        let mut ahead = Self { lines: Vec::new(), marks: self.marks.clone(), ..*self };
+        let last = moves.iter().position(|&line| !matches!(ahead.draw(line), Ok(1..)));
+        last.map_or(moves.len(), |last| last + 1)
+    }
+
     fn scores(&self) -> Scores {
         self.squares
     }

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, c_char};
-use std::mem::{MaybeUninit, offset_of};
+use std::mem::{ManuallyDrop, MaybeUninit, offset_of};
 use std::path::Path;
 
 use libloading::os::unix::{self, RTLD_LOCAL, RTLD_NOW};
@@ -39,9 +39,9 @@ impl Library {
         // SAFETY: none can be promised of a stranger's code, which is why it gets a process of its own.
         let library = unsafe { unix::Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map_err(|error| {
             let cause = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
-            cause.replace(&format!("{}: ", path.display()), "")
+            explained(&cause.replace(&format!("{}: ", path.display()), ""))
         })?;
-        let library = Box::leak(Box::new(library));
+        let library = ManuallyDrop::new(library);
         // SAFETY: the ABI gives the symbol this type.
         match unsafe { library.get::<abi::Entry>(abi::ENTRY_NAME) } {
             Ok(entry) => {
@@ -49,7 +49,7 @@ impl Library {
                 let tables = (0..).map(|index| unsafe { entry(index) });
                 Self::from_tables(tables.take_while(|table| !table.is_null()))
             }
-            Err(_) => Classic::find(library).map(|classic| Self(Kind::Classic(classic))),
+            Err(_) => Classic::find(&library).map(|classic| Self(Kind::Classic(classic))),
         }
     }
 
@@ -81,6 +81,24 @@ impl Library {
             }
             Kind::Classic(classic) => Ok(Box::new(classic.open(terms))),
         }
+    }
+}
+
+/// The dynamic loader's complaint, with the cure for the usual ones.
+fn explained(complaint: &str) -> String {
+    if let Some((library, _)) = complaint.split_once(": cannot open shared object file") {
+        format!(
+            "it needs {library}, which the loader cannot find or may not read; link it statically, or put its folder in LD_LIBRARY_PATH"
+        )
+    } else if let Some(symbol) = complaint.strip_prefix("undefined symbol: ") {
+        let cure = match symbol {
+            _ if symbol.starts_with("__asan") => "link it with -shared-libasan, and give it to `ringside debug`",
+            _ if symbol.starts_with("_Z") || symbol.starts_with("__gxx") => "define it, or link with c++ and not cc",
+            _ => "define it, or link the library that does (-lm for mathematics)",
+        };
+        format!("it uses {symbol}, which nothing defines; {cure}")
+    } else {
+        complaint.into()
     }
 }
 

@@ -47,6 +47,16 @@ impl Plugin {
         stem.strip_prefix("lib").filter(|rest| !rest.is_empty()).unwrap_or(&stem).into()
     }
 
+    /// The sanitizer's runtime that it needs, if that is one which must be the first library in its process.
+    pub fn sanitizer(&self) -> Option<&str> {
+        let runtimes = ["libasan.", "liblsan.", "libtsan.", "libhwasan.", "libclang_rt.asan", "libclang_rt.tsan"];
+        self.needs
+            .libraries
+            .iter()
+            .map(String::as_str)
+            .find(|name| runtimes.iter().any(|start| name.starts_with(start)))
+    }
+
     pub fn fingerprint(&self) -> Result<Fingerprint> {
         static ENGINE: OnceLock<Fingerprint> = OnceLock::new();
         if let Some(known) = self.snapshot.as_ref().map(|snapshot| &snapshot.fingerprint).or(ENGINE.get()) {

@@ -1,0 +1,137 @@
+//! `ringside check`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::ValueEnum;
+
+use super::flags::SeedFlag;
+use crate::chance::Seed;
+use crate::check::{Evidence, Examiner, LOAD, Mark, Subject, Verdict};
+use crate::config::Isolation;
+use crate::error::{Error, Result};
+use crate::words::{counted, printable, shell_word};
+
+const DEFAULT_SECONDS: u32 = 20;
+
+/// Find out what a tournament would make of a plugin
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  ringside check bots/libmine.so\n  ringside check mine.toml --player mine")]
+pub(super) struct Check {
+    /// A library's PATH[:STRATEGY] or a built-in NAME, then any ,param=value. Or a .toml config, for a player that has
+    /// `data`, a `command` or limits of its own
+    plugin: String,
+    /// Check just this player or strategy [default: all, but a config's bundled players]
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Make just this check, named as in the output
+    #[arg(long, value_name = "CHECK")]
+    only: Option<String>,
+    /// About how long to spend on a slow strategy
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SECONDS, value_parser = clap::value_parser!(u32).range(1..))]
+    seconds: u32,
+    /// How the plugin is confined [default: the config's, or sandbox]
+    #[arg(long, value_enum)]
+    isolation: Option<Isolation>,
+    /// Pass on what the plugin prints, to standard error
+    #[arg(long)]
+    show_output: bool,
+    #[command(flatten)]
+    seed: SeedFlag,
+}
+
+impl Check {
+    pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        let seed = self.seed.get().map_or_else(Seed::draw, Ok)?;
+        let budget = Duration::from_secs(self.seconds.into());
+        let examiner = Examiner { seed, budget, only: self.only.as_deref(), show_output: self.show_output };
+        let mut sheet = Sheet { command: &self, seed, out, failures: 0, folder: None };
+        match self.subjects()? {
+            Err(verdict) => {
+                writeln!(sheet.out, "{}", printable(&self.plugin))?;
+                sheet.note(None, LOAD, verdict)?;
+            }
+            Ok(subjects) => {
+                subjects.iter().try_for_each(|subject| examiner.admit(subject))?;
+                for (index, subject) in subjects.iter().enumerate() {
+                    let gap = if index == 0 { "" } else { "\n" };
+                    writeln!(sheet.out, "{gap}{}, for {}", printable(&subject.name()), subject.game_title())?;
+                    let name = (subjects.len() > 1 || self.player.is_some()).then(|| subject.name());
+                    examiner.examine(subject, &mut |check, verdict| sheet.note(name.as_deref(), check, verdict))?;
+                }
+            }
+        }
+        match sheet.failures {
+            0 => Ok(()),
+            failures => Err(Error::Failed(format!("{} failed", counted(failures, "check")))),
+        }
+    }
+
+    fn subjects(&self) -> Result<Result<Vec<Subject>, Verdict>> {
+        let path = Path::new(&self.plugin);
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            return Subject::in_config(path, self.player.as_deref(), self.isolation).map(Ok);
+        }
+        Subject::in_library(&self.plugin, self.player.as_deref(), self.isolation.unwrap_or(Isolation::Sandbox))
+    }
+}
+
+/// The verdicts as they are printed.
+struct Sheet<'a> {
+    command: &'a Check,
+    seed: Seed,
+    out: &'a mut dyn Write,
+    failures: u64,
+    /// Holds the games behind failures, and is made for the first.
+    folder: Option<PathBuf>,
+}
+
+impl Sheet<'_> {
+    fn note(&mut self, player: Option<&str>, check: &str, verdict: Verdict) -> Result<()> {
+        let mut lines: Vec<_> = verdict.finding.lines().map(String::from).collect();
+        if verdict.mark == Mark::Fail {
+            self.failures += 1;
+            lines.push(format!("repeat: {}", self.check_command(player, check)));
+            if let Some(evidence) = &verdict.evidence {
+                lines.push(format!("debug:  {}", self.debug_command(check, evidence)?));
+            }
+        }
+        let mark = match verdict.mark {
+            Mark::Pass => "ok",
+            Mark::Warn => "warn",
+            Mark::Fail => "FAIL",
+            Mark::Skip => "skip",
+        };
+        let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
+        writeln!(self.out, "  {mark:<4}  {check:<10}  {}", lines.join(&format!("\n{:20}", "")))?;
+        Ok(self.out.flush()?)
+    }
+
+    fn check_command(&self, player: Option<&str>, check: &str) -> String {
+        let Check { plugin, seconds, isolation, .. } = self.command;
+        let flags = [
+            player.map(|player| format!(" --player={}", shell_word(player))),
+            isolation.map(|isolation| format!(" --isolation {}", isolation.name())),
+            (*seconds != DEFAULT_SECONDS).then(|| format!(" --seconds {seconds}")),
+        ];
+        let flags: String = flags.into_iter().flatten().collect();
+        format!("ringside check {}{flags} --only {check} --seed {}", shell_word(plugin), self.seed.0)
+    }
+
+    /// Stores the evidence, and returns the command that feeds it to the plugin.
+    fn debug_command(&mut self, check: &str, Evidence { played, game, earlier }: &Evidence) -> Result<String> {
+        let folder = match self.folder.take() {
+            Some(folder) => folder,
+            None => tempfile::Builder::new().prefix("ringside-check-").tempdir().map(tempfile::TempDir::keep).map_err(
+                |error| Error::Failed(format!("cannot keep the games: {error}; set TMPDIR to a folder with room")),
+            )?,
+        };
+        let path = self.folder.insert(folder).join(format!("{}-{check}.db", self.failures));
+        played.store(&path)?;
+        let earlier = earlier.and_then(|order| order.to_possible_value());
+        let earlier = earlier.map(|order| format!(" --earlier {}", order.get_name())).unwrap_or_default();
+        let (path, player) = (shell_word(path.display()), shell_word(played.player()));
+        Ok(format!("ringside debug {path} {} --player={player}{earlier}", game.0))
+    }
+}

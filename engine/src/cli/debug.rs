@@ -1,0 +1,180 @@
+//! `ringside debug`.
+
+use std::io::Write;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+
+use super::console;
+use crate::config::{PlayerConfig, Program};
+use crate::error::{Error, Result};
+use crate::linux::snapshot::Snapshot;
+use crate::plan::{GameId, PlayerId};
+use crate::rehearsal::{InProcess, Order, Rehearsal, Script, spelt};
+use crate::results::{Header, Record, Results};
+use crate::roster;
+use crate::words::{counted, printable, quoted_list, suggestion};
+use crate::worker::child::Library;
+use crate::worker::host::Plugin;
+
+/// `--earlier` reaches back over this many ids.
+const EARLIER_GAMES: u64 = 1000;
+
+/// Feed a stored game to a plugin in this process, unconfined and with no clock, for gdb and sanitizers
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gdb -ex run --args ringside debug spring.db 17 --player mine")]
+pub(super) struct Debug {
+    /// The results file
+    file: PathBuf,
+    /// The game's id, as `ringside games` shows it
+    id: u64,
+    /// Whose seat to take [default: the only player's, or that of the one who forfeited]
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Load this build in place of the one that played
+    #[arg(long, value_name = "PATH")]
+    plugin: Option<PathBuf>,
+    /// Also feed the player's earlier games, for a flaw that needs more than one
+    #[arg(long, value_enum, value_name = "ORDER")]
+    earlier: Option<Order>,
+}
+
+impl Debug {
+    pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        let results = Results::open(&self.file)?;
+        let (header, game) = (&results.header, self.game(&results)?);
+        let id = self.player(header, &game)?;
+        let mut player = header.config.players[id.index()].clone();
+        if let Some(path) = &self.plugin {
+            let path = std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))?;
+            player.program.value = Program::File(path);
+        }
+        let first = GameId(self.id.saturating_sub(self.earlier.map_or(0, |_| EARLIER_GAMES)));
+        let mut scripts = Vec::new();
+        for record in results
+            .games_from(first)
+            .take_while(|record| !record.as_ref().is_ok_and(|record| record.fixture.id.0 > self.id))
+        {
+            scripts.extend(Script::of(header, &record?, id)?);
+        }
+
+        let plugin = read_plugin(&player)?;
+        let build = &header.manifest.builds[id.index()];
+        if self.plugin.is_none() && plugin.fingerprint()?.sha256 != build.plugin.sha256 {
+            console::say(format_args!("note: the plugin ({}) has been rebuilt since the run", build.plugin.file));
+        }
+        if let Some(fault) = game.fault.as_ref().filter(|fault| header.plan.player(&game.fixture, fault.seat) == id) {
+            console::say(format_args!("In the run it forfeited ({}) {}", fault.kind.name(), fault.detail));
+        }
+        let rehearsal = in_process(header, player, plugin, &scripts, self.earlier.unwrap_or(Order::Forward))?;
+        report(header, &scripts, &rehearsal, out)
+    }
+
+    fn game(&self, results: &Results) -> Result<Record> {
+        let game = results.games_from(GameId(self.id)).next().transpose()?;
+        game.filter(|game| game.fixture.id.0 == self.id).ok_or_else(|| {
+            Error::at(self.file.display(), format_args!("it has no game {}; `ringside games` lists the ids", self.id))
+        })
+    }
+
+    fn player(&self, header: &Header, game: &Record) -> Result<PlayerId> {
+        let seated: Vec<_> = header.plan.seating(&game.fixture).map(|(_, player)| player).collect();
+        let names: Vec<_> = seated.iter().map(|&player| header.name(player)).collect();
+        let found = match (&self.player, &game.fault, &seated[..]) {
+            (Some(name), ..) => names
+                .iter()
+                .position(|seated| seated == name)
+                .ok_or_else(|| format!("game {} has no player named {name:?}; {}", self.id, suggestion(name, &names))),
+            (None, Some(fault), _) => Ok(fault.seat.index()),
+            (None, None, [_]) => Ok(0),
+            _ => Err(format!("say whose seat to take in game {}: --player {}", self.id, quoted_list(&names, "or"))),
+        };
+        found.map(|seat| seated[seat]).map_err(|cause| Error::at(self.file.display(), cause))
+    }
+}
+
+/// Checks the library's bytes. If it needs a sanitizer's runtime, this process starts again with that loaded first.
+fn read_plugin(player: &PlayerConfig) -> Result<Plugin> {
+    const PRELOAD: &str = "LD_PRELOAD";
+    let Program::File(path) = &player.program.value else { return Ok(Plugin::built_in()) };
+    let plugin = Plugin::read(path).map_err(|reason| unfit(path, &reason))?;
+    let preloaded = std::env::var(PRELOAD).unwrap_or_default();
+    let is_preloaded = |runtime: &&str| preloaded.contains(runtime.split(".so").next().unwrap_or(runtime));
+    if let Some(runtime) = plugin.sanitizer().filter(|runtime| !is_preloaded(runtime)) {
+        let error = match std::env::current_exe() {
+            Ok(engine) => Command::new(engine)
+                .args(std::env::args_os().skip(1))
+                .env(PRELOAD, format!("{runtime} {preloaded}"))
+                .exec(),
+            Err(error) => error,
+        };
+        return Err(Error::Failed(format!("cannot start again with {runtime}: {error}; set {PRELOAD} to it yourself")));
+    }
+    Ok(plugin)
+}
+
+fn unfit(path: &Path, reason: &str) -> Error {
+    Error::Input(format!("{} cannot play: {reason}\nTo load another build, give --plugin PATH.", path.display()))
+}
+
+fn in_process(
+    header: &Header,
+    player: PlayerConfig,
+    plugin: Plugin,
+    scripts: &[Script],
+    order: Order,
+) -> Result<Rehearsal> {
+    // The file itself is loaded, and not a snapshot, so that a debugger finds its symbols.
+    let path = plugin.path().unwrap_or("the built-in strategy".as_ref()).to_owned();
+    let library =
+        plugin.path().map_or_else(Library::built_in, Library::load).map_err(|reason| unfit(&path, &reason))?;
+    let (data, length) = match &player.data {
+        Some(data) => aligned(&data.value).map(|(words, length)| (Some(words), length))?,
+        None => (None, 0),
+    };
+    let data = data.as_deref().map(|words| &bytemuck::cast_slice(words)[..length]);
+    let terms = roster::terms_of_rebuilt(&header.config, player, Arc::new(plugin), library.offers())?;
+    let callee = library.open(&terms, data).map_err(|reason| Error::Failed(format!("{}: {reason}", path.display())))?;
+    Rehearsal::of(&mut InProcess::new(callee, &terms), scripts, order, None)
+}
+
+/// A `data` file at the alignment that the ABI promises, and its length in bytes.
+fn aligned(path: &Path) -> Result<(Vec<u128>, usize)> {
+    let snapshot = Snapshot::take(path).map_err(|cause| Error::at(path.display(), cause))?;
+    let bytes = snapshot.bytes().map_err(|error| Error::unreadable(path, &error))?;
+    Ok((bytemuck::pod_collect_to_vec(&bytes), bytes.len()))
+}
+
+/// Prints what happened, and fails unless the stored moves were made and no fault with them.
+fn report(header: &Header, scripts: &[Script], rehearsal: &Rehearsal, out: &mut dyn Write) -> Result<()> {
+    let mut lines = Vec::new();
+    let mut mended = None;
+    for (index, answers) in &rehearsal.takes {
+        let (script, Some(last)) = (&scripts[*index], answers.last()) else { continue };
+        let played = format!("game {}, in its turn {}: it plays {}", script.id.0, answers.len(), spelt(last));
+        match (&script.turns[answers.len() - 1].moves, script.foul(&*header.config.rules, answers)) {
+            (Some(stored), foul) if stored != last => {
+                lines.push(format!("{played}, and the stored game has {}", spelt(stored)));
+                lines.extend(foul.map(|foul| format!("That is {}: {}", foul.kind.name(), foul.detail)));
+            }
+            (_, Some(foul)) => lines.push(format!("{played}, and forfeits ({}): {}", foul.kind.name(), foul.detail)),
+            (None, None) => mended = Some(format!("{played}, which is legal; the stored game was forfeited here")),
+            (Some(_), None) => {}
+        }
+        if !lines.is_empty() {
+            break;
+        }
+    }
+    lines.extend(
+        rehearsal.mishap.iter().flat_map(|mishap| mishap.to_string().lines().map(String::from).collect::<Vec<_>>()),
+    );
+    let failed = !lines.is_empty();
+    if !failed {
+        let turns = counted(rehearsal.turns() - u64::from(mended.is_some()), "turn");
+        lines.push(format!("No move differs in {turns} of {}.", counted(scripts.len() as u64, "game")));
+        lines.extend(mended);
+    }
+    lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    if failed { Err(Error::Failed("the plugin did not play the stored game through".into())) } else { Ok(()) }
+}

@@ -1,0 +1,107 @@
+//! `ringside list`.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::config::{Isolation, Program};
+use crate::error::{Error, Result};
+use crate::games::GAMES;
+use crate::parallel;
+use crate::roster::{self, Options};
+use crate::words::printable;
+use crate::worker::Offer;
+
+/// Show strategies with their params, defaults and bounds
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  ringside list\n  ringside list bots/libmine.so")]
+pub(super) struct List {
+    /// A library's PATH[:STRATEGY], a folder of libraries, or a built-in NAME [default: all that are built in]
+    #[arg(value_name = "PLUGIN")]
+    plugins: Vec<String>,
+    /// How a library is confined while it is asked
+    #[arg(long, value_enum, default_value_t = Isolation::Sandbox)]
+    isolation: Isolation,
+}
+
+/// Where strategies come from, with them or with why there are none.
+type Listing = (String, Result<Vec<Offer>, String>);
+
+impl List {
+    pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        let mut listings = Vec::new();
+        if self.plugins.is_empty() {
+            listings.push(self.listing(&Program::BuiltIn)?);
+        }
+        for plugin in &self.plugins {
+            if Path::new(plugin).is_dir() {
+                listings.extend(self.folder(plugin.as_ref())?);
+            } else {
+                let (player, offers) = roster::survey(plugin, self.isolation)?;
+                let source = source(&player.program.value);
+                let offers = offers.map_err(|reason| Error::Input(format!("{source} cannot play: {reason}")))?;
+                listings.push((source, Ok(offers)));
+            }
+        }
+        let paragraphs: Vec<_> = listings.iter().flat_map(paragraphs).collect();
+        Ok(write!(out, "{}", paragraphs.join("\n"))?)
+    }
+
+    fn folder(&self, folder: &Path) -> Result<Vec<Listing>> {
+        let libraries = roster::libraries_in(folder).map_err(|error| Error::unreadable(folder, &error))?;
+        if libraries.is_empty() {
+            return Err(Error::at(
+                folder.display(),
+                "there is no .so file in it; name the folder that a build writes to",
+            ));
+        }
+        let programs: Vec<_> = libraries.into_iter().map(Program::File).collect();
+        parallel::map(&programs, Options::default().jobs, |program| self.listing(program)).into_iter().collect()
+    }
+
+    fn listing(&self, program: &Program) -> Result<Listing> {
+        Ok((source(program), roster::offers(program, self.isolation)?))
+    }
+}
+
+fn source(program: &Program) -> String {
+    let Program::File(path) = program else { return "Built in".into() };
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
+}
+
+/// One for each game that the library plays.
+fn paragraphs((source, offers): &Listing) -> Vec<String> {
+    let source = printable(source);
+    let offers = match offers {
+        Ok(offers) => offers,
+        Err(reason) => {
+            let lines: Vec<_> = reason.lines().map(printable).collect();
+            return vec![format!("{source} cannot play\n  {}\n", lines.join("\n  "))];
+        }
+    };
+    let mut games: Vec<&str> = Vec::new();
+    for offer in offers {
+        if !games.contains(&offer.game.as_str()) {
+            games.push(&offer.game);
+        }
+    }
+    let paragraph = |game: &str| {
+        let title = GAMES.iter().find(|known| known.name == game).map_or(game, |known| known.title);
+        let strategies: String = offers.iter().filter(|offer| offer.game == game).map(strategy).collect();
+        format!("{source}, for {}\n{strategies}", printable(title))
+    };
+    games.into_iter().map(paragraph).collect()
+}
+
+fn strategy(offer: &Offer) -> String {
+    let line = |indent: usize, head: String, about: &str| {
+        let text = if about.is_empty() { head } else { format!("{head}: {about}") };
+        format!("{:indent$}{}\n", "", printable(&text))
+    };
+    let name = if offer.interleaves { offer.name.clone() } else { format!("{} (one game at a time)", offer.name) };
+    let params = offer
+        .params
+        .iter()
+        .map(|param| line(6, format!("{} = {} ({})", param.name, param.default, param.bounds()), &param.about));
+    line(2, name, &offer.about) + &params.collect::<String>()
+}
