@@ -6,6 +6,7 @@ mod extremes;
 mod faults;
 mod header;
 mod hunters;
+mod inputs;
 mod interruptions;
 mod promises;
 mod sandbox;

@@ -3,6 +3,8 @@
 mod player;
 mod read;
 mod sprt;
+#[cfg(test)]
+mod tests;
 mod tune;
 mod write;
 

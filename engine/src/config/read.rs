@@ -15,7 +15,9 @@ use crate::words::{quoted_list, thousands};
 impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self::parse(&Document::read(path)?, &stem)
+        let mut document = Document::read(path)?;
+        document.home_of = home_of;
+        Self::parse(&document, &stem)
     }
 
     /// The config of a command that has flags and no file: `settings` is the game's table, and the rest is default.
@@ -49,6 +51,22 @@ impl Config {
             })
         })
     }
+}
+
+/// Where a key belongs that was written in another table. TOML makes this easy: a table runs on to the next title.
+fn home_of(key: &str) -> Option<String> {
+    if ["game", "seed", "enter"].contains(&key) {
+        return Some("to the top of the file, above the first [table]".into());
+    }
+    let defaults = GAMES.iter().filter_map(|game| Config::from_flags("", game, toml::Table::new()).ok());
+    let mut homes: Vec<_> = defaults.flat_map(|config| config.tables()).collect();
+    // A near miss in one game's table may be a key of another's: `size` and `sizes`.
+    let is_ambiguous = |(_, keys): &(_, toml::Table)| keys.keys().any(|other| strsim::levenshtein(other, key) == 1);
+    if homes.iter().any(is_ambiguous) {
+        return None;
+    }
+    homes.retain(|(_, keys)| keys.contains_key(key));
+    homes.first().map(|(title, _)| format!("under [{title}]"))
 }
 
 /// The game, once no table has been found that it would ignore.

@@ -6,4 +6,4 @@ mod text;
 
 pub(crate) use fingerprint::{Fingerprint, Hashing};
 pub(crate) use table::{Document, Table, Value};
-pub(crate) use text::Rows;
+pub(crate) use text::{Row, RowError, Rows};

@@ -23,6 +23,8 @@ pub(crate) struct Document {
     pub name: String,
     /// What its relative paths start from; absolute.
     pub folder: PathBuf,
+    /// Where a key belongs, in words that follow "move it", if it is known anywhere.
+    pub home_of: fn(&str) -> Option<String>,
     text: String,
     /// Whether the user can see the text, so that a line number helps.
     numbered: bool,
@@ -40,12 +42,18 @@ impl Document {
         let mut folder = std::path::absolute(path).map_err(unreadable)?;
         folder.pop();
         let text = text::normalised(&bytes).map_err(unreadable)?;
-        Ok(Self { name: path.display().to_string(), folder, text, numbered: true })
+        Ok(Self { name: path.display().to_string(), folder, home_of: |_| None, text, numbered: true })
     }
 
     /// A config that the engine wrote itself, from flags or into a results file. Paths start from the working folder.
     pub fn generated(name: impl Display, text: String) -> Self {
-        Self { name: name.to_string(), folder: std::env::current_dir().unwrap_or_default(), text, numbered: false }
+        Self {
+            name: name.to_string(),
+            folder: std::env::current_dir().unwrap_or_default(),
+            home_of: |_| None,
+            text,
+            numbered: false,
+        }
     }
 
     /// Parses the text, and lends its top table to `read`.
@@ -54,13 +62,7 @@ impl Document {
             let offset = error.span().map_or(0, |span| span.start);
             let line = self.text.lines().nth(self.line(offset) - 1).unwrap_or_default();
             let shown: String = line.trim().chars().take(80).collect();
-            let hint = if line.contains(['“', '”', '‘', '’']) {
-                "; use straight quotes"
-            } else if line.contains('\\') {
-                "; write paths with / or in 'single quotes'"
-            } else {
-                ""
-            };
+            let hint = syntax_hint(line);
             Error::at(self.place(offset), format_args!("`{shown}` is not valid TOML: {}{hint}", error.message()))
         })?;
         read(&Table { document: self, title: "the config".into(), offset: None, entries: Some(root.get_ref()) })
@@ -72,6 +74,27 @@ impl Document {
 
     fn place(&self, offset: usize) -> String {
         if self.numbered { format!("{}, line {}", self.name, self.line(offset)) } else { self.name.clone() }
+    }
+}
+
+/// The likely cure for a line that is not TOML.
+fn syntax_hint(line: &str) -> &'static str {
+    match line.trim_start_matches([' ', '\t']) {
+        line if line.contains(['“', '”', '‘', '’']) => "; use straight quotes",
+        line if line.contains(|c: char| !c.is_ascii() && c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')) => {
+            "; it has a no-break or invisible space, so type the line afresh"
+        }
+        line if line.contains('\0') => "; save the config as plain text",
+        line if line.starts_with("//") || line.starts_with(';') => "; start a comment with #",
+        line if line.contains('\\') => "; write paths with / or in 'single quotes'",
+        line if line.starts_with("[player]") => "; start each player with [[player]], in double brackets",
+        line if line.contains(':') && !line.contains('=') => "; write key = value",
+        line if line.split(',').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()))
+            && !line.contains(['[', '{', '"']) =>
+        {
+            "; write numbers like 10000 or 0.5, and lists in [brackets]"
+        }
+        _ => "",
     }
 }
 
@@ -89,7 +112,8 @@ impl<'a> Table<'a> {
         let mut seen = Vec::new();
         for value in self.values() {
             let Some(key) = keys.iter().find(|key| key.eq_ignore_ascii_case(value.key)) else {
-                let cure = suggestion(value.key, keys);
+                let home = (self.document.home_of)(&value.key.to_lowercase());
+                let cure = home.map_or_else(|| suggestion(value.key, keys), |home| format!("move it {home}"));
                 return Err(value.error(format_args!("{} has no key {:?}; {cure}", self.title, value.key)));
             };
             if seen.contains(&key) {
@@ -154,7 +178,12 @@ impl<'a> Value<'a> {
     pub fn expected(&self, wanted: impl Display) -> Error {
         let written = self.document.text.get(self.value.span()).unwrap_or_default();
         let written: String = written.lines().next().unwrap_or_default().chars().take(60).collect();
-        self.error(format_args!("`{}` must be {wanted}, not {written}", self.key))
+        let is_quoted = |text: &str| text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
+        let wanted = wanted.to_string();
+        // Where text is allowed, the quotes are not what is wrong.
+        let is_quoted = self.value.get_ref().as_str().is_some_and(is_quoted) && !wanted.contains('"');
+        let cure = if is_quoted { "; drop the quotes" } else { "" };
+        self.error(format_args!("`{}` must be {wanted}, not {written}{cure}", self.key))
     }
 
     pub fn is_text(&self) -> bool {

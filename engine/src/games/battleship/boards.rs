@@ -7,6 +7,7 @@ use std::path::Path;
 
 use ringside_sdk::battleship::{Cell, Placement, Rules as Sea};
 
+use super::grid::Gatherer;
 use super::layout;
 use super::style::{Style, reaches_rim, surroundings};
 use crate::chance::{Chance, Seed};
@@ -96,14 +97,16 @@ pub(super) struct Listed {
 impl Listed {
     pub fn read(sea: &Sea, path: &Path) -> Result<Self> {
         let mut copy = BufWriter::new(tempfile::tempfile().map_err(copy_failed)?);
-        let mut count = 0;
+        let (mut gatherer, mut count) = (Gatherer::new(sea), 0);
         let file = Rows::read(path, |row| {
+            let Some(deal) = gatherer.take(row)? else { return Ok(()) };
             count += 1;
             if count > MAX_GAMES {
                 return Err(format!("a tournament is limited to {} games; split the file", thousands(MAX_GAMES)).into());
             }
-            Ok(copy.write_all(bytemuck::cast_slice(&layout::parse(sea, row)?)).map_err(copy_failed)?)
+            Ok(copy.write_all(bytemuck::cast_slice(&deal)).map_err(copy_failed)?)
         })?;
+        gatherer.finish().map_err(|error| error.at(path, 0))?;
         if count == 0 {
             return Err(Error::at(path.display(), "there is no board in it; `ringside boards generate` writes some"));
         }

@@ -26,34 +26,36 @@ pub(super) fn write(sea: &Sea, deal: &[u32]) -> String {
     text.into_iter().collect()
 }
 
-/// The deal that a line stands for, or what is wrong with the line.
-pub(super) fn parse(sea: &Sea, line: &str) -> Result<Vec<u32>, String> {
-    let mut cells = vec![Vec::new(); sea.ships().len()];
-    let mut stranger = None;
-    let mut length = 0;
-    for mark in line.chars() {
-        match sea.ships().find(|&ship| mark != '.' && sea.letter(ship) == mark.to_ascii_uppercase()) {
-            Some(ship) => cells[ship.index()].push(Cell(length as u16)),
-            None if mark == '.' => {}
-            None => stranger = stranger.or(Some((mark, length + 1))),
-        }
-        length += 1;
-    }
-    if let Some((mark, column)) = stranger {
-        let letters: String = sea.ships().map(|ship| sea.letter(ship)).collect();
-        let cure = if length == sea.cell_count() { "" } else { "; if this line is a title or a note, start it with #" };
+/// Refuses a line whose `cells` are not all water and ships.
+pub(super) fn check_marks(sea: &Sea, line: &str, cells: &str) -> Result<(), String> {
+    let Some(mark) = cells.chars().find(|&mark| mark != '.' && ship_of(sea, mark).is_none()) else { return Ok(()) };
+    let column = line.chars().take_while(|&other| other != mark).count() + 1;
+    let letters: String = sea.ships().map(|ship| sea.letter(ship)).collect();
+    let cure = match mark {
+        '…' => "; a word processor has joined three dots, so edit the file as plain text",
+        _ if cells.contains("..") => "",
+        _ => "; if this line is a title or a note, start it with #",
+    };
+    Err(format!("character {column} is {mark:?}, but a board has only `.` for water and the ships {letters}{cure}"))
+}
+
+fn ship_of(sea: &Sea, mark: char) -> Option<Ship> {
+    sea.ships().find(|&ship| sea.letter(ship) == mark.to_ascii_uppercase())
+}
+
+/// The deal that a board's marks stand for, or what is wrong with it. They have passed [`check_marks`].
+pub(super) fn parse(sea: &Sea, marks: &str) -> Result<Vec<u32>, String> {
+    let (rows, cols, count, length) = (sea.rows(), sea.cols(), sea.cell_count(), marks.len());
+    if length != count {
         return Err(format!(
-            "character {column} is {mark:?}, but a board has only `.` for water and the ships {letters}{cure}"
+            "the line has {length} characters, but a {rows}x{cols} board has {count}; write them on one line, or on {rows} lines of {cols}"
         ));
     }
-    if length != sea.cell_count() {
-        let (rows, cols, count) = (sea.rows(), sea.cols(), sea.cell_count());
-        let cure = if length == cols {
-            "it looks like one row of a grid, so join each board's rows into one line"
-        } else {
-            "write all of its cells on one line"
-        };
-        return Err(format!("the line has {length} characters, but a {rows}x{cols} board has {count}; {cure}"));
+    let mut cells = vec![Vec::new(); sea.ships().len()];
+    for (index, mark) in marks.char_indices().filter(|&(_, mark)| mark != '.') {
+        if let Some(ship) = ship_of(sea, mark) {
+            cells[ship.index()].push(Cell(index as u16));
+        }
     }
     sea.ships().zip(&cells).map(|(ship, cells)| placement(sea, ship, cells).map(word)).collect()
 }

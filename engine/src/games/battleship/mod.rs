@@ -2,6 +2,7 @@
 
 mod boards;
 mod fleet;
+mod grid;
 mod heat;
 mod layout;
 mod position;

@@ -57,7 +57,7 @@ impl Listed {
     pub fn read(path: &Path, grids: &[Grid]) -> Result<Self> {
         let (mut lines, mut starts) = (Vec::new(), vec![0]);
         let file = Rows::read(path, |row| {
-            let opening = parse(row)?;
+            let opening = parse(row.text)?;
             for &grid in grids {
                 Match::after_opening(grid, &opening).map_err(|cause| {
                     format!("on {}x{} dots, {cause}; mend the opening, or change `sizes`", grid.rows(), grid.cols())
@@ -84,7 +84,8 @@ fn parse(row: &str) -> Result<Vec<u32>, String> {
     let words = row.split(|c: char| c.is_whitespace() || ",;[]\"".contains(c)).filter(|word| !word.is_empty());
     words
         .map(|word| {
-            word.parse().map_err(|_| {
+            // A table whose rows differ in length is saved with 17.0 for 17. But 1.000 may mean a thousand.
+            word.strip_suffix(".0").unwrap_or(word).parse().map_err(|_| {
                 let word: String = word.chars().take(40).collect();
                 format!("{word:?} is not a line number; write an opening like `3 17 40`, and start a title with #")
             })
@@ -104,5 +105,34 @@ impl Dealer for Listed {
     fn deal(&self, _size: usize, round: u64) -> Result<Vec<u32>> {
         let index = (round % (self.starts.len() as u64 - 1)) as usize;
         Ok(self.lines[self.starts[index] as usize..self.starts[index + 1] as usize].to_vec())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(1000))]
+
+        #[test]
+        fn line_numbers_are_read_whatever_parts_them(numbers in vec((any::<u32>(), "(\\.0)?[ \t,;]{1,3}"), 0..9), bracketed: bool) {
+            let row: String = numbers.iter().map(|(number, joint)| format!("{number}{joint}")).collect();
+            let row = if bracketed { format!("[{row}]") } else { row };
+            prop_assert_eq!(parse(&row), Ok(numbers.into_iter().map(|(number, _)| number).collect()));
+        }
+
+        #[test]
+        fn an_arbitrary_row_opens_a_one_square_board_only_with_up_to_three_of_its_sides(row in "([0-4][ ,]|[0-9.-]|\\PC){0,5}") {
+            if let Ok(opening) = parse(&row) {
+                prop_assert!(!row.contains('-') && !row.contains(char::is_alphabetic));
+                let sides: std::collections::HashSet<_> = opening.iter().filter(|&&line| line < 4).collect();
+                let is_legal = sides.len() == opening.len() && sides.len() < 4;
+                prop_assert_eq!(Match::after_opening(Grid::new(2, 2).unwrap(), &opening).is_ok(), is_legal);
+            }
+        }
     }
 }

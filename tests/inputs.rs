@@ -1,0 +1,228 @@
+//! Files as people save them, the messages for wrong ones, and the stated limits.
+
+use crate::arena::{Arena, assert_mentions};
+
+/// Drawn by hand, with a diagonal ship.
+const GRID: [&str; 10] = [
+    "SS........",
+    "DDD.......",
+    "C.........",
+    ".C........",
+    "..C.......",
+    "...C......",
+    "..........",
+    "AAAAA.....",
+    "..........",
+    "....BBBBBB",
+];
+const TWO_PLAYERS: &str = "[[player]]\nname = 'greedy'\n[[player]]\nname = 'random'\n";
+const HUNTER: &str = "[[player]]\nname = 'random'\n";
+
+/// The same text as it may come out of an editor, a terminal or a web page.
+fn savings(text: &str) -> Vec<Vec<u8>> {
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let mut savings: Vec<_> = [
+        text.into(),
+        text.trim_end().into(),
+        text.replace('\n', "\r"),
+        text.replace('\n', " \t\n\n"),
+        format!("# Année 2001\n{}", text.replace('\n', " # note\n")),
+        format!("```text\n{text}```\n"),
+        format!("{text}\u{1a}"),
+        text.to_lowercase(),
+        windows.clone(),
+    ]
+    .map(String::into_bytes)
+    .into();
+    savings.push(windows.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    savings.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+    savings.push([b"# Ann\xe9e\n", text.as_bytes()].concat());
+    savings
+}
+
+#[test]
+fn boards_read_the_same_however_they_are_saved_and_laid_out() {
+    let (arena, board) = (Arena::new(), GRID.concat());
+    let mirrored: String = board.chars().rev().collect();
+    let joined = |joint| GRID.map(|row| row.chars().map(String::from).collect::<Vec<_>>().join(joint)).join("\n");
+    let mut files = savings(&format!("{}\n\n{mirrored}\n", GRID.join("\n")));
+    files.push(format!("{board}\r\n{mirrored}\r\n").into());
+    files.push(format!("{}\n\"{mirrored}\"", joined(" ")).into());
+    files.push(format!("sep=;\n{}\n;;;;;;;;;\n{mirrored};;;", joined(";")).into());
+    for file in files {
+        arena.write("mes planches/été.txt", &file);
+        let run = arena.run(&format!("game = 'battleship'\nbattleship.boards = 'mes planches/été.txt'\n{HUNTER}"), &[]);
+        assert_eq!(run.games.iter().map(|game| &game["board"]).collect::<Vec<_>>(), [&board, &mirrored], "{file:?}");
+    }
+}
+
+#[test]
+fn openings_read_the_same_however_they_are_saved() {
+    let arena = Arena::new();
+    let config = format!("game = 'dots'\nschedule.rounds = 2\n[dots]\nsizes = [4]\nopenings = 'o.txt'\n{TWO_PLAYERS}");
+    for file in
+        savings("3 17 20\n5\n").into_iter().chain([b"3.0,17.0,20.0\n5.0,,\n".into(), b"[3, 17, 20]\n[5]".into()])
+    {
+        let run = arena.write("o.txt", &file).run(&config, &[]);
+        let opening = |id: usize| {
+            &run.games[id]["moves"].as_array().unwrap()[..run.games[id]["opening"].as_u64().unwrap() as usize]
+        };
+        assert!(opening(0) == [3, 17, 20] && opening(2) == [5], "{file:?}");
+    }
+}
+
+#[test]
+fn a_config_reads_the_same_however_it_is_saved() {
+    let arena = Arena::new();
+    for file in
+        savings(&format!("Game = 'Dots'\nseed = 9\n[DOTS]\nsizes = ['3X4']\n[schedule]\nrounds = 7\n{TWO_PLAYERS}"))
+    {
+        let said = arena.write("c.toml", &file).ringside(&["run", "c.toml", "--dry-run"]).success();
+        assert_mentions(&said.stdout, &["Dots on 3x4; 2 players, 14 games"]);
+    }
+}
+
+#[test]
+fn a_wrong_board_is_refused_with_its_line_and_its_ship() {
+    let (arena, board, grid) = (Arena::new(), GRID.concat(), GRID.join("\n"));
+    let wrong: [(String, &[&str]); 13] = [
+        (board.replace("SS.", "SSS"), &["line 3", "ship S has 3 cells", "gives it 2"]),
+        (board.replace("SS", ".."), &["line 3", "ship S is missing"]),
+        (board.replace("DDD.", "DD.D"), &["line 3", "ship D", "(2,1) (2,2) (2,4)"]),
+        (board.replace("SS........DDD.", ".........SSDDD"), &["line 3", "ship S", "(1,10) (2,1)"]),
+        (board.replace("SS", "SX"), &["line 3", "character 2 is 'X'"]),
+        (board[1..].into(), &["line 3", "99 characters", "has 100"]),
+        (board.replacen("...", "…", 1), &["line 3", "word processor"]),
+        ("Boards for spring".into(), &["line 3", "title", "#"]),
+        (grid.replace("AAAAA", "AAAA."), &["line 3", "grid", "ship A has 4 cells"]),
+        (grid.replace("DDD.", "DDD"), &["line 4", "9 cells", "10 wide"]),
+        (GRID[..9].join("\n"), &["line 3", "9 of the 10 rows"]),
+        (format!("{}\n\n{grid}", GRID[1..].join("\n")), &["line 3", "9 of the 10 rows"]),
+        ("PK\u{3}\u{4}\0\0".into(), &["line 3", "plain text"]),
+    ];
+    for (text, words) in wrong {
+        arena.write("b.txt", format!("{board}\r\n\r\n{text}\r\n"));
+        let message = arena.refuse(format!("game = 'battleship'\nbattleship.boards = 'b.txt'\n{HUNTER}"));
+        assert_mentions(&message, &[&["b.txt"], words].concat());
+    }
+    let check = |text: &str, flags: &[&str]| {
+        arena.write("b.txt", text).ringside(&[&["boards", "check", "b.txt"], flags].concat())
+    };
+    assert_mentions(&check(&board, &["--no-diagonal"]).refusal(), &["line 1", "ship C", "diagonal"]);
+    assert_mentions(&check("# none yet\n", &[]).refusal(), &["no board"]);
+}
+
+#[test]
+fn a_wrong_opening_is_refused_with_its_line() {
+    let arena = Arena::new();
+    let wrong: [(&str, &[&str]); 7] = [
+        ("3 24", &["4x4", "line 24 is off the board", "0 to 23"]),
+        ("3 3", &["drawn already"]),
+        ("0 3 12 13", &["completes a square"]),
+        ("My openings", &["\"My\"", "title"]),
+        ("3 -1", &["\"-1\" is not a line number"]),
+        ("1.000", &["\"1.000\" is not a line number"]),
+        ("3,#N/A,5", &["#N/A", "spreadsheet"]),
+    ];
+    for (text, words) in wrong {
+        arena.write("o.txt", format!("1 2\n{text}\n"));
+        let message = arena.refuse(format!("game = 'dots'\n[dots]\nsizes = [6, 4]\nopenings = 'o.txt'\n{TWO_PLAYERS}"));
+        assert_mentions(&message, &[&["o.txt, line 2"], words].concat());
+    }
+}
+
+#[test]
+fn a_config_error_points_at_its_line_and_gives_the_cure() {
+    let arena = Arena::new();
+    arena.plugin("flawed").plugin("entry").write("libtext.so", "hello");
+    // Each follows two players, so that it starts on line 6 and is at fault on its last line.
+    let wrong = [
+        ("[shedule]", "did you mean \"schedule\"?"),
+        ("[clock]\nlimit = 5", "did you mean \"limit_ms\"?"),
+        ("[dots]\nsize = [5]", "did you mean \"sizes\"?"),
+        ("[clock]\nkind = 'wal'", "did you mean \"wall\"?"),
+        ("seed = 4", "move it to the top of the file"),
+        ("[dots]\nrounds = 4", "move it under [schedule]"),
+        ("[schedule]\nrounds = '4'", "drop the quotes"),
+        ("[schedule]\nrounds = 10,000", "write numbers like 10000"),
+        ("[schedule]\nrounds: 4", "write key = value"),
+        ("[schedule]\nrounds =\u{a0}4", "no-break"),
+        ("[schedule]\nrounds = 0", "from 1"),
+        ("[clock]\nkind = “cpu”", "straight quotes"),
+        ("// a note", "start a comment with #"),
+        ("[battleship]", "does not apply to Dots"),
+        ("[schedule]\nformat = 'pairs'\npairs = [['greedy', 'randm']]", "did you mean \"random\"?"),
+        ("[[player]]\nname = 'chians'", "did you mean \"chains\"?"),
+        ("[[player]]\nname = 'greedy'", "two players are named"),
+        ("[[player]]\nname = 'chains'\nparams = { depth = 3 }", "has no param \"depth\""),
+        ("[[player]]\nname = 'chains'\ndata = 'none.bin'", "no such file"),
+        ("[[player]]\nplugin = \"bots\\mine.so\"", "write paths with /"),
+        ("[[player]]\nplugin = 'libnone.so'", "no such file"),
+        ("[[player]]\nplugin = 'none'", "RINGSIDE_PLUGIN_PATH"),
+        ("[[player]]\nplugin = 'libtext.so'", "not a shared library"),
+        ("[[player]]\nplugin = 'libflawed.so'", "it plays \"battleship\""),
+        ("[dots]\nsizes = ['3x4']\n[[player]]\nplugin = 'libentry.so'", "only on square boards"),
+    ];
+    for (text, cure) in wrong {
+        let line = format!("test.toml, line {}:", 5 + text.lines().count());
+        assert_mentions(&arena.refuse(format!("game = 'dots'\n{TWO_PLAYERS}{text}\n")), &[&line, cure]);
+    }
+}
+
+#[test]
+fn a_bare_library_name_is_sought_beside_the_config_and_then_on_the_plugin_path() {
+    let arena = Arena::new();
+    arena.write("cup/c.toml", format!("game = 'dots'\n{TWO_PLAYERS}[[player]]\nplugin = 'mine'"));
+    for place in ["shelf/libmine.so", "cup/mine.so", "cup/libmine.so"] {
+        let mut command = arena.plugin_as("entry.c", &[], place).command(&["run", "cup/c.toml", "--dry-run"]);
+        let stdout = command.env("RINGSIDE_PLUGIN_PATH", "nowhere:shelf").output().unwrap().stdout;
+        assert_mentions(&String::from_utf8_lossy(&stdout), &[place]);
+    }
+}
+
+#[test]
+fn past_each_limit_a_run_is_refused_by_name_and_leaves_no_results() {
+    let arena = Arena::new();
+    std::fs::File::create(arena.path("huge.bin")).unwrap().set_len((1 << 30) + 1).unwrap();
+    (0..1001).for_each(|index| _ = arena.write(&format!("crowd/lib{index}.so"), ""));
+    let dots = |settings: &str| format!("game = 'dots'\n{settings}\n{TWO_PLAYERS}");
+    let sea = |settings: &str| format!("game = 'battleship'\n[battleship]\n{settings}\n{HUNTER}");
+    let ships: Vec<_> = ('A'..='Q').map(|letter| format!("{letter} = 2")).collect();
+    let past: [(String, &[&str]); 15] = [
+        (dots("dots.sizes = [129]"), &["limit of 128 dots"]),
+        (dots("dots.sizes = ['5x1']"), &["from 2"]),
+        (sea("size = 27"), &["limit of 26 cells"]),
+        (sea("size = '1x10'"), &["from 2"]),
+        (sea(&format!("ships = {{ {} }}", ships.join(", "))), &["17 ships", "limit of 16"]),
+        (sea("ships = { A = 1 }"), &["length, from 2"]),
+        (sea("size = 8\nships = { A = 8, B = 8, C = 8, D = 8, E = 8, F = 8, G = 8, H = 8 }"), &["1 of 10,000"]),
+        (dots(&format!("\n{}", TWO_PLAYERS.repeat(500))), &["limited to 1,000 players"]),
+        (dots("enter = ['crowd']"), &["limited to 1,000 players"]),
+        (dots(&"#".repeat(1 << 20)), &["limited to 1 MB"]),
+        (dots("") + "data = 'huge.bin'", &["huge.bin", "limit of 1 GB"]),
+        (sea("boards = 1_000_000_001"), &["limit of 1,000,000,000"]),
+        (
+            sea("boards = 500_000_001") + "[[player]]\nname = 'density'",
+            &["1,000,000,002 games", "limit is 1,000,000,000"],
+        ),
+        (dots("dots.sizes = [5]\nschedule.rounds = 500_000_001"), &["1,000,000,002 games", "limit is 1,000,000,000"]),
+        (dots("schedule.rounds = 99999999999999999999"), &["limit of 1,000,000,000"]),
+    ];
+    for (config, words) in past {
+        assert_mentions(&arena.refuse(config), &[&["test.toml"], words].concat());
+    }
+}
+
+#[test]
+fn a_tournament_at_the_limits_is_accepted() {
+    let arena = Arena::new();
+    let ships: Vec<_> = ('A'..='P').map(|letter| format!("{letter} = 2")).collect();
+    let sea = format!("size = 26\nboards = 1_000_000_000\nships = {{ {} }}", ships.join(", "));
+    for config in [
+        format!("game = 'dots'\ndots.sizes = [2, 128]\nschedule.rounds = 250_000_000\n{TWO_PLAYERS}"),
+        format!("game = 'battleship'\n[battleship]\n{sea}\n{HUNTER}"),
+    ] {
+        let said = arena.write("c.toml", config).ringside(&["run", "c.toml", "--dry-run"]).success();
+        assert_mentions(&said.stdout, &["1,000,000,000 games"]);
+    }
+}
