@@ -1,7 +1,9 @@
 //! End-to-end tests: the real binary, real shared libraries and real results files.
 
 mod arena;
+mod checking;
 mod clock;
+mod debugging;
 mod extremes;
 mod faults;
 mod header;

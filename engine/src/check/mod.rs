@@ -160,8 +160,7 @@ impl Examiner<'_> {
             tell("interleave", verdict)?;
         }
         if self.wants("memory") {
-            // With moves that vary, even the same games can go on filling an honest cache.
-            tell("memory", memory::verdict(&baseline, if repeats { Mark::Fail } else { Mark::Warn })?)?;
+            tell("memory", memory::verdict(&baseline, repeats)?)?;
         }
         if self.wants("sandbox") {
             tell("sandbox", if confined { confinement_verdict(all) } else { baseline.sandbox(repeats)? })?;
@@ -207,5 +206,8 @@ fn time_verdict(all: &[Played]) -> Verdict {
         finding += &format!(", which adds {:.2}% to its points", 100.0 * (clock.points(1, mean) - 1.0));
     }
     finding += &format!("; at most {} of the {} allowed", time(longest), time(clock.limit));
+    let mut warnings: Vec<_> = all.iter().flat_map(|played| &played.warnings).collect();
+    warnings.dedup();
+    warnings.iter().for_each(|warning| finding += &format!("\nA tournament would warn: {warning}"));
     if longest > clock.limit / 2 { Mark::Warn.because(finding) } else { Mark::Pass.because(finding) }
 }

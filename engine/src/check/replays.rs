@@ -8,11 +8,11 @@ use super::{Mark, Verdict};
 use crate::config::Isolation;
 use crate::error::Result;
 use crate::games::FaultKind;
-use crate::rehearsal::{InWorker, Mishap, Order, Rehearsal, Script, spelt};
+use crate::rehearsal::{InWorker, Mishap, Order, Rehearsal, Script, Transcript, spelt};
 use crate::words::counted;
 use crate::worker::host::Entrant;
 
-const MOST_GAMES: usize = 40;
+const MOST_GAMES: usize = 24;
 
 /// Feeds games to a fresh worker, for at most `span` once it has loaded.
 pub(super) fn rehearse(
@@ -83,6 +83,13 @@ impl<'a> Baseline<'a> {
         }
         let (turns, games) = (counted(self.first.turns(), "turn"), counted(self.scripts.len() as u64, "game"));
         Ok(Mark::Pass.because(format!("the same {turns} in {games}, in new workers and in either order")))
+    }
+
+    /// Whether it played each game through as in the trial.
+    pub fn keeps_to_scripts(&self) -> bool {
+        let is_kept =
+            |script: &Script, answers: &Transcript| answers.len() == script.turns.len() && !script.is_left_by(answers);
+        self.first.takes.iter().all(|(index, answers)| is_kept(&self.scripts[*index], answers))
     }
 
     /// Whether a strategy that repeats plays the same with many games open.

@@ -92,9 +92,9 @@ impl Sheet<'_> {
         let mut lines: Vec<_> = verdict.finding.lines().map(String::from).collect();
         if verdict.mark == Mark::Fail {
             self.failures += 1;
-            lines.push(format!("repeat: {}", self.check_command(player, check)));
+            lines.push(format!("again: {}", self.check_command(player, check)));
             if let Some(evidence) = &verdict.evidence {
-                lines.push(format!("debug:  {}", self.debug_command(check, evidence)?));
+                lines.push(format!("debug: {}", self.debug_command(check, evidence)?));
             }
         }
         let mark = match verdict.mark {

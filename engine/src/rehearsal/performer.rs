@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Script;
 use crate::error::Result;
 use crate::games::FaultKind;
 use crate::linux::procfs::Footprint;
@@ -38,18 +39,35 @@ impl InWorker {
     pub fn footprint(&self) -> Footprint {
         self.worker.footprint()
     }
+
+    /// Feeds a whole game without waiting for each answer, which is far quicker. The strategy must be known to keep
+    /// to the script.
+    pub fn recite(&mut self, script: &Script) -> Result<(), Trouble> {
+        let mut calls = &script.calls()[..];
+        while !calls.is_empty() {
+            calls = &calls[self.exchange(0, calls)?.len()..];
+        }
+        Ok(())
+    }
+
+    /// The moves from the first of these calls, and from as many more as the worker got to.
+    fn exchange(&mut self, slot: usize, calls: &[Call]) -> Result<Vec<Vec<u32>>, Trouble> {
+        self.request.clear();
+        calls.iter().for_each(|&call| self.request.push(slot, call));
+        self.worker.exchange(&mut self.request, self.limit, &mut self.reply)?;
+        let turns = match self.reply.is_starved() {
+            true => Err(Death::out_of_memory(self.memory_mb)),
+            false => {
+                calls.iter().zip(self.reply.answers()).map(|(&call, it)| turn(call, it.result, it.moves)).collect()
+            }
+        };
+        turns.map_err(|death| Trouble::Died(Death { output: self.worker.last_output(), ..death }))
+    }
 }
 
 impl Performer for InWorker {
     fn call(&mut self, slot: usize, call: Call) -> Result<Vec<u32>, Trouble> {
-        self.request.clear();
-        self.request.push(slot, call);
-        self.worker.exchange(&mut self.request, self.limit, &mut self.reply)?;
-        let turn = match self.reply.answers().next() {
-            Some(answer) if !self.reply.is_starved() => turn(call, answer.result, answer.moves),
-            _ => Err(Death::out_of_memory(self.memory_mb)),
-        };
-        turn.map_err(|death| Trouble::Died(Death { output: self.worker.last_output(), ..death }))
+        Ok(self.exchange(slot, &[call])?.concat())
     }
 }
 

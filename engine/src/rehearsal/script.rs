@@ -81,12 +81,22 @@ impl Script {
         Call::Begin { size: self.size, seat: self.seat, seed: self.seed }
     }
 
+    /// Every call of the game, for a strategy that keeps to the script.
+    pub(super) fn calls(&self) -> Vec<Call<'_>> {
+        let turns = self.turns.iter().map(|turn| Call::Play { used_ns: 0, news: &turn.news });
+        [self.begin()].into_iter().chain(turns).chain([self.end()]).collect()
+    }
+
+    fn end(&self) -> Call<'_> {
+        Call::End { used_ns: 0, news: &self.last_news, finished: self.finished }
+    }
+
     /// The call that follows these answers. Once one strays from the script, the rest of the news no longer fits.
     pub(super) fn next(&self, answers: &Transcript) -> Call<'_> {
         match self.turns.get(answers.len()) {
             _ if self.is_left_by(answers) => Call::End { used_ns: 0, news: &[], finished: false },
             Some(turn) => Call::Play { used_ns: 0, news: &turn.news },
-            None => Call::End { used_ns: 0, news: &self.last_news, finished: self.finished },
+            None => self.end(),
         }
     }
 

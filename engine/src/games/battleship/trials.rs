@@ -3,7 +3,7 @@
 use crate::games::Trial;
 
 pub(super) const TRIALS: &[Trial] = &[
-    Trial { name: "usual", boards: "with the contest's sea and fleet", settings: "", opponent: None, games: 120 },
+    Trial { name: "usual", boards: "with the contest's sea and fleet", settings: "", opponent: None, games: 60 },
     Trial {
         name: "small",
         boards: "on 3x3 with two ships",

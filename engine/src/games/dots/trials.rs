@@ -8,7 +8,7 @@ pub(super) const TRIALS: &[Trial] = &[
         boards: "on 5, 6 and 8 dots a side",
         settings: "sizes = [5, 6, 8]",
         opponent: Some("greedy"),
-        games: 120,
+        games: 96,
     },
     Trial {
         name: "small",

@@ -1,0 +1,267 @@
+//! `list` and `check`: each verdict, on a real library that has that flaw.
+
+use std::env;
+use std::path::Path;
+use std::process::Command;
+
+use crate::arena::{Arena, RINGSIDE, Said, assert_mentions, compiled, rust_library};
+
+/// In the order of the enum in fixtures/flawed.c.
+const FLAWS: &str = "none small-sea square-sea five-ships fixed-grid fifth-game time-seed unseeded heeds-clock \
+    global-state global-and-unseeded leak cache hungry needs-file prefers-file slow hang overrun needs-data";
+
+pub fn flaw(name: &str) -> usize {
+    FLAWS.split(' ').position(|known| known == name).unwrap()
+}
+
+/// An arena with the fixture, and what `check` printed there.
+struct Checked {
+    arena: Arena,
+    said: Said,
+}
+
+impl Checked {
+    /// Time is ample, so that a busy machine skips nothing.
+    fn new(arena: Arena, plugin: &str, flags: &[&str]) -> Self {
+        let time: &[_] = if flags.contains(&"--seconds") { &[] } else { &["--seconds", "600"] };
+        let mut command = arena.command(&[&["check", plugin, "--seed", "1"], time, flags].concat());
+        Self { said: command.env("TMPDIR", arena.path("")).output().unwrap().into(), arena }
+    }
+
+    fn flawed(name: &str, flags: &[&str]) -> Self {
+        let arena = Arena::new();
+        arena.plugin("flawed").write("book.txt", "");
+        Self::new(arena, &format!("libflawed.so,flaw={}", flaw(name)), flags)
+    }
+
+    /// Each check that got this mark.
+    fn marked(&self, mark: &str) -> Vec<&str> {
+        let rows = self.said.stdout.lines().filter_map(|line| line.strip_prefix("  ")?.strip_prefix(mark));
+        rows.map(|row| row.split_whitespace().next().unwrap()).collect()
+    }
+
+    /// Pastes the first command with this label into a shell.
+    fn paste(&self, label: &str) -> Said {
+        let line = self.said.stdout.lines().find_map(|line| line.trim().strip_prefix(label)).unwrap();
+        let path = format!("{}:{}", Path::new(RINGSIDE).parent().unwrap().display(), env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line]).current_dir(self.arena.path("")).env("PATH", path).env("TMPDIR", self.arena.path(""));
+        shell.output().unwrap().into()
+    }
+
+    /// Just this check fails, with these words, and so does the command that it gives.
+    #[track_caller]
+    fn assert_fails(&self, check: &str, words: &[&str]) {
+        assert_eq!((self.said.status, self.marked("FAIL")), (Some(1), vec![check]), "{:?}", self.said);
+        assert_mentions(&self.said.stdout, words);
+        let again = self.paste("again:");
+        assert_eq!(again.status, Some(1), "{again:?}");
+        assert_mentions(&again.stdout, &[&[&*format!("FAIL  {check}")], words].concat());
+    }
+
+    #[track_caller]
+    fn assert_passes(&self, mark: &str, check: &str, words: &[&str]) {
+        assert!(self.said.status == Some(0) && self.marked(mark).contains(&check), "{:?}", self.said);
+        assert_mentions(&self.said.stdout, words);
+    }
+}
+
+#[test]
+fn list_shows_params_with_defaults_and_bounds_and_keeps_a_plugins_text_harmless() {
+    let arena = Arena::new();
+    let listed = arena.plugin("flawed").ringside(&["list", "libflawed.so"]).success().stdout;
+    assert_eq!(
+        listed,
+        "libflawed.so, for Battleship\n  flawed: Has a flaw \\u{1b}[2Jon request\n      \
+         flaw = 0 (a whole number from 0 to 19): What is wrong with it\n"
+    );
+}
+
+#[test]
+fn list_shows_the_built_in_strategies_that_the_bundled_libraries_hold() {
+    let arena = Arena::new();
+    let built_in = arena.ringside(&["list"]).success().stdout;
+    for name in ["ringside_dots", "ringside_battleship"] {
+        let library =
+            arena.copy(rust_library(name), &format!("lib{name}.so")).ringside(&["list", name]).success().stdout;
+        assert_mentions(&built_in, &[&library.replace(&format!("lib{name}.so"), "Built in")]);
+    }
+    assert_mentions(&arena.ringside(&["list", "gredy"]).refusal(), &["did you mean \"greedy\"?"]);
+}
+
+#[test]
+fn list_goes_on_past_a_broken_library_in_a_folder_and_refuses_one_that_is_named() {
+    let arena = Arena::new();
+    arena.write("bots/liba.so", "MZ").plugin_as("entry.c", &[], "bots/libb.so").write("none/notes.txt", "");
+    let listed = arena.ringside(&["list", "bots"]).success().stdout;
+    assert_mentions(
+        &listed,
+        &["bots/liba.so cannot play", "Windows", "bots/libb.so, for Dots", "b (one game at a time)"],
+    );
+    assert_mentions(&arena.ringside(&["list", "bots/liba.so"]).refusal(), &["bots/liba.so", "Windows"]);
+    assert_mentions(&arena.ringside(&["list", "none"]).refusal(), &["none", "no .so file"]);
+}
+
+#[test]
+fn a_sound_plugin_passes_every_check_and_leaves_no_file() {
+    let checked = Checked::flawed("none", &[]);
+    let all = "load usual small oblong fleet large repeat interleave memory sandbox time";
+    assert_eq!((checked.said.status, checked.marked("ok").join(" ")), (Some(0), all.into()), "{:?}", checked.said);
+    assert_eq!(checked.arena.path("").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn a_bundled_dots_strategy_is_not_accused() {
+    let checked = Checked::new(Arena::new(), "chains", &[]);
+    let all = "load usual small oblong large repeat interleave memory sandbox time";
+    assert_eq!(checked.marked("ok").join(" "), all, "{:?}", checked.said);
+}
+
+#[test]
+fn a_contest_entry_is_spared_oblong_boards_but_not_the_rules() {
+    let entry = |flags, only| {
+        let arena = Arena::new();
+        arena.plugin_as("entry.c", flags, "libentry.so");
+        Checked::new(arena, "libentry.so", &["--only", only])
+    };
+    entry(&[], "oblong").assert_passes("skip", "oblong", &["square boards"]);
+    let stops = entry(&["-DSTOPS"], "usual");
+    stops.assert_fails("usual", &["(illegal)", "must draw again"]);
+    assert_mentions(&stops.paste("debug:").stdout, &["(illegal)", "must draw again"]);
+}
+
+#[test]
+fn each_way_of_not_loading_is_explained() {
+    let built = |flags: &[&str]| std::fs::read(compiled("flawed.c", &[&["-shared", "-fPIC"], flags].concat())).unwrap();
+    let mut foreign = built(&[]);
+    foreign[18] = 243; // e_machine: RISC-V
+    let gone = compiled("entry.c", &["-shared", "-fPIC", "-Wl,-soname,libgone.so.3"]);
+    let mangled = compiled("mangled.c", &["-shared", "-fPIC"]);
+    let libraries: [(Vec<u8>, &[&str]); 8] = [
+        (built(&["-DABI=7"]), &["ABI 7", "loads ABI 1"]),
+        (foreign, &["another architecture", "RISCV"]),
+        (built(&["-Wl,--no-as-needed", gone.to_str().unwrap()]), &["it needs libgone.so.3", "link it statically"]),
+        (built(&["-DCALLS_STRANGER"]), &["it uses stranger", "define it"]),
+        (std::fs::read(mangled).unwrap(), &["_Z17ringside_strategyj", "extern \"C\""]),
+        (built(&["-DGAME=\"batleship\""]), &["did you mean \"battleship\"?"]),
+        (built(&[])[..3000].to_vec(), &["cut short"]),
+        (b"int main;".to_vec(), &["not a shared library"]),
+    ];
+    for (bytes, words) in libraries {
+        let arena = Arena::new();
+        arena.write("it's.so", bytes);
+        Checked::new(arena, "it's.so", &[]).assert_fails("load", words);
+    }
+}
+
+#[test]
+fn a_slip_on_the_command_line_is_bad_input_and_no_verdict() {
+    let arena = Arena::new();
+    let refusal = |arguments: &[&str]| arena.plugin("flawed").ringside(&[&["check"], arguments].concat()).refusal();
+    assert_mentions(&refusal(&["libnone.so"]), &["libnone.so", "no such file"]);
+    assert_mentions(&refusal(&["libflawed.so,flow=1"]), &["did you mean \"flaw\"?"]);
+    assert_mentions(&refusal(&["libflawed.so:flaws"]), &["did you mean \"flawed\"?"]);
+    assert_mentions(&refusal(&["libflawed.so", "--only", "memry"]), &["did you mean \"memory\"?"]);
+}
+
+#[test]
+fn a_strategy_that_assumes_the_usual_board_fails_on_the_one_that_differs() {
+    for (flaw, check, fault) in [
+        ("small-sea", "small", "cell 99 is off the board"),
+        ("square-sea", "oblong", "(stuck)"),
+        ("five-ships", "fleet", "returned -1"),
+    ] {
+        Checked::flawed(flaw, &["--only", "usual"]).assert_passes("ok", "usual", &[]);
+        let checked = Checked::flawed(flaw, &["--only", check]);
+        checked.assert_fails(check, &[fault]);
+        assert_mentions(&checked.paste("debug:").stdout, &[fault]);
+    }
+}
+
+#[test]
+fn a_crash_on_a_large_board_happens_again_under_the_debug_command() {
+    let checked = Checked::flawed("fixed-grid", &["--only", "large"]);
+    checked.assert_fails("large", &["26x26", "SIGSEGV"]);
+    assert!(matches!(checked.paste("debug:").status, None | Some(139)));
+}
+
+#[test]
+fn a_crash_that_needs_earlier_games_gets_a_command_that_feeds_them() {
+    let checked = Checked::flawed("fifth-game", &["--only", "small"]);
+    checked.assert_fails("small", &["game 4", "SIGABRT", "--earlier forward"]);
+    assert!(matches!(checked.paste("debug:").status, None | Some(134)));
+}
+
+#[test]
+fn moves_that_depend_on_the_time_of_day_or_on_earlier_games_do_not_repeat() {
+    for (flaw, cause) in [("time-seed", "the same calls again"), ("unseeded", "reverse order")] {
+        let checked = Checked::flawed(flaw, &["--only", "repeat"]);
+        checked.assert_fails("repeat", &[cause]);
+        assert_mentions(&checked.paste("debug:").stdout, &["and the stored game has"]);
+    }
+}
+
+#[test]
+fn heeding_the_games_clock_earns_a_warning_and_no_accusation() {
+    let checked = Checked::flawed("heeds-clock", &[]);
+    checked.assert_passes("warn", "repeat", &["used_ns"]);
+    checked.assert_passes("ok", "interleave", &[]);
+}
+
+#[test]
+fn a_false_claim_to_interleave_fails_that_check_alone() {
+    let checked = Checked::flawed("global-state", &[]);
+    checked.assert_fails("interleave", &["RINGSIDE_INTERLEAVE"]);
+    assert_mentions(&checked.paste("debug:").stdout, &["and the stored game has"]);
+}
+
+#[test]
+fn among_strategies_that_never_repeat_only_a_false_claim_fails() {
+    Checked::flawed("global-and-unseeded", &["--only", "interleave"])
+        .assert_fails("interleave", &["several games open"]);
+    Checked::flawed("unseeded", &["--only", "interleave"]).assert_passes("skip", "interleave", &["forfeits nothing"]);
+}
+
+#[test]
+fn games_too_large_to_open_together_are_no_false_claim() {
+    Checked::flawed("hungry", &["--only", "interleave"]).assert_passes("warn", "interleave", &["do not fit"]);
+}
+
+#[test]
+fn a_leak_is_measured_and_a_cache_is_not_taken_for_one() {
+    // The fixture loses 20,000 bytes a game, which are 19.5 kB.
+    Checked::flawed("leak", &["--only", "memory"]).assert_fails("memory", &["grows by about 19."]);
+    Checked::flawed("cache", &["--only", "memory"]).assert_passes("ok", "memory", &["not growing"]);
+}
+
+#[test]
+fn a_plugin_leaves_the_sandbox_only_on_request_and_is_then_told_whether_it_must() {
+    Checked::flawed("needs-file", &["--only", "usual"]).assert_fails("usual", &["in `begin`"]);
+    Checked::flawed("needs-file", &["--only", "sandbox"]).assert_passes("skip", "sandbox", &["--isolation process"]);
+    let unconfined = |flaw| Checked::flawed(flaw, &["--only", "sandbox", "--isolation", "process"]);
+    unconfined("needs-file").assert_passes("warn", "sandbox", &["needs isolation", "returned -1"]);
+    unconfined("prefers-file").assert_passes("warn", "sandbox", &["needs isolation", "in place of"]);
+    unconfined("none").assert_passes("ok", "sandbox", &["no need"]);
+}
+
+#[test]
+fn a_slow_strategy_gets_fewer_games_and_no_failure() {
+    // A game sleeps for some 0.45 s, so all 60 would take half a minute.
+    let checked = Checked::flawed("slow", &["--seconds", "1"]);
+    checked.assert_passes("ok", "usual", &["1 game with"]);
+    checked.assert_passes("skip", "large", &["--only large"]);
+}
+
+#[test]
+fn a_config_gives_a_player_its_data_and_its_limits() {
+    let configured = |name, settings: &str| {
+        let player = format!("plugin = 'libflawed.so'\nparams.flaw = {}\n{settings}", flaw(name));
+        let arena = Arena::new();
+        arena.plugin("flawed").write("weights", "abc");
+        arena.write("mine.toml", format!("game = 'battleship'\n[[player]]\nname = 'random'\n[[player]]\n{player}"));
+        Checked::new(arena, "mine.toml", &["--only", "small"])
+    };
+    configured("needs-data", "").assert_fails("load", &["`open` returned -2"]);
+    assert_eq!(configured("needs-data", "data = 'weights'").marked("ok"), ["load", "small"]);
+    configured("hang", "[clock]\nlimit_ms = 50").assert_fails("small", &["(timeout)", "50.0 ms"]);
+}

@@ -1,0 +1,109 @@
+//! `debug`: a stored game fed to a plugin in the engine's own process.
+
+use std::process::Command;
+
+use crate::arena::{Arena, RINGSIDE, Said, assert_mentions, list, project};
+use crate::checking::flaw;
+
+/// An arena whose run0.db has three games of the flawed hunter.
+fn hunted(name: &str, player: &str, settings: &str) -> Arena {
+    let arena = Arena::new();
+    arena.plugin_as("flawed.c", &["-g"], "libflawed.so").write("weights", "abc");
+    let player = format!("[[player]]\nname = 'mine'\nplugin = 'libflawed.so'\nparams.flaw = {}\n{player}", flaw(name));
+    arena.run(&format!("game = 'battleship'\nseed = 3\n[battleship]\nboards = 3\n{settings}\n{player}"), &[]);
+    arena
+}
+
+/// `flawed.c:N`, for the line with this comment.
+fn source_line(comment: &str) -> String {
+    let source = std::fs::read_to_string(project().join("tests/fixtures/flawed.c")).unwrap();
+    format!("flawed.c:{}", 1 + source.lines().position(|line| line.contains(comment)).unwrap())
+}
+
+#[test]
+fn both_seats_of_every_dots_game_are_played_again_move_for_move() {
+    let arena = Arena::new();
+    // The entry aborts unless it is told of every line, the last turn's included.
+    arena.plugin_as("entry.c", &["-DSEES_EVERY_LINE"], "libentry.so");
+    let players = "[[player]]\nname = 'chains'\n[[player]]\nplugin = 'libentry.so'";
+    let run = arena.run(&format!("game = 'dots'\ndots.sizes = [2, 6]\nschedule.rounds = 2\n{players}"), &[]);
+    for game in &run.games {
+        for seat in list(&game["seats"]) {
+            let said = arena.ringside(&[
+                "debug",
+                &run.file,
+                &game["id"].to_string(),
+                "--player",
+                seat["player"].as_str().unwrap(),
+            ]);
+            assert_mentions(&said.success().stdout, &["No move differs"]);
+        }
+    }
+    assert_mentions(&arena.ringside(&["debug", &run.file, "0"]).refusal(), &["--player \"chains\" or \"entry\""]);
+    assert_mentions(&arena.ringside(&["debug", &run.file, "8", "--player", "entry"]).refusal(), &["no game 8"]);
+    assert_mentions(
+        &arena.ringside(&["debug", &run.file, "0", "--player", "chain"]).refusal(),
+        &["did you mean \"chains\"?"],
+    );
+}
+
+#[test]
+fn another_build_is_reported_at_its_first_different_move() {
+    let arena = hunted("none", "", "");
+    let first = arena.stored("run0.db").games[1]["moves"][0].as_u64().unwrap();
+    arena.plugin_as("flawed.c", &["-DFIRST_SHOT=1"], "libnext.so");
+    let said = arena.ringside(&["debug", "run0.db", "1", "--player", "mine", "--plugin", "libnext.so"]);
+    let expected = format!("game 1, in its turn 1: it plays {}, and the stored game has {first}\n", (first + 1) % 100);
+    assert_eq!((said.status, said.stdout), (Some(1), expected));
+}
+
+#[test]
+fn a_mended_build_gets_past_the_turn_that_was_forfeited() {
+    let arena = Arena::new();
+    arena.plugin_as("entry.c", &["-DSTOPS"], "libentry.so");
+    let players = "[[player]]\nname = 'random'\n[[player]]\nplugin = 'libentry.so'";
+    let run = arena.run(&format!("game = 'dots'\nseed = 1\ndots.sizes = [6]\nschedule.rounds = 1\n{players}"), &[]);
+    let (game, fault) = run.faults("entry")[0];
+    let debug = || arena.ringside(&["debug", &run.file, &game["id"].to_string()]);
+    let turn = format!("in its turn {}:", fault["turn"]);
+    assert_eq!(debug().status, Some(1));
+    assert_mentions(&debug().stdout, &[&turn, "must draw again"]);
+
+    arena.plugin("entry");
+    let mended = debug().success();
+    assert_mentions(&mended.stdout, &[&turn, "which is legal"]);
+    assert_mentions(&mended.stderr, &["has been rebuilt"]);
+}
+
+#[test]
+fn the_player_gets_its_params_and_data() {
+    let arena = hunted("needs-data", "data = 'weights'", "");
+    let shots = &arena.stored("run0.db").games[2]["seats"][0]["shots"];
+    assert_mentions(&arena.ringside(&["debug", "run0.db", "2"]).success().stdout, &[&format!("in {shots} turns")]);
+    std::fs::remove_file(arena.path("libflawed.so")).unwrap();
+    assert_mentions(&arena.ringside(&["debug", "run0.db", "2"]).refusal(), &["no such file", "--plugin"]);
+}
+
+#[test]
+#[ignore = "needs gdb; run scripts/install-debuggers"]
+fn gdb_stops_on_the_authors_line() {
+    let arena = hunted("fixed-grid", "", "size = 21");
+    let mut gdb = Command::new("gdb");
+    gdb.args(["-nx", "-batch", "-ex", "run", "--args", RINGSIDE, "debug", "run0.db", "0"]);
+    let said = Said::from(gdb.current_dir(arena.path("")).output().unwrap());
+    assert_mentions(&said.stdout, &["SIGSEGV", &source_line("the line that crashes")]);
+}
+
+#[test]
+#[ignore = "needs AddressSanitizer; run scripts/install-debuggers"]
+fn a_sanitizer_build_names_the_authors_line_and_blames_nothing_on_the_engine() {
+    let sanitized = |flaw| {
+        let arena = hunted(flaw, "", "");
+        arena.plugin_as("flawed.c", &["-g", "-fsanitize=address"], "libasan-build.so");
+        let refusal = arena.ringside(&["list", "libasan-build.so"]).refusal();
+        assert_mentions(&refusal, &["sanitizer", "debug --plugin"]);
+        arena.ringside(&["debug", "run0.db", "0", "--plugin", "libasan-build.so"])
+    };
+    assert_mentions(&sanitized("overrun").stderr, &["heap-buffer-overflow", &source_line("the line that overruns")]);
+    assert_eq!(sanitized("none").success().stderr, "");
+}
