@@ -35,6 +35,16 @@ static COVERING: [[[u8; 16]; 64]; LONGEST as usize] = {
 
 impl Kernel for Avx2 {
     #[inline(always)]
+    fn fetch(self, fleet: &Fleet) {
+        for counts in &fleet.counts[..fleet.size] {
+            for cache_line in [&counts.0[0], &counts.0[BLOCK / 2]] {
+                // SAFETY: every x86-64 processor has this instruction, and it reads nothing.
+                unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(cache_line).cast()) }
+            }
+        }
+    }
+
+    #[inline(always)]
     fn subtract(self, chart: &Chart, star: &Star, fleet: &mut Fleet, ships: u16) {
         Portable.subtract(chart, star, fleet, ships & fleet.long);
         // SAFETY: `self` proves that the processor has AVX2.
@@ -128,7 +138,7 @@ fn subtract(chart: &Chart, star: &Star, fleet: &mut Fleet, ships: u16) {
         let shuffles = shuffles(block, star.centre);
         for ship in Fleet::each(ships) {
             let lost = deal(&shuffles, rows, fleet.ships[ship].length);
-            for (counts, lost) in fleet.counts[index * fleet.ships.len() + ship].vectors_mut().iter_mut().zip(lost) {
+            for (counts, lost) in fleet.counts[index * fleet.size + ship].vectors_mut().iter_mut().zip(lost) {
                 *counts = _mm256_sub_epi8(*counts, lost);
             }
         }
@@ -141,7 +151,7 @@ fn confine(chart: &Chart, fleet: &mut Fleet, ship: usize) {
     let (star, length) = (fleet.ships[ship].star, fleet.ships[ship].length);
     for (index, block) in chart.blocks.iter().enumerate() {
         let kept = deal(&shuffles(block, star.centre), table_rows(&star), length);
-        for (counts, kept) in fleet.counts[index * fleet.ships.len() + ship].vectors_mut().iter_mut().zip(kept) {
+        for (counts, kept) in fleet.counts[index * fleet.size + ship].vectors_mut().iter_mut().zip(kept) {
             *counts = _mm256_min_epu8(*counts, kept);
         }
     }
@@ -157,9 +167,7 @@ fn best(chart: &Chart, fleet: &Fleet) -> Cell {
         let mut scores = [[_mm256_setzero_si256(); 2]; VECTORS];
         for ship in Fleet::each(fleet.afloat) {
             let worth = _mm256_set1_epi16(fleet.ships[ship].worth as i16);
-            for ([even, odd], &counts) in
-                scores.iter_mut().zip(fleet.counts[index * fleet.ships.len() + ship].vectors())
-            {
+            for ([even, odd], &counts) in scores.iter_mut().zip(fleet.counts[index * fleet.size + ship].vectors()) {
                 *even = _mm256_adds_epu16(*even, _mm256_mullo_epi16(_mm256_and_si256(counts, low_bytes), worth));
                 *odd = _mm256_adds_epu16(*odd, _mm256_mullo_epi16(_mm256_srli_epi16::<8>(counts), worth));
             }

@@ -8,6 +8,9 @@ use super::star::{DIRECTIONS, Spot};
 /// The cells in a block. The contest's sea fits in one.
 pub(super) const BLOCK: usize = 128;
 
+/// The most rows, columns and diagonals that a sea has, all told.
+pub(super) const LINES: usize = 6 * Rules::MAX_SIDE;
+
 /// What a weight of 1 scores on a cell that a ship is sure to cover. Weights go up to 4, and scores have 16 bits.
 const FULL_SCORE: f64 = 16_000.0;
 

@@ -35,7 +35,7 @@ impl Kernel for Portable {
 
     #[inline(always)]
     fn confine(self, chart: &Chart, fleet: &mut Fleet, ship: usize) {
-        let (star, length, ships) = (fleet.ships[ship].star, fleet.ships[ship].length, fleet.ships.len());
+        let (star, length, ships) = (fleet.ships[ship].star, fleet.ships[ship].length, fleet.size);
         for (index, counts) in fleet.counts.chunks_exact_mut(ships).enumerate() {
             let mut confined = Bytes([0; BLOCK]);
             walk(chart, &star, length, |cell, placements| {
@@ -53,7 +53,7 @@ impl Kernel for Portable {
         for (index, block) in chart.blocks.iter().enumerate() {
             let mut scores = [0_u16; BLOCK];
             for ship in Fleet::each(fleet.afloat) {
-                let (counts, worth) = (&fleet.counts[index * fleet.ships.len() + ship], fleet.ships[ship].worth);
+                let (counts, worth) = (&fleet.counts[index * fleet.size + ship], fleet.ships[ship].worth);
                 for (score, &count) in scores.iter_mut().zip(&counts.0) {
                     *score = score.saturating_add(u16::from(count).wrapping_mul(worth));
                 }

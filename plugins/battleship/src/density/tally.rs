@@ -5,16 +5,21 @@
 
 use std::iter;
 
+use ringside_sdk::abi::MAX_SHIPS;
 use ringside_sdk::battleship::{Cell, Shot};
 
-use super::chart::{BLOCK, Bytes, Chart};
+use super::chart::{BLOCK, Bytes, Chart, LINES};
 use super::star::{Arms, DIRECTIONS, Star};
 
 /// The longest ship that the vector code counts; the portable code takes any longer.
 pub(super) const LONGEST_IN_VECTORS: u8 = 8;
 
-/// The three operations that touch every cell. All kernels give the same results.
+/// The operations that touch every cell. All kernels give the same results.
 pub(super) trait Kernel: Copy {
+    /// Starts to bring the counts into the cache, from which the other open games have pushed them.
+    #[inline(always)]
+    fn fetch(self, _: &Fleet) {}
+
     /// Takes the star's placements off the counts of each ship in the set `ships`.
     fn subtract(self, chart: &Chart, star: &Star, fleet: &mut Fleet, ships: u16);
 
@@ -45,7 +50,9 @@ impl Hull {
 
 #[derive(Clone, Debug)]
 pub(super) struct Fleet {
-    pub ships: Box<[Hull]>,
+    pub ships: [Hull; MAX_SHIPS],
+    /// How many of them are real.
+    pub size: usize,
     /// The placements over each cell: by block, then by ship.
     pub counts: Box<[Bytes]>,
     /// Sets of ships, a bit each.
@@ -67,7 +74,7 @@ impl Fleet {
 
     #[inline(always)]
     pub(super) fn count(&mut self, ship: usize, cell: usize) -> &mut u8 {
-        &mut self.counts[cell / BLOCK * self.ships.len() + ship].0[cell % BLOCK]
+        &mut self.counts[cell / BLOCK * self.size + ship].0[cell % BLOCK]
     }
 }
 
@@ -75,18 +82,19 @@ impl Fleet {
 pub(super) struct Tally {
     fleet: Fleet,
     /// The cells of each line that have not been shot, a bit each. Diagonals stay empty if ships cannot take them.
-    lines: Box<[u32]>,
+    lines: [u32; LINES],
 }
 
 impl Tally {
     pub(super) fn new(chart: &Chart) -> Self {
         let rules = &chart.rules;
         let star = Star { centre: chart.crossings[0].spot, arms: Default::default() };
-        let ships = rules.ships().map(|ship| Hull { length: rules.length(ship) as u8, placements: 0, worth: 0, star });
+        let mut ships = [Hull { length: 0, placements: 0, worth: 0, star }; MAX_SHIPS];
+        rules.ships().for_each(|ship| ships[ship.index()].length = rules.length(ship) as u8);
         let all = u16::MAX >> (u16::BITS as usize - rules.ships().len());
         let counts = vec![Bytes([0; BLOCK]); chart.blocks.len() * rules.ships().len()].into();
-        let mut fleet = Fleet { ships: ships.collect(), counts, afloat: all, unfound: all, long: 0 };
-        for ship in 0..fleet.ships.len() {
+        let mut fleet = Fleet { ships, size: rules.ships().len(), counts, afloat: all, unfound: all, long: 0 };
+        for ship in 0..fleet.size {
             let (length, mut placements) = (fleet.ships[ship].length, 0);
             for placement in rules.placements(length.into()) {
                 placement.cells().for_each(|cell| *fleet.count(ship, cell.index()) += 1);
@@ -95,8 +103,7 @@ impl Tally {
             fleet.ships[ship].share_out(chart.weights[ship][0], placements);
             fleet.long |= u16::from(length > LONGEST_IN_VECTORS) << ship;
         }
-        let last_line = chart.crossings.iter().flat_map(|crossing| crossing.lines).max().unwrap_or(0);
-        let mut lines: Box<[u32]> = vec![0; usize::from(last_line) + 1].into();
+        let mut lines = [0; LINES];
         for crossing in &chart.crossings {
             for direction in 0..rules.directions().len() {
                 lines[usize::from(crossing.lines[direction])] |= 1 << crossing.bit(direction);
@@ -109,6 +116,7 @@ impl Tally {
     #[inline(always)]
     pub(super) fn turn(&mut self, kernel: impl Kernel, chart: &Chart, last: Option<Shot>) -> Cell {
         if let Some(shot) = last {
+            kernel.fetch(&self.fleet);
             self.record(kernel, chart, shot);
         }
         kernel.best(chart, &self.fleet)
