@@ -9,7 +9,7 @@ use std::ffi::CStr;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use ringside_battleship_strategies::Density;
+use ringside_battleship_strategies::{Champion, Density};
 use ringside_sdk::battleship::{Cell, Layout, Rules, Sea};
 use ringside_sdk::{Clock, Game, Params, Player, Result, Strategy};
 
@@ -76,10 +76,10 @@ fn play<S: Strategy<View = Sea>>(player: &mut S::Player, layouts: &[Layout]) -> 
 
 /// The quickest of several rounds, which is the one that other programs disturbed least.
 fn measure<S: Strategy<View = Sea>>(params: &[f64], layouts: &[Layout]) -> Result<Figures> {
-    let mut player = Player::open(Params::from_values(params), None)?;
-    let mut best = play::<S>(&mut player, layouts)?;
+    let round = || play::<S>(&mut Player::open(Params::from_values(params), None)?, layouts);
+    let mut best = round()?;
     for _ in 1..ROUNDS {
-        best.micros = best.micros.min(play::<S>(&mut player, layouts)?.micros);
+        best.micros = best.micros.min(round()?.micros);
     }
     Ok(best)
 }
@@ -89,8 +89,11 @@ fn main() -> Result<ExitCode> {
     let recount = measure::<Recount>(&[], &layouts[..300])?;
     let portable = measure::<Density>(&[0.0], &layouts)?;
     let vector = measure::<Density>(&[1.0], &layouts)?;
+    let champion = measure::<Champion>(&[], &layouts[..1000])?;
     println!("{:<20} {:>10} {:>18}", "hunter", "µs a board", "speed over recount");
-    for (name, figures) in [("recount", recount), ("density, portable", portable), ("density, vector", vector)] {
+    for (name, figures) in
+        [("recount", recount), ("density, portable", portable), ("density, vector", vector), ("champion", champion)]
+    {
         println!("{name:<20} {:>10.2} {:>18.1}", figures.micros, recount.micros / figures.micros);
     }
     let met = portable.shots == vector.shots && recount.micros >= 20.0 * vector.micros;

@@ -5,6 +5,7 @@
 //! [`odds`] and a [`cover`] for the shortest of them. A *berth* is a placement that no shot has ruled out.
 
 mod belief;
+mod book;
 mod census;
 mod cover;
 mod endgame;
@@ -26,6 +27,7 @@ use ringside_sdk::battleship::{Cell, Rules, Sea};
 use ringside_sdk::{Clock, Game, Player, Result, Rng, Strategy};
 
 use self::belief::Belief;
+use self::book::{Book, Opening};
 use self::census::Census;
 use self::cover::Cover;
 use self::network::Network;
@@ -38,16 +40,16 @@ ringside_sdk::params! {
     /// The params of [`Champion`].
     pub struct Settings {
         /// Work spent on exact odds, the endgame and the last sweep; 0 leaves every choice to the network
-        effort: usize = 10, 0..=10_000;
+        effort: usize = 10, 0..=1000;
     }
 }
 
 /// What one unit of effort buys: combinations for a census, questions for one endgame search, and moves for a sweep.
 const CENSUS_WORK: usize = 40;
 const ENDGAME_WORK: usize = 100;
-const SWEEP_WORK: usize = 4000;
+const SWEEP_WORK: usize = 3000;
 
-/// What the games of one [`Champion`] player share. Nothing in it carries over from one shot to another.
+/// What the games of one [`Champion`] player share. No shot depends on what earlier ones left here.
 #[derive(Debug)]
 pub struct Headquarters {
     effort: usize,
@@ -56,8 +58,8 @@ pub struct Headquarters {
     networks: [Network; 2],
     /// Empty without practice boards.
     priors: Vec<Prior>,
-    /// The belief before the first shot, under the rules last seen.
-    start: Option<(Rules, Belief)>,
+    /// The rules last seen, the belief before the first shot under them, and their book.
+    start: Option<(Rules, Belief, Book)>,
     odds: Odds,
     survey: Survey,
 }
@@ -85,7 +87,7 @@ impl Player for Headquarters {
 impl Headquarters {
     fn first_belief(&mut self, rules: &Rules) -> Result<Belief> {
         let prior = || self.priors.iter().find(|prior| prior.suits(rules));
-        self.start.take_if(|(known, _)| known != rules);
+        self.start.take_if(|(known, ..)| known != rules);
         if let (None, Some(other)) = (&self.start, self.priors.first())
             && prior().is_none()
         {
@@ -95,7 +97,11 @@ impl Headquarters {
             )
             .into());
         }
-        Ok(self.start.get_or_insert_with(|| (*rules, Belief::new(rules, prior()))).1.clone())
+        Ok(self.start.get_or_insert_with(|| (*rules, Belief::new(rules, prior()), Book::default())).1.clone())
+    }
+
+    fn book(&mut self, rules: &Rules) -> Option<&mut Book> {
+        self.start.as_mut().filter(|(known, ..)| known == rules).map(|(.., book)| book)
     }
 }
 
@@ -104,6 +110,8 @@ impl Headquarters {
 pub struct Champion {
     belief: Belief,
     cover: Cover,
+    /// `None` once the game has left the book.
+    opening: Option<Opening>,
     /// What is left of the planned sweep, last shot first.
     sweep: Vec<Cell>,
     rng: Rng,
@@ -117,17 +125,45 @@ impl Strategy for Champion {
 
     fn begin(headquarters: &mut Headquarters, sea: &Sea, game: &Game) -> Result<Self> {
         let belief = headquarters.first_belief(sea.rules())?;
-        Ok(Self { belief, cover: Cover::default(), sweep: Vec::new(), rng: Rng::new(game.seed) })
+        Ok(Self {
+            belief,
+            cover: Cover::default(),
+            opening: Some(Opening::START),
+            sweep: Vec::new(),
+            rng: Rng::new(game.seed),
+        })
     }
 
     fn choose(&mut self, headquarters: &mut Headquarters, sea: &Sea, _: Clock) -> Cell {
         if let Some(shot) = sea.last_shot() {
             self.belief.record(sea, shot);
+            self.opening = self.opening.and_then(|opening| opening.then(shot));
         }
         if let Some(cell) = certain_cell(&self.belief, sea).or_else(|| self.sweep(sea, headquarters.effort)) {
             return cell;
         }
-        let census = Census::take(&self.belief, sea, CENSUS_WORK * headquarters.effort);
+        // A game leaves the book at its first new position and adds only that one, so the common openings fill it.
+        let opening = self.opening.take();
+        let Some((opening, book)) = opening.zip(headquarters.book(sea.rules())) else {
+            return self.think(headquarters, sea);
+        };
+        if let Some((cell, cover)) = book.recall(opening) {
+            (self.opening, self.cover) = (Some(opening), cover.clone());
+            return *cell;
+        }
+        let cell = self.think(headquarters, sea);
+        if let Some(book) = headquarters.book(sea.rules()) {
+            book.note(opening, cell, &self.cover);
+        }
+        cell
+    }
+}
+
+impl Champion {
+    fn think(&mut self, headquarters: &mut Headquarters, sea: &Sea) -> Cell {
+        // The odds of two ships are exact without a census, which then serves only the endgame.
+        let effort = if sea.afloat().count() > 2 { headquarters.effort } else { headquarters.effort.min(10) };
+        let census = Census::take(&self.belief, sea, CENSUS_WORK * effort);
         let work = ENDGAME_WORK * headquarters.effort;
         // The search's work about doubles with every two layouts, so past this many it would rarely finish.
         let hopeful = |census: &&Census| census.layouts().len() + 6 <= 2 * work.max(1).ilog2() as usize;
@@ -135,13 +171,13 @@ impl Strategy for Champion {
             census.as_ref().filter(hopeful).and_then(|census| endgame::best_cell(census, &self.belief, sea, work));
         solved.unwrap_or_else(|| self.rate(headquarters, sea, census.as_ref()))
     }
-}
 
-impl Champion {
     /// The next shot of the sweep, if that is all that is left to do.
     fn sweep(&mut self, sea: &Sea, effort: usize) -> Option<Cell> {
         let berths = sweep::berths(&self.belief, sea).filter(|_| effort > 0)?;
         if self.sweep.is_empty() {
+            // The plan depends on the seed, so from here the answers no longer tell which cells were shot.
+            self.opening = None;
             self.sweep = sweep::plan(sea.rules(), berths, SWEEP_WORK * effort, &mut self.rng);
         }
         std::iter::from_fn(|| self.sweep.pop()).find(|&cell| berths.iter().any(|berth| berth.covers(cell)))

@@ -7,7 +7,7 @@ use ringside_battleship_strategies::{Champion, Density, HuntTarget};
 use ringside_sdk::battleship::{Layout, Rules, Sea};
 use ringside_sdk::{Clock, Game, Params, Player, Rng, Strategy};
 
-use crate::seas::{assorted, mean_shots, open};
+use crate::seas::{assorted, mean_shots, open, rules};
 
 fn sinks_every_fleet_without_a_repeat<S: Strategy<View = Sea>>() {
     let mut player = open::<S>(&[]);
@@ -63,6 +63,17 @@ fn plays_each_game_as_if_alone<S: Strategy<View = Sea>>() {
 fn other_games_in_a_worker_change_no_shot() {
     plays_each_game_as_if_alone::<Density>();
     plays_each_game_as_if_alone::<Champion>();
+}
+
+#[test]
+fn openings_that_the_champion_remembers_change_no_shot() {
+    let mut veteran = open::<Champion>(&[]);
+    for rules in [Rules::contest(), rules(4, 5, true, &[2, 3])] {
+        for (layout, seed) in Layout::uniform(rules, 8).zip(0..150) {
+            let shots = |player| layout.hunt::<Champion>(player, seed).unwrap();
+            assert_eq!(shots(&mut veteran), shots(&mut open::<Champion>(&[])), "{layout:?}");
+        }
+    }
 }
 
 #[test]

@@ -1,0 +1,40 @@
+//! Remembers the first shots of earlier games, which take the longest to choose.
+//!
+//! Until the sweep, a choice depends only on the rules and the answers so far. So the book changes no shot.
+
+use std::collections::BTreeMap;
+
+use ringside_sdk::battleship::{Cell, Shot};
+
+use super::cover::Cover;
+
+const MOST_BYTES: usize = 32 << 20;
+
+/// The answers so far: a 1, then five bits for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Opening(u128);
+
+impl Opening {
+    pub(super) const START: Self = Self(1);
+
+    /// One answer further, if there is room for it.
+    pub(super) fn then(self, shot: Shot) -> Option<Self> {
+        Some(Self(self.0.checked_mul(32)? + shot.ship.map_or(0, |ship| u128::from(ship.0) + 1)))
+    }
+}
+
+/// For one set of rules: the network's choice after each opening, and the cover as that choice left it.
+#[derive(Debug, Default)]
+pub(super) struct Book(BTreeMap<Opening, (Cell, Cover)>);
+
+impl Book {
+    pub(super) fn recall(&self, opening: Opening) -> Option<&(Cell, Cover)> {
+        self.0.get(&opening)
+    }
+
+    pub(super) fn note(&mut self, opening: Opening, cell: Cell, cover: &Cover) {
+        if self.0.len() * (size_of::<Cover>() + 2 * size_of_val(&cover.spared[..])) < MOST_BYTES {
+            self.0.insert(opening, (cell, cover.clone()));
+        }
+    }
+}
