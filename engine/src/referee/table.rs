@@ -133,8 +133,11 @@ impl<'a> Table<'a> {
             }
             Ok(()) => {
                 self.apply_reply(side, &mut running, limit.as_nanos() as u64);
-                self.check_conduct(side, &running, open);
-                self.sides[side].worker = Some(running);
+                if self.must_play_alone(side, &running) && open > 1 {
+                    self.start_over(side);
+                } else {
+                    self.sides[side].worker = Some(running);
+                }
                 return Ok(());
             }
             Err(trouble) => trouble.into_death()?,
@@ -146,12 +149,18 @@ impl<'a> Table<'a> {
             self.games[first].bury(&death);
         } else {
             self.sides[side].unexplained_death = Some(death.cause);
-            for game in &mut self.games {
-                game.parts[side].open = false;
-                game.break_off();
-            }
+            self.start_over(side);
         }
         Ok(())
+    }
+
+    /// Has every game replayed, now that a side's worker is gone. A worker never sees a game twice, since it could
+    /// remember what the first try revealed.
+    fn start_over(&mut self, side: usize) {
+        for game in &mut self.games {
+            game.parts[side].open = false;
+            game.break_off();
+        }
     }
 
     fn apply_reply(&mut self, side: usize, worker: &mut Worker, limit_ns: u64) {
@@ -168,7 +177,7 @@ impl<'a> Table<'a> {
     }
 
     /// Time that the kernel reports for a whole worker can be given to the right game only if one is open.
-    fn check_conduct(&mut self, side: usize, worker: &Worker, open: usize) {
+    fn must_play_alone(&self, side: usize, worker: &Worker) -> bool {
         let player = self.sides[side].player;
         if worker.is_distrusted() {
             let name = self.venue.header.name(player);
@@ -176,12 +185,11 @@ impl<'a> Table<'a> {
                 "{name:?} used far more time than its worker reported, so it is charged by the kernel's figures alone"
             ));
         }
-        if worker.is_distrusted() || worker.uses_threads() {
+        let alone = worker.is_distrusted() || worker.uses_threads();
+        if alone {
             self.desk.narrow(player);
-            if open > 1 {
-                self.games.iter_mut().for_each(LiveGame::break_off);
-            }
         }
+        alone
     }
 
     fn clear_away(&mut self) {
