@@ -21,8 +21,9 @@ pub(crate) fn keep(host: Pid, mut worker: Command) -> io::Result<std::convert::I
     startup::tie_to(host, DISMISS)?;
     process::set_child_subreaper(Some(process::getpid()))?;
     let worker = Pid::from_child(&worker.spawn()?);
-    // In a group of its own, the keeper survives a SIGKILL to the host's group.
-    process::setpgid(None, None)?;
+    // Outside the host's group, the keeper survives a SIGKILL to that group. It leaves the session too: otherwise the
+    // worker's exit could orphan the group, and the kernel hangs up on an orphaned group that has a stopped member.
+    process::setsid()?;
     startup::close_all_but(&[])?;
 
     let mut ending = None;
