@@ -33,7 +33,7 @@ def play(command: list[str], shard: str) -> bytes:
 
 def gather(scheduler: str | None, command: list[str], shards: int, folder: Path) -> list[Path]:
     """Returns the files of the shards that could be played."""
-    files = []
+    files: list[Path] = []
     with Client(scheduler) as client:
         names = (f"{index}/{shards}" for index in range(1, shards + 1))
         for future in as_completed([client.submit(play, command, name, retries=RETRIES) for name in names]):
