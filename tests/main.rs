@@ -5,6 +5,7 @@ mod checking;
 mod clock;
 mod debugging;
 mod extremes;
+mod dots_strategies;
 mod faults;
 mod header;
 mod hunters;

@@ -13,11 +13,13 @@ pub(super) struct Agenda {
     first: usize,
     stale: Vec<Port>,
     thrift: u8,
+    /// A rank also depends on chains two junctions away. Following those is most of the work, for a small gain.
+    is_thorough: bool,
 }
 
 impl Agenda {
     /// The agenda of a board with no line drawn. Chance orders the chains of one rank.
-    pub(super) fn new(network: &Network, thrift: u8, rng: &mut Rng) -> Self {
+    pub(super) fn new(network: &Network, thrift: u8, is_thorough: bool, rng: &mut Rng) -> Self {
         let mut stale: Vec<Port> = (0..network.port_count() as u16).step_by(2).map(Port).collect();
         (1..stale.len()).for_each(|last| stale.swap(last, rng.below(last + 1)));
         Self {
@@ -25,34 +27,32 @@ impl Agenda {
             first: 0,
             stale,
             thrift,
+            is_thorough,
         }
     }
 
-    /// Ranks anew the chains that have changed, and those that share a junction with them.
+    /// Ranks anew the chains that have changed, and those near them.
     pub(super) fn update(&mut self, network: &Network) {
         for &port in &network.changed {
             self.unlist(port);
+            self.stale.push(port);
         }
         for &port in &network.changed {
-            let ends = network.ends_at(network.node(port));
-            for &end in ends.iter().chain(network.is_end(port).then_some(&port)) {
-                let name = network.name(end);
-                self.unlist(name);
-                self.stale.push(name);
+            for &end in network.ends_at(network.node(port)) {
+                self.withdraw(network, end);
+                if self.is_thorough {
+                    network
+                        .ends_at(network.node(network.far(end)))
+                        .iter()
+                        .for_each(|&next| self.withdraw(network, next));
+                }
             }
         }
-        let mut stale = std::mem::take(&mut self.stale);
-        for port in stale.drain(..).filter(|&port| network.is_end(port) && network.name(port) == port) {
-            let place = RANKS + port.index();
-            if usize::from(self.links[place][0]) == place {
-                let rank = shape::rank(network, port, self.thrift);
-                let next = std::mem::replace(&mut self.links[rank][1], place as u16);
-                self.links[usize::from(next)][0] = place as u16;
-                self.links[place] = [rank as u16, next];
-                self.first = self.first.min(rank);
+        while let Some(port) = self.stale.pop() {
+            if network.is_end(port) && !self.is_listed(network.name(port)) {
+                self.list(network, network.name(port));
             }
         }
-        self.stale = stale;
         while self.first < RANKS && usize::from(self.links[self.first][1]) == self.first {
             self.first += 1;
         }
@@ -63,6 +63,25 @@ impl Agenda {
         let after = move |&place: &usize| Some(usize::from(self.links[place][1])).filter(|&next| next >= RANKS);
         let places = (self.first..RANKS).flat_map(move |rank| std::iter::successors(after(&rank), after));
         places.map(|place| Port((place - RANKS) as u16))
+    }
+
+    fn withdraw(&mut self, network: &Network, end: Port) {
+        if self.is_listed(network.name(end)) {
+            self.unlist(network.name(end));
+            self.stale.push(end);
+        }
+    }
+
+    fn is_listed(&self, port: Port) -> bool {
+        usize::from(self.links[RANKS + port.index()][0]) != RANKS + port.index()
+    }
+
+    fn list(&mut self, network: &Network, port: Port) {
+        let (place, rank) = (RANKS + port.index(), shape::rank(network, port, self.thrift));
+        let next = std::mem::replace(&mut self.links[rank][1], place as u16);
+        self.links[usize::from(next)][0] = place as u16;
+        self.links[place] = [rank as u16, next];
+        self.first = self.first.min(rank);
     }
 
     fn unlist(&mut self, port: Port) {

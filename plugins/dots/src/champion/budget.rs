@@ -18,7 +18,10 @@ const TRIFLE_MS: f64 = 0.15;
 /// An exact search gains about this many squares over the other methods at most, however large the board.
 const SOLVING_STAKE: f64 = 6.0;
 /// Control that is worth no more than this margin is not what decides a game.
-const PETTY_CONTROL: i32 = 6;
+const PETTY_CONTROL: i32 = 4;
+/// What keeping every rank on the agenda fresh takes, and what it saves.
+const THOROUGH_MS_A_LINE: f64 = 0.001;
+const THOROUGH_GAIN_PERCENT: f64 = 3.0;
 
 /// The work that one search may do.
 pub(super) struct Nodes {
@@ -80,6 +83,10 @@ impl Budget {
             still_to_concede: 0.0,
             conceded_in_all: 0.0,
         }
+    }
+
+    pub(super) fn affords_thorough_ranks(&self, lines: usize) -> bool {
+        lines as f64 * THOROUGH_MS_A_LINE <= self.pool_ms.min(THOROUGH_GAIN_PERCENT * self.percent_ms)
     }
 
     pub(super) fn begin_turn(&mut self, clock: Clock, conceded: usize, squares_left: usize) {

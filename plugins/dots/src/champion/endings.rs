@@ -59,13 +59,14 @@ pub(super) fn least_margin(census: &Census) -> i32 {
     if census.squares == 0 { 0 } else { margin_without_new_loops(census) - 8 * census.junctions as i32 }
 }
 
-/// A guess at the margin of whoever wins control. Short chains are shared, so they neither add to it nor cost a fee.
+/// A guess at the margin of whoever wins control. Short chains are shared and cost no fee, and most safe lines
+/// will join two chains into one.
 pub(super) fn likely_margin(census: &Census) -> i32 {
     let [safe, ones, twos, _] = census.chains.map(|count| count as i32);
     if census.squares == 0 {
         0
     } else {
-        margin_without_new_loops(census) + 4 * safe + 3 * ones + 2 * twos - census.junctions as i32
+        margin_without_new_loops(census) + 5 * safe / 2 + 3 * ones + 2 * twos - census.junctions as i32
     }
 }
 

@@ -8,6 +8,8 @@ use super::sets::Chain;
 use super::solver::odds_of_reply;
 use super::tangle::Tangle;
 
+/// With fewer squares, sacrifices weigh as much as control, and Nimstring misleads.
+const FEWEST_SQUARES: usize = 13;
 /// A trap is laid among at most so many chains.
 const TRAP_CHAINS: usize = 48;
 /// A trap that gives away a square must cut the opponent's chance of escape by so many thousandths.
@@ -17,7 +19,7 @@ const RISK_OF_A_SQUARE: i32 = 70;
 /// since its last safe lines lie far apart and leave little choice.
 pub(super) fn is_near(network: &Network) -> bool {
     let census = network.census();
-    census.short_chains() > 0 && census.chains[0] <= 60 + census.squares / 32
+    census.short_chains() > 0 && census.squares >= FEWEST_SQUARES && census.chains[0] <= 60 + census.squares / 256
 }
 
 /// About how many nodes [`Fight::is_won`] needs. The exponents are fitted to games on 5 to 12 dots.

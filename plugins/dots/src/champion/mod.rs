@@ -91,8 +91,9 @@ impl Strategy for Champion {
         workshop.values.forget();
         workshop.nimbers.forget();
         let network = Network::new(board.grid());
-        let agenda = Agenda::new(&network, workshop.knobs.thrift, &mut Rng::new(game.seed));
         let budget = Budget::new(game, workshop.knobs);
+        let is_thorough = budget.affords_thorough_ranks(board.grid().line_count());
+        let agenda = Agenda::new(&network, workshop.knobs.thrift, is_thorough, &mut Rng::new(game.seed));
         Ok(Self { offers: Offers::default(), network, lines_seen: 0, agenda, regions: None, budget })
     }
 

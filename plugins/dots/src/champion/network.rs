@@ -64,6 +64,16 @@ struct Hub {
     /// The first `degree` are free.
     ports: [Port; 4],
     degree: u8,
+    tally: Tally,
+}
+
+/// Counts of a junction's chains.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    /// Those of length 0.
+    pub(super) safe: u8,
+    /// Those that lead outside.
+    pub(super) exits: u8,
 }
 
 /// Running totals over the network.
@@ -104,12 +114,13 @@ impl Network {
         let link = |port: Port| Link { node: Node::OUTSIDE, role: Role::End, far: port.opposite(), length: 0 };
         let mut links: Vec<Link> = (0..2 * grid.line_count() as u16).map(Port).map(link).collect();
         let mut hubs = Vec::with_capacity(grid.square_count() + 1);
-        hubs.push(Hub { ports: [Port(0); 4], degree: 0 });
+        hubs.push(Hub { ports: [Port(0); 4], degree: 0, tally: Tally::default() });
         for square in grid.squares() {
             let [top, bottom, left, right] = grid.sides(square).map(Port::both);
             let ports = [top[1], bottom[0], left[1], right[0]];
             ports.iter().for_each(|port| links[port.index()].node = Node(square.0 + 1));
-            hubs.push(Hub { ports, degree: 4 });
+            let exits = ports.iter().filter(|port| grid.beside(port.line()).contains(&None)).count() as u8;
+            hubs.push(Hub { ports, degree: 4, tally: Tally { safe: 4, exits } });
         }
         let squares = grid.square_count();
         let census = Census { squares, junctions: squares, chains: [grid.line_count(), 0, 0, 0], loops: 0 };
@@ -154,6 +165,25 @@ impl Network {
     pub(super) fn ends_at(&self, node: Node) -> &[Port] {
         let hub = &self.hubs[node.index()];
         &hub.ports[..if hub.degree > 2 { hub.degree.into() } else { 0 }]
+    }
+
+    /// At a junction, the ends of the chains other than this one. At a fork the last of the three means nothing.
+    pub(super) fn others(&self, end: Port) -> [Port; 3] {
+        let [first, second, third, fourth] = self.hubs[self.node(end).index()].ports;
+        let skip = |is_past: bool, port, next| std::hint::select_unpredictable(is_past, next, port);
+        [
+            skip(end == first, first, second),
+            skip((end == first) | (end == second), second, third),
+            skip(end != fourth, third, fourth),
+        ]
+    }
+
+    pub(super) fn degree(&self, node: Node) -> usize {
+        self.hubs[node.index()].degree.into()
+    }
+
+    pub(super) fn tally(&self, junction: Node) -> Tally {
+        self.hubs[junction.index()].tally
     }
 
     /// The line with which to open a chain. In a chain of two it is the middle one, which cannot be declined.
@@ -222,7 +252,7 @@ impl Network {
 
     /// Deals with a junction that has lost a chain.
     fn settle(&mut self, node: Node) {
-        let Hub { ports: [one, other, ..], degree } = self.hubs[node.index()];
+        let Hub { ports: [one, other, ..], degree, .. } = self.hubs[node.index()];
         match degree {
             // Both ends of the chain were here, so this square and its last chain are on offer too.
             1 => {
@@ -231,7 +261,7 @@ impl Network {
                 self.draw(one.line());
             }
             2 => self.join(one, other),
-            _ => {}
+            _ => self.recount(node),
         }
     }
 
@@ -252,6 +282,16 @@ impl Network {
         for (end, far) in [(ends[0], ends[1]), (ends[1], ends[0])] {
             self.links[end.index()] = Link { node: self.node(end), role: Role::End, far, length };
         }
+        ends.into_iter().for_each(|end| self.recount(self.node(end)));
         self.changed.extend([one, other, ends[0], ends[1]]);
+    }
+
+    fn recount(&mut self, node: Node) {
+        let mut tally = Tally::default();
+        for &end in self.ends_at(node) {
+            tally.safe += u8::from(self.length(end) == 0);
+            tally.exits += u8::from(self.node(self.far(end)) == Node::OUTSIDE);
+        }
+        self.hubs[node.index()].tally = tally;
     }
 }

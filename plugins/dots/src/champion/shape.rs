@@ -11,6 +11,10 @@ use super::weights::WEIGHTS;
 const SHORT_RANKS: usize = 320;
 pub(super) const RANKS: usize = SHORT_RANKS + 128;
 
+/// Scores past these share the first rank or the last of the short ones.
+const BEST_SCORE: i32 = 288;
+const WORST_SCORE: i32 = -192;
+
 /// A node is the outside, a fork (three free sides) or a crossing (four).
 const NODE_KINDS: usize = 3;
 const NODE_PAIRS: usize = pair(0, NODE_KINDS);
@@ -29,7 +33,12 @@ const CLOSES_CYCLE: usize = LEAVES + CHAIN_KINDS;
 const BREAKS_PAIR: usize = CLOSES_CYCLE + NODE_KINDS;
 /// The same for a cycle of three.
 const BREAKS_TRIANGLE: usize = BREAKS_PAIR + NODE_PAIRS;
-pub(super) const FEATURES: usize = BREAKS_TRIANGLE + NODE_PAIRS;
+/// By the kind of a neighbouring chain, the kind of node that it shares with the gift, and how many of the other
+/// chains at its far end are safe.
+const SAFE_BEYOND: usize = BREAKS_TRIANGLE + NODE_PAIRS;
+/// The same, by how many of them lead outside.
+const EXITS_BEYOND: usize = SAFE_BEYOND + 2 * CHAIN_KINDS * 4;
+pub(super) const FEATURES: usize = EXITS_BEYOND + 2 * CHAIN_KINDS * 4;
 
 /// Numbers the unordered pairs.
 const fn pair(one: usize, other: usize) -> usize {
@@ -44,7 +53,8 @@ pub(super) fn rank(network: &Network, end: Port, thrift: u8) -> usize {
     if length < LONG.into() {
         let mut score = -(length as i32) * i32::from(thrift);
         features(network, end, |feature| score += i32::from(WEIGHTS[feature]));
-        return (SHORT_RANKS as i32 / 2 - score).clamp(0, SHORT_RANKS as i32 - 1) as usize;
+        return ((BEST_SCORE - score) * SHORT_RANKS as i32 / (BEST_SCORE - WORST_SCORE)).clamp(0, SHORT_RANKS as i32 - 1)
+            as usize;
     }
     let nodes = [end, network.far(end)].map(|end| network.node(end));
     // The receiver pays twice as much to decline a loop, so loops go early and cycles are left to become loops.
@@ -60,36 +70,41 @@ pub(super) fn rank(network: &Network, end: Port, thrift: u8) -> usize {
 /// Lists the features of a short chain.
 #[inline]
 pub(super) fn features(network: &Network, end: Port, mut found: impl FnMut(usize)) {
-    let kind = |node: Node| network.ends_at(node).len().saturating_sub(2);
+    let kind = |node: Node| network.degree(node).saturating_sub(2);
     let ends = [end, network.far(end)];
     let nodes = ends.map(|end| network.node(end));
     let mut neighbours = [[Node::OUTSIDE; 3]; 2];
-    for ((end, node), beyond) in ends.into_iter().zip(nodes).zip(&mut neighbours) {
-        let mut chains = [0; 3];
-        for (place, &other) in network.ends_at(node).iter().filter(|&&other| other != end).enumerate() {
-            beyond[place] = network.node(network.far(other));
-            chains[place] = usize::from(network.length(other).min(LONG)) * NODE_KINDS + kind(beyond[place]);
+    for (side, node) in nodes.into_iter().enumerate().filter(|&(_, node)| node != Node::OUTSIDE) {
+        let (others, beyond) = (network.others(ends[side]), &mut neighbours[side]);
+        let mut look_along = |place: usize| {
+            let (node_beyond, length) = (network.node(network.far(others[place])), network.length(others[place]));
+            let chain = usize::from(length.min(LONG)) * NODE_KINDS + kind(node_beyond);
+            let (context, tally) = (((kind(node) - 1) * CHAIN_KINDS + chain) * 4, network.tally(node_beyond));
+            found(SAFE_BEYOND + context + usize::from(tally.safe.saturating_sub((length == 0).into())));
+            found(EXITS_BEYOND + context + usize::from(tally.exits));
+            beyond[place] = node_beyond;
+            chain
+        };
+        let (first, second) = (look_along(0), look_along(1));
+        if network.degree(node) == 4 {
+            [first, second, look_along(2)].into_iter().for_each(|chain| found(LEAVES + chain));
+            continue;
         }
-        match kind(node) {
-            0 => {}
-            1 => {
-                found(JOINS + pair(chains[0], chains[1]));
-                if beyond[0] == node {
-                    found(CLOSES_CYCLE);
-                } else if beyond[0] == beyond[1] && beyond[0] != Node::OUTSIDE {
-                    found(CLOSES_CYCLE + kind(beyond[0]));
-                }
-            }
-            _ => chains.into_iter().for_each(|chain| found(LEAVES + chain)),
+        found(JOINS + pair(first, second));
+        if beyond[0] == node {
+            found(CLOSES_CYCLE);
+        } else if (beyond[0] == beyond[1]) & (beyond[0] != Node::OUTSIDE) {
+            found(CLOSES_CYCLE + kind(beyond[0]));
         }
     }
     let kinds = pair(kind(nodes[0]), kind(nodes[1]));
     found(GIFT + usize::from(network.length(end)) * NODE_PAIRS + kinds);
-    let is_next_to_first = |node: &Node| *node != Node::OUTSIDE && neighbours[0].contains(node);
-    if is_next_to_first(&nodes[1]) {
+    let is_next_to_first =
+        |node: Node| (node != Node::OUTSIDE) & neighbours[0].iter().fold(false, |is, &other| is | (other == node));
+    if is_next_to_first(nodes[1]) {
         found(BREAKS_PAIR + kinds);
     }
-    if neighbours[1].iter().any(is_next_to_first) {
+    if neighbours[1].into_iter().any(is_next_to_first) {
         found(BREAKS_TRIANGLE + kinds);
     }
 }

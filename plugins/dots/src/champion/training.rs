@@ -3,7 +3,7 @@
 //! No search takes part: a game's cost is what the learner would concede if it then won control.
 
 use ringside_sdk::Rng;
-use ringside_sdk::dots::Grid;
+use ringside_sdk::dots::{Grid, Line};
 
 use super::network::{LONG, Network, Port};
 use super::shape::{self, FEATURES};
@@ -11,10 +11,11 @@ use super::shape::{self, FEATURES};
 type Weights = [f32; FEATURES];
 
 const SIZES: [usize; 3] = [6, 8, 10];
-const STEPS: usize = 6000;
+const STEPS: usize = 12_000;
 const GAMES_A_STEP: usize = 32;
 /// A weight of 1 makes a gift e times as likely while learning, and is stored as this.
-const SCALE: f32 = 5.0;
+const SCALE: f32 = 3.0;
+const MOST_WEIGHT: f32 = i8::MAX as f32 / SCALE;
 
 /// Plays one game from an opening and returns its cost. Adds the gradient of its moves' log likelihood to `gradient`.
 fn play(opening: &Network, weights: &Weights, gradient: &mut Weights, rng: &mut Rng) -> f32 {
@@ -76,7 +77,7 @@ fn opening(size: usize, rng: &mut Rng) -> Network {
     let grid = Grid::new(size, size).unwrap();
     let mut network = Network::new(grid);
     for _ in 0..3 + rng.below(2) {
-        network.draw(ringside_sdk::dots::Line(rng.below(grid.line_count()) as u16));
+        network.draw(Line(rng.below(grid.line_count()) as u16));
     }
     network
 }
@@ -101,13 +102,14 @@ fn learn_weights() {
             recent_cost += (mean - recent_cost) / 300.0;
         }
         // Adam, with a rate that falls to nothing.
-        let rate = 0.06 * (1.0 - step as f32 / STEPS as f32);
+        let rate = 0.12 * (1.0 - step as f32 / STEPS as f32);
         for (feature, slope) in ascent.into_iter().enumerate() {
             momentum[feature] += (slope - momentum[feature]) * 0.1;
             variance[feature] += (slope * slope - variance[feature]) * 0.01;
-            weights[feature] += rate * momentum[feature] / (variance[feature].sqrt() + 0.2);
+            let moved = weights[feature] + rate * momentum[feature] / (variance[feature].sqrt() + 0.2);
+            weights[feature] = moved.clamp(-MOST_WEIGHT, MOST_WEIGHT);
         }
-        if step % 500 == 499 {
+        if step % 1000 == 999 {
             println!("step {}: {recent_cost:.2} squares a game", step + 1);
         }
     }
