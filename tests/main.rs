@@ -6,6 +6,7 @@ mod clock;
 mod debugging;
 mod extremes;
 mod dots_strategies;
+mod extremes;
 mod faults;
 mod header;
 mod hunters;

@@ -6,14 +6,18 @@ use ringside_sdk::{Clock, Game};
 
 use super::Knobs;
 
-/// About what a node takes on a server core of 2021, in the exact search and in Nimstring.
+/// About what a node takes on one core of an AMD EPYC, in the exact search and in Nimstring.
 const SOLVING_NODE_MS: f64 = 70e-6;
 const FIGHTING_NODE_MS: f64 = 130e-6;
 /// A game plans on this much of its limit, so a machine several times slower still keeps within it.
 const SHARE_OF_LIMIT: f64 = 0.15;
+/// Longer searches would overflow the tables.
+const MOST_MS: f64 = 30_000.0;
+/// Stands in for a penalty of 0, to keep the sums finite.
+const NO_PENALTY: f64 = 1e-12;
 /// However many searches a game has, together they may add this many times the percent allowed to one.
 const SEARCHES_A_GAME: f64 = 4.0;
-/// A search this short is always allowed. It is enough for the last dozen chains.
+/// A search this short is allowed even when the pool is dry. It is enough for the last dozen chains.
 const TRIFLE_MS: f64 = 0.15;
 /// An exact search gains about this many squares over the other methods at most, however large the board.
 const SOLVING_STAKE: f64 = 6.0;
@@ -60,7 +64,7 @@ impl Nodes {
 pub(super) struct Budget {
     knobs: Knobs,
     limit: Duration,
-    /// The time that adds 1% to the score. Infinite if there is no penalty.
+    /// The time that adds 1% to the score. Vast if there is no penalty.
     percent_ms: f64,
     /// The time that is left for all of the game's searches.
     pool_ms: f64,
@@ -72,14 +76,14 @@ pub(super) struct Budget {
 
 impl Budget {
     pub(super) fn new(game: &Game, knobs: Knobs) -> Self {
-        let percent_ms = 0.01 / game.penalty_per_ms.abs().max(f64::MIN_POSITIVE);
-        let planned_ms = SHARE_OF_LIMIT * game.limit.as_secs_f64() * 1e3;
+        let percent_ms = 0.01 / game.penalty_per_ms.max(knobs.least_penalty / 100.0).max(NO_PENALTY);
+        let planned_ms = (SHARE_OF_LIMIT * game.limit.as_secs_f64() * 1e3).min(MOST_MS);
         Self {
             knobs,
             limit: game.limit,
             percent_ms,
             pool_ms: planned_ms.min(SEARCHES_A_GAME * (knobs.fight_effort + knobs.solve_effort) * percent_ms),
-            trifle_ms: TRIFLE_MS.min(planned_ms / 8.0),
+            trifle_ms: TRIFLE_MS.min(planned_ms / 8.0).min(percent_ms / 4.0),
             still_to_concede: 0.0,
             conceded_in_all: 0.0,
         }
@@ -123,5 +127,46 @@ impl Budget {
             spent: 0,
             ms_each,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The budget as a game of 16 squares begins, when all that the opponent will take is at stake.
+    fn budget(limit_ms: u64, penalty_per_ms: f64, used_ms: u64) -> Budget {
+        let game = Game::new(0, 0, Duration::from_millis(limit_ms), penalty_per_ms);
+        let mut budget = Budget::new(&game, Knobs { solve_effort: 2.0, optimism: 0.0, ..Knobs::default() });
+        budget.begin_turn(Clock::from_nanos(used_ms * 1_000_000), 0, 16);
+        budget
+    }
+
+    fn granted_ms(budget: &Budget) -> f64 {
+        budget.for_solving(0.0).unwrap().left() as f64 * SOLVING_NODE_MS
+    }
+
+    #[test]
+    fn a_search_may_cost_its_effort_in_percent() {
+        for (penalty, ms) in [(0.01, 2.0), (0.001, 20.0), (0.04, 0.5)] {
+            assert!((granted_ms(&budget(10_000, penalty, 0)) - ms).abs() < 0.001, "{penalty}");
+        }
+    }
+
+    #[test]
+    fn with_no_penalty_a_hundred_searches_stay_well_within_the_limit() {
+        let (mut budget, mut total_ms) = (budget(1000, 0.0, 0), 0.0);
+        assert!(granted_ms(&budget) > 20.0);
+        for _ in 0..100 {
+            total_ms += granted_ms(&budget);
+            let nodes = budget.for_solving(0.0).unwrap();
+            budget.settle(Nodes { spent: nodes.granted, ..nodes });
+        }
+        assert!(total_ms < 250.0, "{total_ms}");
+    }
+
+    #[test]
+    fn nothing_is_searched_when_the_clock_is_nearly_spent() {
+        assert!(budget(1000, 0.0, 900).for_solving(1.0).is_none());
     }
 }

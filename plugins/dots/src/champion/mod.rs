@@ -48,6 +48,8 @@ ringside_sdk::params! {
         fight_effort: f64 = 2.5, 0.0..=20.0;
         /// The most that one exact search may add to the score, in percent
         solve_effort: f64 = 1.5, 0.0..=20.0;
+        /// It thinks as if each millisecond added at least this percent, whatever the tournament's penalty
+        least_penalty: f64 = 0.0, 0.0..=10.0;
         /// It starts a search that is forecast to need up to 2 to this power times the nodes that it may spend
         optimism: f64 = 0.0, -4.0..=4.0;
         /// How much it dislikes giving squares away only to shape the board

@@ -79,9 +79,11 @@ pub(super) fn features(network: &Network, end: Port, mut found: impl FnMut(usize
         let mut look_along = |place: usize| {
             let (node_beyond, length) = (network.node(network.far(others[place])), network.length(others[place]));
             let chain = usize::from(length.min(LONG)) * NODE_KINDS + kind(node_beyond);
-            let (context, tally) = (((kind(node) - 1) * CHAIN_KINDS + chain) * 4, network.tally(node_beyond));
-            found(SAFE_BEYOND + context + usize::from(tally.safe.saturating_sub((length == 0).into())));
-            found(EXITS_BEYOND + context + usize::from(tally.exits));
+            if node_beyond != Node::OUTSIDE {
+                let (context, tally) = (((kind(node) - 1) * CHAIN_KINDS + chain) * 4, network.tally(node_beyond));
+                found(SAFE_BEYOND + context + usize::from(tally.safe.saturating_sub((length == 0).into())));
+                found(EXITS_BEYOND + context + usize::from(tally.exits));
+            }
             beyond[place] = node_beyond;
             chain
         };

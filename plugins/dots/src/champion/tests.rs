@@ -119,6 +119,29 @@ fn assert_value(board: &Board, value: i32) {
 }
 
 #[test]
+fn the_network_has_the_chains_and_junctions_that_the_board_shows() {
+    let mut rng = Rng::new(5);
+    for board in (0..600).map(|round| random_board(round % 40, &mut rng)).filter(|board| !has_offers(board)) {
+        let Champion { network, agenda, .. } = begin(&mut champion(), &board);
+        let grid = board.grid();
+        let safe = board.free_lines().iter().filter(|&&line| board.is_safe(line)).map(|_| (0, false));
+        let mut shown: Vec<_> = board.chains().iter().map(|chain| (chain.length, chain.is_loop)).chain(safe).collect();
+        let mut kept: Vec<_> = agenda.chains().map(|end| (network.length(end).into(), network.is_loop(end))).collect();
+        shown.sort();
+        kept.sort();
+        assert_eq!(kept, shown);
+        let junctions = grid.squares().filter(|&square| board.sides_drawn(square) < 2);
+        for square in junctions.clone() {
+            let safe = board.free_sides(square).filter(|&line| board.is_safe(line)).count();
+            assert_eq!(usize::from(network.tally(network::Node(square.0 + 1)).safe), safe);
+        }
+        let census = network.census();
+        assert_eq!((census.chains_and_loops(), census.junctions), (shown.len(), junctions.count()));
+        assert_eq!(census.squares, grid.square_count() - board.their_squares());
+    }
+}
+
+#[test]
 fn the_search_agrees_with_brute_force() {
     let mut rng = Rng::new(1);
     for board in (0..1500).map(|round| random_board(6 + round % 11, &mut rng)).filter(|board| !has_offers(board)) {

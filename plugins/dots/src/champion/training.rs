@@ -11,11 +11,10 @@ use super::shape::{self, FEATURES};
 type Weights = [f32; FEATURES];
 
 const SIZES: [usize; 3] = [6, 8, 10];
-const STEPS: usize = 12_000;
+const STEPS: usize = 7000;
 const GAMES_A_STEP: usize = 32;
-/// A weight of 1 makes a gift e times as likely while learning, and is stored as this.
+/// A weight of 1 makes a gift e times as likely while learning, and is stored as this, up to the limit of a byte.
 const SCALE: f32 = 3.0;
-const MOST_WEIGHT: f32 = i8::MAX as f32 / SCALE;
 
 /// Plays one game from an opening and returns its cost. Adds the gradient of its moves' log likelihood to `gradient`.
 fn play(opening: &Network, weights: &Weights, gradient: &mut Weights, rng: &mut Rng) -> f32 {
@@ -102,12 +101,11 @@ fn learn_weights() {
             recent_cost += (mean - recent_cost) / 300.0;
         }
         // Adam, with a rate that falls to nothing.
-        let rate = 0.12 * (1.0 - step as f32 / STEPS as f32);
+        let rate = 0.15 * (1.0 - step as f32 / STEPS as f32);
         for (feature, slope) in ascent.into_iter().enumerate() {
             momentum[feature] += (slope - momentum[feature]) * 0.1;
             variance[feature] += (slope * slope - variance[feature]) * 0.01;
-            let moved = weights[feature] + rate * momentum[feature] / (variance[feature].sqrt() + 0.2);
-            weights[feature] = moved.clamp(-MOST_WEIGHT, MOST_WEIGHT);
+            weights[feature] += rate * momentum[feature] / (variance[feature].sqrt() + 0.2);
         }
         if step % 1000 == 999 {
             println!("step {}: {recent_cost:.2} squares a game", step + 1);
