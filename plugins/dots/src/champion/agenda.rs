@@ -41,10 +41,8 @@ impl Agenda {
             for &end in network.ends_at(network.node(port)) {
                 self.withdraw(network, end);
                 if self.is_thorough {
-                    network
-                        .ends_at(network.node(network.far(end)))
-                        .iter()
-                        .for_each(|&next| self.withdraw(network, next));
+                    let beyond = network.ends_at(network.node(network.far(end)));
+                    beyond.iter().for_each(|&next| self.withdraw(network, next));
                 }
             }
         }

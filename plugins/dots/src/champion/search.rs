@@ -10,6 +10,11 @@ use super::queue::Queue;
 use super::sets::{Chain, Chains, MAX_CHAINS};
 use super::table::Table;
 
+/// Gifts are tried in order of these costs, less a merit of at most this size.
+const CHAIN_LEFT_COST: i32 = 512;
+const SQUARE_GIVEN_COST: i32 = 200;
+const MOST_MERIT: i32 = 1024;
+
 /// What is known of a value.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bounds {
@@ -37,6 +42,7 @@ impl<'a> Search<'a> {
         if least >= goal {
             return Some(least);
         }
+        // An ending with an upper bound in the table has been here before.
         if most == position.squares() && position.short().is_empty() {
             if position.junctions() == 0 {
                 return Some(-loose_margin(position));
@@ -75,11 +81,8 @@ impl<'a> Search<'a> {
             } else if -length - least < goal {
                 best = best.max(-length - least);
             } else {
-                queue.push(
-                    512 * child.short().size() as i32 + 200 * length - self.merits[side][gift.index()],
-                    gift,
-                    (),
-                );
+                let cost = CHAIN_LEFT_COST * child.short().size() as i32 + SQUARE_GIVEN_COST * length;
+                queue.push(cost - self.merits[side][gift.index()], gift, ());
             }
         }
         queue.sort();
@@ -88,9 +91,9 @@ impl<'a> Search<'a> {
             best = best.max(self.verdict_on_gift(position, gift, goal)?);
             if best >= goal {
                 for (tried, ()) in queue.gifts().take_while(|&(tried, ())| tried != gift) {
-                    self.rate(side, tried, -1024, weight);
+                    self.rate(side, tried, -MOST_MERIT, weight);
                 }
-                self.rate(side, gift, 1024, weight);
+                self.rate(side, gift, MOST_MERIT, weight);
                 return Some(best);
             }
         }
@@ -107,6 +110,7 @@ impl<'a> Search<'a> {
         Some(best)
     }
 
+    /// Moves a merit towards the target, further for the `weight` of a larger position.
     fn rate(&mut self, side: usize, gift: Chain, target: i32, weight: i32) {
         let merit = &mut self.merits[side][gift.index()];
         *merit += (target - *merit) * weight / 2048;

@@ -13,7 +13,8 @@ pub(super) fn forecast(network: &Network, chains: &[Port]) -> f64 {
     (0.7 + 0.75 * (chains.len() - loose) as f64 + 0.55 * loose.min(8) as f64).exp2()
 }
 
-/// The best gift, or if the nodes run out the best that is proved not to lose. Lower numbers are preferred.
+/// The best gift, or if the nodes run out the best that is proved not to lose. Of equal gifts it picks the one
+/// that is easiest to answer wrongly, and then the lowest number.
 pub(super) fn best_gift(search: &mut Search, position: &Position) -> Option<Chain> {
     let (mut least, mut most, mut best) = (-position.squares() - 1, position.squares(), None);
     let mut goal = 1;
@@ -43,7 +44,8 @@ fn first_to_reach(search: &mut Search, position: &Position, goal: i32) -> Option
     Some((None, best))
 }
 
-/// If this short gift keeps the position's `value`: what the opponent loses by a hasty reply, in hundredths of a square.
+/// What the opponent loses by a hasty reply to a short gift, in hundredths of a square. The inner option is `None` if
+/// the gift does not keep the position's `value`.
 fn slips(search: &mut Search, position: &Position, gift: Chain, value: i32) -> Option<Option<i32>> {
     if search.verdict_on_gift(position, gift, value)? < value {
         return Some(None);
