@@ -7,6 +7,7 @@ mod debugging;
 mod extremes;
 mod dots_strategies;
 mod extremes;
+mod commands;
 mod faults;
 mod header;
 mod hunters;

@@ -1,5 +1,6 @@
 //! A tournament's settings: checked, with every default filled in, and with no file opened but the config itself.
 
+mod command;
 mod player;
 mod read;
 mod sprt;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use command::CommandLine;
 pub(crate) use player::{Located, PlayerConfig, Program};
 use serde::{Deserialize, Serialize};
 pub(crate) use sprt::{Metric, Sprt};

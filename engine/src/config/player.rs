@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::Isolation;
+use super::{CommandLine, Isolation};
 use crate::error::{Error, Result};
 use crate::input::{Table, Value};
 
@@ -36,6 +36,16 @@ pub(crate) enum Program {
     File(PathBuf),
     /// A library to be searched for, such as `ringside_dots`.
     Named(String),
+    /// A program that speaks the line protocol. It is never sandboxed.
+    Command(CommandLine),
+}
+
+impl Program {
+    /// What runs a file that is named on the command line: a command for a script or an executable, else a library.
+    pub fn of_file(path: &Path) -> Result<Self> {
+        let absolute = std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))?;
+        Ok(CommandLine::of_file(&absolute).map_or(Self::File(absolute), Self::Command))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -64,17 +74,27 @@ impl PlayerConfig {
     }
 
     pub(super) fn read(table: &Table) -> Result<Self> {
-        table.only(&["name", "plugin", "strategy", "params", "data", "isolation", "recent_winner"])?;
+        table.only(&[
+            "name",
+            "plugin",
+            "command",
+            "folder",
+            "strategy",
+            "params",
+            "data",
+            "isolation",
+            "recent_winner",
+        ])?;
         let text = |value: &Value| Located::read(value, |value| Ok(value.text()?.to_owned()));
         let param = |value: &Value| Located::read(value, |value| Ok((value.key.to_owned(), value.number()?)));
-        let program = table.read("plugin", |value| Located::read(value, read_plugin))?;
+        let isolation = table.read("isolation", |value| value.word(Isolation::WORDS))?;
         Ok(Self {
             name: table.read("name", text)?,
-            program: program.unwrap_or_else(|| Located::new(Program::BuiltIn, table.place())),
+            program: read_program(table, isolation)?,
             strategy: table.read("strategy", text)?,
             params: table.table("params")?.values().iter().map(param).collect::<Result<_>>()?,
             data: table.read("data", |value| Located::read(value, Value::path))?,
-            isolation: table.read("isolation", |value| value.word(Isolation::WORDS))?,
+            isolation,
             recent_winner: table.read("recent_winner", Value::boolean)?.unwrap_or(false),
         })
     }
@@ -108,9 +128,7 @@ impl PlayerConfig {
         let program = match path {
             None => Program::BuiltIn,
             Some(name) if !is_path(name) => Program::Named(name.into()),
-            Some(path) => {
-                Program::File(std::path::absolute(path).map_err(|error| Error::unreadable(path.as_ref(), &error))?)
-            }
+            Some(path) => Program::of_file(path.as_ref())?,
         };
         let strategy = strategy.map(|strategy| Located::new(strategy.to_owned(), &place));
         Ok(Self { strategy, params, ..Self::new(Located::new(program, place)) })
@@ -126,7 +144,25 @@ fn is_path(text: &str) -> bool {
     text.contains(['/', '.'])
 }
 
+fn read_program(player: &Table, isolation: Option<Isolation>) -> Result<Located<Program>> {
+    match (player.get("plugin"), player.get("command")) {
+        (Some(_), Some(command)) => Err(command.error("`plugin` and `command` are both set; keep one")),
+        (None, Some(_)) if isolation == Some(Isolation::Sandbox) => {
+            Err(player.error("isolation", "a `command` cannot be sandboxed; if you trust it, remove `isolation`"))
+        }
+        (None, Some(command)) => Located::read(&command, |it| CommandLine::read(it, player).map(Program::Command)),
+        _ if player.get("folder").is_some() => {
+            Err(player.error("folder", "`folder` is where a `command` runs, and this player has none; remove it"))
+        }
+        (Some(plugin), None) => Located::read(&plugin, read_plugin),
+        (None, None) => Ok(Located::new(Program::BuiltIn, player.place())),
+    }
+}
+
 fn read_plugin(value: &Value) -> Result<Program> {
     let text = value.text()?;
+    if text.ends_with(".py") {
+        return Err(value.error(format_args!("a script is no `plugin`; write command = [\"python3\", {text:?}]")));
+    }
     if is_path(text) { value.path().map(Program::File) } else { Ok(Program::Named(text.into())) }
 }

@@ -64,15 +64,18 @@ impl Config {
 impl PlayerConfig {
     /// The player's table in a config.
     pub fn settings(&self) -> Table {
-        let plugin = match &self.program.value {
-            Program::BuiltIn => None,
-            Program::File(file) => Some(path(file)),
-            Program::Named(name) => Some(name.as_str().into()),
+        let (plugin, command) = match &self.program.value {
+            Program::BuiltIn => (None, None),
+            Program::File(file) => (Some(path(file)), None),
+            Program::Named(name) => (Some(name.as_str().into()), None),
+            Program::Command(command) => (None, Some(command)),
         };
         let params: Table = self.params.iter().map(|param| (param.value.0.clone(), number(param.value.1))).collect();
         table([
             ("name", self.name.as_ref().map(|name| name.value.as_str().into())),
             ("plugin", plugin),
+            ("command", command.map(|command| command.words().collect::<Vec<_>>().into())),
+            ("folder", command.map(|command| path(&command.folder))),
             ("strategy", self.strategy.as_ref().map(|strategy| strategy.value.as_str().into())),
             ("params", (!params.is_empty()).then(|| params.into())),
             ("data", self.data.as_ref().map(|data| path(&data.value))),

@@ -14,6 +14,8 @@ pub(crate) struct Size {
     pub key: u64,
     /// The game's rules struct in the ABI.
     pub rules: Vec<u32>,
+    /// The same for the line protocol, as `key=value` fields.
+    pub rules_fields: String,
     /// The most moves in a legal turn.
     pub longest_turn: usize,
 }

@@ -152,6 +152,11 @@ impl<'a> Table<'a> {
         self.offset.map_or_else(|| self.document.name.clone(), |offset| self.document.place(offset))
     }
 
+    /// What the config's relative paths start from.
+    pub fn folder(&self) -> &'a Path {
+        &self.document.folder
+    }
+
     /// An error at `key`, or at the table if the key was left out.
     pub fn error(&self, key: &str, cause: impl Display) -> Error {
         Error::at(self.get(key).map_or_else(|| self.place(), |value| value.place()), cause)

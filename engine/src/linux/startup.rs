@@ -71,6 +71,12 @@ pub(crate) fn leave_interrupts_to_host() {
     }
 }
 
+/// Goes on ignoring interrupts, but by catching them, so that a program started from here has their default actions.
+pub(crate) fn pass_on_default_interrupts() -> io::Result<()> {
+    let catch = |signal| signal_hook::flag::register(signal, std::sync::Arc::default()).map(drop);
+    [libc::SIGINT, libc::SIGTERM, libc::SIGHUP].into_iter().try_for_each(catch)
+}
+
 /// Limits writable memory and the stack, and turns core files off.
 pub(crate) fn limit_resources(memory_bytes: u64) -> io::Result<()> {
     for (resource, wanted) in [(Resource::Data, memory_bytes), (Resource::Stack, STACK_BYTES), (Resource::Core, 0)] {

@@ -24,7 +24,7 @@ use crate::linux::snapshot::Snapshot;
 use crate::parallel;
 use crate::words::thousands;
 use crate::worker::Terms;
-use crate::worker::host::{Death, Entrant, Quarters, Trouble, Worker};
+use crate::worker::host::{Death, Entrant, Plugin, Quarters, Trouble, Worker};
 
 /// How to use the machine. None of it changes a move.
 #[derive(Clone, Copy, Debug)]
@@ -136,7 +136,7 @@ impl Roster {
                 }
                 Err(Trouble::Host(error)) => return Err(error),
                 Err(Trouble::Died(death)) => {
-                    let reason = explain(death, &member.entrant.quarters, member.entrant.plugin.path().is_some());
+                    let reason = explain(death, &member.entrant.quarters, &member.entrant.plugin);
                     match member.entered_as {
                         Some(file) => self.rejected.push(Rejected { file, reason }),
                         None => return Err(member.config.program.error(cannot_play(&member.config, &reason))),
@@ -211,7 +211,10 @@ impl Admission<'_> {
 }
 
 fn isolation(config: &Config, player: &PlayerConfig) -> Isolation {
-    player.isolation.unwrap_or(config.limits.isolation)
+    match player.program.value {
+        Program::Command(_) => Isolation::Process,
+        _ => player.isolation.unwrap_or(config.limits.isolation),
+    }
 }
 
 fn quarters(config: &Config, player: &PlayerConfig, echo_as: Option<String>) -> Quarters {
@@ -221,13 +224,14 @@ fn quarters(config: &Config, player: &PlayerConfig, echo_as: Option<String>) -> 
 fn cannot_play(player: &PlayerConfig, reason: &str) -> String {
     match &player.program.value {
         Program::File(path) => format!("{} cannot play: {reason}", path.display()),
+        Program::Command(command) => format!("`{command}` cannot play: {reason}"),
         _ => format!("{:?} cannot play: {reason}", player.name()),
     }
 }
 
 /// Why a library did not load or open, with the cure if the sandbox may be the cause.
-fn explain(mut death: Death, quarters: &Quarters, is_file: bool) -> String {
-    if is_file && quarters.isolation == Isolation::Sandbox {
+fn explain(mut death: Death, quarters: &Quarters, plugin: &Plugin) -> String {
+    if plugin.path().is_some() && plugin.command().is_none() && quarters.isolation == Isolation::Sandbox {
         death.cause +=
             r#" (if it needs files, processes or libraries of its own, and you trust it, set isolation = "process")"#;
     }

@@ -21,6 +21,7 @@ impl Stocked {
     pub fn load(program: &Program, quarters: &Quarters) -> Result<Result<Self, String>> {
         let plugin = match program {
             Program::File(path) => Plugin::read(path),
+            Program::Command(command) => Plugin::of_command(command),
             _ => Ok(Plugin::built_in()),
         };
         let plugin = match plugin {
@@ -35,7 +36,7 @@ impl Stocked {
         }
         match plugin.offers(quarters) {
             Ok(offers) => Ok(Ok(Self { plugin, offers })),
-            Err(Trouble::Died(death)) => Ok(Err(explain(death, quarters, plugin.path().is_some()))),
+            Err(Trouble::Died(death)) => Ok(Err(explain(death, quarters, &plugin))),
             Err(Trouble::Host(error)) => Err(error),
         }
     }

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Clock, Config, Isolation};
+use crate::config::{Clock, CommandLine, Config, Isolation};
+
+/// The most strategies in a plugin, and the most params of a strategy.
+pub(super) const MAX_ITEMS: usize = 1000;
 
 /// The host's first message.
 #[derive(Debug, Serialize, Deserialize)]
@@ -14,6 +17,8 @@ pub(super) struct Setup {
     pub memory_bytes: u64,
     /// The inherited snapshot of the library, or `None` for the built-in strategies.
     pub library: Option<RawFd>,
+    /// The program to run in place of any library.
+    pub command: Option<CommandLine>,
     /// Libraries outside the system's folders that it needs.
     pub dependencies: Vec<PathBuf>,
     /// The inherited snapshot of the `data` file.
@@ -31,6 +36,8 @@ pub(crate) struct Terms {
     pub clock: Clock,
     /// For each size, the game's rules struct.
     pub rules: Vec<Vec<u32>>,
+    /// For each size, the rules as the line protocol gives them.
+    pub rules_fields: Vec<String>,
     /// For each size, the most moves in a legal turn.
     pub longest_turns: Vec<usize>,
 }
@@ -39,7 +46,8 @@ impl Terms {
     pub fn new(config: &Config, strategy: usize, params: Vec<f64>) -> Self {
         let (rules, longest_turns) =
             config.rules.sizes().iter().map(|size| (size.rules.clone(), size.longest_turn)).unzip();
-        Self { strategy, params, clock: config.clock, rules, longest_turns }
+        let rules_fields = config.rules.sizes().iter().map(|size| size.rules_fields.clone()).collect();
+        Self { strategy, params, clock: config.clock, rules, rules_fields, longest_turns }
     }
 
     pub fn longest_turn(&self) -> usize {
@@ -58,6 +66,19 @@ pub(super) struct Hello {
 /// The worker's second message: what the library offers (nothing, if it was told to open a strategy), or why it
 /// cannot play.
 pub(super) type Loaded = Result<Vec<Offer>, String>;
+
+/// How a command broke off the line protocol. It is the last message of its worker.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Breach {
+    /// With this wait status, and with no answer to the request `asked`.
+    Exited {
+        status: i32,
+        asked: String,
+    },
+    Garbled(String),
+    /// It would never have answered.
+    Silent(String),
+}
 
 /// A strategy as its library describes it.
 #[derive(Clone, Debug, Serialize, Deserialize)]

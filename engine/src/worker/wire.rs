@@ -13,9 +13,10 @@ const MARK: u32 = u32::from_be_bytes(*b"Ring");
 const HEADER_WORDS: usize = 3;
 pub(super) const ENTRY_WORDS: usize = 4;
 
-/// The serial numbers of the two frames that a dying worker may send out of turn.
+/// The serial numbers of the frames that a dying worker may send out of turn.
 pub(super) const OUT_OF_MEMORY: u32 = u32::MAX;
 pub(super) const STACK_OVERFLOW: u32 = u32::MAX - 1;
+pub(super) const BREACH: u32 = u32::MAX - 2;
 
 /// Counts frames, and never reaches the numbers above.
 pub(super) fn next_serial(serial: u32) -> u32 {

@@ -70,7 +70,7 @@ impl Battleship {
         let max_shots = table.read("max_shots", |value| value.integer(ship_cells..=MAX_SHOTS))?;
         Ok(Self {
             sea,
-            size: [Size { rows: sea.rows(), cols: sea.cols(), key: 0, rules: abi_words(&sea), longest_turn: 1 }],
+            size: [size_of_sea(&sea)],
             boards: boards.unwrap_or(Boards::Drawn(10_000)),
             max_shots: max_shots.unwrap_or(20 * sea.cell_count() as u64) as u32,
             styles: Vec::new(),
@@ -82,6 +82,15 @@ impl Battleship {
     pub fn board_text(&self, deal: &[u32]) -> String {
         layout::write(&self.sea, deal)
     }
+}
+
+fn size_of_sea(sea: &Sea) -> Size {
+    let (rows, cols, diagonal) = (sea.rows(), sea.cols(), u8::from(sea.diagonal()));
+    let lengths: Vec<_> = sea.ships().map(|ship| sea.length(ship).to_string()).collect();
+    let letters: String = sea.ships().map(|ship| sea.letter(ship)).collect();
+    let rules_fields =
+        format!("rows={rows} cols={cols} diagonal={diagonal} lengths={} letters={letters}", lengths.join(","));
+    Size { rows, cols, key: 0, rules: abi_words(sea), rules_fields, longest_turn: 1 }
 }
 
 fn abi_words(sea: &Sea) -> Vec<u32> {

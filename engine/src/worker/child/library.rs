@@ -12,10 +12,8 @@ use super::Callee;
 use super::classic::Classic;
 use super::instance::Instance;
 use crate::games::GAMES;
+use crate::worker::setup::MAX_ITEMS;
 use crate::worker::{Offer, ParamInfo, Terms};
-
-/// The most strategies in a library, and the most params of a strategy.
-const MAX_ITEMS: usize = 1000;
 
 /// A plugin's strategies. Its code is never unloaded, since its threads may still be running.
 pub(crate) struct Library(Kind);

@@ -1,6 +1,7 @@
 //! The worker's end: confine the process, load the plugin, and answer requests until the host hangs up.
 
 mod classic;
+mod command;
 mod instance;
 mod library;
 mod session;
@@ -8,7 +9,7 @@ mod stopwatch;
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, RawFd};
 
 pub(crate) use library::Library;
 use rustix::process::{Pid, Signal};
@@ -50,7 +51,15 @@ impl Link {
 
     fn send(&mut self, outbox: &mut Outbox) -> io::Result<()> {
         self.sent = wire::next_serial(self.sent);
-        self.replies.write_all(outbox.seal(self.sent))
+        self.send_as(self.sent, outbox)
+    }
+
+    fn send_as(&mut self, serial: u32, outbox: &mut Outbox) -> io::Result<()> {
+        self.replies.write_all(outbox.seal(serial))
+    }
+
+    fn descriptors(&self) -> [RawFd; 2] {
+        [self.requests.as_raw_fd(), self.replies.as_raw_fd()]
     }
 }
 
@@ -71,9 +80,12 @@ pub(crate) fn serve(parent: Pid) -> io::Result<()> {
     }
     let setup: Setup = wire::json(link.inbox.payload())?;
     link.inbox.advance();
+    if let Some(command) = &setup.command {
+        return command::serve(&mut link, &setup, command);
+    }
 
     let data = setup.data.map(startup::map_snapshot).transpose()?;
-    let pipes = [link.requests.as_raw_fd(), link.replies.as_raw_fd()];
+    let pipes = link.descriptors();
     startup::close_all_but(&[0, 1, 2].into_iter().chain(pipes).chain(setup.library).collect::<Vec<_>>())?;
     let words = |serial| Outbox::default().seal(serial).to_vec();
     LastWords {

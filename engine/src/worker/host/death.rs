@@ -6,6 +6,10 @@ use std::time::Duration;
 
 use crate::error::Error;
 use crate::games::FaultKind;
+use crate::worker::setup::Breach;
+
+/// What the runtimes of Python, Java, C++, Rust and Go print as they die for lack of memory.
+const OUT_OF_MEMORY: &[&str] = &["MemoryError", "std::bad_alloc", "memory allocation of", "out of memory"];
 
 /// Why a worker gave no answer.
 #[derive(Debug)]
@@ -69,6 +73,20 @@ impl Death {
             }
         };
         Self::new(FaultKind::Crash, cause)
+    }
+
+    pub(super) fn of_breach(breach: Breach, output: &str, memory_mb: u64) -> Self {
+        match breach {
+            Breach::Garbled(cause) => Self::new(FaultKind::Crash, cause),
+            Breach::Silent(cause) => Self::new(FaultKind::Timeout, cause),
+            Breach::Exited { .. } if OUT_OF_MEMORY.iter().any(|sign| output.contains(sign)) => {
+                Self::out_of_memory(memory_mb)
+            }
+            Breach::Exited { status, asked } => {
+                let death = Self::of_exit(Some(ExitStatus::from_raw(status)), output);
+                Self { cause: format!("{}, leaving `{asked}` unanswered", death.cause), ..death }
+            }
+        }
     }
 
     /// The cause, with what the plugin last printed.

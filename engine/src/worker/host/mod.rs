@@ -89,6 +89,9 @@ impl Worker {
 
         let words = request_words + claim.words;
         reply.add(match clock.kind {
+            // A command has no figures of its own to check: all its CPU time is charged, and its bridge times the wall.
+            ClockKind::Cpu if self.process.is_command => cpu_ns,
+            ClockKind::Wall if self.process.is_command => 0,
             ClockKind::Cpu => self.ledger.settle_cpu(&claim, words, cpu_ns),
             ClockKind::Wall if suspended => 0,
             ClockKind::Wall => {
@@ -131,7 +134,7 @@ impl Worker {
 
     /// Holds its threads still while it has no game, so that they neither think for free nor are charged for it.
     pub fn set_resting(&mut self, resting: bool) {
-        if self.uses_threads() {
+        if self.uses_threads() || self.process.is_command {
             self.process.set_stopped(resting);
         }
     }

@@ -10,7 +10,8 @@ use std::sync::OnceLock;
 use super::elf::{self, Needs};
 use super::process::Process;
 use super::{Quarters, Trouble};
-use crate::error::{Error, Result};
+use crate::config::CommandLine;
+use crate::error::{Error, Result, why_unreadable};
 use crate::input::{Fingerprint, Hashing};
 use crate::linux::snapshot::Snapshot;
 use crate::worker::Offer;
@@ -18,27 +19,48 @@ use crate::worker::Offer;
 const SEARCH_PATH: &str = "LD_LIBRARY_PATH";
 
 pub(crate) struct Plugin {
-    /// `None` for the built-in strategies.
+    /// `None` for the built-in strategies and for a command.
     pub(super) snapshot: Option<Snapshot>,
+    command: Option<(CommandLine, Fingerprint)>,
     path: PathBuf,
     needs: Needs,
 }
 
 impl Plugin {
     pub fn built_in() -> Self {
-        Self { snapshot: None, path: PathBuf::new(), needs: Needs::default() }
+        Self { snapshot: None, command: None, path: PathBuf::new(), needs: Needs::default() }
     }
 
     /// Takes a snapshot of a library, or says why the file is no plugin.
     pub fn read(path: &Path) -> Result<Self, String> {
         let snapshot = Snapshot::take(path)?;
         let needs = elf::inspect(&snapshot.bytes().map_err(|error| error.to_string())?)?;
-        Ok(Self { snapshot: Some(snapshot), path: path.into(), needs })
+        Ok(Self { snapshot: Some(snapshot), command: None, path: path.into(), needs })
     }
 
-    /// `None` for the built-in strategies.
+    /// A command goes by the hash of its words and of the files that they name.
+    pub fn of_command(command: &CommandLine) -> Result<Self, String> {
+        let hash = |content: &mut dyn io::Read| {
+            let mut content = Hashing::new(content);
+            io::copy(&mut content, &mut io::sink()).map(|_| content.finish(command.to_string().as_ref()))
+        };
+        let mut parts: Vec<_> = command.words().map(String::from).collect();
+        for file in command.files() {
+            let hashed = File::open(&file).and_then(|mut file| hash(&mut file));
+            parts.push(hashed.map_err(|error| format!("{}: {}", file.display(), why_unreadable(&error)))?.sha256);
+        }
+        let fingerprint = hash(&mut parts.join("\0").as_bytes()).map_err(|error| error.to_string())?;
+        let path = command.files().next().unwrap_or_else(|| command.program.clone().into());
+        Ok(Self { command: Some((command.clone(), fingerprint)), path, ..Self::built_in() })
+    }
+
+    pub fn command(&self) -> Option<&CommandLine> {
+        self.command.as_ref().map(|(command, _)| command)
+    }
+
+    /// The library, or the first file that a command names. `None` for the built-in strategies.
     pub fn path(&self) -> Option<&Path> {
-        self.snapshot.is_some().then_some(&self.path)
+        (self.snapshot.is_some() || self.command.is_some()).then_some(&self.path)
     }
 
     /// `libfoo.so` is `foo`.
@@ -59,7 +81,9 @@ impl Plugin {
 
     pub fn fingerprint(&self) -> Result<Fingerprint> {
         static ENGINE: OnceLock<Fingerprint> = OnceLock::new();
-        if let Some(known) = self.snapshot.as_ref().map(|snapshot| &snapshot.fingerprint).or(ENGINE.get()) {
+        let of_library = self.snapshot.as_ref().map(|snapshot| &snapshot.fingerprint);
+        let of_command = self.command.as_ref().map(|(_, fingerprint)| fingerprint);
+        if let Some(known) = of_library.or(of_command).or(ENGINE.get()) {
             return Ok(known.clone());
         }
         let failed = |error| Error::Failed(format!("cannot read the engine's own executable: {error}"));

@@ -25,6 +25,7 @@ use crate::worker::{Offer, Terms};
 /// Three pipes and a handle on the process.
 pub(crate) const DESCRIPTORS_PER_WORKER: u64 = 4;
 const MAX_JSON_WORDS: usize = 1 << 20;
+const MAX_BREACH_WORDS: usize = 1024;
 const MAX_THREADS: u64 = 1024;
 const WEIGH_EVERY: Duration = Duration::from_millis(50);
 /// How long `close` may take.
@@ -34,6 +35,7 @@ pub(super) struct Process {
     /// The worker, or its keeper.
     child: Child,
     quarters: Quarters,
+    pub is_command: bool,
     /// The process whose time and memory are the player's.
     pid: Pid,
     /// Signals go through this, so that they cannot reach a stranger that has been given the same number.
@@ -80,12 +82,16 @@ impl Process {
         data: Option<&Snapshot>,
         terms: Option<&Terms>,
     ) -> io::Result<(Self, Outbox)> {
+        let is_command = plugin.command().is_some();
+        let isolation = if is_command { Isolation::Process } else { quarters.isolation };
+        let quarters = Quarters { isolation, ..quarters.clone() };
         let library = plugin.snapshot.as_ref().map(Snapshot::inheritable).transpose()?;
         let data = data.map(Snapshot::inheritable).transpose()?;
         let setup = Outbox::json(&Setup {
             isolation: quarters.isolation,
             memory_bytes: quarters.memory_mb << 20,
             library: library.as_ref().map(AsRawFd::as_raw_fd),
+            command: plugin.command().cloned(),
             dependencies: plugin.dependencies(),
             data: data.as_ref().map(AsRawFd::as_raw_fd),
             terms: terms.cloned(),
@@ -102,13 +108,14 @@ impl Process {
         let process = Self {
             pid: Pid::from_child(&child),
             child,
-            quarters: quarters.clone(),
             handle: None,
             cpu: None,
             requests: Some(requests),
             replies,
             output: Output::new(output, quarters.echo_as.clone()),
             inbox: Inbox::default(),
+            quarters,
+            is_command,
             received: 0,
             weighed: Instant::now(),
             missing_protections: Vec::new(),
@@ -172,12 +179,16 @@ impl Process {
         Ok(())
     }
 
-    fn has_reply(&self, max_words: usize) -> Result<bool, Death> {
-        match self.inbox.peek(max_words) {
+    fn has_reply(&mut self, max_words: usize) -> Result<bool, Death> {
+        match self.inbox.peek(if self.is_command { max_words.max(MAX_BREACH_WORDS) } else { max_words }) {
             Ok(None) => Ok(false),
             Ok(Some(serial)) if serial == self.received => Ok(true),
             Ok(Some(wire::OUT_OF_MEMORY)) => Err(Death::out_of_memory(self.quarters.memory_mb)),
             Ok(Some(wire::STACK_OVERFLOW)) => Err(Death::new(FaultKind::Crash, "it died of SIGSEGV, a stack overflow")),
+            Ok(Some(wire::BREACH)) if self.is_command => {
+                let breach = wire::json(self.inbox.payload()).map_err(|Garbled| garbled())?;
+                Err(Death::of_breach(breach, &self.output.last_lines(), self.quarters.memory_mb))
+            }
             _ => Err(garbled()),
         }
     }
@@ -211,7 +222,9 @@ impl Process {
         }
         let cpu = Duration::from_nanos(self.cpu_ns().saturating_sub(cpu_before_ns));
         let verdict = watchdog.check(Look { passed, cpu, activity });
-        verdict.map_err(|overdue| Death { charged: overdue.charged, ..Death::new(FaultKind::Timeout, overdue.cause) })
+        let waits = self.is_command && activity == Activity::Blocked;
+        let cure = if waits { "; a command must flush standard output after each answer" } else { "" };
+        verdict.map_err(|late| Death { charged: late.charged, ..Death::new(FaultKind::Timeout, late.cause + cure) })
     }
 
     /// The kernel's own limit misses pages that were written and then made read-only, and threads' kernel memory.

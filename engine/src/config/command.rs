@@ -1,0 +1,72 @@
+//! A player that is a program of its own, and speaks the line protocol.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::input::{Table, Value};
+use crate::words::shell_word;
+
+/// What to run, and where. No shell is involved.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct CommandLine {
+    pub program: String,
+    pub arguments: Vec<String>,
+    /// The working folder; absolute.
+    pub folder: PathBuf,
+}
+
+impl CommandLine {
+    /// Reads the `command` of a player's table.
+    pub(super) fn read(command: &Value, player: &Table) -> Result<Self> {
+        let wrong = || command.expected(r#"a program and its arguments, like ["python3", "bot.py"]"#);
+        let words = command.list().map_err(|_| wrong())?;
+        let mut words = words.iter().map(|word| word.text().map(String::from));
+        Ok(Self {
+            program: words.next().ok_or_else(wrong)??,
+            arguments: words.collect::<Result<_>>()?,
+            folder: player.read("folder", Value::path)?.unwrap_or_else(|| player.folder().into()),
+        })
+    }
+
+    /// The command that runs a file in its own folder, if it is a script or an executable. `path` is absolute.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        let (folder, name) = (path.parent()?.to_owned(), path.file_name()?.to_str()?);
+        if name.ends_with(".so") || name.contains(".so.") || !path.is_file() {
+            return None;
+        }
+        let mut head = Vec::new();
+        File::open(path).ok()?.take(64).read_to_end(&mut head).ok()?;
+        let has_entry_point = goblin::elf::Elf::parse_header(&head).is_ok_and(|header| header.e_entry != 0);
+        let runs_itself = head.starts_with(b"#!") || has_entry_point;
+        let is_executable = rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
+        let file = format!("./{name}");
+        if name.ends_with(".py") && !(runs_itself && is_executable) {
+            return Some(Self { program: "python3".into(), arguments: vec![file], folder });
+        }
+        runs_itself.then_some(Self { program: file, arguments: Vec::new(), folder })
+    }
+
+    /// The program, then its arguments.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        [&self.program].into_iter().chain(&self.arguments).map(String::as_str)
+    }
+
+    /// The files that it names, also as `--option=FILE`. A program that is looked for on the PATH is not one of them.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let program = Some(self.program.as_str()).filter(|program| program.contains('/'));
+        let arguments = self.arguments.iter().flat_map(|word| [Some(&word[..]), word.split_once('=').map(|it| it.1)]);
+        let paths = program.into_iter().chain(arguments.flatten()).map(|word| self.folder.join(word));
+        paths.filter(|path| path.is_file()).map(|path| path.components().collect())
+    }
+}
+
+impl fmt::Display for CommandLine {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.words().map(shell_word).collect::<Vec<_>>().join(" "))
+    }
+}

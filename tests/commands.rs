@@ -1,0 +1,177 @@
+//! Command players: programs that speak the line protocol get the same clock, faults and results as libraries.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use crate::arena::{Arena, assert_mentions, list, number};
+
+const TALKER: &str = include_str!("fixtures/talker.sh");
+
+fn arena() -> Arena {
+    let arena = Arena::new();
+    arena.write("talker.sh", TALKER);
+    arena
+}
+
+/// The talker, running `code` before it answers each `request`.
+fn talker(name: &str, request: &str, code: &str) -> String {
+    format!("[[player]]\nname = '{name}'\ncommand = ['sh', 'talker.sh', '{request}', '''{code}''']\n")
+}
+
+/// A Python hunter that runs `code` for each `play`, with the next cell in `n`.
+fn python(name: &str, code: &str) -> String {
+    let program = format!(
+        "import sys, time, threading\nn = 0\nfor line in sys.stdin:\n \
+         if line.startswith('play'):\n  {code}\n  n += 1\n \
+         else: n = 0; print('strategy battleship py\\nok' if line.startswith('hello') else 'ok', flush=True)"
+    );
+    format!("[[player]]\nname = '{name}'\ncommand = ['python3', '-IS', '-c', '''{program}''']\n")
+}
+
+fn hunt(settings: &str, players: &[String]) -> String {
+    format!("game = 'battleship'\nseed = 1\n{settings}\n{}", players.concat())
+}
+
+#[test]
+fn a_command_is_told_its_params_data_rules_and_news() {
+    let arena = arena();
+    arena.write("weights.bin", "heavy\n");
+    let players = [
+        talker("open", "open", r#"cat "${fields#*data=}" >&2"#) + "params.first = 7\ndata = 'weights.bin'\n",
+        talker("begin", "begin", "echo $fields >&2"),
+        talker("end", "end", "echo $fields >&2"),
+    ];
+    let run = arena.run(&hunt("battleship.boards = 1", &players), &["--show-output"]);
+    let (game, seat) = run.seats("end")[0];
+    let board = game["board"].as_str().unwrap();
+    let last = board.rfind(|cell| cell != '.').unwrap();
+    let sinking = last + (("SDCAB".find(&board[last..=last]).unwrap() + 1) << 16) + (1 << 24);
+    assert_eq!(seat["shots"], last + 1);
+    assert_eq!(list(&run.seats("open")[0].0["moves"])[..2], [7, 8]);
+    assert_mentions(
+        &run.stderr,
+        &[
+            "[open] heavy",
+            "limit_ns=10000000000 penalty_per_ms=0 rows=10 cols=10 diagonal=1 lengths=2,3,4,5,6 letters=SDCAB",
+            &format!("[end] news={sinking} used_ns="),
+            "finished=1",
+        ],
+    );
+}
+
+#[test]
+fn each_breach_of_the_protocol_is_named_and_forfeits_its_game() {
+    let cases: [(String, &str, &[&str]); 11] = [
+        (talker("0", "play", "echo thinking..."), "crash", &["garbled line \"thinking...\"", "standard error"]),
+        (talker("1", "end", "echo 5"), "crash", &["in `end`", "garbled", "`ok`"]),
+        (talker("2", "play", "echo bye >&2; exit 3"), "crash", &["exited with status 3", "`play` unanswered", "bye"]),
+        (talker("3", "play", "sleep 60 & exit"), "crash", &["exited with status 0"]),
+        (talker("4", "play", "kill 0"), "crash", &["SIGTERM"]),
+        (talker("5", "play", "printf 5; continue"), "timeout", &["newline"]),
+        (talker("6", "play", "echo error no idea; continue"), "error", &["no idea"]),
+        (talker("7", "play", "echo 100; continue"), "illegal", &["off the board"]),
+        (talker("8", "play", "while :; do :; done"), "timeout", &["still thinking"]),
+        (python("9", "print(n)"), "timeout", &["`play`", "flush"]),
+        (python("10", "bytearray(1 << 30)"), "memory", &["64 MB"]),
+    ];
+    let players: Vec<_> = cases.iter().map(|case| case.0.clone()).chain([talker("sound", "none", ":")]).collect();
+    let run = arena().run(&hunt("battleship.boards = 2\nclock.limit_ms = 200\nlimits.memory_mb = 64", &players), &[]);
+    for (index, (_, kind, detail)) in cases.iter().enumerate() {
+        let faults = run.faults(&index.to_string());
+        assert_eq!((faults.len(), &faults[0].1["kind"]), (2, &(*kind).into()), "{}", faults[0].1);
+        assert_mentions(faults[0].1["detail"].as_str().unwrap(), detail);
+    }
+    assert_eq!(run.standing("sound")["faults"], 0);
+}
+
+#[test]
+fn a_silent_command_with_threads_times_out_with_a_word_on_flushing() {
+    let player = python("shy", "threading.Timer(60, print).start(); print(n)");
+    let run = arena().run(&hunt("battleship.boards = 1\nclock.limit_ms = 100", &[player]), &[]);
+    assert_mentions(run.faults("shy")[0].1["detail"].as_str().unwrap(), &["blocked", "flush"]);
+}
+
+#[test]
+fn a_command_pays_for_its_thought_and_not_for_starting() {
+    let burn = "t = time.process_time()\n  while time.process_time() < t + 0.001: pass\n  ";
+    let players = [
+        python("thinks", &format!("{burn}print(n, flush=True)")),
+        python("ponders", &format!("print(n, flush=True); {burn}")),
+        python("sleeps", "time.sleep(0.001); print(n, flush=True)"),
+        talker("starts", "open", "n=0; while [ $n -lt 100000 ]; do n=$((n + 1)); done"),
+    ];
+    let ms_a_shot = |kind: &str| {
+        let run = arena().run(&hunt(&format!("battleship.boards = 1\nclock.kind = '{kind}'"), &players), &[]);
+        assert!(!run.stderr.contains("warning"), "{}", run.stderr);
+        let seats = ["thinks", "ponders", "sleeps", "starts"].map(|player| run.seats(player)[0].1);
+        seats.map(|seat| number(&seat["time_ns"]) / 1e6 / number(&seat["shots"]))
+    };
+    let [thinks, ponders, sleeps, starts] = ms_a_shot("cpu");
+    assert!((1.0..1.5).contains(&thinks) && (1.0..1.5).contains(&ponders), "{thinks} and {ponders}");
+    assert!(sleeps < 0.5 && starts < 0.5, "{sleeps} and {starts}");
+    assert!(ms_a_shot("wall")[2] >= 1.0);
+}
+
+#[test]
+fn a_command_that_cannot_start_stops_the_run_with_the_cure() {
+    let arena = arena();
+    for (player, parts) in [
+        ("command = 'sh talker.sh'", &["line 3", r#"["python3", "bot.py"]"#][..]),
+        ("command = ['sh talker.sh']", &["each word its own quotes"]),
+        ("command = ['talker.sh']", &["\"./talker.sh\""]),
+        ("command = ['./talker.sh']", &["chmod +x"]),
+        ("command = ['sh', 'absent.sh']", &["exited with status", "`hello` unanswered", "absent.sh"]),
+        ("command = ['sh', 'talker.sh', 'hello', 'continue']", &["`hello`", "flush"]),
+        ("command = ['sh', 'talker.sh', 'hello', 'echo ok']", &["strategy GAME NAME"]),
+        ("command = ['sh', 'talker.sh', 'open', 'echo error no weights']", &["`open`", "no weights"]),
+        ("command = ['sh', 'talker.sh']\nparams.first = 100", &["line 4", "from 0 to 99"]),
+        ("command = ['sh', 'talker.sh']\nisolation = 'sandbox'", &["line 4", "cannot be sandboxed"]),
+        ("command = ['sh', 'talker.sh']\nplugin = 'libx.so'", &["both set"]),
+        ("plugin = 'bot.py'", &[r#"command = ["python3", "bot.py"]"#]),
+    ] {
+        assert_mentions(&arena.refuse(format!("game = 'battleship'\n[[player]]\n{player}")), parts);
+    }
+}
+
+#[test]
+fn no_process_of_a_command_outlives_the_run() {
+    let arena = arena();
+    let player = talker("parent", "begin", "setsid sleep 60 & echo $$ $! >> pids");
+    arena.run(&hunt("battleship.boards = 2", &[player]), &[]);
+    let pids = fs::read_to_string(arena.path("pids")).unwrap();
+    assert_eq!(pids.split_whitespace().count(), 4);
+    assert!(pids.split_whitespace().all(|pid| !Path::new("/proc").join(pid).exists()), "{pids}");
+}
+
+#[test]
+fn a_command_resumes_in_its_own_folder_unless_its_script_has_changed() {
+    let arena = Arena::new();
+    let player = talker("slow", "begin", "[ -e go ] || { touch waiting; sleep 60; }");
+    arena.write("bots/talker.sh", TALKER).write("bots/cup.toml", hunt("battleship.boards = 3", &[player]));
+    let mut command = arena.command(&["run", "bots/cup.toml", "--out", "cup.db"]);
+    let (mut host, started) = (command.stderr(std::process::Stdio::null()).spawn().unwrap(), Instant::now());
+    while !arena.path("bots/waiting").exists() && started.elapsed() < Duration::from_secs(60) {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    rustix::process::kill_process(rustix::process::Pid::from_child(&host), rustix::process::Signal::INT).unwrap();
+    assert_eq!(host.wait().unwrap().code(), Some(130));
+
+    arena.write("bots/go", "").write("bots/talker.sh", format!("{TALKER}# improved\n"));
+    assert_mentions(&arena.ringside(&["resume", "cup.db"]).refusal(), &["talker.sh", "has changed"]);
+    arena.write("bots/talker.sh", TALKER).ringside(&["resume", "cup.db"]).success();
+    let resumed = arena.stored("cup.db");
+    assert_eq!((resumed.games.len(), resumed.faults("slow").len()), (3, 0));
+    let resolved = arena.ringside(&["report", "cup.db", "--format", "config"]).success().stdout;
+    assert_eq!(arena.run(&resolved, &[]).play(), resumed.play());
+}
+
+#[test]
+fn an_executable_file_is_a_player_on_the_command_line() {
+    let arena = arena();
+    fs::set_permissions(arena.path("talker.sh"), Permissions::from_mode(0o755)).unwrap();
+    let board = "SS........DDD.......CCCC......AAAAA.....BBBBBB....".to_owned() + &".".repeat(50);
+    let said = arena.write("boards.txt", board).ringside(&["hunt", "--hunter", "talker.sh,first=99"]).success();
+    assert_eq!(said.stdout, "Total Shots to sink all ships = 47\n");
+}
