@@ -28,6 +28,8 @@ mod worker;
 
 mod results;
 
+mod reuse;
+
 mod sequential;
 
 mod tuning;

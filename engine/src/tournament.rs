@@ -99,7 +99,7 @@ impl Tournament {
     }
 
     /// The ways in which this run is less safe than its organiser may think.
-    fn warnings(&self) -> Vec<String> {
+    pub(crate) fn warnings(&self) -> Vec<String> {
         let Header { config, manifest, .. } = &self.header;
         let lacks = manifest
             .missing_protections

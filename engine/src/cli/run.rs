@@ -11,8 +11,9 @@ use crate::error::{Error, Result};
 use crate::plan::Shard;
 use crate::report::{self, Format};
 use crate::results::{Header, Results};
+use crate::reuse::Reuse;
 use crate::tournament::Tournament;
-use crate::words::{counted, printable, time};
+use crate::words::{counted, printable, quoted_list, time};
 
 /// Play a tournament and print the standings
 #[derive(clap::Args)]
@@ -32,6 +33,9 @@ pub(super) struct Run {
     /// Play only share I of N, to be joined by `merge`; every shard needs the same seed
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Copy from this results file the games that would be played just the same, and take its seed if none is set
+    #[arg(long, value_name = "FILE")]
+    reuse: Option<PathBuf>,
     #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]
@@ -42,6 +46,8 @@ impl Run {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut config = Config::read(&self.config)?;
         config.seed = self.seed.get().or(config.seed);
+        let earlier = self.reuse.as_ref().map(Results::open).transpose()?;
+        config.seed = config.seed.or_else(|| earlier.as_ref()?.header.config.seed);
         if self.shard.is_some() {
             check_shardable(&config)?;
         }
@@ -50,6 +56,11 @@ impl Run {
         let mut header = tournament.header.clone();
         header.manifest.shard = self.shard;
         if self.dry_run {
+            if let Some(earlier) = &earlier {
+                reuse(earlier, &tournament, &header, |reuse| {
+                    reuse.games().try_fold(0, |count, game| game.map(|_| count + 1))
+                })?;
+            }
             let results = Results::create(None, header)?;
             return match self.format {
                 Format::Text => Ok(writeln!(out, "{}", announcement(&results).join("\n  "))?),
@@ -59,9 +70,36 @@ impl Run {
         let path = self.out.unwrap_or_else(|| default_path(&header));
         let mut results = Results::create(Some(&path), header)?;
         console::say(format_args!("{}\nresults: {}", announcement(&results).join("\n"), path.display()));
+        if let Some(earlier) = &earlier {
+            reuse(earlier, &tournament, &results.header.clone(), |reuse| reuse.copy_to(&mut results))?;
+            results
+                .header
+                .manifest
+                .processors_warning()
+                .inspect(|warning| console::say(format_args!("warning: {warning}")));
+        }
         console::play(&tournament, &mut results, None)?;
         report::write(&results, self.format, out)
     }
+}
+
+/// Has `copy` take what it can from an earlier run, and says how much that was.
+fn reuse(
+    earlier: &Results,
+    tournament: &Tournament,
+    header: &Header,
+    copy: impl FnOnce(&Reuse) -> Result<u64>,
+) -> Result<()> {
+    let file = &earlier.header.config.origin;
+    match Reuse::plan(earlier, header, &*tournament.dealer) {
+        Ok(reuse) => {
+            let (games, newcomers) =
+                (counted(copy(&reuse)?, "game"), quoted_list(&Vec::from_iter(reuse.newcomers()), "and"));
+            console::say(format_args!("Reusing {games} of {file}. New or changed players: {newcomers}."));
+        }
+        Err(obstacle) => console::say(format_args!("warning: no game of {file} can be reused: {obstacle}")),
+    }
+    Ok(())
 }
 
 fn check_shardable(config: &Config) -> Result<()> {

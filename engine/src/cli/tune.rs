@@ -83,6 +83,7 @@ impl Tune {
 fn search(tuner: &mut Tuner) -> Result<Confirmation> {
     let (generations, progress) = (tuner.budget.generations, Progress { done: 0, total: tuner.budget.games });
     let mut overall = Overall { bar: Bar::new(), progress, warned: HashSet::new() };
+    tuner.warnings().iter().for_each(|warning| overall.warn(warning));
     for generation in 1..=generations {
         if signals::interrupted() {
             return Err(Error::Interrupted);

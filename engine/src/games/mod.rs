@@ -93,6 +93,9 @@ pub(crate) trait Rules: Send + Sync {
     /// The game's table in a config, with every default filled in.
     fn settings(&self) -> toml::Table;
 
+    /// Every setting that bears on a game's course or score, but is in neither its deal nor its [`Size::rules`].
+    fn referee_terms(&self) -> Vec<u32>;
+
     /// Reads and checks any file of deals.
     fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>>;
 

@@ -135,6 +135,11 @@ impl Plan {
         Fixture { id: GameId(first + index * stride), pairing, size, round, swapped: seating == 1 }
     }
 
+    /// The game with these parts, all of which are within the plan.
+    pub fn find(&self, pairing: usize, size: usize, round: u64, swapped: bool) -> Fixture {
+        self.nth(pairing, (round * self.sizes + size as u64) * self.seats as u64 + u64::from(swapped))
+    }
+
     /// How many of a pairing's games come before `end`.
     pub fn count_before(&self, pairing: usize, end: GameId) -> u64 {
         let (first, stride) = self.spacing(pairing);

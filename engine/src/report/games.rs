@@ -1,18 +1,79 @@
-//! Stored games as lines of JSON.
+//! Stored games as lines of JSON, or as CSV.
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::csv::Sheet;
 use crate::error::Result;
-use crate::results::{Record, Results};
+use crate::plan::PlayerId;
+use crate::results::{Header, Record, Results};
 
-pub(crate) fn write(results: &Results, out: &mut dyn Write) -> Result<()> {
-    for record in results.games() {
-        serde_json::to_writer(&mut *out, &game(results, &record?)?).map_err(io::Error::from)?;
-        writeln!(out)?;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// A line for each game, with its moves
+    #[default]
+    Json,
+    /// A row for each seat, without the moves
+    Csv,
+}
+
+/// Which games to print. Each part narrows the choice.
+pub(crate) struct Filter {
+    pub player: Option<PlayerId>,
+    /// Forfeited: by `player`, if there is one.
+    pub faults: bool,
+    /// Lost by `player`. In a game for one, that is to forfeit or to do worse than another did from the same deal.
+    pub lost: bool,
+}
+
+impl Filter {
+    fn apply(&self, header: &Header, mut sample: Vec<Record>) -> Vec<Record> {
+        let least_base = sample.iter().map(|game| game.base(header, game.fixture.seat(0))).min();
+        sample.retain(|game| {
+            header.plan.seating(&game.fixture).any(|(seat, player)| {
+                let forfeited = game.fault_of(seat).is_some();
+                let beaten = match header.config.game.seats {
+                    1 => Some(game.base(header, seat)) > least_base,
+                    _ => game.scores[seat.index()] < game.scores[seat.other().index()],
+                };
+                self.player.is_none_or(|wanted| wanted == player)
+                    && (forfeited || !self.faults)
+                    && (forfeited || beaten || !self.lost)
+            })
+        });
+        sample
     }
-    Ok(())
+}
+
+pub(crate) fn write(results: &Results, filter: &Filter, format: Format, out: &mut dyn Write) -> Result<()> {
+    let chosen = results.samples().map_ok(|sample| filter.apply(&results.header, sample)).flatten_ok();
+    let mut games = chosen.map(|record| game(results, &record?));
+    match format {
+        Format::Json => games.try_for_each(|game| {
+            serde_json::to_writer(&mut *out, &game?).map_err(io::Error::from)?;
+            Ok(writeln!(out)?)
+        }),
+        Format::Csv => write_csv(&results.header, games, out),
+    }
+}
+
+fn write_csv(header: &Header, games: impl Iterator<Item = Result<Value>>, out: &mut dyn Write) -> Result<()> {
+    let own_keys = header.config.rules.describe(0, &[], &[]).into_iter().filter(|(_, value)| !value.is_array());
+    let of_game: Vec<_> = ["id", "game", "round"].into_iter().chain(own_keys.map(|(key, _)| key)).collect();
+    let of_seat = ["player", header.config.game.score, "time_ns", "points"];
+    let columns = [&of_game[..], &["seat"], &of_seat, &["opponent", "fault", "fault_turn", "fault_detail"]].concat();
+    let mut sheet = Sheet::new(header, &columns, out)?;
+    for game in games {
+        let game = game?;
+        for index in 0..header.config.game.seats {
+            let (number, seat, opponent) = (index.into(), &game["seats"][index], &game["seats"][index ^ 1]["player"]);
+            let cells = of_game.iter().map(|&key| &game[key]).chain([&number]).chain(of_seat.map(|key| &seat[key]));
+            sheet.push(cells.chain([opponent]).chain(["kind", "turn", "detail"].map(|key| &seat["fault"][key])))?;
+        }
+    }
+    Ok(sheet.finish()?)
 }
 
 fn game(results: &Results, record: &Record) -> Result<Value> {

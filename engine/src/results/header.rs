@@ -6,6 +6,7 @@ use crate::config::Config;
 use crate::input::Fingerprint;
 use crate::plan::{Cutoffs, Plan, PlayerId, Shard};
 use crate::roster::Rejected;
+use crate::words::suggestion;
 
 #[derive(Clone)]
 pub(crate) struct Header {
@@ -23,6 +24,14 @@ impl Header {
     /// The cutoffs before any fault.
     pub(super) fn no_cutoffs(&self) -> Cutoffs {
         Cutoffs::new(self.config.limits.max_faults, self.manifest.shard.is_some())
+    }
+
+    /// The error says that there is no such player, and what may have been meant.
+    pub fn find_player(&self, name: &str) -> Result<PlayerId, String> {
+        self.players().find(|&id| self.name(id) == name).ok_or_else(|| {
+            let names: Vec<_> = self.players().map(|id| self.name(id)).collect();
+            format!("no player is named {name:?}; {}", suggestion(name, &names))
+        })
     }
 
     pub fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {

@@ -8,6 +8,8 @@ mod pentanomial;
 mod ratings;
 mod search;
 mod sequential;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use batches::Batches;
 pub(crate) use distinct::Distinct;

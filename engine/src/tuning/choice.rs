@@ -17,14 +17,6 @@ pub(super) fn sparring_partner(player: &PlayerConfig, options: Options, config: 
     Ok(PlayerConfig { name: Some(name), ..settled })
 }
 
-pub(super) fn player(header: &Header, tune: &Tune) -> Result<PlayerId> {
-    let wanted = &tune.player.value;
-    header.players().find(|&id| header.name(id) == wanted).ok_or_else(|| {
-        let names: Vec<_> = header.players().map(|id| header.name(id)).collect();
-        tune.player.error(format_args!("there is no player {wanted:?} to tune; {}", suggestion(wanted, &names)))
-    })
-}
-
 /// Those whom the schedule has the player meet.
 pub(super) fn opponents(header: &Header, player: PlayerId, tune: &Tune) -> Result<Vec<PlayerId>> {
     let pairings = header.plan.pairings().map(|pairing| header.plan.players(pairing));

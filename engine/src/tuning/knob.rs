@@ -89,7 +89,7 @@ mod tests {
         #![proptest_config(crate::seeded(512))]
 
         #[test]
-        fn every_position_gives_an_allowed_value(min in -50..50, power in 0..309, integer: bool, at in 0.0..=1.0) {
+        fn every_position_gives_an_allowed_value(min in -50..50i32, power in 0..309, integer: bool, at in 0.0..=1.0) {
             let info = info(min.into(), f64::from(min) + 10f64.powi(power), integer);
             prop_assert!(info.allows(Knob::new(0, &info, min.into()).value(at)));
         }

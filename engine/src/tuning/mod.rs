@@ -47,7 +47,7 @@ impl Tuner {
             config.schedule.format = Format::RoundRobin;
         }
         let tournament = Tournament::prepare(config, options)?;
-        let player = choice::player(&tournament.header, &tune)?;
+        let player = tournament.header.find_player(&tune.player.value).map_err(|cause| tune.player.error(cause))?;
         let opponents = choice::opponents(&tournament.header, player, &tune)?;
         let entrant = &tournament.entrants[player.index()];
         let offers = entrant.plugin.offers(&entrant.quarters).map_err(|trouble| match trouble {
@@ -68,6 +68,10 @@ impl Tuner {
 
     pub fn header(&self) -> &Header {
         &self.track.tournament.header
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.track.tournament.warnings()
     }
 
     /// The player as the config has it.

@@ -126,6 +126,10 @@ impl Rules for Battleship {
         settings.into_iter().map(|(key, value)| (key.into(), value)).collect()
     }
 
+    fn referee_terms(&self) -> Vec<u32> {
+        vec![self.max_shots]
+    }
+
     fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>> {
         Ok(match &self.boards {
             &Boards::Drawn(count) => Box::new(boards::Drawn::new(&self.sea, seed, count, &self.styles, &self.place)?),

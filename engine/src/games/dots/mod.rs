@@ -88,6 +88,10 @@ impl Rules for Dots {
         [("sizes".into(), sizes.into()), openings].into_iter().collect()
     }
 
+    fn referee_terms(&self) -> Vec<u32> {
+        Vec::new()
+    }
+
     fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>> {
         Ok(match &self.openings {
             &Openings::Drawn { lines } => {

@@ -1,0 +1,125 @@
+//! Copies from an earlier run the games that a new one would play in just the same way.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use crate::config::Isolation;
+use crate::error::Result;
+use crate::games::{Dealer, Size};
+use crate::plan::{Fixture, PlayerId};
+use crate::results::{Header, Record, Results};
+
+const GAMES_PER_STEP: usize = 256;
+
+pub(crate) struct Reuse<'a> {
+    old: &'a Results,
+    new: &'a Header,
+    dealer: &'a dyn Dealer,
+    /// For each old size, the new one with the same rules.
+    sizes: Vec<Option<usize>>,
+    /// For each new player, the old one that it is.
+    namesakes: Vec<Option<PlayerId>>,
+    /// For the old players of a game, seat by seat, each new pairing that has them and whether it is swapped.
+    pairings: HashMap<Vec<PlayerId>, Vec<(usize, bool)>>,
+}
+
+impl<'a> Reuse<'a> {
+    /// The error says what keeps every game from being reused.
+    pub fn plan(old: &'a Results, new: &'a Header, dealer: &'a dyn Dealer) -> Result<Self, &'static str> {
+        let (then, now) = (&old.header.config, &new.config);
+        let same_size =
+            |old: &Size| now.rules.sizes().iter().position(|new| (new.key, &new.rules) == (old.key, &old.rules));
+        let sizes: Vec<_> = then.rules.sizes().iter().map(same_size).collect();
+        let obstacles = [
+            (then.game.name != now.game.name, "it is of another game"),
+            (then.seed != now.seed, "it has another seed; leave `seed` and --seed out to take that run's"),
+            (then.clock != now.clock, "it has another [clock], and players are told of the clock"),
+            (then.limits.memory_mb != now.limits.memory_mb, "it has another `memory_mb`"),
+            (then.rules.referee_terms() != now.rules.referee_terms(), "it has other rules"),
+            (sizes.iter().all(Option::is_none), "it has other sizes or rules"),
+        ];
+        if let Some((_, obstacle)) = obstacles.into_iter().find(|&(applies, _)| applies) {
+            return Err(obstacle);
+        }
+        let twins = old.header.players().into_group_map_by(|&id| Identity::of(&old.header, id));
+        let namesake = |id| {
+            let twins = twins.get(&Identity::of(new, id))?;
+            twins.iter().copied().find_or_first(|&twin| old.header.name(twin) == new.name(id))
+        };
+        let namesakes: Vec<_> = new.players().map(namesake).collect();
+        let mut pairings: HashMap<_, Vec<_>> = HashMap::new();
+        for pairing in new.plan.pairings() {
+            for fixture in (0..now.game.seats as u64).map(|seating| new.plan.nth(pairing, seating)) {
+                let seated: Option<Vec<_>> = new.plan.seating(&fixture).map(|(_, id)| namesakes[id.index()]).collect();
+                if let Some(seated) = seated {
+                    pairings.entry(seated).or_default().push((pairing, fixture.swapped));
+                }
+            }
+        }
+        Ok(Self { old, new, dealer, sizes, namesakes, pairings })
+    }
+
+    /// The players that the earlier run does not have.
+    pub fn newcomers(&self) -> impl Iterator<Item = &str> {
+        self.new.players().filter(|id| self.namesakes[id.index()].is_none()).map(|id| self.new.name(id))
+    }
+
+    /// Returns how many games were copied.
+    pub fn copy_to(&self, results: &mut Results) -> Result<u64> {
+        let mut copied = 0;
+        for step in &self.games().chunks(GAMES_PER_STEP) {
+            let games: Vec<_> = step.try_collect()?;
+            results.add(&games)?;
+            copied += games.len() as u64;
+        }
+        if copied > 0 {
+            results.header.manifest.add_machines(&self.old.header.manifest);
+            results.save_manifest()?;
+        }
+        results.commit()?;
+        Ok(copied)
+    }
+
+    /// The games that can be copied, under their new numbers.
+    pub fn games(&self) -> impl Iterator<Item = Result<Record>> {
+        self.old.games().map(|game| self.copies(&game?)).flatten_ok()
+    }
+
+    fn copies(&self, game: &Record) -> Result<Vec<Record>> {
+        let (plan, round) = (&self.new.plan, game.fixture.round);
+        let seated: Vec<_> = self.old.header.plan.seating(&game.fixture).map(|(_, player)| player).collect();
+        let (Some(size), Some(pairings)) = (self.sizes[game.fixture.size], self.pairings.get(&seated)) else {
+            return Ok(Vec::new());
+        };
+        if round >= self.new.manifest.rounds || self.dealer.deal(size, round)? != self.old.unpack(game)?.0 {
+            return Ok(Vec::new());
+        }
+        let fixtures = pairings.iter().map(|&(pairing, swapped)| plan.find(pairing, size, round, swapped));
+        let is_wanted = |fixture: &Fixture| plan.in_shard(fixture, self.new.manifest.shard);
+        Ok(fixtures.filter(is_wanted).map(|fixture| Record { fixture, ..game.clone() }).collect())
+    }
+}
+
+/// All of a player that bears on its games. Its name and the places of its files do not.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity<'a> {
+    plugin: &'a str,
+    data: Option<&'a str>,
+    strategy: Option<&'a str>,
+    params: Vec<(&'a str, u64)>,
+    isolation: Isolation,
+}
+
+impl<'a> Identity<'a> {
+    fn of(header: &'a Header, id: PlayerId) -> Self {
+        let (player, build) = (&header.config.players[id.index()], &header.manifest.builds[id.index()]);
+        Self {
+            plugin: &build.plugin.sha256,
+            data: build.data.as_ref().map(|data| data.sha256.as_str()),
+            strategy: player.strategy.as_ref().map(|strategy| strategy.value.as_str()),
+            params: player.params.iter().map(|param| (param.value.0.as_str(), param.value.1.to_bits())).collect(),
+            isolation: player.isolation.unwrap_or(header.config.limits.isolation),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! `compare`, `[sprt]` and `tune`: play that stops, or steers, by its own results.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::arena::{Arena, Said, assert_mentions, number};
+
+const BEST: &str = "./libwasteful.so,aim=3.7,stride=12,noise=10";
+/// It wastes two shots more.
+const SECOND_BEST: &str = "./libwasteful.so,aim=3.7,stride=13,noise=10";
+
+fn arena() -> Arena {
+    let arena = Arena::new();
+    arena.plugin("wasteful");
+    arena
+}
+
+fn hunters(strides: [u32; 2], sprt: &str) -> String {
+    let player = |name, stride| {
+        format!("{{ name = '{name}', plugin = './libwasteful.so', params = {{ stride = {stride}, noise = 20 }} }}")
+    };
+    let players = [player("a", strides[0]), player("b", strides[1])].join(", ");
+    format!("game = 'battleship'\nseed = 1\nbattleship.boards = 5000\nsprt = {{ {sprt} }}\nplayer = [{players}]")
+}
+
+#[test]
+fn compare_finds_the_game_and_says_who_is_better_by_how_much() {
+    let arena = arena();
+    let answer = arena.ringside(&["compare", SECOND_BEST, BEST, "--seed", "1", "--format", "json"]).success().json();
+    assert_eq!([&answer["game"], &answer["verdict"]], ["battleship", "worse"]);
+    assert!((number(&answer["difference"]) - 2.0).abs() < number(&answer["difference_error"]), "{answer}");
+    assert!(number(&answer["games"]) < 2000.0);
+
+    let said = arena.ringside(&["compare", "random", "greedy", "--sizes", "4,3x5", "--seed", "1"]).success();
+    let sentence = said.stdout.lines().last().unwrap();
+    assert_mentions(sentence, &["greedy is better than random by", "95% confidence after 120 games."]);
+}
+
+#[test]
+fn compare_fails_on_request_only_if_the_first_player_is_worse() {
+    let arena = arena();
+    arena.plugin_as("entry.c", &["-DLEAPS"], "libleaps.so");
+    let status = |a, b| arena.ringside(&["compare", a, b, "--fail-if-worse", "--games", "400", "--seed", "1"]).status;
+    let statuses = [status(SECOND_BEST, BEST), status(BEST, SECOND_BEST), status(BEST, BEST)];
+    assert_eq!((statuses, status("./libleaps.so", "random")), ([Some(1), Some(0), Some(0)], Some(1)));
+}
+
+#[test]
+fn compare_gives_up_at_its_budget_or_within_its_margin() {
+    let arena = arena();
+    let mirrored = ["compare", "./libwasteful.so,stride=11,noise=10", "./libwasteful.so,stride=13,noise=10"];
+    let answer = |flags: &[&str]| {
+        let answer =
+            arena.ringside(&[&mirrored, flags, &["--seed", "1", "--format", "json"]].concat()).success().json();
+        (answer["verdict"].as_str().unwrap().to_owned(), number(&answer["games"]))
+    };
+    assert_eq!(answer(&["--games", "300"]), ("undecided".into(), 300.0));
+    assert_eq!(answer(&["--seconds", "0"]), ("undecided".into(), 2.0));
+    let (verdict, games) = answer(&["--margin", "3"]);
+    assert!(verdict == "equal" && games < 500.0, "{verdict} after {games}");
+}
+
+#[test]
+fn compare_asks_for_the_game_only_when_it_cannot_tell() {
+    let arena = Arena::new();
+    assert_mentions(&arena.ringside(&["compare", "random", "champion"]).refusal(), &["--game dots or --game"]);
+    assert_mentions(&arena.ringside(&["compare", "greedy", "density"]).refusal(), &["no built-in Dots", "density"]);
+    let said = arena.ringside(&["compare", "random", "random", "--no-diagonal", "--games", "2"]).success();
+    assert_mentions(&said.stderr, &["Battleship"]);
+}
+
+#[test]
+fn a_sequential_test_stops_at_the_same_game_for_any_number_of_jobs() {
+    let arena = arena();
+    for (strides, verdict) in [([12, 13], "h1"), ([11, 13], "h0")] {
+        let [one, many] = ["1", "4"].map(|jobs| arena.run(&hunters(strides, "h1 = 2"), &["--jobs", jobs]));
+        assert_eq!((&one.report["sprt"], one.play()), (&many.report["sprt"], many.play()));
+        assert_eq!((&one.report["sprt"]["verdict"], &one.report["complete"]), (&verdict.into(), &true.into()));
+        assert!(one.games.len() < 2000 && one.report["sprt"]["games"] == one.games.len());
+        let resumed = arena.ringside(&["resume", &one.file]).success();
+        assert_mentions(&resumed.stdout, &[&format!("{verdict} is accepted")]);
+    }
+}
+
+#[test]
+fn a_sequential_test_on_elo_ends_on_a_whole_round_of_every_size() {
+    let config =
+        "game = 'dots'\nseed = 1\ndots.sizes = [3, 4]\nschedule.rounds = 900\nsprt = { metric = 'elo', h1 = 30 }
+        player = [{ name = 'greedy' }, { name = 'random' }]";
+    let run = Arena::new().run(config, &[]);
+    assert_eq!((&run.report["sprt"]["verdict"], run.games.len() % 4), (&"h1".into(), 0));
+    assert!(run.games.len() < 400 && number(&run.report["sprt"]["llr"]) > 2.944);
+}
+
+#[test]
+fn a_sequential_test_that_makes_no_sense_is_refused() {
+    let arena = arena();
+    for (sprt, complaint) in [("h0 = 1", "not above"), ("alpha = 0", "above 0"), ("metric = 'elo'", "no Elo")] {
+        assert_mentions(&arena.refuse(hunters([1, 2], sprt)), &["line 4", complaint]);
+    }
+    assert_mentions(
+        &arena.refuse("game = 'battleship'\n[sprt]\n[[player]]\nname = 'random'"),
+        &["line 2", "two players"],
+    );
+    let sharded = arena.write("test.toml", hunters([1, 2], "")).ringside(&["run", "test.toml", "--shard", "1/2"]);
+    assert_mentions(&sharded.refusal(), &["[sprt]", "--shard"]);
+}
+
+fn tuning(tune: &str) -> String {
+    format!(
+        "game = 'battleship'\nseed = 1\nbattleship = {{ size = 3, ships = {{ S = 2 }}, max_shots = 500 }}
+        tune = {{ player = 'wasteful', {tune} }}\nplayer = [{{ plugin = './libwasteful.so', params = {{ noise = 3 }} }}]"
+    )
+}
+
+#[test]
+fn tune_finds_a_known_optimum_and_leaves_other_params_alone() {
+    let arena = arena();
+    arena.write("tune.toml", tuning("params = ['aim', 'stride'], games = 600"));
+    let answer = arena.ringside(&["tune", "tune.toml", "--format", "json", "--jobs", "1"]).success().json();
+    let (params, confirmation) = (&answer["params"], &answer["confirmation"]);
+    assert!((number(&params["aim"]) - 3.7).abs() < 0.6 && params["stride"] == 12 && params["noise"] == 3, "{answer}");
+    // The defaults waste 2 × 4.3² + 2 × 10 shots.
+    assert!((number(&confirmation["gain"]) - 57.0).abs() < 1.5, "{answer}");
+}
+
+#[test]
+fn an_interrupted_tuning_prints_its_best_so_far_as_a_line_to_paste() {
+    let arena = arena();
+    let mut command = arena.write("tune.toml", tuning("games = 60000")).command(&["tune", "tune.toml"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    progress.find(|line| line.starts_with("step 2 of")).unwrap();
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    let last_step = progress.last();
+    let said = Said::from(child.wait_with_output().unwrap());
+    let line = said.stdout.lines().last().unwrap();
+    assert_eq!(said.status, Some(130));
+    assert!(said.stdout.contains("not confirmed") && !line.contains("aim = 8,"), "{} after {last_step:?}", said.stdout);
+    arena.run(
+        &format!("game = 'battleship'\nbattleship.boards = 1\n[[player]]\nplugin = './libwasteful.so'\n{line}"),
+        &[],
+    );
+}
+
+#[test]
+fn a_tuning_that_cannot_work_is_refused() {
+    let arena = arena();
+    let refusal = |config: &str| arena.write("tune.toml", config).ringside(&["tune", "tune.toml"]).refusal();
+    assert_mentions(&refusal(&tuning("params = ['strid']")), &["line 4", "did you mean \"stride\""]);
+    assert_mentions(&refusal(&tuning("games = 20")), &["line 4", "at least 125 games"]);
+    assert_mentions(&refusal("game = 'dots'\nplayer = [{ name = 'random' }]"), &["no [tune]"]);
+    assert_mentions(&refusal("game = 'dots'\ntune.player = 'random'\nplayer = [{ name = 'random' }]"), &["no params"]);
+}

@@ -1,0 +1,61 @@
+//! `run --reuse`. Times never repeat, so a game with the same times as an earlier one is a copy of it.
+
+use crate::arena::{Arena, Run, assert_mentions, list};
+
+fn copies(new: &Run, old: &Run) -> usize {
+    let times = |game: &serde_json::Value| {
+        (game["moves"].clone(), list(&game["seats"]).iter().map(|seat| seat["time_ns"].clone()).collect::<Vec<_>>())
+    };
+    let old: Vec<_> = old.games.iter().map(times).collect();
+    new.games.iter().filter(|game| old.contains(&times(game))).count()
+}
+
+#[test]
+fn a_ladder_plays_only_its_newcomer_whatever_the_names_and_order() {
+    let arena = Arena::new();
+    let old =
+        "game = 'dots'\ndots.sizes = [4, 5]\nschedule.rounds = 4\nplayer = [{ name = 'greedy' }, { name = 'random' }]";
+    let old = arena.run(old, &[]);
+    let config = "game = 'dots'\ndots.sizes = [5, 3, 4]\nschedule.rounds = 5
+        player = [{ name = 'chains' }, { name = 'random' }, { name = 'renamed', strategy = 'greedy' }]";
+    let new = arena.run(config, &["--reuse", &old.file]);
+    assert_eq!((copies(&new, &old), &new.report["seed"]), (16, &old.report["seed"]));
+    assert_mentions(&new.stderr, &["Reusing 16 games", "players: \"chains\"."]);
+    assert_eq!(new.play(), arena.run(config, &["--seed", &old.report["seed"].to_string()]).play());
+}
+
+#[test]
+fn a_game_is_played_again_if_anything_that_decides_it_has_changed() {
+    let arena = Arena::new();
+    arena.plugin("wasteful").plugin_as("wasteful.c", &["-O0"], "librebuilt.so").write("data.bin", "x");
+    arena.copy(arena.path("libwasteful.so"), "libmoved.so");
+    let config = |settings: &str, player: &str| {
+        format!("game = 'battleship'\nbattleship.boards = 3\n{settings}\nplayer = [{{ plugin = './lib{player} }}]")
+    };
+    let old = arena.run(&config("seed = 1", "wasteful.so'"), &[]);
+    for (settings, player, reused) in [
+        ("limits.max_faults = 1", "moved.so', params = { stride = 2 }", 3),
+        ("", "rebuilt.so'", 0),
+        ("", "wasteful.so', params = { stride = 3 }", 0),
+        ("", "wasteful.so', data = 'data.bin'", 0),
+        ("", "wasteful.so', isolation = 'process'", 0),
+        ("seed = 2", "wasteful.so'", 0),
+        ("clock.penalty_percent_per_ms = 1", "wasteful.so'", 0),
+        ("limits.memory_mb = 99", "wasteful.so'", 0),
+        ("battleship.max_shots = 999", "wasteful.so'", 0),
+        ("battleship.diagonal = false", "wasteful.so'", 0),
+    ] {
+        let new = arena.run(&config(settings, player), &["--reuse", &old.file]);
+        assert_eq!((copies(&new, &old), new.games.len()), (reused, 3), "{settings} {player}");
+    }
+}
+
+#[test]
+fn only_the_rounds_whose_openings_are_unchanged_are_reused() {
+    let arena = Arena::new();
+    let config = "game = 'dots'\ndots = { sizes = [4], openings = 'openings.txt' }\nschedule.rounds = 3
+        player = [{ name = 'greedy' }, { name = 'random' }]";
+    let old = arena.write("openings.txt", "0\n1\n2\n").run(config, &[]);
+    let new = arena.write("openings.txt", "0\n7\n2\n").run(config, &["--reuse", &old.file]);
+    assert_eq!((copies(&new, &old), &new.games[2]["moves"][0]), (4, &7.into()));
+}
