@@ -3,12 +3,11 @@
 mod arena;
 mod checking;
 mod clock;
-mod debugging;
+mod commands;
 mod comparing;
-mod extremes;
+mod debugging;
 mod dots_strategies;
 mod extremes;
-mod commands;
 mod faults;
 mod header;
 mod hunters;
