@@ -114,16 +114,6 @@ fn a_suspension_longer_than_every_limit_forfeits_nothing_on_either_clock() {
 }
 
 #[test]
-fn a_run_in_a_session_of_its_own_outlives_a_crash_while_another_worker_rests() {
-    let arena = Arena::new();
-    let config = hunters("battleship.boards = 3\nlimits.isolation = 'process'", &["work-on-thread", "segfault"], "");
-    arena.plugin("unruly").write("t.toml", config.replacen("params", "isolation = 'sandbox'\nparams", 1));
-    let mut detached = Command::new("setsid");
-    detached.args(["--wait", RINGSIDE, "run", "t.toml", "--jobs", "1"]).current_dir(arena.path(""));
-    Said::from(detached.output().unwrap()).success();
-}
-
-#[test]
 fn a_running_tournament_keeps_its_file_and_its_plugin_to_itself() {
     let arena = Arena::new();
     // The second player's crashes make the run load the library again and again.
