@@ -17,6 +17,7 @@ mod promises;
 mod reports;
 mod reuse;
 mod sandbox;
+mod screen;
 mod shards;
 mod tournaments;
 mod vices;

@@ -40,6 +40,8 @@ mod rehearsal;
 
 mod check;
 
+mod screen;
+
 mod cli;
 
 // What the stages stand on.

@@ -92,10 +92,13 @@ impl Tournament {
         observer: &mut dyn Observer,
     ) -> Result<()> {
         self.warnings().iter().for_each(|warning| observer.warn(warning));
-        let venue = Venue { header: &self.header, seed: self.seed, dealer: &*self.dealer, entrants: &self.entrants };
         let mut sprt = self.header.config.sprt.as_ref().map(SprtState::new);
         let stop_rule = stop_rule.map(|rule| rule as &mut dyn StopRule).or(sprt.as_mut().map(|sprt| sprt as _));
-        referee::play(&venue, results, self.options.jobs, stop_rule, observer)
+        referee::play(&self.venue(), results, self.options.jobs, stop_rule, observer)
+    }
+
+    pub(crate) fn venue(&self) -> Venue<'_> {
+        Venue { header: &self.header, seed: self.seed, dealer: &*self.dealer, entrants: &self.entrants }
     }
 
     /// The ways in which this run is less safe than its organiser may think.

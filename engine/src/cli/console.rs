@@ -52,6 +52,11 @@ impl Drop for Bar {
 /// Plays under a progress bar. If the run ends early, says how to go on.
 pub(super) fn play(tournament: &Tournament, results: &mut Results, stop_rule: Option<&mut dyn StopRule>) -> Result<()> {
     let played = tournament.play(results, stop_rule, &mut Bar::new());
+    explain_stop(played, results)
+}
+
+/// If the run has ended early, says how to go on.
+pub(super) fn explain_stop(played: Result<()>, results: &Results) -> Result<()> {
     if let (Err(error), Some(path)) = (&played, results.path()) {
         let what = if matches!(error, Error::Interrupted) { "Interrupted" } else { "Stopped" };
         say(format_args!(

@@ -1,8 +1,8 @@
 //! Arguments in, exit status out. One file a command.
 
 mod boards;
-mod compare;
 mod check;
+mod compare;
 mod console;
 mod debug;
 mod flags;
@@ -10,10 +10,13 @@ mod games;
 mod hunt;
 mod list;
 mod merge;
+mod play;
+mod replay;
 mod report;
 mod resume;
 mod run;
 mod tune;
+mod watch;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -40,6 +43,8 @@ enum Command {
     Merge(merge::Merge),
     Compare(compare::Compare),
     Tune(tune::Tune),
+    Replay(replay::Replay),
+    Play(play::Play),
     Hunt(hunt::Hunt),
     #[command(subcommand)]
     Boards(boards::Boards),
@@ -58,6 +63,8 @@ impl Command {
             Self::Merge(command) => command.execute(out),
             Self::Compare(command) => command.execute(out),
             Self::Tune(command) => command.execute(out),
+            Self::Replay(command) => command.execute(out),
+            Self::Play(command) => command.execute(),
             Self::Hunt(command) => command.execute(out),
             Self::Boards(command) => command.execute(out),
             Self::List(command) => command.execute(out),

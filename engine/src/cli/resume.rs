@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::console;
 use super::flags::MachineFlags;
+use super::watch::WatchFlags;
 use crate::error::Result;
 use crate::report::{self, Format};
 use crate::results::Results;
@@ -22,15 +23,18 @@ pub(super) struct Resume {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
+    watch: WatchFlags,
+    #[command(flatten)]
     machine: MachineFlags,
 }
 
 impl Resume {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        self.watch.check(self.machine.options().show_output)?;
         let mut results = Results::open_to_write(&self.file)?;
         if results.count()? < results.planned() {
             let tournament = Tournament::restore(&mut results, self.machine.options())?;
-            console::play(&tournament, &mut results, None)?;
+            self.watch.play(&tournament, &mut results)?;
         } else {
             console::say("Every game has been played already.");
         }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::console;
 use super::flags::{MachineFlags, SeedFlag};
+use super::watch::WatchFlags;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::plan::Shard;
@@ -37,6 +38,8 @@ pub(super) struct Run {
     #[arg(long, value_name = "FILE")]
     reuse: Option<PathBuf>,
     #[command(flatten)]
+    watch: WatchFlags,
+    #[command(flatten)]
     seed: SeedFlag,
     #[command(flatten)]
     machine: MachineFlags,
@@ -44,6 +47,7 @@ pub(super) struct Run {
 
 impl Run {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        self.watch.check(self.machine.options().show_output)?;
         let mut config = Config::read(&self.config)?;
         config.seed = self.seed.get().or(config.seed);
         let earlier = self.reuse.as_ref().map(Results::open).transpose()?;
@@ -78,7 +82,7 @@ impl Run {
                 .processors_warning()
                 .inspect(|warning| console::say(format_args!("warning: {warning}")));
         }
-        console::play(&tournament, &mut results, None)?;
+        self.watch.play(&tournament, &mut results)?;
         report::write(&results, self.format, out)
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod battleship;
 pub(crate) mod dots;
 mod fault;
 mod page;
+mod scene;
 mod size;
 #[cfg(test)]
 mod suite;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub(crate) use fault::{FaultKind, Foul};
 pub(crate) use page::{Heat, SceneSource};
+pub(crate) use scene::{Glyph, Ink, Point, Scale, Scene, Style};
 pub(crate) use size::Size;
 
 use crate::chance::Seed;
@@ -106,6 +108,9 @@ pub(crate) trait Rules: Send + Sync {
     fn heat(&self) -> Option<&dyn Heat> {
         None
     }
+
+    /// The same position as a spectator sees it.
+    fn scene(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Scene>>;
 
     /// The scores of a game that `seat` forfeits.
     fn forfeit(&self, size: usize, seat: Seat) -> Scores;

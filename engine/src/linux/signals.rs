@@ -59,6 +59,16 @@ pub(crate) fn resumptions() -> u32 {
     RESUMPTIONS.load(Relaxed)
 }
 
+/// Stops the whole job, as Ctrl-Z does, and returns once it is continued.
+pub(crate) fn suspend() {
+    let before = resumptions();
+    let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
+    // Another thread may take the signal a moment later. A job that no shell controls is not stopped at all.
+    for _ in (0..50).take_while(|_| resumptions() == before) {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
 fn on(signal: libc::c_int, action: fn()) {
     // SAFETY: every action in this file only touches atomics or calls `_exit`, as a signal handler may.
     let _ = unsafe { signal_hook::low_level::register(signal, action) };

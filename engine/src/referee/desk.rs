@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::Spotlight;
 use super::queue::Queue;
 use crate::error::{Error, Result};
 use crate::linux::signals;
@@ -19,6 +20,7 @@ pub(super) struct Desk {
     changed: Condvar,
     /// For each player, whether it is held to one game at a time.
     narrowed: Vec<AtomicBool>,
+    pub spotlight: Option<Arc<Spotlight>>,
 }
 
 struct State {
@@ -57,13 +59,14 @@ impl Drop for Shift<'_> {
 }
 
 impl Desk {
-    pub fn new(queue: Queue, players: usize) -> Self {
+    pub fn new(queue: Queue, players: usize, spotlight: Option<Arc<Spotlight>>) -> Self {
         let state =
             State { queue, tray: Tray::default(), tray_bytes: 0, warned: HashSet::new(), lanes: 0, halted: None };
         Self {
             state: Mutex::new(state),
             changed: Condvar::new(),
             narrowed: (0..players).map(|_| false.into()).collect(),
+            spotlight,
         }
     }
 

@@ -58,6 +58,18 @@ impl LiveGame {
         self.due.is_none()
     }
 
+    pub fn fault(&self) -> Option<&Fault> {
+        self.fault.as_deref()
+    }
+
+    pub fn deal(&self) -> &[u32] {
+        &self.deal
+    }
+
+    pub fn moves(&self) -> &[u32] {
+        self.position.moves()
+    }
+
     /// The call that this side owes, if any.
     #[inline]
     pub fn call(&self, venue: &Venue, side: usize) -> Option<Call<'_>> {

@@ -4,19 +4,24 @@
 //! games from the [`desk`] and leave finished ones there. The calling thread is the [`scribe`], who stores them.
 
 mod desk;
+mod exhibition;
 mod game;
 mod pace;
 mod queue;
 mod scribe;
 mod side;
+mod spotlight;
 mod table;
 
+use std::sync::Arc;
 use std::thread;
 
 use desk::Desk;
+pub(crate) use exhibition::{Account, Exhibition, PERSON};
 use queue::Queue;
 use scribe::Scribe;
 use side::Bench;
+pub(crate) use spotlight::Spotlight;
 
 use crate::chance::Seed;
 use crate::error::{Error, Result};
@@ -44,6 +49,11 @@ pub(crate) trait Observer {
     fn played(&mut self, _games: &[Record], _progress: Progress) {}
 
     fn warn(&mut self, _warning: &str) {}
+
+    /// Where the tables are to publish a game in progress.
+    fn spotlight(&self) -> Option<Arc<Spotlight>> {
+        None
+    }
 }
 
 impl Observer for () {}
@@ -77,7 +87,7 @@ pub(crate) fn play(
         scribe.catch_up(results)?;
         let queue = Queue::new(results, venue.entrants.len() <= workers_per_lane)?;
         let lanes = lanes.min(scribe.games_left() as usize);
-        let desk = Desk::new(queue, venue.entrants.len());
+        let desk = Desk::new(queue, venue.entrants.len(), observer.spotlight());
         thread::scope(|scope| {
             for core in cores_for(lanes) {
                 let shift = desk.shift();

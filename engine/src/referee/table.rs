@@ -46,10 +46,18 @@ impl<'a> Table<'a> {
             if self.games.is_empty() {
                 return Ok(());
             }
+            self.publish();
             for side in 0..self.sides.len() {
                 self.serve(side)?;
+                self.publish();
             }
             self.clear_away();
+        }
+    }
+
+    fn publish(&self) {
+        if let Some(spotlight) = &self.desk.spotlight {
+            spotlight.shine_on(&self.games);
         }
     }
 

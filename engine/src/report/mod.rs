@@ -11,6 +11,7 @@ mod json;
 mod markdown;
 pub(crate) mod notes;
 mod precision;
+mod running;
 mod standing;
 mod summary;
 mod tables;
@@ -20,6 +21,7 @@ mod text;
 use std::io::Write;
 
 pub(crate) use comparison::{Comparison, Repetition};
+pub(crate) use running::RunningStandings;
 pub use standing::Standing;
 pub(crate) use standing::{Notable, Shortlist};
 pub(crate) use summary::Summary;

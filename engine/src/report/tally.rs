@@ -40,6 +40,18 @@ impl Tally {
         }
     }
 
+    /// Adds the totals of other games. The error is left as it is.
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.games += other.games;
+        self.points += other.points;
+        self.base += other.base;
+        self.score += other.score;
+        self.time = self.time.saturating_add(other.time);
+        self.wins += other.wins;
+        self.draws += other.draws;
+        self.losses += other.losses;
+    }
+
     /// `None` with no games.
     pub fn per_game(&self, total: f64) -> Option<f64> {
         (self.games > 0).then(|| total / self.games as f64)

@@ -22,7 +22,7 @@ impl Header {
     }
 
     /// The cutoffs before any fault.
-    pub(super) fn no_cutoffs(&self) -> Cutoffs {
+    pub fn no_cutoffs(&self) -> Cutoffs {
         Cutoffs::new(self.config.limits.max_faults, self.manifest.shard.is_some())
     }
 

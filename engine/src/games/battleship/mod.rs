@@ -1,6 +1,7 @@
 //! Battleship hunting: one player sinks a hidden fleet.
 
 mod boards;
+mod drawing;
 mod fleet;
 mod grid;
 mod heat;
@@ -18,7 +19,7 @@ use ringside_sdk::abi::{self, MAX_SHIPS};
 use ringside_sdk::battleship::Rules as Sea;
 
 pub(crate) use self::style::Style;
-use super::{Dealer, Game, Heat, MAX_GAMES, Position, Rules, SceneSource, Scores, Seat, Size};
+use super::{Dealer, Game, Heat, MAX_GAMES, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::input::Table;
@@ -143,6 +144,10 @@ impl Rules for Battleship {
 
     fn heat(&self) -> Option<&dyn Heat> {
         Some(self)
+    }
+
+    fn scene(&self, _size: usize, deal: &[u32]) -> Option<Box<dyn Scene>> {
+        Some(Box::new(drawing::Drawing::new(self.sea, deal)?))
     }
 
     fn forfeit(&self, _size: usize, _seat: Seat) -> Scores {

@@ -1,5 +1,6 @@
 //! Dots and boxes.
 
+mod drawing;
 mod openings;
 mod position;
 #[cfg(test)]
@@ -9,10 +10,11 @@ mod trials;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use drawing::Drawing;
 use ringside_sdk::abi;
 use ringside_sdk::dots::Grid;
 
-use super::{Dealer, Game, Position, Rules, SceneSource, Scores, Seat, Size};
+use super::{Dealer, Game, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
 use crate::chance::Seed;
 use crate::error::Result;
 use crate::input::{Table, Value};
@@ -104,6 +106,10 @@ impl Rules for Dots {
 
     fn start(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Position>> {
         Some(Box::new(position::Match::after_opening(self.grids[size], deal).ok()?))
+    }
+
+    fn scene(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Scene>> {
+        Some(Box::new(Drawing::after_opening(self.grids[size], deal)?))
     }
 
     fn forfeit(&self, size: usize, seat: Seat) -> Scores {

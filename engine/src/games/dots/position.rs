@@ -83,12 +83,16 @@ impl Match {
         }
     }
 
-    /// A line of the board in words that suit authors who count lines and those who count dots.
     #[cold]
     fn name(&self, number: u32) -> String {
-        let [from, to] = self.grid.ends(Line(number as u16));
-        format!("line {number}, ({},{})-({},{})", from.row, from.col, to.row, to.col)
+        line_name(self.grid, Line(number as u16))
     }
+}
+
+/// A line of the board in words that suit authors who count lines and those who count dots.
+pub(super) fn line_name(grid: Grid, line: Line) -> String {
+    let [from, to] = grid.ends(line);
+    format!("line {}, ({},{})-({},{})", line.0, from.row, from.col, to.row, to.col)
 }
 
 impl Position for Match {

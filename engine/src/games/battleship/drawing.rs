@@ -1,0 +1,103 @@
+//! How a hunt looks: the sea with its hidden fleet, and every shot so far.
+
+use ringside_sdk::battleship::{Rules as Sea, Ship, Shot};
+
+use super::layout;
+use super::position::Hunt;
+use crate::games::{Glyph, Ink, Point, Position, Scale, Scene, Scores, Seat};
+
+/// Columns and rows for each cell.
+const PITCHES: [Point; 2] = [Point { x: 3, y: 1 }, Point { x: 4, y: 2 }];
+
+pub(super) struct Drawing {
+    sea: Sea,
+    hunt: Hunt,
+    /// By cell.
+    ships: Vec<Option<Ship>>,
+    is_shot: Vec<bool>,
+    afloat: Vec<Ship>,
+    last: Option<Shot>,
+}
+
+impl Drawing {
+    pub fn new(sea: Sea, deal: &[u32]) -> Option<Self> {
+        // Running out of shots is a fault, which the referee has recorded and the screen shows.
+        let hunt = Hunt::new(&sea, deal, u32::MAX)?;
+        let mut ships = vec![None; sea.cell_count()];
+        for (ship, placement) in layout::ships(&sea, deal) {
+            placement.cells().for_each(|cell| ships[cell.index()] = Some(ship));
+        }
+        Some(Self { sea, hunt, is_shot: vec![false; ships.len()], ships, afloat: sea.ships().collect(), last: None })
+    }
+
+    fn row_and_col(&self, shot: Shot) -> (usize, usize) {
+        (shot.cell.index() / self.sea.cols(), shot.cell.index() % self.sea.cols())
+    }
+}
+
+impl Scene for Drawing {
+    fn advance(&mut self, word: u32) -> bool {
+        if word as usize >= self.ships.len() || self.hunt.play(&[word]).is_err() {
+            return false;
+        }
+        self.is_shot[word as usize] = true;
+        self.last = self.hunt.news(Seat(0)).first().map(|&answer| answer.into());
+        if let Some(Shot { ship: Some(sunk), sunk: true, .. }) = self.last {
+            self.afloat.retain(|&ship| ship != sunk);
+        }
+        true
+    }
+
+    fn mover(&self) -> Option<Seat> {
+        self.hunt.mover()
+    }
+
+    fn scores(&self) -> Scores {
+        self.hunt.scores()
+    }
+
+    fn last_move(&self) -> Option<(Seat, String)> {
+        let shot = self.last?;
+        let outcome = match shot.ship.map(|ship| self.sea.letter(ship)) {
+            _ if shot.repeat => "which it had shot before".into(),
+            Some(letter) if shot.sunk => format!("and sank {letter}"),
+            Some(letter) => format!("and hit {letter}"),
+            None => "and missed".into(),
+        };
+        let (row, col) = self.row_and_col(shot);
+        Some((Seat(0), format!("shot cell {}, ({row},{col}), {outcome}", shot.cell.index())))
+    }
+
+    fn legend(&self) -> String {
+        let afloat: String = self.afloat.iter().flat_map(|&ship| [' ', self.sea.letter(ship)]).collect();
+        format!("a ship  [A] hit  ○ miss  afloat:{}", if afloat.is_empty() { " none" } else { &afloat })
+    }
+
+    fn scales(&self) -> Vec<Scale> {
+        let (rows, cols) = (self.sea.rows(), self.sea.cols());
+        let extent = |pitch: Point| Point { x: (cols - 1) * pitch.x + 3, y: (rows - 1) * pitch.y + 1 };
+        PITCHES.map(|pitch| Scale { extent: extent(pitch), first: Point { x: 1, y: 0 }, pitch }).into()
+    }
+
+    fn glyph(&self, Scale { pitch, .. }: Scale, Point { x, y }: Point) -> Glyph {
+        let (cell, part) = (y / pitch.y * self.sea.cols() + x / pitch.x, x % pitch.x);
+        if part > 2 || y % pitch.y > 0 {
+            return Glyph::blank();
+        }
+        let (symbols, style) = match (self.ships[cell], self.is_shot[cell]) {
+            (None, false) => ([' ', '·', ' '], Ink::Faint.into()),
+            (None, true) => ([' ', '○', ' '], Ink::Backdrop.into()),
+            (Some(ship), false) => ([' ', self.sea.letter(ship).to_ascii_lowercase(), ' '], Ink::Plain.bold()),
+            (Some(ship), true) => {
+                let ink = if self.afloat.contains(&ship) { Ink::Alarm } else { Ink::Seat(Seat(0)) };
+                (['[', self.sea.letter(ship), ']'], ink.bold())
+            }
+        };
+        Glyph::new(symbols[part], style).reversed_if(self.last.is_some_and(|shot| shot.cell.index() == cell))
+    }
+
+    fn focus(&self, Scale { first, pitch, .. }: Scale) -> Option<Point> {
+        let (row, col) = self.row_and_col(self.last?);
+        Some(Point { x: first.x + col * pitch.x, y: row * pitch.y })
+    }
+}

@@ -1,0 +1,259 @@
+//! How a game of Dots looks. Each seat has a kind of line and a letter, as well as a colour.
+
+use ringside_sdk::dots::{Board, Dot, Grid, Line, Square};
+
+use super::position::line_name;
+use crate::games::{Glyph, Ink, Point, Scale, Scene, Scores, Seat};
+
+/// Columns and rows from one dot to the next. With one row, a line across is the underline of the square above it.
+const PITCHES: [Point; 3] = [Point { x: 4, y: 2 }, Point { x: 8, y: 4 }, Point { x: 2, y: 1 }];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stroke {
+    Free,
+    Opening,
+    Of(Seat),
+    /// In a refused turn, before the move at fault.
+    Refused,
+    AtFault,
+}
+
+impl Stroke {
+    /// Its symbols across, down and as an underline, and their ink.
+    fn look(self) -> ([char; 3], Ink) {
+        match self {
+            Self::Free => ([' '; 3], Ink::Plain),
+            Self::Opening => (['─', '│', '_'], Ink::Plain),
+            Self::Of(Seat(0)) => (['━', '┃', '▂'], Ink::Seat(Seat(0))),
+            Self::Of(seat) => (['═', '║', '‗'], Ink::Seat(seat)),
+            Self::Refused => (['!'; 3], Ink::Alarm),
+            Self::AtFault => (['X'; 3], Ink::Alarm),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Drawing {
+    board: Board,
+    strokes: Vec<Stroke>,
+    owners: Vec<Option<Seat>>,
+    squares: Scores,
+    mover: Seat,
+    /// The last line, who drew it, and how many squares it took.
+    last: Option<(Line, Seat, usize)>,
+    /// The last line, or the one at fault.
+    marked: Option<Line>,
+    /// The line that a person is about to draw.
+    pub cursor: Option<Line>,
+}
+
+impl Drawing {
+    pub fn after_opening(grid: Grid, opening: &[u32]) -> Option<Self> {
+        let mut drawing = Self {
+            board: Board::new(grid),
+            strokes: vec![Stroke::Free; grid.line_count()],
+            owners: vec![None; grid.square_count()],
+            squares: Scores::default(),
+            mover: Seat(0),
+            last: None,
+            marked: None,
+            cursor: None,
+        };
+        for &number in opening {
+            let line = drawing.free_line(number).filter(|&line| drawing.board.completes(line) == 0)?;
+            drawing.board.draw(line);
+            drawing.strokes[line.index()] = Stroke::Opening;
+        }
+        Some(drawing)
+    }
+
+    /// The line that a person who points here means. A dot, or the middle of a square, means none.
+    pub fn line_near(&self, scale: Scale, point: Point) -> Option<Line> {
+        let Point { x: width, y: height } = scale.pitch;
+        if height == 1 {
+            return self.line_at(scale, point);
+        }
+        let (row, col) = (point.y / height, point.x / width);
+        // Distances are in parts of a square, so that its two diagonals divide it among its sides.
+        let (down, right, whole) = (point.y % height * width, point.x % width * height, width * height);
+        let mut sides = [
+            (down, self.across(row, col)),
+            (whole - down, self.across(row + 1, col)),
+            (right, self.down(row, col)),
+            (whole - right, self.down(row, col + 1)),
+        ];
+        sides.sort();
+        sides[0].1.filter(|_| sides[0].0 < sides[1].0)
+    }
+
+    /// The line so many steps from another, within the board. Steps down go through lines across and lines down in turn.
+    pub fn line_beside(&self, line: Line, down: isize, right: isize) -> Line {
+        let (grid, [from, to]) = (self.grid(), self.grid().ends(line));
+        let level = (from.row + to.row).saturating_add_signed(down).min(2 * grid.rows() - 2);
+        let col = from.col.saturating_add_signed(right);
+        let beside = match level % 2 {
+            0 => self.across(level / 2, col.min(grid.cols() - 2)),
+            _ => self.down(level / 2, col.min(grid.cols() - 1)),
+        };
+        beside.unwrap_or(line)
+    }
+
+    fn grid(&self) -> Grid {
+        self.board.grid()
+    }
+
+    fn free_line(&self, number: u32) -> Option<Line> {
+        self.grid().line(number).filter(|&line| !self.board.is_drawn(line))
+    }
+
+    fn across(&self, row: usize, col: usize) -> Option<Line> {
+        self.grid().join(Dot { row, col }, Dot { row, col: col + 1 })
+    }
+
+    fn down(&self, row: usize, col: usize) -> Option<Line> {
+        self.grid().join(Dot { row, col }, Dot { row: row + 1, col })
+    }
+
+    /// The line that is drawn through a point.
+    fn line_at(&self, Scale { pitch, .. }: Scale, Point { x, y }: Point) -> Option<Line> {
+        let (row, col) = (y / pitch.y, x / pitch.x);
+        match (x % pitch.x, y % pitch.y) {
+            (0, _) if pitch.y == 1 => self.down(row.checked_sub(1)?, col),
+            (1.., 0) => self.across(row, col),
+            (0, 1..) => self.down(row, col),
+            _ => None,
+        }
+    }
+
+    /// The letter of the square whose middle is here, if it is taken.
+    fn letter_at(&self, Scale { pitch, .. }: Scale, Point { x, y }: Point) -> Option<Glyph> {
+        let (x, y) = (x.checked_sub(pitch.x / 2)?, y.checked_sub(pitch.y.div_ceil(2))?);
+        let square = Square((y / pitch.y * (self.grid().cols() - 1) + x / pitch.x) as u16);
+        let seat = (*self.owners.get(square.index())?).filter(|_| x % pitch.x == 0 && y % pitch.y == 0)?;
+        Some(Glyph::new(char::from(b'A' + seat.0), Ink::Seat(seat).bold()))
+    }
+}
+
+impl Scene for Drawing {
+    fn advance(&mut self, word: u32) -> bool {
+        let (Some(line), seat) = (self.free_line(word), self.mover) else { return false };
+        let taken = self.board.draw(line);
+        for square in self.grid().beside(line).into_iter().flatten() {
+            self.owners[square.index()] = (self.board.sides_drawn(square) == 4).then_some(seat);
+        }
+        self.strokes[line.index()] = Stroke::Of(seat);
+        self.squares[seat.index()] += taken as u32;
+        self.mover = if taken > 0 { seat } else { seat.other() };
+        (self.last, self.marked) = (Some((line, seat, taken)), Some(line));
+        true
+    }
+
+    fn refuse(&mut self, turn: &[u32]) {
+        for (index, &number) in turn.iter().enumerate() {
+            self.marked = self.grid().line(number);
+            if let Some(line) = self.marked {
+                self.strokes[line.index()] = if index + 1 == turn.len() { Stroke::AtFault } else { Stroke::Refused };
+            }
+        }
+    }
+
+    fn mover(&self) -> Option<Seat> {
+        (!self.board.free_lines().is_empty()).then_some(self.mover)
+    }
+
+    fn scores(&self) -> Scores {
+        self.squares
+    }
+
+    fn last_move(&self) -> Option<(Seat, String)> {
+        let (line, seat, taken) = self.last?;
+        let gain = ["", ", taking one", ", taking two"][taken];
+        Some((seat, format!("drew {}{gain}", line_name(self.grid(), line))))
+    }
+
+    fn badge(&self, seat: Seat) -> &'static str {
+        ["A ━━", "B ══"][seat.index()]
+    }
+
+    fn scales(&self) -> Vec<Scale> {
+        let (rows, cols) = (self.grid().rows(), self.grid().cols());
+        let extent = |pitch: Point| Point { x: (cols - 1) * pitch.x + 1, y: (rows - 1) * pitch.y + 1 };
+        PITCHES.map(|pitch| Scale { extent: extent(pitch), first: Point::default(), pitch }).into()
+    }
+
+    fn glyph(&self, scale: Scale, point: Point) -> Glyph {
+        let (line, letter) = (self.line_at(scale, point), self.letter_at(scale, point));
+        let (is_small, in_dot_column) = (scale.pitch.y == 1, point.x.is_multiple_of(scale.pitch.x));
+        let Some(line) = line else {
+            let dot = Dot { row: point.y / scale.pitch.y, col: point.x / scale.pitch.x };
+            return match (in_dot_column, is_small) {
+                (false, _) => letter.unwrap_or_else(Glyph::blank),
+                (true, true) => Glyph::new('.', Ink::Faint),
+                _ if self.cursor.is_some_and(|line| self.grid().ends(line).contains(&dot)) => {
+                    Glyph::new('◆', Ink::Cursor.bold())
+                }
+                _ => Glyph::new('•', Ink::Plain),
+            };
+        };
+        let (stroke, way) = (self.strokes[line.index()], if in_dot_column { 1 } else { 2 * usize::from(is_small) });
+        let (symbols, ink) = stroke.look();
+        let mut glyph = match (stroke, letter) {
+            (Stroke::Free, _) if self.cursor == Some(line) => Glyph::new(['╌', '╎', '_'][way], ink),
+            (Stroke::Free, _) if is_small && in_dot_column => Glyph::new('.', Ink::Faint),
+            (Stroke::Opening | Stroke::Of(_), Some(mut letter)) => {
+                letter.style.underlined = true;
+                letter
+            }
+            _ => Glyph::new(symbols[way], ink),
+        };
+        if self.cursor == Some(line) {
+            glyph.style.ink = Ink::Cursor;
+        }
+        glyph.reversed_if(self.marked == Some(line) || is_small && self.cursor == Some(line))
+    }
+
+    fn focus(&self, Scale { pitch, .. }: Scale) -> Option<Point> {
+        let [from, to] = self.grid().ends(self.cursor.or(self.marked)?);
+        Some(Point { x: (from.col + to.col) * pitch.x / 2, y: ((from.row + to.row) * pitch.y).div_ceil(2) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn empty(rows: usize, cols: usize) -> Drawing {
+        Drawing::after_opening(Grid::new(rows, cols).unwrap(), &[]).unwrap()
+    }
+
+    #[test]
+    fn pointing_at_the_middle_of_a_line_means_that_line_at_every_scale() {
+        let mut drawing = empty(3, 5);
+        for scale in drawing.scales() {
+            for line in drawing.grid().lines() {
+                drawing.cursor = Some(line);
+                assert_eq!(drawing.line_near(scale, drawing.focus(scale).unwrap()), Some(line));
+            }
+        }
+    }
+
+    #[test]
+    fn pointing_at_a_dot_or_the_middle_of_a_square_means_no_line() {
+        let drawing = empty(3, 3);
+        for (x, y) in [(0, 0), (4, 2), (8, 4), (2, 1), (6, 3)] {
+            assert_eq!(drawing.line_near(drawing.scales()[0], Point { x, y }), None, "{x},{y}");
+        }
+    }
+
+    #[test]
+    fn four_directions_reach_every_line() {
+        let drawing = empty(4, 3);
+        let mut reached = std::collections::BTreeSet::from([Line(0)]);
+        for _ in 0..9 {
+            for line in reached.clone() {
+                reached.extend([(0, 1), (0, -1), (1, 0), (-1, 0)].map(|(y, x)| drawing.line_beside(line, y, x)));
+            }
+        }
+        assert_eq!(reached.len(), 4 * 2 + 3 * 3);
+    }
+}

@@ -1,0 +1,59 @@
+//! The standings while a run goes on, from games in whatever order they end. They have totals, but no errors.
+
+use std::collections::HashMap;
+
+use super::{Standing, Tally};
+use crate::error::Result;
+use crate::games::MAX_SEATS;
+use crate::plan::Cutoffs;
+use crate::results::{Header, Record, Results};
+
+pub(crate) struct RunningStandings {
+    /// By pairing and side, so that a disqualified player's games can be taken from its opponents too.
+    tallies: HashMap<usize, [Tally; MAX_SEATS]>,
+    /// By player.
+    faults: Vec<u64>,
+    cutoffs: Cutoffs,
+}
+
+impl RunningStandings {
+    /// Starts from the games that are stored already.
+    pub fn of(results: &Results) -> Result<Self> {
+        let config = &results.header.config;
+        let cutoffs = results.header.no_cutoffs();
+        let mut running = Self { tallies: HashMap::new(), faults: vec![0; config.players.len()], cutoffs };
+        for record in results.games() {
+            running.add(&results.header, &[record?]);
+        }
+        Ok(running)
+    }
+
+    pub fn add(&mut self, header: &Header, games: &[Record]) {
+        for games in games.chunk_by(|one, next| one.fixture.pairing == next.fixture.pairing) {
+            let sides = self.tallies.entry(games[0].fixture.pairing).or_default();
+            for (side, tally) in sides.iter_mut().enumerate().take(header.config.game.seats) {
+                games.iter().for_each(|game| tally.add(header, game, game.fixture.seat(side)));
+            }
+        }
+        for game in games {
+            if let Some(fault) = game.fault.as_ref().filter(|_| !self.cutoffs.is_void(&header.plan, &game.fixture)) {
+                self.faults[header.plan.player(&game.fixture, fault.seat).index()] += 1;
+                self.cutoffs.add_faults(&header.plan, [(game.fixture.id, fault.seat)]);
+            }
+        }
+    }
+
+    /// In order of rank.
+    pub fn ranked(&self, header: &Header) -> Vec<Standing> {
+        let blank = |(id, &faults)| Standing { faults, ..Standing::new(header, id, self.cutoffs.is_disqualified(id)) };
+        let mut standings: Vec<_> = header.players().zip(&self.faults).map(blank).collect();
+        for (&pairing, sides) in &self.tallies {
+            let players = header.plan.players(pairing);
+            if players.iter().all(|&id| !self.cutoffs.is_disqualified(id)) {
+                players.iter().zip(sides).for_each(|(id, tally)| standings[id.index()].total.merge(tally));
+            }
+        }
+        standings.sort_by(Standing::rank_against);
+        standings
+    }
+}

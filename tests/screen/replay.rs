@@ -1,0 +1,127 @@
+//! `ringside replay`.
+
+use std::process::Command;
+
+use rustix::process::Signal;
+
+use super::pty::{END, LEFT, Pty, RIGHT};
+use crate::arena::{Arena, RINGSIDE, Run, assert_mentions, list};
+use crate::vices::hunters;
+
+/// Two copies of the entry that draws the first free line, right before down, from each dot in reading order.
+fn first_lines(size: u32, flags: &[&str]) -> (Arena, Run) {
+    let arena = Arena::new();
+    arena.plugin("entry").plugin_as("entry.c", flags, "libother.so");
+    let config = format!(
+        "game = 'dots'\n[dots]\nsizes = [{size}]\nopening_lines = 0\n[schedule]\nrounds = 1\n\
+         [[player]]\nname = 'ann'\nplugin = 'libentry.so'\n[[player]]\nname = \"bo\\u001b[2J\"\nplugin = 'libother.so'"
+    );
+    let run = arena.run(&config, &[]);
+    (arena, run)
+}
+
+fn colours(pty: &Pty) -> usize {
+    let cells = (0..24).flat_map(|row| (0..80).filter_map(move |col| pty.screen().cell(row, col)));
+    cells.filter(|cell| cell.fgcolor() != vt100::Color::Default).count()
+}
+
+#[test]
+fn plain_frames_show_each_line_and_both_counts_and_tell_the_players_apart() {
+    let (arena, run) = first_lines(2, &[]);
+    let text = arena.ringside(&["replay", &run.file, "0"]).success().stdout;
+    let frames: Vec<_> = text.split("\n\nGame 0").collect();
+    assert_eq!(frames.len(), 5);
+    assert!(frames[..4].iter().all(|frame| frame.matches("0 squares").count() == 2), "{text}");
+    assert_mentions(frames[1], &["0 •━━━•", "ann drew line 0, (0,0)-(0,1)"]);
+    assert_mentions(frames[4], &["  0 •━━━•\n    ║ B ┃\n  1 •═══•", "1 square ", r"Won by bo\u{1b}[2J, 1 to 0."]);
+    assert!(!text.contains('\x1b'));
+}
+
+#[test]
+fn the_last_frame_of_either_game_agrees_with_the_stored_score() {
+    let arena = Arena::new();
+    let players = "[[player]]\nname = 'greedy'\n[[player]]\nname = 'random'";
+    let dots = arena.run(&format!("game = 'dots'\n[dots]\nsizes = ['4x7']\n[schedule]\nrounds = 2\n{players}"), &[]);
+    for game in &dots.games {
+        let text = arena.ringside(&["replay", &dots.file, &game["id"].to_string(), "--end"]).success().stdout;
+        let board: String = text.lines().filter(|line| line.contains(['┃', '║', '│'])).collect();
+        for (seat, letter) in list(&game["seats"]).iter().zip(['A', 'B']) {
+            assert_eq!(seat["squares"], board.matches(letter).count(), "{text}");
+        }
+    }
+    let sea = arena.run("game = 'battleship'\n[battleship]\nboards = 1\n[[player]]\nname = 'hunt-target'", &[]);
+    let text = arena.ringside(&["replay", &sea.file, "0", "--end"]).success().stdout;
+    assert_mentions(&text, &[&format!("Done in {} shots.", sea.games[0]["seats"][0]["shots"]), "afloat: none"]);
+    assert_eq!(text.matches("[B]").count(), 6);
+}
+
+#[test]
+fn a_forfeit_shows_the_offending_move_and_the_reason() {
+    let (arena, run) = first_lines(3, &["-DSTOPS"]);
+    let id = run.faults("bo\x1b[2J")[0].0["id"].to_string();
+    let text = arena.ringside(&["replay", &run.file, &id, "--end"]).success().stdout;
+    assert_mentions(&text, &["X", "tried the turn", "(illegal)", "the player must draw again", "4 squares"]);
+
+    let run = arena.plugin("unruly").run(&hunters("[battleship]\nboards = 1", &["off-board"], ""), &[]);
+    let mut pty = Pty::start(arena.command(&["replay", &run.file, "0", "--end"]), 24, 80);
+    pty.shows(&["tried the turn 100", "Forfeit by off-board (illegal)", "cell 100 is off the board"]);
+}
+
+#[test]
+fn keys_step_go_back_and_play_on() {
+    let (arena, run) = first_lines(3, &[]);
+    let mut pty = Pty::start(arena.command(&["replay", &run.file, "0", "--move", "0"]), 24, 80);
+    pty.shows(&["move 0 of 12, paused"]).press(RIGHT).press(RIGHT).shows(&["move 2 of 12", "drew line 6"]);
+    pty.press(END).shows(&["move 12 of 12", "points after"]).press(LEFT).shows(&["move 11 of 12, paused"]);
+    pty.press("g").shows(&["move 0 of 12"]).press("+++ ").shows(&["move 12 of 12"]);
+    assert!(colours(&pty) > 0);
+    assert_eq!(pty.press("q").ends(), Some(0));
+}
+
+#[test]
+fn no_color_leaves_no_colour() {
+    let (arena, run) = first_lines(3, &[]);
+    let mut command = arena.command(&["replay", &run.file, "0", "--end"]);
+    command.env("NO_COLOR", "1");
+    assert_eq!(colours(Pty::start(command, 24, 80).shows(&["━━━", "═══", "q quit"])), 0);
+}
+
+#[test]
+fn the_largest_board_follows_the_move_scrolls_and_survives_any_window() {
+    let (arena, run) = first_lines(128, &[]);
+    let mut pty = Pty::start(arena.command(&["replay", &run.file, "0", "--end"]), 24, 80);
+    pty.shows(&["Part of the board", " 127 "]).press(&"w".repeat(40)).shows(&[" 1 ", " 2 ", " 3 "]);
+    pty.press("f").shows(&[" 127 "]);
+    for (rows, cols) in [(2, 2), (3, 12), (7, 5), (9, 30)] {
+        pty.resize(rows, cols).press("zs");
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    pty.resize(30, 100).press("g\x0c").shows(&["move 0 of 32,512"]);
+    assert_eq!(pty.press("q").ends(), Some(0));
+}
+
+#[test]
+fn ctrl_c_and_a_signal_restore_the_terminal() {
+    let (arena, run) = first_lines(3, &[]);
+    let start = || Pty::start(arena.command(&["replay", &run.file, "0"]), 24, 80);
+    assert_eq!(start().shows(&["q quit"]).press("\x03").ends(), Some(130));
+    assert_eq!(start().shows(&["q quit"]).signal(Signal::TERM).ends(), Some(130));
+}
+
+#[test]
+fn ctrl_z_gives_the_terminal_back_until_the_job_is_continued() {
+    let (arena, run) = first_lines(3, &[]);
+    let mut shell = Command::new("sh");
+    shell.args(["-mc", r#""$0" replay "$1" 0 --move 3; echo "in the shell"; read line; fg"#, RINGSIDE]);
+    shell.arg(arena.path(&run.file));
+    let mut pty = Pty::start(shell, 24, 80);
+    pty.shows(&["move 3 of 12"]).press("\x1a").shows(&["in the shell"]).assert_restored();
+    assert_eq!(pty.press("\n").shows(&["move 3 of 12"]).press("q").ends(), Some(0));
+}
+
+#[test]
+fn a_game_or_move_that_does_not_exist_is_refused() {
+    let (arena, run) = first_lines(2, &[]);
+    assert_mentions(&arena.ringside(&["replay", &run.file, "2"]).refusal(), &[&run.file, "games are 0 to 1"]);
+    assert_mentions(&arena.ringside(&["replay", &run.file, "0", "--move", "5"]).refusal(), &["ends after move 4"]);
+}
