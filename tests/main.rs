@@ -8,6 +8,8 @@ mod comparing;
 mod debugging;
 mod dots_strategies;
 mod extremes;
+mod commands;
+mod extremes;
 mod faults;
 mod header;
 mod hunters;

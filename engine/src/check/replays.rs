@@ -1,33 +1,18 @@
 //! Checks that make the same calls again in a fresh worker, change one thing, and compare the moves.
 
 use std::thread;
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::trial::Played;
 use super::{Mark, Verdict};
 use crate::config::Isolation;
 use crate::error::Result;
 use crate::games::FaultKind;
-use crate::rehearsal::{InWorker, Mishap, Order, Rehearsal, Script, Transcript, spelt};
+use crate::rehearsal::{Mishap, Order, Rehearsal, Script, Transcript, spelt};
 use crate::words::counted;
 use crate::worker::host::Entrant;
 
 const MOST_GAMES: usize = 24;
-
-/// Feeds games to a fresh worker, for at most `span` once it has loaded.
-pub(super) fn rehearse(
-    entrant: &Entrant,
-    scripts: &[Script],
-    order: Order,
-    span: Option<Duration>,
-) -> Result<Rehearsal> {
-    match InWorker::start(entrant) {
-        Ok(mut worker) => Rehearsal::of(&mut worker, scripts, order, span.map(|span| Instant::now() + span)),
-        Err(trouble) => {
-            Ok(Rehearsal { mishap: Some(Mishap::on_loading(&trouble.into_death()?)), ..Rehearsal::default() })
-        }
-    }
-}
 
 /// A first rehearsal of a trial's games, which later ones must match.
 ///
@@ -48,7 +33,7 @@ impl<'a> Baseline<'a> {
         if scripts.is_empty() {
             return Ok(None);
         }
-        let first = rehearse(&played.entrant, &scripts, Order::Forward, Some(span))?;
+        let first = Rehearsal::in_worker(&played.entrant, &scripts, Order::Forward, Some(span))?;
         scripts.truncate(first.takes.len().max(1));
         Ok(Some(Self { played, scripts, span, first, ended: SystemTime::now() }))
     }
@@ -127,7 +112,7 @@ impl<'a> Baseline<'a> {
     }
 
     fn again(&self, entrant: &Entrant, order: Order) -> Result<Rehearsal> {
-        rehearse(entrant, &self.scripts, order, Some(self.span))
+        Rehearsal::in_worker(entrant, &self.scripts, order, Some(self.span))
     }
 
     /// The first place at which a rehearsal parts from the baseline. Either may have been cut short by time.

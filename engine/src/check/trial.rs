@@ -3,13 +3,12 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::replays::rehearse;
 use super::{Mark, Verdict};
 use crate::error::Result;
 use crate::games::{FaultKind, Seat};
 use crate::plan::{GameId, PlayerId};
 use crate::referee::{Observer, StopRule};
-use crate::rehearsal::{Order, Script};
+use crate::rehearsal::{Order, Rehearsal, Script};
 use crate::results::{Fault, Header, Record, Results};
 use crate::tournament::Tournament;
 use crate::words::{counted, time};
@@ -111,7 +110,7 @@ impl Played {
 
     fn fails_alone(&self, game: &Record) -> Result<bool> {
         let Some(script) = Script::of(&self.header, game, SUBJECT)? else { return Ok(false) };
-        let alone = rehearse(&self.entrant, std::slice::from_ref(&script), Order::Forward, None)?;
+        let alone = Rehearsal::in_worker(&self.entrant, std::slice::from_ref(&script), Order::Forward, None)?;
         let fouls = alone.takes.iter().any(|(_, answers)| script.foul(&*self.header.config.rules, answers).is_some());
         Ok(fouls || alone.mishap.is_some())
     }

@@ -1,22 +1,15 @@
 //! `ringside debug`.
 
 use std::io::Write;
-use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use super::console;
-use crate::config::{PlayerConfig, Program};
+use crate::config::Program;
 use crate::error::{Error, Result};
-use crate::linux::snapshot::Snapshot;
 use crate::plan::{GameId, PlayerId};
-use crate::rehearsal::{InProcess, Order, Rehearsal, Script, spelt};
+use crate::rehearsal::{Order, Rehearsal, Script, Understudy, spelt};
 use crate::results::{Header, Record, Results};
-use crate::roster;
 use crate::words::{counted, printable, quoted_list, suggestion};
-use crate::worker::child::Library;
-use crate::worker::host::Plugin;
 
 /// `--earlier` reaches back over this many ids.
 const EARLIER_GAMES: u64 = 1000;
@@ -59,15 +52,15 @@ impl Debug {
             scripts.extend(Script::of(header, &record?, id)?);
         }
 
-        let plugin = read_plugin(&player)?;
-        let build = &header.manifest.builds[id.index()];
-        if self.plugin.is_none() && plugin.fingerprint()?.sha256 != build.plugin.sha256 {
-            console::say(format_args!("note: the plugin ({}) has been rebuilt since the run", build.plugin.file));
+        let understudy = Understudy::find(&header.config, player)?;
+        let played = &header.manifest.builds[id.index()].plugin;
+        if self.plugin.is_none() && understudy.plugin().fingerprint()?.sha256 != played.sha256 {
+            console::say(format_args!("note: the plugin ({}) has been rebuilt since the run", played.file));
         }
         if let Some(fault) = game.fault.as_ref().filter(|fault| header.plan.player(&game.fixture, fault.seat) == id) {
             console::say(format_args!("In the run it forfeited ({}) {}", fault.kind.name(), fault.detail));
         }
-        let rehearsal = in_process(header, player, plugin, &scripts, self.earlier.unwrap_or(Order::Forward))?;
+        let rehearsal = understudy.rehearse(&header.config, &scripts, self.earlier.unwrap_or(Order::Forward))?;
         report(header, &scripts, &rehearsal, out)
     }
 
@@ -92,58 +85,6 @@ impl Debug {
         };
         found.map(|seat| seated[seat]).map_err(|cause| Error::at(self.file.display(), cause))
     }
-}
-
-/// Checks the library's bytes. If it needs a sanitizer's runtime, this process starts again with that loaded first.
-fn read_plugin(player: &PlayerConfig) -> Result<Plugin> {
-    const PRELOAD: &str = "LD_PRELOAD";
-    let Program::File(path) = &player.program.value else { return Ok(Plugin::built_in()) };
-    let plugin = Plugin::read(path).map_err(|reason| unfit(path, &reason))?;
-    let preloaded = std::env::var(PRELOAD).unwrap_or_default();
-    let is_preloaded = |runtime: &&str| preloaded.contains(runtime.split(".so").next().unwrap_or(runtime));
-    if let Some(runtime) = plugin.sanitizer().filter(|runtime| !is_preloaded(runtime)) {
-        let error = match std::env::current_exe() {
-            Ok(engine) => Command::new(engine)
-                .args(std::env::args_os().skip(1))
-                .env(PRELOAD, format!("{runtime} {preloaded}"))
-                .exec(),
-            Err(error) => error,
-        };
-        return Err(Error::Failed(format!("cannot start again with {runtime}: {error}; set {PRELOAD} to it yourself")));
-    }
-    Ok(plugin)
-}
-
-fn unfit(path: &Path, reason: &str) -> Error {
-    Error::Input(format!("{} cannot play: {reason}\nTo load another build, give --plugin PATH.", path.display()))
-}
-
-fn in_process(
-    header: &Header,
-    player: PlayerConfig,
-    plugin: Plugin,
-    scripts: &[Script],
-    order: Order,
-) -> Result<Rehearsal> {
-    // The file itself is loaded, and not a snapshot, so that a debugger finds its symbols.
-    let path = plugin.path().unwrap_or("the built-in strategy".as_ref()).to_owned();
-    let library =
-        plugin.path().map_or_else(Library::built_in, Library::load).map_err(|reason| unfit(&path, &reason))?;
-    let (data, length) = match &player.data {
-        Some(data) => aligned(&data.value).map(|(words, length)| (Some(words), length))?,
-        None => (None, 0),
-    };
-    let data = data.as_deref().map(|words| &bytemuck::cast_slice(words)[..length]);
-    let terms = roster::terms_of_rebuilt(&header.config, player, Arc::new(plugin), library.offers())?;
-    let callee = library.open(&terms, data).map_err(|reason| Error::Failed(format!("{}: {reason}", path.display())))?;
-    Rehearsal::of(&mut InProcess::new(callee, &terms), scripts, order, None)
-}
-
-/// A `data` file at the alignment that the ABI promises, and its length in bytes.
-fn aligned(path: &Path) -> Result<(Vec<u128>, usize)> {
-    let snapshot = Snapshot::take(path).map_err(|cause| Error::at(path.display(), cause))?;
-    let bytes = snapshot.bytes().map_err(|error| Error::unreadable(path, &error))?;
-    Ok((bytemuck::pod_collect_to_vec(&bytes), bytes.len()))
 }
 
 /// Prints what happened, and fails unless the stored moves were made and no fault with them.

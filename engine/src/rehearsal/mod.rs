@@ -2,18 +2,20 @@
 
 mod performer;
 mod script;
+mod understudy;
 
 use std::fmt::{self, Display};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-pub(crate) use performer::{InProcess, InWorker, Performer};
+pub(crate) use performer::{InWorker, Performer};
 pub(crate) use script::Script;
+pub(crate) use understudy::Understudy;
 
 use crate::error::Result;
 use crate::games::FaultKind;
 use crate::plan::GameId;
 use crate::worker::Call;
-use crate::worker::host::Death;
+use crate::worker::host::{Death, Entrant};
 
 /// A strategy's turns in one game, up to the first that strays from the script.
 pub(crate) type Transcript = Vec<Vec<u32>>;
@@ -120,6 +122,14 @@ impl Rehearsal {
                 }
                 open.push(take);
             }
+        }
+    }
+
+    /// Feeds the games to a fresh worker, for at most `span` once it has loaded.
+    pub fn in_worker(entrant: &Entrant, scripts: &[Script], order: Order, span: Option<Duration>) -> Result<Self> {
+        match InWorker::start(entrant) {
+            Ok(mut worker) => Self::of(&mut worker, scripts, order, span.map(|span| Instant::now() + span)),
+            Err(trouble) => Ok(Self { mishap: Some(Mishap::on_loading(&trouble.into_death()?)), ..Self::default() }),
         }
     }
 

@@ -1,10 +1,11 @@
 //! What a library on the command line holds, outside any tournament.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use super::shelf::Stocked;
 use super::{quarters, search};
-use crate::config::{Config, Isolation, PlayerConfig, Program};
+use crate::config::{Config, Isolation, Located, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::games::GAMES;
 use crate::words::suggestion;
@@ -41,11 +42,11 @@ pub(crate) fn survey(argument: &str, isolation: Isolation) -> Result<(PlayerConf
         offers.retain(|offer| offer.game == game);
     }
     if let Some(wanted) = &player.strategy {
-        let names: Vec<_> = offers.iter().map(|offer| offer.name.clone()).collect();
+        let names: BTreeSet<_> = offers.iter().map(|offer| offer.name.clone()).collect();
         offers.retain(|offer| offer.name.eq_ignore_ascii_case(&wanted.value));
         if offers.is_empty() {
             let kind = if player.program.value == Program::BuiltIn { "built-in strategy" } else { "strategy in it" };
-            let cure = suggestion(&wanted.value, &names);
+            let cure = suggestion(&wanted.value, &Vec::from_iter(names));
             return Err(wanted.error(format_args!("no {kind} is named {:?}; {cure}", wanted.value)));
         }
     }
@@ -54,7 +55,7 @@ pub(crate) fn survey(argument: &str, isolation: Isolation) -> Result<(PlayerConf
 
 /// A library's strategies, of which there is at least one, or why it does not load.
 pub(crate) fn offers(program: &Program, isolation: Isolation) -> Result<Result<Vec<Offer>, String>> {
-    let mut player = PlayerConfig::new(crate::config::Located::new(program.clone(), ""));
+    let mut player = PlayerConfig::new(Located::new(program.clone(), ""));
     player.isolation = Some(isolation);
     let offers = Stocked::load(program, &quarters(&defaults()?, &player, None))?.map(|stocked| stocked.offers);
     Ok(offers.and_then(|offers| if offers.is_empty() { Err(super::choice::NO_STRATEGY.into()) } else { Ok(offers) }))
