@@ -1,6 +1,7 @@
 //! `list` and `check`: each verdict, on a real library that has that flaw.
 
 use std::env;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -264,4 +265,32 @@ fn a_config_gives_a_player_its_data_and_its_limits() {
     configured("needs-data", "").assert_fails("load", &["`open` returned -2"]);
     assert_eq!(configured("needs-data", "data = 'weights'").marked("ok"), ["load", "small"]);
     configured("hang", "[clock]\nlimit_ms = 50").assert_fails("small", &["(timeout)", "50.0 ms"]);
+}
+
+#[test]
+fn a_command_is_listed_checked_and_debugged_like_a_library() {
+    let talker = |flags: &[&str]| {
+        let arena = Arena::new();
+        arena.write("talker.sh", include_str!("fixtures/talker.sh"));
+        let command = "['sh', 'talker.sh', 'play', '[ $shots != 5 ] || { echo lost count >&2; exit 3; }']";
+        arena.write("mine.toml", format!("game = 'battleship'\n[[player]]\nname = 'quitter'\ncommand = {command}"));
+        std::fs::set_permissions(arena.path("talker.sh"), PermissionsExt::from_mode(0o755)).unwrap();
+        Checked::new(arena, flags[0], &flags[1..])
+    };
+    // It counts to 100 and no further.
+    let stuck = talker(&["talker.sh", "--only", "fleet"]);
+    stuck.assert_fails("fleet", &["(stuck)"]);
+    assert_mentions(&stuck.arena.ringside(&["list", "talker.sh"]).success().stdout, &["./talker.sh", "first = 0"]);
+    talker(&["talker.sh", "--only", "sandbox", "--seconds", "2"]).assert_passes(
+        "skip",
+        "sandbox",
+        &["never sandboxed"],
+    );
+    assert_mentions(&talker(&["talker.sh", "--isolation", "sandbox"]).said.refusal(), &["cannot be sandboxed"]);
+
+    let quitter = talker(&["mine.toml", "--only", "usual"]);
+    quitter.assert_fails("usual", &["turn 6", "status 3"]);
+    let debugged = quitter.paste("debug:");
+    assert_mentions(&debugged.stdout, &["turn 6", "status 3"]);
+    assert_mentions(&debugged.stderr, &["[quitter] lost count"]);
 }

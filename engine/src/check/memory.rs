@@ -56,8 +56,9 @@ pub(super) fn verdict(baseline: &Baseline, repeats: bool) -> Result<Verdict> {
     }
     let each = ((size - sizes[0]) / (STRETCHES * stretch as u64)).max(1);
     let limit_mb = entrant.quarters.memory_mb;
-    // With moves that vary, even the same games can go on filling an honest cache.
-    let mark = if repeats { Mark::Fail } else { Mark::Warn };
+    // With moves that vary, even the same games can go on filling an honest cache. And a command's language may
+    // collect its garbage later than this check can wait.
+    let mark = if repeats && entrant.plugin.command().is_none() { Mark::Fail } else { Mark::Warn };
     Ok(mark.because(format!(
         "it grows by about {} a game, and would pass the limit of {limit_mb} MB in some {} more\n\
          Free in `end` all that a game allocates.",

@@ -153,7 +153,7 @@ impl Examiner<'_> {
         tell("repeat", repeat)?;
         if self.wants("interleave") {
             let verdict = match usual.entrant.interleaves {
-                false => Mark::Skip.because("it does not claim to, and so plays one game at a time"),
+                false => Mark::Skip.because("it plays one game at a time"),
                 true if repeats => baseline.interleave()?,
                 true => self.interleave_live(subject, usual)?,
             };
@@ -163,7 +163,12 @@ impl Examiner<'_> {
             tell("memory", memory::verdict(&baseline, repeats)?)?;
         }
         if self.wants("sandbox") {
-            tell("sandbox", if confined { confinement_verdict(all) } else { baseline.sandbox(repeats)? })?;
+            let verdict = match usual.entrant.plugin.command() {
+                Some(_) => Mark::Skip.because("a command is never sandboxed"),
+                None if confined => confinement_verdict(all),
+                None => baseline.sandbox(repeats)?,
+            };
+            tell("sandbox", verdict)?;
         }
         Ok(())
     }

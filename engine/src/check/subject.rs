@@ -18,7 +18,13 @@ pub(crate) struct Subject {
 
 impl Subject {
     /// The strategies that a PLAYER argument names. The inner error is the verdict on a library that does not load.
-    pub fn in_library(argument: &str, name: Option<&str>, isolation: Isolation) -> Result<Result<Vec<Self>, Verdict>> {
+    pub fn in_library(
+        argument: &str,
+        name: Option<&str>,
+        isolation: Option<Isolation>,
+    ) -> Result<Result<Vec<Self>, Verdict>> {
+        check_confinable(&PlayerConfig::from_argument(argument)?, isolation)?;
+        let isolation = isolation.unwrap_or(Isolation::Sandbox);
         let (player, offers) = roster::survey(argument, isolation)?;
         let offers = match offers {
             Ok(offers) => offers,
@@ -61,6 +67,7 @@ impl Subject {
         let mut subjects: Vec<_> = whole.players.iter().map(subject).collect::<Result<_>>()?;
         let names: Vec<_> = subjects.iter().map(Self::name).collect();
         subjects.retain(|subject| name.map_or(!subject.is_bundled(), |name| subject.name() == name));
+        subjects.iter().try_for_each(|subject| check_confinable(&subject.config.players[0], isolation))?;
         match name {
             _ if !subjects.is_empty() => Ok(subjects),
             Some(name) => Err(format!("no player is named {name:?}; {}", suggestion(name, &names))),
@@ -76,7 +83,8 @@ impl Subject {
             (Some(name), _) => name.value.clone(),
             (None, Program::File(path)) => path.file_name().unwrap_or_default().to_string_lossy().into(),
             (None, Program::Named(name)) => name.clone(),
-            (None, _) => player.program.place.clone(),
+            (None, Program::Command(command)) => command.to_string(),
+            (None, Program::BuiltIn) => player.program.place.clone(),
         }
     }
 
@@ -109,5 +117,15 @@ impl Subject {
             });
         }
         Ok(config)
+    }
+}
+
+/// Refuses to run a command for someone who has asked for the sandbox.
+fn check_confinable(player: &PlayerConfig, isolation: Option<Isolation>) -> Result<()> {
+    match (&player.program.value, isolation) {
+        (Program::Command(_), Some(Isolation::Sandbox)) => {
+            Err(player.program.error("a command cannot be sandboxed; if you trust it, leave out --isolation"))
+        }
+        _ => Ok(()),
     }
 }

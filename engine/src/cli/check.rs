@@ -73,7 +73,7 @@ impl Check {
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
             return Subject::in_config(path, self.player.as_deref(), self.isolation).map(Ok);
         }
-        Subject::in_library(&self.plugin, self.player.as_deref(), self.isolation.unwrap_or(Isolation::Sandbox))
+        Subject::in_library(&self.plugin, self.player.as_deref(), self.isolation)
     }
 }
 

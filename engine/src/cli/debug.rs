@@ -40,8 +40,7 @@ impl Debug {
         let id = self.player(header, &game)?;
         let mut player = header.config.players[id.index()].clone();
         if let Some(path) = &self.plugin {
-            let path = std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))?;
-            player.program.value = Program::File(path);
+            player.program.value = Program::of_file(path)?;
         }
         let first = GameId(self.id.saturating_sub(self.earlier.map_or(0, |_| EARLIER_GAMES)));
         let mut scripts = Vec::new();

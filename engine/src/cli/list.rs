@@ -64,9 +64,12 @@ impl List {
 }
 
 fn source(program: &Program) -> String {
-    let Program::File(path) = program else { return "Built in".into() };
     let here = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).display().to_string()
+    match program {
+        Program::File(path) => path.strip_prefix(here).unwrap_or(path).display().to_string(),
+        Program::Command(command) => command.to_string(),
+        Program::BuiltIn | Program::Named(_) => "Built in".into(),
+    }
 }
 
 /// One for each game that the library plays.

@@ -14,7 +14,7 @@ fn parse(text: &str) -> Result<Config> {
 
 /// Some keys of a table, with values that are often right for one of them.
 fn table(title: &'static str, keys: &'static str) -> impl Strategy<Value = String> {
-    let plausible = r#"2|6|0|-1|1e3|0.5|nan|inf|true|0x10|9223372036854775807|1979-05-27|""|"4x7"|"never"|"wall"|"pairs"|"process"|"greedy"|"a/b.so"|[]|[4, "2x9"]|[["a", "b"]]|{}|{ a = 2, B = 3 }"#;
+    let plausible = r#"2|6|0|-1|1e3|0.5|nan|inf|true|0x10|9223372036854775807|1979-05-27|""|"4x7"|"never"|"wall"|"pairs"|"process"|"greedy"|"a/b.so"|[]|["sh", "a b"]|[4, "2x9"]|[["a", "b"]]|{}|{ a = 2, B = 3 }"#;
     let value = prop_oneof![
         5 => select(plausible.split('|').collect::<Vec<_>>()).prop_map(String::from),
         3 => (2..27u8).prop_map(|number| number.to_string()),
@@ -35,7 +35,9 @@ fn config() -> impl Strategy<Value = String> {
     let rest = prop_oneof![
         table("[clock]", "kind penalty_percent_per_ms limit_ms"),
         table("[limits]", "memory_mb max_faults isolation"),
-        table("[[player]]", "name plugin strategy params data isolation recent_winner"),
+        table("[[player]]", "name plugin command folder strategy params data isolation recent_winner"),
+        table("[sprt]", "metric h0 h1 alpha beta"),
+        table("[tune]\nplayer = 'a'", "params games"),
     ];
     (game, rest).prop_map(|(game, rest)| game + &rest)
 }

@@ -27,7 +27,7 @@ impl Understudy {
         let plugin = match &player.program.value {
             Program::BuiltIn => Plugin::built_in(),
             Program::File(path) => read_library(path)?,
-            _ => {
+            Program::Named(_) | Program::Command(_) => {
                 let alone = Config { players: vec![player], ..config.clone() };
                 let mut roster = Roster::settle(&alone, Options { show_output: true, ..Options::default() })?;
                 return Ok(Self::Command(roster.members.swap_remove(0).entrant.into()));
