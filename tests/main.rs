@@ -8,7 +8,6 @@ mod comparing;
 mod debugging;
 mod dots_strategies;
 mod extremes;
-mod extremes;
 mod faults;
 mod header;
 mod hunters;
