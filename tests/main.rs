@@ -10,6 +10,7 @@ mod dots_strategies;
 mod extremes;
 mod faults;
 mod header;
+mod html;
 mod hunters;
 mod inputs;
 mod interruptions;

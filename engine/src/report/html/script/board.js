@@ -17,7 +17,7 @@ function forfeitFrames({ fault, seats }, refused) {
       accent: refused,
       scores: seats.map(({ score }) => score),
       seat: fault.seat,
-      note: `forfeits (${fault.kind}).`,
+      note: `forfeits, which is scored as ${figure(seats[fault.seat].score)} ${report.game.score}.`,
     },
   ];
 }

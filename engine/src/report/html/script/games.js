@@ -65,7 +65,7 @@ export function gameTable(label, games, player, rival) {
     { title: "Points", style: "wide", cell: (game) => figure(own(game).points, 2), key: (game) => own(game).points },
     {
       title: "Time",
-      style: paired ? "wide" : "",
+      style: player === undefined && paired ? "wide" : "",
       cell: (game) => duration(own(game).time),
       key: (game) => own(game).time,
     },

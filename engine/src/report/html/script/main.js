@@ -3,7 +3,7 @@
 import { crosstable } from "./crosstable.js";
 import { button, html } from "./dom.js";
 import { faultsView } from "./faults.js";
-import { gamesView, selectionNote } from "./games.js";
+import { gamesView } from "./games.js";
 import { heatMaps } from "./heat.js";
 import { playerView } from "./player.js";
 import { featuredGame, replayView } from "./replay.js";
@@ -84,7 +84,7 @@ const facts = [
   report.game.title,
   counted(report.players.length, "player"),
   counted(report.games, "game"),
-  report.setup.started.slice(0, 10),
+  report.setup.started.slice(0, 10).replaceAll("-", "\u2011"),
 ];
 const theme = button(html("i"), switchTheme, {
   class: "theme",
@@ -101,7 +101,11 @@ const masthead = html(
 document.body.append(
   html("header", {}, masthead, theme),
   main,
-  html("footer", {}, `Played and timed by Ringside ${report.setup.engine}. ${selectionNote()}`),
+  html(
+    "footer",
+    {},
+    `Played and timed by Ringside ${report.setup.engine}. The page can replay ${figure(report.replays.length)} of ${counted(report.games, "game")}.`,
+  ),
 );
 addEventListener("hashchange", navigate);
 showView();

@@ -31,10 +31,20 @@ function companionsOf(game) {
 }
 
 /** @type {(board: Board) => HTMLElement} */
-function stage({ scoreboard, picture, note, game: { fault } }) {
-  const reason =
-    fault && html("div", { class: "forfeit" }, html("b", {}, `Forfeit: ${fault.kind}`), html("pre", {}, fault.detail));
-  return html("div", { class: "stage" }, scoreboard, picture, note, reason);
+function stage({ scoreboard, picture, note }) {
+  return html("div", { class: "stage" }, scoreboard, picture, note);
+}
+
+/** @type {(board: Board) => HTMLElement | null} */
+function forfeit({ game: { fault, seats } }) {
+  if (!fault) return null;
+  const culprit = html("bdi", {}, nameOf(seats[fault.seat].player));
+  return html(
+    "div",
+    { class: "forfeit" },
+    html("b", {}, culprit, ` forfeited: ${fault.kind}`),
+    html("pre", {}, fault.detail),
+  );
 }
 
 /** @type {(game: Replay, companions: Replay[], beside: Replay | undefined) => import("./dom.js").Child} */
@@ -77,11 +87,13 @@ export function replayView(route, signal) {
     { class: "wide" },
     " Keys: ← and → step, ten at a time with Shift; Home and End jump; Space plays.",
   );
+  const isVoid = game.seats.some(({ player }) => report.players[player].disqualified);
   const viewer = card(
     `Game ${game.id}`,
-    whereDealt(game),
+    whereDealt(game) + (isVoid ? " It counts for nobody, because of a disqualification." : ""),
     html("div", { class: "stages" }, ...boards.map(stage)),
     transport(numberIn(route, "move") ?? last, last, show, signal),
+    ...boards.map(forfeit),
     html("div", { class: "choices" }, companionChoice(game, companions, beside), link),
     html("p", { class: "note" }, boards[0].key, keys),
   );

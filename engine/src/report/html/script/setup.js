@@ -2,7 +2,6 @@
 
 import { button, card, fact, html, playerLink } from "./dom.js";
 import { report } from "./report.js";
-import { scrolling } from "./table.js";
 import { figure, shortfall } from "./words.js";
 
 const NAMED_USERS = 12;
@@ -50,12 +49,12 @@ export function setupView() {
       "The same config and files give the same deals, and the same moves unless a player heeds the clock. Times vary.",
       facts,
     ),
+    card("Plugins and inputs", hashes, ...files.items.map(fileEntry)),
     card(
       "Config",
       advice,
-      scrolling("Config", html("pre", { class: "config" }, text)),
+      html("pre", { class: "config", tabindex: 0 }, text),
       whole && button("Save the config", () => saveConfig(text)),
     ),
-    card("Plugins and inputs", hashes, ...files.items.map(fileEntry)),
   ];
 }

@@ -90,6 +90,7 @@ export function standings() {
       "Time",
       ({ time }) => time,
       ({ time }) => duration(time),
+      "",
     ),
     column(
       "Games",
@@ -115,6 +116,7 @@ export function standings() {
     clock.penalty > 0
       ? `Each millisecond of ${clock.kind === "cpu" ? "CPU" : clock.kind} time adds ${clock.penalty}%, the hatched part of a bar.`
       : "Thinking time only breaks ties.";
-  const explanation = `Points and time are per game, and fewer points are better. ${penalty} Whiskers and ± are 95% intervals.`;
+  const none = ranked.length === 0 ? "No game counts yet. " : "";
+  const explanation = `${none}Points and time are per game, and fewer points are better. ${penalty} Whiskers and ± are 95% intervals.`;
   return card("Standings", explanation, table("Standings", columns, [...players.keys()]));
 }

@@ -91,7 +91,7 @@ function draw(width) {
     ]),
     ...decades.flatMap((power) => [
       rule(x(power), TOP, x(power), BOTTOM, "grid"),
-      caption(x(power), BOTTOM + 16, duration(10 ** power), "middle"),
+      caption(x(power), BOTTOM + 16, duration(10 ** power).replace(/\.0+/, ""), "middle"),
     ]),
     caption(0, 7, "Points per game", "start"),
     caption(width - RIGHT, HEIGHT - 7, "Time per game, on a log scale", "end"),

@@ -35,7 +35,9 @@ export function duration(nanoseconds) {
   if (nanoseconds === null) return "–";
   const rounded = Number(nanoseconds.toPrecision(3));
   const power = [1e3, 1e6, 1e9].filter((unit) => rounded >= unit).length;
-  return `${figure(rounded / 1000 ** power, 2).replace(/\.?0+$/, "")}\u00a0${["ns", "µs", "ms", "s"][power]}`;
+  const value = rounded / 1000 ** power;
+  const decimals = power === 0 ? 0 : [10, 100].filter((limit) => value < limit).length;
+  return `${figure(value, decimals)}\u00a0${["ns", "µs", "ms", "s"][power]}`;
 }
 
 /**
