@@ -21,5 +21,8 @@ export default [
   },
   { files: ["engine/src/report/html/script/*.js"], languageOptions: { globals: globals.browser } },
   // These run in Node, and hand some of their functions to the browser.
-  { files: ["tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/browser/*.js", "scripts/*.js"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

@@ -81,16 +81,6 @@ fn a_run_too_large_to_embed_keeps_each_players_worst_best_and_forfeited_games_wi
 }
 
 #[test]
-fn the_largest_boards_fill_the_page_to_under_five_megabytes() {
-    let arena = Arena::new();
-    let config = "game = 'dots'\nseed = 3\ndots.sizes = [128]\nschedule.rounds = 16\nclock.limit_ms = 100000\n\
-        player = [{ name = 'a', strategy = 'random' }, { name = 'b', strategy = 'random' }]";
-    let page = Page::of(&arena, &arena.run(config, &[]));
-    assert!((3_000_000..5_000_000).contains(&page.text.len()), "{} bytes", page.text.len());
-    assert_eq!(page.data["selection"]["whole"], false);
-}
-
-#[test]
 fn heat_maps_count_each_board_once_and_each_hunters_first_tenth_of_the_sea() {
     let arena = Arena::new();
     let config = hunters("battleship.boards = 40", &["none"], "") + "[[player]]\nname = 'density'\n";
@@ -127,7 +117,7 @@ fn the_page_works_in_chromium() {
         format!("[[player]]\nname = 'crasher'\nplugin = 'libunruly.so'\nparams.vice = {}\n", vice("segfault"));
     let configs = [
         ("dots", with_markup(&dots("enter = ['entries']\ndots.sizes = [5, 3]\nschedule.rounds = 2"))),
-("oblong", dots("dots.sizes = ['3x6', '7x2']\nschedule.rounds = 2")),
+        ("oblong", dots("dots.sizes = ['3x6', '7x2']\nschedule.rounds = 2")),
         (
             "battleship",
             with_markup(&(hunters(fleet, &["none", "segfault"], ", one_in = 4") + "[[player]]\nname = 'density'\n")),

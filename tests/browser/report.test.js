@@ -91,7 +91,10 @@ for (const name of ["dots", "oblong", "battleship"]) {
 
   test(`the last frame of each game of ${name} has the stored score, and any fault's reason`, () =>
     withPage(name, "", async (page) => {
-      assert.equal(games.some((game) => game.seats.some((seat) => seat.fault)), name !== "oblong");
+      assert.equal(
+        games.some((game) => game.seats.some((seat) => seat.fault)),
+        name !== "oblong",
+      );
       for (const game of games) {
         await go(page, `game=${game.id}`);
         assert.deepEqual((await shownScores(page)).slice(0, game.seats.length), scoresOf(game), `game ${game.id}`);
@@ -130,6 +133,16 @@ test("two hunters are shown side by side, each with the whole fleet hit", () =>
     const { games } = stored("battleship");
     assert.deepEqual(await shownScores(page), [games[0], games[2]].flatMap(scoresOf));
   }));
+
+test("an enlarged board is wider than one that shares a phone's window", () => {
+  const enlarge = async (page) => {
+    const width = async () => (await page.locator(".board").first().boundingBox()).width;
+    const before = await width();
+    await page.getByLabel("Enlarge").press("Space");
+    assert.ok((await width()) > 2 * before);
+  };
+  return withPage("battleship", "#game=0", enlarge, { viewport: { width: 360, height: 800 } });
+});
 
 test("keys step, jump and play, and a link leads back to the same move", () =>
   withPage("dots", "#game=0&move=5", async (page) => {

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::allowance::Allowance;
+use super::allowance::{Allowance, clipped};
 use super::faults::Faults;
 use super::field::{Field, short_name};
 use super::replays::Pick;
 use crate::games::Seat;
-use crate::report::Standing;
+use crate::report::blocks::Block;
+use crate::report::{Standing, notes};
 use crate::results::Header;
 use crate::stats::Estimate;
-use crate::words::{counted, thousands};
 
+const NOTICE_LETTERS: usize = 1000;
 const MOST_SIZES: usize = 24;
 const BY_SIZE_BYTES: usize = 200_000;
 const SPREAD_BYTES: usize = 200_000;
@@ -45,15 +46,16 @@ pub(super) fn players(field: &Field, faults: &Faults) -> Value {
     field.rows().iter().enumerate().map(player).collect()
 }
 
-/// What a reader should know before trusting the figures.
+/// What a reader should know before reading the figures.
 pub(super) fn notices(Field { header, summary, .. }: &Field) -> Vec<String> {
-    let repetition = summary.repetitions.first().map(|first| {
-        let players: Vec<_> = header.plan.players(first.pairing).iter().map(|&id| short_name(header.name(id))).collect();
-        let samples = counted(first.samples, if players.len() > 1 { "round" } else { "board" });
-        let (players, distinct) = (players.join(" and "), thousands(first.distinct));
-        format!("Games repeat move for move, so some errors are too small: {players} played {samples}, of which {distinct} differ.")
-    });
-    repetition.into_iter().collect()
+    let sprt = match notes::sprt(header, summary) {
+        Block::Sentences(sentences) if !sentences.is_empty() => Some(sentences.join(" ")),
+        _ => None,
+    };
+    let rescored = summary.played_penalty.map(notes::rescored);
+    let processors = header.manifest.processors_warning().map(|warning| format!("Warning: {warning}."));
+    let notices = [sprt, rescored, notes::repetitions(header, &summary.repetitions), processors];
+    notices.iter().flatten().map(|notice| clipped(notice, NOTICE_LETTERS)).collect()
 }
 
 pub(super) fn sizes(header: &Header) -> Value {

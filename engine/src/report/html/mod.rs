@@ -10,6 +10,8 @@ mod figures;
 mod heat;
 mod replays;
 mod setup;
+#[cfg(test)]
+mod tests;
 
 use std::io::Write;
 
@@ -25,7 +27,7 @@ use crate::error::Result;
 use crate::results::Results;
 use crate::words::counted;
 
-/// For all the JSON. Every part but the replays has a limit of its own, and together those come to half of this.
+/// For all the JSON. Every part but the replays has a limit of its own, and together those come to about half of this.
 const DATA_BYTES: usize = 4_800_000;
 
 const TITLE_LETTERS: usize = 200;

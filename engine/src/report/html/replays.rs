@@ -50,7 +50,7 @@ impl Pick {
 
 #[derive(Serialize)]
 pub(super) struct Replays {
-    /// Kept as text, which takes a twentieth of the memory of a tree of values.
+    /// Kept as text, since a tree of values would take many times the memory.
     replays: Vec<Box<RawValue>>,
     selection: Value,
 }

@@ -39,7 +39,7 @@ export class Board {
     this.frames = frames.concat(forfeitFrames(game, refused));
     this.key = key;
     this.game = game;
-    this.picture = svg("svg", { class: "board", viewBox: box.join(" "), role: "img" });
+    this.picture = svg("svg", { class: "board", viewBox: box.join(" "), role: "img", "--units": box[2] });
     this.scores = game.seats.map(() => html("b", { class: "score" }));
     this.seats = game.seats.map(({ player, points, time }, seat) => {
       const emblem = playersMeet && html("i", { class: "emblem", "aria-hidden": "true" });

@@ -32,7 +32,17 @@ function companionsOf(game) {
 
 /** @type {(board: Board) => HTMLElement} */
 function stage({ scoreboard, picture, note }) {
-  return html("div", { class: "stage" }, scoreboard, picture, note);
+  return html("div", { class: "stage" }, scoreboard, html("div", { class: "window" }, picture), note);
+}
+
+/**
+ * The switch between boards that fit the window, and boards that are legible and scroll.
+ * @type {(stages: HTMLElement) => HTMLElement}
+ */
+function enlarger(stages) {
+  const box = html("input", { type: "checkbox" });
+  box.addEventListener("change", () => stages.classList.toggle("enlarged", box.checked));
+  return html("label", { class: "menu" }, box, "Enlarge");
 }
 
 /** @type {(board: Board) => HTMLElement | null} */
@@ -88,13 +98,14 @@ export function replayView(route, signal) {
     " Keys: ← and → step, ten at a time with Shift; Home and End jump; Space plays.",
   );
   const isVoid = game.seats.some(({ player }) => report.players[player].disqualified);
+  const stages = html("div", { class: "stages" }, ...boards.map(stage));
   const viewer = card(
     `Game ${game.id}`,
     whereDealt(game) + (isVoid ? " It counts for nobody, because of a disqualification." : ""),
-    html("div", { class: "stages" }, ...boards.map(stage)),
+    stages,
     transport(numberIn(route, "move") ?? last, last, show, signal),
     ...boards.map(forfeit),
-    html("div", { class: "choices" }, companionChoice(game, companions, beside), link),
+    html("div", { class: "choices" }, companionChoice(game, companions, beside), enlarger(stages), link),
     html("p", { class: "note" }, boards[0].key, keys),
   );
   viewer.classList.add("viewer");

@@ -67,11 +67,12 @@ export function transport(first, last, show, signal) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const { key, target, shiftKey } = event;
-    if (event.altKey || event.ctrlKey || event.metaKey || target instanceof HTMLSelectElement) return;
+    const within = (/** @type {string} */ selector) => target instanceof Element && target.matches(selector);
+    if (event.altKey || event.ctrlKey || event.metaKey || within("select, .enlarged .window")) return;
     const step = shiftKey ? LEAP : 1;
     const wanted = { ArrowLeft: frame - step, ArrowRight: frame + step, Home: 0, End: last }[key];
     if (wanted !== undefined) stopAt(wanted);
-    else if (key === " " && !(target instanceof HTMLButtonElement)) playOrPause();
+    else if (key === " " && !within("button, [type=checkbox]")) playOrPause();
     else return;
     event.preventDefault();
   }

@@ -2,11 +2,20 @@
 
 /** @import { Estimate } from "./data.d.ts" */
 
+/**
+ * By the number of decimals. Making one is far slower than using it.
+ * @type {Intl.NumberFormat[]}
+ */
+const FORMATS = [];
+
 /** @type {(value: number | null, decimals?: number) => string} */
 export function figure(value, decimals = 0) {
   if (value === null) return "–";
-  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-  return value.toLocaleString("en", digits).replace("-", "−");
+  FORMATS[decimals] ??= new Intl.NumberFormat("en", {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+  });
+  return FORMATS[decimals].format(value).replace("-", "−");
 }
 
 /** @type {(value: number | null, decimals: number) => string} */

@@ -1,0 +1,29 @@
+// For scripts/picture-report: photographs the two reports in the named folder, and joins the pictures as report.png.
+
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+
+import { launch } from "../tests/browser/chromium.js";
+
+const [HEIGHT, GAP] = [1036, 16];
+const VIEWS = [
+  { name: "dots", hash: "", width: 1080, colorScheme: "light" },
+  { name: "battleship", hash: "#game=0&move=34", width: 420, colorScheme: "dark", enlarge: true },
+];
+
+const folder = process.argv[2];
+const browser = await launch();
+const images = [];
+for (const { name, hash, width, colorScheme, enlarge } of VIEWS) {
+  const page = await browser.newPage({ viewport: { width, height: 2 * HEIGHT }, colorScheme });
+  await page.goto(pathToFileURL(join(folder, `${name}.html`)).href + hash);
+  if (enlarge) await page.getByLabel("Enlarge").check();
+  await page.waitForFunction(() => !document.querySelector(".chart svg:empty"));
+  const picture = await page.screenshot({ clip: { x: 0, y: 0, width, height: HEIGHT } });
+  images.push(`<img style="border-radius: 12px" src="data:image/png;base64,${picture.toString("base64")}">`);
+}
+const width = VIEWS.reduce((sum, view) => sum + GAP + view.width, -GAP);
+const sheet = await browser.newPage({ viewport: { width, height: HEIGHT } });
+await sheet.setContent(`<body style="margin: 0; display: flex; gap: ${GAP}px">${images.join("")}`);
+await sheet.screenshot({ path: join(folder, "report.png"), omitBackground: true });
+await browser.close();
