@@ -8,18 +8,18 @@ import { launch } from "../tests/browser/chromium.js";
 const [HEIGHT, GAP] = [1036, 16];
 const VIEWS = [
   { name: "dots", hash: "", width: 1080, colorScheme: "light" },
-  { name: "battleship", hash: "#game=0&move=34", width: 420, colorScheme: "dark", enlarge: true },
+  { name: "battleship", hash: "#game=2&move=30", width: 420, colorScheme: "dark", enlarge: true },
 ];
 
 const folder = process.argv[2];
 const browser = await launch();
 const images = [];
 for (const { name, hash, width, colorScheme, enlarge } of VIEWS) {
-  const page = await browser.newPage({ viewport: { width, height: 2 * HEIGHT }, colorScheme });
+  const page = await browser.newPage({ viewport: { width, height: HEIGHT }, colorScheme });
   await page.goto(pathToFileURL(join(folder, `${name}.html`)).href + hash);
-  if (enlarge) await page.getByLabel("Enlarge").check();
+  if (enlarge) await page.getByLabel("Enlarge").dispatchEvent("click");
   await page.waitForFunction(() => !document.querySelector(".chart svg:empty"));
-  const picture = await page.screenshot({ clip: { x: 0, y: 0, width, height: HEIGHT } });
+  const picture = await page.screenshot();
   images.push(`<img style="border-radius: 12px" src="data:image/png;base64,${picture.toString("base64")}">`);
 }
 const width = VIEWS.reduce((sum, view) => sum + GAP + view.width, -GAP);

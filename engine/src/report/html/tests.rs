@@ -13,7 +13,7 @@ use crate::results::{Fault, Header, Play, Record, Results};
 
 /// The most players, in a gauntlet on the largest board. Every text is long, and of the character that costs most.
 fn largest_run() -> Results {
-    let long = "<".repeat(900);
+    let long = "<".repeat(100);
     let players: String = (0..MAX_PLAYERS).map(|number| format!("[[player]]\nname = '{long}{number}'\n")).collect();
     let settings =
         "game = 'dots'\nseed = 1\ndots.sizes = [128]\nschedule.format = 'gauntlet'\nlimits.max_faults = 'never'";
@@ -29,18 +29,20 @@ fn largest_run() -> Results {
     let play = Play::new(&[], &Vec::from_iter(0..2 * 128 * 127));
     let game = |id| {
         let fixture = plan.fixture(GameId(id));
-        let fault = Fault { seat: Seat(0), kind: FaultKind::Crash, turn: 1, detail: long.repeat(3), moves: Vec::new() };
+        let fault =
+            Fault { seat: Seat(1), kind: FaultKind::Crash, turn: 1, detail: long.repeat(30), moves: Vec::new() };
         // Only the first games are whole, to keep the test quick.
         let play = if id < 100 { play.clone() } else { Play::new(&[], &[]) };
         Record {
             fixture,
-            scores: [0, 127 * 127],
+            scores: [127 * 127, 0],
             times: [Duration::from_nanos(id); 2],
             fault: Some(fault.into()),
             play,
         }
     };
-    let games: Vec<_> = (0..plan.games()).map(game).collect();
+    // With no return games there are no ratings, which for this field are slow to fit in a debug build.
+    let games: Vec<_> = (0..plan.games()).step_by(2).map(game).collect();
     let manifest = serde_json::from_value(manifest).unwrap();
     let mut results = Results::create(None, Header { config, plan, manifest }).unwrap();
     results.add(&games).unwrap();

@@ -43,7 +43,7 @@ export class Board {
     this.scores = game.seats.map(() => html("b", { class: "score" }));
     this.seats = game.seats.map(({ player, points, time }, seat) => {
       const emblem = playersMeet && html("i", { class: "emblem", "aria-hidden": "true" });
-      const score = html("span", {}, `${report.game.score} `, this.scores[seat]);
+      const score = html("span", {}, html("span", { class: "unit" }, `${report.game.score} `), this.scores[seat]);
       const result = html("small", {}, `Final: ${figure(points, 2)} points, ${duration(time)}`);
       return html(
         "div",
