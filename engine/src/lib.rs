@@ -42,6 +42,8 @@ mod check;
 
 mod screen;
 
+mod scaffold;
+
 mod cli;
 
 // What the stages stand on.

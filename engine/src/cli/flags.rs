@@ -1,9 +1,11 @@
 //! Flags that several commands share.
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
 use crate::chance::Seed;
 use crate::error::{Error, Result};
+use crate::games::{GAMES, Game};
 use crate::roster::Options;
 
 #[derive(Args)]
@@ -20,6 +22,24 @@ impl MachineFlags {
     pub fn options(&self) -> Options {
         Options { jobs: self.jobs.map_or_else(|| Options::default().jobs, usize::from), show_output: self.show_output }
     }
+}
+
+#[derive(Args)]
+pub(super) struct GameFlag {
+    /// The game
+    #[arg(long, ignore_case = true, default_value = GAMES[0].name, value_parser = game_parser())]
+    game: &'static Game,
+}
+
+impl GameFlag {
+    pub fn get(&self) -> &'static Game {
+        self.game
+    }
+}
+
+fn game_parser() -> impl TypedValueParser<Value = &'static Game> {
+    let find = |name: String| GAMES.iter().copied().find(|game| game.name.eq_ignore_ascii_case(&name));
+    PossibleValuesParser::new(GAMES.iter().map(|game| game.name)).try_map(move |name| find(name).ok_or("no such game"))
 }
 
 #[derive(Args)]

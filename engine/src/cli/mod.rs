@@ -8,10 +8,13 @@ mod debug;
 mod flags;
 mod games;
 mod hunt;
+mod init;
 mod list;
+mod manual;
 mod merge;
 mod play;
 mod replay;
+mod new;
 mod report;
 mod resume;
 mod run;
@@ -48,9 +51,13 @@ enum Command {
     Hunt(hunt::Hunt),
     #[command(subcommand)]
     Boards(boards::Boards),
+    Init(init::Init),
+    New(new::New),
     List(list::List),
     Check(check::Check),
     Debug(debug::Debug),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 impl Command {
@@ -67,9 +74,13 @@ impl Command {
             Self::Play(command) => command.execute(),
             Self::Hunt(command) => command.execute(out),
             Self::Boards(command) => command.execute(out),
+            Self::Init(command) => command.execute(out),
+            Self::New(command) => command.execute(out),
             Self::List(command) => command.execute(out),
             Self::Check(command) => command.execute(out),
             Self::Debug(command) => command.execute(out),
+            Self::Completions(command) => command.execute(out),
+            Self::Man(command) => command.execute(out),
         }
     }
 }

@@ -1,0 +1,39 @@
+//! `ringside new`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::flags::GameFlag;
+use crate::error::Result;
+use crate::scaffold::{CONFIG_FILE, Language, Project};
+use crate::words::{printable, shell_word};
+
+/// Start a strategy: its source, its build file, and a config that enters it against the bundled ones
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ringside new mine --game dots --lang rust")]
+pub(super) struct New {
+    /// Where to write it, which also names the strategy. No file is overwritten
+    folder: PathBuf,
+    #[command(flatten)]
+    game: GameFlag,
+    /// The language
+    #[arg(long, value_enum, ignore_case = true)]
+    lang: Language,
+    /// Make a four-function entry of the Dots contest, in c, c++ or pascal
+    #[arg(long)]
+    classic: bool,
+}
+
+impl New {
+    pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        let project = Project::new(&self.folder, self.game.get(), self.lang, self.classic)?;
+        project.write(&self.folder)?;
+        // `cd` would take a leading dash for a flag.
+        let is_dashed = self.folder.to_string_lossy().starts_with('-');
+        let folder = shell_word(Path::new(if is_dashed { "." } else { "" }).join(&self.folder).display());
+        let source = self.folder.join(self.lang.source()).display().to_string();
+        writeln!(out, "The strategy {:?} is in {}. To see it play:\n", project.name, printable(&source))?;
+        writeln!(out, "  cd {} && {}", printable(&folder), self.lang.first_command())?;
+        Ok(writeln!(out, "  ringside run {CONFIG_FILE}")?)
+    }
+}
