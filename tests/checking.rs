@@ -9,7 +9,8 @@ use crate::arena::{Arena, RINGSIDE, Said, assert_mentions, compiled, rust_librar
 
 /// In the order of the enum in fixtures/flawed.c.
 const FLAWS: &str = "none small-sea square-sea five-ships fixed-grid fifth-game time-seed unseeded heeds-clock \
-    global-state global-and-unseeded leak cache hungry needs-file prefers-file slow hang overrun needs-data";
+    global-state global-and-unseeded leak cache hungry needs-file prefers-file slow hang overrun needs-data \
+    deepening-cache";
 
 pub fn flaw(name: &str) -> usize {
     FLAWS.split(' ').position(|known| known == name).unwrap()
@@ -74,7 +75,7 @@ fn list_shows_params_with_defaults_and_bounds_and_keeps_a_plugins_text_harmless(
     assert_eq!(
         listed,
         "libflawed.so, for Battleship\n  flawed: Has a flaw \\u{1b}[2Jon request\n      \
-         flaw = 0 (a whole number from 0 to 19): What is wrong with it\n"
+         flaw = 0 (a whole number from 0 to 20): What is wrong with it\n"
     );
 }
 
@@ -233,6 +234,7 @@ fn a_leak_is_measured_and_a_cache_is_not_taken_for_one() {
     // The fixture loses 20,000 bytes a game, which are 19.5 kB.
     Checked::flawed("leak", &["--only", "memory"]).assert_fails("memory", &["grows by about 19."]);
     Checked::flawed("cache", &["--only", "memory"]).assert_passes("ok", "memory", &["not growing"]);
+    Checked::flawed("deepening-cache", &["--only", "memory"]).assert_passes("warn", "memory", &["may be a cache"]);
 }
 
 #[test]
