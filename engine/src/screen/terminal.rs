@@ -1,4 +1,4 @@
-//! The user's terminal: taken over, drawn on, listened to, and given back however the program ends.
+//! The user's terminal: taken over, drawn on, listened to, and given back after an interrupt, an error or a panic.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
@@ -233,5 +233,34 @@ fn pointer(MouseEvent { kind, column, row, .. }: MouseEvent) -> Option<Input> {
         MouseEventKind::ScrollLeft => Some(Input::Wheel { down: 0, right: -1 }),
         MouseEventKind::ScrollRight => Some(Input::Wheel { down: 0, right: 1 }),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+#[allow(dead_code)]
+#[path = "../../../tests/screen/pty.rs"]
+mod pty;
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+
+    /// No input makes the binary panic, so this test runs itself again in a pseudo-terminal, and panics there.
+    #[test]
+    fn a_panic_restores_the_terminal_before_its_message() {
+        const INSIDE: &str = "RINGSIDE_TEST_PANIC";
+        if env::var_os(INSIDE).is_some() {
+            let mut terminal = Terminal::of_stdout().unwrap().with_mouse();
+            terminal.show(vec![Row::new("press a key", Ink::Plain)]).unwrap();
+            while terminal.listen(LOOK_EVERY).unwrap().is_none() {}
+            panic!("on purpose");
+        }
+        let mut command = Command::new(env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_restores_the_terminal"]).env(INSIDE, "1").env("RUST_BACKTRACE", "0");
+        let mut pty = pty::Pty::start(command, 40, 80);
+        assert_eq!(pty.shows(&["press a key"]).press("x").ends(), Some(101));
+        pty.shows(&["on purpose"]);
     }
 }
