@@ -33,7 +33,7 @@ fn a_slow_game_is_shown_before_it_ends_and_ctrl_c_leaves_a_run_to_resume() {
     let arena = Arena::new();
     let config = hunters("[battleship]\nboards = 1\n[clock]\nlimit_ms = 600000", &["block"], "");
     let mut pty = watch(arena.plugin("unruly"), &config, &[]);
-    pty.shows(&["0 of 1 games", "live, move 2", "2 shots", "block shot cell 1, (0,1)"]);
+    pty.shows(&["0 of 1 game", "live, move 2", "2 shots", "block shot cell 1, (0,1)"]);
     assert_eq!(pty.press("\x03").ends(), Some(130));
     pty.shows(&["ringside resume watched.db"]);
 }

@@ -21,13 +21,12 @@ use crate::games::{Ink, Point};
 use crate::referee::{Progress, Spotlight};
 use crate::report::Standing;
 use crate::results::Header;
-use crate::words::thousands;
+use crate::words::{counted, thousands};
 
 const REDRAW_EVERY: Duration = Duration::from_millis(60);
 /// The least room in which the game has the standings beside it, and else below it.
 const BESIDE_WIDTH: usize = 80;
 const BELOW_HEIGHT: usize = 20;
-const GUTTER: usize = 2;
 
 /// The latest news of the run.
 #[derive(Clone)]
@@ -87,14 +86,14 @@ fn rows(header: &Header, bulletin: &Bulletin, broadcast: &mut Broadcast, window:
     }
     if window.y >= 12 {
         let warning = bulletin.warning.as_ref().map(|warning| Row::new(format!("warning: {warning}"), Ink::Alarm));
-        rows.push(warning.unwrap_or_default());
+        rows.extend(warning.or((window.y > 24).then(Row::default)));
     }
     let room = Point { y: stage::above_keys(window).y - rows.len(), ..window };
     if room.x >= BESIDE_WIDTH {
-        let width = (room.x * 2 / 5).min(standings::FULL_WIDTH);
+        let (width, gutter) = ((room.x * 2 / 5).min(standings::FULL_WIDTH), if room.x < 100 { 2 } else { 5 });
         let mut left = standings::rows(&bulletin.standings, Point { x: width, ..room }).into_iter();
-        let mut right = broadcast.rows(Point { x: room.x - width - GUTTER, ..room }).into_iter();
-        let pair = |_| left.next().unwrap_or_default().fitted(width + GUTTER).then(right.next().unwrap_or_default());
+        let mut right = broadcast.rows(Point { x: room.x - width - gutter, ..room }).into_iter();
+        let pair = |_| left.next().unwrap_or_default().fitted(width + gutter).then(right.next().unwrap_or_default());
         rows.extend((0..room.y).map(pair));
     } else {
         let height = if window.y >= BELOW_HEIGHT { (bulletin.standings.len() + 1).min(room.y / 4) } else { 0 };
@@ -112,7 +111,7 @@ fn rows(header: &Header, bulletin: &Bulletin, broadcast: &mut Broadcast, window:
 
 fn headline(header: &Header, Bulletin { progress, phase, .. }: &Bulletin, width: usize) -> Row {
     let state = if *phase == Phase::Done { ", finished" } else { "" };
-    let count = format!("  {} of {} games{state}  ", thousands(progress.done), thousands(progress.total));
+    let count = format!("  {} of {}{state}  ", thousands(progress.done), counted(progress.total, "game"));
     let row = Row::new(&header.config.name, Ink::Plain.bold()).clipped(width / 3).and(count, Ink::Plain);
     let length = width.saturating_sub(row.width());
     let done = (length as u64 * progress.done).checked_div(progress.total).map_or(0, |done| length.min(done as usize));
