@@ -60,6 +60,8 @@ fn compare_gives_up_at_its_budget_or_within_its_margin() {
     assert_eq!(answer(&["--seconds", "0"]), ("undecided".into(), 2.0));
     let (verdict, games) = answer(&["--margin", "3"]);
     assert!(verdict == "equal" && games < 500.0, "{verdict} after {games}");
+    let tolerant = ["compare", SECOND_BEST, BEST, "--margin", "4", "--fail-if-worse", "--seed", "1"];
+    assert_mentions(&arena.ringside(&tolerant).success().stdout, &["within the margin"]);
 }
 
 #[test]

@@ -63,9 +63,9 @@ impl Duel {
 
     pub fn outcome(&self) -> Outcome {
         match self.lead() {
+            Some(Estimate { value, error: Some(error) }) if value.abs() + error < self.margin => Outcome::Equal,
             Some(lead) if lead.is_clear() && lead.value > 0.0 => Outcome::Better,
             Some(lead) if lead.is_clear() => Outcome::Worse,
-            Some(Estimate { value, error: Some(error) }) if value.abs() + error < self.margin => Outcome::Equal,
             _ => Outcome::Undecided,
         }
     }
@@ -73,7 +73,8 @@ impl Duel {
     /// A lead that has only just cleared its error says who is better, but hardly by how much.
     fn is_settled(&self) -> bool {
         let Some(Estimate { value, error: Some(error) }) = self.lead() else { return false };
-        2.0 * error < value.abs() || value.abs() + error < self.margin
+        let is_past_margin = value.abs() - error > self.margin;
+        is_past_margin && 2.0 * error < value.abs() || self.outcome() == Outcome::Equal
     }
 }
 
