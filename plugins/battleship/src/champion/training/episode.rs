@@ -6,17 +6,14 @@ use ringside_sdk::battleship::{Cell, Layout, Rules, Sea};
 use super::chances::Sampler;
 use super::critic::{Critic, Review};
 use super::learner::{Learner, fraction};
-use crate::champion::belief::{Belief, Berth};
+use crate::champion::belief::Belief;
 use crate::champion::cover::Cover;
 use crate::champion::network::{Activity, Network, OUTPUTS};
 use crate::champion::odds::{Odds, certain_cell};
 use crate::champion::survey::{Candidate, Survey};
-use crate::champion::sweep;
 
 /// How much of the blame for each later shot's jolt is passed back one shot.
 const BLAME: f32 = 0.9;
-
-const SWEEP_WORK: usize = 30_000;
 
 struct Alternative {
     candidate: Candidate,
@@ -41,10 +38,6 @@ pub(super) struct Episode {
     survey: Survey,
     alternatives: Vec<Alternative>,
     choices: Vec<Choice>,
-    /// Whether a game ends with the planned sweep, as the champion's do. If not, the network learns that part too.
-    pub sweeps: bool,
-    /// The misses expected in the last game's sweep.
-    sweep_misses: f32,
 }
 
 impl Episode {
@@ -58,8 +51,6 @@ impl Episode {
             survey: Survey::default(),
             alternatives: Vec::new(),
             choices: Vec::new(),
-            sweeps: false,
-            sweep_misses: 0.0,
         }
     }
 
@@ -70,15 +61,8 @@ impl Episode {
         let (mut sea, mut belief, mut cover) = (Sea::new(*layout.rules()), self.start.clone(), Cover::default());
         self.alternatives.clear();
         self.choices.clear();
-        self.sweep_misses = 0.0;
         let mut shots = 0.0;
         while sea.afloat().next().is_some() {
-            if let Some(berths) = sweep::berths(&belief, &sea).filter(|_| self.sweeps) {
-                self.sweep_misses =
-                    expected_misses(berths, sweep::plan(sea.rules(), berths, SWEEP_WORK, &mut self.rng));
-                shots += self.sweep_misses + 2.0;
-                break;
-            }
             let cell = match certain_cell(&belief, &sea) {
                 Some(cell) => cell,
                 None => {
@@ -136,7 +120,7 @@ impl Episode {
     /// Teaches the critic what happened, and the actor how much better than usual each of its choices turned out.
     #[inline(always)]
     pub(super) fn teach(&self, mut actor: Option<&mut Learner>, critic: &mut Critic) {
-        let (mut expected_next, mut excess) = (self.sweep_misses, 0.0);
+        let (mut expected_next, mut excess) = (0.0, 0.0);
         for Choice { alternatives, chosen, missed, review } in self.choices.iter().rev() {
             let jolt = f32::from(*missed) + expected_next - review.expected() - review.luck();
             (expected_next, excess) = (review.expected(), jolt + BLAME * excess);
@@ -155,15 +139,4 @@ impl Episode {
             }
         }
     }
-}
-
-/// The mean over the berths of the misses before the first hit and after it.
-fn expected_misses(berths: &[Berth], plan: Vec<Cell>) -> f32 {
-    let (mut left, mut fired, mut misses) = (berths.to_vec(), 0, 0);
-    for cell in plan.into_iter().rev() {
-        let found = left.extract_if(.., |berth| berth.covers(cell)).count();
-        misses += found * fired + found * found.saturating_sub(1) / 2;
-        fired += usize::from(found > 0);
-    }
-    misses as f32 / berths.len() as f32
 }

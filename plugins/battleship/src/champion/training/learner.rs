@@ -23,16 +23,12 @@ pub(super) struct Learner {
 impl Learner {
     /// A network with random hidden layers, whose outputs are all 0.
     pub(super) fn new(rng: &mut Rng) -> Self {
-        let mut network = Network::from_bytes(&[]);
+        let heading = Network::from_bytes(&[]);
+        let mut network = heading.clone();
         for layer in [&mut network.first, &mut network.second] {
             let reach = (4.0 / layer.0.len() as f32).sqrt();
             layer.0.as_flattened_mut().fill_with(|| reach * (2.0 * fraction(rng) - 1.0));
         }
-        Self::of(network)
-    }
-
-    pub(super) fn of(network: Network) -> Self {
-        let heading = Network::from_bytes(&[]);
         Self { second_columns: network.second.columns(), last_columns: network.last.columns(), network, heading }
     }
 

@@ -11,7 +11,6 @@ use ringside_sdk::battleship::{Layout, Rules};
 use self::critic::{Critic, SHIPS};
 use self::episode::Episode;
 use self::learner::Learner;
-use super::network::Network;
 use crate::vector::{Avx2, widened};
 
 /// The games at the start in which only the critic learns, and how many of them make a step.
@@ -27,7 +26,6 @@ pub struct Training {
     episode: Episode,
     played: usize,
     length: usize,
-    refining: bool,
 }
 
 /// Shots a board with the luck taken off, which has the same expectation as the plain mean and far less noise.
@@ -50,15 +48,7 @@ impl Training {
             episode: Episode::new(&rules, rng),
             played: 0,
             length,
-            refining: false,
         })
-    }
-
-    /// Starts from a trained network instead, and takes smaller steps with less exploring. Use another seed than the
-    /// one that trained it.
-    pub fn refine(&mut self, weights: &[u8]) {
-        self.actor = Learner::of(Network::from_bytes(weights));
-        self.refining = true;
     }
 
     /// Plays the next games, each on a new board. Those past the run's length only measure: they teach nothing, and
@@ -88,20 +78,18 @@ impl Training {
     fn play_one(&mut self, layout: &Layout) -> f32 {
         self.played += 1;
         let left = 1.0 - self.played as f32 / self.length as f32;
-        let (coldest, range) = if self.refining { (0.006, 0.006) } else { (0.008, 0.017) };
-        let temperature = if left < 0.0 { 1e-9 } else { coldest + range * left };
-        self.episode.sweeps = self.refining || left < 0.0;
+        let temperature = if left < 0.0 { 1e-9 } else { 0.008 + 0.017 * left };
         let shots = self.episode.play(layout, &self.actor.network, &self.critic, temperature);
         if left >= 0.0 {
-            let warm = self.played > WARM_UP * if self.refining { 5 } else { 1 };
+            let warm = self.played > WARM_UP;
             self.episode.teach(warm.then_some(&mut self.actor), &mut self.critic);
             // Large steps find the way, and small ones average out the noise.
             let rate = left * (0.002 + 0.008 / (1.0 + self.played as f32 / 50_000.0));
-            if self.played.is_multiple_of(if self.played > WARM_UP { BATCH } else { WARM_UP_BATCH }) {
+            if self.played.is_multiple_of(if warm { BATCH } else { WARM_UP_BATCH }) {
                 self.critic.misses.step(0.5 * rate);
                 self.critic.worth.step(rate);
                 if warm {
-                    self.actor.step(if self.refining { 0.0012 * left } else { rate });
+                    self.actor.step(rate);
                 }
             }
         }
