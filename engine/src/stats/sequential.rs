@@ -17,8 +17,14 @@ impl Moments {
     pub fn log_likelihood_ratio(&self, h0: f64, h1: f64) -> f64 {
         let Some((mean, variance)) = self.mean_and_variance() else { return 0.0 };
         let count = self.count() as f64;
+        // A lead far beyond both hypotheses would fit them alike, and the clearest cases would take the longest. So the
+        // distance to the nearer one counts for a standard deviation at most, which chance alone all but never reaches.
+        let nearest = mean.min(h1).max(h0);
+        let shared = variance + (mean - nearest).powi(2).min(variance);
+        // This is (mean − lead)² − (mean − nearest)².
+        let excess = |lead: f64| (nearest - lead) * (2.0 * mean - lead - nearest);
         // Without the last term, samples that all equal a hypothesis would make it infinitely likely.
-        let misfit = |lead: f64| variance + (mean - lead).powi(2) + (h1 - h0).powi(2) / (4.0 * count);
+        let misfit = |lead: f64| shared + excess(lead) + (h1 - h0).powi(2) / (4.0 * count);
         count / 2.0 * (misfit(h0) / misfit(h1)).ln()
     }
 

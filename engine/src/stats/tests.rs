@@ -157,6 +157,15 @@ fn the_test_on_points_errs_no_more_than_it_claims() {
 }
 
 #[test]
+fn a_lead_far_beyond_both_hypotheses_settles_the_test_on_points_at_once() {
+    for lead in [-1000.0, -28.0, 28.0, 1000.0] {
+        let leads: Moments = [lead - 2.0, lead + 2.0].into_iter().cycle().take(FEWEST_SAMPLES as usize).collect();
+        let ratio = leads.log_likelihood_ratio(0.0, 0.2);
+        assert!(ratio * lead.signum() > 2.944, "{ratio} for a lead of {lead}");
+    }
+}
+
+#[test]
 fn the_test_on_elo_errs_no_more_than_it_claims() {
     let accepted = |elo: f64| {
         share(400, |chance| {
