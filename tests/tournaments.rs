@@ -1,6 +1,8 @@
 //! Whole tournaments: who plays whom, what is stored, and what the standings say.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 
 use crate::arena::{Arena, Run, assert_mentions, list, number, project, rust_library};
 
@@ -173,6 +175,20 @@ fn copying_a_library_into_an_enter_folder_is_all_that_it_takes() {
     assert_mentions(&rejected[0], &["bots/libhunter.so", "battleship"]);
     assert_mentions(&rejected[1], &["bots/librandom.so", "already"]);
     assert_mentions(&rejected[2], &["bots/libtext.so", "not a shared library"]);
+}
+
+#[test]
+fn no_name_of_an_entry_keeps_the_results_from_being_read_or_resumed() {
+    let arena = Arena::new();
+    arena.plugin_as("flawed.c", &[r#"-DNAME="caf\xe9""#], "bots/latin.so").plugin_as("flawed.c", &[], "bots/lib .so");
+    let misnamed = arena.path("bots").join(OsStr::from_bytes(b"ren\xe9.so"));
+    std::fs::copy(arena.path("bots/latin.so"), misnamed).unwrap();
+    let half = arena.run("game = 'battleship'\nseed = 1\nenter = ['bots']\nbattleship.boards = 2", &["--shard", "1/2"]);
+    assert_mentions(&half.report["rejected"].to_string(), &["bots/ren", "rename the file"]);
+    arena.ringside(&["merge", &half.file, "--out", "whole.db"]).success();
+    arena.ringside(&["resume", "whole.db"]).success();
+    let whole = arena.stored("whole.db");
+    assert_eq!([" ", "latin"].map(|player| whole.seats(player).len()), [2, 2]);
 }
 
 #[test]

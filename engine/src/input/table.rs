@@ -197,6 +197,8 @@ impl<'a> Value<'a> {
 
     pub fn text(&self) -> Result<&'a str> {
         match self.value.get_ref().as_str() {
+            // The engine's own text has the names of files and strategies as they came, and must always be read back.
+            Some(text) if !self.document.numbered && !text.is_empty() => Ok(text),
             Some(text) if text.contains('\u{fffd}') => {
                 Err(self
                     .error(format_args!("`{}` has a character in an old encoding; save the file as UTF-8", self.key)))

@@ -12,6 +12,7 @@ use crate::error::Result;
 pub(super) struct Entry {
     /// Its path from the config's folder.
     pub file: String,
+    pub has_utf8_name: bool,
     pub player: PlayerConfig,
 }
 
@@ -36,8 +37,9 @@ pub(super) fn find(config: &Config, listed: &[PlayerConfig]) -> Result<Vec<Entry
         for path in libraries_in(&folder.value).map_err(unreadable)? {
             if seen.insert(identity(&path)) {
                 let file = path.strip_prefix(&config.folder).unwrap_or(&path).display().to_string();
-                entries
-                    .push(Entry { file, player: PlayerConfig::new(Located::new(Program::File(path), &folder.place)) });
+                let has_utf8_name = path.file_name().is_some_and(|name| name.to_str().is_some());
+                let player = PlayerConfig::new(Located::new(Program::File(path), &folder.place));
+                entries.push(Entry { file, has_utf8_name, player });
             }
         }
         if listed.len() + entries.len() > MAX_PLAYERS {

@@ -91,6 +91,11 @@ impl Roster {
             let reject = |roster: &mut Self, reason: &str| {
                 roster.rejected.push(Rejected { file: entry.file.clone(), reason: reason.into() })
             };
+            // The results could not name the file, so the run could not be resumed.
+            if !entry.has_utf8_name {
+                reject(&mut admission.roster, "its name is not in UTF-8; rename the file");
+                continue;
+            }
             let stocked = shelf.get(&entry.player.program.value, config.limits.isolation).map_err(String::from);
             match stocked.and_then(|stocked| Ok((stocked, choice::playable(config, stocked)?))) {
                 Err(reason) => reject(&mut admission.roster, &reason),
