@@ -139,7 +139,8 @@ fn each_way_of_not_loading_is_explained() {
     foreign[18] = 243; // e_machine: RISC-V
     let gone = compiled("entry.c", &["-shared", "-fPIC", "-Wl,-soname,libgone.so.3"]);
     let mangled = compiled("mangled.c", &["-shared", "-fPIC"]);
-    let libraries: [(Vec<u8>, &[&str]); 8] = [
+    let libraries: [(Vec<u8>, &[&str]); 9] = [
+        (built(&["-DPARAM_TWICE"]), &["two params named \"flaw\""]),
         (built(&["-DABI=7"]), &["ABI 7", "loads ABI 1"]),
         (foreign, &["another architecture", "RISCV"]),
         (built(&["-Wl,--no-as-needed", gone.to_str().unwrap()]), &["it needs libgone.so.3", "link it statically"]),

@@ -5,6 +5,7 @@ use std::ffi::{CStr, c_char};
 use std::mem::{ManuallyDrop, MaybeUninit, offset_of};
 use std::path::Path;
 
+use itertools::Itertools;
 use libloading::os::unix::{self, RTLD_LOCAL, RTLD_NOW};
 use ringside_sdk::{Table, abi};
 
@@ -138,6 +139,9 @@ unsafe fn read_table(table: *const abi::Strategy) -> Result<(abi::Strategy, Offe
             param.name,
             param.bounds()
         ));
+    }
+    if let Some(twice) = params.iter().map(|param| &param.name).duplicates().next() {
+        return Err(format!("{name:?} declares two params named {twice:?}; rename one"));
     }
     let interleaves = table.flags & abi::INTERLEAVE != 0;
     Ok((table, Offer { name, game: game.to_lowercase(), about, interleaves, classic: false, params }))
