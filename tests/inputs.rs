@@ -170,6 +170,13 @@ fn a_config_error_points_at_its_line_and_gives_the_cure() {
 }
 
 #[test]
+fn a_results_file_in_place_of_a_config_is_called_what_it_is() {
+    let arena = Arena::new();
+    let run = arena.run(&format!("game = 'battleship'\nbattleship.boards = 1\n{HUNTER}"), &[]);
+    assert_mentions(&arena.ringside(&["run", &run.file]).refusal(), &["is a results file", "ringside resume"]);
+}
+
+#[test]
 fn a_bare_library_name_is_sought_beside_the_config_and_then_on_the_plugin_path() {
     let arena = Arena::new();
     arena.write("cup/c.toml", format!("game = 'dots'\n{TWO_PLAYERS}[[player]]\nplugin = 'mine'"));

@@ -35,6 +35,10 @@ impl Document {
         let unreadable = |error| Error::unreadable(path, &error);
         let mut bytes = Vec::new();
         File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+        if bytes.starts_with(b"SQLite format 3\0") {
+            let cure = "name a TOML file, or give this one to `ringside report` or `ringside resume`";
+            return Err(Error::at(path.display(), format_args!("this is a results file, not a config; {cure}")));
+        }
         if bytes.len() as u64 > MAX_BYTES {
             let cure = "to list many players, put their libraries in an `enter` folder";
             return Err(Error::at(path.display(), format_args!("a config is limited to 1 MB; {cure}")));
