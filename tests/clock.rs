@@ -45,6 +45,16 @@ fn the_wall_clock_charges_sleep() {
 }
 
 #[test]
+fn under_the_wall_clock_a_players_threads_stand_still_in_its_opponents_turn() {
+    let arena = Arena::new();
+    arena.plugin_as("entry.c", &["-DPONDERS"], "ponders.so").plugin_as("entry.c", &["-DDAWDLES"], "dawdles.so");
+    let config = "game = 'dots'\ndots = { sizes = [3], opening_lines = 0 }\nschedule.rounds = 1\nclock.kind = 'wall'
+        player = [{ plugin = 'ponders.so' }, { plugin = 'dawdles.so' }]";
+    let run = arena.run(config, &[]);
+    assert_eq!((run.games.len(), run.faults("ponders")), (2, vec![]));
+}
+
+#[test]
 fn freezing_the_workers_clock_gains_nothing() {
     let config = hunters("battleship.boards = 20", &["freeze-clock-and-work"], ", ms = 5");
     let run = Arena::new().plugin("unruly").run(&config, &["--jobs", "1"]);

@@ -76,6 +76,9 @@ impl Worker {
         let earlier_calls = Duration::from_nanos(if calls > 1 { MAX_BATCH_NS } else { 0 });
         let watchdog = Watchdog::for_calls(clock, allowed + earlier_calls);
         let max_words = ENTRY_WORDS + calls * (ENTRY_WORDS + self.terms.longest_turn());
+        if self.rests_between_messages() {
+            self.process.set_stopped(false);
+        }
         let (sent, resumptions) = (Instant::now(), signals::resumptions());
 
         self.process.ask(&mut request.outbox, watchdog, self.cpu_ns, max_words)?;
@@ -99,7 +102,15 @@ impl Worker {
                 self.ledger.settle_wall(&claim, words, busy_ns, cpu_ns.min(waited_ns))
             }
         });
+        if self.rests_between_messages() {
+            self.process.set_stopped(true);
+        }
         Ok(())
+    }
+
+    /// The wall clock does not charge what threads do between calls, and charges the opponent whose core they take.
+    fn rests_between_messages(&self) -> bool {
+        self.terms.clock.kind == ClockKind::Wall && self.uses_threads()
     }
 
     /// How much of a wait was surely not spent queueing for a core. It is looked up only if the claim falls well short.
@@ -135,7 +146,7 @@ impl Worker {
     /// Holds its threads still while it has no game, so that they neither think for free nor are charged for it.
     pub fn set_resting(&mut self, resting: bool) {
         if self.uses_threads() || self.process.is_command {
-            self.process.set_stopped(resting);
+            self.process.set_stopped(resting || self.rests_between_messages());
         }
     }
 
