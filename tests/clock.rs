@@ -56,7 +56,7 @@ fn under_the_wall_clock_a_players_threads_stand_still_in_its_opponents_turn() {
 
 #[test]
 fn freezing_the_workers_clock_gains_nothing() {
-    let config = hunters("battleship.boards = 20", &["freeze-clock-and-work"], ", ms = 5");
+    let config = hunters("battleship.boards = 40", &["freeze-clock-and-work"], ", ms = 5");
     let run = Arena::new().plugin("unruly").run(&config, &["--jobs", "1"]);
     assert!(median(&run, "freeze-clock-and-work") >= 5.0, "{:?}", charges(&run, "freeze-clock-and-work"));
     assert_mentions(&run.stderr, &["kernel's figures"]);

@@ -1,8 +1,8 @@
 //! Holds a worker's own figures against the kernel's, since its plugin can overwrite them.
 //!
 //! The kernel's figure also covers reading requests and writing replies, which players do not pay for. So each message
-//! has an allowance, and whatever neither that nor the worker's claim explains is charged. A worker with much
-//! unexplained time loses the allowance.
+//! has an allowance, and whatever neither that nor the worker's claim explains is charged. A worker that keeps
+//! having unexplained time loses the allowance for as long as that goes on.
 
 use std::sync::LazyLock;
 
@@ -11,6 +11,11 @@ use crate::linux::clocks::KernelClock;
 /// Unused allowance is kept up to here, to absorb an interrupt or a page fault outside the calls.
 const MAX_CREDIT_NS: u64 = 100_000;
 const ALLOWANCE_PER_WORD_NS: u64 = 8;
+/// A busy machine can stall an honest worker for milliseconds, but seldom. So one message adds at most this much to the
+/// suspicion, each takes a little off, and it takes many close together to reach distrust.
+const MAX_EVIDENCE_NS: u64 = 250_000;
+const FORGIVEN_PER_MESSAGE_NS: u64 = 500;
+const DISTRUST_FROM_NS: u64 = 10 * MAX_EVIDENCE_NS;
 /// Less than this from other threads is within the error of reading two clocks.
 const THREADS_SHOW_NS: u64 = 20_000;
 
@@ -35,8 +40,7 @@ pub(super) struct Ledger {
     other_threads_ns: u64,
     observed_ns: u64,
     unexplained_ns: u64,
-    unexplained_messages: u32,
-    distrusted: bool,
+    suspicion_ns: u64,
 }
 
 impl Ledger {
@@ -60,7 +64,7 @@ impl Ledger {
     }
 
     pub fn is_distrusted(&self) -> bool {
-        self.distrusted
+        self.suspicion_ns >= DISTRUST_FROM_NS
     }
 
     /// What to charge beyond the calls' own figures, given the CPU time of all threads since the last message.
@@ -73,9 +77,7 @@ impl Ledger {
         // charged already, and is now explained.
         let charged_early = new.min(self.unexplained_ns);
         self.unexplained_ns -= charged_early;
-        if self.unexplained_ns < MAX_CREDIT_NS {
-            self.unexplained_messages = 0;
-        }
+        self.suspicion_ns = self.suspicion_ns.saturating_sub(charged_early.min(MAX_EVIDENCE_NS));
         let owed = new - charged_early;
         owed + self.audit(claim, words, claim.calls_ns + owed, cpu_ns)
     }
@@ -87,19 +89,17 @@ impl Ledger {
     }
 
     fn audit(&mut self, claim: &Claim, words: usize, claimed_ns: u64, observed_ns: u64) -> u64 {
-        self.observed_ns += observed_ns;
-        if self.distrusted {
-            return observed_ns.saturating_sub(claimed_ns);
-        }
         let allowance = self.system_call_ns * (25 + 2 * claim.long_calls) + ALLOWANCE_PER_WORD_NS * words as u64;
         let explained = claimed_ns + allowance + self.credit_ns;
         self.credit_ns = explained.saturating_sub(observed_ns).min(MAX_CREDIT_NS);
         let unexplained = observed_ns.saturating_sub(explained);
+
+        self.observed_ns += observed_ns;
         self.unexplained_ns += unexplained;
-        self.unexplained_messages += u32::from(unexplained > 0);
-        // A busy machine causes a spike now and then, but not several that make up much of all that was used.
-        self.distrusted = self.unexplained_messages >= 3 && self.unexplained_ns > (self.observed_ns / 4).max(2_000_000);
-        unexplained
+        let suspicion = self.suspicion_ns + unexplained.min(MAX_EVIDENCE_NS);
+        self.suspicion_ns =
+            suspicion.saturating_sub(FORGIVEN_PER_MESSAGE_NS).min(DISTRUST_FROM_NS + 2 * MAX_EVIDENCE_NS);
+        if self.is_distrusted() { observed_ns.saturating_sub(claimed_ns) } else { unexplained }
     }
 }
 
@@ -124,9 +124,9 @@ mod tests {
     #[test]
     fn hidden_time_is_charged_at_once_and_soon_in_full() {
         let mut ledger = Ledger::new(1000);
-        let extras: Vec<_> = (0..5).map(|_| ledger.settle_cpu(&claim(0, 0), 10, MS + OVERHEAD)).collect();
-        assert!(extras[..3].iter().all(|&extra| extra > MS * 85 / 100), "{extras:?}");
-        assert_eq!(extras[3..], [MS + OVERHEAD; 2]);
+        let extras: Vec<_> = (0..12).map(|_| ledger.settle_cpu(&claim(0, 0), 10, MS + OVERHEAD)).collect();
+        assert!(extras[..10].iter().all(|&extra| extra > MS * 85 / 100), "{extras:?}");
+        assert_eq!(extras[10..], [MS + OVERHEAD; 2]);
         assert!(ledger.is_distrusted());
     }
 
@@ -144,6 +144,21 @@ mod tests {
             ledger.settle_cpu(&claim(500, 0), 10, if message % 2000 == 0 { 2 * MS } else { OVERHEAD });
         }
         assert!(!ledger.is_distrusted());
+    }
+
+    #[test]
+    fn a_few_long_stalls_at_the_start_do_not_cost_a_worker_its_trust() {
+        let mut ledger = Ledger::new(1000);
+        (0..5).for_each(|_| _ = ledger.settle_cpu(&claim(500, 0), 10, 30 * MS));
+        assert_eq!(ledger.settle_cpu(&claim(500, 0), 10, OVERHEAD), 0);
+    }
+
+    #[test]
+    fn trust_comes_back_once_the_figures_agree_again() {
+        let mut ledger = Ledger::new(1000);
+        (0..500).for_each(|_| _ = ledger.settle_cpu(&claim(0, 0), 10, MS));
+        let paying = (0..5000).filter(|_| ledger.settle_cpu(&claim(0, 0), 10, OVERHEAD) > 0).count();
+        assert_eq!(paying, 1000);
     }
 
     #[test]
