@@ -9,6 +9,7 @@ mod stopwatch;
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::os::fd::{AsRawFd, RawFd};
 
 pub(crate) use library::Library;
@@ -74,7 +75,9 @@ pub(crate) fn serve(parent: Pid) -> io::Result<()> {
     startup::tie_to(parent, Signal::KILL)?;
     startup::leave_interrupts_to_host();
     let (requests, replies) = startup::take_pipes()?;
-    let mut link = Link { requests, replies, inbox: Inbox::default(), sent: 0 };
+    // The pipes stay open until the exit, since the host kills a worker that closes them, and a plugin may have exit
+    // handlers to run.
+    let mut link = ManuallyDrop::new(Link { requests, replies, inbox: Inbox::default(), sent: 0 });
     if !link.receive()? {
         return Ok(());
     }
