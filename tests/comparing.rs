@@ -65,6 +65,29 @@ fn compare_gives_up_at_its_budget_or_within_its_margin() {
 }
 
 #[test]
+fn compare_says_what_few_games_measured_and_answers_only_a_huge_lead() {
+    let arena = arena();
+    let sentence = |other, games| {
+        let said = arena.ringside(&["compare", BEST, other, "--games", games, "--penalty", "0", "--seed", "1"]);
+        said.success().stdout.lines().last().unwrap().to_owned()
+    };
+    // It wastes 2 × 4.3² + 2 × 10 shots, and the best up to 10.
+    let worst = "./libwasteful.so";
+    let few = sentence(worst, "8");
+    assert_mentions(&few, &["noise=10 leads ./libwasteful.so by", " ± ", "8 games are too few"]);
+    assert!((47.0..=57.0).contains(&few.split(' ').find_map(|word| word.parse().ok()).unwrap()), "{few}");
+    assert_mentions(&sentence(worst, "16"), &["noise=10 is better than ./libwasteful.so by", "after 16 games"]);
+    assert_mentions(&sentence(SECOND_BEST, "16"), &["cannot be told apart", " ± "]);
+}
+
+#[test]
+fn compare_holds_players_to_the_time_limit_that_it_is_given() {
+    let arena = Arena::new();
+    arena.ringside(&["compare", "greedy", "random", "--games", "6", "--limit-ms", "2500", "--out", "x.db"]).success();
+    assert_mentions(&arena.ringside(&["report", "x.db", "--format", "config"]).success().stdout, &["limit_ms = 2500"]);
+}
+
+#[test]
 fn compare_asks_for_the_game_only_when_it_cannot_tell() {
     let arena = Arena::new();
     assert_mentions(&arena.ringside(&["compare", "random", "champion"]).refusal(), &["--game dots or --game"]);

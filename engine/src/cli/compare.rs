@@ -40,7 +40,7 @@ pub(super) struct Compare {
     /// Give up after this many games
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u64).range(2..=MAX_GAMES))]
     games: u64,
-    /// Give up after this much time
+    /// Give up after this many seconds; the games in progress, and their round on every size, are still finished
     #[arg(long, value_name = "N", default_value_t = 300.0, value_parser = |text: &str| flags::number_in(text, 0.0..=1e9))]
     seconds: f64,
     /// How sure the answer must be
@@ -57,6 +57,9 @@ pub(super) struct Compare {
     /// The time penalty, in percent per ms [default: the game's]
     #[arg(long, value_name = "N", value_parser = flags::penalty, allow_negative_numbers = true)]
     penalty: Option<f64>,
+    /// The time that a player may use in a game before it forfeits [default: 10000]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..=1_000_000_000))]
+    limit_ms: Option<u32>,
     /// How the players are confined
     #[arg(long, value_enum, default_value_t = Isolation::Sandbox)]
     isolation: Isolation,
@@ -115,7 +118,7 @@ impl Compare {
         let sizes: Vec<_> = config.rules.sizes().iter().map(|size| size.label()).collect();
         let (title, sizes, games, seed) =
             (config.game.title, sizes.join(", "), counted(budget, "game"), tournament.seed.0);
-        console::say(format_args!("{title} on {sizes}, seed {seed}: up to {games} or {} s", self.seconds));
+        console::say(format_args!("{title} on {sizes}, seed {seed}: up to {games} or about {} s", self.seconds));
 
         let _deferral = signals::Deferral::new();
         let mut duel =
@@ -152,6 +155,7 @@ impl Compare {
         config.players = players.into_iter().zip(names).map(named).collect();
         config.schedule.rounds = (self.games / 2 / config.rules.sizes().len() as u64).max(1);
         config.clock.penalty_percent_per_ms = self.penalty.unwrap_or(config.clock.penalty_percent_per_ms);
+        config.clock.limit = self.limit_ms.map_or(config.clock.limit, |ms| Duration::from_millis(ms.into()));
         config.seed = self.seed.get();
         Ok(config)
     }

@@ -56,6 +56,7 @@ impl<'a> Answer<'a> {
             "verdict": self.outcome,
             "difference": difference.map(|difference| difference.value),
             "difference_error": difference.and_then(|difference| difference.error),
+            "plain_error": self.plain_lead().and_then(|lead| lead.error),
             "confidence": self.confidence,
             "games": self.duel.games(),
             "disqualified": self.disqualified.map(|id| self.header.name(id)),
@@ -63,6 +64,11 @@ impl<'a> Answer<'a> {
             "sentence": self.sentence(),
         });
         writeln!(out, "{answer:#}")
+    }
+
+    /// The first player's lead as a report gives it, with an error that makes no allowance for looking.
+    fn plain_lead(&self) -> Option<Estimate> {
+        Some(self.summary.comparison(PlayerId(1), PlayerId(0))?.difference)
     }
 
     fn sentence(&self) -> String {
@@ -74,12 +80,13 @@ impl<'a> Answer<'a> {
         }
         let cure = match () {
             () if self.was_interrupted => "the run was interrupted",
-            () if self.duel.is_out_of_time() => "--seconds allows more time",
+            () if self.duel.is_out_of_time() && !self.duel.is_out_of_games() => "--seconds allows more time",
             () if self.header.manifest.deals.is_some() => "that takes more --games, or a file with more deals",
             () => "--games allows more",
         };
-        let Some(lead) = self.duel.lead().filter(|lead| lead.error.is_some()) else {
-            return format!("Only {games} were played, which is too few to compare {a} and {b}; {cure}.");
+        let bounded = self.duel.lead().filter(|lead| lead.error.is_some());
+        let Some(lead) = bounded.or_else(|| self.plain_lead()) else {
+            return format!("{a} and {b} have no games to compare; {cure}.");
         };
         let (ahead, behind, lead) = if lead.value < 0.0 { (b, a, lead.negated()) } else { (a, b, lead) };
         let by = format!("{} points a game", plus_minus(lead, decimals(lead)));
@@ -88,6 +95,10 @@ impl<'a> Answer<'a> {
                 format!("{ahead} is better than {behind} by {by}, with {sure} after {games}.")
             }
             Outcome::Equal => format!("{a} and {b} are within the margin, {by} apart, with {sure} after {games}."),
+            Outcome::Undecided if bounded.is_none() => format!(
+                "{ahead} leads {behind} by {by} (a report's plain 95% error), but {games} are too few for a verdict; \
+                 {cure}."
+            ),
             Outcome::Undecided if lead == (Estimate { value: 0.0, error: Some(0.0) }) => {
                 format!("{a} and {b} cannot be told apart: they were level throughout {games}.")
             }

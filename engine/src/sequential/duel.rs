@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 use super::Leads;
 use crate::referee::StopRule;
 use crate::results::{Header, Record};
-use crate::stats::{Estimate, Moments};
+use crate::stats::{Estimate, FEWEST_SAMPLES, Moments};
 
 /// Two workers that run the same code are not charged quite alike, and more games do not cancel that. So this share of
 /// the players' mean time penalty is added to the error.
 const CLOCK_DOUBT: f64 = 0.1;
+/// Scores are whole numbers.
+const GRAIN: f64 = 1.0;
 
 pub(crate) struct Duel {
     risk: f64,
@@ -57,7 +59,7 @@ impl Duel {
     /// How many points per game fewer the first player has. The interval holds whenever it is looked at.
     pub fn lead(&self) -> Option<Estimate> {
         let (lead, penalty) =
-            (self.leads.cycles.confidence_sequence(self.risk)?, self.penalties.mean_and_variance()?.0);
+            (self.leads.cycles.confidence_sequence(self.risk, GRAIN)?, self.penalties.mean_and_variance()?.0);
         Some(Estimate { error: lead.error.map(|error| error + CLOCK_DOUBT * penalty), ..lead })
     }
 
@@ -70,11 +72,13 @@ impl Duel {
         }
     }
 
-    /// A lead that has only just cleared its error says who is better, but hardly by how much.
+    /// A lead that has only just cleared its error says who is better, but hardly by how much. And an answer from
+    /// few samples is only for a budget that allows no more.
     fn is_settled(&self) -> bool {
         let Some(Estimate { value, error: Some(error) }) = self.lead() else { return false };
         let is_past_margin = value.abs() - error > self.margin;
-        is_past_margin && 2.0 * error < value.abs() || self.outcome() == Outcome::Equal
+        let is_known = is_past_margin && 2.0 * error < value.abs() || self.outcome() == Outcome::Equal;
+        is_known && self.leads.cycles.count() >= FEWEST_SAMPLES
     }
 }
 

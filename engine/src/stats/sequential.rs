@@ -3,8 +3,10 @@
 use super::pentanomial::SCORES;
 use super::{Estimate, Moments, Pentanomial};
 
-/// No sequential answer rests on fewer samples, since their variance would be a guess.
+/// No sequential rule stops play on fewer samples, since they may well lack an uncommon outcome.
 pub(crate) const FEWEST_SAMPLES: u64 = 30;
+/// Fewer samples bound nothing: even tosses of a fair coin would too often be all alike.
+const FEWEST_BOUNDING: u64 = 8;
 
 /// Wald's bounds: a log-likelihood ratio below the first accepts h0, and one above the second accepts h1.
 pub(crate) fn wald_bounds(alpha: f64, beta: f64) -> [f64; 2] {
@@ -30,16 +32,26 @@ impl Moments {
 
     /// The mean, with an interval that misses the truth *at any count at all* with a probability of at most `risk`.
     ///
-    /// It inverts a t-test's likelihood ratio, mixed over normally distributed effect sizes. That ratio is a
-    /// martingale, and so passes `1 / risk` no more often than `risk`.
-    pub fn confidence_sequence(&self, risk: f64) -> Option<Estimate> {
-        /// The precision of the mixture. The interval is relatively tightest at about eight times as many samples.
-        const PRIOR: f64 = 50.0;
-        let ((mean, variance), count) = (self.mean_and_variance()?, self.count() as f64);
-        let slack = -((risk * risk * PRIOR / (count + PRIOR)).ln() / count).exp_m1() * (count + PRIOR);
-        let is_bounded = self.count() >= FEWEST_SAMPLES && slack < count;
-        Some(Estimate { value: mean, error: is_bounded.then(|| (variance * slack / (count - slack)).sqrt()) })
+    /// Two intervals share the risk, and the narrower is given. One suits a slight effect in many samples, and the
+    /// other a huge effect in few. Few samples may be alike by chance, so they are taken to spread by `grain` at least.
+    pub fn confidence_sequence(&self, risk: f64, grain: f64) -> Option<Estimate> {
+        /// Each one's share of the risk, and the precision of its mixture.
+        const MIXTURES: [(f64, f64); 2] = [(0.9, 50.0), (0.1, 0.25)];
+        let ((mean, variance), count) = (self.mean_and_variance()?, self.count());
+        let spread = if count < FEWEST_SAMPLES { variance.sqrt().max(grain) } else { variance.sqrt() };
+        let reaches = MIXTURES.iter().filter_map(|&(share, precision)| reach(count as f64, share * risk, precision));
+        let reach = reaches.reduce(f64::min).filter(|_| count >= FEWEST_BOUNDING);
+        Some(Estimate { value: mean, error: reach.map(|reach| reach * spread) })
     }
+}
+
+/// The half-width of a confidence sequence, in standard deviations of the samples, if `count` of them bound it.
+///
+/// It inverts a t-test's likelihood ratio, mixed over effect sizes that are normal with this `precision`. That ratio is
+/// a martingale, and so passes `1 / risk` no more often than `risk`.
+fn reach(count: f64, risk: f64, precision: f64) -> Option<f64> {
+    let slack = -((risk * risk * precision / (count + precision)).ln() / count).exp_m1() * (count + precision);
+    (slack < count).then(|| (slack / (count - slack)).sqrt())
 }
 
 impl Pentanomial {

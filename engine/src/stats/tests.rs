@@ -192,9 +192,36 @@ fn a_confidence_sequence_survives_being_watched_where_a_plain_interval_does_not(
         })
     };
     assert!(ever_clear(0.0, Moments::estimate) > 0.4);
-    assert!((0.005..0.05).contains(&ever_clear(0.0, |leads| leads.confidence_sequence(0.05))));
+    assert!((0.005..0.05).contains(&ever_clear(0.0, |leads| leads.confidence_sequence(0.05, 0.0))));
     // An eighth of a standard deviation.
-    assert!(ever_clear(0.05, |leads| leads.confidence_sequence(0.05)) > 0.95);
+    assert!(ever_clear(0.05, |leads| leads.confidence_sequence(0.05, 0.0)) > 0.95);
+}
+
+#[test]
+fn a_confidence_sequence_holds_from_few_samples_and_shows_a_huge_lead_in_eight() {
+    type Noise = fn(&mut ChaCha12Rng) -> f64;
+    // Each has a mean of 0: a bell, a coin, a long tail, and a point that is mostly won but paid for.
+    let noises: [Noise; 4] = [
+        |chance| 5.0 * normal(chance),
+        |chance| if uniform(chance) < 0.5 { 5.0 } else { -5.0 },
+        |chance| -5.0 * (1.0 - uniform(chance)).ln() - 5.0,
+        |chance| if uniform(chance) < 0.8 { 1.0 } else { -4.0 },
+    ];
+    for (kind, noise) in noises.into_iter().enumerate() {
+        let ever_clear = share(2000, |chance| {
+            let mut leads = Moments::default();
+            (0..100).any(|_| {
+                leads.add(noise(chance));
+                leads.confidence_sequence(0.05, 1.0).is_some_and(Estimate::is_clear)
+            })
+        });
+        assert!(ever_clear < 0.05, "{ever_clear} for noise {kind}");
+    }
+    let shown = share(1000, |chance| {
+        let leads: Moments = (0..8).map(|_| 20.0 + 5.0 * normal(chance)).collect();
+        leads.confidence_sequence(0.05, 1.0).is_some_and(Estimate::is_clear)
+    });
+    assert!(shown > 0.95, "{shown}");
 }
 
 #[test]
