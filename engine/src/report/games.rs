@@ -84,13 +84,15 @@ fn game(results: &Results, record: &Record) -> Result<Value> {
         game[key] = value;
     }
     let seats = header.plan.seating(fixture).map(|(seat, player)| {
-        let fault = record.fault_of(seat);
+        let fault = record.fault_of(seat).map(
+            |fault| json!({ "kind": fault.kind, "turn": fault.turn, "detail": fault.detail, "moves": fault.moves }),
+        );
         json!({
             "player": header.name(player),
             header.config.game.score: record.scores[seat.index()],
             "time_ns": record.times[seat.index()].as_nanos() as u64,
             "points": record.points(header, seat),
-            "fault": fault.map(|fault| json!({ "kind": fault.kind, "turn": fault.turn, "detail": fault.detail, "moves": fault.moves })),
+            "fault": fault,
         })
     });
     game["seats"] = seats.collect();
