@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::arena::{Arena, Said, assert_mentions, number};
+use crate::arena::{Arena, Said, assert_mentions, number, project};
 
 const BEST: &str = "./libwasteful.so,aim=3.7,stride=12,noise=10";
 /// It wastes two shots more.
@@ -144,7 +144,9 @@ fn tuning(tune: &str) -> String {
 fn tune_finds_a_known_optimum_and_leaves_other_params_alone() {
     let arena = arena();
     arena.write("tune.toml", tuning("params = ['aim', 'stride'], games = 600"));
-    let answer = arena.ringside(&["tune", "tune.toml", "--format", "json", "--jobs", "1"]).success().json();
+    let said = arena.ringside(&["tune", "tune.toml", "--format", "json", "--jobs", "1"]).success();
+    assert!(said.stderr.contains("current guess { aim = ") && !said.stderr.contains("noise"), "{}", said.stderr);
+    let answer = said.json();
     let (params, confirmation) = (&answer["params"], &answer["confirmation"]);
     assert!((number(&params["aim"]) - 3.7).abs() < 0.6 && params["stride"] == 12 && params["noise"] == 3, "{answer}");
     // The defaults waste 2 × 4.3² + 2 × 10 shots.
@@ -152,7 +154,33 @@ fn tune_finds_a_known_optimum_and_leaves_other_params_alone() {
 }
 
 #[test]
-fn an_interrupted_tuning_prints_its_best_so_far_as_a_line_to_paste() {
+fn tune_confirms_on_the_last_openings_of_a_file_and_without_a_gain_keeps_the_starting_params() {
+    let config = "game = 'dots'\nseed = 1\ndots = { sizes = ['2x3'], openings = 'openings.txt' }
+        clock.penalty_percent_per_ms = 0\ntune = { player = 'champion', params = ['optimism'] }
+        player = [{ name = 'champion', params = { optimism = 0.25 } }, { name = 'random' }]";
+    // After the whole border, the one line left takes both squares: a round is level whoever plays it.
+    let (open, forced) = ("0\n".repeat(8), "0 1 2 3 4 6\n");
+    let arena = Arena::new();
+    arena.write("tune.toml", config).write("openings.txt", open.clone() + forced + forced);
+    let said = arena.ringside(&["tune", "tune.toml", "--games", "200"]).success();
+    assert_mentions(&said.stdout, &["In 40 games", "from 1.000 to 1.000", "No gain is shown", "Keep the starting"]);
+    assert_mentions(said.stdout.lines().last().unwrap(), &["params = {", "optimism = 0.25"]);
+
+    let refusal = arena.write("openings.txt", open).ringside(&["tune", "tune.toml"]).refusal();
+    assert_mentions(&refusal, &["openings.txt", "10 deals or more"]);
+}
+
+#[test]
+fn the_manuals_config_for_tuning_lacks_nothing_but_games_if_given_too_few() {
+    let manual = std::fs::read_to_string(project().join("docs/comparing.md")).unwrap();
+    let config = manual.split("```").find_map(|block| block.strip_prefix("toml\n# tune.toml")).unwrap();
+    // The budget is the last thing to be checked.
+    let refusal = Arena::new().write("tune.toml", config).ringside(&["tune", "tune.toml", "--games", "1"]).refusal();
+    assert_mentions(&refusal, &["--games", "this search needs at least"]);
+}
+
+#[test]
+fn an_interrupted_tuning_prints_its_current_guess_as_a_line_to_paste() {
     let arena = arena();
     let mut command = arena.write("tune.toml", tuning("games = 60000")).command(&["tune", "tune.toml"]);
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

@@ -4,12 +4,14 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
+use clap::value_parser;
 use serde_json::json;
 
 use super::console::{self, Bar};
 use super::flags::{AnswerFormat, MachineFlags, SeedFlag};
-use crate::config::{Config, PlayerConfig};
+use crate::config::{Config, Located, PlayerConfig};
 use crate::error::{Error, Result};
+use crate::games::MAX_GAMES;
 use crate::linux::signals;
 use crate::referee::{Observer, Progress};
 use crate::results::Record;
@@ -18,13 +20,16 @@ use crate::words::{counted, plus_minus, printable, quoted_list};
 
 /// Search for the params that give a player the fewest points, and print them
 ///
-/// The config's [tune] table names the player. The result is confirmed on deals that the search never saw. Ctrl-C
-/// prints the best so far.
+/// The config's [tune] table names the player. The result is confirmed on deals that the search never saw, and
+/// without a clear gain the starting params are printed. Ctrl-C prints the search's current guess.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ringside tune mine.toml --seed 1")]
 pub(super) struct Tune {
     /// A tournament's TOML file, with a [tune] table
     config: PathBuf,
+    /// How many games to play, search and confirmation together [default: the config's, or 20000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
+    games: Option<u64>,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: AnswerFormat,
@@ -38,6 +43,9 @@ impl Tune {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut config = Config::read(&self.config)?;
         config.seed = self.seed.get().or(config.seed);
+        if let (Some(tune), Some(games)) = (&mut config.tune, self.games) {
+            tune.games = Located::new(games, "--games");
+        }
         let mut tuner = Tuner::prepare(config, self.machine.options())?;
         let seed = tuner.header().config.seed.map_or(0, |seed| seed.0);
         let opponents: Vec<_> = tuner.opponents().collect();
@@ -45,18 +53,23 @@ impl Tune {
             if opponents.is_empty() { String::new() } else { format!(" against {}", quoted_list(&opponents, "and")) };
         let (name, games) = (tuner.player().name(), counted(tuner.budget.games, "game"));
         console::say(format_args!(
-            "Tuning {name:?}{against} in up to {games}, seed {seed}\nfrom {}",
-            params(tuner.player())
+            "Tuning {name:?}{against} in up to {games}, seed {seed}\nfrom {}\n\
+             Each step has its own deals and candidates, so only the confirmation at the end measures a gain.",
+            varied(&tuner, tuner.player())
         ));
 
         let _deferral = signals::Deferral::new();
         let confirmation = search(&mut tuner);
-        let (verdict, keeps_tuned) = match &confirmation {
-            Ok(confirmation) => verdict(confirmation),
-            Err(_) => ("The search ended early. These params are its best so far, and are not confirmed.".into(), true),
-        };
         let tuned = tuner.tuned();
-        let chosen = if keeps_tuned { &tuned } else { tuner.player() };
+        let (verdict, chosen) = match &confirmation {
+            Ok(confirmation) if confirmation.shows_gain() => (verdict(confirmation), &tuned),
+            Ok(confirmation) => {
+                let advice = "Keep the starting params, which follow, or try more --games.";
+                let guess = printable(&varied(&tuner, &tuned).to_string()).into_owned();
+                (format!("{}\n{advice} The search had ended at {guess}.", verdict(confirmation)), tuner.player())
+            }
+            Err(_) => ("Tuning ended early. These params are its current guess, and are not confirmed.".into(), &tuned),
+        };
         if self.format == AnswerFormat::Json {
             let figures = confirmation.as_ref().ok().map(|Confirmation { games, before, after, gain }| {
                 let (value, error) = (gain.map(|gain| gain.value), gain.and_then(|gain| gain.error));
@@ -88,30 +101,40 @@ fn search(tuner: &mut Tuner) -> Result<Confirmation> {
         if signals::interrupted() {
             return Err(Error::Interrupted);
         }
-        let points = tuner.step(&mut overall)?.map_or("disqualified".into(), |points| format!("{points:.3} points"));
+        let median = tuner.step(&mut overall)?;
+        let median = median.map_or("disqualified".into(), |points| format!("{} points", plus_minus(points, 2)));
+        let guess = varied(tuner, &tuner.tuned());
         overall
             .bar
-            .say(format_args!("step {generation} of {generations}: {points}; best so far {}", params(&tuner.tuned())));
+            .say(format_args!("step {generation} of {generations}: median candidate {median}; current guess {guess}"));
     }
     tuner.confirm(&mut overall)
 }
 
-/// What the confirmation shows, and whether the tuned params are the ones to use.
-fn verdict(confirmation: &Confirmation) -> (String, bool) {
+/// What the confirmation shows.
+fn verdict(confirmation: &Confirmation) -> String {
     let fresh = format!("In {} that the search never saw", counted(confirmation.games, "game"));
     let (Some(before), Some(after), Some(gain)) = (confirmation.before, confirmation.after, confirmation.gain) else {
         return match confirmation.after {
-            Some(_) => (format!("{fresh}, the old params were disqualified, and the tuned ones were not."), true),
-            None => (format!("{fresh}, the tuned params were disqualified. Keep the old ones."), false),
+            Some(_) => format!("{fresh}, the starting params were disqualified, and the tuned ones were not."),
+            None => format!("{fresh}, the tuned params were disqualified."),
         };
     };
-    let (advice, keeps_tuned) = match (gain.is_clear(), gain.value > 0.0) {
-        (true, true) => ("The gain is real, at 95%.", true),
-        (true, false) => ("The tuned params are worse. Keep the old ones, or raise `games`.", false),
-        (false, _) => ("That cannot be told from no gain. Raise `games` to search more finely.", true),
+    let meaning = match (gain.is_clear(), gain.value > 0.0) {
+        (true, true) => "The gain is real, at 95%.",
+        (true, false) => "The tuned params are worse, at 95%.",
+        (false, _) => "No gain is shown.",
     };
-    let gain = plus_minus(gain, 3);
-    (format!("{fresh}, points per game went from {before:.3} to {after:.3}:\na gain of {gain}. {advice}"), keeps_tuned)
+    let (change, size) = if gain.value < 0.0 { ("loss", gain.negated()) } else { ("gain", gain) };
+    let size = plus_minus(size, 3);
+    format!("{fresh}, points per game went from {before:.3} to {after:.3}:\na {change} of {size}. {meaning}")
+}
+
+/// Those of a player's params that the search varies.
+fn varied(tuner: &Tuner, player: &PlayerConfig) -> toml::Value {
+    let mut player = player.clone();
+    player.params.retain(|param| tuner.varies(&param.value.0));
+    params(&player)
 }
 
 /// The value of a player's `params` key.

@@ -130,6 +130,11 @@ pub(crate) trait Dealer: Send + Sync {
     /// The file that the deals come from.
     fn file(&self) -> Option<&Fingerprint>;
 
+    /// How many deals the file has. They are those of the first so many rounds.
+    fn listed(&self) -> Option<u64> {
+        self.file().and(self.rounds())
+    }
+
     /// The same words for the same size and round, whenever it is asked.
     fn deal(&self, size: usize, round: u64) -> Result<Vec<u32>>;
 }

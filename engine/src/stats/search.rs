@@ -73,8 +73,8 @@ impl Search {
         self.generations += 1;
     }
 
-    /// The best guess: the mean centre of the last third of the generations, in which much of the noise cancels.
-    pub fn best(&self) -> Vec<f64> {
+    /// The mean centre of the last third of the generations, in which much of the noise cancels.
+    pub fn guess(&self) -> Vec<f64> {
         let recent = self.generations.div_ceil(3).max(1);
         self.axes.iter().map(|axis| axis.path.iter().rev().take(recent).sum::<f64>() / recent as f64).collect()
     }

@@ -254,7 +254,7 @@ fn the_search_finds_a_noisy_minimum_even_at_an_edge() {
             let losses: Vec<_> = search.candidates().iter().map(&mut loss).collect();
             search.learn(&losses);
         }
-        search.best().iter().zip(optimum).all(|(at, best)| (at - best).abs() < 0.07)
+        search.guess().iter().zip(optimum).all(|(at, best)| (at - best).abs() < 0.07)
     });
     assert!(found >= 0.9, "{found}");
 }

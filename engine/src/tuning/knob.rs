@@ -30,6 +30,10 @@ impl Knob {
         Self { index, info: info.clone(), scale, low, high }
     }
 
+    pub fn name(&self) -> &str {
+        &self.info.name
+    }
+
     pub fn position(&self, value: f64) -> f64 {
         ((warp(self.scale, value) - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
     }

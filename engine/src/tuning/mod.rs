@@ -37,6 +37,13 @@ pub(crate) struct Confirmation {
     pub gain: Option<Estimate>,
 }
 
+impl Confirmation {
+    /// Whether the tuned params have proved the better.
+    pub fn shows_gain(&self) -> bool {
+        self.gain.map_or(self.after.is_some(), |gain| gain.is_clear() && gain.value > 0.0)
+    }
+}
+
 impl Tuner {
     pub fn prepare(mut config: Config, options: Options) -> Result<Self> {
         let missing = || Error::at(&config.origin, r#"there is no [tune] table; add one with player = "NAME""#);
@@ -83,15 +90,20 @@ impl Tuner {
         self.track.opponents.iter().map(|&id| self.header().name(id))
     }
 
-    /// The player with the best params so far.
+    /// Whether the search varies the param with this name.
+    pub fn varies(&self, name: &str) -> bool {
+        self.knobs.iter().any(|knob| knob.name() == name)
+    }
+
+    /// The player with the search's current guess, which no game has measured.
     pub fn tuned(&self) -> PlayerConfig {
         let mut player = self.player().clone();
-        player.params.iter_mut().zip(self.best()).for_each(|(param, value)| param.value.1 = value);
+        player.params.iter_mut().zip(self.guess()).for_each(|(param, value)| param.value.1 = value);
         player
     }
 
     /// Plays one more generation, and returns its median candidate's points per game unless that was disqualified.
-    pub fn step(&mut self, observer: &mut dyn Observer) -> Result<Option<f64>> {
+    pub fn step(&mut self, observer: &mut dyn Observer) -> Result<Option<Estimate>> {
         let candidates: Vec<_> = self.search.candidates().iter().map(|position| self.params_at(position)).collect();
         // Whole numbers often make candidates alike, and those need to play only once.
         let mut distinct = Vec::new();
@@ -101,23 +113,27 @@ impl Tuner {
                 distinct.len() - 1
             })
         };
-        let entries: Vec<_> = candidates.iter().map(&mut entry).collect();
+        let mut entries: Vec<_> = candidates.iter().map(&mut entry).collect();
         let Budget { rounds, ref searched_deals, .. } = self.budget;
         let (deals, first) = (searched_deals.clone(), self.generations_played * rounds);
         let heat = Heat { candidates: &distinct, rounds, deals, first, seed: self.next_seed() };
         let points = self.track.run(&heat, observer)?;
-        let mut losses: Vec<_> = entries.iter().map(|&entry| mean(&points[entry]).unwrap_or(f64::MAX)).collect();
-        self.search.learn(&losses);
+        let loss = |&entry: &usize| mean(&points[entry]).unwrap_or(f64::MAX);
+        self.search.learn(&entries.iter().map(loss).collect::<Vec<_>>());
         self.generations_played += 1;
-        losses.sort_by(f64::total_cmp);
-        Ok(Some(losses[losses.len() / 2]).filter(|&loss| loss < f64::MAX))
+        entries.sort_by(|a, b| loss(a).total_cmp(&loss(b)));
+        Ok(points[entries[entries.len() / 2]].iter().flatten().copied().collect::<Moments>().estimate())
     }
 
     pub fn confirm(&self, observer: &mut dyn Observer) -> Result<Confirmation> {
         let (rounds, deals) = (self.budget.confirming_rounds, self.budget.fresh_deals.clone());
-        let heat = Heat { candidates: &[self.start(), self.best()], rounds, deals, first: 0, seed: self.next_seed() };
+        let heat = Heat { candidates: &[self.start(), self.guess()], rounds, deals, first: 0, seed: self.next_seed() };
         let points = self.track.run(&heat, observer)?;
         let gains = points[0].iter().flatten().zip(points[1].iter().flatten()).map(|(before, after)| before - after);
+        // The rounds on one deal share its luck, and so make one sample.
+        let mut by_deal = vec![Moments::default(); self.budget.confirming_deals as usize];
+        gains.zip((0..by_deal.len()).cycle()).for_each(|(gain, deal)| by_deal[deal].add(gain));
+        let gains = by_deal.iter().filter_map(|gains| Some(gains.mean_and_variance()?.0));
         Ok(Confirmation {
             games: 2 * rounds * self.track.games_per_round(),
             before: mean(&points[0]),
@@ -130,8 +146,8 @@ impl Tuner {
         self.track.tournament.entrants[self.track.player.index()].terms.params.clone()
     }
 
-    fn best(&self) -> Vec<f64> {
-        if self.generations_played == 0 { self.start() } else { self.params_at(&self.search.best()) }
+    fn guess(&self) -> Vec<f64> {
+        if self.generations_played == 0 { self.start() } else { self.params_at(&self.search.guess()) }
     }
 
     fn params_at(&self, position: &[f64]) -> Vec<f64> {

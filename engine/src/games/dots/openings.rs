@@ -102,6 +102,10 @@ impl Dealer for Listed {
         Some(&self.file)
     }
 
+    fn listed(&self) -> Option<u64> {
+        Some(self.starts.len() as u64 - 1)
+    }
+
     fn deal(&self, _size: usize, round: u64) -> Result<Vec<u32>> {
         let index = (round % (self.starts.len() as u64 - 1)) as usize;
         Ok(self.lines[self.starts[index] as usize..self.starts[index + 1] as usize].to_vec())
