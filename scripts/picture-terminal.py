@@ -77,9 +77,10 @@ def spans(screen: str) -> Iterator[tuple[int, int, str, str, set[int]]]:
 
 def svg(screen: str) -> str:
     width, height = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
+    extent = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+    font = 'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="15"'
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
-        'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="15">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" {extent} {font}>',
         "<title>Live standings beside a game of Dots</title>",
         f'<rect width="{width}" height="{height}" rx="8" fill="{BACKGROUND}"/>',
     ]
