@@ -56,6 +56,17 @@ fn the_last_frame_of_either_game_agrees_with_the_stored_score() {
 }
 
 #[test]
+fn scores_in_the_thousands_line_up_and_stay_clear_of_the_points() {
+    let arena = Arena::new();
+    let players = "player = [{ name = 'greedy' }, { name = 'random' }]";
+    let run = arena.run(&format!("game = 'dots'\nseed = 1\ndots.sizes = [40]\nschedule.rounds = 1\n{players}"), &[]);
+    let text = arena.ringside(&["replay", &run.file, "0", "--end"]).success().stdout;
+    let rows: Vec<_> = text.lines().filter(|line| line.contains("points after")).collect();
+    assert_mentions(rows[0], &["greedy 1,", " squares  "]);
+    assert_eq!(rows[0].find(" square"), rows[1].find(" square"), "{rows:#?}");
+}
+
+#[test]
 fn a_forfeit_shows_the_offending_move_and_the_reason() {
     let (arena, run) = first_lines(3, &["-DSTOPS"]);
     let id = run.faults("bo\x1b[2J")[0].0["id"].to_string();

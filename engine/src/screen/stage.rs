@@ -7,8 +7,11 @@ use super::row::{Row, wrapped};
 use super::viewport::Viewport;
 use crate::games::{Ink, Point, Scene, Scores, Seat, Style};
 use crate::results::Fault;
+use crate::words::thousands;
 
 const NAME_WIDTH: usize = 24;
+/// Scores have this much room from the start, so that their column seldom moves.
+const FEWEST_DIGITS: usize = 3;
 /// A long refused turn is shown by its last moves.
 const REFUSED_MOVES: usize = 12;
 
@@ -78,16 +81,18 @@ impl<'a> Stage<'a> {
         let name = |seat| Row::new(self.billing.name(seat), Ink::Seat(seat).bold());
         let longest = seats().map(|seat| name(seat).width()).max().unwrap_or(0).min(NAME_WIDTH);
         let mover = self.scene.mover().filter(|_| self.fault.is_none() && names.len() > 1);
+        let scores = self.scores();
+        let digits = scores.iter().map(|&score| thousands(score.into()).len()).fold(FEWEST_DIGITS, usize::max);
+        let score_width = digits + self.billing.game.score.len() + 2;
         let row = |seat: Seat| {
             let arrow = if mover == Some(seat) { "▸ " } else { "  " };
             let badge = format!("{} ", self.scene.badge(seat));
             let head = Row::new(arrow, Ink::Plain).and(badge.trim_start(), Ink::Seat(seat));
-            let name = name(seat).fitted(longest.min(width.saturating_sub(head.width() + 12)));
-            let score = self.billing.score(self.scores()[seat.index()]);
+            let name = name(seat).fitted(longest.min(width.saturating_sub(head.width() + score_width)));
+            let score = self.billing.score(scores[seat.index()]);
             let note = self.notes.get(seat.index()).map_or("", String::as_str);
-            let digits = score.find(' ').unwrap_or(0);
-            let score = format!(" {}{score}", " ".repeat(3usize.saturating_sub(digits)));
-            head.then(name).and(format!("{score:<14}"), Ink::Plain.bold()).and(note, Ink::Faint)
+            let score = format!(" {}{score}", " ".repeat(digits.saturating_sub(score.find(' ').unwrap_or(0))));
+            head.then(name).and(format!("{score:<score_width$}  "), Ink::Plain.bold()).and(note, Ink::Faint)
         };
         seats().map(row).collect()
     }
