@@ -87,6 +87,15 @@ fn each_breach_of_the_protocol_is_named_and_forfeits_its_game() {
 }
 
 #[test]
+fn a_fault_does_not_quote_what_the_command_says_on_losing_its_pipes() {
+    let player = talker("chatty", "play", "trap 'echo hung up on >&2' EXIT; echo thinking; continue");
+    let run = arena().run(&hunt("battleship.boards = 10", &[player]), &[]);
+    let details: Vec<_> = run.faults("chatty").iter().map(|(_, fault)| fault["detail"].to_string()).collect();
+    assert_eq!(details.len(), 10);
+    assert!(details.iter().all(|detail| detail.contains("garbled") && !detail.contains("hung up")), "{details:#?}");
+}
+
+#[test]
 fn a_silent_command_with_threads_times_out_with_a_word_on_flushing() {
     let player = python("shy", "threading.Timer(60, print).start(); print(n)");
     let run = arena().run(&hunt("battleship.boards = 1\nclock.limit_ms = 100", &[player]), &[]);

@@ -9,7 +9,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::Pid;
+use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::config::CommandLine;
 use crate::linux::peer::Peer;
@@ -87,6 +87,14 @@ impl Dialogue {
     pub fn hang_up(mut self) -> io::Result<()> {
         drop(self.requests);
         self.child.wait().map(drop)
+    }
+
+    /// Kills the program before its pipes close, lest its complaint about that be taken for the cause of its fault.
+    pub fn cut_off(&mut self) {
+        // Once it has been reaped, its number may be a stranger's.
+        if let Ok(None) = self.child.try_wait() {
+            let _ = kill_process_group(self.pid(), Signal::KILL);
+        }
     }
 
     fn has_output(&self, patience: Duration) -> bool {

@@ -50,7 +50,15 @@ pub(super) fn serve(link: &mut Link, setup: &Setup, command: &CommandLine) -> io
     };
     match converse(link, setup, &mut dialogue) {
         Ok(()) => dialogue.hang_up(),
-        Err(Stop::Breach(breach)) => link.send_as(wire::BREACH, &mut Outbox::json(&breach)?),
+        Err(Stop::Breach(breach)) => {
+            dialogue.cut_off();
+            link.send_as(wire::BREACH, &mut Outbox::json(&breach)?)?;
+            // While the bridge lives the program is not reaped, so the host can still read its clock.
+            while link.receive()? {
+                link.inbox.advance();
+            }
+            Ok(())
+        }
         Err(Stop::Link(error)) => Err(error),
     }
 }
