@@ -162,6 +162,8 @@ fn a_slip_on_the_command_line_is_bad_input_and_no_verdict() {
     let arena = Arena::new();
     let refusal = |arguments: &[&str]| arena.plugin("flawed").ringside(&[&["check"], arguments].concat()).refusal();
     assert_mentions(&refusal(&["libnone.so"]), &["libnone.so", "no such file"]);
+    arena.write("mine/strategy.c", "");
+    assert_mentions(&refusal(&["mine"]), &["mine: this is a folder"]);
     assert_mentions(&refusal(&["libflawed.so,flow=1"]), &["did you mean \"flaw\"?"]);
     assert_mentions(&refusal(&["libflawed.so:flaws"]), &["did you mean \"flawed\"?"]);
     assert_mentions(&refusal(&["libflawed.so", "--only", "memry"]), &["did you mean \"memory\"?"]);

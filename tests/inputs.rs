@@ -157,7 +157,7 @@ fn a_config_error_points_at_its_line_and_gives_the_cure() {
         ("[[player]]\nname = 'chains'\nparams = { depth = 3 }", "has no param \"depth\""),
         ("[[player]]\nname = 'chains'\ndata = 'none.bin'", "no such file"),
         ("[[player]]\nplugin = \"bots\\mine.so\"", "write paths with /"),
-        ("[[player]]\nplugin = 'libnone.so'", "no such file"),
+        ("[[player]]\nplugin = 'libnone.so'", "no such file; build it"),
         ("[[player]]\nplugin = 'none'", "RINGSIDE_PLUGIN_PATH"),
         ("[[player]]\nplugin = 'libtext.so'", "not a shared library"),
         ("[[player]]\nplugin = 'libflawed.so'", "it plays \"battleship\""),
@@ -170,10 +170,14 @@ fn a_config_error_points_at_its_line_and_gives_the_cure() {
 }
 
 #[test]
-fn a_results_file_in_place_of_a_config_is_called_what_it_is() {
+fn a_results_file_or_a_library_in_place_of_a_config_is_called_what_it_is() {
     let arena = Arena::new();
     let run = arena.run(&format!("game = 'battleship'\nbattleship.boards = 1\n{HUNTER}"), &[]);
     assert_mentions(&arena.ringside(&["run", &run.file]).refusal(), &["is a results file", "ringside resume"]);
+    assert_mentions(
+        &arena.plugin("entry").ringside(&["run", "libentry.so"]).refusal(),
+        &["a library", "ringside check"],
+    );
 }
 
 #[test]

@@ -39,6 +39,10 @@ impl Document {
             let cure = "name a TOML file, or give this one to `ringside report` or `ringside resume`";
             return Err(Error::at(path.display(), format_args!("this is a results file, not a config; {cure}")));
         }
+        if bytes.starts_with(b"\x7fELF") {
+            let cure = "name a TOML file, or give this one to `ringside check` or `ringside compare`";
+            return Err(Error::at(path.display(), format_args!("this is a library or program, not a config; {cure}")));
+        }
         if bytes.len() as u64 > MAX_BYTES {
             let cure = "to list many players, put their libraries in an `enter` folder";
             return Err(Error::at(path.display(), format_args!("a config is limited to 1 MB; {cure}")));

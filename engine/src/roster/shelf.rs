@@ -20,6 +20,9 @@ impl Stocked {
     /// The inner error is why the library does not load.
     pub fn load(program: &Program, quarters: &Quarters) -> Result<Result<Self, String>> {
         let plugin = match program {
+            Program::File(path) if matches!(path.try_exists(), Ok(false)) => {
+                Err("there is no such file; build it first, or check the path".into())
+            }
             Program::File(path) => Plugin::read(path),
             Program::Command(command) => Plugin::of_command(command),
             _ => Ok(Plugin::built_in()),

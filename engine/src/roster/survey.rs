@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use super::shelf::Stocked;
 use super::{quarters, search};
@@ -10,6 +11,8 @@ use crate::error::{Error, Result};
 use crate::games::GAMES;
 use crate::words::suggestion;
 use crate::worker::Offer;
+
+const FOLDER: &str = "this is a folder; name a library, script or config in it";
 
 /// The player that a PLAYER argument asks for, with the strategies that it could be or why its library does not load.
 /// A bare word is a built-in strategy or else a library's name.
@@ -21,6 +24,8 @@ pub(crate) fn survey(argument: &str, isolation: Isolation) -> Result<(PlayerConf
         library.program.value = Program::Named(word.value.clone());
         if !is_built_in && search::locate(&defaults()?, &library).is_ok() {
             player = library;
+        } else if !is_built_in && Path::new(&word.value).is_dir() {
+            return Err(Error::at(&word.value, FOLDER));
         }
     }
     let bundled_game = match &player.program.value {
@@ -31,7 +36,7 @@ pub(crate) fn survey(argument: &str, isolation: Isolation) -> Result<(PlayerConf
     if let Program::File(path) = &player.program.value {
         let metadata = fs::metadata(path).map_err(|error| Error::unreadable(path, &error))?;
         if metadata.is_dir() {
-            return Err(Error::at(path.display(), "this is a folder; name a library in it"));
+            return Err(Error::at(path.display(), FOLDER));
         }
     }
     let mut offers = match offers(&player.program.value, isolation)? {
