@@ -77,6 +77,14 @@ fn a_refused_new_or_init_writes_nothing() {
 }
 
 #[test]
+fn a_game_named_in_place_of_a_path_does_not_pass_for_the_choice_of_game() {
+    let arena = Arena::new();
+    assert_mentions(&arena.ringside(&["init", "Battleship"]).refusal(), &["ringside init --game battleship"]);
+    assert!(!arena.path("Battleship").exists());
+    assert_mentions(&arena.ringside(&["new", "battleship", "--lang", "c"]).success().stdout, &["The Dots strategy"]);
+}
+
+#[test]
 fn each_starter_config_loads() {
     for game in ["dots", "battleship"] {
         let arena = Arena::new();

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::flags::GameFlag;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::games::GAMES;
 use crate::scaffold;
 use crate::words::{printable, shell_word};
 
@@ -21,8 +22,17 @@ pub(super) struct Init {
 
 impl Init {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
+        if let Some(game) = GAMES.iter().find(|game| self.file.as_os_str().eq_ignore_ascii_case(game.name)) {
+            let cure = format!("for a config of that game, run `ringside init --game {}`", game.name);
+            return Err(Error::at(self.file.display(), format_args!("this is a game, not a file's name; {cure}")));
+        }
         scaffold::create(&self.file, &scaffold::starter_config(self.game.get())?)?;
         let file = shell_word(self.file.display());
-        Ok(writeln!(out, "Wrote {0}. To play it:\n\n  ringside run {0}", printable(&file))?)
+        Ok(writeln!(
+            out,
+            "Wrote {0}, for {1}. To play it:\n\n  ringside run {0}",
+            printable(&file),
+            self.game.get().title
+        )?)
     }
 }

@@ -32,7 +32,8 @@ impl New {
         let is_dashed = self.folder.to_string_lossy().starts_with('-');
         let folder = shell_word(Path::new(if is_dashed { "." } else { "" }).join(&self.folder).display());
         let source = self.folder.join(self.lang.source()).display().to_string();
-        writeln!(out, "The strategy {:?} is in {}. To see it play:\n", project.name, printable(&source))?;
+        let game = self.game.get().title;
+        writeln!(out, "The {game} strategy {:?} is in {}. To see it play:\n", project.name, printable(&source))?;
         writeln!(out, "  cd {} && {}", printable(&folder), self.lang.first_command())?;
         Ok(writeln!(out, "  ringside run {CONFIG_FILE}")?)
     }
