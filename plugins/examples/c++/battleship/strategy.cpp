@@ -9,7 +9,8 @@ class Sea {
   public:
     explicit Sea(const RingsideBattleshipRules &rules) : rows(rules.rows), cols(rules.cols), promise(rows * cols) {}
 
-    int32_t play(const RingsideTurn &turn) {
+    // With noexcept, a stray exception is named in the fault.
+    int32_t play(const RingsideTurn &turn) noexcept {
         for (uint32_t i = 0; i < turn.news_count; i++) hear(turn.news[i]);
         turn.moves[0] = std::max_element(promise.begin(), promise.end()) - promise.begin();
         return 1;

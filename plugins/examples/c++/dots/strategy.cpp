@@ -12,7 +12,8 @@ class Board {
         : rows(rules.rows), cols(rules.cols), across(rows * (cols - 1)), drawn(across + (rows - 1) * cols) {}
 
     // A turn goes on for as long as its lines complete squares.
-    int32_t play(const RingsideTurn &turn) {
+    // With noexcept, a stray exception is named in the fault.
+    int32_t play(const RingsideTurn &turn) noexcept {
         for (uint32_t i = 0; i < turn.news_count; i++) drawn[turn.news[i]] = true;
         for (int count = 0;;) {
             int best = 0;
