@@ -50,7 +50,9 @@ pub(crate) fn time(duration: Duration) -> String {
 /// `6.102 ± 0.210`, or `6.102 ± ?` where the error has no bound.
 pub(crate) fn plus_minus(estimate: Estimate, decimals: usize) -> String {
     let error = estimate.error.map_or("?".into(), |error| format!("{error:.decimals$}"));
-    format!("{:.decimals$} ± {error}", estimate.value)
+    let value = format!("{:.decimals$}", estimate.value);
+    let unsigned_zero = value.strip_prefix('-').filter(|digits| digits.parse() == Ok(0.0));
+    format!("{} ± {error}", unsigned_zero.unwrap_or(&value))
 }
 
 /// `"a", "b" and "c"`, with `joint` for "and". A long list is cut short.
@@ -86,6 +88,12 @@ pub(crate) fn suggestion(word: &str, choices: &[impl AsRef<str>]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_estimate_that_rounds_to_zero_has_no_sign() {
+        let shown = [-0.04, -0.06].map(|value| plus_minus(Estimate { value, error: Some(2.0) }, 1));
+        assert_eq!(shown, ["0.0 ± 2.0", "-0.1 ± 2.0"]);
+    }
 
     #[test]
     fn thousands_are_grouped() {
