@@ -9,6 +9,9 @@ mod safe_lines;
 #[cfg(test)]
 mod sparring;
 
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub use champion::training;
 use ringside_sdk::Table;
 
 /// Every strategy, weakest first.

@@ -20,8 +20,8 @@ mod table;
 mod tangle;
 #[cfg(test)]
 mod tests;
-#[cfg(test)]
-mod training;
+#[cfg(feature = "training")]
+pub mod training;
 mod weights;
 
 use std::ffi::CStr;

@@ -1,4 +1,4 @@
-//! Learns the weights of [`shape`](super::shape) by policy gradient, against a player of random cheapest gifts.
+//! Learns the weights of `shape` by policy gradient, against a player of random cheapest gifts.
 //!
 //! No search takes part: a game's cost is what the learner would concede if it then won control.
 
@@ -81,9 +81,9 @@ fn opening(size: usize, rng: &mut Rng) -> Network {
     network
 }
 
-#[test]
-#[ignore = "takes minutes, and prints the table for weights.rs; run it with --release and --nocapture"]
-fn learn_weights() {
+/// Returns the table for `weights.rs`. Now and then it tells `report` the steps so far, and the squares that recent
+/// games cost.
+pub fn learn_weights(mut report: impl FnMut(usize, f32)) -> Vec<i8> {
     let mut rng = Rng::new(1);
     let (mut weights, mut momentum, mut variance) = ([0.0; FEATURES], [0.0; FEATURES], [0.0_f32; FEATURES]);
     let mut recent_cost = 0.0;
@@ -108,8 +108,8 @@ fn learn_weights() {
             weights[feature] += rate * momentum[feature] / (variance[feature].sqrt() + 0.2);
         }
         if step % 1000 == 999 {
-            println!("step {}: {recent_cost:.2} squares a game", step + 1);
+            report(step + 1, recent_cost);
         }
     }
-    println!("{:?}", weights.map(|weight| (weight * SCALE).round() as i8));
+    weights.iter().map(|weight| (weight * SCALE).round() as i8).collect()
 }

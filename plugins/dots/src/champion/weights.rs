@@ -1,4 +1,4 @@
-//! What each feature of [`shape`](super::shape) is worth, from a run of the test `learn_weights`.
+//! What each feature of [`shape`](super::shape) is worth, from a run of the example `learn_weights`.
 
 pub(super) const WEIGHTS: [i8; super::shape::FEATURES] = [
     0, 57, 18, -5, 21, 17, -29, -29, -42, -29, -37, -32, -55, -67, -73, -35, -51, -18, -23, -5, 7, -15, 6, 5, -13, 1,
