@@ -6,12 +6,14 @@ mod hunt_target;
 mod random;
 mod vector;
 
-pub use champion::Champion;
-#[cfg(feature = "training")]
-pub use champion::training;
-pub use density::Density;
-pub use hunt_target::HuntTarget;
 use ringside_sdk::Table;
+
+// Only for this crate's own example, tests and benchmark.
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub use self::champion::training;
+#[doc(hidden)]
+pub use self::{champion::Champion, density::Density, hunt_target::HuntTarget};
 
 /// Every strategy, weakest first.
 pub static STRATEGIES: &[Table] =
