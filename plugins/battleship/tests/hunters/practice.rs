@@ -107,14 +107,34 @@ fn a_file_means_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn grids_teach_what_the_same_boards_teach_on_lines() {
+    let narrow = [rules(2, 2, true, &[2]), rules(4, 2, false, &[4]), rules(2, 26, false, &[2, 26])];
+    for rules in narrow.into_iter().chain([rules(26, 2, true, &[2, 3]), rules(5, 7, true, &[2, 3]), Rules::contest()]) {
+        let layouts = source(rules, all_reach_the_rim, 1, 110);
+        let shots = |text: String| layouts[0].hunt::<Champion>(&mut practised(text).unwrap(), 0).unwrap();
+        let grid = |layout: &Layout, joint: &str| -> String {
+            let cells: Vec<_> = line(layout).chars().map(String::from).collect();
+            cells.chunks(rules.cols()).map(|row| row.join(joint) + "\n").collect()
+        };
+        let grids = |joint| layouts.iter().map(|layout| grid(layout, joint)).collect::<String>();
+        let expected = shots(file(&layouts));
+        assert_eq!(shots(format!("```text\n{}```\n", grids(" "))), expected, "{rules:?}");
+        assert_eq!(shots(format!("sep=;\n{};;;\n", grids("\";\""))), expected, "{rules:?}");
+        assert_eq!(shots(file(&layouts[..109]) + &grid(&layouts[109], "")), expected, "{rules:?}");
+        assert_eq!(shots(grid(&layouts[0], ",") + &file(&layouts[1..])), expected, "{rules:?}");
+    }
+}
+
+#[test]
 fn a_malformed_file_is_refused_with_its_line() {
-    let good = "AA.B...B...B";
+    let (good, grid) = ("AA.B...B...B", "AA.B\n...B\n...B\n");
     for (text, complaint) in [
         (format!("{good}\r\n\r\nAA.B..?B...B"), "line 3, column 7: '?' is neither"),
         (format!("AA.B...B...\n{good}\n{good}"), "line 1: this board has 11 cells, but the others have 12"),
         (format!("{good}\rAAAB...B...B\r{good}"), "line 2: ship A has 3 cells, but the other boards give it 2"),
         (format!("{good}\n{good}\nAA.B...B..B."), "line 3: the cells of ship B are not in one"),
-        (format!("{good} {good}"), "line 1, column 14: a board has no spaces"),
+        (format!("{grid}{grid}AA.B\n...B\n..B.\n{grid}"), "line 7: the cells of ship B are not in one"),
+        (grid.repeat(9) + "AA.B\n...B\n", "line 28: this board has 8 cells, but the others have 12"),
         ("# nothing\n".into(), "holds no boards"),
         ("....".into(), "line 1: no sea has 4 cells"),
         (".".repeat(700), "line 1: a board has at most 676 cells"),

@@ -3,6 +3,7 @@
 mod contact;
 mod fit;
 mod practice;
+mod rows;
 
 use std::collections::BTreeMap;
 

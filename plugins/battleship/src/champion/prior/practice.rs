@@ -1,20 +1,19 @@
 //! Reads a boards file without being told its rules, which a player learns only when a game begins.
 
-use std::collections::BTreeMap;
-use std::iter;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ringside_sdk::battleship::{Cell, Layout, Placement, Rules};
 
+use super::rows::{Row, WATER, rows};
+
 /// The boards after these would teach nothing more, and are not read.
 const MOST_BOARDS: usize = 100_000;
-const MOST_CELLS: usize = Rules::MAX_SIDE * Rules::MAX_SIDE;
-const WATER: u8 = b'.';
+/// So many boards settle how large a board is, and what its fleet is.
+const SAMPLE: usize = 100;
+const NO_BOARDS: &str = "it holds no boards; `ringside boards generate` writes some";
 
-struct Board {
-    line: usize,
-    /// Water, or a letter in upper case.
-    cells: Vec<u8>,
-}
+/// A row that has all of a board's cells, and the line on which they start.
+type Board = Row;
 
 /// How many cells a board has, and how many of each letter.
 type Outline = (usize, BTreeMap<u8, usize>);
@@ -22,8 +21,55 @@ type Outline = (usize, BTreeMap<u8, usize>);
 /// The file's layouts, once for each shape of sea that fits all of them; usually there is one. Their rules allow
 /// diagonals, whether or not the file has any.
 pub(super) fn read(data: &[u8]) -> Result<Vec<Vec<Layout>>, String> {
-    let boards = boards(data)?;
-    let (cells, fleet) = usual_outline(&boards)?;
+    let (mut fitting, mut first_flaw) = (Vec::new(), None);
+    for cells in likely_cell_counts(data)? {
+        match layouts(&boards(rows(data), cells, MOST_BOARDS)?) {
+            Ok(layouts) => fitting.extend(layouts),
+            Err(flaw) => first_flaw = first_flaw.or(Some(flaw)),
+        }
+    }
+    if fitting.is_empty() { Err(first_flaw.unwrap_or_else(|| NO_BOARDS.into())) } else { Ok(fitting) }
+}
+
+/// A short line may be a small board or one row of a grid. With these sizes of board, the largest share of the
+/// first boards are legal and have one fleet.
+fn likely_cell_counts(data: &[u8]) -> Result<Vec<usize>, String> {
+    let sample: Vec<_> = rows(data).take(SAMPLE * Rules::MAX_SIDE).collect::<Result<_, _>>()?;
+    let heights = |width| 1..=if width > Rules::MAX_SIDE { 1 } else { Rules::MAX_SIDE };
+    let widths = sample.iter().take(SAMPLE).map(|row| row.cells.len());
+    let counts: BTreeSet<_> = widths.flat_map(|width| heights(width).map(move |height| width * height)).collect();
+    let mut by_percent = BTreeMap::<_, Vec<_>>::new();
+    for cells in counts {
+        let boards = boards(sample.iter().cloned().map(Ok), cells, SAMPLE)?;
+        let is_legal = |board: &&Board| board.cells.len() == cells && layouts(std::slice::from_ref(board)).is_ok();
+        let mut alike = BTreeMap::<_, usize>::new();
+        boards.iter().filter(is_legal).for_each(|board| *alike.entry(outline(board)).or_default() += 1);
+        by_percent.entry(100 * alike.into_values().max().unwrap_or(0) / boards.len()).or_default().push(cells);
+    }
+    Ok(by_percent.into_values().next_back().unwrap_or_default())
+}
+
+/// The first boards, up to `most`, taking rows that are narrow enough as the rows of grids of so many `cells`.
+fn boards(rows: impl Iterator<Item = Result<Row, String>>, cells: usize, most: usize) -> Result<Vec<Board>, String> {
+    let (mut boards, mut grid_width) = (Vec::<Board>::new(), 0);
+    for row in rows {
+        let (row, is_enough) = (row?, boards.len() == most);
+        let width = row.cells.len();
+        match boards.last_mut() {
+            Some(grid) if width == grid_width && grid.cells.len() < cells => grid.cells.extend(row.cells),
+            _ if is_enough => break,
+            _ => {
+                grid_width = if width <= Rules::MAX_SIDE && cells.is_multiple_of(width) { width } else { 0 };
+                boards.push(row);
+            }
+        }
+    }
+    Ok(boards)
+}
+
+/// The boards as layouts, once for each shape of sea that fits all of them.
+fn layouts(boards: &[Board]) -> Result<Vec<Vec<Layout>>, String> {
+    let (cells, fleet) = usual_outline(boards)?;
     let fleet: Vec<_> = fleet.into_iter().map(|(letter, length)| (char::from(letter), length)).collect();
     let shapes = (1..=cells).filter(|rows| cells.is_multiple_of(*rows)).map(|rows| (rows, cells / rows));
     let (mut fitting, mut furthest) = (Vec::new(), None);
@@ -45,58 +91,6 @@ pub(super) fn read(data: &[u8]) -> Result<Vec<Vec<Layout>>, String> {
     }
 }
 
-/// The file's text, from UTF-8 or UTF-16. Without a byte order mark, UTF-16 shows as a zero in the first two bytes.
-fn characters(data: &[u8]) -> Box<dyn Iterator<Item = char> + '_> {
-    let wide = |decode: fn([u8; 2]) -> u16| {
-        let units = data.as_chunks().0.iter().copied().map(decode);
-        Box::new(char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)))
-    };
-    match data {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => wide(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => wide(u16::from_be_bytes),
-        _ => Box::new(data.utf8_chunks().flat_map(|chunk| {
-            chunk.valid().chars().chain(chunk.invalid().first().map(|_| char::REPLACEMENT_CHARACTER))
-        })),
-    }
-}
-
-fn boards(data: &[u8]) -> Result<Vec<Board>, String> {
-    let (mut boards, mut cells, mut line, mut column) = (Vec::new(), Vec::new(), 1, 0);
-    let (mut in_comment, mut after_gap, mut previous) = (false, false, '\n');
-    // A byte order mark also turns up inside files that were joined, and Ctrl-Z ends old DOS files.
-    let visible = characters(data).filter(|character| !matches!(character, '\u{feff}' | '\u{1a}'));
-    for character in visible.chain(iter::once('\n')) {
-        column += 1;
-        match character {
-            '\n' if previous == '\r' => column = 0,
-            '\n' | '\r' => {
-                if !cells.is_empty() {
-                    boards.push(Board { line, cells: std::mem::take(&mut cells) });
-                }
-                if boards.len() == MOST_BOARDS {
-                    break;
-                }
-                (line, column, in_comment, after_gap) = (line + 1, 0, false, false);
-            }
-            _ if in_comment => {}
-            '#' => in_comment = true,
-            _ if character.is_whitespace() => after_gap = !cells.is_empty(),
-            _ if character != WATER.into() && !character.is_ascii_alphabetic() => {
-                return Err(format!("line {line}, column {column}: {character:?} is neither '.' nor a ship's letter"));
-            }
-            _ if after_gap => {
-                return Err(format!("line {line}, column {column}: a board has no spaces in it; start a note with #"));
-            }
-            _ if cells.len() == MOST_CELLS => {
-                return Err(format!("line {line}: a board has at most {MOST_CELLS} cells; put each on its own line"));
-            }
-            _ => cells.push(character.to_ascii_uppercase() as u8),
-        }
-        previous = character;
-    }
-    Ok(boards)
-}
-
 fn outline(board: &Board) -> Outline {
     let mut fleet = BTreeMap::new();
     board.cells.iter().filter(|&&cell| cell != WATER).for_each(|&letter| *fleet.entry(letter).or_default() += 1);
@@ -105,9 +99,9 @@ fn outline(board: &Board) -> Outline {
 
 /// The outline of all the boards. If they differ, the first that is unlike most is at fault.
 fn usual_outline(boards: &[Board]) -> Result<Outline, String> {
-    let sample: Vec<_> = boards.iter().take(100).map(outline).collect();
+    let sample: Vec<_> = boards.iter().take(SAMPLE).map(outline).collect();
     let usual = sample.iter().rev().max_by_key(|&one| sample.iter().filter(|&other| one == other).count());
-    let usual = usual.ok_or("it holds no boards; `ringside boards generate` writes some")?;
+    let usual = usual.ok_or(NO_BOARDS)?;
     for board in boards {
         let ((cells, fleet), line) = (outline(board), board.line);
         if cells != usual.0 {
