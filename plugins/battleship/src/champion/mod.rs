@@ -86,7 +86,7 @@ impl Player for Headquarters {
 
 impl Headquarters {
     fn first_belief(&mut self, rules: &Rules) -> Result<Belief> {
-        let prior = || self.priors.iter().find(|prior| prior.suits(rules));
+        let prior = || Prior::choose(&self.priors, rules);
         self.start.take_if(|(known, ..)| known != rules);
         if let (None, Some(other)) = (&self.start, self.priors.first())
             && prior().is_none()

@@ -70,6 +70,13 @@ fn uniform_practice_boards_change_no_shot() {
 }
 
 #[test]
+fn a_rule_against_diagonals_is_not_taken_for_a_habit() {
+    for count in [5, 30] {
+        assert_eq!(saving(classic(), |_| true, count), 0.0, "{count} boards");
+    }
+}
+
+#[test]
 fn a_fleet_that_breaks_the_habit_is_sunk_without_a_repeat() {
     for rules in assorted().into_iter().step_by(4) {
         let habit = Layout::uniform(rules, 1).next().unwrap();

@@ -25,7 +25,7 @@ pub(super) struct Prior {
 }
 
 impl Prior {
-    /// A prior for each shape of sea that the file's boards could have.
+    /// A prior for each set of rules that the file's boards could have.
     pub(super) fn learn(data: &[u8]) -> Result<Vec<Self>, String> {
         let learn = |layouts: &Vec<Layout>| {
             let rules = *layouts[0].rules();
@@ -36,9 +36,11 @@ impl Prior {
         Ok(practice::read(data)?.iter().map(learn).collect())
     }
 
-    /// Whether it was learnt on a sea of this size with ships of these lengths.
-    pub(super) fn suits(&self, rules: &Rules) -> bool {
-        describe(&self.rules) == describe(rules)
+    /// One that was learnt on a sea of this size with ships of these lengths, and if possible the same directions.
+    /// Otherwise a rule against diagonals would pass for a habit, and bring chance differences in with it.
+    pub(super) fn choose<'a>(priors: &'a [Self], rules: &Rules) -> Option<&'a Self> {
+        let suitable = priors.iter().filter(|prior| describe(&prior.rules) == describe(rules));
+        suitable.min_by_key(|prior| prior.rules.diagonal() != rules.diagonal())
     }
 
     pub(super) fn rules(&self) -> &Rules {

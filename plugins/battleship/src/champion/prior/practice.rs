@@ -18,8 +18,8 @@ type Board = Row;
 /// How many cells a board has, and how many of each letter.
 type Outline = (usize, BTreeMap<u8, usize>);
 
-/// The file's layouts, once for each shape of sea that fits all of them; usually there is one. Their rules allow
-/// diagonals, whether or not the file has any.
+/// The file's layouts, once for each set of rules that fits all of them. Usually one shape of sea does, with diagonals
+/// and, if no ship lies on one, also without.
 pub(super) fn read(data: &[u8]) -> Result<Vec<Vec<Layout>>, String> {
     let (mut fitting, mut first_flaw) = (Vec::new(), None);
     for cells in likely_cell_counts(data)? {
@@ -67,13 +67,14 @@ fn boards(rows: impl Iterator<Item = Result<Row, String>>, cells: usize, most: u
     Ok(boards)
 }
 
-/// The boards as layouts, once for each shape of sea that fits all of them.
+/// The boards as layouts, once for each set of rules that fits all of them.
 fn layouts(boards: &[Board]) -> Result<Vec<Vec<Layout>>, String> {
     let (cells, fleet) = usual_outline(boards)?;
     let fleet: Vec<_> = fleet.into_iter().map(|(letter, length)| (char::from(letter), length)).collect();
     let shapes = (1..=cells).filter(|rows| cells.is_multiple_of(*rows)).map(|rows| (rows, cells / rows));
     let (mut fitting, mut furthest) = (Vec::new(), None);
-    for rules in shapes.filter_map(|(rows, cols)| Rules::new(rows, cols, true, &fleet)) {
+    let seas = shapes.flat_map(|(rows, cols)| [true, false].map(|diagonal| Rules::new(rows, cols, diagonal, &fleet)));
+    for rules in seas.flatten() {
         match boards.iter().map(|board| layout(rules, board)).collect() {
             Ok(layouts) => fitting.push(layouts),
             Err(flaw) => furthest = furthest.max(Some(flaw)),
