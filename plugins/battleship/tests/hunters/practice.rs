@@ -70,6 +70,19 @@ fn uniform_practice_boards_change_no_shot() {
 }
 
 #[test]
+fn chance_seldom_passes_for_a_habit_in_a_small_file() {
+    let layout = Layout::uniform(classic(), 0).next().unwrap();
+    let unpractised = layout.hunt::<Champion>(&mut open::<Champion>(&[]), 0).unwrap();
+    let misleads = |&seed: &u64| {
+        let mut player = practised(file(&source(classic(), |_| true, seed, 5))).unwrap();
+        layout.hunt::<Champion>(&mut player, 0).unwrap() != unpractised
+    };
+    // A false habit costs up to 2 shots a board, and uniform practice may cost 0.1 on average.
+    let misleading = (1..=200).filter(misleads).count();
+    assert!(misleading <= 10, "{misleading} of 200 files");
+}
+
+#[test]
 fn a_rule_against_diagonals_is_not_taken_for_a_habit() {
     for count in [5, 30] {
         assert_eq!(saving(classic(), |_| true, count), 0.0, "{count} boards");

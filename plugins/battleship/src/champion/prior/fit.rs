@@ -17,6 +17,8 @@ const ROUND_WORK: usize = 25_000_000;
 const LEAST_WEIGHT: f64 = 1e-4;
 /// How many standard deviations from chance a habit must be before it is believed.
 const EVIDENCE: f64 = 3.0;
+/// A sum of squares has a longer tail than a normal curve. This is Cornish and Fisher's correction for its skew.
+const SKEW: f64 = 2.0 / 3.0 * (EVIDENCE * EVIDENCE - 1.0);
 
 /// One placement of one ship.
 pub(super) struct Site {
@@ -163,7 +165,7 @@ fn learn_habit(sites: &mut [Site], class_of: Habit) {
         noise += 2.0 * (trust * expected) * (trust * expected);
         scale += trust * expected * expected;
     }
-    if excess <= EVIDENCE * noise.sqrt() {
+    if excess <= EVIDENCE * noise.sqrt() + SKEW {
         return;
     }
     let caution = scale / excess;
