@@ -10,10 +10,14 @@ use crate::linux::clocks::KernelClock;
 
 /// Unused allowance is kept up to here, to absorb an interrupt or a page fault outside the calls.
 const MAX_CREDIT_NS: u64 = 100_000;
+/// A message costs some eight, and five times as many when other processes have emptied the caches.
+const SYSTEM_CALLS_PER_MESSAGE: u64 = 50;
 const ALLOWANCE_PER_WORD_NS: u64 = 8;
 /// A busy machine can stall an honest worker for milliseconds, but seldom. So one message adds at most this much to the
 /// suspicion, each takes a little off, and it takes many close together to reach distrust.
 const MAX_EVIDENCE_NS: u64 = 250_000;
+/// A slight excess is charged, but is no evidence: a slow machine can cause one in every message.
+const SLIGHT_NS: u64 = 20_000;
 const FORGIVEN_PER_MESSAGE_NS: u64 = 500;
 const DISTRUST_FROM_NS: u64 = 10 * MAX_EVIDENCE_NS;
 /// Less than this from other threads is within the error of reading two clocks.
@@ -89,14 +93,15 @@ impl Ledger {
     }
 
     fn audit(&mut self, claim: &Claim, words: usize, claimed_ns: u64, observed_ns: u64) -> u64 {
-        let allowance = self.system_call_ns * (25 + 2 * claim.long_calls) + ALLOWANCE_PER_WORD_NS * words as u64;
+        let allowance = self.system_call_ns * (SYSTEM_CALLS_PER_MESSAGE + 2 * claim.long_calls)
+            + ALLOWANCE_PER_WORD_NS * words as u64;
         let explained = claimed_ns + allowance + self.credit_ns;
         self.credit_ns = explained.saturating_sub(observed_ns).min(MAX_CREDIT_NS);
         let unexplained = observed_ns.saturating_sub(explained);
 
         self.observed_ns += observed_ns;
         self.unexplained_ns += unexplained;
-        let suspicion = self.suspicion_ns + unexplained.min(MAX_EVIDENCE_NS);
+        let suspicion = self.suspicion_ns + unexplained.saturating_sub(SLIGHT_NS).min(MAX_EVIDENCE_NS);
         self.suspicion_ns =
             suspicion.saturating_sub(FORGIVEN_PER_MESSAGE_NS).min(DISTRUST_FROM_NS + 2 * MAX_EVIDENCE_NS);
         if self.is_distrusted() { observed_ns.saturating_sub(claimed_ns) } else { unexplained }
@@ -151,6 +156,13 @@ mod tests {
         let mut ledger = Ledger::new(1000);
         (0..5).for_each(|_| _ = ledger.settle_cpu(&claim(500, 0), 10, 30 * MS));
         assert_eq!(ledger.settle_cpu(&claim(500, 0), 10, OVERHEAD), 0);
+    }
+
+    #[test]
+    fn messages_that_are_always_a_little_dear_do_not_cost_a_worker_its_trust() {
+        let mut ledger = Ledger::new(1000);
+        (0..100_000).for_each(|_| _ = ledger.settle_cpu(&claim(500, 0), 10, 65_000));
+        assert!(!ledger.is_distrusted());
     }
 
     #[test]
