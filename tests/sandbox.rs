@@ -55,6 +55,15 @@ fn a_cxx_plugin_with_exceptions_threads_and_streams_works_unchanged() {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler; run scripts/install-cxx"]
+fn a_cxx_exception_that_escapes_is_named_as_the_cause() {
+    let arena = Arena::new();
+    arena.plugin_as("modern.cpp", &["-DTHROWS"], "libmodern.so");
+    let run = arena.run("game = 'battleship'\nbattleship.boards = 1\nplayer = [{ plugin = 'libmodern.so' }]", &[]);
+    assert_mentions(&run.faults("modern")[0].1.to_string(), &["crash", "a C++ exception escaped"]);
+}
+
+#[test]
 fn a_plugin_that_needs_its_own_library_is_told_to_leave_the_sandbox_and_then_finds_it() {
     let arena = Arena::new();
     let helper = compiled("dependent.c", &["-shared", "-fPIC", "-DHELPER", "-Wl,-soname,libhelper.so"]);

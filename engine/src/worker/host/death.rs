@@ -58,6 +58,9 @@ impl Death {
         let cause = match (status.and_then(|status| status.code()), status.and_then(|status| status.signal())) {
             (Some(code), _) => format!("it exited with status {code}"),
             (_, Some(libc::SIGABRT)) if output.contains("panicked at") => "it panicked".into(),
+            (_, Some(libc::SIGABRT)) if output.contains("foreign exception") => {
+                "a C++ exception escaped from it; catch it before the call returns".into()
+            }
             (_, Some(libc::SIGKILL)) | (_, None) => "it was killed, or closed its pipe to the host".into(),
             (_, Some(signal)) => {
                 let meaning = match signal {
