@@ -94,6 +94,7 @@ pub(super) fn troubles(header: &Header, summary: &Summary) -> Vec<Block> {
         .extend(rejections.map(|entry| Block::Quoting(format!("{} was rejected:", entry.file), entry.reason.clone())));
     let lack = |missing| Block::Sentences(vec![format!("The sandbox was incomplete: the kernel lacked {missing}.")]);
     blocks.extend(manifest.missing_protections.iter().map(lack));
+    blocks.extend(manifest.processors_warning().map(|warning| Block::Sentences(vec![format!("Warning: {warning}.")])));
     blocks
 }
 
