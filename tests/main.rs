@@ -14,6 +14,7 @@ mod html;
 mod hunters;
 mod inputs;
 mod interruptions;
+mod manual;
 mod promises;
 mod reports;
 mod reuse;
