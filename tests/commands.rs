@@ -63,7 +63,7 @@ fn a_command_is_told_its_params_data_rules_and_news() {
 
 #[test]
 fn each_breach_of_the_protocol_is_named_and_forfeits_its_game() {
-    let cases: [(String, &str, &[&str]); 11] = [
+    assert_forfeits(&[
         (talker("0", "play", "echo thinking..."), "crash", &["garbled line \"thinking...\"", "standard error"]),
         (talker("1", "end", "echo 5"), "crash", &["in `end`", "garbled", "`ok`"]),
         (talker("2", "play", "echo bye >&2; exit 3"), "crash", &["exited with status 3", "`play` unanswered", "bye"]),
@@ -73,9 +73,20 @@ fn each_breach_of_the_protocol_is_named_and_forfeits_its_game() {
         (talker("6", "play", "echo error no idea; continue"), "error", &["no idea"]),
         (talker("7", "play", "echo 100; continue"), "illegal", &["off the board"]),
         (talker("8", "play", "while :; do :; done"), "timeout", &["still thinking"]),
-        (python("9", "print(n)"), "timeout", &["`play`", "flush"]),
-        (python("10", "bytearray(1 << 30)"), "memory", &["64 MB"]),
-    ];
+    ]);
+}
+
+#[test]
+#[ignore = "needs Python; run scripts/install-python"]
+fn a_forgotten_flush_and_a_refused_allocation_are_named() {
+    assert_forfeits(&[
+        (python("0", "print(n)"), "timeout", &["`play`", "flush"]),
+        (python("1", "bytearray(1 << 30)"), "memory", &["64 MB"]),
+    ]);
+}
+
+/// Each case is a player named by its index, the kind of its faults, and words of their detail.
+fn assert_forfeits(cases: &[(String, &str, &[&str])]) {
     let players: Vec<_> = cases.iter().map(|case| case.0.clone()).chain([talker("sound", "none", ":")]).collect();
     let run = arena().run(&hunt("battleship.boards = 2\nclock.limit_ms = 200\nlimits.memory_mb = 64", &players), &[]);
     for (index, (_, kind, detail)) in cases.iter().enumerate() {
@@ -96,6 +107,7 @@ fn a_fault_does_not_quote_what_the_command_says_on_losing_its_pipes() {
 }
 
 #[test]
+#[ignore = "needs Python; run scripts/install-python"]
 fn a_silent_command_with_threads_times_out_with_a_word_on_flushing() {
     let player = python("shy", "threading.Timer(60, print).start(); print(n)");
     let run = arena().run(&hunt("battleship.boards = 1\nclock.limit_ms = 100", &[player]), &[]);
@@ -103,6 +115,7 @@ fn a_silent_command_with_threads_times_out_with_a_word_on_flushing() {
 }
 
 #[test]
+#[ignore = "needs Python; run scripts/install-python"]
 fn a_command_pays_for_its_thought_and_not_for_starting() {
     let burn = "t = time.process_time()\n  while time.process_time() < t + 0.001: pass\n  ";
     let players = [

@@ -56,6 +56,7 @@ fn the_pascal_templates_play_in_the_sandbox() {
 }
 
 #[test]
+#[ignore = "needs Python; run scripts/install-python"]
 fn the_python_templates_play() {
     builds_and_beats_random("python", PLAIN);
 }
