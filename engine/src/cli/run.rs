@@ -124,10 +124,9 @@ fn check_shardable(config: &Config) -> Result<()> {
 
 /// What is about to be played, and which file each player comes from.
 fn announcement(results: &Results) -> Vec<String> {
-    let Header { config, plan, manifest } = &results.header;
+    let Header { config, manifest, .. } = &results.header;
     let sizes: Vec<_> = config.rules.sizes().iter().map(|size| size.label()).collect();
-    let (players, games) =
-        (counted(config.players.len() as u64, "player"), counted(plan.count(&results.cutoffs, manifest.shard), "game"));
+    let (players, games) = (counted(config.players.len() as u64, "player"), counted(results.planned(), "game"));
     let mut lines = vec![format!("{}: {} on {}; {players}, {games}", config.name, config.game.title, sizes.join(", "))];
     for (player, build) in config.players.iter().zip(&manifest.builds) {
         let load_time = time(Duration::from_nanos(build.load_ns));

@@ -39,6 +39,12 @@ pub(crate) struct Quarters {
     pub echo_as: Option<String>,
 }
 
+impl Quarters {
+    fn memory_bytes(&self) -> u64 {
+        self.memory_mb << 20
+    }
+}
+
 /// All that it takes to start a worker for one player.
 #[derive(Clone)]
 pub(crate) struct Entrant {

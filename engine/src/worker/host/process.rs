@@ -89,7 +89,7 @@ impl Process {
         let data = data.map(Snapshot::inheritable).transpose()?;
         let setup = Outbox::json(&Setup {
             isolation: quarters.isolation,
-            memory_bytes: quarters.memory_mb << 20,
+            memory_bytes: quarters.memory_bytes(),
             library: library.as_ref().map(AsRawFd::as_raw_fd),
             command: plugin.command().cloned(),
             dependencies: plugin.dependencies(),
@@ -277,7 +277,7 @@ impl Process {
     }
 
     pub fn memory_bytes(&self) -> u64 {
-        self.quarters.memory_mb << 20
+        self.quarters.memory_bytes()
     }
 
     pub fn last_output(&mut self) -> String {
