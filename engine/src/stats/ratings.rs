@@ -2,7 +2,8 @@
 
 use std::f64::consts::LN_10;
 
-use super::{Estimate, Pentanomial, Z};
+use super::mean::{Variance, half_width};
+use super::{Estimate, Pentanomial};
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
 
@@ -19,6 +20,9 @@ pub(crate) fn ratings(players: usize, meetings: &[([usize; 2], Pentanomial)]) ->
     let strengths = field.fit();
     let curvature = field.curvature(&strengths);
     let scatter: Vec<_> = meetings.iter().map(|meeting| field.scatter(meeting, &strengths)).collect();
+    // The fit bends towards the rounds, and so hides one round's scatter for each rating that it is free to choose.
+    let rounds: f64 = meetings.iter().map(|(_, rounds)| rounds.rounds() as f64).sum();
+    let freedom = rounds + 1.0 - field.opponents.iter().filter(|&&count| count > 0).count() as f64;
     let rate = |player: usize| {
         // The sandwich estimate: how far each meeting's scatter moves this rating.
         let mut influence = vec![0.0; players];
@@ -26,7 +30,8 @@ pub(crate) fn ratings(players: usize, meetings: &[([usize; 2], Pentanomial)]) ->
         curvature.solve(&mut influence);
         let moved = |(([a, b], _), scatter): (&Meeting, &f64)| scatter * (influence[*a] - influence[*b]).powi(2);
         let variance: f64 = meetings.iter().zip(&scatter).map(moved).sum();
-        let error = (variance > 0.0).then(|| Z * variance.sqrt() * ELO_PER_LOG_ODDS);
+        let error = (variance > 0.0 && freedom > 0.0)
+            .then(|| half_width([Variance { amount: variance * rounds / freedom, freedom }]) * ELO_PER_LOG_ODDS);
         Estimate { value: strengths[player] * ELO_PER_LOG_ODDS, error }
     };
     (0..players).map(|player| (field.opponents[player] > 0).then(|| rate(player))).collect()

@@ -125,6 +125,27 @@ fn intervals_for_elo_and_for_ratings_cover_95_percent() {
 }
 
 #[test]
+fn ratings_from_few_rounds_still_cover_95_percent() {
+    let round_robin = |players: usize| (0..players).flat_map(|b| (0..b).map(move |a| [a, b])).collect::<Vec<_>>();
+    let gauntlet = (1..6).map(|b| [0, b]).collect();
+    for (players, pairs) in [(2, round_robin(2)), (4, round_robin(4)), (10, round_robin(10)), (6, gauntlet)] {
+        let truth = |player: usize| 150.0 * (player as f64 / (players - 1) as f64 - 0.5);
+        for count in [1, 2, 3, 5, 10] {
+            let coverage = share(500, |chance| {
+                let mut meet = |&[a, b]: &[usize; 2]| {
+                    let mut rounds = Pentanomial::default();
+                    (0..count).for_each(|_| play_round(&mut rounds, truth(a) - truth(b), chance));
+                    ([a, b], rounds)
+                };
+                let rating = ratings(players, &pairs.iter().map(&mut meet).collect::<Vec<_>>())[1];
+                rating.unwrap().error.is_none() || covers(rating, truth(1))
+            });
+            assert!(coverage > 0.93, "{coverage} for {players} players and {count} rounds");
+        }
+    }
+}
+
+#[test]
 fn groups_that_never_met_have_no_ratings_and_nor_has_an_idle_player() {
     let rounds = Pentanomial([1, 2, 3, 2, 1]);
     assert_eq!(ratings(4, &[([0, 1], rounds), ([2, 3], rounds)]), [None; 4]);
