@@ -80,6 +80,9 @@ fn a_large_field_with_long_names_fits_100_columns_and_has_no_infinity() {
         assert!(!line.contains("inf") && !line.contains("NaN"), "{line}");
     }
     assert_mentions(&report, &["Neighbours", "Crosstable of the first 12", "2x9"]);
+
+    let gauntlet = text(&arena, &["report", &arena.run(&format!("schedule.format = 'gauntlet'\n{config}"), &[]).file]);
+    assert!(gauntlet.contains("Pairs") && !gauntlet.contains("Crosstable"), "{gauntlet}");
 }
 
 #[test]

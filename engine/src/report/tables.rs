@@ -75,16 +75,21 @@ pub(super) fn results(header: &Header, summary: &Summary) -> Table {
     })
 }
 
+/// Empty for a large field whose leaders mostly did not meet, as in a gauntlet.
 pub(super) fn crosstable(summary: &Summary) -> Table {
-    let players: Vec<_> = ranked(summary).take(MOST_CROSSED).collect();
+    let mut players: Vec<_> = ranked(summary).take(MOST_CROSSED).collect();
+    let is_cut = ranked(summary).count() > players.len();
+    let met = |row: &&Standing| players.iter().filter(|other| summary.comparison(row.id, other.id).is_some()).count();
+    if is_cut && players.iter().map(met).sum::<usize>() < MOST_CROSSED * MOST_CROSSED / 4 {
+        players.clear();
+    }
     let row = |(row, rank): (&&Standing, u32)| {
         let score = |other: &&Standing| {
             percent(summary.comparison(row.id, other.id).and_then(|pair| pair.pentanomial?.score()), 0)
         };
         [rank.to_string(), row.name.clone()].into_iter().chain(players.iter().map(score)).collect()
     };
-    let which =
-        if ranked(summary).count() > players.len() { format!(" of the first {MOST_CROSSED}") } else { String::new() };
+    let which = if is_cut { format!(" of the first {MOST_CROSSED}") } else { String::new() };
     Table {
         caption: format!("Crosstable{which}: games won against each rank, a draw being half"),
         headings: ["#".into(), "Player".into()]
