@@ -28,6 +28,7 @@ fn builds_and_beats_random(language: &str, kinds: &[&[&str]]) {
         arena.ringside(&["run", "Ann's bot/short.toml", "--seed", "1", "--out", "first.db"]).success();
         let run = arena.stored("first.db");
         assert_eq!(run.faults("ann_s_bot"), [], "{kind:?}");
+        assert_eq!(run.report["prizes"]["newcomer"], "ann_s_bot");
         let rank = |player| run.standing(player)["rank"].as_u64().unwrap();
         assert!(rank("ann_s_bot") < rank("random"), "{kind:?}: {:?}", run.ranking());
     }
