@@ -148,7 +148,7 @@ fn each_way_of_not_loading_is_explained() {
         (std::fs::read(mangled).unwrap(), &["_Z17ringside_strategyj", "extern \"C\""]),
         (built(&["-DGAME=\"batleship\""]), &["did you mean \"battleship\"?"]),
         (built(&[])[..3000].to_vec(), &["cut short"]),
-        (b"int main;".to_vec(), &["not a shared library"]),
+        (b"int main;".to_vec(), &["source code", "not a shared library"]),
     ];
     for (bytes, words) in libraries {
         let arena = Arena::new();

@@ -28,6 +28,9 @@ pub(super) fn inspect(bytes: &[u8]) -> Result<Needs, String> {
             [] => "it is empty",
             [b'M', b'Z', ..] => "it is a Windows library",
             [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => "it is a macOS library",
+            _ if !bytes.iter().take(4096).any(|&byte| byte == 0) => {
+                "it is source code or other text, not a shared library"
+            }
             _ => "it is not a shared library",
         };
         format!("{kind}; {rebuild}")
