@@ -62,6 +62,7 @@ fn compare_gives_up_at_its_budget_or_within_its_margin() {
     assert!(verdict == "equal" && games < 500.0, "{verdict} after {games}");
     let tolerant = ["compare", SECOND_BEST, BEST, "--margin", "4", "--fail-if-worse", "--seed", "1"];
     assert_mentions(&arena.ringside(&tolerant).success().stdout, &["within the margin"]);
+    assert_mentions(&arena.ringside(&["compare", "chains", "greedy", "--games", "5"]).refusal(), &["takes 6 games"]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! One tournament on many machines.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::process::Command;
 
 use crate::arena::{Arena, RINGSIDE, Run, Said, assert_mentions, project};
@@ -134,4 +136,22 @@ fn dask_plays_a_tournament_on_two_workers_although_one_is_killed() {
     let mut trial = Command::new(project().join("target/venv/bin/python"));
     trial.arg(project().join("tests/clusters/dask_trial.py"));
     assert_mentions(&try_recipe(trial).stdout, &["killed a busy worker"]);
+}
+
+#[test]
+fn a_run_in_a_folder_that_is_named_in_an_old_encoding_can_be_resumed() {
+    let arena = Arena::new();
+    let folder = arena.path("").join(OsStr::from_bytes(b"ann\xe9e"));
+    let players = "player = [{ plugin = 'libunruly.so' }, { command = ['sh', 'talker.sh'] }]";
+    arena.write("new/test.toml", format!("game = 'battleship'\nseed = 4\nbattleship.boards = 'boards.txt'\n{players}"));
+    arena.ringside(&["boards", "generate", "--count", "6", "--out", "new/boards.txt"]).success();
+    arena
+        .plugin_as("unruly.c", &[], "new/libunruly.so")
+        .copy(project().join("tests/fixtures/talker.sh"), "new/talker.sh");
+    std::fs::rename(arena.path("new"), &folder).unwrap();
+    let inside = |arguments: &[&str]| Said::from(arena.command(arguments).current_dir(&folder).output().unwrap());
+    inside(&["run", "test.toml", "--shard", "1/2", "--out", "../part.db"]).success();
+    arena.ringside(&["merge", "part.db", "--out", "all.db"]).success();
+    arena.ringside(&["resume", "all.db"]).success();
+    assert_eq!(arena.stored("all.db").games.len(), 12);
 }

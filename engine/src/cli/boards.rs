@@ -5,12 +5,12 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::console;
-use super::flags::{SeaFlags, SeedFlag, path_setting};
+use super::flags::{SeaFlags, SeedFlag};
 use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::battleship::{Battleship, Style};
 use crate::games::{MAX_GAMES, Rules};
-use crate::input::Document;
+use crate::input::{Document, paths};
 use crate::words::{counted, printable};
 
 /// Write and check Battleship boards files
@@ -92,7 +92,7 @@ impl Generate {
 
 /// Holds every board of a file against the rules, and counts them.
 pub(super) fn check(file: &Path, sea: &SeaFlags) -> Result<u64> {
-    Ok(rules(sea.settings(path_setting(file)?)?)?.dealer(Seed(0))?.rounds().unwrap_or(0))
+    Ok(rules(sea.settings(paths::to_text(file))?)?.dealer(Seed(0))?.rounds().unwrap_or(0))
 }
 
 fn rules(settings: toml::Table) -> Result<Battleship> {

@@ -8,10 +8,11 @@ use clap::builder::PossibleValuesParser;
 use clap::value_parser;
 
 use super::console::{self, Bar};
-use super::flags::{self, AnswerFormat, MachineFlags, SeaFlags, SeedFlag, path_setting};
+use super::flags::{self, AnswerFormat, MachineFlags, SeaFlags, SeedFlag};
 use crate::config::{Config, Isolation, Located, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::{GAMES, Game, MAX_GAMES};
+use crate::input::paths;
 use crate::linux::signals;
 use crate::report::duel::Answer;
 use crate::results::Results;
@@ -102,7 +103,7 @@ impl RulesFlags {
         settings.extend((!self.sizes.is_empty()).then(|| ("sizes".into(), self.sizes.clone().into())));
         settings.extend(self.opening_lines.map(|lines| ("opening_lines".into(), lines.into())));
         for (key, path) in [("openings", &self.openings), ("boards", &self.boards)] {
-            settings.extend(path.as_deref().map(path_setting).transpose()?.map(|path| (key.into(), path.into())));
+            settings.extend(path.as_deref().map(|path| (key.into(), paths::to_text(path).into())));
         }
         Ok(settings)
     }
@@ -153,7 +154,13 @@ impl Compare {
             ..player
         };
         config.players = players.into_iter().zip(names).map(named).collect();
-        config.schedule.rounds = (self.games / 2 / config.rules.sizes().len() as u64).max(1);
+        let per_round = 2 * config.rules.sizes().len() as u64;
+        if self.games < per_round {
+            let cause =
+                format_args!("one round on every size takes {per_round} games; allow more, or give fewer --sizes");
+            return Err(Error::at(format_args!("--games {}", self.games), cause));
+        }
+        config.schedule.rounds = self.games / per_round;
         config.clock.penalty_percent_per_ms = self.penalty.unwrap_or(config.clock.penalty_percent_per_ms);
         config.clock.limit = self.limit_ms.map_or(config.clock.limit, |ms| Duration::from_millis(ms.into()));
         config.seed = self.seed.get();

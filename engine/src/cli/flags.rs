@@ -109,8 +109,3 @@ pub(super) enum AnswerFormat {
     /// Figures, for programs
     Json,
 }
-
-/// A path as a config holds it.
-pub(super) fn path_setting(path: &std::path::Path) -> Result<&str> {
-    path.to_str().ok_or_else(|| Error::at(path.display(), "its name is not valid UTF-8; rename it"))
-}

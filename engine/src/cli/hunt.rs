@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::flags::{MachineFlags, SeaFlags, SeedFlag, path_setting};
+use super::flags::{MachineFlags, SeaFlags, SeedFlag};
 use super::{boards, console};
 use crate::config::{Config, Isolation, Located, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::battleship;
+use crate::input::paths;
 use crate::results::Results;
 use crate::tournament::Tournament;
 use crate::words::{counted, thousands};
@@ -42,7 +43,7 @@ pub(super) struct Hunt {
 impl Hunt {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut config =
-            Config::from_flags("hunt", &battleship::GAME, self.sea.settings(path_setting(&self.boards)?)?)?;
+            Config::from_flags("hunt", &battleship::GAME, self.sea.settings(paths::to_text(&self.boards))?)?;
         let mut hunter = PlayerConfig::from_argument(&self.hunter)?;
         if let Some(practice) = &self.practice {
             boards::check(practice, &self.sea)?;

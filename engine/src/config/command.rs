@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::input::{Table, Value};
+use crate::input::{Table, Value, paths};
 use crate::words::shell_word;
 
 /// What to run, and where. No shell is involved.
@@ -17,6 +17,7 @@ pub(crate) struct CommandLine {
     pub program: String,
     pub arguments: Vec<String>,
     /// The working folder; absolute.
+    #[serde(with = "paths")]
     pub folder: PathBuf,
 }
 

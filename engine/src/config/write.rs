@@ -6,6 +6,7 @@ use std::path::Path;
 use toml::{Table, Value};
 
 use super::{Config, Format, PlayerConfig, Program};
+use crate::input::paths;
 
 impl Config {
     pub fn to_toml(&self) -> String {
@@ -97,7 +98,7 @@ pub(super) fn table<const N: usize>(keys: [(&str, Option<Value>); N]) -> Table {
 }
 
 fn path(path: &Path) -> Value {
-    path.display().to_string().into()
+    paths::to_text(path).into()
 }
 
 pub(super) fn number(number: f64) -> Value {

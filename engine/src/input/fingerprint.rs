@@ -6,6 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::paths;
+
 /// A file, and the hash of what it held.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Fingerprint {
@@ -35,7 +37,7 @@ impl<R: Read> Hashing<R> {
 
     pub fn finish(self, path: &Path) -> Fingerprint {
         let sha256 = self.hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-        Fingerprint { file: path.display().to_string(), sha256 }
+        Fingerprint { file: paths::to_text(path), sha256 }
     }
 }
 

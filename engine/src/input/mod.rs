@@ -1,6 +1,7 @@
 //! Users' files as they really save them, read so that an error can name its line.
 
 mod fingerprint;
+pub(crate) mod paths;
 mod table;
 mod text;
 

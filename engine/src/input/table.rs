@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::text;
+use super::{paths, text};
 use crate::error::{Error, Result};
 use crate::words::{suggestion, thousands};
 
@@ -218,7 +218,7 @@ impl<'a> Value<'a> {
 
     /// A path, made absolute from the config's folder.
     pub fn path(&self) -> Result<PathBuf> {
-        Ok(self.document.folder.join(self.text()?).components().collect())
+        Ok(self.document.folder.join(paths::from_text(self.text()?)).components().collect())
     }
 
     /// What one of a fixed set of words stands for.

@@ -91,7 +91,7 @@ impl Roster {
             let reject = |roster: &mut Self, reason: &str| {
                 roster.rejected.push(Rejected { file: entry.file.clone(), reason: reason.into() })
             };
-            // The results could not name the file, so the run could not be resumed.
+            // A player is named after its file.
             if !entry.has_utf8_name {
                 reject(&mut admission.roster, "its name is not in UTF-8; rename the file");
                 continue;

@@ -1,7 +1,7 @@
 //! What host and worker tell each other before the first game. No seed, board or path of the tournament is in it.
 
+use std::ffi::OsString;
 use std::os::fd::RawFd;
-use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,7 @@ pub(super) struct Setup {
     /// The program to run in place of any library.
     pub command: Option<CommandLine>,
     /// Libraries outside the system's folders that it needs.
-    pub dependencies: Vec<PathBuf>,
+    pub dependencies: Vec<OsString>,
     /// The inherited snapshot of the `data` file.
     pub data: Option<RawFd>,
     /// `None` asks only what the library offers.

@@ -22,7 +22,7 @@ pub(crate) use self::style::Style;
 use super::{Dealer, Game, Heat, MAX_GAMES, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
 use crate::chance::Seed;
 use crate::error::Result;
-use crate::input::Table;
+use crate::input::{Table, paths};
 
 pub(crate) static GAME: Game = Game {
     name: "battleship",
@@ -115,7 +115,7 @@ impl Rules for Battleship {
             sea.ships().map(|ship| (sea.letter(ship).into(), (sea.length(ship) as i64).into())).collect();
         let boards = match &self.boards {
             Boards::Drawn(count) => (*count as i64).into(),
-            Boards::File(path) => path.display().to_string().into(),
+            Boards::File(path) => paths::to_text(path).into(),
         };
         let settings = [
             ("boards", boards),

@@ -17,7 +17,7 @@ use ringside_sdk::dots::Grid;
 use super::{Dealer, Game, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
 use crate::chance::Seed;
 use crate::error::Result;
-use crate::input::{Table, Value};
+use crate::input::{Table, Value, paths};
 
 pub(crate) static GAME: Game = Game {
     name: "dots",
@@ -85,7 +85,7 @@ impl Rules for Dots {
         let sizes: Vec<_> = self.sizes.iter().map(Size::setting).collect();
         let openings = match &self.openings {
             Openings::Drawn { lines } => ("opening_lines".into(), (*lines as i64).into()),
-            Openings::File(path) => ("openings".into(), path.display().to_string().into()),
+            Openings::File(path) => ("openings".into(), paths::to_text(path).into()),
         };
         [("sizes".into(), sizes.into()), openings].into_iter().collect()
     }

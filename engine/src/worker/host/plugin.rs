@@ -12,7 +12,7 @@ use super::process::Process;
 use super::{Quarters, Trouble};
 use crate::config::CommandLine;
 use crate::error::{Error, Result, why_unreadable};
-use crate::input::{Fingerprint, Hashing};
+use crate::input::{Fingerprint, Hashing, paths};
 use crate::linux::snapshot::Snapshot;
 use crate::worker::Offer;
 
@@ -115,9 +115,10 @@ impl Plugin {
     /// names relative to itself, which a snapshot could not find.
     pub(super) fn search_path(&self, own_folders: bool) -> Option<(&'static str, OsString)> {
         let folders = if own_folders {
-            let origin = self.path.parent().unwrap_or(&self.path).to_string_lossy();
+            let origin = paths::to_text(self.path.parent().unwrap_or(&self.path));
             let own = self.needs.folders.iter().filter(|folder| folder.contains("ORIGIN"));
-            let own = own.map(|folder| folder.replace("${ORIGIN}", &origin).replace("$ORIGIN", &origin).into());
+            let own =
+                own.map(|folder| paths::from_text(&folder.replace("${ORIGIN}", &origin).replace("$ORIGIN", &origin)));
             inherited_folders().into_iter().chain(own).collect()
         } else {
             self.dependencies().iter().filter_map(|path| Some(path.parent()?.to_owned())).collect::<Vec<_>>()
