@@ -189,3 +189,15 @@ fn hunt_warns_of_forfeits_and_gives_a_disqualified_hunter_no_total() {
     assert_eq!((many.status, many.stdout.as_str()), (Some(1), ""));
     assert_mentions(&many.stderr, &["disqualified"]);
 }
+
+#[test]
+fn static_data_counts_against_the_memory_limit_before_the_first_game() {
+    let arena = Arena::new();
+    arena.plugin_as("entry.c", &["-DBULKY"], "libentry.so");
+    let config = |limit| {
+        let players = "player = [{ plugin = 'libentry.so' }, { name = 'random' }]";
+        format!("game = 'dots'\nschedule.rounds = 1\nlimits.memory_mb = {limit}\n{players}")
+    };
+    assert_mentions(&arena.refuse(config(32)), &["libentry.so", "static data", "32 MB", "`memory_mb`"]);
+    assert_eq!(arena.run(&config(64), &[]).faults("entry"), []);
+}

@@ -20,6 +20,7 @@ pub(crate) use survey::{offers, survey};
 
 use crate::config::{Config, Isolation, Located, MAX_PLAYERS, PlayerConfig, Program};
 use crate::error::{Error, Result};
+use crate::games::FaultKind;
 use crate::linux::snapshot::Snapshot;
 use crate::parallel;
 use crate::words::thousands;
@@ -236,7 +237,8 @@ fn cannot_play(player: &PlayerConfig, reason: &str) -> String {
 
 /// Why a library did not load or open, with the cure if the sandbox may be the cause.
 fn explain(mut death: Death, quarters: &Quarters, plugin: &Plugin) -> String {
-    if plugin.path().is_some() && plugin.command().is_none() && quarters.isolation == Isolation::Sandbox {
+    let is_confined = plugin.path().is_some() && plugin.command().is_none() && quarters.isolation == Isolation::Sandbox;
+    if is_confined && death.kind != FaultKind::Memory {
         death.cause +=
             r#" (if it needs files, processes or libraries of its own, and you trust it, set isolation = "process")"#;
     }

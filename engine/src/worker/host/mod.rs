@@ -26,6 +26,7 @@ use super::child::MAX_BATCH_NS;
 use super::setup::Terms;
 use super::wire::{ENTRY_WORDS, Request};
 use crate::config::{ClockKind, Isolation};
+use crate::games::FaultKind;
 use crate::linux::procfs::{self, Footprint};
 use crate::linux::signals;
 use crate::linux::snapshot::Snapshot;
@@ -72,6 +73,14 @@ impl Worker {
         let Entrant { plugin, data, quarters, terms, .. } = entrant;
         let (process, _) = Process::load(plugin, quarters, data.as_deref(), Some(terms))?;
         let (cpu_ns, opened) = (process.cpu_ns(), procfs::footprint(process.pid()));
+        // The kernel's limit misses a library's zeroed data, which the loader maps over a range that it has reserved.
+        if opened.writable > quarters.memory_bytes() {
+            let (taken, limit) = (opened.writable.div_ceil(1 << 20), quarters.memory_mb);
+            let cause = format!(
+                "with its static data it takes {taken} MB, and the limit is {limit} MB; shrink its arrays, or raise `memory_mb`"
+            );
+            return Err(Trouble::Died(Death::new(FaultKind::Memory, cause)));
+        }
         Ok(Self { process, terms: terms.clone(), ledger: Ledger::for_this_machine(), cpu_ns, run_delays_ns: 0, opened })
     }
 
