@@ -1,7 +1,7 @@
 //! Loads a library into this process, and reads its tables of strategies.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, c_char, c_int};
 use std::mem::{ManuallyDrop, MaybeUninit, offset_of};
 use std::path::Path;
 
@@ -36,10 +36,11 @@ impl Library {
     /// Runs the library's constructors, so the caller must be a worker or mean to trust it.
     pub fn load(path: &Path) -> Result<Self, String> {
         // SAFETY: none can be promised of a stranger's code, which is why it gets a process of its own.
-        let library = unsafe { unix::Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map_err(|error| {
-            let cause = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
-            explained(&cause.replace(&format!("{}: ", path.display()), ""))
-        })?;
+        let library =
+            unsafe { unix::Library::open(Some(path), RTLD_NOW | RTLD_LOCAL | own_names_first()) }.map_err(|error| {
+                let cause = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
+                explained(&cause.replace(&format!("{}: ", path.display()), ""))
+            })?;
         let library = ManuallyDrop::new(library);
         // SAFETY: the ABI gives the symbol this type.
         match unsafe { library.get::<abi::Entry>(abi::ENTRY_NAME) } {
@@ -81,6 +82,16 @@ impl Library {
             Kind::Classic(classic) => Ok(Box::new(classic.open(terms))),
         }
     }
+}
+
+/// The flag under which a library that defines `step` or `link` calls its own, as a program would, and not the C
+/// library's. It would also bypass a preloaded allocator or sanitizer, and so gives way to those.
+fn own_names_first() -> c_int {
+    #[cfg(target_env = "gnu")]
+    if std::env::var_os("LD_PRELOAD").is_none_or(|preloaded| preloaded.is_empty()) {
+        return libc::RTLD_DEEPBIND;
+    }
+    0
 }
 
 /// The dynamic loader's complaint, with the cure for the usual ones.
