@@ -94,3 +94,15 @@ fn a_file_that_is_cut_short_is_called_damaged() {
     );
     assert_mentions(&arena.write("empty.db", "").ringside(&["report", "empty.db"]).refusal(), &["not a results file"]);
 }
+
+#[test]
+fn a_file_whose_games_come_out_of_order_is_called_damaged() {
+    let arena = Arena::new();
+    let file = arena.copy(pinned("battleship.db"), "odd.db").path("odd.db");
+    // With keys that are too high, the index gives the same games again however far a reader has come.
+    let damage = "DROP INDEX faults;
+        CREATE INDEX faults ON games (id + 1000) WHERE fault IS NOT NULL; PRAGMA writable_schema = ON;
+        UPDATE sqlite_schema SET sql = replace(sql, ' + 1000', '') WHERE name = 'faults'";
+    rusqlite::Connection::open(file).unwrap().execute_batch(damage).unwrap();
+    assert_mentions(&arena.ringside(&["games", "odd.db", "--faults"]).refusal(), &["damaged", "out of order"]);
+}

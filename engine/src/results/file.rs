@@ -55,7 +55,14 @@ impl Results {
             results.commit()?;
             Ok(results)
         });
-        created.inspect_err(|_| _ = path.map(fs::remove_file))
+        created.inspect_err(|_| _ = path.map(Self::discard))
+    }
+
+    /// Removes a closed file that this process made, and the journal that a failed write leaves.
+    pub(super) fn discard(path: &Path) {
+        let mut journal = path.as_os_str().to_owned();
+        journal.push("-journal");
+        let _ = [path, journal.as_ref()].map(fs::remove_file);
     }
 
     fn load(path: &Path, to_write: bool) -> Result<Self> {

@@ -1,6 +1,5 @@
 //! Joins the shards of one tournament.
 
-use std::fs;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -32,7 +31,7 @@ impl Results {
             Ok(()) => Ok(merged),
             Err(error) => {
                 drop(merged);
-                let _ = fs::remove_file(out);
+                Self::discard(out);
                 Err(error)
             }
         }

@@ -99,11 +99,15 @@ impl Results {
         let failed = |error| self.failure(error);
         let mut statement = self.connection.prepare_cached(query).map_err(failed)?;
         let mut rows = statement.query([first.0 as i64]).map_err(failed)?;
-        let (mut chunk, mut bytes) = (Vec::new(), 0);
+        let (mut chunk, mut bytes, mut least) = (Vec::new(), 0, first);
         while bytes < CHUNK_BYTES
             && let Some(row) = rows.next().map_err(failed)?
         {
             let record = self.decode(row).ok_or_else(|| self.damaged("a game cannot be read"))?;
+            if record.fixture.id < least {
+                return Err(self.damaged("its games are out of order"));
+            }
+            least = GameId(record.fixture.id.0 + 1);
             bytes += record.byte_count();
             chunk.push(Ok(record));
         }
