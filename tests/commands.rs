@@ -73,6 +73,7 @@ fn each_breach_of_the_protocol_is_named_and_forfeits_its_game() {
         (talker("6", "play", "echo error no idea; continue"), "error", &["no idea"]),
         (talker("7", "play", "echo 100; continue"), "illegal", &["off the board"]),
         (talker("8", "play", "while :; do :; done"), "timeout", &["still thinking"]),
+        (talker("9", "begin", "echo out of memory >&2; echo ok; read -r next; exit 3"), "crash", &["status 3"]),
     ]);
 }
 
@@ -196,4 +197,12 @@ fn an_executable_file_is_a_player_on_the_command_line() {
     let board = "SS........DDD.......CCCC......AAAAA.....BBBBBB....".to_owned() + &".".repeat(50);
     let said = arena.write("boards.txt", board).ringside(&["hunt", "--hunter", "talker.sh,first=99"]).success();
     assert_eq!(said.stdout, "Total Shots to sink all ships = 47\n");
+}
+
+#[test]
+fn a_fault_quotes_nothing_that_an_earlier_game_printed() {
+    let player = talker("0", "begin", r#"echo "game $((games += 1))" >&2; [ $games = 1 ] || exit"#);
+    let run = arena().run(&hunt("battleship.boards = 2", &[player]), &["--jobs", "1"]);
+    let detail = run.faults("0")[0].1["detail"].as_str().unwrap();
+    assert!(detail.ends_with("its last output was:\ngame 2"), "{detail}");
 }

@@ -11,6 +11,10 @@ use std::ptr;
 use memmap2::{Mmap, MmapOptions};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
+unsafe extern "C" {
+    static stdout: *mut libc::FILE;
+}
+
 /// The same for every plugin, whatever the user's `ulimit -s`.
 pub(super) const STACK_BYTES: u64 = 8 << 20;
 
@@ -30,9 +34,6 @@ pub(crate) fn tie_to(parent: Pid, signal: Signal) -> io::Result<()> {
 /// Moves the host's two pipes off standard input and output, where a plugin's printing would disturb them, and
 /// returns them. What the plugin prints joins standard error, a line at a time so that a crash loses none.
 pub(crate) fn take_pipes() -> io::Result<(File, File)> {
-    unsafe extern "C" {
-        static stdout: *mut libc::FILE;
-    }
     let moved = |pipe| rustix::io::fcntl_dupfd_cloexec(pipe, 3).map(File::from);
     let pipes = (moved(rustix::stdio::stdin())?, moved(rustix::stdio::stdout())?);
     rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
@@ -40,6 +41,12 @@ pub(crate) fn take_pipes() -> io::Result<(File, File)> {
     // SAFETY: C's `stdout` is open, and has not been used yet.
     unsafe { libc::setvbuf(stdout, ptr::null_mut(), libc::_IOLBF, 0) };
     Ok(pipes)
+}
+
+/// Sends on a line that the plugin has not finished.
+pub(crate) fn flush_output() {
+    // SAFETY: C's `stdout` stays valid even if the plugin has closed it.
+    unsafe { libc::fflush(stdout) };
 }
 
 /// Closes every descriptor but `kept`, which must include all that Rust values own. The user's shell may have left

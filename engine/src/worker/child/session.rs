@@ -4,7 +4,7 @@ use std::io;
 
 use super::stopwatch::{Clocks, Stopwatch};
 use super::{Callee, Link};
-use crate::linux::last_words;
+use crate::linux::{last_words, startup};
 use crate::worker::setup::{Loaded, Terms};
 use crate::worker::wire::{Call, Entry, Outbox};
 
@@ -27,7 +27,10 @@ pub(super) fn run(link: &mut Link, terms: &Terms, callee: &mut dyn Callee, clock
             let (slot, call) = Call::decode(Entry::take(&mut calls)?)?;
             let result = callee.call(slot, call, &mut moves);
             let value = stopwatch.lap();
-            starved |= result < 0 && last_words::allocation_failed();
+            if result < 0 {
+                starved |= last_words::allocation_failed();
+                startup::flush_output();
+            }
             let written = if matches!(call, Call::Play { .. }) { moves.get(..result as usize) } else { None };
             reply.push(Entry { head: result as u32, value, words: written.unwrap_or_default() });
         }

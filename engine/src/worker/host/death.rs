@@ -79,12 +79,13 @@ impl Death {
     }
 
     pub(super) fn of_breach(breach: Breach, output: &str, memory_mb: u64) -> Self {
+        // A traceback's quotations of the source are indented.
+        let mut own_lines = output.lines().filter(|line| !line.starts_with(char::is_whitespace));
+        let is_starved = own_lines.any(|line| OUT_OF_MEMORY.iter().any(|sign| line.contains(sign)));
         match breach {
             Breach::Garbled(cause) => Self::new(FaultKind::Crash, cause),
             Breach::Silent(cause) => Self::new(FaultKind::Timeout, cause),
-            Breach::Exited { .. } if OUT_OF_MEMORY.iter().any(|sign| output.contains(sign)) => {
-                Self::out_of_memory(memory_mb)
-            }
+            Breach::Exited { .. } if is_starved => Self::out_of_memory(memory_mb),
             Breach::Exited { status, asked } => {
                 let death = Self::of_exit(Some(ExitStatus::from_raw(status)), output);
                 Self { cause: format!("{}, leaving `{asked}` unanswered", death.cause), ..death }

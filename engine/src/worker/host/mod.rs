@@ -170,6 +170,11 @@ impl Worker {
         self.process.last_output()
     }
 
+    /// Keeps what it has printed so far out of later faults.
+    pub fn forget_output(&mut self) {
+        self.process.forget_output();
+    }
+
     pub fn missing_protections(&self) -> &[String] {
         &self.process.missing_protections
     }

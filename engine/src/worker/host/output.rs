@@ -14,6 +14,8 @@ pub(super) struct Output {
     /// `None` once every writer has closed it.
     pub pipe: Option<ChildStderr>,
     tail: Vec<u8>,
+    /// How many bytes have come since the last request.
+    fresh: usize,
     echo_as: Option<String>,
     /// The start of a line that is yet to be echoed.
     unfinished: Vec<u8>,
@@ -21,7 +23,7 @@ pub(super) struct Output {
 
 impl Output {
     pub fn new(pipe: ChildStderr, echo_as: Option<String>) -> Self {
-        Self { pipe: Some(pipe), tail: Vec::new(), echo_as, unfinished: Vec::new() }
+        Self { pipe: Some(pipe), tail: Vec::new(), fresh: 0, echo_as, unfinished: Vec::new() }
     }
 
     /// Reads once without waiting, so that endless printing cannot hold the host.
@@ -30,6 +32,7 @@ impl Output {
         match self.pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
             Some(Ok(0)) => self.pipe = None,
             Some(Ok(count)) => {
+                self.fresh += count;
                 self.tail.extend_from_slice(&buffer[count.saturating_sub(KEPT_BYTES)..count]);
                 self.tail.drain(..self.tail.len().saturating_sub(KEPT_BYTES));
                 if self.echo_as.is_some() {
@@ -40,6 +43,20 @@ impl Output {
             }
             _ => {}
         }
+    }
+
+    pub fn start_request(&mut self) {
+        self.fresh = 0;
+    }
+
+    /// The end of what was printed since the last request.
+    pub fn of_request(&mut self) -> String {
+        self.drain();
+        String::from_utf8_lossy(&self.tail[self.tail.len().saturating_sub(self.fresh)..]).into()
+    }
+
+    pub fn forget(&mut self) {
+        self.tail.clear();
     }
 
     pub fn last_lines(&mut self) -> String {

@@ -154,6 +154,7 @@ impl Process {
         max_words: usize,
     ) -> Result<(), Trouble> {
         self.received = wire::next_serial(self.received);
+        self.output.start_request();
         let (mut looked, mut resumptions) = (Instant::now(), signals::resumptions());
         while !self.has_reply(max_words).map_err(|death| self.kill(death))? {
             let now = Instant::now();
@@ -172,7 +173,7 @@ impl Process {
                 self.weigh().map_err(|death| self.kill(death))?;
             }
             if !self.transfer(&mut unsent, watchdog.interval().saturating_sub(now - looked)) {
-                let (status, output) = (self.end(), self.output.last_lines());
+                let (status, output) = (self.end(), self.output.of_request());
                 return Err(self.kill(Death::of_exit(status, &output)));
             }
         }
@@ -187,7 +188,7 @@ impl Process {
             Ok(Some(wire::STACK_OVERFLOW)) => Err(Death::new(FaultKind::Crash, "it died of SIGSEGV, a stack overflow")),
             Ok(Some(wire::BREACH)) if self.is_command => {
                 let breach = wire::json(self.inbox.payload()).map_err(|Garbled| garbled())?;
-                Err(Death::of_breach(breach, &self.output.last_lines(), self.quarters.memory_mb))
+                Err(Death::of_breach(breach, &self.output.of_request(), self.quarters.memory_mb))
             }
             _ => Err(garbled()),
         }
@@ -282,6 +283,10 @@ impl Process {
 
     pub fn last_output(&mut self) -> String {
         self.output.last_lines()
+    }
+
+    pub fn forget_output(&mut self) {
+        self.output.forget();
     }
 }
 
