@@ -67,12 +67,16 @@ fn a_cxx_exception_that_escapes_is_named_as_the_cause() {
 fn a_plugin_that_needs_its_own_library_is_told_to_leave_the_sandbox_and_then_finds_it() {
     let arena = Arena::new();
     let helper = compiled("dependent.c", &["-shared", "-fPIC", "-DHELPER", "-Wl,-soname,libhelper.so"]);
+    let inner = compiled("dependent.c", &["-shared", "-fPIC", "-DHELPER", "-Wl,-soname,libinner.so"]);
     arena.copy(&helper, "bots/libhelper.so");
     arena.plugin_as("dependent.c", &[helper.to_str().unwrap(), "-Wl,-rpath,$ORIGIN"], "bots/libdependent.so");
     let config = "game = 'battleship'\nbattleship.boards = 3\n[[player]]\nplugin = 'bots/libdependent.so'\n";
     assert_mentions(&arena.refuse(config), &["libhelper.so", r#"isolation = "process""#]);
     assert_eq!(arena.run(&format!("{config}isolation = 'process'"), &[]).faults("dependent"), []);
 
+    // The helper now needs a library of its own.
+    arena.copy(&inner, "bots/libinner.so");
+    arena.plugin_as("dependent.c", &["-DHELPER", "-Wl,--no-as-needed", inner.to_str().unwrap()], "bots/libhelper.so");
     let mut from_search_path = arena.write("test.toml", config).command(&["run", "test.toml"]);
     Said::from(from_search_path.env("LD_LIBRARY_PATH", arena.path("bots")).output().unwrap()).success();
 }

@@ -74,8 +74,10 @@ fn allow_list() -> Result<BTreeMap<c_long, Vec<SeccompRule>>, Box<dyn Error>> {
         // A negative id names a task: with bit 2 set a thread, which the kernel requires to be one of our own.
         allow(call, &[bits(0, c_int::MIN, 0)])?;
         allow(call, &[bits(0, 4, 4)])?;
-        // This is how C libraries name the calling process.
-        allow(call, &[(0, Eq, -6)])?;
+        // This is how C libraries name the calling process: as 0, or by its id.
+        for process in [0, std::process::id() as c_int] {
+            allow(call, &[(0, Eq, !process << 3 | 2)])?;
+        }
     }
     for option in [libc::PR_SET_NAME, libc::PR_GET_NAME] {
         allow(libc::SYS_prctl, &[(0, Eq, option)])?;

@@ -54,6 +54,11 @@ pub(super) fn inspect(bytes: &[u8]) -> Result<Needs, String> {
     })
 }
 
+/// The names of the libraries that a library needs, if it can be read.
+pub(super) fn libraries(bytes: &[u8]) -> Vec<String> {
+    Elf::parse(bytes).iter().flat_map(|elf| &elf.libraries).map(|&name| name.into()).collect()
+}
+
 fn check_exports(exports: &[&str]) -> Result<(), String> {
     let missing: Vec<_> = CLASSIC.into_iter().filter(|name| !exports.contains(name)).collect();
     if exports.contains(&ENTRY) || missing.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -24,18 +24,26 @@ pub(crate) struct Plugin {
     command: Option<(CommandLine, Fingerprint)>,
     path: PathBuf,
     needs: Needs,
+    /// The libraries that it needs from the user's search path, which is how clusters provide a newer libstdc++.
+    pub(super) dependencies: Vec<PathBuf>,
 }
 
 impl Plugin {
     pub fn built_in() -> Self {
-        Self { snapshot: None, command: None, path: PathBuf::new(), needs: Needs::default() }
+        Self { snapshot: None, command: None, path: PathBuf::new(), needs: Needs::default(), dependencies: Vec::new() }
     }
 
     /// Takes a snapshot of a library, or says why the file is no plugin.
     pub fn read(path: &Path) -> Result<Self, String> {
         let snapshot = Snapshot::take(path)?;
         let needs = elf::inspect(&snapshot.bytes().map_err(|error| error.to_string())?)?;
-        Ok(Self { snapshot: Some(snapshot), command: None, path: path.into(), needs })
+        Ok(Self {
+            snapshot: Some(snapshot),
+            command: None,
+            path: path.into(),
+            dependencies: dependencies(&needs),
+            needs,
+        })
     }
 
     /// A command goes by the hash of its words and of the files that they name.
@@ -99,18 +107,6 @@ impl Plugin {
         Ok(offers)
     }
 
-    /// The libraries that it needs from the user's search path, which is how clusters provide a newer libstdc++.
-    pub(super) fn dependencies(&self) -> Vec<PathBuf> {
-        let folders = inherited_folders();
-        let find = |name: &String| folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file());
-        self.needs
-            .libraries
-            .iter()
-            .filter(|name| name.contains(".so") && !name.contains('/'))
-            .filter_map(find)
-            .collect()
-    }
-
     /// The variable that tells the worker's loader where to look. With `own_folders` it includes those that the library
     /// names relative to itself, which a snapshot could not find.
     pub(super) fn search_path(&self, own_folders: bool) -> Option<(&'static str, OsString)> {
@@ -121,10 +117,25 @@ impl Plugin {
                 own.map(|folder| paths::from_text(&folder.replace("${ORIGIN}", &origin).replace("$ORIGIN", &origin)));
             inherited_folders().into_iter().chain(own).collect()
         } else {
-            self.dependencies().iter().filter_map(|path| Some(path.parent()?.to_owned())).collect::<Vec<_>>()
+            let is_needed = |folder: &PathBuf| self.dependencies.iter().any(|path| path.parent() == Some(folder));
+            inherited_folders().into_iter().filter(is_needed).collect::<Vec<_>>()
         };
         env::join_paths(folders).ok().filter(|path| !path.is_empty()).map(|path| (SEARCH_PATH, path))
     }
+}
+
+/// Each library on the user's search path that is needed, directly or by another of them.
+fn dependencies(needs: &Needs) -> Vec<PathBuf> {
+    let (folders, mut wanted, mut found) = (inherited_folders(), needs.libraries.clone(), Vec::new());
+    while let Some(name) = wanted.pop() {
+        let is_library = name.contains(".so") && !name.contains('/');
+        let path = folders.iter().map(|folder| folder.join(&name)).find(|path| is_library && path.is_file());
+        if let Some(path) = path.filter(|path| !found.contains(path)) {
+            wanted.extend(elf::libraries(&fs::read(&path).unwrap_or_default()));
+            found.push(path);
+        }
+    }
+    found
 }
 
 fn inherited_folders() -> Vec<PathBuf> {

@@ -92,7 +92,7 @@ impl Process {
             memory_bytes: quarters.memory_bytes(),
             library: library.as_ref().map(AsRawFd::as_raw_fd),
             command: plugin.command().cloned(),
-            dependencies: plugin.dependencies().into_iter().map(Into::into).collect(),
+            dependencies: plugin.dependencies.iter().map(Into::into).collect(),
             data: data.as_ref().map(AsRawFd::as_raw_fd),
             terms: terms.cloned(),
         })?;
