@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::arena::{Arena, assert_mentions, list, number};
 
-const TALKER: &str = include_str!("fixtures/talker.sh");
+pub const TALKER: &str = include_str!("fixtures/talker.sh");
 
 fn arena() -> Arena {
     let arena = Arena::new();

@@ -1,6 +1,7 @@
 //! `run --reuse`. Times never repeat, so a game with the same times as an earlier one is a copy of it.
 
 use crate::arena::{Arena, Run, assert_mentions, list};
+use crate::commands::TALKER;
 
 fn copies(new: &Run, old: &Run) -> usize {
     let times = |game: &serde_json::Value| {
@@ -58,4 +59,19 @@ fn only_the_rounds_whose_openings_are_unchanged_are_reused() {
     let old = arena.write("openings.txt", "0\n1\n2\n").run(config, &[]);
     let new = arena.write("openings.txt", "0\n7\n2\n").run(config, &["--reuse", &old.file]);
     assert_eq!((copies(&new, &old), &new.games[2]["moves"][0]), (4, &7.into()));
+}
+
+#[test]
+fn a_command_is_reused_only_in_its_own_folder_and_if_it_names_a_file() {
+    let arena = Arena::new();
+    arena.write("a/talker.sh", TALKER).write("b/talker.sh", TALKER);
+    let config = |command: &str, folder: &str| {
+        format!("game = 'battleship'\nbattleship.boards = 3\nplayer = [{{ command = {command}, folder = '{folder}' }}]")
+    };
+    for (command, folder, reused) in
+        [("['sh', 'talker.sh']", "a", 3), ("['sh', 'talker.sh']", "b", 0), ("['sh', '-c', '. ./talker.sh']", "a", 0)]
+    {
+        let old = arena.run(&config(command, "a"), &[]);
+        assert_eq!(copies(&arena.run(&config(command, folder), &["--reuse", &old.file]), &old), reused, "{command}");
+    }
 }

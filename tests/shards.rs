@@ -5,6 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::process::Command;
 
 use crate::arena::{Arena, RINGSIDE, Run, Said, assert_mentions, project};
+use crate::commands::TALKER;
 use crate::vices::hunters;
 
 const DOTS: &str = "game = 'dots'\nseed = 4\ndots.sizes = [4, 5]\nschedule.rounds = 7\n";
@@ -145,13 +146,23 @@ fn a_run_in_a_folder_that_is_named_in_an_old_encoding_can_be_resumed() {
     let players = "player = [{ plugin = 'libunruly.so' }, { command = ['sh', 'talker.sh'] }]";
     arena.write("new/test.toml", format!("game = 'battleship'\nseed = 4\nbattleship.boards = 'boards.txt'\n{players}"));
     arena.ringside(&["boards", "generate", "--count", "6", "--out", "new/boards.txt"]).success();
-    arena
-        .plugin_as("unruly.c", &[], "new/libunruly.so")
-        .copy(project().join("tests/fixtures/talker.sh"), "new/talker.sh");
+    arena.plugin_as("unruly.c", &[], "new/libunruly.so").write("new/talker.sh", TALKER);
     std::fs::rename(arena.path("new"), &folder).unwrap();
     let inside = |arguments: &[&str]| Said::from(arena.command(arguments).current_dir(&folder).output().unwrap());
     inside(&["run", "test.toml", "--shard", "1/2", "--out", "../part.db"]).success();
     arena.ringside(&["merge", "part.db", "--out", "all.db"]).success();
     arena.ringside(&["resume", "all.db"]).success();
     assert_eq!(arena.stored("all.db").games.len(), 12);
+}
+
+#[test]
+fn shards_of_one_command_merge_wherever_each_machine_keeps_it() {
+    let arena = Arena::new();
+    let shard = |index: &str| {
+        let player = format!("player = [{{ command = ['sh', 'talker.sh', '', ' '], folder = '{index}' }}]");
+        let config = format!("game = 'battleship'\nseed = 1\nbattleship.boards = 4\n{player}");
+        arena.write(&format!("{index}/talker.sh"), TALKER).run(&config, &["--shard", &format!("{index}/2")])
+    };
+    merge(&arena, &[&shard("1"), &shard("2")], "all.db").success();
+    assert_eq!(arena.stored("all.db").games.len(), 4);
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::config::Isolation;
+use crate::config::{CommandLine, Isolation, Program};
 use crate::error::Result;
 use crate::games::{Dealer, Size};
 use crate::plan::{Fixture, PlayerId};
@@ -44,7 +44,10 @@ impl<'a> Reuse<'a> {
         }
         let twins = old.header.players().into_group_map_by(|&id| Identity::of(&old.header, id));
         let namesake = |id| {
-            let twins = twins.get(&Identity::of(new, id))?;
+            let identity = Identity::of(new, id);
+            // Nothing could show that a command which names no file has changed.
+            let is_traceable = identity.command.is_none_or(|command| command.files().next().is_some());
+            let twins = twins.get(&identity).filter(|_| is_traceable)?;
             twins.iter().copied().find_or_first(|&twin| old.header.name(twin) == new.name(id))
         };
         let namesakes: Vec<_> = new.players().map(namesake).collect();
@@ -101,9 +104,11 @@ impl<'a> Reuse<'a> {
     }
 }
 
-/// All of a player that bears on its games. Its name and the places of its files do not.
+/// All of a player that bears on its games. Its name and the place of its library do not.
 #[derive(PartialEq, Eq, Hash)]
 struct Identity<'a> {
+    /// A command's folder holds files that no hash covers.
+    command: Option<&'a CommandLine>,
     plugin: &'a str,
     data: Option<&'a str>,
     strategy: Option<&'a str>,
@@ -115,6 +120,10 @@ impl<'a> Identity<'a> {
     fn of(header: &'a Header, id: PlayerId) -> Self {
         let (player, build) = (&header.config.players[id.index()], &header.manifest.builds[id.index()]);
         Self {
+            command: match &player.program.value {
+                Program::Command(command) => Some(command),
+                _ => None,
+            },
             plugin: &build.plugin.sha256,
             data: build.data.as_ref().map(|data| data.sha256.as_str()),
             strategy: player.strategy.as_ref().map(|strategy| strategy.value.as_str()),

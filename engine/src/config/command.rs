@@ -26,10 +26,10 @@ impl CommandLine {
     pub(super) fn read(command: &Value, player: &Table) -> Result<Self> {
         let wrong = || command.expected(r#"a program and its arguments, like ["python3", "bot.py"]"#);
         let words = command.list().map_err(|_| wrong())?;
-        let mut words = words.iter().map(|word| word.text().map(String::from));
+        let (program, arguments) = words.split_first().ok_or_else(wrong)?;
         Ok(Self {
-            program: words.next().ok_or_else(wrong)??,
-            arguments: words.collect::<Result<_>>()?,
+            program: program.text()?.into(),
+            arguments: arguments.iter().map(|word| word.text_or_blank().map(String::from)).collect::<Result<_>>()?,
             folder: player.read("folder", Value::path)?.unwrap_or_else(|| player.folder().into()),
         })
     }

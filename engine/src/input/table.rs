@@ -216,6 +216,10 @@ impl<'a> Value<'a> {
         }
     }
 
+    pub fn text_or_blank(&self) -> Result<&'a str> {
+        self.value.get_ref().as_str().filter(|text| text.trim().is_empty()).map_or_else(|| self.text(), Ok)
+    }
+
     /// A path, made absolute from the config's folder.
     pub fn path(&self) -> Result<PathBuf> {
         Ok(self.document.folder.join(paths::from_text(self.text()?)).components().collect())

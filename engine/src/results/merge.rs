@@ -83,7 +83,7 @@ fn identity(Header { config, manifest, .. }: &Header) -> Vec<(String, String)> {
     }
     for (player, build) in config.players.iter().zip(&manifest.builds) {
         let (name, mut settings) = (player.name(), player.settings());
-        settings.retain(|key, _| !["plugin", "data"].contains(&key));
+        settings.retain(|key, _| !["plugin", "data", "folder"].contains(&key));
         facts.push(("a player".into(), toml::Value::from(settings).to_string()));
         facts.push((format!("the hash of the plugin of {name:?}"), build.plugin.sha256.clone()));
         facts.push((format!("the hash of the `data` of {name:?}"), hash(&build.data)));
