@@ -206,3 +206,16 @@ fn a_fault_quotes_nothing_that_an_earlier_game_printed() {
     let detail = run.faults("0")[0].1["detail"].as_str().unwrap();
     assert!(detail.ends_with("its last output was:\ngame 2"), "{detail}");
 }
+
+#[test]
+fn a_wrapper_whose_child_would_think_for_free_gets_a_warning() {
+    for (script, clock, warns) in [
+        ("sh talker.sh; exit", "cpu", true),
+        ("exec sh talker.sh", "cpu", false),
+        ("sh talker.sh; exit", "wall", false),
+    ] {
+        let player = format!("player = [{{ command = ['sh', '-c', '{script}'] }}]");
+        let run = arena().run(&hunt(&format!("battleship.boards = 1\nclock.kind = '{clock}'"), &[player]), &[]);
+        assert_eq!(run.stderr.contains("whose time is not charged"), warns, "{script}: {}", run.stderr);
+    }
+}

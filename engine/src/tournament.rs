@@ -24,6 +24,7 @@ pub struct Tournament {
     pub(crate) dealer: Box<dyn Dealer>,
     pub(crate) entrants: Vec<Entrant>,
     pub(crate) options: Options,
+    roster_warnings: Vec<String>,
 }
 
 impl Tournament {
@@ -68,7 +69,14 @@ impl Tournament {
             rejected: roster.rejected,
         };
         let entrants = roster.members.into_iter().map(|member| member.entrant).collect();
-        Ok(Self { header: Header { config, plan, manifest }, seed, dealer, entrants, options })
+        Ok(Self {
+            header: Header { config, plan, manifest },
+            seed,
+            dealer,
+            entrants,
+            options,
+            roster_warnings: roster.warnings,
+        })
     }
 
     /// Loads the tournament of a stored run again, provided that no plugin or input has changed.
@@ -116,6 +124,7 @@ impl Tournament {
                 exposed
                     .map(|file| format!("{file} is among the system's libraries, where plugins may read it; move it")),
             )
+            .chain(self.roster_warnings.iter().cloned())
             .collect()
     }
 }

@@ -25,7 +25,7 @@ pub(crate) fn activity(pid: Pid) -> Activity {
     threads.map(of_thread).max().unwrap_or(Activity::Blocked)
 }
 
-pub(super) fn children(parent: Pid) -> Vec<Pid> {
+pub(crate) fn children(parent: Pid) -> Vec<Pid> {
     let parent = parent.as_raw_pid().to_string();
     let child = |entry: fs::DirEntry| {
         let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;

@@ -66,6 +66,7 @@ pub(crate) struct Roster {
     pub members: Vec<Member>,
     pub rejected: Vec<Rejected>,
     pub missing_protections: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Roster {
@@ -129,11 +130,20 @@ impl Roster {
     pub fn try_out(&mut self, options: Options) -> Result<()> {
         let trials = parallel::map(&self.members, options.jobs, |member| {
             let started = Instant::now();
-            Worker::start(&member.entrant).map(|worker| (started.elapsed(), worker.missing_protections().to_vec()))
+            Worker::start(&member.entrant).map(|worker| {
+                (started.elapsed(), worker.missing_protections().to_vec(), worker.has_uncharged_children())
+            })
         });
         for (mut member, trial) in std::mem::take(&mut self.members).into_iter().zip(trials) {
             match trial {
-                Ok((load_time, missing)) => {
+                Ok((load_time, missing, has_children)) => {
+                    if has_children {
+                        self.warnings.push(format!(
+                            "{:?} has started other processes, whose time is not charged; end a wrapper script with \
+                             `exec`, or set kind = \"wall\" under [clock]",
+                            member.config.name()
+                        ));
+                    }
                     if self.missing_protections.is_empty() {
                         self.missing_protections = missing;
                     }

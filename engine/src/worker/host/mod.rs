@@ -154,6 +154,12 @@ impl Worker {
         grown > self.process.memory_bytes().saturating_sub(self.opened.writable) / 4
     }
 
+    /// Whether it is a command that has started other processes, whose time its clock does not charge.
+    pub fn has_uncharged_children(&self) -> bool {
+        let is_at_risk = self.process.is_command && self.terms.clock.kind == ClockKind::Cpu;
+        is_at_risk && !procfs::children(self.process.pid()).is_empty()
+    }
+
     pub fn footprint(&self) -> Footprint {
         procfs::footprint(self.process.pid())
     }
