@@ -1,9 +1,12 @@
 //! `debug`: a stored game fed to a plugin in the engine's own process.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use crate::arena::{Arena, RINGSIDE, Said, assert_mentions, list, project};
 use crate::checking::flaw;
+use crate::commands::TALKER;
 
 /// An arena whose run0.db has three games of the flawed hunter.
 fn hunted(name: &str, player: &str, settings: &str) -> Arena {
@@ -106,4 +109,15 @@ fn a_sanitizer_build_names_the_authors_line_and_blames_nothing_on_the_engine() {
     };
     assert_mentions(&sanitized("overrun").stderr, &["heap-buffer-overflow", &source_line("the line that overruns")]);
     assert_eq!(sanitized("none").success().stderr, "");
+}
+
+#[test]
+fn another_script_may_stand_in_although_its_strategy_has_another_name() {
+    let arena = Arena::new();
+    arena.write("talker.sh", TALKER);
+    arena.run("game = 'battleship'\nbattleship.boards = 1\nplayer = [{ command = ['sh', 'talker.sh'] }]", &[]);
+    let script = arena.write("second.sh", TALKER.replace("battleship talker", "battleship second")).path("second.sh");
+    std::fs::set_permissions(script, Permissions::from_mode(0o755)).unwrap();
+    let said = arena.ringside(&["debug", "run0.db", "0", "--plugin", "./second.sh"]).success();
+    assert_mentions(&said.stdout, &["No move differs"]);
 }

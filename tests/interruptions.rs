@@ -137,8 +137,13 @@ fn resume_refuses_a_changed_plugin_data_file_or_boards_file() {
     host.kill().unwrap();
     host.wait().unwrap();
     let rebuilt = [fs::read(arena.path("libunruly.so")).unwrap(), vec![0]].concat();
-    for (file, changed) in [("libunruly.so", rebuilt), ("weights.bin", "2".into()), ("boards.txt", boards("2").into())]
-    {
+    let renamed = fs::read(arena.plugin("wasteful").path("libwasteful.so")).unwrap();
+    for (file, changed) in [
+        ("libunruly.so", rebuilt),
+        ("libunruly.so", renamed),
+        ("weights.bin", "2".into()),
+        ("boards.txt", boards("2").into()),
+    ] {
         let original = fs::read(arena.path(file)).unwrap();
         assert_mentions(&arena.write(file, changed).ringside(&["resume", "cut.db"]).refusal(), &[file, "has changed"]);
         arena.write(file, original);

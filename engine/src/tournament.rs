@@ -3,17 +3,18 @@
 use std::path::Path;
 
 use crate::chance::Seed;
-use crate::config::Config;
+use crate::config::{Config, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::games::Dealer;
 use crate::input::Fingerprint;
+use crate::linux::snapshot::Snapshot;
 use crate::linux::{procfs, sandbox};
 use crate::plan::Plan;
 use crate::referee::{self, Observer, StopRule, Venue};
 use crate::results::{Build, Header, Manifest, Results};
 use crate::roster::{Member, Options, Roster};
 use crate::sequential::SprtState;
-use crate::worker::host::Entrant;
+use crate::worker::host::{Entrant, Plugin};
 
 /// A tournament whose config, inputs and plugins have all been checked.
 ///
@@ -81,7 +82,9 @@ impl Tournament {
 
     /// Loads the tournament of a stored run again, provided that no plugin or input has changed.
     pub(crate) fn restore(results: &mut Results, options: Options) -> Result<Self> {
-        let mut tournament = Self::prepare(results.header.config.clone(), options)?;
+        let stored = &results.header;
+        let mut tournament = Self::prepare(stored.config.clone(), options)
+            .map_err(|error| changed_plugin(stored).map_or(error, |was| changed(&stored.config.origin, was)))?;
         let (then, now) = (&results.header.manifest, &tournament.header.manifest);
         if let Some((was, _)) = then.inputs().zip(now.inputs()).find(|(was, is)| was.sha256 != is.sha256) {
             return Err(changed(&results.header.config.origin, was));
@@ -142,6 +145,17 @@ fn plan(config: &mut Config, roster: &Roster, rounds: u64) -> Result<Plan> {
 fn build(member: &Member) -> Result<Build> {
     let data = member.entrant.data.as_ref().map(|data| data.fingerprint.clone());
     Ok(Build { plugin: member.entrant.plugin.fingerprint()?, data, load_ns: member.load_time.as_nanos() as u64 })
+}
+
+/// The first plugin whose bytes are not those that played, which may be why it no longer fits its settings.
+fn changed_plugin(header: &Header) -> Option<&Fingerprint> {
+    let now = |player: &PlayerConfig| match &player.program.value {
+        Program::File(path) => Some(Snapshot::take(path).ok()?.fingerprint),
+        Program::Command(command) => Plugin::of_command(command).ok()?.fingerprint().ok(),
+        _ => Plugin::built_in().fingerprint().ok(),
+    };
+    let mut plugins = header.manifest.builds.iter().map(|build| &build.plugin).zip(&header.config.players);
+    plugins.find(|(was, player)| now(player).is_some_and(|now| now.sha256 != was.sha256)).map(|(was, _)| was)
 }
 
 fn changed(results: &str, was: &Fingerprint) -> Error {

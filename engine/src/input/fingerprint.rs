@@ -19,6 +19,12 @@ impl Fingerprint {
     /// What stands for the file of the built-in strategies, which go by the hash of the whole engine.
     pub const ENGINE: &str = "built in";
 
+    /// Hashes all of `content`, which goes by the name `file`.
+    pub fn of(content: impl Read, file: &Path) -> io::Result<Self> {
+        let mut content = Hashing::new(content);
+        io::copy(&mut content, &mut io::sink()).map(|_| content.finish(file))
+    }
+
     pub fn is_engine(&self) -> bool {
         self.file == Self::ENGINE
     }

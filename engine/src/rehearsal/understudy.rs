@@ -28,8 +28,11 @@ impl Understudy {
             Program::BuiltIn => Plugin::built_in(),
             Program::File(path) => read_library(path)?,
             Program::Named(_) | Program::Command(_) => {
-                let alone = Config { players: vec![player], ..config.clone() };
-                let mut roster = Roster::settle(&alone, Options { show_output: true, ..Options::default() })?;
+                let options = Options { show_output: true, ..Options::default() };
+                let settle = |player| Roster::settle(&Config { players: vec![player], ..config.clone() }, options);
+                // Its one strategy may have another name by now.
+                let renamed = PlayerConfig { strategy: None, ..player.clone() };
+                let mut roster = settle(player).or_else(|error| settle(renamed).map_err(|_| error))?;
                 return Ok(Self::Command(roster.members.swap_remove(0).entrant.into()));
             }
         };

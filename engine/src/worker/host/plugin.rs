@@ -12,7 +12,7 @@ use super::process::Process;
 use super::{Quarters, Trouble};
 use crate::config::CommandLine;
 use crate::error::{Error, Result, why_unreadable};
-use crate::input::{Fingerprint, Hashing, paths};
+use crate::input::{Fingerprint, paths};
 use crate::linux::snapshot::Snapshot;
 use crate::worker::Offer;
 
@@ -48,10 +48,7 @@ impl Plugin {
 
     /// A command goes by the hash of its words and of the files that they name.
     pub fn of_command(command: &CommandLine) -> Result<Self, String> {
-        let hash = |content: &mut dyn io::Read| {
-            let mut content = Hashing::new(content);
-            io::copy(&mut content, &mut io::sink()).map(|_| content.finish(command.to_string().as_ref()))
-        };
+        let hash = |content: &mut dyn io::Read| Fingerprint::of(content, command.to_string().as_ref());
         let mut parts: Vec<_> = command.words().map(String::from).collect();
         for file in command.files() {
             let hashed = File::open(&file).and_then(|mut file| hash(&mut file));
@@ -95,9 +92,9 @@ impl Plugin {
             return Ok(known.clone());
         }
         let failed = |error| Error::Failed(format!("cannot read the engine's own executable: {error}"));
-        let mut engine = Hashing::new(File::open("/proc/self/exe").map_err(failed)?);
-        io::copy(&mut engine, &mut io::sink()).map_err(failed)?;
-        Ok(ENGINE.get_or_init(|| engine.finish(Fingerprint::ENGINE.as_ref())).clone())
+        let engine = File::open("/proc/self/exe").and_then(|file| Fingerprint::of(file, Fingerprint::ENGINE.as_ref()));
+        let engine = engine.map_err(failed)?;
+        Ok(ENGINE.get_or_init(|| engine).clone())
     }
 
     /// Has a worker load the library and list its strategies.
