@@ -6,6 +6,7 @@ use std::process::Stdio;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::arena::{Arena, Said, assert_mentions, number, project};
+use crate::vices::vice;
 
 const BEST: &str = "./libwasteful.so,aim=3.7,stride=12,noise=10";
 /// It wastes two shots more.
@@ -207,4 +208,17 @@ fn a_tuning_that_cannot_work_is_refused() {
     assert_mentions(&refusal(&tuning("games = 20")), &["line 4", "at least 125 games"]);
     assert_mentions(&refusal("game = 'dots'\nplayer = [{ name = 'random' }]"), &["no [tune]"]);
     assert_mentions(&refusal("game = 'dots'\ntune.player = 'random'\nplayer = [{ name = 'random' }]"), &["no params"]);
+}
+
+#[test]
+fn a_disqualification_ends_a_comparison_or_a_sequential_test_of_hunters() {
+    let arena = arena();
+    let failing = format!("./libunruly.so,vice={}", vice("fail"));
+    arena.plugin("unruly").ringside(&["compare", BEST, &failing, "--out", "cut.db"]).success();
+    // Eleven boards each, and the twelfth for the first player.
+    assert_eq!(arena.stored("cut.db").games.len(), 23);
+    let config = crate::vices::hunters("battleship.boards = 5000\nsprt = {}", &["fail", "none"], "");
+    let run = arena.run(&config, &[]);
+    assert_eq!((run.games.len(), &run.report["complete"]), (22, &true.into()));
+    assert_eq!(run.standing("fail")["disqualified"], true);
 }

@@ -81,10 +81,13 @@ impl<'a> Scribe<'a> {
                 }
             }
         }
+        // After a disqualification no sample is ever whole again, so the other player need not play on alone.
+        let (plan, missing) = (&results.header.plan, GameId(self.unread.0 + sample.len() as u64));
+        let stops = stops || missing.0 < plan.games() && results.cutoffs.is_void(plan, &plan.fixture(missing));
         if stops {
             self.stop_rule = None;
-            results.stop_at(self.unread)?;
+            results.stop_at(missing)?;
         }
-        Ok(stops.then_some(self.unread))
+        Ok(stops.then_some(missing))
     }
 }

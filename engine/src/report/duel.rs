@@ -40,7 +40,9 @@ impl<'a> Answer<'a> {
     /// The figures, and then the sentence on one line.
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut blocks = vec![Block::Table(tables::standings(&self.summary, false))];
-        blocks.extend(tables::by_size(self.header, &self.summary, false).map(Block::Table));
+        blocks.extend(
+            tables::by_size(self.header, &self.summary, false).filter(|table| !table.rows.is_empty()).map(Block::Table),
+        );
         blocks.extend(notes::troubles(self.header, &self.summary));
         text::write(&blocks, out)?;
         writeln!(out, "\n{}", printable(&self.sentence()))
@@ -114,5 +116,5 @@ fn decimals(estimate: Estimate) -> usize {
     estimate
         .error
         .filter(|&error| error > 0.0)
-        .map_or(2, |error| (1.0 - error.log10().floor()).clamp(2.0, 6.0) as usize)
+        .map_or(2, |error| (1.0 - error.log10().floor()).clamp(2.0, 9.0) as usize)
 }
