@@ -222,3 +222,24 @@ fn a_disqualification_ends_a_comparison_or_a_sequential_test_of_hunters() {
     assert_eq!((run.games.len(), &run.report["complete"]), (22, &true.into()));
     assert_eq!(run.standing("fail")["disqualified"], true);
 }
+
+#[test]
+fn tune_allows_for_the_clock_where_only_time_differs() {
+    let config = "game = 'battleship'\nseed = 1\nbattleship = { size = 3, ships = { S = 2 } }
+        clock.penalty_percent_per_ms = 1e9\ntune = { player = 'unruly', params = ['one_in'], games = 3000 }
+        player = [{ plugin = './libunruly.so' }]";
+    let arena = Arena::new();
+    let said = arena.plugin("unruly").write("tune.toml", config).ringside(&["tune", "tune.toml", "--format", "json"]);
+    let confirmation = &said.success().json()["confirmation"];
+    // At this rate nearly all of the points are penalty, of which the error must hold a tenth.
+    let points = (number(&confirmation["before"]) + number(&confirmation["after"])) / 2.0;
+    assert!(number(&confirmation["gain_error"]) > 0.099 * points, "{confirmation}");
+}
+
+#[test]
+fn tune_says_why_a_player_that_always_fails_cannot_be_tuned() {
+    let config = crate::vices::hunters("tune = { player = 'fail', params = ['ms'], games = 200 }", &["fail"], "");
+    let said = Arena::new().plugin("unruly").write("tune.toml", config).ringside(&["tune", "tune.toml"]).success();
+    assert_eq!(said.stderr.matches("the first was (error) in its turn 3").count(), 1, "{}", said.stderr);
+    assert_mentions(&said.stdout, &["both the starting and the tuned params were disqualified", "Mend its faults"]);
+}

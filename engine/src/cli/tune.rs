@@ -64,7 +64,10 @@ impl Tune {
         let (verdict, chosen) = match &confirmation {
             Ok(confirmation) if confirmation.shows_gain() => (verdict(confirmation), &tuned),
             Ok(confirmation) => {
-                let advice = "Keep the starting params, which follow, or try more --games.";
+                let advice = match confirmation.before {
+                    Some(_) => "Keep the starting params, which follow, or try more --games.",
+                    None => "Mend its faults first. The starting params follow.",
+                };
                 let guess = printable(&varied(&tuner, &tuned).to_string()).into_owned();
                 (format!("{}\n{advice} The search had ended at {guess}.", verdict(confirmation)), tuner.player())
             }
@@ -115,9 +118,10 @@ fn search(tuner: &mut Tuner) -> Result<Confirmation> {
 fn verdict(confirmation: &Confirmation) -> String {
     let fresh = format!("In {} that the search never saw", counted(confirmation.games, "game"));
     let (Some(before), Some(after), Some(gain)) = (confirmation.before, confirmation.after, confirmation.gain) else {
-        return match confirmation.after {
-            Some(_) => format!("{fresh}, the starting params were disqualified, and the tuned ones were not."),
-            None => format!("{fresh}, the tuned params were disqualified."),
+        return match (confirmation.before, confirmation.after) {
+            (None, None) => format!("{fresh}, both the starting and the tuned params were disqualified."),
+            (_, None) => format!("{fresh}, the tuned params were disqualified."),
+            _ => format!("{fresh}, the starting params were disqualified, and the tuned ones were not."),
         };
     };
     let meaning = match (gain.is_clear(), gain.value > 0.0) {

@@ -7,9 +7,6 @@ use crate::referee::StopRule;
 use crate::results::{Header, Record};
 use crate::stats::{Estimate, FEWEST_SAMPLES, Moments};
 
-/// Two workers that run the same code are not charged quite alike, and more games do not cancel that. So this share of
-/// the players' mean time penalty is added to the error.
-const CLOCK_DOUBT: f64 = 0.1;
 /// Scores are whole numbers.
 const GRAIN: f64 = 1.0;
 
@@ -60,7 +57,7 @@ impl Duel {
     pub fn lead(&self) -> Option<Estimate> {
         let (lead, penalty) =
             (self.leads.cycles.confidence_sequence(self.risk, GRAIN)?, self.penalties.mean_and_variance()?.0);
-        Some(Estimate { error: lead.error.map(|error| error + CLOCK_DOUBT * penalty), ..lead })
+        Some(lead.with_clock_doubt(penalty))
     }
 
     pub fn outcome(&self) -> Outcome {

@@ -32,6 +32,12 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
+    /// Widens a gap in points by a share of the players' mean time penalty. Two workers that run the same code are not
+    /// charged quite alike, and more games do not cancel that.
+    pub fn with_clock_doubt(self, penalty: f64) -> Self {
+        Self { error: self.error.map(|error| error + 0.1 * penalty), ..self }
+    }
+
     /// Whether its interval leaves out zero.
     pub fn is_clear(self) -> bool {
         self.error.is_some_and(|error| self.value.abs() > error)

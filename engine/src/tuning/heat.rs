@@ -10,6 +10,7 @@ use crate::input::Fingerprint;
 use crate::plan::{Plan, PlayerId};
 use crate::referee::{self, Observer, Venue};
 use crate::results::{Header, Results};
+use crate::stats::Moments;
 use crate::tournament::Tournament;
 
 /// What stays the same from heat to heat.
@@ -32,6 +33,16 @@ pub(super) struct Heat<'a> {
     pub seed: Seed,
 }
 
+/// What a heat found.
+pub(super) struct Form {
+    /// Each candidate's points per game in each round, or `None` if it was disqualified.
+    pub points: Vec<Option<Vec<f64>>>,
+    /// The candidates' mean time penalty in a game.
+    pub penalty: f64,
+    /// The kind and detail of the first fault that a candidate made.
+    pub first_fault: Option<String>,
+}
+
 impl Track {
     /// How many games a candidate plays in a round on every size.
     pub fn games_per_round(&self) -> u64 {
@@ -39,8 +50,7 @@ impl Track {
         (self.opponents.len().max(1) * config.rules.sizes().len() * config.game.seats) as u64
     }
 
-    /// Each candidate's points per game in each round, or `None` if it was disqualified.
-    pub fn run(&self, heat: &Heat, observer: &mut dyn Observer) -> Result<Vec<Option<Vec<f64>>>> {
+    pub fn run(&self, heat: &Heat, observer: &mut dyn Observer) -> Result<Form> {
         let (tournament, count) = (&self.tournament, heat.candidates.len());
         let sources = || std::iter::repeat_n(self.player, count).chain(self.opponents.iter().copied());
         let mut entrants: Vec<_> = sources().map(|id| tournament.entrants[id.index()].clone()).collect();
@@ -56,14 +66,21 @@ impl Track {
             return Err(Error::Failed(format!("the opponent {name:?} is disqualified; mend it, or leave it out")));
         }
         let mut points = vec![vec![0.0; heat.rounds as usize]; count];
+        let (mut penalties, mut first_fault) = (Moments::default(), None);
         for game in results.games() {
             let game = game?;
-            let candidate = header.plan.players(game.fixture.pairing)[0].index();
-            points[candidate][game.fixture.round as usize] +=
-                game.points_of_side(&header, 0) / self.games_per_round() as f64;
+            for (seat, candidate) in header.plan.seating(&game.fixture).filter(|(_, id)| id.index() < count) {
+                let scored = game.points(&header, seat);
+                points[candidate.index()][game.fixture.round as usize] += scored / self.games_per_round() as f64;
+                penalties.add(scored - f64::from(game.base(&header, seat)));
+                if let Some(fault) = game.fault.as_ref().filter(|fault| fault.seat == seat) {
+                    first_fault.get_or_insert_with(|| format!("({}) {}", fault.kind.name(), fault.detail));
+                }
+            }
         }
         let standing = |(points, id)| (!results.cutoffs.is_disqualified(id)).then_some(points);
-        Ok(points.into_iter().zip(header.players()).map(standing).collect())
+        let points = points.into_iter().zip(header.players()).map(standing).collect();
+        Ok(Form { points, penalty: penalties.mean_and_variance().map_or(0.0, |(mean, _)| mean), first_fault })
     }
 
     /// A tournament of `sources`, the first `candidates` of whom each meet all of the rest.

@@ -6,7 +6,7 @@ mod heat;
 mod knob;
 
 use budget::Budget;
-use heat::{Heat, Track};
+use heat::{Form, Heat, Track};
 use knob::Knob;
 
 use crate::chance::Seed;
@@ -25,6 +25,7 @@ pub(crate) struct Tuner {
     search: Search,
     pub budget: Budget,
     generations_played: u64,
+    has_forfeited: bool,
 }
 
 /// The tuned params against those of the config, on fresh deals. Points are per game.
@@ -70,7 +71,7 @@ impl Tuner {
         let search = Search::new(axes, tournament.seed.0);
         let track = Track { tournament, player, opponents };
         let budget = Budget::new(&tune, &track, search.population() as u64, knobs.len() as u64)?;
-        Ok(Self { track, knobs, search, budget, generations_played: 0 })
+        Ok(Self { track, knobs, search, budget, generations_played: 0, has_forfeited: false })
     }
 
     pub fn header(&self) -> &Header {
@@ -117,7 +118,7 @@ impl Tuner {
         let Budget { rounds, ref searched_deals, .. } = self.budget;
         let (deals, first) = (searched_deals.clone(), self.generations_played * rounds);
         let heat = Heat { candidates: &distinct, rounds, deals, first, seed: self.next_seed() };
-        let points = self.track.run(&heat, observer)?;
+        let points = self.run(&heat, observer)?.points;
         let loss = |&entry: &usize| mean(&points[entry]).unwrap_or(f64::MAX);
         self.search.learn(&entries.iter().map(loss).collect::<Vec<_>>());
         self.generations_played += 1;
@@ -125,10 +126,10 @@ impl Tuner {
         Ok(points[entries[entries.len() / 2]].iter().flatten().copied().collect::<Moments>().estimate())
     }
 
-    pub fn confirm(&self, observer: &mut dyn Observer) -> Result<Confirmation> {
+    pub fn confirm(&mut self, observer: &mut dyn Observer) -> Result<Confirmation> {
         let (rounds, deals) = (self.budget.confirming_rounds, self.budget.fresh_deals.clone());
         let heat = Heat { candidates: &[self.start(), self.guess()], rounds, deals, first: 0, seed: self.next_seed() };
-        let points = self.track.run(&heat, observer)?;
+        let Form { points, penalty, .. } = self.run(&heat, observer)?;
         let gains = points[0].iter().flatten().zip(points[1].iter().flatten()).map(|(before, after)| before - after);
         // The rounds on one deal share its luck, and so make one sample.
         let mut by_deal = vec![Moments::default(); self.budget.confirming_deals as usize];
@@ -138,8 +139,19 @@ impl Tuner {
             games: 2 * rounds * self.track.games_per_round(),
             before: mean(&points[0]),
             after: mean(&points[1]),
-            gain: gains.collect::<Moments>().estimate(),
+            gain: gains.collect::<Moments>().estimate().map(|gain| gain.with_clock_doubt(penalty)),
         })
+    }
+
+    /// Plays a heat. No results are kept to look a fault up in, so the first of the whole search is told.
+    fn run(&mut self, heat: &Heat, observer: &mut dyn Observer) -> Result<Form> {
+        let form = self.track.run(heat, observer)?;
+        if let Some(fault) = form.first_fault.as_ref().filter(|_| !self.has_forfeited) {
+            self.has_forfeited = true;
+            observer
+                .warn(&format!("with some params {:?} forfeits games; the first was {fault}", self.player().name()));
+        }
+        Ok(form)
     }
 
     fn start(&self) -> Vec<f64> {
