@@ -3,14 +3,12 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
-use crate::words::printable;
+use super::labels::labels;
 
 /// The widest line of a report.
 pub(super) const WIDTH: usize = 100;
-/// A longer name loses its middle.
-const NAME_WIDTH: usize = 24;
 const GAP: &str = "  ";
 
 pub(super) struct Columns {
@@ -20,14 +18,15 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub fn new(headings: Vec<String>, names: Range<usize>) -> Self {
-        Self { rows: vec![headings], names }
-    }
-
-    /// The row has a cell for each heading.
-    pub fn push(&mut self, mut row: Vec<String>) {
-        row[self.names.clone()].iter_mut().for_each(|name| *name = shortened(&printable(name)));
-        self.rows.push(row);
+    /// Each row has a cell for each heading.
+    pub fn new(headings: &[String], rows: &[Vec<String>], names: Range<usize>) -> Self {
+        let labels = labels(rows.iter().flat_map(|row| &row[names.clone()]).map(String::as_str));
+        let labelled = |row: &Vec<String>| {
+            let mut row = row.clone();
+            row[names.clone()].iter_mut().for_each(|name| *name = labels[name.as_str()].clone());
+            row
+        };
+        Self { rows: [headings.to_vec()].into_iter().chain(rows.iter().map(labelled)).collect(), names }
     }
 
     /// Columns that do not fit go into further tables below, each of which has the names again.
@@ -64,17 +63,4 @@ impl Columns {
         };
         cells.iter().map(pad).collect()
     }
-}
-
-fn shortened(name: &str) -> String {
-    fn fitting(characters: impl Iterator<Item = char>, mut room: usize) -> Vec<char> {
-        characters
-            .take_while(|c| room.checked_sub(c.width().unwrap_or(0)).inspect(|&left| room = left).is_some())
-            .collect()
-    }
-    if name.width() <= NAME_WIDTH {
-        return name.into();
-    }
-    let (start, end) = (fitting(name.chars(), NAME_WIDTH / 2), fitting(name.chars().rev(), NAME_WIDTH / 2 - 1));
-    start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
 }

@@ -8,6 +8,7 @@ pub(crate) mod duel;
 pub(crate) mod games;
 mod html;
 mod json;
+mod labels;
 mod markdown;
 pub(crate) mod notes;
 mod precision;

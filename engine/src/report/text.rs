@@ -28,9 +28,7 @@ fn write_table(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     if !table.caption.is_empty() {
         wrap(&table.caption, "", out)?;
     }
-    let mut columns = Columns::new(table.headings.clone(), table.names.clone());
-    table.rows.iter().for_each(|row| columns.push(row.clone()));
-    columns.write(out)
+    Columns::new(&table.headings, &table.rows, table.names.clone()).write(out)
 }
 
 fn wrap(text: &str, indent: &str, out: &mut dyn Write) -> io::Result<()> {

@@ -1,0 +1,67 @@
+//! Players' names, made short enough for a table but kept apart.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::words::printable;
+
+/// A longer name loses its middle.
+const USUAL_WIDTH: usize = 24;
+/// Two names this wide still leave room for a figure.
+const MOST_WIDTH: usize = 38;
+/// How much is shown before the place at which a name first differs from the others.
+const LEAD_IN: usize = 8;
+
+/// Each name's label, in the first style that tells them all apart.
+pub(super) fn labels<'a>(names: impl Iterator<Item = &'a str>) -> HashMap<&'a str, String> {
+    let names: Vec<_> = names.unique().sorted().collect();
+    let at_width = |width| names.iter().map(|name| shortened(&printable(name), width)).collect::<Vec<_>>();
+    let plain = [USUAL_WIDTH, MOST_WIDTH].into_iter().map(at_width).find(|labels| labels.iter().all_unique());
+    let labels = plain.unwrap_or_else(|| (0..names.len()).map(|index| from_difference(&names, index)).collect());
+    names.into_iter().zip(labels).collect()
+}
+
+/// A name without most of the start that it shares with its neighbours in sorted order.
+fn from_difference(names: &[&str], index: usize) -> String {
+    let name = names[index];
+    let shared = |other: &&str| name.chars().zip(other.chars()).take_while(|(ours, theirs)| ours == theirs).count();
+    let neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(|other| names.get(other));
+    let skipped = neighbours.map(shared).max().unwrap_or(0).saturating_sub(LEAD_IN);
+    let rest: String = ['…'].into_iter().chain(name.chars().skip(skipped)).collect();
+    shortened(&printable(if skipped > 0 && name.width() > MOST_WIDTH { &rest } else { name }), MOST_WIDTH)
+}
+
+fn shortened(name: &str, width: usize) -> String {
+    fn fitting(characters: impl Iterator<Item = char>, mut room: usize) -> Vec<char> {
+        characters
+            .take_while(|c| room.checked_sub(c.width().unwrap_or(0)).inspect(|&left| room = left).is_some())
+            .collect()
+    }
+    if name.width() <= width {
+        return name.into();
+    }
+    let (start, end) = (fitting(name.chars(), width / 2), fitting(name.chars().rev(), width / 2 - 1));
+    start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn labels_of<const N: usize>(names: [&str; N]) -> [String; N] {
+        let labels = labels(names.into_iter());
+        names.map(|name| labels[name].clone())
+    }
+
+    #[test]
+    fn a_long_name_loses_its_middle_unless_that_is_where_it_differs() {
+        let [three, one] = ["density,shortest=3,lattice=0.05", "density,shortest=1,lattice=0.05"];
+        assert_eq!(labels_of([three, "random"]), ["density,shor…attice=0.05", "random"]);
+        assert_eq!(labels_of([three, one, three]), [three, one, three]);
+        let [old, new] = ["old", "new"].map(|age| format!("{}/{age}/target/release/libmine.so", "x".repeat(30)));
+        let expected = ["…xxxxxxx/old/target/release/libmine.so", "…xxxxxxx/new/target/release/libmine.so"];
+        assert_eq!(labels_of([&old, &new]), expected);
+    }
+}
