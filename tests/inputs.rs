@@ -143,6 +143,7 @@ fn a_config_error_points_at_its_line_and_gives_the_cure() {
         ("[clock]\nkind = 'wal'", "did you mean \"wall\"?"),
         ("seed = 4", "move it to the top of the file"),
         ("[dots]\nrounds = 4", "move it under [schedule]"),
+        ("[dots]\nboards = 4", "if the game is Battleship, and otherwise remove it"),
         ("[schedule]\nrounds = '4'", "drop the quotes"),
         ("[schedule]\nrounds = 10,000", "write numbers like 10000"),
         ("[schedule]\nrounds: 4", "write key = value"),

@@ -71,11 +71,11 @@ fn a_forfeit_shows_the_offending_move_and_the_reason() {
     let (arena, run) = first_lines(3, &["-DSTOPS"]);
     let id = run.faults("bo\x1b[2J")[0].0["id"].to_string();
     let text = arena.ringside(&["replay", &run.file, &id, "--end"]).success().stdout;
-    assert_mentions(&text, &["X", "tried the turn", "(illegal)", "the player must draw again", "4 squares"]);
+    assert_mentions(&text, &["X", "tried to play", "(illegal)", "the player must draw again", "4 squares"]);
 
     let run = arena.plugin("unruly").run(&hunters("[battleship]\nboards = 1", &["off-board"], ""), &[]);
     let mut pty = Pty::start(arena.command(&["replay", &run.file, "0", "--end"]), 24, 80);
-    pty.shows(&["tried the turn 100", "Forfeit by off-board (illegal)", "cell 100 is off the board"]);
+    pty.shows(&["tried to play 100", "Forfeit by off-board (illegal)", "cell 100 is off the board"]);
 }
 
 #[test]

@@ -59,14 +59,17 @@ fn home_of(key: &str) -> Option<String> {
         return Some("to the top of the file, above the first [table]".into());
     }
     let defaults = GAMES.iter().filter_map(|game| Config::from_flags("", game, toml::Table::new()).ok());
-    let mut homes: Vec<_> = defaults.flat_map(|config| config.tables()).collect();
+    let tables_of = |config: Config| config.tables().into_iter().map(move |(title, keys)| (config.game, title, keys));
+    let mut homes: Vec<_> = defaults.flat_map(tables_of).collect();
     // A near miss in one game's table may be a key of another's: `size` and `sizes`.
-    let is_ambiguous = |(_, keys): &(_, toml::Table)| keys.keys().any(|other| strsim::levenshtein(other, key) == 1);
-    if homes.iter().any(is_ambiguous) {
+    if homes.iter().any(|(.., keys)| keys.keys().any(|other| strsim::levenshtein(other, key) == 1)) {
         return None;
     }
-    homes.retain(|(_, keys)| keys.contains_key(key));
-    homes.first().map(|(title, _)| format!("under [{title}]"))
+    homes.retain(|(.., keys)| keys.contains_key(key));
+    match homes[..] {
+        [(game, title, _)] => Some(format!("under [{title}] if the game is {}, and otherwise remove it", game.title)),
+        _ => homes.first().map(|(_, title, _)| format!("under [{title}]")),
+    }
 }
 
 /// The game, once no table has been found that it would ignore.

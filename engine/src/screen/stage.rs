@@ -104,7 +104,7 @@ impl<'a> Stage<'a> {
                 let skipped = moves.len().saturating_sub(REFUSED_MOVES);
                 let words = moves[skipped..].iter().map(u32::to_string);
                 let words: Vec<_> = (skipped > 0).then(|| "…".into()).into_iter().chain(words).collect();
-                name(*seat).and(format!(" tried the turn {}", words.join(", ")), Ink::Plain)
+                name(*seat).and(format!(" tried to play {}", words.join(", ")), Ink::Plain)
             }
             (None, Some((seat, deed))) => name(seat).and(format!(" {deed}"), Ink::Plain),
             (None, None) => Row::default(),

@@ -2,6 +2,8 @@
 
 use ringside_sdk::battleship::{Cell, Placement, Rules as Sea, Ship};
 
+use crate::words::counted;
+
 pub(super) fn word(placement: Placement) -> u32 {
     (u32::from(placement.first) << 5) | u32::from(placement.step)
 }
@@ -48,7 +50,8 @@ pub(super) fn parse(sea: &Sea, marks: &str) -> Result<Vec<u32>, String> {
     let (rows, cols, count, length) = (sea.rows(), sea.cols(), sea.cell_count(), marks.len());
     if length != count {
         return Err(format!(
-            "the line has {length} characters, but a {rows}x{cols} board has {count}; write them on one line, or on {rows} lines of {cols}"
+            "the line has {}, but a {rows}x{cols} board has {count}; write them on one line, or on {rows} lines of {cols}",
+            counted(length as u64, "character")
         ));
     }
     let mut cells = vec![Vec::new(); sea.ships().len()];

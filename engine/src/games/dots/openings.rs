@@ -81,6 +81,9 @@ impl Listed {
 }
 
 fn parse(row: &str) -> Result<Vec<u32>, String> {
+    if row.split_once(']').is_some_and(|(_, rest)| rest.contains('[')) {
+        return Err("the line holds several lists; write each opening on a line of its own".into());
+    }
     let words = row.split(|c: char| c.is_whitespace() || ",;[]\"".contains(c)).filter(|word| !word.is_empty());
     words
         .map(|word| {
@@ -118,6 +121,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn several_lists_on_a_line_do_not_pass_for_one_opening() {
+        assert!(parse("[[3,17],[5,6]]").unwrap_err().contains("several lists"));
+        assert_eq!(parse("[[3,17],"), Ok(vec![3, 17]));
+    }
 
     proptest! {
         #![proptest_config(crate::seeded(1000))]

@@ -26,7 +26,7 @@ export function signed(value, decimals) {
 /** @type {(estimate: Estimate, decimals: number) => string} */
 export function margin({ value, error }, decimals) {
   if (value === null) return "";
-  return `±\u00a0${error === null ? "∞" : figure(error, decimals)}`;
+  return `±\u00a0${error === null ? "?" : figure(error, decimals)}`;
 }
 
 /** @type {(count: number, noun: string) => string} */
