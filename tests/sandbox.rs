@@ -80,3 +80,11 @@ fn a_plugin_that_needs_its_own_library_is_told_to_leave_the_sandbox_and_then_fin
     let mut from_search_path = arena.write("test.toml", config).command(&["run", "test.toml"]);
     Said::from(from_search_path.env("LD_LIBRARY_PATH", arena.path("bots")).output().unwrap()).success();
 }
+
+#[test]
+fn a_plugins_own_allocator_is_never_handed_the_c_librarys_memory() {
+    let arena = Arena::new();
+    arena.plugin_as("wasteful.c", &["-DOWN_HEAP", "-fno-builtin", "-O0"], "libwasteful.so");
+    let run = arena.run("game = 'battleship'\nbattleship.boards = 3\nplayer = [{ plugin = 'libwasteful.so' }]", &[]);
+    assert_eq!(run.faults("wasteful"), []);
+}

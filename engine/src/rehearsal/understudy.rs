@@ -89,8 +89,8 @@ fn in_process(
 ) -> Result<Rehearsal> {
     // The file itself is loaded, and not a snapshot, so that a debugger finds its symbols.
     let path = plugin.path().unwrap_or("the built-in strategy".as_ref()).to_owned();
-    let library =
-        plugin.path().map_or_else(Library::built_in, Library::load).map_err(|reason| unfit(&path, &reason))?;
+    let library = plugin.path().map_or_else(Library::built_in, |path| Library::load(path, plugin.can_bind_itself()));
+    let library = library.map_err(|reason| unfit(&path, &reason))?;
     let (data, length) = match &player.data {
         Some(data) => aligned(&data.value).map(|(words, length)| (Some(words), length))?,
         None => (None, 0),

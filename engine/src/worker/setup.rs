@@ -17,6 +17,8 @@ pub(super) struct Setup {
     pub memory_bytes: u64,
     /// The inherited snapshot of the library, or `None` for the built-in strategies.
     pub library: Option<RawFd>,
+    /// Whether the library's calls go to its own functions before the C library's.
+    pub binds_itself: bool,
     /// The program to run in place of any library.
     pub command: Option<CommandLine>,
     /// Libraries outside the system's folders that it needs.

@@ -34,13 +34,13 @@ impl Library {
     }
 
     /// Runs the library's constructors, so the caller must be a worker or mean to trust it.
-    pub fn load(path: &Path) -> Result<Self, String> {
+    pub fn load(path: &Path, binds_itself: bool) -> Result<Self, String> {
+        let flags = RTLD_NOW | RTLD_LOCAL | if binds_itself { own_names_first() } else { 0 };
         // SAFETY: none can be promised of a stranger's code, which is why it gets a process of its own.
-        let library =
-            unsafe { unix::Library::open(Some(path), RTLD_NOW | RTLD_LOCAL | own_names_first()) }.map_err(|error| {
-                let cause = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
-                explained(&cause.replace(&format!("{}: ", path.display()), ""))
-            })?;
+        let library = unsafe { unix::Library::open(Some(path), flags) }.map_err(|error| {
+            let cause = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
+            explained(&cause.replace(&format!("{}: ", path.display()), ""))
+        })?;
         let library = ManuallyDrop::new(library);
         // SAFETY: the ABI gives the symbol this type.
         match unsafe { library.get::<abi::Entry>(abi::ENTRY_NAME) } {

@@ -105,8 +105,9 @@ pub(crate) fn serve(parent: Pid) -> io::Result<()> {
     link.send(&mut Outbox::json(&Hello { pid: std::process::id() as i32, missing_protections })?)?;
 
     // From here on, the plugin's code may have run.
-    let library =
-        setup.library.map_or_else(Library::built_in, |file| Library::load(format!("/proc/self/fd/{file}").as_ref()));
+    let library = setup.library.map_or_else(Library::built_in, |file| {
+        Library::load(format!("/proc/self/fd/{file}").as_ref(), setup.binds_itself)
+    });
     let Some(terms) = &setup.terms else {
         let loaded: Loaded = library.map(|library| library.offers());
         return link.send(&mut Outbox::json(&loaded)?);

@@ -2,6 +2,7 @@
 
 use goblin::elf::Elf;
 use goblin::elf::header::{self, machine_to_str};
+use goblin::elf::program_header::PT_LOAD;
 use goblin::elf::section_header::SHN_UNDEF;
 
 #[cfg(target_arch = "x86_64")]
@@ -18,6 +19,10 @@ pub(super) struct Needs {
     pub libraries: Vec<String>,
     /// Where it says to look for them, perhaps in terms of `$ORIGIN`.
     pub folders: Vec<String>,
+    /// The size of its writable segments.
+    pub static_bytes: u64,
+    /// Whether it defines `malloc` and `free`, or links a library that does.
+    pub brings_allocator: bool,
 }
 
 /// The library's needs, or why it cannot be a plugin on this machine.
@@ -46,11 +51,16 @@ pub(super) fn inspect(bytes: &[u8]) -> Result<Needs, String> {
     }
     let elf = Elf::parse(bytes).map_err(|_| "it is damaged or cut short; copy or build it again")?;
     let defined = elf.dynsyms.iter().filter(|symbol| symbol.st_shndx != SHN_UNDEF as usize);
-    check_exports(&defined.filter_map(|symbol| elf.dynstrtab.get_at(symbol.st_name)).collect::<Vec<_>>())?;
+    let exports: Vec<_> = defined.filter_map(|symbol| elf.dynstrtab.get_at(symbol.st_name)).collect();
+    check_exports(&exports)?;
+    let writable = elf.program_headers.iter().filter(|segment| segment.p_type == PT_LOAD && segment.is_write());
     let folders = elf.runpaths.iter().chain(&elf.rpaths).flat_map(|list| list.split(':'));
     Ok(Needs {
         libraries: elf.libraries.iter().map(|&name| name.into()).collect(),
         folders: folders.map(String::from).collect(),
+        static_bytes: writable.map(|segment| segment.p_memsz).fold(0, u64::saturating_add),
+        brings_allocator: ["malloc", "free"].iter().any(|name| exports.contains(name))
+            || elf.libraries.iter().any(|name| name.contains("malloc")),
     })
 }
 

@@ -44,6 +44,18 @@ impl Quarters {
     fn memory_bytes(&self) -> u64 {
         self.memory_mb << 20
     }
+
+    /// The kernel's limit misses a library's zeroed data, which the loader maps over a range that it has reserved.
+    fn admit(&self, bytes: u64) -> Result<(), Trouble> {
+        if bytes <= self.memory_bytes() {
+            return Ok(());
+        }
+        let (taken, limit) = (bytes.div_ceil(1 << 20), self.memory_mb);
+        let cause = format!(
+            "with its static data it takes {taken} MB, and the limit is {limit} MB; shrink its arrays, or raise `memory_mb`"
+        );
+        Err(Trouble::Died(Death::new(FaultKind::Memory, cause)))
+    }
 }
 
 /// All that it takes to start a worker for one player.
@@ -73,14 +85,7 @@ impl Worker {
         let Entrant { plugin, data, quarters, terms, .. } = entrant;
         let (process, _) = Process::load(plugin, quarters, data.as_deref(), Some(terms))?;
         let (cpu_ns, opened) = (process.cpu_ns(), procfs::footprint(process.pid()));
-        // The kernel's limit misses a library's zeroed data, which the loader maps over a range that it has reserved.
-        if opened.writable > quarters.memory_bytes() {
-            let (taken, limit) = (opened.writable.div_ceil(1 << 20), quarters.memory_mb);
-            let cause = format!(
-                "with its static data it takes {taken} MB, and the limit is {limit} MB; shrink its arrays, or raise `memory_mb`"
-            );
-            return Err(Trouble::Died(Death::new(FaultKind::Memory, cause)));
-        }
+        quarters.admit(opened.writable)?;
         Ok(Self { process, terms: terms.clone(), ledger: Ledger::for_this_machine(), cpu_ns, run_delays_ns: 0, opened })
     }
 

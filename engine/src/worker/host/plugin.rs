@@ -84,6 +84,16 @@ impl Plugin {
             .find(|name| runtimes.iter().any(|start| name.starts_with(start)))
     }
 
+    /// Whether its calls can go to its own functions first. An allocator of its own would then be handed memory from
+    /// the C library's.
+    pub fn can_bind_itself(&self) -> bool {
+        !self.needs.brings_allocator
+    }
+
+    pub(super) fn static_bytes(&self) -> u64 {
+        self.needs.static_bytes
+    }
+
     pub fn fingerprint(&self) -> Result<Fingerprint> {
         static ENGINE: OnceLock<Fingerprint> = OnceLock::new();
         let of_library = self.snapshot.as_ref().map(|snapshot| &snapshot.fingerprint);

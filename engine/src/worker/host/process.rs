@@ -58,6 +58,7 @@ impl Process {
         data: Option<&Snapshot>,
         terms: Option<&Terms>,
     ) -> Result<(Self, Vec<Offer>), Trouble> {
+        quarters.admit(plugin.static_bytes())?;
         let failed = |cause: String| Error::Failed(format!("cannot start a worker: {cause}"));
         let (mut process, mut setup) =
             Self::spawn(plugin, quarters, data, terms).map_err(|error| failed(error.to_string()))?;
@@ -91,6 +92,7 @@ impl Process {
             isolation: quarters.isolation,
             memory_bytes: quarters.memory_bytes(),
             library: library.as_ref().map(AsRawFd::as_raw_fd),
+            binds_itself: plugin.can_bind_itself(),
             command: plugin.command().cloned(),
             dependencies: plugin.dependencies.iter().map(Into::into).collect(),
             data: data.as_ref().map(AsRawFd::as_raw_fd),
