@@ -37,7 +37,7 @@ fn each_fault_of_a_c_plugin_forfeits_only_its_own_game_among_many_open() {
         ("garble", "crash", &["garbled"]),
         ("hoard", "memory", &["64 MB"]),
         ("fail", "error", &["returned -5", "out of ideas"]),
-        ("off-board", "illegal", &["cell 100 is off the board"]),
+        ("off-board", "illegal", &["cell 100 is off the board", "aiming high"]),
         ("two-shots", "illegal", &["2 moves"]),
         ("stuck", "stuck", &["2000 shots"]),
         ("crash-in-end", "crash", &["in `end`", "SIGABRT"]),

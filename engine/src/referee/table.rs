@@ -141,7 +141,7 @@ impl<'a> Table<'a> {
             }
             Ok(()) => {
                 self.apply_reply(side, &mut running, limit.as_nanos() as u64);
-                if open == 1 && !self.games[first].parts[side].open {
+                if open > 1 || !self.games[first].parts[side].open {
                     running.forget_output();
                 }
                 if self.must_play_alone(side, &running) && open > 1 {

@@ -27,15 +27,13 @@ pub(super) fn run(link: &mut Link, terms: &Terms, callee: &mut dyn Callee, clock
             let (slot, call) = Call::decode(Entry::take(&mut calls)?)?;
             let result = callee.call(slot, call, &mut moves);
             let value = stopwatch.lap();
-            if result < 0 {
-                starved |= last_words::allocation_failed();
-                startup::flush_output();
-            }
+            starved |= result < 0 && last_words::allocation_failed();
             let written = if matches!(call, Call::Play { .. }) { moves.get(..result as usize) } else { None };
             reply.push(Entry { head: result as u32, value, words: written.unwrap_or_default() });
         }
         reply.push(Entry { head: starved.into(), value: stopwatch.other_threads(), words: &[] });
         link.inbox.advance();
+        startup::flush_output();
         link.send(&mut reply)?;
     }
     Ok(())
