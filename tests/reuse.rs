@@ -68,9 +68,11 @@ fn a_command_is_reused_only_in_its_own_folder_and_if_it_names_a_file() {
     let config = |command: &str, folder: &str| {
         format!("game = 'battleship'\nbattleship.boards = 3\nplayer = [{{ command = {command}, folder = '{folder}' }}]")
     };
-    for (command, folder, reused) in
-        [("['sh', 'talker.sh']", "a", 3), ("['sh', 'talker.sh']", "b", 0), ("['sh', '-c', '. ./talker.sh']", "a", 0)]
-    {
+    for (command, folder, reused) in [
+        ("['sh', 'talker.sh']", "a", 3),
+        ("['sh', 'talker.sh']", "b", 0),
+        ("['/bin/sh', '-c', '. ./talker.sh']", "a", 0),
+    ] {
         let old = arena.run(&config(command, "a"), &[]);
         assert_eq!(copies(&arena.run(&config(command, folder), &["--reuse", &old.file]), &old), reused, "{command}");
     }

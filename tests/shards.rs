@@ -163,6 +163,6 @@ fn shards_of_one_command_merge_wherever_each_machine_keeps_it() {
         let config = format!("game = 'battleship'\nseed = 1\nbattleship.boards = 4\n{player}");
         arena.write(&format!("{index}/talker.sh"), TALKER).run(&config, &["--shard", &format!("{index}/2")])
     };
-    merge(&arena, &[&shard("1"), &shard("2")], "all.db").success();
+    assert_mentions(&merge(&arena, &[&shard("1"), &shard("2")], "all.db").success().stderr, &["different folders"]);
     assert_eq!(arena.stored("all.db").games.len(), 4);
 }

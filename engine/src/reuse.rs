@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::config::{CommandLine, Isolation, Program};
+use crate::config::{CommandLine, Isolation};
 use crate::error::Result;
 use crate::games::{Dealer, Size};
 use crate::plan::{Fixture, PlayerId};
@@ -45,8 +45,8 @@ impl<'a> Reuse<'a> {
         let twins = old.header.players().into_group_map_by(|&id| Identity::of(&old.header, id));
         let namesake = |id| {
             let identity = Identity::of(new, id);
-            // Nothing could show that a command which names no file has changed.
-            let is_traceable = identity.command.is_none_or(|command| command.files().next().is_some());
+            // Otherwise nothing could show that it has changed.
+            let is_traceable = identity.command.is_none_or(CommandLine::names_its_code);
             let twins = twins.get(&identity).filter(|_| is_traceable)?;
             twins.iter().copied().find_or_first(|&twin| old.header.name(twin) == new.name(id))
         };
@@ -120,10 +120,7 @@ impl<'a> Identity<'a> {
     fn of(header: &'a Header, id: PlayerId) -> Self {
         let (player, build) = (&header.config.players[id.index()], &header.manifest.builds[id.index()]);
         Self {
-            command: match &player.program.value {
-                Program::Command(command) => Some(command),
-                _ => None,
-            },
+            command: player.command(),
             plugin: &build.plugin.sha256,
             data: build.data.as_ref().map(|data| data.sha256.as_str()),
             strategy: player.strategy.as_ref().map(|strategy| strategy.value.as_str()),

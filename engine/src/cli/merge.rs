@@ -43,6 +43,14 @@ impl Merge {
         if let Some(warning) = merged.header.manifest.processors_warning() {
             console::say(format_args!("warning: {warning}"));
         }
+        for (index, player) in merged.header.config.players.iter().enumerate() {
+            if parts.iter().any(|part| part.header.config.players[index].command() != player.command()) {
+                console::say(format_args!(
+                    "warning: {:?} ran in different folders, and only the files that its command names were compared",
+                    player.name()
+                ));
+            }
+        }
         Ok(writeln!(
             out,
             "{}: {} from {}",

@@ -60,9 +60,23 @@ impl CommandLine {
     /// The files that it names, also as `--option=FILE`. A program that is looked for on the PATH is not one of them.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let program = Some(self.program.as_str()).filter(|program| program.contains('/'));
-        let arguments = self.arguments.iter().flat_map(|word| [Some(&word[..]), word.split_once('=').map(|it| it.1)]);
-        let paths = program.into_iter().chain(arguments.flatten()).map(|word| self.folder.join(word));
-        paths.filter(|path| path.is_file()).map(|path| path.components().collect())
+        program.and_then(|program| self.file(program)).into_iter().chain(self.files_in_arguments())
+    }
+
+    /// Whether its code is likely to be among its files, which is not so for `/usr/bin/java Main`.
+    pub fn names_its_code(&self) -> bool {
+        let is_own = self.arguments.is_empty() || Path::new(&self.program).parent() == Some(".".as_ref());
+        self.files_in_arguments().next().is_some() || is_own && self.files().next().is_some()
+    }
+
+    fn files_in_arguments(&self) -> impl Iterator<Item = PathBuf> {
+        let words = self.arguments.iter().flat_map(|word| [Some(&word[..]), word.split_once('=').map(|it| it.1)]);
+        words.flatten().filter_map(|word| self.file(word))
+    }
+
+    fn file(&self, word: &str) -> Option<PathBuf> {
+        let path = self.folder.join(word);
+        path.is_file().then(|| path.components().collect())
     }
 }
 

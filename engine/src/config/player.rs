@@ -134,6 +134,13 @@ impl PlayerConfig {
         Ok(Self { strategy, params, ..Self::new(Located::new(program, place)) })
     }
 
+    pub fn command(&self) -> Option<&CommandLine> {
+        match &self.program.value {
+            Program::Command(command) => Some(command),
+            _ => None,
+        }
+    }
+
     /// The name, which every player has once the roster is settled.
     pub fn name(&self) -> &str {
         self.name.as_ref().map_or("", |name| &name.value)
