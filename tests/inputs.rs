@@ -238,3 +238,11 @@ fn a_tournament_at_the_limits_is_accepted() {
         assert_mentions(&said.stdout, &["1,000,000,000 games"]);
     }
 }
+
+#[test]
+fn openings_saved_as_indented_json_are_not_read_as_one_line_each() {
+    let arena = Arena::new();
+    arena.write("o.txt", "[\n  [\n    3,\n    17\n  ]\n]\n");
+    let refusal = arena.refuse(format!("game = 'dots'\ndots.openings = 'o.txt'\n{TWO_PLAYERS}"));
+    assert_mentions(&refusal, &["o.txt, line 3", "several lines"]);
+}

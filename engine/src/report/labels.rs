@@ -14,12 +14,13 @@ const MOST_WIDTH: usize = 38;
 /// How much is shown before the place at which a name first differs from the others.
 const LEAD_IN: usize = 8;
 
-/// Each name's label, in the first style that tells them all apart.
+/// Each name's label, in the first style that tells them all apart. The last resort is the whole name.
 pub(super) fn labels<'a>(names: impl Iterator<Item = &'a str>) -> HashMap<&'a str, String> {
     let names: Vec<_> = names.unique().sorted().collect();
     let at_width = |width| names.iter().map(|name| shortened(&printable(name), width)).collect::<Vec<_>>();
-    let plain = [USUAL_WIDTH, MOST_WIDTH].into_iter().map(at_width).find(|labels| labels.iter().all_unique());
-    let labels = plain.unwrap_or_else(|| (0..names.len()).map(|index| from_difference(&names, index)).collect());
+    let differences = (0..names.len()).map(|index| from_difference(&names, index)).collect();
+    let styles = [at_width(USUAL_WIDTH), at_width(MOST_WIDTH), differences];
+    let labels = styles.into_iter().find(|labels| labels.iter().all_unique()).unwrap_or_else(|| at_width(usize::MAX));
     names.into_iter().zip(labels).collect()
 }
 
@@ -63,5 +64,7 @@ mod tests {
         let [old, new] = ["old", "new"].map(|age| format!("{}/{age}/target/release/libmine.so", "x".repeat(30)));
         let expected = ["…xxxxxxx/old/target/release/libmine.so", "…xxxxxxx/new/target/release/libmine.so"];
         assert_eq!(labels_of([&old, &new]), expected);
+        let [a, b, c, d] = [(1, 1), (1, 2), (2, 1), (2, 2)].map(|(x, y)| format!("{0}{x}{0}{y}{0}", "-".repeat(30)));
+        assert_eq!(labels_of([&a, &b, &c, &d]), [a, b, c, d]);
     }
 }

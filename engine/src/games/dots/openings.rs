@@ -56,8 +56,13 @@ impl Listed {
     /// Reads a file whose every opening must be legal on each of the grids.
     pub fn read(path: &Path, grids: &[Grid]) -> Result<Self> {
         let (mut lines, mut starts) = (Vec::new(), vec![0]);
+        let mut is_in_list = false;
         let file = Rows::read(path, |row| {
             let opening = parse(row.text)?;
+            if is_in_list && !opening.is_empty() && !row.text.contains('[') {
+                return Err("a [list] runs over several lines; write each opening on one line".to_owned().into());
+            }
+            is_in_list = row.text.rmatches(['[', ']']).next().map_or(is_in_list, |bracket| bracket == "[");
             for &grid in grids {
                 Match::after_opening(grid, &opening).map_err(|cause| {
                     format!("on {}x{} dots, {cause}; mend the opening, or change `sizes`", grid.rows(), grid.cols())
