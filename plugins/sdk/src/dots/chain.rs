@@ -41,8 +41,12 @@ impl Board {
         self.grid().sides(square).into_iter().filter(|&line| !self.is_drawn(line))
     }
 
-    /// The chain that this free line lies in. Its length is 0 if neither square beside the line has two sides drawn.
+    /// The chain that this line lies in. Its length is 0 if the line is drawn, or if neither square beside it has two
+    /// sides drawn.
     pub fn chain(&self, line: Line) -> Chain {
+        if self.is_drawn(line) {
+            return Chain { length: 0, is_loop: false, opening: line };
+        }
         self.trace(line, |_| {})
     }
 
@@ -123,6 +127,12 @@ mod tests {
     fn four_squares_inside_a_rim_are_one_loop() {
         let chains = board(3, 3, &RIM_OF_FOUR_SQUARES).chains();
         assert_eq!(chains.iter().map(|chain| (chain.length, chain.is_loop)).collect::<Vec<_>>(), [(4, true)]);
+    }
+
+    #[test]
+    fn a_drawn_line_lies_in_no_chain_even_beside_a_loop() {
+        let ring = board(3, 3, &RIM_OF_FOUR_SQUARES);
+        assert_eq!(RIM_OF_FOUR_SQUARES.map(|line| ring.chain(Line(line)).length), [0; 8]);
     }
 
     #[test]
