@@ -34,6 +34,18 @@ macro_rules! numbers {
 numbers!(abi::PARAM_INTEGER => u8, u16, u32, u64, usize, i8, i16, i32, i64);
 numbers!(0 => f32, f64);
 
+/// A literal as the host is shown it. An integer goes through its own type, so that one which does not fit is an error.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! declared_number {
+    (f32, $literal:literal) => {
+        $literal as f64
+    };
+    ($kind:ident, $literal:literal) => {
+        $literal as $kind as f64
+    };
+}
+
 /// Declares a struct of params, each with its help line, type, default and bounds.
 ///
 /// Ringside checks a config against the bounds, and `ringside tune` searches within them.
@@ -46,17 +58,31 @@ numbers!(0 => f32, f64);
 ///         depth: u32 = 3, 1..=10;
 ///         /// How much it likes the rim
 ///         rim: f64 = 0.5, -1.0..=1.0;
+///         /// How many positions it may look at
+///         nodes: u64 = 1000, 1..=10_000_000_000;
 ///     }
 /// }
 ///
 /// assert_eq!(Knobs::default().depth, 3);
+/// assert_eq!(<Knobs as ringside_sdk::Params>::DECLARED[2].max, 1e10);
+/// ```
+///
+/// The bounds must fit the type:
+///
+/// ```compile_fail
+/// ringside_sdk::params! {
+///     struct Knobs {
+///         /// How many moves it looks ahead
+///         depth: u8 = 3, 1..=1000;
+///     }
+/// }
 /// ```
 #[macro_export]
 macro_rules! params {
     (
         $(#[$attribute:meta])*
         $visibility:vis struct $name:ident {
-            $($(#[doc = $about:literal])+ $field:ident: $kind:ty = $default:literal, $min:literal..=$max:literal;)+
+            $($(#[doc = $about:literal])+ $field:ident: $kind:ident = $default:literal, $min:literal..=$max:literal;)+
         }
     ) => {
         $(#[$attribute])*
@@ -75,9 +101,9 @@ macro_rules! params {
             const DECLARED: &'static [$crate::abi::Param] = &[$($crate::abi::Param {
                 name: concat!(stringify!($field), "\0").as_ptr().cast(),
                 about: concat!($($about,)+ "\0").as_ptr().cast(),
-                value: $default as f64,
-                min: $min as f64,
-                max: $max as f64,
+                value: $crate::declared_number!($kind, $default),
+                min: $crate::declared_number!($kind, $min),
+                max: $crate::declared_number!($kind, $max),
                 flags: <$kind as $crate::Number>::FLAGS,
             }),+];
 
