@@ -190,3 +190,24 @@ fn a_closed_pipe_is_no_error() {
     BufReader::new(games.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
     assert_eq!(Said::from(games.wait_with_output().unwrap()).success().stderr, "");
 }
+
+#[test]
+fn a_closed_pipe_does_not_turn_a_failing_verdict_into_success() {
+    let arena = Arena::new();
+    arena.write("libtext.so", "hello");
+    for arguments in [&["check", "libtext.so"][..], &["compare", "greedy", "chains", "--fail-if-worse", "--seed", "1"]]
+    {
+        let (_, unread) = std::io::pipe().unwrap();
+        let status = arena.command(arguments).stdout(unread).stderr(Stdio::null()).status().unwrap();
+        assert_eq!(status.code(), Some(1), "{arguments:?}");
+    }
+}
+
+#[test]
+fn an_interrupt_leaves_no_short_boards_file() {
+    let arena = Arena::new();
+    let mut child = arena.command(&["boards", "generate", "--count", "100000000", "--out", "b.txt"]).spawn().unwrap();
+    wait_until("the file is there", || arena.path("b.txt").exists());
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert_eq!((child.wait().unwrap().code(), arena.path("b.txt").exists()), (Some(130), false));
+}

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::games::battleship::{Battleship, Style};
 use crate::games::{MAX_GAMES, Rules};
 use crate::input::{Document, paths};
+use crate::linux::signals;
 use crate::words::{counted, printable};
 
 /// Write and check Battleship boards files
@@ -70,12 +71,16 @@ impl Generate {
         let dealer = rules.dealer(seed)?;
         let write = |out: &mut dyn Write| -> Result<()> {
             for round in 0..self.count {
+                if signals::interrupted() {
+                    return Err(Error::Interrupted);
+                }
                 // The contest's form ends each line in CR LF.
                 write!(out, "{}\r\n", rules.board_text(&dealer.deal(0, round.into())?))?;
             }
             Ok(out.flush()?)
         };
         if let Some(path) = &self.out {
+            let _deferral = signals::Deferral::new();
             let refused =
                 |error| Error::at(path.display(), format_args!("cannot create it: {error}; choose another --out"));
             write(&mut BufWriter::new(File::create_new(path).map_err(refused)?))

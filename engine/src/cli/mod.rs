@@ -90,7 +90,8 @@ pub fn command_line() -> ExitCode {
     crate::serve_if_worker();
     let command = Cli::parse().command;
     signals::catch_interrupts();
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+    let has_verdict = matches!(command, Command::Check(_) | Command::Compare(_) | Command::Debug(_));
+    let mut out = BufWriter::with_capacity(1 << 16, console::Stdout { outlives_reader: has_verdict });
     let done = command.execute(&mut out);
     let flushed = out.flush().map_err(Error::from);
     match done.and(flushed) {
