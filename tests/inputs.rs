@@ -48,6 +48,7 @@ fn boards_read_the_same_however_they_are_saved_and_laid_out() {
     let mut files = savings(&format!("{}\n\n{mirrored}\n", GRID.join("\n")));
     files.push(format!("{board}\r\n{mirrored}\r\n").into());
     files.push(format!("{}\n\"{mirrored}\"", joined(" ")).into());
+    files.push(format!("\"sep=;\"\n{board}\n{mirrored}").into());
     files.push(format!("sep=;\n{}\n;;;;;;;;;\n{mirrored};;;", joined(";")).into());
     for file in files {
         arena.write("mes planches/été.txt", &file);

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::arena::{Arena, assert_mentions, list, number};
+use crate::vices::hunters;
 
 const HOSTILE: &str = "game = 'dots'\nseed = 1\ndots.sizes = [4]\nschedule.rounds = 10
     player = [{ name = '=1+1', strategy = 'greedy' }, { name = 'a|b, \"é\" <i>', strategy = 'random' }]";
@@ -159,4 +160,13 @@ fn a_hunter_loses_the_boards_on_which_another_needs_fewer_shots() {
     let sheet = text(&arena, &["games", &run.file, "--player", "density", "--lost", "--format", "csv"]);
     assert!(lost > 0 && sheet.starts_with("id,game,round,rows,cols,board,seat,player,shots,"), "{sheet}");
     assert_eq!(sheet.lines().count(), 1 + lost);
+}
+
+#[test]
+fn a_hunter_loses_no_board_to_one_that_is_disqualified() {
+    let arena = Arena::new();
+    let config = hunters("battleship.boards = 300", &["fail"], ", one_in = 10") + "[[player]]\nname = 'random'";
+    let run = arena.plugin("unruly").run(&config, &[]);
+    assert_eq!(run.standing("fail")["disqualified"], true);
+    assert_eq!(text(&arena, &["games", &run.file, "--player", "random", "--lost"]), "");
 }

@@ -92,7 +92,12 @@ fn content(line: &str) -> Result<Option<&str>, RowError> {
     // A byte order mark turns up inside files that were joined.
     let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | DOS_END));
     // Excel may name its separator on a line of its own, and saves an empty row as separators alone.
-    let is_empty = text.strip_prefix("sep=").unwrap_or(text).chars().all(|c| c.is_whitespace() || ",;\"".contains(c));
+    let is_empty = text
+        .trim_start_matches('"')
+        .strip_prefix("sep=")
+        .unwrap_or(text)
+        .chars()
+        .all(|c| c.is_whitespace() || ",;\"".contains(c));
     Ok((!is_empty && !is_fence(text)).then_some(text))
 }
 

@@ -29,13 +29,15 @@ pub(crate) struct Filter {
 }
 
 impl Filter {
-    fn apply(&self, header: &Header, mut sample: Vec<Record>) -> Vec<Record> {
-        let least_base = sample.iter().map(|game| game.base(header, game.fixture.seat(0))).min();
+    fn apply(&self, results: &Results, mut sample: Vec<Record>) -> Vec<Record> {
+        let header = &results.header;
+        let counts = |game: &&Record| !results.cutoffs.is_disqualified(header.plan.players(game.fixture.pairing)[0]);
+        let least_base = sample.iter().filter(counts).map(|game| game.base(header, game.fixture.seat(0))).min();
         sample.retain(|game| {
             header.plan.seating(&game.fixture).any(|(seat, player)| {
                 let forfeited = game.fault_of(seat).is_some();
                 let beaten = match header.config.game.seats {
-                    1 => Some(game.base(header, seat)) > least_base,
+                    1 => least_base.is_some_and(|least| game.base(header, seat) > least),
                     _ => game.scores[seat.index()] < game.scores[seat.other().index()],
                 };
                 self.player.is_none_or(|wanted| wanted == player)
@@ -48,7 +50,7 @@ impl Filter {
 }
 
 pub(crate) fn write(results: &Results, filter: &Filter, format: Format, out: &mut dyn Write) -> Result<()> {
-    let chosen = results.samples().map_ok(|sample| filter.apply(&results.header, sample)).flatten_ok();
+    let chosen = results.samples().map_ok(|sample| filter.apply(results, sample)).flatten_ok();
     let mut games = chosen.map(|record| game(results, &record?));
     match format {
         Format::Json => games.try_for_each(|game| {
