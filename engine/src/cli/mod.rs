@@ -18,6 +18,7 @@ mod replay;
 mod report;
 mod resume;
 mod run;
+mod stdout;
 mod tune;
 mod watch;
 
@@ -91,7 +92,7 @@ pub fn command_line() -> ExitCode {
     let command = Cli::parse().command;
     signals::catch_interrupts();
     let has_verdict = matches!(command, Command::Check(_) | Command::Compare(_) | Command::Debug(_));
-    let mut out = BufWriter::with_capacity(1 << 16, console::Stdout { outlives_reader: has_verdict });
+    let mut out = BufWriter::with_capacity(1 << 16, stdout::Stdout { outlives_reader: has_verdict });
     let done = command.execute(&mut out);
     let flushed = out.flush().map_err(Error::from);
     match done.and(flushed) {
