@@ -1,9 +1,9 @@
 //! Rebuilds one of the champion's networks.
 //!
 //!     cargo run --release -p ringside-battleship-strategies --features training --example train -- \
-//!         diagonal 1200000 plugins/battleship/weights/diagonal.f32
+//!         diagonal 4000000 plugins/battleship/weights/diagonal.f32
 //!
-//! `diagonal` trains on the contest's rules, and `straight` on the classic fleet without diagonals.
+//! `diagonal` trains mostly on the contest's rules, and `straight` on the classic fleet without diagonals.
 
 use ringside_battleship_strategies::training::{Score, Training};
 use ringside_sdk::Result;
@@ -13,22 +13,36 @@ const USAGE: &str = "usage: train diagonal|straight GAMES FILE";
 const REPORTS: usize = 20;
 const TEST_GAMES: usize = 50_000;
 
+/// Rows, columns and the ships' lengths.
+type Sea = (usize, usize, &'static [usize]);
+
+const CONTEST: Sea = (10, 10, &[2, 3, 4, 5, 6]);
+const CLASSIC: Sea = (10, 10, &[2, 3, 3, 4, 5]);
+const OTHERS: [Sea; 4] = [(6, 6, &[2, 3, 4]), (8, 8, &[2, 2, 3, 3, 4]), (7, 9, &[3, 4, 4, 5]), (11, 11, &[2, 4, 7])];
+
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [sea, games, file] = &arguments[..] else { return Err(USAGE.into()) };
-    let rules = match sea.as_str() {
-        "diagonal" => Some(Rules::contest()),
-        "straight" => Rules::new(10, 10, false, &[('A', 2), ('B', 3), ('C', 3), ('D', 4), ('E', 5)]),
-        _ => None,
+    let [kind, games, file] = &arguments[..] else { return Err(USAGE.into()) };
+    let (main, diagonal) = match kind.as_str() {
+        "diagonal" => (CONTEST, true),
+        "straight" => (CLASSIC, false),
+        _ => return Err(USAGE.into()),
     };
+    let rules = |(rows, cols, lengths): Sea| {
+        let fleet: Vec<_> = ('A'..).zip(lengths.iter().copied()).collect();
+        Rules::new(rows, cols, diagonal, &fleet).ok_or("a sea is past the limits")
+    };
+    let others = OTHERS.into_iter().map(rules).collect::<std::result::Result<Vec<_>, _>>()?;
     let stint = games.parse::<usize>().map_err(|_| USAGE)?.div_ceil(REPORTS);
-    let mut training = rules.and_then(|rules| Training::new(rules, stint * REPORTS, 1)).ok_or(USAGE)?;
+    let mut training = Training::new(rules(main)?, &others, stint * REPORTS, 1).ok_or("a sea is too large to learn")?;
     for report in 1..=REPORTS {
-        let Score { shots, error } = training.play(stint);
+        let Score { shots, error } = training.learn(stint);
         println!("after {} games: {shots:.3} ± {error:.3} shots while exploring", report * stint);
         std::fs::write(file, training.weights()).map_err(|error| format!("{file}: {error}"))?;
     }
-    let Score { shots, error } = training.play(TEST_GAMES);
-    println!("on {TEST_GAMES} new boards: {shots:.3} ± {error:.3} shots");
+    let seas = [main].into_iter().chain(OTHERS);
+    for ((rows, cols, lengths), Score { shots, error }) in seas.zip(training.measure(TEST_GAMES)) {
+        println!("{rows}x{cols} with {lengths:?}, on {TEST_GAMES} new boards: {shots:.3} ± {error:.3} shots");
+    }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::lanes::LANES;
 
 pub(super) const INPUTS: usize = 88;
-pub(super) const HIDDEN: usize = 32;
+pub(super) const HIDDEN: usize = 48;
 pub(super) const OUTPUTS: usize = LANES;
 
 /// A row of weights for each input, then a row of biases.

@@ -13,19 +13,28 @@ use self::episode::Episode;
 use self::learner::Learner;
 use crate::vector::{Avx2, widened};
 
-/// The games at the start in which only the critic learns, and how many of them make a step.
+/// A sea's first games, in which only its critic learns, and how many of them make a step.
 const WARM_UP: usize = 8000;
 const WARM_UP_BATCH: usize = 8;
 const BATCH: usize = 64;
+/// One game in so many is on another sea than the main one.
+const OUTING: usize = 5;
 
-/// A training run on one sea. The same rules, length and seed give the same network.
+/// A training run. The same seas, length and seed give the same network.
 pub struct Training {
-    boards: Box<dyn Iterator<Item = Layout>>,
+    /// The main sea comes first.
+    courses: Vec<Course>,
     actor: Learner,
+    played: usize,
+    length: usize,
+}
+
+/// One sea. The actor is shared, but each critic learns the scores of its own sea.
+struct Course {
+    boards: Box<dyn Iterator<Item = Layout>>,
     critic: Critic,
     episode: Episode,
     played: usize,
-    length: usize,
 }
 
 /// Shots a board with the luck taken off, which has the same expectation as the plain mean and far less noise.
@@ -38,35 +47,38 @@ pub struct Score {
 }
 
 impl Training {
-    /// A run of `length` games. `None` if the sea has over 128 cells or the fleet over 5 ships.
-    pub fn new(rules: Rules, length: usize, seed: u64) -> Option<Self> {
+    /// A run of `length` games, most of them on the `main` sea. The `others` keep the network from fitting only that.
+    /// `None` if a sea has over 128 cells or a fleet over 5 ships.
+    pub fn new(main: Rules, others: &[Rules], length: usize, seed: u64) -> Option<Self> {
         let mut rng = Rng::new(seed);
-        (rules.cell_count() <= 128 && rules.ships().len() <= SHIPS).then(|| Self {
-            boards: Box::new(Layout::uniform(rules, rng.next_u64())),
-            actor: Learner::new(&mut rng),
-            critic: Critic::new(&mut rng),
-            episode: Episode::new(&rules, rng),
-            played: 0,
-            length,
-        })
+        let courses = [&main].into_iter().chain(others).map(|rules| Course::new(rules, &mut rng));
+        Some(Self { courses: courses.collect::<Option<_>>()?, actor: Learner::new(&mut rng), played: 0, length })
     }
 
-    /// Plays the next games, each on a new board. Those past the run's length only measure: they teach nothing, and
-    /// always take the cell of most merit.
-    pub fn play(&mut self, games: usize) -> Score {
-        let (mut sum, mut squares) = (0.0, 0.0);
-        for _ in 0..games {
-            let Some(layout) = self.boards.next() else { break };
-            let shots = f64::from(widened(
+    /// Learns from the next games, each on a new board, and gives the score of those on the main sea.
+    pub fn learn(&mut self, games: usize) -> Score {
+        let games = games.min(self.length - self.played);
+        Score::of((0..games).filter_map(|_| {
+            widened(
                 Avx2::detect(),
                 #[inline(always)]
-                || self.play_one(&layout),
-            ));
-            sum += shots;
-            squares += shots * shots;
-        }
-        let (games, shots) = (games as f64, sum / games as f64);
-        Score { shots, error: 1.96 * ((squares / games - shots * shots) / games).sqrt() }
+                || self.learn_one(),
+            )
+        }))
+    }
+
+    /// Plays new boards with the cells of most merit, and learns nothing. Gives a score for each sea, the main first.
+    pub fn measure(&mut self, games: usize) -> Vec<Score> {
+        let measure = |course: &mut Course| {
+            Score::of((0..games).filter_map(|_| {
+                widened(
+                    Avx2::detect(),
+                    #[inline(always)]
+                    || course.play(&self.actor, 1e-9),
+                )
+            }))
+        };
+        self.courses.iter_mut().map(measure).collect()
     }
 
     /// The network as it stands, in the form of the files in `weights/`.
@@ -74,25 +86,52 @@ impl Training {
         self.actor.network.matrices().into_iter().flatten().flat_map(|weight| weight.to_le_bytes()).collect()
     }
 
+    /// Gives the game's shots if it was on the main sea.
     #[inline(always)]
-    fn play_one(&mut self, layout: &Layout) -> f32 {
+    fn learn_one(&mut self) -> Option<f32> {
         self.played += 1;
-        let left = 1.0 - self.played as f32 / self.length as f32;
-        let temperature = if left < 0.0 { 1e-9 } else { 0.008 + 0.017 * left };
-        let shots = self.episode.play(layout, &self.actor.network, &self.critic, temperature);
-        if left >= 0.0 {
-            let warm = self.played > WARM_UP;
-            self.episode.teach(warm.then_some(&mut self.actor), &mut self.critic);
-            // Large steps find the way, and small ones average out the noise.
-            let rate = left * (0.002 + 0.008 / (1.0 + self.played as f32 / 50_000.0));
-            if self.played.is_multiple_of(if warm { BATCH } else { WARM_UP_BATCH }) {
-                self.critic.misses.step(0.5 * rate);
-                self.critic.worth.step(rate);
-                if warm {
-                    self.actor.step(rate);
-                }
-            }
+        let outing = (self.played / OUTING).checked_rem(self.courses.len() - 1);
+        let sea = outing.filter(|_| self.played.is_multiple_of(OUTING)).map_or(0, |other| other + 1);
+        let (course, left) = (&mut self.courses[sea], 1.0 - self.played as f32 / self.length as f32);
+        let shots = course.play(&self.actor, 0.008 + 0.017 * left)?;
+
+        // Large steps find the way, and small ones average out the noise.
+        let rate = |played: usize| left * (0.002 + 0.008 / (1.0 + played as f32 / 50_000.0));
+        course.played += 1;
+        let warm = course.played > WARM_UP;
+        course.episode.teach(warm.then_some(&mut self.actor), &mut course.critic);
+        if course.played.is_multiple_of(if warm { BATCH } else { WARM_UP_BATCH }) {
+            course.critic.misses.step(0.5 * rate(course.played));
+            course.critic.worth.step(rate(course.played));
         }
-        shots
+        if self.played.is_multiple_of(BATCH) {
+            self.actor.step(rate(self.played));
+        }
+        (sea == 0).then_some(shots)
+    }
+}
+
+impl Course {
+    fn new(rules: &Rules, rng: &mut Rng) -> Option<Self> {
+        (rules.cell_count() <= 128 && rules.ships().len() <= SHIPS).then(|| Self {
+            boards: Box::new(Layout::uniform(*rules, rng.next_u64())),
+            critic: Critic::new(rng),
+            episode: Episode::new(rules, Rng::new(rng.next_u64())),
+            played: 0,
+        })
+    }
+
+    #[inline(always)]
+    fn play(&mut self, actor: &Learner, temperature: f32) -> Option<f32> {
+        Some(self.episode.play(&self.boards.next()?, &actor.network, &self.critic, temperature))
+    }
+}
+
+impl Score {
+    fn of(games: impl Iterator<Item = f32>) -> Self {
+        let add = |(count, sum, squares), shots: f64| (count + 1.0, sum + shots, squares + shots * shots);
+        let (count, sum, squares): (f64, f64, f64) = games.map(f64::from).fold((0.0, 0.0, 0.0), add);
+        let shots = sum / count;
+        Self { shots, error: 1.96 * ((squares / count - shots * shots) / count).sqrt() }
     }
 }
