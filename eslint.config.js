@@ -19,7 +19,7 @@ export default [
       ],
     },
   },
-  { files: ["engine/src/report/html/script/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["engine/src/views/report/html/script/*.js"], languageOptions: { globals: globals.browser } },
   // These run in Node, and hand some of their functions to the browser.
   {
     files: ["tests/browser/*.js", "scripts/*.js"],

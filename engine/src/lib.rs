@@ -13,55 +13,43 @@
 //! }
 //! ```
 
-// The stages, in the order in which data flows through them.
-mod config;
+// Each module imports only those that follow it here. A test holds them to that.
+mod cli;
 
-mod roster;
+mod views;
 
-mod plan;
+mod tools;
 
-mod tournament;
+mod setup;
 
 mod referee;
 
-mod worker;
+mod agents;
+
+mod analysis;
 
 mod results;
 
-mod reuse;
+mod plan;
 
-mod sequential;
+mod config;
 
-mod tuning;
-
-mod report;
-
-mod rehearsal;
-
-mod check;
-
-mod screen;
-
-mod scaffold;
-
-mod cli;
-
-// What the stages stand on.
-mod chance;
-mod error;
 mod games;
+
 mod input;
-mod linux;
-mod parallel;
-mod stats;
+
+mod os;
+
+mod error;
+
 mod words;
 
+pub use agents::worker::host::serve_if_worker;
+pub use analysis::Standing;
 pub use cli::command_line;
 pub use error::Error;
-pub use report::Standing;
 pub use results::Results;
-pub use tournament::Tournament;
-pub use worker::host::serve_if_worker;
+pub use setup::tournament::Tournament;
 
 /// Settings for a property test that tries the same cases every time.
 #[cfg(test)]

@@ -4,8 +4,6 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::time::Duration;
 
-use crate::stats::Estimate;
-
 /// Text in which nothing can move the cursor, change a colour or reorder a line: such characters become escapes.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let unsafe_char = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -47,14 +45,6 @@ pub(crate) fn time(duration: Duration) -> String {
     format!("{value:.decimals$} {unit}")
 }
 
-/// `6.102 ± 0.210`, or `6.102 ± ?` where the error has no bound.
-pub(crate) fn plus_minus(estimate: Estimate, decimals: usize) -> String {
-    let error = estimate.error.map_or("?".into(), |error| format!("{error:.decimals$}"));
-    let value = format!("{:.decimals$}", estimate.value);
-    let unsigned_zero = value.strip_prefix('-').filter(|digits| digits.parse() == Ok(0.0));
-    format!("{} ± {error}", unsigned_zero.unwrap_or(&value))
-}
-
 /// `"a", "b" and "c"`, with `joint` for "and". A long list is cut short.
 pub(crate) fn quoted_list(items: &[impl AsRef<str>], joint: &str) -> String {
     const MOST: usize = 12;
@@ -88,12 +78,6 @@ pub(crate) fn suggestion(word: &str, choices: &[impl AsRef<str>]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn an_estimate_that_rounds_to_zero_has_no_sign() {
-        let shown = [-0.04, -0.06].map(|value| plus_minus(Estimate { value, error: Some(2.0) }, 1));
-        assert_eq!(shown, ["0.0 ± 2.0", "-0.1 ± 2.0"]);
-    }
 
     #[test]
     fn thousands_are_grouped() {

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use super::flags::{SeaFlags, SeedFlag};
-use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::battleship::{Battleship, Style};
+use crate::games::chance::Seed;
 use crate::games::{MAX_GAMES, Rules};
 use crate::input::{Document, paths};
-use crate::linux::signals;
+use crate::os::linux::signals;
 use crate::words::{counted, printable};
 
 /// Write and check Battleship boards files

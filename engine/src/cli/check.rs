@@ -7,10 +7,10 @@ use std::time::Duration;
 use clap::ValueEnum;
 
 use super::flags::SeedFlag;
-use crate::chance::Seed;
-use crate::check::{Evidence, Examiner, LOAD, Mark, Subject, Verdict};
 use crate::config::Isolation;
 use crate::error::{Error, Result};
+use crate::games::chance::Seed;
+use crate::tools::check::{Evidence, Examiner, LOAD, Mark, Subject, Verdict};
 use crate::words::{counted, printable, shell_word};
 
 const DEFAULT_SECONDS: u32 = 20;

@@ -9,16 +9,16 @@ use clap::value_parser;
 
 use super::console::{self, Bar};
 use super::flags::{self, AnswerFormat, MachineFlags, SeaFlags, SeedFlag};
+use crate::analysis::sequential::{Duel, Outcome};
 use crate::config::{Config, Isolation, Located, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::{GAMES, Game, MAX_GAMES};
 use crate::input::paths;
-use crate::linux::signals;
-use crate::report::duel::Answer;
+use crate::os::linux::signals;
 use crate::results::Results;
-use crate::roster::Roster;
-use crate::sequential::{Duel, Outcome};
-use crate::tournament::Tournament;
+use crate::setup::roster::Roster;
+use crate::setup::tournament::Tournament;
+use crate::views::report::compare::Answer;
 use crate::words::counted;
 
 /// Play two players until it is known which is better, and say so

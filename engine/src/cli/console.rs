@@ -5,10 +5,11 @@ use std::io::{self, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::analysis::sequential::StopRule;
 use crate::error::{Error, Result};
-use crate::referee::{Observer, Progress, StopRule};
+use crate::referee::{Observer, Progress};
 use crate::results::{Record, Results};
-use crate::tournament::Tournament;
+use crate::setup::tournament::Tournament;
 use crate::words::{printable, shell_word};
 
 /// Prints a message, with its later lines indented. If nobody is listening, that is no error.

@@ -7,8 +7,8 @@ use super::console;
 use crate::config::Program;
 use crate::error::{Error, Result};
 use crate::plan::{GameId, PlayerId};
-use crate::rehearsal::{Order, Rehearsal, Script, Understudy, spelt};
 use crate::results::{Header, Record, Results};
+use crate::tools::rerun::{Order, Rehearsal, Script, Understudy, spelt};
 use crate::words::{counted, printable, quoted_list, suggestion};
 
 /// `--earlier` reaches back over this many ids.

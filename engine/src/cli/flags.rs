@@ -3,10 +3,10 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
-use crate::chance::Seed;
 use crate::error::{Error, Result};
+use crate::games::chance::Seed;
 use crate::games::{GAMES, Game};
-use crate::roster::Options;
+use crate::setup::roster::Options;
 
 #[derive(Args)]
 pub(super) struct MachineFlags {

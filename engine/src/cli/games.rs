@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
-use crate::report::games::{self, Filter, Format};
 use crate::results::Results;
+use crate::views::report::games::{self, Filter, Format};
 
 /// Print each stored game as a line of JSON, in order of id
 #[derive(clap::Args)]

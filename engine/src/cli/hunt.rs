@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::games::battleship;
 use crate::input::paths;
 use crate::results::Results;
-use crate::tournament::Tournament;
+use crate::setup::tournament::Tournament;
 use crate::words::{counted, thousands};
 
 /// Play one hunter on a boards file, and print the Battleship contest's total

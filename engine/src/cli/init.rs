@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::flags::GameFlag;
 use crate::error::{Error, Result};
 use crate::games::GAMES;
-use crate::scaffold;
+use crate::tools::scaffold;
 use crate::words::{printable, shell_word};
 
 /// Write a commented config to start a tournament from

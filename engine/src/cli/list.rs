@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::Path;
 
+use crate::agents::worker::Offer;
 use crate::config::{Isolation, Program};
 use crate::error::{Error, Result};
 use crate::games::GAMES;
-use crate::parallel;
-use crate::roster::{self, Options};
+use crate::os::parallel;
+use crate::setup::roster::{self, Options};
 use crate::words::printable;
-use crate::worker::Offer;
 
 /// Show strategies with their params, defaults and bounds
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::console;
 use crate::error::{Error, Result};
-use crate::linux::startup;
+use crate::os::linux::startup;
 use crate::results::Results;
 use crate::words::{counted, printable, shell_word};
 

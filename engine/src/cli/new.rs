@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::flags::GameFlag;
 use crate::error::Result;
-use crate::scaffold::{CONFIG_FILE, Language, Project};
+use crate::tools::scaffold::{CONFIG_FILE, Language, Project};
 use crate::words::{printable, shell_word};
 
 /// Start a strategy: its source, its build file, and a config that enters it against the bundled ones

@@ -8,9 +8,9 @@ use super::flags::SeedFlag;
 use crate::config::{Config, Isolation, Located, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::dots;
-use crate::roster::Options;
-use crate::screen::{self, Terminal};
-use crate::tournament::Tournament;
+use crate::setup::roster::Options;
+use crate::setup::tournament::Tournament;
+use crate::views::screen::{self, Terminal};
 
 /// Play Dots yourself, with the keys or the mouse
 #[derive(clap::Args)]

@@ -8,8 +8,8 @@ use clap::value_parser;
 use crate::error::{Error, Result};
 use crate::plan::GameId;
 use crate::results::{Record, Results};
-use crate::screen::Terminal;
-use crate::screen::replay::{self, SPEEDS};
+use crate::views::screen::Terminal;
+use crate::views::screen::replay::{self, SPEEDS};
 use crate::words::shell_word;
 
 /// Watch a stored game, move by move

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::{console, flags};
 use crate::error::Result;
-use crate::report::{self, Format};
 use crate::results::Results;
+use crate::views::report::{self, Format};
 
 /// Print the standings of a stored run, finished or not
 #[derive(clap::Args)]

@@ -7,9 +7,9 @@ use super::console;
 use super::flags::MachineFlags;
 use super::watch::WatchFlags;
 use crate::error::Result;
-use crate::report::{self, Format};
 use crate::results::Results;
-use crate::tournament::Tournament;
+use crate::setup::tournament::Tournament;
+use crate::views::report::{self, Format};
 
 /// Finish an interrupted run, and print the standings
 ///

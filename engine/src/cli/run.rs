@@ -10,10 +10,10 @@ use super::watch::WatchFlags;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::plan::Shard;
-use crate::report::{self, Format};
 use crate::results::{Header, Results};
-use crate::reuse::Reuse;
-use crate::tournament::Tournament;
+use crate::setup::reuse::Reuse;
+use crate::setup::tournament::Tournament;
+use crate::views::report::{self, Format};
 use crate::words::{counted, printable, quoted_list, time};
 
 /// Play a tournament and print the standings

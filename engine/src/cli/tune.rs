@@ -12,11 +12,11 @@ use super::flags::{AnswerFormat, MachineFlags, SeedFlag};
 use crate::config::{Config, Located, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::MAX_GAMES;
-use crate::linux::signals;
+use crate::os::linux::signals;
 use crate::referee::{Observer, Progress};
 use crate::results::Record;
-use crate::tuning::{Confirmation, Tuner};
-use crate::words::{counted, plus_minus, printable, quoted_list};
+use crate::tools::tune::{Confirmation, Tuner};
+use crate::words::{counted, printable, quoted_list};
 
 /// Search for the params that give a player the fewest points, and print them
 ///
@@ -105,7 +105,7 @@ fn search(tuner: &mut Tuner) -> Result<Confirmation> {
             return Err(Error::Interrupted);
         }
         let median = tuner.step(&mut overall)?;
-        let median = median.map_or("disqualified".into(), |points| format!("{} points", plus_minus(points, 2)));
+        let median = median.map_or("disqualified".into(), |points| format!("{} points", points.plus_minus(2)));
         let guess = varied(tuner, &tuner.tuned());
         overall
             .bar
@@ -130,7 +130,7 @@ fn verdict(confirmation: &Confirmation) -> String {
         (false, _) => "No gain is shown.",
     };
     let (change, size) = if gain.value < 0.0 { ("loss", gain.negated()) } else { ("gain", gain) };
-    let size = plus_minus(size, 3);
+    let size = size.plus_minus(3);
     format!("{fresh}, points per game went from {before:.3} to {after:.3}:\na {change} of {size}. {meaning}")
 }
 

@@ -6,13 +6,13 @@ use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use super::console::{self, Bar};
+use crate::analysis::RunningStandings;
 use crate::error::{Error, Result};
 use crate::referee::{Observer, Progress, Spotlight};
-use crate::report::RunningStandings;
 use crate::results::{Header, Record, Results};
-use crate::screen::Terminal;
-use crate::screen::watch::{Phase, Watch};
-use crate::tournament::Tournament;
+use crate::setup::tournament::Tournament;
+use crate::views::screen::Terminal;
+use crate::views::screen::watch::{Phase, Watch};
 
 const RANK_EVERY: Duration = Duration::from_millis(200);
 

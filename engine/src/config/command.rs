@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::input::{Table, Value, paths};
+use crate::os::files;
 use crate::words::shell_word;
 
 /// What to run, and where. No shell is involved.
@@ -44,7 +45,7 @@ impl CommandLine {
         File::open(path).ok()?.take(64).read_to_end(&mut head).ok()?;
         let has_entry_point = goblin::elf::Elf::parse_header(&head).is_ok_and(|header| header.e_entry != 0);
         let runs_itself = head.starts_with(b"#!") || has_entry_point;
-        let is_executable = rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
+        let is_executable = files::is_executable(path);
         let file = format!("./{name}");
         if name.ends_with(".py") && !(runs_itself && is_executable) {
             return Some(Self { program: "python3".into(), arguments: vec![file], folder });

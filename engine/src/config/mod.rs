@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use sprt::{Metric, Sprt};
 pub(crate) use tune::Tune;
 
-use crate::chance::Seed;
+use crate::games::chance::Seed;
 use crate::games::{Game, Rules};
 
 pub(crate) const MAX_PLAYERS: usize = 1000;

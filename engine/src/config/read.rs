@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::{
     Clock, ClockKind, Config, Format, Isolation, Limits, Located, MAX_PLAYERS, PlayerConfig, Schedule, Sprt, Tune,
 };
-use crate::chance::Seed;
 use crate::error::Result;
+use crate::games::chance::Seed;
 use crate::games::{GAMES, Game, MAX_GAMES};
 use crate::input::{Document, Table, Value};
 use crate::words::{quoted_list, thousands};

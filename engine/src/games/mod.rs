@@ -3,6 +3,7 @@
 //! The rest of the engine sees a game only through [`Game`] and the traits below, and its moves only as words.
 
 pub(crate) mod battleship;
+pub(crate) mod chance;
 pub(crate) mod dots;
 mod fault;
 mod page;
@@ -18,8 +19,8 @@ pub(crate) use page::{Heat, SceneSource};
 pub(crate) use scene::{Glyph, Ink, Point, Scale, Scene, Style};
 pub(crate) use size::Size;
 
-use crate::chance::Seed;
 use crate::error::Result;
+use crate::games::chance::Seed;
 use crate::input::{Fingerprint, Table};
 
 /// Every game that the engine plays.

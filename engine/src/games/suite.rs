@@ -7,8 +7,8 @@ use std::sync::Arc;
 use ringside_sdk::Rng;
 
 use super::{FaultKind, Game, Rules, Scores, Seat};
-use crate::chance::Seed;
 use crate::config::Config;
+use crate::games::chance::Seed;
 
 /// A game's rules written for plainness, and sharing no code with the engine's.
 pub(super) trait Model {

@@ -2,9 +2,11 @@
 
 mod fingerprint;
 pub(crate) mod paths;
+mod snapshot;
 mod table;
 mod text;
 
 pub(crate) use fingerprint::{Fingerprint, Hashing};
+pub(crate) use snapshot::Snapshot;
 pub(crate) use table::{Document, Table, Value};
 pub(crate) use text::{Row, RowError, Rows};

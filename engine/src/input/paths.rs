@@ -3,11 +3,11 @@
 //! TOML and JSON hold only Unicode, but a folder may be named in an older encoding. Each byte that is not UTF-8 is
 //! written as a private-use character, so that a stored run finds its files again.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, Serializer};
+
+use crate::os::files::path_from_bytes;
 
 /// Byte `b` is written as this character plus `b`.
 const ESCAPES: u32 = 0x10_fe00;
@@ -17,7 +17,7 @@ pub(crate) fn to_text(path: &Path) -> String {
         bytes.iter().filter_map(|&byte| char::from_u32(ESCAPES + u32::from(byte))).collect()
     };
     let mut text = String::new();
-    for chunk in path.as_os_str().as_bytes().utf8_chunks() {
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
         for letter in chunk.valid().chars() {
             match byte_of(letter) {
                 Some(_) => text += &escaped(letter.to_string().as_bytes()),
@@ -31,7 +31,7 @@ pub(crate) fn to_text(path: &Path) -> String {
 
 pub(crate) fn from_text(text: &str) -> PathBuf {
     let bytes = |letter: char| byte_of(letter).map_or_else(|| letter.to_string().into_bytes(), |byte| vec![byte]);
-    OsString::from_vec(text.chars().flat_map(bytes).collect()).into()
+    path_from_bytes(text.chars().flat_map(bytes).collect())
 }
 
 /// With `deserialize`, for `#[serde(with)]`.
@@ -60,7 +60,7 @@ mod tests {
 
         #[test]
         fn any_bytes_come_back(pieces in vec(prop_oneof![vec(any::<u8>(), 0..4), Just("\u{10fee9}é".into())], 0..8)) {
-            let path = OsString::from_vec(pieces.concat());
+            let path = path_from_bytes(pieces.concat()).into_os_string();
             prop_assert_eq!(from_text(&to_text(path.as_ref())).into_os_string(), path);
         }
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::Spotlight;
 use super::queue::Queue;
 use crate::error::{Error, Result};
-use crate::linux::signals;
+use crate::os::linux::signals;
 use crate::plan::{Fixture, GameId, PlayerId};
 use crate::results::Record;
 

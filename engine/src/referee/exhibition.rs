@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use super::Venue;
 use super::game::LiveGame;
+use crate::agents::worker::host::{Answer, Reply, Worker, with_output};
+use crate::agents::worker::{Call, Request};
 use crate::error::Result;
 use crate::plan::Fixture;
 use crate::results::Fault;
-use crate::worker::host::{Answer, Reply, Worker, with_output};
-use crate::worker::{Call, Request};
 
 /// The sides of the pairing. The person stands in for its second player.
 const PLAYER: usize = 0;

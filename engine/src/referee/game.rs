@@ -5,13 +5,13 @@
 use std::time::Duration;
 
 use super::Venue;
+use crate::agents::worker::Call;
+use crate::agents::worker::host::{Answer, Death};
 use crate::error::{Error, Result};
 use crate::games::{FaultKind, Foul, MAX_SEATS, Position};
 use crate::plan::Fixture;
 use crate::results::{Fault, Play, Record};
 use crate::words::time;
-use crate::worker::Call;
-use crate::worker::host::{Answer, Death};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step {

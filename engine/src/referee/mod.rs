@@ -23,13 +23,14 @@ use scribe::Scribe;
 use side::Bench;
 pub(crate) use spotlight::Spotlight;
 
-use crate::chance::Seed;
+use crate::agents::worker::host::{DESCRIPTORS_PER_WORKER, Entrant};
+use crate::analysis::sequential::StopRule;
 use crate::error::{Error, Result};
 use crate::games::Dealer;
-use crate::linux::cores::Core;
-use crate::linux::{signals, startup};
+use crate::games::chance::Seed;
+use crate::os::linux::cores::Core;
+use crate::os::linux::{signals, startup};
 use crate::results::{Header, Record, Results};
-use crate::worker::host::{DESCRIPTORS_PER_WORKER, Entrant};
 
 /// The most workers that a lane keeps alive: enough for a round robin's hosts and their guest.
 const MAX_WORKERS_PER_LANE: usize = 14;
@@ -63,13 +64,6 @@ impl Observer for () {}
 pub(crate) struct Progress {
     pub done: u64,
     pub total: u64,
-}
-
-/// Ends a run once its answer is known.
-pub(crate) trait StopRule {
-    /// Is shown each sample (see [`Plan::sample_games`](crate::plan::Plan::sample_games)) once, in id order from the
-    /// first, however the games were played. Returns whether this sample is the last.
-    fn stops_after(&mut self, header: &Header, sample: &[Record]) -> bool;
 }
 
 /// Plays every game that `results` lacks. However it ends, the games that were finished are stored.

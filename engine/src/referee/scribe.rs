@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::desk::Desk;
-use super::{Observer, Progress, StopRule};
+use super::{Observer, Progress};
+use crate::analysis::sequential::StopRule;
 use crate::error::Result;
 use crate::plan::GameId;
 use crate::results::Results;

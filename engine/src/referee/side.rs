@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::pace::Pace;
+use crate::agents::worker::host::Worker;
 use crate::plan::PlayerId;
-use crate::worker::host::Worker;
 
 pub(super) struct Side {
     pub player: PlayerId,

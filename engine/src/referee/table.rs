@@ -8,12 +8,12 @@ use super::desk::Desk;
 use super::game::LiveGame;
 use super::pace::Pace;
 use super::side::Side;
+use crate::agents::worker::Request;
+use crate::agents::worker::host::{Death, Reply, Worker, with_output};
 use crate::error::Result;
 use crate::games::FaultKind;
 use crate::plan::Fixture;
 use crate::results::Record;
-use crate::worker::Request;
-use crate::worker::host::{Death, Reply, Worker, with_output};
 
 pub(super) struct Table<'a> {
     venue: &'a Venue<'a>,

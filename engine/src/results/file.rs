@@ -1,6 +1,6 @@
 //! Creating and opening a results file, and its format.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 use std::time::Duration;
@@ -11,6 +11,7 @@ use super::{Header, Manifest, Results, damaged, failure, not_results};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::input::Document;
+use crate::os::files;
 use crate::plan::{GameId, Plan};
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Ring");
@@ -147,17 +148,10 @@ fn create_locked(path: &Path) -> Result<File> {
 }
 
 fn locked(file: File, path: &Path) -> Result<File> {
-    // On a network file system this kind of lock would shut out SQLite's own, so there we do without.
-    const NFS: rustix::fs::FsWord = 0x6969;
-    if rustix::fs::fstatfs(&file).is_ok_and(|system| system.f_type == NFS) {
-        return Ok(file);
+    if !files::try_lock(&file) {
+        return Err(Error::at(path.display(), "another run is writing it; wait for that run, or stop it"));
     }
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            Err(Error::at(path.display(), "another run is writing it; wait for that run, or stop it"))
-        }
-        _ => Ok(file),
-    }
+    Ok(file)
 }
 
 fn occupied(path: &Path) -> Error {

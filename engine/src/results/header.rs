@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use crate::config::Config;
 use crate::input::Fingerprint;
 use crate::plan::{Cutoffs, Plan, PlayerId, Shard};
-use crate::roster::Rejected;
 use crate::words::suggestion;
 
 #[derive(Clone)]
@@ -82,6 +81,13 @@ impl Manifest {
             ours.dedup();
         }
     }
+}
+
+/// A library in an `enter` folder that cannot play.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rejected {
+    pub file: String,
+    pub reason: String,
 }
 
 /// The bytes behind one player.

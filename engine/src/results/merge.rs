@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Header, Record, Results, name};
 use crate::error::{Error, Result};
 use crate::input::Fingerprint;
-use crate::linux::signals;
+use crate::os::linux::signals;
 use crate::plan::GameId;
 
 const GAMES_PER_STEP: usize = 256;

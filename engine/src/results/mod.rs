@@ -10,7 +10,7 @@ mod write;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-pub(crate) use header::{Build, Header, Manifest};
+pub(crate) use header::{Build, Header, Manifest, Rejected};
 pub(crate) use record::{Fault, Play, Record};
 use rusqlite::{Connection, ErrorCode};
 

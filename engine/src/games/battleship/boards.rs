@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use ringside_sdk::battleship::{Cell, Placement, Rules as Sea};
@@ -10,10 +9,11 @@ use ringside_sdk::battleship::{Cell, Placement, Rules as Sea};
 use super::grid::Gatherer;
 use super::layout;
 use super::style::{Style, reaches_rim, surroundings};
-use crate::chance::{Chance, Seed};
 use crate::error::{Error, Result};
+use crate::games::chance::{Chance, Seed};
 use crate::games::{Dealer, MAX_GAMES};
 use crate::input::{Fingerprint, Rows};
+use crate::os::files;
 use crate::words::thousands;
 
 /// A fleet must land in one of this many random tries.
@@ -135,7 +135,7 @@ impl Dealer for Listed {
     fn deal(&self, _size: usize, round: u64) -> Result<Vec<u32>> {
         let mut deal = vec![0u32; self.ships];
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut deal);
-        self.copy.read_exact_at(bytes, round * bytes.len() as u64).map_err(copy_failed)?;
+        files::read_at(&self.copy, bytes, round * bytes.len() as u64).map_err(copy_failed)?;
         Ok(deal)
     }
 }

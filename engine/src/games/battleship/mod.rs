@@ -20,8 +20,8 @@ use ringside_sdk::battleship::Rules as Sea;
 
 pub(crate) use self::style::Style;
 use super::{Dealer, Game, Heat, MAX_GAMES, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
-use crate::chance::Seed;
 use crate::error::Result;
+use crate::games::chance::Seed;
 use crate::input::{Table, paths};
 
 pub(crate) static GAME: Game = Game {

@@ -15,8 +15,8 @@ use ringside_sdk::abi;
 use ringside_sdk::dots::Grid;
 
 use super::{Dealer, Game, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
-use crate::chance::Seed;
 use crate::error::Result;
+use crate::games::chance::Seed;
 use crate::input::{Table, Value, paths};
 
 pub(crate) static GAME: Game = Game {

@@ -5,9 +5,9 @@ use std::path::Path;
 use ringside_sdk::dots::{Board, Grid};
 
 use super::position::Match;
-use crate::chance::Seed;
 use crate::error::{Error, Result};
 use crate::games::Dealer;
+use crate::games::chance::Seed;
 use crate::input::{Fingerprint, Rows};
 use crate::words::thousands;
 

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use ringside_sdk::Rng;
 
 use super::GAME;
-use crate::chance::Seed;
+use crate::games::chance::Seed;
 use crate::games::suite::{Model, agrees_with_model, rules};
 use crate::games::{FaultKind, Position, Scores, Seat};
 

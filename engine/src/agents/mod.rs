@@ -1,0 +1,3 @@
+//! What can take a seat in a game.
+
+pub(crate) mod worker;

@@ -1,0 +1,168 @@
+//! The text of the line protocol, which docs/protocol.md describes.
+
+use crate::agents::worker::setup::{Breach, Loaded, MAX_ITEMS};
+use crate::agents::worker::{Call, Offer, ParamInfo, Terms};
+
+pub(super) const HELLO: &str = "hello protocol=1";
+
+/// The line that ends a request.
+#[derive(Debug, PartialEq)]
+pub(super) enum Answer {
+    /// With the moves, if the request was `play`.
+    Done(Vec<u32>),
+    Error(String),
+}
+
+pub(super) fn open(offer: &Offer, values: &[f64], data: Option<&str>) -> String {
+    let params = offer.params.iter().zip(values).map(|(param, value)| format!(" params.{}={value}", param.name));
+    let fields: String = params.chain(data.map(|path| format!(" data={path}"))).collect();
+    format!("open game={} strategy={}{fields}", offer.game, offer.name)
+}
+
+pub(super) fn request(call: Call, terms: &Terms) -> String {
+    let list = |news: &[u32]| news.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
+    match call {
+        Call::Begin { size, seat, seed } => format!(
+            "begin seat={} seed={seed} limit_ns={} penalty_per_ms={} {}",
+            seat.0,
+            terms.clock.limit.as_nanos(),
+            terms.clock.penalty_percent_per_ms / 100.0,
+            terms.rules_fields[size]
+        ),
+        Call::Play { used_ns, news } => format!("play news={} used_ns={used_ns}", list(news)),
+        Call::End { used_ns, news, finished } => {
+            format!("end news={} used_ns={used_ns} finished={}", list(news), u8::from(finished))
+        }
+    }
+}
+
+pub(super) fn answer(call: Call, line: &str) -> Result<Answer, Breach> {
+    match call {
+        Call::Begin { .. } => acknowledgement("begin", line),
+        Call::End { .. } => acknowledgement("end", line),
+        Call::Play { .. } => {
+            let moves: Option<Vec<u32>> = line.split_whitespace().map(|word| word.parse().ok()).collect();
+            let turn = moves.filter(|moves| !moves.is_empty()).map(Answer::Done);
+            let wanted = "its moves as whole numbers with spaces between";
+            turn.or_else(|| error(line).map(Answer::Error)).ok_or_else(|| garbled("play", line, wanted))
+        }
+    }
+}
+
+pub(super) fn acknowledgement(request: &str, line: &str) -> Result<Answer, Breach> {
+    if line.trim() == "ok" {
+        return Ok(Answer::Done(Vec::new()));
+    }
+    error(line).map(Answer::Error).ok_or_else(|| garbled(request, line, "`ok`"))
+}
+
+/// The answer to `hello`, as far as it has come.
+#[derive(Default)]
+pub(super) struct Declarations(Vec<Offer>);
+
+impl Declarations {
+    /// Takes in a line. After the last one, returns what was declared.
+    pub fn take(&mut self, line: &str) -> Result<Option<Loaded>, Breach> {
+        const STRATEGY: &str = "`strategy GAME NAME`";
+        let wrong = |wanted: &str| garbled("hello", line, wanted);
+        if let Some(text) = error(line) {
+            return Ok(Some(Err(format!("it answered `hello` with an error: {text}"))));
+        }
+        let count = self.0.len();
+        match (&line.split_whitespace().collect::<Vec<_>>()[..], self.0.last_mut()) {
+            (["strategy", game, name, about @ ..], _) if count < MAX_ITEMS => self.0.push(Offer {
+                name: short(name),
+                game: short(game).to_lowercase(),
+                about: short(&about.join(" ")),
+                interleaves: false,
+                classic: false,
+                params: Vec::new(),
+            }),
+            (_, None) => return Err(wrong(STRATEGY)),
+            (["param", words @ ..], Some(offer)) if offer.params.len() < MAX_ITEMS => {
+                let wanted = "`param NAME integer|number DEFAULT MIN MAX`, with the default within the bounds";
+                offer.params.push(param(words).ok_or_else(|| wrong(wanted))?);
+            }
+            (["ok"], _) => return Ok(Some(Ok(std::mem::take(&mut self.0)))),
+            _ => return Err(wrong(&format!("`ok`, after at most {MAX_ITEMS} lines each of {STRATEGY} and `param`"))),
+        }
+        Ok(None)
+    }
+}
+
+fn param(words: &[&str]) -> Option<ParamInfo> {
+    let [name, kind @ ("integer" | "number"), default, min, max, about @ ..] = words else { return None };
+    // JSON has no infinity.
+    let number = |word: &str| word.parse().ok().map(|number: f64| number.clamp(f64::MIN, f64::MAX));
+    let param = ParamInfo {
+        name: short(name),
+        about: short(&about.join(" ")),
+        default: number(default)?,
+        min: number(min)?,
+        max: number(max)?,
+        integer: *kind == "integer",
+    };
+    (param.allows(param.default) && !name.contains('=')).then_some(param)
+}
+
+/// The text of an `error TEXT` line.
+fn error(line: &str) -> Option<String> {
+    let text = line.trim().strip_prefix("error")?;
+    (text.is_empty() || text.starts_with([' ', ':'])).then(|| short(text.trim_start_matches([' ', ':'])))
+}
+
+fn garbled(request: &str, line: &str, wanted: &str) -> Breach {
+    Breach::Garbled(format!(
+        "it answered `{request}` with the garbled line {:?}; write {wanted}, and print anything else to standard error",
+        short(line.trim())
+    ))
+}
+
+fn short(text: &str) -> String {
+    text.chars().take(200).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const PLAY: Call = Call::Play { used_ns: 0, news: &[] };
+
+    fn word() -> impl Strategy<Value = String> {
+        let known = "strategy param ok error integer number 1 -2 0.5 inf nan a=b".split(' ').map(String::from);
+        prop_oneof![9 => proptest::sample::select(known.collect::<Vec<_>>()), 1 => any::<String>()]
+    }
+
+    #[test]
+    fn a_turn_is_only_whole_numbers() {
+        for line in ["", "ok", "3,4", "[3]", "3 4.0", "-1", "4294967296", "errors"] {
+            assert!(answer(PLAY, line).is_err(), "{line:?}");
+        }
+        assert_eq!(answer(PLAY, "error: lost\r").unwrap(), Answer::Error("lost".into()));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(500))]
+
+        #[test]
+        fn a_turn_reads_the_same_with_any_spacing(moves in vec(any::<u32>(), 1..20), gap in "[ \t]{1,3}", end in "[ \r]{0,2}") {
+            let line = moves.iter().map(u32::to_string).collect::<Vec<_>>().join(&gap) + &end;
+            prop_assert_eq!(answer(PLAY, &line).unwrap(), Answer::Done(moves));
+        }
+
+        #[test]
+        fn any_declaration_is_refused_or_has_a_default_within_its_bounds(name in word(), numbers in vec(word(), 0..5)) {
+            let mut declarations = Declarations::default();
+            declarations.take("strategy dots mine").unwrap();
+            let taken = declarations.take(&format!("param {name} integer {}", numbers.join(" ")));
+            let offers = declarations.take("ok").unwrap().unwrap().unwrap();
+            prop_assert_eq!(offers[0].params.len(), usize::from(taken.is_ok()));
+            for param in &offers[0].params {
+                prop_assert!(param.min <= param.default && param.default <= param.max && param.default.fract() == 0.0);
+            }
+        }
+    }
+}

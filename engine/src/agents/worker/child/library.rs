@@ -1,0 +1,193 @@
+//! Loads a library into this process, and reads its tables of strategies.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_char, c_int};
+use std::mem::{ManuallyDrop, MaybeUninit, offset_of};
+use std::path::Path;
+
+use itertools::Itertools;
+use libloading::os::unix::{self, RTLD_LOCAL, RTLD_NOW};
+use ringside_sdk::{Table, abi};
+
+use super::Callee;
+use super::classic::Classic;
+use super::instance::Instance;
+use crate::agents::worker::setup::MAX_ITEMS;
+use crate::agents::worker::{Offer, ParamInfo, Terms};
+use crate::games::GAMES;
+
+/// A plugin's strategies. Its code is never unloaded, since its threads may still be running.
+pub(crate) struct Library(Kind);
+
+enum Kind {
+    Tables(Vec<(abi::Strategy, Offer)>),
+    Classic(Classic),
+}
+
+impl Library {
+    /// The strategies that are linked into the engine, read through the same tables as any others.
+    pub fn built_in() -> Result<Self, String> {
+        let tables = GAMES
+            .iter()
+            .flat_map(|game| (0..game.built_in.len() as u32).map(|index| Table::entry(game.built_in, index)));
+        Self::from_tables(tables)
+    }
+
+    /// Runs the library's constructors, so the caller must be a worker or mean to trust it.
+    pub fn load(path: &Path, binds_itself: bool) -> Result<Self, String> {
+        let flags = RTLD_NOW | RTLD_LOCAL | if binds_itself { own_names_first() } else { 0 };
+        // SAFETY: none can be promised of a stranger's code, which is why it gets a process of its own.
+        let library = unsafe { unix::Library::open(Some(path), flags) }.map_err(|error| {
+            let cause = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
+            explained(&cause.replace(&format!("{}: ", path.display()), ""))
+        })?;
+        let library = ManuallyDrop::new(library);
+        // SAFETY: the ABI gives the symbol this type.
+        match unsafe { library.get::<abi::Entry>(abi::ENTRY_NAME) } {
+            Ok(entry) => {
+                // SAFETY: the ABI lets it be asked for each index up to the first null.
+                let tables = (0..).map(|index| unsafe { entry(index) });
+                Self::from_tables(tables.take_while(|table| !table.is_null()))
+            }
+            Err(_) => Classic::find(&library).map(|classic| Self(Kind::Classic(classic))),
+        }
+    }
+
+    fn from_tables(tables: impl Iterator<Item = *const abi::Strategy>) -> Result<Self, String> {
+        let tables: Vec<_> = tables.take(MAX_ITEMS + 1).collect();
+        if tables.len() > MAX_ITEMS {
+            return Err(format!(
+                "it lists over {MAX_ITEMS} strategies; ringside_strategy must return NULL after the last"
+            ));
+        }
+        // SAFETY: each came from a library's entry point, and is not null.
+        let read = tables.into_iter().map(|table| unsafe { read_table(table) });
+        Ok(Self(Kind::Tables(read.collect::<Result<_, _>>()?)))
+    }
+
+    pub fn offers(&self) -> Vec<Offer> {
+        match &self.0 {
+            Kind::Tables(tables) => tables.iter().map(|(_, offer)| offer.clone()).collect(),
+            Kind::Classic(_) => vec![Classic::offer()],
+        }
+    }
+
+    /// Opens a strategy. `data` must be aligned to 16 bytes.
+    pub fn open<'a>(self, terms: &'a Terms, data: Option<&'a [u8]>) -> Result<Box<dyn Callee + 'a>, String> {
+        match self.0 {
+            Kind::Tables(tables) => {
+                let (table, _) = tables.get(terms.strategy).ok_or("it no longer lists this strategy")?;
+                Ok(Box::new(Instance::open(*table, terms, data)?))
+            }
+            Kind::Classic(classic) => Ok(Box::new(classic.open(terms))),
+        }
+    }
+}
+
+/// The flag under which a library that defines `step` or `link` calls its own, as a program would, and not the C
+/// library's. It would also bypass a preloaded allocator or sanitizer, and so gives way to those.
+fn own_names_first() -> c_int {
+    #[cfg(target_env = "gnu")]
+    if std::env::var_os("LD_PRELOAD").is_none_or(|preloaded| preloaded.is_empty()) {
+        return libc::RTLD_DEEPBIND;
+    }
+    0
+}
+
+/// The dynamic loader's complaint, with the cure for the usual ones.
+fn explained(complaint: &str) -> String {
+    if let Some((library, _)) = complaint.split_once(": cannot open shared object file") {
+        format!(
+            "it needs {library}, which the loader cannot find or may not read; link it statically, or put its folder in LD_LIBRARY_PATH"
+        )
+    } else if let Some(symbol) = complaint.strip_prefix("undefined symbol: ") {
+        let cure = match symbol {
+            _ if symbol.starts_with("__asan") => "link it with -shared-libasan, and give it to `ringside debug`",
+            _ if symbol.starts_with("_Z") || symbol.starts_with("__gxx") => "define it, or link with c++ and not cc",
+            _ => "define it, or link the library that does (-lm for mathematics)",
+        };
+        format!("it uses {symbol}, which nothing defines; {cure}")
+    } else {
+        complaint.into()
+    }
+}
+
+/// # Safety
+/// `table` is what the ABI says that `ringside_strategy` returns.
+unsafe fn read_table(table: *const abi::Strategy) -> Result<(abi::Strategy, Offer), String> {
+    // SAFETY: every version of the table starts with these two fields.
+    let [version, size] = unsafe { table.cast::<[u32; 2]>().read_unaligned() };
+    if version != abi::VERSION {
+        return Err(format!(
+            "it is built for ABI {version}, and this Ringside loads ABI {}; set `abi` to RINGSIDE_ABI from this release's ringside.h",
+            abi::VERSION
+        ));
+    }
+    if (size as usize) < offset_of!(abi::Strategy, end) {
+        return Err(format!("a strategy's `size` is {size}; set it to sizeof(RingsideStrategy)"));
+    }
+    // SAFETY: the table has `size` bytes, zeroes are valid in every field, and its strings are null or valid.
+    let (table, [name, game, about]) = unsafe {
+        let table = read_prefix(table, size as usize);
+        (table, [table.name, table.game, table.about].map(|string| text(string)))
+    };
+    if name.is_empty() || game.is_empty() || table.play.is_none() {
+        return Err("a strategy lacks its `name`, `game` or `play`; all three are required".into());
+    }
+    let count = table.param_count as usize;
+    if count > MAX_ITEMS || count > 0 && (table.params.is_null() || table.param_size < offset_of!(abi::Param, flags)) {
+        return Err(format!(
+            "{name:?} declares {count} params; it needs `params` to list at most {MAX_ITEMS}, and `param_size` to be sizeof(RingsideParam)"
+        ));
+    }
+    // SAFETY: the table promises `count` params, `param_size` bytes apart.
+    let params = (0..count)
+        .map(|index| unsafe { read_param(table.params.byte_add(index * table.param_size), table.param_size) });
+    let params: Vec<_> = params.collect();
+    if let Some(param) = params.iter().find(|param| param.name.is_empty() || !param.allows(param.default)) {
+        return Err(format!(
+            "param {:?} of {name:?} needs a name, and a default that is {}",
+            param.name,
+            param.bounds()
+        ));
+    }
+    if let Some(twice) = params.iter().map(|param| &param.name).duplicates().next() {
+        return Err(format!("{name:?} declares two params named {twice:?}; rename one"));
+    }
+    let interleaves = table.flags & abi::INTERLEAVE != 0;
+    Ok((table, Offer { name, game: game.to_lowercase(), about, interleaves, classic: false, params }))
+}
+
+/// # Safety
+/// `param` points at a param of `size` bytes, whose strings are null or valid.
+unsafe fn read_param(param: *const abi::Param, size: usize) -> ParamInfo {
+    // SAFETY: the caller's promise; zeroes are valid in every field.
+    let (param, [name, about]) = unsafe {
+        let param = read_prefix(param, size);
+        (param, [param.name, param.about].map(|string| text(string)))
+    };
+    // JSON has no infinity.
+    let [min, max] = [param.min, param.max].map(|bound| bound.clamp(f64::MIN, f64::MAX));
+    ParamInfo { name, about, default: param.value, min, max, integer: param.flags & abi::PARAM_INTEGER != 0 }
+}
+
+/// Copies a struct of which the plugin knows only the first `size` bytes. The rest are zero.
+///
+/// # Safety
+/// `source` points at `size` readable bytes, and zeroes are valid in every field of `T`.
+unsafe fn read_prefix<T>(source: *const T, size: usize) -> T {
+    let mut copy = MaybeUninit::<T>::zeroed();
+    // SAFETY: the caller's promise.
+    unsafe {
+        copy.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(source.cast(), size.min(size_of::<T>()));
+        copy.assume_init()
+    }
+}
+
+/// # Safety
+/// `string` is null or ends in a NUL.
+unsafe fn text(string: *const c_char) -> String {
+    // SAFETY: the caller's promise.
+    let string = if string.is_null() { c"" } else { unsafe { CStr::from_ptr(string) } };
+    string.to_string_lossy().trim().chars().take(200).collect()
+}

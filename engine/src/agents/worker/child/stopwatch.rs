@@ -1,0 +1,170 @@
+//! Times each call of a batch for the price of one cheap clock reading.
+//!
+//! Calls are timed back to back on the wall clock. A call that lost its core cannot be short, so only after a long
+//! one is the dear CPU clock read, and the time spent off the core taken off that call.
+
+use crate::config::ClockKind;
+use crate::os::linux::clocks::KernelClock;
+
+/// Less than it takes to leave a core to another task and get it back.
+pub(in crate::agents::worker) const LONG_CALL_NS: u64 = 12_000;
+
+/// Readings in nanoseconds.
+pub(super) trait Clocks {
+    fn wall(&self) -> u64;
+    /// The CPU time of the thread that makes the calls.
+    fn thread(&self) -> u64;
+    /// The CPU time of all threads, living or ended.
+    fn process(&self) -> u64;
+}
+
+pub(super) struct OwnClocks;
+
+impl Clocks for OwnClocks {
+    #[inline]
+    fn wall(&self) -> u64 {
+        KernelClock::WALL.read()
+    }
+
+    fn thread(&self) -> u64 {
+        KernelClock::THIS_THREAD.read()
+    }
+
+    fn process(&self) -> u64 {
+        KernelClock::THIS_PROCESS.read()
+    }
+}
+
+pub(super) struct Stopwatch<C> {
+    clocks: C,
+    kind: ClockKind,
+    /// Wall readings: when the batch started, when the CPU clock was last read, and when the last call ended.
+    started: u64,
+    synced: u64,
+    last: u64,
+    cpu_when_synced: u64,
+    /// What other threads used while loading, which is free.
+    other_threads_before: u64,
+}
+
+impl<C: Clocks> Stopwatch<C> {
+    pub fn new(clocks: C, kind: ClockKind) -> Self {
+        let mut stopwatch =
+            Self { clocks, kind, started: 0, synced: 0, last: 0, cpu_when_synced: 0, other_threads_before: 0 };
+        // A reading can only fall short, so the greatest is the truest.
+        stopwatch.other_threads_before = (0..3).map(|_| stopwatch.other_threads()).max().unwrap_or(0);
+        stopwatch
+    }
+
+    pub fn start(&mut self) {
+        self.sync();
+        self.started = self.last;
+    }
+
+    /// The wall time from the start of the batch to the end of its last call.
+    #[inline]
+    pub fn elapsed(&self) -> u64 {
+        self.last.saturating_sub(self.started)
+    }
+
+    /// The charge for the call that has just returned.
+    #[inline]
+    pub fn lap(&mut self) -> u64 {
+        let began = std::mem::replace(&mut self.last, self.clocks.wall());
+        let passed = self.last.saturating_sub(began);
+        if passed < LONG_CALL_NS || self.kind == ClockKind::Wall {
+            return passed;
+        }
+        let (short_calls, cpu_before) = (began.saturating_sub(self.synced), self.cpu_when_synced);
+        self.sync();
+        self.cpu_when_synced.saturating_sub(cpu_before).saturating_sub(short_calls).min(passed)
+    }
+
+    /// The CPU time of all other threads since loading. Reading it also brings the host's view of this process's clock
+    /// up to date.
+    pub fn other_threads(&self) -> u64 {
+        // In this order, a process with one thread reads exactly 0.
+        let process = self.clocks.process();
+        process.saturating_sub(self.clocks.thread()).saturating_sub(self.other_threads_before)
+    }
+
+    /// Reading a CPU clock is where the scheduler likes to step in, so the wall clock is read after it.
+    fn sync(&mut self) {
+        self.cpu_when_synced = self.clocks.thread();
+        self.synced = self.clocks.wall();
+        self.last = self.synced;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[derive(Default)]
+    struct Fake {
+        worked: Cell<u64>,
+        waited: Cell<u64>,
+        helpers: Cell<u64>,
+        cpu_readings: Cell<u32>,
+    }
+
+    impl Clocks for &Fake {
+        fn wall(&self) -> u64 {
+            self.worked.get() + self.waited.get()
+        }
+
+        fn thread(&self) -> u64 {
+            self.cpu_readings.update(|readings| readings + 1);
+            self.worked.get()
+        }
+
+        fn process(&self) -> u64 {
+            self.worked.get() + self.helpers.get()
+        }
+    }
+
+    /// The charges for calls that each work and then wait so many nanoseconds.
+    fn charges(fake: &Fake, kind: ClockKind, calls: &[(u64, u64)]) -> Vec<u64> {
+        let mut stopwatch = Stopwatch::new(fake, kind);
+        fake.waited.set(77_000_000);
+        stopwatch.start();
+        fake.cpu_readings.set(0);
+        let charge = |&(work, wait): &(u64, u64)| {
+            fake.worked.update(|worked| worked + work);
+            fake.waited.update(|waited| waited + wait);
+            stopwatch.lap()
+        };
+        calls.iter().map(charge).collect()
+    }
+
+    const PREEMPTED: [(u64, u64); 5] = [(100, 0), (200, 4_000_000), (300, 0), (1_000_000, 8_000_000), (50, 0)];
+
+    #[test]
+    fn waiting_is_taken_off_the_call_that_it_hit() {
+        assert_eq!(charges(&Fake::default(), ClockKind::Cpu, &PREEMPTED), [100, 200, 300, 1_000_000, 50]);
+    }
+
+    #[test]
+    fn the_wall_clock_charges_waiting_within_calls_only() {
+        assert_eq!(charges(&Fake::default(), ClockKind::Wall, &PREEMPTED), [100, 4_000_200, 300, 9_000_000, 50]);
+    }
+
+    #[test]
+    fn short_calls_never_read_the_cpu_clock() {
+        let fake = Fake::default();
+        assert_eq!(charges(&fake, ClockKind::Cpu, &[(900, 0); 1000]), [900; 1000]);
+        assert_eq!(fake.cpu_readings.get(), 0);
+    }
+
+    #[test]
+    fn threads_count_from_the_end_of_loading() {
+        let fake = Fake::default();
+        fake.helpers.set(5_000);
+        let stopwatch = Stopwatch::new(&fake, ClockKind::Cpu);
+        fake.worked.set(1_000_000);
+        fake.helpers.set(7_000);
+        assert_eq!(stopwatch.other_threads(), 2_000);
+    }
+}

@@ -1,0 +1,134 @@
+//! Decides when a silent worker has had all the time that it may.
+
+use std::time::Duration;
+
+use crate::config::{Clock, ClockKind};
+use crate::os::linux::procfs::Activity;
+use crate::words::time;
+
+const LOADING_LIMIT: Duration = Duration::from_secs(10);
+/// Under the CPU clock a call may stay blocked for the game's limit and this much more.
+const BLOCKED_GRACE: Duration = Duration::from_secs(2);
+/// The kernel's figure includes passing the message. A call that is only just late is caught when it returns.
+const CPU_GRACE: Duration = Duration::from_millis(10);
+/// The host's wait includes queueing for a core before and after the call.
+const WALL_GRACE: Duration = Duration::from_millis(500);
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+
+/// What the host saw at one look.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Look {
+    /// Since the last look, or zero if the host was stopped meanwhile.
+    pub passed: Duration,
+    /// Since the last reply.
+    pub cpu: Duration,
+    pub activity: Activity,
+}
+
+/// A wait that has gone on too long.
+#[derive(Debug, PartialEq)]
+pub(super) struct Overdue {
+    pub cause: String,
+    pub charged: Duration,
+}
+
+#[derive(Debug)]
+pub(super) struct Watchdog {
+    /// `None` while loading.
+    clock: Option<Clock>,
+    allowed: Duration,
+    waited: Duration,
+    blocked: Duration,
+}
+
+impl Watchdog {
+    pub fn for_loading() -> Self {
+        Self { clock: None, allowed: LOADING_LIMIT, waited: Duration::ZERO, blocked: Duration::ZERO }
+    }
+
+    pub fn for_calls(clock: Clock, allowed: Duration) -> Self {
+        Self { clock: Some(clock), allowed, ..Self::for_loading() }
+    }
+
+    /// How long to wait before the next look.
+    pub fn interval(&self) -> Duration {
+        LOOK_EVERY.min(self.allowed + CPU_GRACE)
+    }
+
+    pub fn check(&mut self, look: Look) -> Result<(), Overdue> {
+        // A look that comes late, because the whole machine was frozen, vouches only for its usual span.
+        let passed = look.passed.min(4 * LOOK_EVERY);
+        self.waited += passed;
+        // Blocked spans add up, so that waking now and then does not put the verdict off for ever. The host continues
+        // a stopped worker at each look, so only one that keeps stopping itself adds up much.
+        if look.activity != Activity::Runnable {
+            self.blocked += passed;
+        }
+        let overdue = |cause, charged| Err(Overdue { cause, charged });
+        let late = |clock: Clock| format!("it was still thinking past the limit of {} (`limit_ms`)", time(clock.limit));
+        match self.clock.map(|clock| (clock, clock.kind)) {
+            None if look.cpu + self.blocked > self.allowed => overdue(
+                format!("loading and `open` took more than the limit of {} s", self.allowed.as_secs()),
+                Duration::ZERO,
+            ),
+            Some((clock, ClockKind::Wall)) if self.waited > self.allowed + WALL_GRACE => {
+                overdue(late(clock), self.waited)
+            }
+            Some((clock, ClockKind::Cpu)) if look.cpu > self.allowed + CPU_GRACE => overdue(late(clock), look.cpu),
+            Some((clock, ClockKind::Cpu)) if self.blocked > clock.limit + BLOCKED_GRACE => overdue(
+                format!("it stayed blocked for {} without answering", time(clock.limit + BLOCKED_GRACE)),
+                look.cpu,
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LIMIT: Duration = Duration::from_millis(400);
+
+    fn watchdog(kind: ClockKind) -> Watchdog {
+        Watchdog::for_calls(Clock { kind, penalty_percent_per_ms: 1.0, limit: LIMIT }, LIMIT)
+    }
+
+    /// The milliseconds until the verdict on a worker that gets this share of a core, or `None` within an hour.
+    fn verdict_ms(mut watchdog: Watchdog, share: f64, activity: impl Fn(u32) -> Activity) -> Option<u32> {
+        let look = |n| Look { passed: LOOK_EVERY, cpu: (LOOK_EVERY * n).mul_f64(share), activity: activity(n) };
+        (1..72_000).find(|&n| watchdog.check(look(n)).is_err()).map(|n| n * 50)
+    }
+
+    #[test]
+    fn a_spinning_worker_is_stopped_at_its_cpu_limit_however_busy_the_machine() {
+        assert_eq!(verdict_ms(watchdog(ClockKind::Cpu), 1.0, |_| Activity::Runnable), Some(450));
+        assert_eq!(verdict_ms(watchdog(ClockKind::Cpu), 0.125, |_| Activity::Runnable), Some(3300));
+    }
+
+    #[test]
+    fn waiting_for_a_core_never_forfeits() {
+        assert_eq!(verdict_ms(watchdog(ClockKind::Cpu), 0.0, |_| Activity::Runnable), None);
+        assert_eq!(verdict_ms(Watchdog::for_loading(), 0.0, |_| Activity::Runnable), None);
+    }
+
+    #[test]
+    fn a_blocked_worker_gets_the_limit_and_two_seconds_even_if_it_stirs() {
+        assert_eq!(verdict_ms(watchdog(ClockKind::Cpu), 0.0, |_| Activity::Blocked), Some(2450));
+        let stirring = |n| if n % 2 == 0 { Activity::Blocked } else { Activity::Runnable };
+        assert_eq!(verdict_ms(watchdog(ClockKind::Cpu), 0.0, stirring), Some(4900));
+    }
+
+    #[test]
+    fn an_hour_frozen_is_not_held_against_a_worker() {
+        let frozen = Look { passed: Duration::from_secs(3600), cpu: Duration::ZERO, activity: Activity::Stopped };
+        assert_eq!(watchdog(ClockKind::Cpu).check(frozen), Ok(()));
+        assert_eq!(watchdog(ClockKind::Wall).check(frozen), Ok(()));
+    }
+
+    #[test]
+    fn the_wall_clock_counts_sleep_and_loading_has_ten_seconds() {
+        assert_eq!(verdict_ms(watchdog(ClockKind::Wall), 0.0, |_| Activity::Blocked), Some(950));
+        assert_eq!(verdict_ms(Watchdog::for_loading(), 0.0, |_| Activity::Blocked), Some(10_050));
+    }
+}

@@ -1,0 +1,135 @@
+//! Two players side by side, on the samples that they share.
+
+use std::mem;
+
+use crate::analysis::stats::{Distinct, Estimate, Moments, Pentanomial};
+use crate::plan::PlayerId;
+use crate::results::{Header, Record};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Comparison {
+    pub a: PlayerId,
+    pub b: PlayerId,
+    /// Whole rounds between them, or boards that both have played.
+    pub samples: u64,
+    /// In points per game, a − b: below zero if `a` is the better.
+    pub difference: Estimate,
+    /// As `a` sees it, in a game for two.
+    pub pentanomial: Option<Pentanomial>,
+}
+
+impl Comparison {
+    pub fn reversed(self) -> Self {
+        let (difference, pentanomial) = (self.difference.negated(), self.pentanomial.map(Pentanomial::reversed));
+        Self { a: self.b, b: self.a, samples: self.samples, difference, pentanomial }
+    }
+}
+
+/// A pairing whose samples are largely copies of one another, move for move, so that its errors claim too much.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Repetition {
+    pub pairing: usize,
+    pub samples: u64,
+    /// Past a thousand, an estimate.
+    pub distinct: u64,
+}
+
+impl Repetition {
+    fn find(pairing: usize, plays: &Distinct) -> Option<Self> {
+        let (samples, distinct) = (plays.seen(), plays.count());
+        (4 * distinct < 3 * samples).then_some(Self { pairing, samples, distinct })
+    }
+}
+
+/// Is shown each sample's games that count, in id order.
+pub(super) enum Comparer {
+    /// A pairing's rounds are consecutive, so only one is open at a time.
+    Meetings { open: Meeting, comparisons: Vec<Comparison>, repetitions: Vec<Repetition> },
+    /// `differences[b]` has `a` less `b` for each earlier player `a`, and within that for each size.
+    Solos { differences: Vec<Vec<Moments>>, plays: Vec<Distinct> },
+}
+
+#[derive(Default)]
+pub(super) struct Meeting {
+    pairing: usize,
+    /// By size.
+    differences: Vec<Moments>,
+    pentanomial: Pentanomial,
+    plays: Distinct,
+}
+
+impl Comparer {
+    pub fn new(header: &Header) -> Self {
+        let players = header.config.players.len();
+        if header.config.game.seats > 1 {
+            Self::Meetings { open: Meeting::default(), comparisons: Vec::new(), repetitions: Vec::new() }
+        } else {
+            let strata = header.config.rules.sizes().len();
+            let differences = (0..players).map(|b| vec![Moments::default(); b * strata]).collect();
+            Self::Solos { differences, plays: vec![Distinct::default(); players] }
+        }
+    }
+
+    pub fn add(&mut self, header: &Header, sample: &[Record]) {
+        let sizes = header.config.rules.sizes().len();
+        match (self, sample) {
+            (Self::Meetings { open, comparisons, repetitions }, [one, other]) => {
+                if open.pairing != one.fixture.pairing {
+                    mem::take(open).close(header, comparisons, repetitions);
+                    open.pairing = one.fixture.pairing;
+                }
+                let difference = |game: &Record| game.points_of_side(header, 0) - game.points_of_side(header, 1);
+                open.differences.resize(sizes, Moments::default());
+                open.differences[one.fixture.size].add(difference(one).midpoint(difference(other)));
+                open.pentanomial.0[one.half_wins() + other.half_wins()] += 1;
+                open.plays.add((one.fixture.size, &one.play, &other.play));
+            }
+            (Self::Meetings { .. }, _) => {}
+            (Self::Solos { differences, plays }, _) => {
+                let mut earlier: Vec<(usize, f64)> = Vec::with_capacity(sample.len());
+                for game in sample {
+                    let (player, size) = (header.plan.players(game.fixture.pairing)[0].index(), game.fixture.size);
+                    let (row, points) = (&mut differences[player], game.points_of_side(header, 0));
+                    earlier.iter().for_each(|&(other, theirs)| row[other * sizes + size].add(theirs - points));
+                    earlier.push((player, points));
+                    plays[game.fixture.pairing].add((size, &game.play));
+                }
+            }
+        }
+    }
+
+    pub fn finish(self, header: &Header) -> (Vec<Comparison>, Vec<Repetition>) {
+        let (mut comparisons, repetitions) = match self {
+            Self::Meetings { open, mut comparisons, mut repetitions } => {
+                open.close(header, &mut comparisons, &mut repetitions);
+                (comparisons, repetitions)
+            }
+            Self::Solos { differences, plays } => {
+                let sizes = header.config.rules.sizes().len();
+                let comparisons = differences.iter().zip(header.players()).flat_map(|(row, b)| {
+                    row.chunks(sizes)
+                        .zip(header.players())
+                        .filter_map(move |(strata, a)| compared([a, b], strata, None))
+                });
+                let repetitions =
+                    plays.iter().enumerate().filter_map(|(pairing, plays)| Repetition::find(pairing, plays));
+                (comparisons.collect(), repetitions.collect())
+            }
+        };
+        comparisons.sort_unstable_by_key(|pair| (pair.a, pair.b));
+        (comparisons, repetitions)
+    }
+}
+
+impl Meeting {
+    fn close(self, header: &Header, comparisons: &mut Vec<Comparison>, repetitions: &mut Vec<Repetition>) {
+        let players = header.plan.players(self.pairing);
+        comparisons.extend(compared([players[0], players[1]], &self.differences, Some(self.pentanomial)));
+        repetitions.extend(Repetition::find(self.pairing, &self.plays));
+    }
+}
+
+fn compared([a, b]: [PlayerId; 2], by_size: &[Moments], pentanomial: Option<Pentanomial>) -> Option<Comparison> {
+    let samples = by_size.iter().map(Moments::count).sum();
+    Some(Comparison { a, b, samples, difference: Moments::stratified(by_size)?, pentanomial })
+}

@@ -1,0 +1,27 @@
+//! Figures from games: standings, comparisons, errors and sequential tests. Nothing here plays or prints.
+
+mod comparison;
+mod precision;
+mod running;
+pub(crate) mod sequential;
+mod standing;
+pub(crate) mod stats;
+mod summary;
+mod tally;
+
+pub(crate) use comparison::{Comparison, Repetition};
+pub(crate) use running::RunningStandings;
+pub use standing::Standing;
+pub(crate) use standing::{Notable, Shortlist};
+pub(crate) use summary::Summary;
+pub(crate) use tally::Tally;
+
+use crate::error::Result;
+use crate::results::Results;
+
+impl Results {
+    /// Each player's totals, in order of rank.
+    pub fn standings(&self) -> Result<Vec<Standing>> {
+        Ok(Summary::of(self)?.standings)
+    }
+}

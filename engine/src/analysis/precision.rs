@@ -1,0 +1,62 @@
+//! How well each player's points per game are known.
+
+use crate::analysis::stats::{Batches, Estimate, Moments};
+use crate::plan::PlayerId;
+use crate::results::{Header, Record};
+
+/// About how many batches all the players have between them.
+const BATCHES: usize = 1 << 16;
+const FEWEST_BATCHES: usize = 64;
+
+/// By player.
+pub(super) enum Precision {
+    /// No player meets a deal twice, so its samples are independent. By size.
+    Apart(Vec<Vec<Moments>>),
+    /// A player starts from the same opening and seed against each opponent, so those rounds share their luck.
+    Shared(Vec<Batches>),
+}
+
+impl Precision {
+    pub fn new(header: &Header) -> Self {
+        let (players, sizes) = (header.config.players.len(), header.config.rules.sizes().len());
+        if header.config.game.seats == 1 || header.plan.pairings().len() == 1 {
+            return Self::Apart(vec![vec![Moments::default(); sizes]; players]);
+        }
+        let batches = (BATCHES / (players * sizes)).max(FEWEST_BATCHES).min(header.manifest.rounds as usize);
+        Self::Shared(vec![Batches::new(sizes, batches); players])
+    }
+
+    /// Takes in one pairing's games from one deal.
+    pub fn add(&mut self, header: &Header, games: &[Record]) {
+        let fixture = games[0].fixture;
+        for (side, player) in header.plan.players(fixture.pairing).iter().enumerate() {
+            let points = games.iter().map(|game| game.points_of_side(header, side)).sum::<f64>() / games.len() as f64;
+            match self {
+                Self::Apart(players) => players[player.index()][fixture.size].add(points),
+                Self::Shared(players) => players[player.index()].add(fixture.size, fixture.round, points),
+            }
+        }
+    }
+
+    pub fn error(&self, player: PlayerId) -> Option<f64> {
+        match self {
+            Self::Apart(players) => Moments::stratified(&players[player.index()])?.error,
+            Self::Shared(players) => players[player.index()].estimate()?.error,
+        }
+    }
+
+    pub fn error_at(&self, player: PlayerId, size: usize) -> Option<f64> {
+        match self {
+            Self::Apart(players) => players[player.index()][size].estimate()?.error,
+            Self::Shared(players) => players[player.index()].estimate_of(size)?.error,
+        }
+    }
+
+    /// The gap in the standings, `a` less `b`. That is their `paired` difference unless they have other opponents.
+    pub fn difference(&self, a: PlayerId, b: PlayerId, paired: impl Fn() -> Option<Estimate>) -> Option<Estimate> {
+        match self {
+            Self::Apart(_) => paired(),
+            Self::Shared(players) => players[a.index()].minus(&players[b.index()]),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The test that a config's `[sprt]` asks for.
+
+use super::Leads;
+use super::StopRule;
+use crate::analysis::stats::{FEWEST_SAMPLES, Pentanomial, wald_bounds};
+use crate::config::{Metric, Sprt};
+use crate::results::{Header, Record};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Verdict {
+    H0,
+    H1,
+}
+
+/// The test after the games that it has seen. The run and the report feed it alike, and so agree.
+#[derive(Clone, Debug)]
+pub(crate) struct SprtState {
+    pub terms: Sprt,
+    pub verdict: Option<Verdict>,
+    /// How many games it has seen. These are the first of the plan, with no gap.
+    pub games: u64,
+    leads: Leads,
+    rounds: Pentanomial,
+}
+
+impl SprtState {
+    pub fn new(terms: &Sprt) -> Self {
+        Self { terms: terms.clone(), verdict: None, games: 0, leads: Leads::default(), rounds: Pentanomial::default() }
+    }
+
+    /// The log-likelihood ratio of `h1` to `h0`.
+    pub fn llr(&self) -> f64 {
+        let Sprt { h0, h1, .. } = self.terms;
+        match self.terms.metric {
+            Metric::Points => self.leads.cycles.log_likelihood_ratio(h0, h1),
+            Metric::Elo => self.rounds.log_likelihood_ratio(h0, h1),
+        }
+    }
+
+    pub fn bounds(&self) -> [f64; 2] {
+        wald_bounds(self.terms.alpha, self.terms.beta)
+    }
+
+    /// Takes a sample if it is whole and the next in order, and the test is still open.
+    pub fn add(&mut self, header: &Header, sample: &[Record]) {
+        let is_next = sample.len() as u64 == header.plan.sample_games() && sample[0].fixture.id.0 == self.games;
+        if !is_next || self.verdict.is_some() {
+            return;
+        }
+        self.games += sample.len() as u64;
+        if self.terms.metric == Metric::Elo {
+            self.rounds.0[sample.iter().map(Record::half_wins).sum::<usize>()] += 1;
+        }
+        if self.leads.add(header, sample) && self.leads.cycles.count() >= FEWEST_SAMPLES {
+            let (llr, [lower, upper]) = (self.llr(), self.bounds());
+            self.verdict = (llr <= lower).then_some(Verdict::H0).or((llr >= upper).then_some(Verdict::H1));
+        }
+    }
+}
+
+impl StopRule for SprtState {
+    fn stops_after(&mut self, header: &Header, sample: &[Record]) -> bool {
+        self.add(header, sample);
+        self.verdict.is_some()
+    }
+}

@@ -1,0 +1,139 @@
+//! All that a report says of one player.
+
+use std::cmp::Ordering;
+use std::time::Duration;
+
+use super::Tally;
+use crate::analysis::stats::{Estimate, Histogram};
+use crate::games::Seat;
+use crate::plan::{Fixture, PlayerId};
+use crate::results::{Header, Record};
+
+/// One player's line in the standings. Games with a disqualified player count for nobody.
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub(crate) id: PlayerId,
+    pub(crate) name: String,
+    pub(crate) total: Tally,
+    pub(crate) by_size: Vec<Tally>,
+    pub(crate) by_seat: Vec<Tally>,
+    /// Its own squares or shots, game by game.
+    pub(crate) scores: Histogram,
+    /// Its games with the most points, the fewest, and the most time.
+    pub(crate) worst: Shortlist,
+    pub(crate) best: Shortlist,
+    pub(crate) slowest: Shortlist,
+    /// Its Elo above the mean of the field, in a game for two.
+    pub(crate) rating: Option<Estimate>,
+    /// How many points per game fewer it has than the next in rank, if that one has games.
+    pub(crate) lead: Option<Estimate>,
+    pub(crate) faults: u64,
+    /// The game of its first fault.
+    pub(crate) first_fault: Option<Record>,
+    pub(crate) disqualified: bool,
+}
+
+impl Standing {
+    /// The player's name.
+    pub fn player(&self) -> &str {
+        &self.name
+    }
+
+    /// How many of its games count.
+    pub fn games(&self) -> u64 {
+        self.total.games
+    }
+
+    /// What it is ranked by, time penalty included; lower is better. `None` if no game counts.
+    pub fn points_per_game(&self) -> Option<f64> {
+        self.total.points_per_game()
+    }
+
+    /// The 95% half-width of [`points_per_game`](Self::points_per_game). `None` with too few games to tell.
+    pub fn points_error(&self) -> Option<f64> {
+        self.total.error
+    }
+
+    /// All that the games that count have charged it.
+    pub fn time(&self) -> Duration {
+        self.total.time
+    }
+
+    /// How many games it has forfeited.
+    pub fn faults(&self) -> u64 {
+        self.faults
+    }
+
+    /// Whether it has more than `max_faults` faults.
+    pub fn is_disqualified(&self) -> bool {
+        self.disqualified
+    }
+
+    pub(super) fn new(header: &Header, id: PlayerId, disqualified: bool) -> Self {
+        Self {
+            id,
+            name: header.name(id).into(),
+            total: Tally::default(),
+            by_size: vec![Tally::default(); header.config.rules.sizes().len()],
+            by_seat: vec![Tally::default(); header.config.game.seats],
+            scores: Histogram::default(),
+            worst: Shortlist::default(),
+            best: Shortlist::default(),
+            slowest: Shortlist::default(),
+            rating: None,
+            lead: None,
+            faults: 0,
+            first_fault: None,
+            disqualified,
+        }
+    }
+
+    /// Takes in a game that counts.
+    pub(super) fn add(&mut self, header: &Header, record: &Record, seat: Seat) {
+        for tally in [&mut self.total, &mut self.by_size[record.fixture.size], &mut self.by_seat[seat.index()]] {
+            tally.add(header, record, seat);
+        }
+        let (score, time) = (record.scores[seat.index()], record.times[seat.index()]);
+        let game = Notable { fixture: record.fixture, seat, score, points: record.points(header, seat), time };
+        self.scores.add(score);
+        self.worst.offer(game, |game| game.points);
+        self.best.offer(game, |game| -game.points);
+        self.slowest.offer(game, |game| game.time);
+    }
+
+    pub(super) fn rank_against(&self, other: &Self) -> Ordering {
+        let key =
+            |row: &Self| (row.disqualified, row.points_per_game().unwrap_or(f64::INFINITY), row.total.time_per_game());
+        let (ours, theirs) = (key(self), key(other));
+        ours.0.cmp(&theirs.0).then(ours.1.total_cmp(&theirs.1)).then(ours.2.cmp(&theirs.2))
+    }
+}
+
+/// A game that is worth a look, as one of its players had it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Notable {
+    pub fixture: Fixture,
+    pub seat: Seat,
+    pub score: u32,
+    pub points: f64,
+    pub time: Duration,
+}
+
+/// The few games that are most of something, the most first. Of equals, the earlier is kept.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shortlist(Vec<Notable>);
+
+impl Shortlist {
+    pub const LENGTH: usize = 5;
+
+    pub fn games(&self) -> &[Notable] {
+        &self.0
+    }
+
+    fn offer<K: PartialOrd>(&mut self, game: Notable, measure: impl Fn(&Notable) -> K) {
+        if self.0.get(Self::LENGTH - 1).is_none_or(|last| measure(last) < measure(&game)) {
+            self.0.truncate(Self::LENGTH - 1);
+            self.0.insert(self.0.partition_point(|kept| measure(kept) >= measure(&game)), game);
+        }
+    }
+}

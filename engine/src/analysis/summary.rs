@@ -1,0 +1,113 @@
+//! The figures of a tournament, from one pass over its stored games.
+
+use super::comparison::Comparer;
+use super::precision::Precision;
+use super::{Comparison, Repetition, Standing};
+use crate::analysis::sequential::SprtState;
+use crate::analysis::stats::ratings;
+use crate::error::Result;
+use crate::plan::PlayerId;
+use crate::results::{Header, Results};
+
+pub(crate) struct Summary {
+    pub games: u64,
+    /// How many games the whole tournament has, less those that are void.
+    pub planned: u64,
+    /// In order of rank.
+    pub standings: Vec<Standing>,
+    /// Each two players that share a whole round or a board, in the order of the config.
+    pub comparisons: Vec<Comparison>,
+    pub repetitions: Vec<Repetition>,
+    /// The config's sequential test, worked out again from the games.
+    pub sprt: Option<SprtState>,
+    /// The time penalty under which the games were played, if they are scored here under another.
+    pub played_penalty: Option<f64>,
+}
+
+impl Summary {
+    pub fn of(results: &Results) -> Result<Self> {
+        let (header, cutoffs) = (&results.header, &results.cutoffs);
+        let mut standings: Vec<_> =
+            header.players().map(|id| Standing::new(header, id, cutoffs.is_disqualified(id))).collect();
+        let (mut comparer, mut precision, mut games) = (Comparer::new(header), Precision::new(header), 0);
+        let mut sprt = header.config.sprt.as_ref().map(SprtState::new);
+        for sample in results.samples() {
+            let mut sample = sample?;
+            games += sample.len() as u64;
+            sprt.iter_mut().for_each(|sprt| sprt.add(header, &sample));
+            for record in &sample {
+                if let Some(fault) = &record.fault {
+                    let standing = &mut standings[header.plan.player(&record.fixture, fault.seat).index()];
+                    standing.faults += 1;
+                    standing.first_fault.get_or_insert_with(|| record.clone());
+                }
+            }
+            sample.retain(|game| header.plan.seating(&game.fixture).all(|(_, id)| !cutoffs.is_disqualified(id)));
+            for record in &sample {
+                for (seat, player) in header.plan.seating(&record.fixture) {
+                    standings[player.index()].add(header, record, seat);
+                }
+            }
+            // A game for two says little without its return game.
+            for games in sample.chunks_exact(header.config.game.seats) {
+                precision.add(header, games);
+            }
+            comparer.add(header, &sample);
+        }
+        let (comparisons, repetitions) = comparer.finish(header);
+        let mut summary = Self {
+            games,
+            planned: header.plan.count(cutoffs, None),
+            standings,
+            comparisons,
+            repetitions,
+            sprt,
+            played_penalty: results.played_penalty,
+        };
+        summary.rate();
+        summary.standings.sort_by(Standing::rank_against);
+        summary.add_errors(&precision);
+        Ok(summary)
+    }
+
+    /// Fits the ratings, while the standings are still in the order of the config.
+    fn rate(&mut self) {
+        let meeting = |pair: &Comparison| Some(([pair.a.index(), pair.b.index()], pair.pentanomial?));
+        let meetings: Vec<_> = self.comparisons.iter().filter_map(meeting).collect();
+        if !meetings.is_empty() {
+            let ratings = ratings(self.standings.len(), &meetings);
+            self.standings.iter_mut().zip(ratings).for_each(|(row, rating)| row.rating = rating);
+        }
+    }
+
+    fn add_errors(&mut self, precision: &Precision) {
+        for rank in 0..self.standings.len() {
+            let id = self.standings[rank].id;
+            let lead = self
+                .standings
+                .get(rank + 1)
+                .and_then(|next| precision.difference(next.id, id, || Some(self.comparison(next.id, id)?.difference)));
+            let row = &mut self.standings[rank];
+            (row.lead, row.total.error) = (lead, precision.error(id));
+            row.by_size.iter_mut().zip(0..).for_each(|(tally, size)| tally.error = precision.error_at(id, size));
+        }
+    }
+
+    /// How `a` did against `b`, whichever is the earlier in the config.
+    pub fn comparison(&self, a: PlayerId, b: PlayerId) -> Option<Comparison> {
+        let index = self.comparisons.binary_search_by_key(&(a.min(b), a.max(b)), |pair| (pair.a, pair.b)).ok()?;
+        let found = self.comparisons[index];
+        Some(if a < b { found } else { found.reversed() })
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.games == self.planned
+    }
+
+    /// The winners of the overall prize and of the newcomer's, which goes to the best that is no recent winner.
+    pub fn prizes(&self, header: &Header) -> [Option<&str>; 2] {
+        let ranked = || self.standings.iter().filter(|row| row.games() > 0);
+        let is_newcomer = |row: &&Standing| !header.config.players[row.id.index()].recent_winner;
+        [ranked().next(), ranked().find(is_newcomer)].map(|row| row.map(Standing::player))
+    }
+}

@@ -1,0 +1,65 @@
+//! A file's bytes as they were when the run began, which no later rebuild can change.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::{Fingerprint, Hashing};
+use crate::error::why_unreadable;
+use crate::os::files::{self, Inheritable};
+
+const MAX_BYTES: u64 = 1 << 30;
+/// Larger files are kept in one memory file that all workers share. Smaller ones hold no descriptor, since a field of
+/// a thousand libraries would use them all up.
+const SHARED_FROM: u64 = 8 << 20;
+
+pub(crate) struct Snapshot {
+    pub fingerprint: Fingerprint,
+    content: Content,
+}
+
+enum Content {
+    Bytes(Vec<u8>),
+    Sealed(File),
+}
+
+impl Snapshot {
+    /// Copies a file, or says why it cannot.
+    pub fn take(path: &Path) -> Result<Self, String> {
+        let unreadable = |error: io::Error| why_unreadable(&error);
+        let metadata = fs::metadata(path).map_err(unreadable)?;
+        if !metadata.is_file() {
+            return Err("this is not a plain file; check the path".into());
+        }
+        if metadata.len() > MAX_BYTES {
+            return Err("it is larger than the limit of 1 GB".into());
+        }
+        let mut file = Hashing::new(File::open(path).map_err(unreadable)?.take(MAX_BYTES));
+        let content = if metadata.len() < SHARED_FROM {
+            let mut bytes = Vec::with_capacity(metadata.len() as usize);
+            file.read_to_end(&mut bytes).map(|_| Content::Bytes(bytes))
+        } else {
+            files::sealed_copy(&mut file).map(Content::Sealed)
+        };
+        Ok(Self { content: content.map_err(unreadable)?, fingerprint: file.finish(path) })
+    }
+
+    pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+        match &self.content {
+            Content::Bytes(bytes) => Ok(bytes.into()),
+            Content::Sealed(file) => {
+                let mut bytes = vec![0; file.metadata()?.len() as usize];
+                files::read_at(file, &mut bytes, 0).map(|()| bytes.into())
+            }
+        }
+    }
+
+    /// A sealed copy for a process that is about to be started.
+    pub fn inheritable(&self) -> io::Result<Inheritable> {
+        match &self.content {
+            Content::Bytes(bytes) => Inheritable::new(&files::sealed_copy(&mut bytes.as_slice())?),
+            Content::Sealed(file) => Inheritable::new(file),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! What the standard library does not offer for files on every system.
+
+use std::ffi::OsString;
+use std::fs::{File, TryLockError};
+use std::io::{self, Read};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Access, MemfdFlags, SealFlags};
+
+/// The number by which a process knows an open file.
+pub(crate) type Descriptor = RawFd;
+
+/// An open file that every process started during its life inherits. Workers close those that are not meant for them.
+pub(crate) struct Inheritable(OwnedFd);
+
+impl Inheritable {
+    pub fn new(file: &File) -> io::Result<Self> {
+        Ok(Self(rustix::io::dup(file)?))
+    }
+
+    pub fn descriptor(&self) -> Descriptor {
+        self.0.as_raw_fd()
+    }
+}
+
+/// Copies `content` into a file that has no name and that nobody can change.
+pub(crate) fn sealed_copy(content: &mut impl Read) -> io::Result<File> {
+    let mut file = File::from(rustix::fs::memfd_create("ringside", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    io::copy(content, &mut file)?;
+    rustix::fs::fcntl_add_seals(&file, SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE)?;
+    Ok(file)
+}
+
+/// Fills `bytes` from `offset` on. The file's position is not used, so several threads may read at once.
+pub(crate) fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    file.read_exact_at(bytes, offset)
+}
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+/// Locks the file until it is closed. Returns false only if another process is known to hold the lock.
+pub(crate) fn try_lock(file: &File) -> bool {
+    // On a network file system this kind of lock would shut out SQLite's own, so none is taken there.
+    const NFS: rustix::fs::FsWord = 0x6969;
+    let is_on_network = rustix::fs::fstatfs(file).is_ok_and(|system| system.f_type == NFS);
+    is_on_network || !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+}
+
+/// The path whose name is these bytes, in whatever encoding.
+pub(crate) fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
+    OsString::from_vec(bytes).into()
+}

@@ -1,0 +1,5 @@
+//! From a config to games that are ready to play: players loaded, inputs read, and earlier games reused.
+
+pub(crate) mod reuse;
+pub(crate) mod roster;
+pub(crate) mod tournament;

@@ -1,0 +1,99 @@
+//! Which of a library's strategies a player is, and with what params.
+
+use std::sync::Arc;
+
+use super::cannot_play;
+use super::shelf::Stocked;
+use crate::agents::worker::host::Plugin;
+use crate::agents::worker::{Offer, Terms};
+use crate::config::{Config, PlayerConfig};
+use crate::error::Result;
+use crate::words::{quoted_list, suggestion};
+
+pub(super) const NO_STRATEGY: &str = "it lists no strategy; ringside_strategy(0) must return one";
+
+/// The library's strategies that can play in this tournament, or why there is none.
+pub(super) fn playable(config: &Config, Stocked { offers, .. }: &Stocked) -> Result<Vec<usize>, String> {
+    let fitting: Vec<_> = (0..offers.len()).filter(|&index| offers[index].game == config.game.name).collect();
+    let oblong = config.rules.sizes().iter().find(|size| size.rows != size.cols);
+    match (offers.first(), oblong) {
+        (None, _) => Err(NO_STRATEGY.into()),
+        (Some(other), _) if fitting.is_empty() => {
+            Err(format!("it plays {:?}, and this tournament's game is {:?}", other.game, config.game.name))
+        }
+        (Some(Offer { classic: true, .. }), Some(size)) => {
+            Err(format!("a four-function entry plays only on square boards, and `sizes` has {}", size.label()))
+        }
+        _ => Ok(fitting),
+    }
+}
+
+/// The index of the strategy that a listed player asks for.
+pub(super) fn strategy(config: &Config, player: &PlayerConfig, stocked: &Stocked) -> Result<usize> {
+    let fitting = playable(config, stocked).map_err(|reason| player.program.error(cannot_play(player, &reason)))?;
+    let names: Vec<_> = fitting.iter().map(|&index| stocked.offers[index].name.as_str()).collect();
+    let wanted = match (&player.strategy, &player.name, &fitting[..]) {
+        (None, _, &[only]) if stocked.plugin.path().is_some() => return Ok(only),
+        (Some(wanted), ..) | (None, Some(wanted), _) => wanted,
+        (None, None, _) => {
+            return Err(player
+                .program
+                .error(format_args!("say which `strategy` this player is: {}", quoted_list(&names, "or"))));
+        }
+    };
+    let found = position(&names, &wanted.value).ok_or_else(|| {
+        let (title, cure) = (config.game.title, suggestion(&wanted.value, &names));
+        wanted.error(match stocked.plugin.path() {
+            Some(path) => format!("{} has no {title} strategy named {:?}; {cure}", path.display(), wanted.value),
+            None => format!("no built-in {title} strategy is named {:?}; {cure}", wanted.value),
+        })
+    })?;
+    Ok(fitting[found])
+}
+
+/// A value for each declared param, in declared order.
+pub(super) fn params(player: &PlayerConfig, offer: &Offer) -> Result<Vec<f64>> {
+    let names: Vec<_> = offer.params.iter().map(|param| param.name.as_str()).collect();
+    let mut values = vec![None; names.len()];
+    for given in &player.params {
+        let (name, value) = &given.value;
+        let unknown =
+            || given.error(format_args!("{:?} has no param {name:?}; {}", offer.name, suggestion(name, &names)));
+        let index = position(&names, name).ok_or_else(unknown)?;
+        if !offer.params[index].allows(*value) {
+            return Err(
+                given.error(format_args!("param {name:?} must be {}, not {value}", offer.params[index].bounds()))
+            );
+        }
+        if values[index].replace(*value).is_some() {
+            return Err(given.error(format_args!("param {name:?} is set twice; keep one")));
+        }
+    }
+    Ok(values.into_iter().zip(&offer.params).map(|(value, param)| value.unwrap_or(param.default)).collect())
+}
+
+/// The terms for a stored player whose library may have changed: its one strategy may have another name by now, and
+/// params may have come or gone.
+pub(crate) fn terms_of_rebuilt(
+    config: &Config,
+    mut player: PlayerConfig,
+    plugin: Arc<Plugin>,
+    offers: Vec<Offer>,
+) -> Result<Terms> {
+    let stocked = Stocked { plugin, offers };
+    if playable(config, &stocked).is_ok_and(|fitting| fitting.len() == 1) && stocked.plugin.path().is_some() {
+        player.strategy = None;
+    }
+    let index = strategy(config, &player, &stocked)?;
+    let offer = &stocked.offers[index];
+    player.params.retain(|given| offer.params.iter().any(|param| param.name == given.value.0));
+    Ok(Terms::new(config, index, params(&player, offer)?))
+}
+
+/// Finds a name as written, or failing that in another letter case.
+fn position(names: &[&str], wanted: &str) -> Option<usize> {
+    names
+        .iter()
+        .position(|&name| name == wanted)
+        .or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted)))
+}

@@ -1,0 +1,63 @@
+//! Each library of a tournament, read and asked for its strategies once.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::explain;
+use crate::agents::worker::Offer;
+use crate::agents::worker::host::{Plugin, Quarters, Trouble};
+use crate::config::{Isolation, Program};
+use crate::error::Result;
+use crate::os::parallel;
+
+/// A library that loads.
+pub(crate) struct Stocked {
+    pub plugin: Arc<Plugin>,
+    pub offers: Vec<Offer>,
+}
+
+impl Stocked {
+    /// The inner error is why the library does not load.
+    pub fn load(program: &Program, quarters: &Quarters) -> Result<Result<Self, String>> {
+        let plugin = match program {
+            Program::File(path) if matches!(path.try_exists(), Ok(false)) => {
+                Err("there is no such file; build it first, or check the path".into())
+            }
+            Program::File(path) => Plugin::read(path),
+            Program::Command(command) => Plugin::of_command(command),
+            _ => Ok(Plugin::built_in()),
+        };
+        let plugin = match plugin {
+            Ok(plugin) => Arc::new(plugin),
+            Err(reason) => return Ok(Err(reason)),
+        };
+        if let Some(runtime) = plugin.sanitizer() {
+            return Ok(Err(format!(
+                "it is built with a sanitizer ({runtime}), which cannot live in a worker; play with a plain build, \
+                 and give this one to `ringside debug --plugin`"
+            )));
+        }
+        match plugin.offers(quarters) {
+            Ok(offers) => Ok(Ok(Self { plugin, offers })),
+            Err(Trouble::Died(death)) => Ok(Err(explain(death, quarters, &plugin))),
+            Err(Trouble::Host(error)) => Err(error),
+        }
+    }
+}
+
+pub(super) struct Shelf(HashMap<(Program, Isolation), Result<Stocked, String>>);
+
+impl Shelf {
+    pub fn stock(wanted: impl Iterator<Item = (Program, Quarters)>, jobs: usize) -> Result<Self> {
+        let distinct: HashMap<_, _> =
+            wanted.map(|(program, quarters)| ((program, quarters.isolation), quarters)).collect();
+        let distinct: Vec<_> = distinct.into_iter().collect();
+        let loaded = parallel::map(&distinct, jobs, |((program, _), quarters)| Stocked::load(program, quarters));
+        distinct.into_iter().zip(loaded).map(|((key, _), loaded)| Ok((key, loaded?))).collect::<Result<_>>().map(Self)
+    }
+
+    /// A library that was wanted, or why it does not load.
+    pub fn get(&self, program: &Program, isolation: Isolation) -> Result<&Stocked, &str> {
+        self.0[&(program.clone(), isolation)].as_ref().map_err(String::as_str)
+    }
+}

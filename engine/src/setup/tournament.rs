@@ -1,0 +1,166 @@
+//! A config made ready to play: its inputs read, its players loaded, and its games planned.
+
+use std::path::Path;
+
+use crate::agents::worker::host::{Entrant, Plugin};
+use crate::analysis::sequential::SprtState;
+use crate::analysis::sequential::StopRule;
+use crate::config::{Config, PlayerConfig, Program};
+use crate::error::{Error, Result};
+use crate::games::Dealer;
+use crate::games::chance::Seed;
+use crate::input::Fingerprint;
+use crate::input::Snapshot;
+use crate::os::linux::{procfs, sandbox};
+use crate::plan::Plan;
+use crate::referee::{self, Observer, Venue};
+use crate::results::{Build, Header, Manifest, Results};
+use crate::setup::roster::{Member, Options, Roster};
+
+/// A tournament whose config, inputs and plugins have all been checked.
+///
+/// It holds copies of its plugins and inputs, so changing the files does not change it.
+pub struct Tournament {
+    pub(crate) header: Header,
+    pub(crate) seed: Seed,
+    pub(crate) dealer: Box<dyn Dealer>,
+    pub(crate) entrants: Vec<Entrant>,
+    pub(crate) options: Options,
+    roster_warnings: Vec<String>,
+}
+
+impl Tournament {
+    /// Reads a config, and loads each of its players once. See [`serve_if_worker`](crate::serve_if_worker).
+    pub fn load(config: impl AsRef<Path>) -> Result<Self> {
+        Self::prepare(Config::read(config.as_ref())?, Options::default())
+    }
+
+    /// Plays every game, on all cores, into a results file that must not exist yet.
+    pub fn run(&self, out: impl AsRef<Path>) -> Result<Results> {
+        let mut results = Results::create(Some(out.as_ref()), self.header.clone())?;
+        self.play(&mut results, None, &mut ())?;
+        Ok(results)
+    }
+
+    pub(crate) fn prepare(mut config: Config, options: Options) -> Result<Self> {
+        let seed = config.seed.map_or_else(Seed::draw, Ok)?;
+        config.seed = Some(seed);
+        let dealer = config.rules.dealer(seed)?;
+        let rounds = dealer.rounds().unwrap_or(config.schedule.rounds);
+        let mut roster = Roster::settle(&config, options)?;
+        config.enter.clear();
+        // The plan is tried before the slow step, and made after it, since that may reject an entry.
+        plan(&mut config, &roster, rounds)?;
+        roster.try_out(options)?;
+        let plan = plan(&mut config, &roster, rounds)?;
+
+        if let Some(sprt) = config.sprt.as_ref().filter(|_| config.players.len() != 2) {
+            let (count, cure) = (config.players.len(), "enter just two, or remove the table");
+            return Err(Error::at(&sprt.place, format_args!("[sprt] compares two players, not {count}; {cure}")));
+        }
+
+        let manifest = Manifest {
+            engine: env!("CARGO_PKG_VERSION").into(),
+            started: format!("{:.0}", jiff::Timestamp::now()),
+            processors: vec![procfs::processor()],
+            missing_protections: roster.missing_protections,
+            rounds,
+            shard: None,
+            deals: dealer.file().cloned(),
+            builds: roster.members.iter().map(build).collect::<Result<_>>()?,
+            rejected: roster.rejected,
+        };
+        let entrants = roster.members.into_iter().map(|member| member.entrant).collect();
+        Ok(Self {
+            header: Header { config, plan, manifest },
+            seed,
+            dealer,
+            entrants,
+            options,
+            roster_warnings: roster.warnings,
+        })
+    }
+
+    /// Loads the tournament of a stored run again, provided that no plugin or input has changed.
+    pub(crate) fn restore(results: &mut Results, options: Options) -> Result<Self> {
+        let stored = &results.header;
+        let mut tournament = Self::prepare(stored.config.clone(), options)
+            .map_err(|error| changed_plugin(stored).map_or(error, |was| changed(&stored.config.origin, was)))?;
+        let (then, now) = (&results.header.manifest, &tournament.header.manifest);
+        if let Some((was, _)) = then.inputs().zip(now.inputs()).find(|(was, is)| was.sha256 != is.sha256) {
+            return Err(changed(&results.header.config.origin, was));
+        }
+        results.header.manifest.add_machines(now);
+        results.save_manifest()?;
+        tournament.header.manifest = results.header.manifest.clone();
+        Ok(tournament)
+    }
+
+    /// Plays the games that `results` lacks, until `stop_rule` ends the run, or failing that the config's `[sprt]`.
+    pub(crate) fn play(
+        &self,
+        results: &mut Results,
+        stop_rule: Option<&mut dyn StopRule>,
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
+        self.warnings().iter().for_each(|warning| observer.warn(warning));
+        let mut sprt = self.header.config.sprt.as_ref().map(SprtState::new);
+        let stop_rule = stop_rule.map(|rule| rule as &mut dyn StopRule).or(sprt.as_mut().map(|sprt| sprt as _));
+        referee::play(&self.venue(), results, self.options.jobs, stop_rule, observer)
+    }
+
+    pub(crate) fn venue(&self) -> Venue<'_> {
+        Venue { header: &self.header, seed: self.seed, dealer: &*self.dealer, entrants: &self.entrants }
+    }
+
+    /// The ways in which this run is less safe than its organiser may think.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let Header { config, manifest, .. } = &self.header;
+        let lacks = manifest
+            .missing_protections
+            .iter()
+            .map(|missing| format!("the sandbox is incomplete: the kernel lacks {missing}"));
+        let secrets =
+            manifest.deals.iter().map(|deals| &deals.file).chain([&config.origin]).filter(|_| config.game.hides_deal);
+        let exposed = secrets.filter(|file| sandbox::exposes(file.as_ref()));
+        lacks
+            .chain(
+                exposed
+                    .map(|file| format!("{file} is among the system's libraries, where plugins may read it; move it")),
+            )
+            .chain(self.roster_warnings.iter().cloned())
+            .collect()
+    }
+}
+
+/// Makes the roster's members the config's players, and plans their games.
+fn plan(config: &mut Config, roster: &Roster, rounds: u64) -> Result<Plan> {
+    config.players = roster.members.iter().map(|member| member.config.clone()).collect();
+    Plan::new(config, rounds).map_err(|error| {
+        let rejections =
+            roster.rejected.iter().take(10).map(|entry| format!("\n{} was rejected: {}", entry.file, entry.reason));
+        Error::Input(rejections.fold(error.to_string(), |text, rejection| text + &rejection))
+    })
+}
+
+fn build(member: &Member) -> Result<Build> {
+    let data = member.entrant.data.as_ref().map(|data| data.fingerprint.clone());
+    Ok(Build { plugin: member.entrant.plugin.fingerprint()?, data, load_ns: member.load_time.as_nanos() as u64 })
+}
+
+/// The first plugin whose bytes are not those that played, which may be why it no longer fits its settings.
+fn changed_plugin(header: &Header) -> Option<&Fingerprint> {
+    let now = |player: &PlayerConfig| match &player.program.value {
+        Program::File(path) => Some(Snapshot::take(path).ok()?.fingerprint),
+        Program::Command(command) => Plugin::of_command(command).ok()?.fingerprint().ok(),
+        _ => Plugin::built_in().fingerprint().ok(),
+    };
+    let mut plugins = header.manifest.builds.iter().map(|build| &build.plugin).zip(&header.config.players);
+    plugins.find(|(was, player)| now(player).is_some_and(|now| now.sha256 != was.sha256)).map(|(was, _)| was)
+}
+
+fn changed(results: &str, was: &Fingerprint) -> Error {
+    let what = if was.is_engine() { "Ringside, whose built-in strategies play in it," } else { &was.file };
+    let cure = format!("put back the one whose SHA-256 is {}, or start a new run", was.sha256);
+    Error::at(results, format_args!("{what} has changed since this run began; {cure}"))
+}

@@ -1,0 +1,134 @@
+//! Checks that make the same calls again in a fresh worker, change one thing, and compare the moves.
+
+use std::thread;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use super::trial::Played;
+use super::{Mark, Verdict};
+use crate::agents::worker::host::Entrant;
+use crate::config::Isolation;
+use crate::error::Result;
+use crate::games::FaultKind;
+use crate::tools::rerun::{Mishap, Order, Rehearsal, Script, Transcript, spelt};
+use crate::words::counted;
+
+const MOST_GAMES: usize = 24;
+
+/// A first rehearsal of a trial's games, which later ones must match.
+///
+/// The trial's own moves would not do: there `used_ns` was never the same twice, and a strategy may heed it.
+pub(super) struct Baseline<'a> {
+    pub played: &'a Played,
+    pub scripts: Vec<Script>,
+    /// How long each rehearsal may take.
+    pub span: Duration,
+    first: Rehearsal,
+    ended: SystemTime,
+}
+
+impl<'a> Baseline<'a> {
+    /// `None` if no game was played out.
+    pub fn of(played: &'a Played, span: Duration) -> Result<Option<Self>> {
+        let mut scripts = played.scripts(MOST_GAMES)?;
+        if scripts.is_empty() {
+            return Ok(None);
+        }
+        let first = Rehearsal::in_worker(&played.entrant, &scripts, Order::Forward, Some(span))?;
+        scripts.truncate(first.takes.len().max(1));
+        Ok(Some(Self { played, scripts, span, first, ended: SystemTime::now() }))
+    }
+
+    /// Whether a game's moves depend on its seed, rules and news alone. `flaw` is the mark if they do not.
+    pub fn repeat(&self, flaw: Mark) -> Result<Verdict> {
+        // A generator seeded with `time(NULL)` repeats until the second is over. The coarse clock lags by a tick.
+        let fraction = self.ended.duration_since(UNIX_EPOCH).unwrap_or_default().subsec_millis();
+        let next_second = Duration::from_millis((1020 - fraction).into());
+        thread::sleep(next_second.saturating_sub(self.ended.elapsed().unwrap_or_default()));
+        let causes = [
+            (
+                Order::Forward,
+                "given the same calls again",
+                "Take all randomness from the game's seed, and count work, not time.",
+            ),
+            (
+                Order::Backward,
+                "given the same games in reverse order",
+                "Something carries over from game to game; reset it in `begin`.",
+            ),
+        ];
+        for (order, how, cure) in causes {
+            if let Some(difference) = self.difference(&self.again(&self.played.entrant, order)?) {
+                return Ok(self.shown(flaw.because(format!("{how}, it differs in {difference}\n{cure}")), order));
+            }
+        }
+        if self.first.takes.iter().any(|(index, answers)| self.scripts[*index].is_left_by(answers)) {
+            return Ok(Mark::Warn.because(
+                "it repeats while `used_ns` is held at 0, but not under a real clock, so its tournaments will not repeat",
+            ));
+        }
+        let (turns, games) = (counted(self.first.turns(), "turn"), counted(self.scripts.len() as u64, "game"));
+        Ok(Mark::Pass.because(format!("the same {turns} in {games}, in new workers and in either order")))
+    }
+
+    /// Whether it played each game through as in the trial.
+    pub fn keeps_to_scripts(&self) -> bool {
+        let is_kept =
+            |script: &Script, answers: &Transcript| answers.len() == script.turns.len() && !script.is_left_by(answers);
+        self.first.takes.iter().all(|(index, answers)| is_kept(&self.scripts[*index], answers))
+    }
+
+    /// Whether a strategy that repeats plays the same with many games open.
+    pub fn interleave(&self) -> Result<Verdict> {
+        let wide = self.again(&self.played.entrant, Order::Interleaved)?;
+        let open = counted(wide.width as u64, "game");
+        if wide.mishap.as_ref().is_some_and(|mishap| mishap.kind == FaultKind::Memory) {
+            return Ok(Mark::Warn.because(format!("{open} at once do not fit in memory; a tournament opens fewer")));
+        }
+        Ok(match self.difference(&wide) {
+            Some(difference) => {
+                let finding = format!("with {open} open at once, it differs in {difference}\n{INTERLEAVE_CURE}");
+                self.shown(Mark::Fail.because(finding), Order::Interleaved)
+            }
+            None if wide.width < 2 => Mark::Skip.because("it is too slow to open two games in time; raise --seconds"),
+            None => Mark::Pass.because(format!("the same moves with {open} open at once")),
+        })
+    }
+
+    /// Whether a strategy that has played unconfined could do without. Its moves count only if it `repeats`.
+    pub fn sandbox(&self, repeats: bool) -> Result<Verdict> {
+        let mut entrant = self.played.entrant.clone();
+        entrant.quarters.isolation = Isolation::Sandbox;
+        let confined = self.again(&entrant, Order::Forward)?;
+        let trouble = match &confined.mishap {
+            Some(mishap) => Some(mishap.to_string()),
+            None => self.difference(&confined).filter(|_| repeats),
+        };
+        Ok(match trouble {
+            Some(trouble) => Mark::Warn.because(format!(
+                "it needs isolation = \"process\", which organisers may refuse. In the sandbox, {trouble}"
+            )),
+            None => Mark::Pass.because("it also plays in the sandbox, and has no need of isolation = \"process\""),
+        })
+    }
+
+    fn again(&self, entrant: &Entrant, order: Order) -> Result<Rehearsal> {
+        Rehearsal::in_worker(entrant, &self.scripts, order, Some(self.span))
+    }
+
+    /// The first place at which a rehearsal parts from the baseline. Either may have been cut short by time.
+    fn difference(&self, other: &Rehearsal) -> Option<String> {
+        let moved = other.takes.iter().find_map(|(index, answers)| {
+            let (_, expected) = self.first.takes.get(*index)?;
+            let turn = answers.iter().zip(expected).position(|(now, then)| now != then)?;
+            let (id, now, then) = (self.scripts[*index].id.0, spelt(&answers[turn]), spelt(&expected[turn]));
+            Some(format!("game {id}, in its turn {}: it plays {now} in place of {then}", turn + 1))
+        });
+        self.first.mishap.as_ref().or(other.mishap.as_ref()).map(Mishap::to_string).or(moved)
+    }
+
+    fn shown(&self, verdict: Verdict, order: Order) -> Verdict {
+        verdict.shown_by(self.played, self.scripts[self.scripts.len() - 1].id, Some(order))
+    }
+}
+
+pub(super) const INTERLEAVE_CURE: &str = "Keep each game's state behind `state`, or drop RINGSIDE_INTERLEAVE.";

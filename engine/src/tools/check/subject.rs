@@ -1,0 +1,131 @@
+//! The players that `check` is asked about.
+
+use std::path::Path;
+
+use super::{Mark, Verdict};
+use crate::config::{Config, Format, Isolation, Located, PlayerConfig, Program, Schedule};
+use crate::error::{Error, Result};
+use crate::games::chance::Seed;
+use crate::games::{GAMES, Trial};
+use crate::setup::roster::{self, Options, Roster};
+use crate::words::suggestion;
+
+/// One player, with the game, clock and limits that it is held to.
+pub(crate) struct Subject {
+    /// Its one player is the subject.
+    pub(super) config: Config,
+}
+
+impl Subject {
+    /// The strategies that a PLAYER argument names. The inner error is the verdict on a library that does not load.
+    pub fn in_library(
+        argument: &str,
+        name: Option<&str>,
+        isolation: Option<Isolation>,
+    ) -> Result<Result<Vec<Self>, Verdict>> {
+        check_confinable(&PlayerConfig::from_argument(argument)?, isolation)?;
+        let isolation = isolation.unwrap_or(Isolation::Sandbox);
+        let (player, offers) = roster::survey(argument, isolation)?;
+        let offers = match offers {
+            Ok(offers) => offers,
+            Err(reason) => return Ok(Err(Mark::Fail.because(reason))),
+        };
+        let names: Vec<_> = offers.iter().map(|offer| offer.name.as_str()).collect();
+        if let Some(name) = name.filter(|name| !names.contains(name)) {
+            return Err(player
+                .program
+                .error(format_args!("no strategy is named {name:?}; {}", suggestion(name, &names))));
+        }
+        let mut subjects = Vec::new();
+        for offer in offers.into_iter().filter(|offer| name.is_none_or(|name| offer.name == name)) {
+            let Some(game) = GAMES.iter().find(|game| game.name == offer.game) else {
+                let cure = suggestion(&offer.game, &GAMES.iter().map(|game| game.name).collect::<Vec<_>>());
+                let finding = format!("{:?} plays {:?}, which is no game here; {cure}", offer.name, offer.game);
+                return Ok(Err(Mark::Fail.because(finding)));
+            };
+            let mut config = Config::from_flags("check", game, toml::Table::new())?;
+            config.limits.isolation = isolation;
+            let strategy = Some(Located::new(offer.name, &player.program.place));
+            config.players.push(PlayerConfig { name: strategy.clone(), strategy, ..player.clone() });
+            // A wrong param is a slip on the command line, and no verdict on the plugin.
+            Roster::settle(&config, Options::default())?;
+            subjects.push(Self { config });
+        }
+        Ok(Ok(subjects))
+    }
+
+    /// The named player of a config, or all that it lists but the bundled ones.
+    pub fn in_config(path: &Path, name: Option<&str>, isolation: Option<Isolation>) -> Result<Vec<Self>> {
+        let whole = Config::read(path)?;
+        let subject = |player: &PlayerConfig| {
+            let mut config = Config::from_flags("check", whole.game, toml::Table::new())?;
+            (config.origin, config.folder) = (whole.origin.clone(), whole.folder.clone());
+            (config.clock, config.limits) = (whole.clock, whole.limits);
+            config.players.push(PlayerConfig { isolation: isolation.or(player.isolation), ..player.clone() });
+            Ok(Self { config })
+        };
+        let mut subjects: Vec<_> = whole.players.iter().map(subject).collect::<Result<_>>()?;
+        let names: Vec<_> = subjects.iter().map(Self::name).collect();
+        subjects.retain(|subject| name.map_or(!subject.is_bundled(), |name| subject.name() == name));
+        subjects.iter().try_for_each(|subject| check_confinable(&subject.config.players[0], isolation))?;
+        match name {
+            _ if !subjects.is_empty() => Ok(subjects),
+            Some(name) => Err(format!("no player is named {name:?}; {}", suggestion(name, &names))),
+            None => Err("it lists no [[player]] but bundled ones; name a library, or one of them with --player".into()),
+        }
+        .map_err(|cause: String| Error::at(path.display(), cause))
+    }
+
+    /// Its name, or failing that the name of its strategy or file.
+    pub fn name(&self) -> String {
+        let player = &self.config.players[0];
+        match (player.name.as_ref().or(player.strategy.as_ref()), &player.program.value) {
+            (Some(name), _) => name.value.clone(),
+            (None, Program::File(path)) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+            (None, Program::Named(name)) => name.clone(),
+            (None, Program::Command(command)) => command.to_string(),
+            (None, Program::BuiltIn) => player.program.place.clone(),
+        }
+    }
+
+    pub fn game_title(&self) -> &'static str {
+        self.config.game.title
+    }
+
+    fn is_bundled(&self) -> bool {
+        match &self.config.players[0].program.value {
+            Program::BuiltIn => true,
+            Program::Named(name) => roster::is_bundled(name),
+            _ => false,
+        }
+    }
+
+    /// A tournament that the first fault ends. The subject is its first player.
+    pub(super) fn tournament(&self, trial: &Trial, seed: Seed) -> Result<Config> {
+        let settings =
+            trial.settings.parse().map_err(|error| Error::Failed(format!("trial {}: {error}", trial.name)))?;
+        let mut config = self.config.clone();
+        config.rules = Config::from_flags("check", config.game, settings)?.rules;
+        config.schedule = Schedule { format: Format::RoundRobin, rounds: trial.games, ..config.schedule };
+        (config.seed, config.limits.max_faults) = (Some(seed), Some(0));
+        if let Some(strategy) = trial.opponent {
+            let place = "the sparring partner";
+            config.players.push(PlayerConfig {
+                name: Some(Located::new(format!("{strategy}, sparring"), place)),
+                strategy: Some(Located::new(strategy.into(), place)),
+                ..PlayerConfig::new(Located::new(Program::BuiltIn, place))
+            });
+        }
+        Ok(config)
+    }
+}
+
+/// Refuses to run a command for someone who has asked for the sandbox.
+fn check_confinable(player: &PlayerConfig, isolation: Option<Isolation>) -> Result<()> {
+    match (&player.program.value, isolation) {
+        (Program::Command(_), Some(Isolation::Sandbox)) => {
+            Err(player.program.error("a command cannot be sandboxed; if you trust it, leave out --isolation"))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,140 @@
+//! A short, real tournament on one kind of board.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::{Mark, Verdict};
+use crate::agents::worker::host::Entrant;
+use crate::analysis::sequential::StopRule;
+use crate::error::Result;
+use crate::games::{FaultKind, Seat};
+use crate::plan::{GameId, PlayerId};
+use crate::referee::Observer;
+use crate::results::{Fault, Header, Record, Results};
+use crate::setup::tournament::Tournament;
+use crate::tools::rerun::{Order, Rehearsal, Script};
+use crate::words::{counted, time};
+
+const SUBJECT: PlayerId = PlayerId(0);
+
+/// The games of a trial, which one worker played in this order.
+#[derive(Clone)]
+pub(crate) struct Played {
+    pub(super) header: Header,
+    pub(super) entrant: Entrant,
+    pub(super) warnings: Vec<String>,
+    games: Vec<Record>,
+}
+
+impl Played {
+    /// Plays up to `most` games, or as many as there is time for, but at least one.
+    pub(super) fn within(tournament: &Tournament, most: u64, deadline: Instant) -> Result<Self> {
+        // A run cannot be stopped within a game, and begins the next at once. So one game alone shows the pace.
+        let started = Instant::now();
+        let first = Self::games(tournament, 1, deadline)?;
+        let opening = Duration::from_nanos(tournament.header.manifest.builds[0].load_ns);
+        let room = deadline.saturating_duration_since(Instant::now());
+        if first.fault().is_some() || room < opening + 2 * started.elapsed().saturating_sub(opening) {
+            return Ok(first);
+        }
+        Self::games(tournament, most, deadline)
+    }
+
+    fn games(tournament: &Tournament, count: u64, deadline: Instant) -> Result<Self> {
+        let (mut results, mut warnings) = (Results::create(None, tournament.header.clone())?, Warnings::default());
+        results.stop_at(GameId(count))?;
+        tournament.play(&mut results, Some(&mut Deadline(deadline)), &mut warnings)?;
+        let (games, entrant) = (results.games().collect::<Result<_>>()?, tournament.entrants[0].clone());
+        Ok(Self { header: tournament.header.clone(), entrant, warnings: warnings.0, games })
+    }
+
+    /// Writes the games as a results file.
+    pub fn store(&self, path: &Path) -> Result<()> {
+        let mut results = Results::create(Some(path), self.header.clone())?;
+        results.add(&self.games)?;
+        results.stop_at(GameId(self.games.len() as u64))?;
+        results.commit()
+    }
+
+    /// The subject's name in the games.
+    pub fn player(&self) -> &str {
+        self.header.name(SUBJECT)
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        self.games.len() as u64
+    }
+
+    pub(super) fn fault(&self) -> Option<(&Record, &Fault)> {
+        self.games.iter().find_map(|game| Some((game, game.fault_of(seat(game))?)))
+    }
+
+    /// The subject's part in the first games, up to any fault.
+    pub(super) fn scripts(&self, most: usize) -> Result<Vec<Script>> {
+        let clean = self.games.iter().take_while(|game| game.fault.is_none()).take(most);
+        clean.filter_map(|game| Script::of(&self.header, game, SUBJECT).transpose()).collect()
+    }
+
+    pub(super) fn mean_time(&self) -> Duration {
+        self.times().sum::<Duration>() / self.games.len().max(1) as u32
+    }
+
+    pub(super) fn longest_time(&self) -> Duration {
+        self.times().max().unwrap_or_default()
+    }
+
+    fn times(&self) -> impl Iterator<Item = Duration> {
+        self.games.iter().map(|game| game.times[seat(game).index()])
+    }
+
+    /// The first fault in a sentence.
+    pub(super) fn forfeit(&self) -> Option<String> {
+        let (game, fault) = self.fault()?;
+        let size = self.header.config.rules.sizes()[game.fixture.size].label();
+        Some(format!("game {} on {size} is forfeited ({}) {}", game.fixture.id.0, fault.kind.name(), fault.detail))
+    }
+
+    /// Whether it played every game out.
+    pub(super) fn verdict(&self, boards: &str) -> Result<Verdict> {
+        let Some(((game, fault), forfeit)) = self.fault().zip(self.forfeit()) else {
+            let (games, mean) = (counted(self.count(), "game"), time(self.mean_time()));
+            return Ok(Mark::Pass.because(format!("{games} {boards}, {mean} each")));
+        };
+        let id = game.fixture.id;
+        Ok(if id.0 == 0 || fault.kind == FaultKind::Timeout || self.fails_alone(game)? {
+            Mark::Fail.because(forfeit).shown_by(self, id, None)
+        } else {
+            let finding = format!("{forfeit}\nThat game alone goes well, so the earlier ones may play a part.");
+            Mark::Fail.because(finding).shown_by(self, id, Some(Order::Forward))
+        })
+    }
+
+    fn fails_alone(&self, game: &Record) -> Result<bool> {
+        let Some(script) = Script::of(&self.header, game, SUBJECT)? else { return Ok(false) };
+        let alone = Rehearsal::in_worker(&self.entrant, std::slice::from_ref(&script), Order::Forward, None)?;
+        let fouls = alone.takes.iter().any(|(_, answers)| script.foul(&*self.header.config.rules, answers).is_some());
+        Ok(fouls || alone.mishap.is_some())
+    }
+}
+
+/// The subject's seat.
+fn seat(game: &Record) -> Seat {
+    game.fixture.seat(0)
+}
+
+struct Deadline(Instant);
+
+impl StopRule for Deadline {
+    fn stops_after(&mut self, _: &Header, _: &[Record]) -> bool {
+        Instant::now() > self.0
+    }
+}
+
+#[derive(Default)]
+struct Warnings(Vec<String>);
+
+impl Observer for Warnings {
+    fn warn(&mut self, warning: &str) {
+        self.0.push(warning.into());
+    }
+}

@@ -1,0 +1,6 @@
+//! The jobs of the commands that help an author, each built on tournaments or on the referee's loop.
+
+pub(crate) mod check;
+pub(crate) mod rerun;
+pub(crate) mod scaffold;
+pub(crate) mod tune;

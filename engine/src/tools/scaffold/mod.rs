@@ -1,0 +1,117 @@
+//! The files that an author starts from.
+//!
+//! They are those of `plugins/examples`. There `LANGUAGE/GAME` and `LANGUAGE/GAME-classic` each hold a strategy, the
+//! rest of `LANGUAGE` is its build files, and `configs/GAME.toml` is a starter config.
+
+mod language;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub(crate) use language::Language;
+
+use crate::error::{Error, Result};
+use crate::games::Game;
+
+pub(crate) const CONFIG_FILE: &str = "tournament.toml";
+/// What the examples call their strategy and its library.
+const EXAMPLE_NAME: &str = "my_strategy";
+/// Where a Rust project gets its copy of the SDK.
+const SDK_FOLDER: &str = "ringside-sdk";
+
+static EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+
+/// A new strategy's files, not yet written.
+pub(crate) struct Project {
+    pub name: String,
+    files: Vec<(String, String)>,
+}
+
+impl Project {
+    /// The strategy is named after `folder`.
+    pub fn new(folder: &Path, game: &Game, language: Language, classic: bool) -> Result<Self> {
+        let (examples, suffix) = (format!("examples/{}/", language.name()), if classic { "-classic" } else { "" });
+        let mut files: Vec<_> = embedded(&format!("{examples}{}{suffix}/", game.name)).collect();
+        if files.is_empty() {
+            let cure = "--classic makes a four-function Dots entry in c, c++ or pascal";
+            let kind = format!("{}{}", if classic { "classic " } else { "" }, game.title);
+            return Err(Error::Input(format!("there is no {kind} template in {}; {cure}", language.name())));
+        }
+        let is_shared = |path: &str| match path.split_once('/') {
+            Some((folder, _)) => folder == SDK_FOLDER,
+            None => !(classic && path.starts_with("ringside.")),
+        };
+        files.extend(embedded(&examples).filter(|(path, _)| is_shared(path)));
+
+        let config = starter_config(game)?;
+        let name = strategy_name(folder, &config);
+        for (path, text) in &mut files {
+            // `cargo package` would leave out a folder that held a real Cargo.toml.
+            *path = path.trim_end_matches(".in").into();
+            *text = text.replace(EXAMPLE_NAME, &name).replace("RINGSIDE_VERSION", env!("CARGO_PKG_VERSION"));
+        }
+        match language {
+            Language::Rust => {
+                files.extend(embedded("sdk/").map(|(path, text)| (format!("{SDK_FOLDER}/src/{path}"), text)));
+                files.push((format!("{SDK_FOLDER}/LICENSE"), include_str!("../../../LICENSE").into()));
+            }
+            Language::C | Language::Cpp => {
+                let header = if classic { "dots_classic.h" } else { "ringside.h" };
+                files.extend(embedded("include/").filter(|(path, _)| path == header));
+            }
+            Language::Pascal | Language::Python => {}
+        }
+        let player = format!("[[player]]\nname = \"{name}\"\n{}\n\n[[player]]\n", language.program_setting(&name));
+        files.push((CONFIG_FILE.into(), config.replacen("[[player]]\n", &player, 1)));
+        Ok(Self { name, files })
+    }
+
+    /// Writes every file, or none if one is there already.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        let paths: Vec<PathBuf> = self.files.iter().map(|(path, _)| folder.join(path)).collect();
+        if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+            return Err(Error::at(taken.display(), "it exists already, and is never overwritten; name another folder"));
+        }
+        paths.iter().zip(&self.files).try_for_each(|(path, (_, text))| create(path, text))
+    }
+}
+
+/// A commented config in which the game's bundled strategies play.
+pub(crate) fn starter_config(game: &Game) -> Result<String> {
+    let found = embedded("examples/configs/").find(|(path, _)| path.strip_suffix(".toml") == Some(game.name));
+    found.map(|(_, text)| text).ok_or_else(|| Error::Input(format!("{} has no starter config", game.title)))
+}
+
+/// Writes a file that must not exist yet, and any folders above it.
+pub(crate) fn create(path: &Path, text: &str) -> Result<()> {
+    let file = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(path));
+    let mut file = file.map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists if path.symlink_metadata().is_ok() => {
+            Error::at(path.display(), "it exists already, and is never overwritten; name another file")
+        }
+        _ => Error::at(path.display(), format_args!("cannot create it: {error}; choose another place")),
+    })?;
+    file.write_all(text.as_bytes()).map_err(|error| Error::Failed(format!("cannot write {}: {error}", path.display())))
+}
+
+/// The files under a prefix, with their paths from there.
+fn embedded(prefix: &str) -> impl Iterator<Item = (String, String)> {
+    let under = move |&(path, bytes): &(&str, &[u8])| {
+        Some((path.strip_prefix(prefix)?.into(), String::from_utf8_lossy(bytes).into()))
+    };
+    EMBEDDED.iter().filter_map(under)
+}
+
+/// The folder's name as a word that every language and build tool takes, and that no player in `config` has.
+fn strategy_name(folder: &Path, config: &str) -> String {
+    let folder = std::path::absolute(folder).unwrap_or_default();
+    let folder = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let words: Vec<_> = folder.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join("_").chars().take(48).collect();
+    match name.chars().next() {
+        None => EXAMPLE_NAME.into(),
+        Some(first) if first.is_ascii_digit() || config.contains(&format!("name = \"{name}\"")) => format!("my_{name}"),
+        Some(_) => name,
+    }
+}

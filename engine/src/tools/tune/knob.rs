@@ -1,0 +1,101 @@
+//! A param's range, laid along the search's axis from 0 to 1.
+
+use crate::agents::worker::ParamInfo;
+
+/// A range this many times its starting value is searched by ratios, and not by differences.
+const WIDE: f64 = 100.0;
+/// A range is cut off at this many times its starting value, since its declared bounds may be as good as none.
+const REACH: f64 = 1e6;
+
+#[derive(Clone, Debug)]
+pub(super) struct Knob {
+    /// Its place among the strategy's params.
+    pub index: usize,
+    info: ParamInfo,
+    /// In a wide range, the size of value from which the axis is logarithmic.
+    scale: Option<f64>,
+    /// The ends of the axis, warped.
+    low: f64,
+    high: f64,
+}
+
+impl Knob {
+    pub fn new(index: usize, info: &ParamInfo, start: f64) -> Self {
+        let size = if start == 0.0 { 1.0 } else { start.abs() };
+        let scale = (info.max - info.min > WIDE * size).then_some(size);
+        // Each whole number gets a full stretch of the axis, the two at the ends included.
+        let fringe = if info.integer { 0.5 } else { 0.0 };
+        let ends = [info.min.max(-REACH * size) - fringe, info.max.min(REACH * size) + fringe];
+        let [low, high] = ends.map(|end| warp(scale, end));
+        Self { index, info: info.clone(), scale, low, high }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.info.name
+    }
+
+    pub fn position(&self, value: f64) -> f64 {
+        ((warp(self.scale, value) - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+    }
+
+    /// An allowed value, with no more digits than the search can vouch for.
+    pub fn value(&self, position: f64) -> f64 {
+        let exact = self.exact(position);
+        if self.info.integer {
+            return exact.round().min(self.info.max.floor()).max(self.info.min.ceil());
+        }
+        let grain = self.exact(position + 1e-4) - exact;
+        let decimals = (-grain.log10()).ceil().clamp(0.0, 300.0) as usize;
+        format!("{exact:.decimals$}").parse().unwrap_or(exact).min(self.info.max).max(self.info.min)
+    }
+
+    /// A whole number must keep trying its neighbours.
+    pub fn shortest_step(&self) -> f64 {
+        let unit = warp(self.scale, self.info.min.max(0.0) + 1.0) - warp(self.scale, self.info.min.max(0.0));
+        let floor = 1e-4;
+        if self.info.integer { (0.4 * unit / (self.high - self.low)).max(floor) } else { floor }
+    }
+
+    fn exact(&self, position: f64) -> f64 {
+        let warped = self.low + position * (self.high - self.low);
+        self.scale.map_or(warped, |scale| warped.sinh() * scale)
+    }
+}
+
+fn warp(scale: Option<f64>, value: f64) -> f64 {
+    scale.map_or(value, |scale| (value / scale).asinh())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn info(min: f64, max: f64, integer: bool) -> ParamInfo {
+        ParamInfo { name: "x".into(), about: String::new(), default: min, min, max, integer }
+    }
+
+    #[test]
+    fn each_whole_number_has_an_equal_share_of_the_axis() {
+        let knob = Knob::new(0, &info(1.0, 4.0, true), 2.0);
+        assert_eq!([0.0, 0.24, 0.26, 0.49, 0.51, 0.76, 1.0].map(|at| knob.value(at)), [1., 1., 2., 2., 3., 4., 4.]);
+    }
+
+    #[test]
+    fn a_wide_range_is_searched_by_ratios() {
+        let knob = Knob::new(0, &info(0.0, 1e5, false), 1.0);
+        let [hundred, thousand, myriad] = [1e2, 1e3, 1e4].map(|value| knob.position(value));
+        assert!(((myriad - thousand) / (thousand - hundred) - 1.0).abs() < 1e-3);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(512))]
+
+        #[test]
+        fn every_position_gives_an_allowed_value(min in -50..50i32, power in 0..309, integer: bool, at in 0.0..=1.0) {
+            let info = info(min.into(), f64::from(min) + 10f64.powi(power), integer);
+            prop_assert!(info.allows(Knob::new(0, &info, min.into()).value(at)));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The answer of `compare`.
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::blocks::Block;
+use super::{notes, tables, text};
+use crate::analysis::Summary;
+use crate::analysis::sequential::{Duel, Outcome};
+use crate::analysis::stats::Estimate;
+use crate::error::Result;
+use crate::plan::PlayerId;
+use crate::results::{Header, Results};
+use crate::words::{counted, printable};
+
+pub(crate) struct Answer<'a> {
+    header: &'a Header,
+    summary: Summary,
+    duel: &'a Duel,
+    /// In percent.
+    confidence: f64,
+    was_interrupted: bool,
+    /// The first player that is.
+    disqualified: Option<PlayerId>,
+    pub outcome: Outcome,
+}
+
+impl<'a> Answer<'a> {
+    pub fn new(results: &'a Results, duel: &'a Duel, confidence: f64, was_interrupted: bool) -> Result<Self> {
+        let header = &results.header;
+        let disqualified = header.players().find(|&id| results.cutoffs.is_disqualified(id));
+        let outcome = match disqualified {
+            Some(PlayerId(0)) => Outcome::Worse,
+            Some(_) => Outcome::Better,
+            None => duel.outcome(),
+        };
+        Ok(Self { header, summary: Summary::of(results)?, duel, confidence, was_interrupted, disqualified, outcome })
+    }
+
+    /// The figures, and then the sentence on one line.
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut blocks = vec![Block::Table(tables::standings(&self.summary, false))];
+        blocks.extend(
+            tables::by_size(self.header, &self.summary, false).filter(|table| !table.rows.is_empty()).map(Block::Table),
+        );
+        blocks.extend(notes::troubles(self.header, &self.summary));
+        text::write(&blocks, out)?;
+        writeln!(out, "\n{}", printable(&self.sentence()))
+    }
+
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let difference = self.duel.lead().filter(|_| self.disqualified.is_none()).map(Estimate::negated);
+        let answer = json!({
+            "game": self.header.config.game.name,
+            "seed": self.header.config.seed.map(|seed| seed.0),
+            "a": self.header.name(PlayerId(0)),
+            "b": self.header.name(PlayerId(1)),
+            "verdict": self.outcome,
+            "difference": difference.map(|difference| difference.value),
+            "difference_error": difference.and_then(|difference| difference.error),
+            "plain_error": self.plain_lead().and_then(|lead| lead.error),
+            "confidence": self.confidence,
+            "games": self.duel.games(),
+            "disqualified": self.disqualified.map(|id| self.header.name(id)),
+            "repeats_games": !self.summary.repetitions.is_empty(),
+            "sentence": self.sentence(),
+        });
+        writeln!(out, "{answer:#}")
+    }
+
+    /// The first player's lead as a report gives it, with an error that makes no allowance for looking.
+    fn plain_lead(&self) -> Option<Estimate> {
+        Some(self.summary.comparison(PlayerId(1), PlayerId(0))?.difference)
+    }
+
+    fn sentence(&self) -> String {
+        let [a, b] = [0, 1].map(|id| self.header.name(PlayerId(id)));
+        let (games, sure) = (counted(self.duel.games(), "game"), format!("{}% confidence", self.confidence));
+        if let Some(id) = self.disqualified {
+            let (loser, winner) = if id == PlayerId(0) { (a, b) } else { (b, a) };
+            return format!("{winner} is better than {loser}, which is disqualified for its faults.");
+        }
+        let cure = match () {
+            () if self.was_interrupted => "the run was interrupted",
+            () if self.duel.is_out_of_time() && !self.duel.is_out_of_games() => "--seconds allows more time",
+            () if self.header.manifest.deals.is_some() => "that takes more --games, or a file with more deals",
+            () => "--games allows more",
+        };
+        let bounded = self.duel.lead().filter(|lead| lead.error.is_some());
+        let Some(lead) = bounded.or_else(|| self.plain_lead()) else {
+            return format!("{a} and {b} have no games to compare; {cure}.");
+        };
+        let (ahead, behind, lead) = if lead.value < 0.0 { (b, a, lead.negated()) } else { (a, b, lead) };
+        let by = format!("{} points a game", lead.plus_minus(decimals(lead)));
+        match self.outcome {
+            Outcome::Better | Outcome::Worse => {
+                format!("{ahead} is better than {behind} by {by}, with {sure} after {games}.")
+            }
+            Outcome::Equal => format!("{a} and {b} are within the margin, {by} apart, with {sure} after {games}."),
+            Outcome::Undecided if bounded.is_none() => format!(
+                "{ahead} leads {behind} by {by} (a report's plain 95% error), but {games} are too few for a verdict; \
+                 {cure}."
+            ),
+            Outcome::Undecided if lead == (Estimate { value: 0.0, error: Some(0.0) }) => {
+                format!("{a} and {b} cannot be told apart: they were level throughout {games}.")
+            }
+            Outcome::Undecided => {
+                format!("{a} and {b} cannot be told apart with {sure} after {games}: {ahead} leads by {by}; {cure}.")
+            }
+        }
+    }
+}
+
+/// Enough to show two figures of the error.
+fn decimals(estimate: Estimate) -> usize {
+    estimate
+        .error
+        .filter(|&error| error > 0.0)
+        .map_or(2, |error| (1.0 - error.log10().floor()).clamp(2.0, 9.0) as usize)
+}

@@ -1,0 +1,82 @@
+//! Tables for spreadsheets and data frames. Their columns are named as the keys of the JSON are.
+
+use std::io::{self, Write};
+
+use serde_json::Value;
+
+use super::json;
+use crate::analysis::Summary;
+use crate::results::Header;
+
+pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
+    let mut columns = vec!["rank", "player", "games", "points_per_game", "points_error", "points", "base", "penalty"];
+    columns.extend([header.config.game.score, "median", "time_ns", "faults", "disqualified"]);
+    if header.config.game.seats > 1 {
+        columns.extend(["wins", "draws", "losses", "rating", "rating_error"]);
+    }
+    let mut sheet = Sheet::new(header, &columns, out)?;
+    for (row, rank) in summary.standings.iter().zip(1..) {
+        let row = json::standing(header, row, rank);
+        sheet.push(columns.iter().map(|&column| &row[column]))?;
+    }
+    sheet.finish()
+}
+
+pub(super) fn comparisons(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
+    let (mut columns, mut counts) = (vec!["a", "b", "samples", "difference", "difference_error"], Vec::new());
+    if header.config.game.seats > 1 {
+        columns.extend(["score", "elo", "elo_error", "los"]);
+        counts.extend(["pentanomial_0", "pentanomial_1", "pentanomial_2", "pentanomial_3", "pentanomial_4"]);
+    }
+    let mut sheet = Sheet::new(header, &[&columns[..], &counts].concat(), out)?;
+    for pair in &summary.comparisons {
+        let row = json::comparison(header, pair);
+        sheet.push(
+            columns.iter().map(|&column| &row[column]).chain(row["pentanomial"].as_array().into_iter().flatten()),
+        )?;
+    }
+    sheet.finish()
+}
+
+pub(super) struct Sheet<'a>(::csv::Writer<&'a mut dyn Write>);
+
+impl<'a> Sheet<'a> {
+    pub fn new(header: &Header, columns: &[&str], out: &'a mut dyn Write) -> io::Result<Self> {
+        // Excel takes a file for UTF-8 only by this mark. Simple readers trip on it, so it is there only if needed.
+        if !header.players().all(|id| header.name(id).is_ascii()) {
+            out.write_all("\u{feff}".as_bytes())?;
+        }
+        let mut writer = ::csv::Writer::from_writer(out);
+        writer.write_record(columns).map_err(unwrapped)?;
+        Ok(Self(writer))
+    }
+
+    pub fn push<'v>(&mut self, cells: impl IntoIterator<Item = &'v Value>) -> io::Result<()> {
+        self.0.write_record(cells.into_iter().map(cell)).map_err(unwrapped)
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => {
+            let text = crate::words::printable(text);
+            // A spreadsheet would run it as a formula, quoted or not.
+            let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+            format!("{guard}{text}")
+        }
+        other => other.to_string(),
+    }
+}
+
+/// Keeps the kind of an I/O error, so that a closed pipe is still known for one.
+fn unwrapped(error: ::csv::Error) -> io::Error {
+    match error.into_kind() {
+        ::csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}

@@ -1,0 +1,164 @@
+//! Which games the page can replay: all of them if they fit, and otherwise those most worth a look.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::allowance::{Allowance, embedded};
+use super::faults::{self, Faults};
+use super::field::Field;
+use crate::analysis::{Shortlist, Standing};
+use crate::error::Result;
+use crate::plan::GameId;
+use crate::results::{Record, Results};
+
+/// How many games of each kind are picked for a player.
+pub(super) const PICKED: usize = Shortlist::LENGTH;
+
+/// A game played alone comes with so many leading players' games from the same deal.
+const COMPANIONS: usize = 8;
+
+/// One huge game should not shut out the rest, but after this many misfits the page is full.
+const MOST_MISFITS: usize = 32;
+
+/// Why a game is one of a player's picks.
+#[derive(Clone, Copy)]
+pub(super) enum Pick {
+    Forfeited,
+    Worst,
+    Best,
+    Slowest,
+}
+
+impl Pick {
+    /// With their names in the page, the most wanted first.
+    pub const ALL: [(&str, Self); 4] =
+        [("forfeited", Self::Forfeited), ("worst", Self::Worst), ("best", Self::Best), ("slowest", Self::Slowest)];
+
+    pub fn games(self, row: &Standing, forfeited: &[GameId]) -> Vec<GameId> {
+        let ids = |list: &Shortlist| list.games().iter().map(|game| game.fixture.id).collect();
+        match self {
+            Self::Forfeited => forfeited.to_vec(),
+            Self::Worst => ids(&row.worst),
+            Self::Best => ids(&row.best),
+            Self::Slowest => ids(&row.slowest),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Replays {
+    /// Kept as text, since a tree of values would take many times the memory.
+    replays: Vec<Box<RawValue>>,
+    selection: Value,
+}
+
+struct Selection<'a> {
+    results: &'a Results,
+    field: &'a Field<'a>,
+    room: Allowance,
+    games: BTreeMap<GameId, Box<RawValue>>,
+}
+
+pub(super) fn select(results: &Results, field: &Field, faults: &Faults, room: Allowance) -> Result<Replays> {
+    let mut selection = Selection { results, field, room, games: BTreeMap::new() };
+    let cut = !selection.add_wanted(wanted(field, faults))?;
+    let whole = !cut && selection.add_all_others()?;
+    let replays = selection.games.into_values().collect();
+    Ok(Replays { replays, selection: json!({ "each": PICKED, "whole": whole, "cut": cut }) })
+}
+
+/// The games worth a look, the most wanted first: every player has its worst before any has its second worst.
+fn wanted<'a>(field: &'a Field, faults: &Faults) -> impl Iterator<Item = GameId> + use<'a> {
+    let mut picks = Vec::new();
+    for (_, pick) in Pick::ALL {
+        for (place, row) in field.rows().iter().enumerate() {
+            picks.extend(pick.games(row, faults.games(place)).into_iter().enumerate());
+        }
+    }
+    picks.sort_by_key(|&(depth, _)| depth);
+    let with_company = |picks: &[(usize, GameId)], most| -> Vec<_> {
+        picks.iter().flat_map(|&(_, id)| [id].into_iter().chain(companions(field, id).take(most))).collect()
+    };
+    let (first, later) = picks.split_at(picks.partition_point(|&(depth, _)| depth == 0));
+    let [first, later, company] = [with_company(first, 1), with_company(later, 1), with_company(&picks, COMPANIONS)];
+    first.into_iter().chain(first_rounds(field)).chain(later).chain(company)
+}
+
+/// The other games of a game's sample: its return game, or other players' games from its deal, by rank.
+fn companions<'a>(field: &'a Field, id: GameId) -> impl Iterator<Item = GameId> + use<'a> {
+    let (count, meet) = (field.header.plan.sample_games(), field.header.config.game.seats > 1);
+    let offset = move |nth: u64| if meet { nth } else { field.rows()[nth as usize].id.index() as u64 };
+    (0..count).map(move |nth| GameId(id.0 / count * count + offset(nth))).filter(move |&other| other != id)
+}
+
+/// Something to show for each cell of the crosstable.
+fn first_rounds<'a>(field: &'a Field) -> impl Iterator<Item = GameId> + use<'a> {
+    let (plan, seats, crossed) = (&field.header.plan, field.header.config.game.seats as u64, field.crossed().len());
+    plan.pairings()
+        .filter(move |&pairing| plan.players(pairing).iter().all(|&player| field.place(player) < crossed))
+        .flat_map(move |pairing| (0..seats).map(move |index| plan.nth(pairing, index).id))
+}
+
+impl Selection<'_> {
+    /// Returns whether all of them fit.
+    fn add_wanted(&mut self, wanted: impl Iterator<Item = GameId>) -> Result<bool> {
+        let mut misfits = 0;
+        for id in wanted {
+            if misfits == MOST_MISFITS {
+                break;
+            }
+            if !self.games.contains_key(&id)
+                && let Some(record) = self.results.game(id)?
+            {
+                match self.admit(&record)? {
+                    Some(game) => _ = self.games.insert(id, game),
+                    None => misfits += 1,
+                }
+            }
+        }
+        Ok(misfits == 0)
+    }
+
+    /// Adds every other game, or none if they do not all fit, and returns which.
+    fn add_all_others(&mut self) -> Result<bool> {
+        let mut others = Vec::new();
+        for record in self.results.games() {
+            let record = record?;
+            if !self.games.contains_key(&record.fixture.id) {
+                let Some(game) = self.admit(&record)? else { return Ok(false) };
+                others.push((record.fixture.id, game));
+            }
+        }
+        self.games.extend(others);
+        Ok(true)
+    }
+
+    /// A game's JSON, if there is room for it.
+    fn admit(&mut self, record: &Record) -> Result<Option<Box<RawValue>>> {
+        let (header, fixture) = (self.field.header, &record.fixture);
+        let (rules, (deal, moves)) = (&header.config.rules, self.results.unpack(record)?);
+        let seats = header.plan.seating(fixture).map(|(seat, player)| {
+            json!({
+                "player": self.field.place(player),
+                "score": record.scores[seat.index()],
+                "points": record.points(header, seat),
+                "time": record.times[seat.index()].as_nanos() as u64,
+            })
+        });
+        let fault = record.fault.as_ref().map(|fault| {
+            json!({ "seat": fault.seat, "kind": fault.kind.name(), "detail": faults::detail(fault), "moves": fault.moves })
+        });
+        let text = embedded(&json!({
+            "id": fixture.id.0,
+            "round": fixture.round,
+            "size": rules.sizes()[fixture.size].label(),
+            "seats": seats.collect::<Value>(),
+            "fault": fault,
+            "described": Value::from_iter(rules.describe(fixture.size, &deal, &moves)),
+        }));
+        Ok(self.room.spend(&text).then(|| RawValue::from_string(text).expect("it was just written as JSON")))
+    }
+}

@@ -1,0 +1,169 @@
+//! The report as JSON. Keys may be added, and never removed.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use crate::analysis::sequential::SprtState;
+use crate::analysis::{Comparison, Notable, Shortlist, Standing, Summary, Tally};
+use crate::plan::PlayerId;
+use crate::results::Header;
+
+/// The percentiles of each player's score that are reported.
+const PERCENTILES: [u64; 9] = [0, 1, 5, 25, 75, 90, 95, 99, 100];
+
+/// The long lists are made as they are written, since a large field has half a million comparisons.
+#[derive(Serialize)]
+struct Report<S, C, R> {
+    #[serde(flatten)]
+    head: Value,
+    standings: S,
+    comparisons: C,
+    repetitions: R,
+    #[serde(flatten)]
+    tail: Value,
+}
+
+struct Streamed<I>(I);
+
+impl<I: Iterator<Item = Value> + Clone> Serialize for Streamed<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
+pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
+    let Header { config, manifest, .. } = header;
+    let [overall, newcomer] = summary.prizes(header);
+    let standings = summary.standings.iter().zip(1..).map(|(row, rank)| standing(header, row, rank));
+    let comparisons = summary.comparisons.iter().map(|pair| comparison(header, pair));
+    let repetitions = summary.repetitions.iter().map(|repetition| {
+        let players: Value = header.plan.players(repetition.pairing).iter().map(|&id| header.name(id)).collect();
+        json!({ "players": players, "samples": repetition.samples, "distinct": repetition.distinct })
+    });
+    let head = json!({
+        "name": config.name,
+        "game": config.game.name,
+        "seed": config.seed.map(|seed| seed.0),
+        "complete": summary.is_complete(),
+        "games": summary.games,
+        "planned_games": summary.planned,
+        "shard": manifest.shard,
+        "penalty_percent_per_ms": config.clock.penalty_percent_per_ms,
+        "played_penalty_percent_per_ms": summary.played_penalty.unwrap_or(config.clock.penalty_percent_per_ms),
+    });
+    let mut tail = json!({
+        "prizes": { "overall": overall, "newcomer": newcomer },
+        "rejected": manifest.rejected,
+        "players": header.players().map(|id| player(header, id)).collect::<Value>(),
+        "input": manifest.deals,
+        "engine": manifest.engine,
+        "started": manifest.started,
+        "processors": manifest.processors,
+        "missing_protections": manifest.missing_protections,
+    });
+    if let Some(state) = &summary.sprt {
+        tail["sprt"] = sprt(state);
+    }
+    let (standings, comparisons, repetitions) = (Streamed(standings), Streamed(comparisons), Streamed(repetitions));
+    let report = Report { head, standings, comparisons, repetitions, tail };
+    serde_json::to_writer_pretty(&mut *out, &report)?;
+    writeln!(out)
+}
+
+pub(super) fn standing(header: &Header, row: &Standing, rank: u32) -> Value {
+    let mut value = with_tally(json!({ "rank": rank, "player": row.name }), header, &row.total);
+    let sizes = header.config.rules.sizes().iter().zip(&row.by_size);
+    value["faults"] = row.faults.into();
+    value["disqualified"] = row.disqualified.into();
+    value["sizes"] =
+        sizes.map(|(size, tally)| with_tally(json!({ "rows": size.rows, "cols": size.cols }), header, tally)).collect();
+    value["lead"] = row.lead.map(|lead| lead.value).into();
+    value["lead_error"] = row.lead.and_then(|lead| lead.error).into();
+    if header.config.game.seats > 1 {
+        let seats = row.by_seat.iter().zip(0..);
+        value["seats"] = seats.map(|(tally, seat)| with_tally(json!({ "seat": seat }), header, tally)).collect();
+        value["rating"] = row.rating.map(|rating| rating.value).into();
+        value["rating_error"] = row.rating.and_then(|rating| rating.error).into();
+    }
+    value["median"] = row.scores.median().into();
+    value["percentiles"] =
+        PERCENTILES.iter().map(|&percent| (percent.to_string(), row.scores.percentile(percent))).collect();
+    value["histogram"] = row.scores.counts().map(|(score, games)| (score.to_string(), games)).collect();
+    let list = |games: &Shortlist| games.games().iter().map(|game| notable(header, game)).collect();
+    (value["worst"], value["best"], value["slowest"]) = (list(&row.worst), list(&row.best), list(&row.slowest));
+    value
+}
+
+fn sprt(state: &SprtState) -> Value {
+    let terms = &state.terms;
+    json!({
+        "verdict": state.verdict,
+        "llr": state.llr(),
+        "bounds": state.bounds(),
+        "games": state.games,
+        "metric": terms.metric.name(),
+        "h0": terms.h0,
+        "h1": terms.h1,
+        "alpha": terms.alpha,
+        "beta": terms.beta,
+    })
+}
+
+fn notable(header: &Header, game: &Notable) -> Value {
+    json!({
+        "id": game.fixture.id.0,
+        "round": game.fixture.round,
+        "seat": game.seat,
+        header.config.game.score: game.score,
+        "points": game.points,
+        "time_ns": game.time.as_nanos() as u64,
+    })
+}
+
+pub(super) fn comparison(header: &Header, pair: &Comparison) -> Value {
+    let mut value = json!({
+        "a": header.name(pair.a),
+        "b": header.name(pair.b),
+        "samples": pair.samples,
+        "difference": pair.difference.value,
+        "difference_error": pair.difference.error,
+    });
+    if let Some(rounds) = pair.pentanomial {
+        value["pentanomial"] = rounds.0.into();
+        value["score"] = rounds.score().into();
+        value["elo"] = rounds.elo().map(|elo| elo.value).into();
+        value["elo_error"] = rounds.elo().and_then(|elo| elo.error).into();
+        value["los"] = rounds.los().into();
+    }
+    value
+}
+
+fn with_tally(mut value: Value, header: &Header, tally: &Tally) -> Value {
+    value["games"] = tally.games.into();
+    value["points"] = tally.points.into();
+    value["points_per_game"] = tally.points_per_game().into();
+    value["points_error"] = tally.error.into();
+    value["base"] = tally.base.into();
+    value["penalty"] = tally.penalty().into();
+    value["time_ns"] = u64::try_from(tally.time.as_nanos()).unwrap_or(u64::MAX).into();
+    value[header.config.game.score] = tally.score.into();
+    if header.config.game.seats > 1 {
+        (value["wins"], value["draws"], value["losses"]) = (tally.wins.into(), tally.draws.into(), tally.losses.into());
+    }
+    value
+}
+
+fn player(header: &Header, id: PlayerId) -> Value {
+    let (player, build) = (&header.config.players[id.index()], &header.manifest.builds[id.index()]);
+    json!({
+        "name": player.name(),
+        "plugin": build.plugin,
+        "strategy": player.strategy.as_ref().map(|strategy| &strategy.value),
+        "params": player.params.iter().map(|param| param.value.clone()).collect::<Value>(),
+        "data": build.data,
+        "isolation": player.isolation.unwrap_or(header.config.limits.isolation),
+        "load_ns": build.load_ns,
+    })
+}

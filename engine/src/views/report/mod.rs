@@ -1,0 +1,52 @@
+//! A results file's figures in each format.
+
+mod blocks;
+mod columns;
+pub(crate) mod compare;
+mod csv;
+pub(crate) mod games;
+mod html;
+mod json;
+mod labels;
+mod markdown;
+pub(crate) mod notes;
+mod tables;
+mod text;
+
+use std::io::Write;
+
+use crate::analysis::Summary;
+use crate::error::Result;
+use crate::results::Results;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// Tables for a terminal
+    #[default]
+    Text,
+    /// Every figure, for programs
+    Json,
+    /// One web page with charts and replays, which needs no network
+    Html,
+    /// A row for each player, for spreadsheets
+    Csv,
+    /// A row for each two players that met
+    PairsCsv,
+    /// The tables of the text, for a README or a pull request
+    Markdown,
+    /// The config with every default and the seed filled in, to run it again
+    Config,
+}
+
+pub(crate) fn write(results: &Results, format: Format, out: &mut dyn Write) -> Result<()> {
+    match format {
+        Format::Text => text::write(&blocks::of(&results.header, &Summary::of(results)?), out)?,
+        Format::Markdown => markdown::write(&blocks::of(&results.header, &Summary::of(results)?), out)?,
+        Format::Csv => csv::standings(&results.header, &Summary::of(results)?, out)?,
+        Format::PairsCsv => csv::comparisons(&results.header, &Summary::of(results)?, out)?,
+        Format::Json => json::write(&results.header, &Summary::of(results)?, out)?,
+        Format::Html => html::write(results, &Summary::of(results)?, out)?,
+        Format::Config => out.write_all(results.header.config.to_toml().as_bytes())?,
+    }
+    Ok(())
+}

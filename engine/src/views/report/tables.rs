@@ -1,0 +1,168 @@
+//! The tables of the report for people.
+
+use super::blocks::Table;
+use crate::analysis::stats::Estimate;
+use crate::analysis::{Comparison, Notable, Shortlist, Standing, Summary, Tally};
+use crate::results::Header;
+use crate::words::{thousands, time};
+
+/// A larger field has only its neighbours compared. Eight players make this many pairs.
+const MOST_COMPARISONS: usize = 28;
+/// A larger field has only its leaders in the crosstable.
+const MOST_CROSSED: usize = 12;
+const NOTABLE_GAMES: usize = 3;
+const NONE: &str = "-";
+
+pub(super) fn standings(summary: &Summary, with_errors: bool) -> Table {
+    let row = |(row, rank): (&Standing, u32)| {
+        let tally = &row.total;
+        vec![
+            if row.disqualified { "DQ".into() } else { rank.to_string() },
+            row.name.clone(),
+            thousands(tally.games),
+            points(tally, with_errors),
+            figure(tally.per_game(tally.base as f64), 3),
+            figure(tally.per_game(tally.penalty()), 3),
+            tally.time_per_game().map_or(NONE.into(), time),
+            thousands(row.faults),
+        ]
+    };
+    Table {
+        caption: String::new(),
+        headings: ["#", "Player", "Games", "Points", "Base", "Penalty", "Time", "Faults"].map(String::from).into(),
+        names: 1..2,
+        rows: summary.standings.iter().zip(1..).map(row).collect(),
+    }
+}
+
+pub(super) fn comparisons(header: &Header, summary: &Summary) -> Table {
+    let mut ranks = vec![0; summary.standings.len()];
+    summary.standings.iter().enumerate().for_each(|(rank, row)| ranks[row.id.index()] = rank);
+    let ranks = |pair: &Comparison| (ranks[pair.a.index()], ranks[pair.b.index()]);
+    let shows_all = summary.comparisons.len() <= MOST_COMPARISONS.max(summary.standings.len());
+    let mut pairs: Vec<_> = (summary.comparisons.iter())
+        .map(|&pair| if ranks(&pair).0 < ranks(&pair).1 { pair } else { pair.reversed() })
+        .filter(|pair| shows_all || ranks(pair).0 + 1 == ranks(pair).1)
+        .collect();
+    pairs.sort_by_key(ranks);
+    let row = |pair: &Comparison| {
+        let mut cells = vec![header.name(pair.a).into(), header.name(pair.b).into()];
+        cells.push(pair.difference.negated().plus_minus(3));
+        if let Some(rounds) = pair.pentanomial {
+            let sweep = if rounds.0[0] == 0 { "won all" } else { "lost all" };
+            cells.push(rounds.elo().map_or(sweep.into(), |elo| elo.plus_minus(0)));
+            cells.extend([percent(rounds.los(), 1), rounds.0.map(|count| count.to_string()).join(" ")]);
+        }
+        cells
+    };
+    let (columns, samples) = if header.config.game.seats > 1 { (6, "round by round") } else { (3, "board by board") };
+    let which = if shows_all { "Pairs" } else { "Neighbours (JSON has every pair)" };
+    let headings = ["Player", "Against", "Lead in points", "Elo", "LOS", "Pentanomial"];
+    Table {
+        caption: format!("{which}, {samples}"),
+        headings: headings[..columns].iter().map(|&heading| heading.into()).collect(),
+        names: 0..2,
+        rows: pairs.iter().map(row).collect(),
+    }
+}
+
+pub(super) fn results(header: &Header, summary: &Summary) -> Table {
+    let caption = format!("Results by {} alone, and points by seat", header.config.game.score);
+    by_player(caption, ["Won", "Drawn", "Lost", "Rating", "First seat", "Second seat"], summary, |row| {
+        let counts = [row.total.wins, row.total.draws, row.total.losses].map(thousands);
+        let seats = row.by_seat.iter().map(|tally| points(tally, false));
+        counts.into_iter().chain([estimate(row.rating, 0)]).chain(seats).collect()
+    })
+}
+
+/// Empty for a large field whose leaders mostly did not meet, as in a gauntlet.
+pub(super) fn crosstable(summary: &Summary) -> Table {
+    let mut players: Vec<_> = ranked(summary).take(MOST_CROSSED).collect();
+    let is_cut = ranked(summary).count() > players.len();
+    let met = |row: &&Standing| players.iter().filter(|other| summary.comparison(row.id, other.id).is_some()).count();
+    if is_cut && players.iter().map(met).sum::<usize>() < MOST_CROSSED * MOST_CROSSED / 4 {
+        players.clear();
+    }
+    let row = |(row, rank): (&&Standing, u32)| {
+        let score = |other: &&Standing| {
+            percent(summary.comparison(row.id, other.id).and_then(|pair| pair.pentanomial?.score()), 0)
+        };
+        [rank.to_string(), row.name.clone()].into_iter().chain(players.iter().map(score)).collect()
+    };
+    let which = if is_cut { format!(" of the first {MOST_CROSSED}") } else { String::new() };
+    Table {
+        caption: format!("Crosstable{which}: games won against each rank, a draw being half"),
+        headings: ["#".into(), "Player".into()]
+            .into_iter()
+            .chain((1..=players.len()).map(|rank| rank.to_string()))
+            .collect(),
+        names: 1..2,
+        rows: players.iter().zip(1..).map(row).collect(),
+    }
+}
+
+pub(super) fn distribution(header: &Header, summary: &Summary) -> Table {
+    let caption = format!("Percentiles of {}", header.config.game.score);
+    by_player(caption, ["Least", "5%", "25%", "Median", "75%", "95%", "99%", "Most"], summary, |row| {
+        let percentiles = [0, 5, 25, 75, 95, 99, 100].map(|percent| row.scores.percentile(percent).map(f64::from));
+        let mut cells: Vec<_> = percentiles.map(|score| figure(score, 0)).into();
+        cells.insert(3, row.scores.median().map_or(NONE.into(), |median| median.to_string()));
+        cells
+    })
+}
+
+pub(super) fn worst(header: &Header, summary: &Summary) -> Table {
+    let caption = format!("Worst boards: {} (board, game id)", header.config.game.score);
+    by_player(caption, ["Worst", "Second", "Third"], summary, |row| {
+        notable(&row.worst, |game| format!("{} ({}, {})", game.score, game.fixture.round, game.fixture.id.0))
+    })
+}
+
+pub(super) fn slowest(summary: &Summary) -> Table {
+    by_player("Slowest games: time (game id)".into(), ["Slowest", "Second", "Third"], summary, |row| {
+        notable(&row.slowest, |game| format!("{} ({})", time(game.time), game.fixture.id.0))
+    })
+}
+
+/// `None` with one size.
+pub(super) fn by_size(header: &Header, summary: &Summary, with_errors: bool) -> Option<Table> {
+    let sizes = header.config.rules.sizes();
+    let cells = |row: &Standing| row.by_size.iter().map(|tally| points(tally, with_errors)).collect();
+    (sizes.len() > 1).then(|| by_player("Points by size".into(), sizes.iter().map(|size| size.label()), summary, cells))
+}
+
+fn by_player(
+    caption: String,
+    headings: impl IntoIterator<Item: Into<String>>,
+    summary: &Summary,
+    cells: impl Fn(&Standing) -> Vec<String>,
+) -> Table {
+    let headings = ["Player".into()].into_iter().chain(headings.into_iter().map(Into::into)).collect();
+    let rows = ranked(summary).map(|row| [row.name.clone()].into_iter().chain(cells(row)).collect()).collect();
+    Table { caption, headings, names: 0..1, rows }
+}
+
+/// The players that have games which count.
+fn ranked(summary: &Summary) -> impl Iterator<Item = &Standing> {
+    summary.standings.iter().filter(|row| row.games() > 0)
+}
+
+fn notable(games: &Shortlist, cell: impl Fn(&Notable) -> String) -> Vec<String> {
+    (0..NOTABLE_GAMES).map(|index| games.games().get(index).map_or(NONE.into(), &cell)).collect()
+}
+
+fn points(tally: &Tally, with_error: bool) -> String {
+    if with_error { estimate(tally.estimate(), 3) } else { figure(tally.points_per_game(), 3) }
+}
+
+fn estimate(estimate: Option<Estimate>, decimals: usize) -> String {
+    estimate.map_or(NONE.into(), |estimate| estimate.plus_minus(decimals))
+}
+
+fn figure(value: Option<f64>, decimals: usize) -> String {
+    value.map_or(NONE.into(), |value| format!("{value:.decimals$}"))
+}
+
+fn percent(share: Option<f64>, decimals: usize) -> String {
+    share.map_or(NONE.into(), |share| format!("{:.decimals$}%", 100.0 * share))
+}

@@ -1,0 +1,266 @@
+//! The user's terminal: taken over, drawn on, listened to, and given back after an interrupt, an error or a panic.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::time::Duration;
+use std::{env, panic, thread};
+
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::style::{Attribute, Color, Print, SetAttribute, SetForegroundColor};
+use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::{cursor, queue};
+
+use super::row::Row;
+use crate::error::{Error, Result};
+use crate::games::{Ink, Point, Seat, Style};
+use crate::os::linux::signals::{self, Deferral};
+
+/// The longest that a signal waits to be noticed.
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+/// For a terminal that does not know its size.
+const USUAL_SIZE: Point = Point { x: 80, y: 24 };
+
+/// The device, while it is taken over. It is global so that a panic on any thread can give it back before it speaks.
+static TAKEN: Mutex<Option<File>> = Mutex::new(None);
+static PANICKED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Input {
+    Key(KeyCode),
+    Click(Point),
+    Hover(Point),
+    Wheel { down: isize, right: isize },
+}
+
+pub(crate) struct Terminal {
+    device: File,
+    colours: bool,
+    mouse: bool,
+    /// What the screen shows, and at what size.
+    shown: (Vec<Row>, Point),
+    resumptions: u32,
+    _deferral: Deferral,
+}
+
+impl Terminal {
+    /// The terminal of standard output, if it is one that can be drawn on and has keys. It is untouched until `show`.
+    pub fn of_stdout() -> Option<Self> {
+        Self::of(io::stdout().as_fd())
+    }
+
+    pub fn of_stderr() -> Option<Self> {
+        Self::of(io::stderr().as_fd())
+    }
+
+    fn of(stream: BorrowedFd) -> Option<Self> {
+        let has_keys = || io::stdin().is_terminal() || File::open("/dev/tty").is_ok();
+        if !stream.is_terminal() || env::var_os("TERM").is_some_and(|kind| kind == "dumb") || !has_keys() {
+            return None;
+        }
+        Some(Self {
+            device: stream.try_clone_to_owned().ok()?.into(),
+            colours: env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+            mouse: false,
+            shown: Default::default(),
+            resumptions: signals::resumptions(),
+            _deferral: Deferral::new(),
+        })
+    }
+
+    pub(super) fn with_mouse(mut self) -> Self {
+        self.mouse = true;
+        self
+    }
+
+    pub(super) fn size(&self) -> Point {
+        let size = rustix::termios::tcgetwinsize(&self.device).ok().filter(|size| size.ws_col > 0 && size.ws_row > 0);
+        size.map_or(USUAL_SIZE, |size| Point { x: size.ws_col.into(), y: size.ws_row.into() })
+    }
+
+    /// Writes the rows that have changed. A job in the background shows nothing.
+    pub(super) fn show(&mut self, mut rows: Vec<Row>) -> Result<()> {
+        if !self.is_in_foreground() || PANICKED.load(Relaxed) {
+            return Ok(());
+        }
+        // After a stop that came from outside, the shell has had the terminal.
+        if std::mem::replace(&mut self.resumptions, signals::resumptions()) != self.resumptions {
+            give_back();
+        }
+        if taken().is_none() {
+            self.take()?;
+        }
+        let (size, mut bytes) = (self.size(), Vec::new());
+        if size != self.shown.1 {
+            self.shown = (Vec::new(), size);
+        }
+        rows.resize(size.y, Row::default());
+        for (y, row) in rows.iter().enumerate().filter(|&(y, row)| self.shown.0.get(y) != Some(row)) {
+            queue!(bytes, cursor::MoveTo(0, y as u16))?;
+            let row = row.clone().clipped(size.x);
+            row.spans().iter().try_for_each(|(text, style)| self.write_span(&mut bytes, text, *style))?;
+            if row.width() < size.x {
+                queue!(bytes, Clear(ClearType::UntilNewLine))?;
+            }
+        }
+        self.shown.0 = rows;
+        Ok(taken().as_mut().map_or(Ok(()), |device| device.write_all(&bytes))?)
+    }
+
+    /// Waits for the user, for `patience` at most. Ctrl-C, or a signal to stop, is [`Error::Interrupted`].
+    pub(super) fn listen(&mut self, patience: Duration) -> Result<Option<Input>> {
+        let patience = patience.clamp(Duration::from_millis(1), LOOK_EVERY);
+        let heard = if taken().is_some() && self.is_in_foreground() {
+            event::poll(patience).and_then(|is_ready| is_ready.then(event::read).transpose())
+        } else {
+            thread::sleep(patience);
+            Ok(None)
+        };
+        if signals::interrupted() {
+            return Err(Error::Interrupted);
+        }
+        Ok(match heard.map_err(|error| Error::Failed(format!("cannot read the keyboard: {error}")))? {
+            Some(Event::Key(KeyEvent { code, modifiers, .. })) if modifiers.contains(KeyModifiers::CONTROL) => {
+                self.obey_control(code)?;
+                None
+            }
+            Some(Event::Key(KeyEvent { code, .. })) => Some(Input::Key(code)),
+            Some(Event::Mouse(mouse)) => pointer(mouse),
+            _ => None,
+        })
+    }
+
+    /// Does what the kernel would do for these keys, if the terminal were not raw.
+    fn obey_control(&mut self, key: KeyCode) -> Result<()> {
+        match key {
+            KeyCode::Char('c') => {
+                signals::interrupt();
+                return Err(Error::Interrupted);
+            }
+            KeyCode::Char('z') => {
+                give_back();
+                signals::suspend();
+            }
+            KeyCode::Char('l') => self.shown = Default::default(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn is_in_foreground(&self) -> bool {
+        rustix::termios::tcgetpgrp(&self.device).ok().is_none_or(|group| group == rustix::process::getpgrp())
+    }
+
+    fn take(&mut self) -> io::Result<()> {
+        static HOOK: Once = Once::new();
+        HOOK.call_once(|| {
+            let report = panic::take_hook();
+            panic::set_hook(Box::new(move |panic| {
+                PANICKED.store(true, Relaxed);
+                give_back();
+                report(panic);
+            }));
+        });
+        self.shown = Default::default();
+        let mut taken = taken();
+        let device = taken.insert(self.device.try_clone()?);
+        terminal::enable_raw_mode()?;
+        queue!(device, terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide)?;
+        if self.mouse { queue!(device, event::EnableMouseCapture) } else { Ok(()) }
+    }
+
+    fn write_span(&self, bytes: &mut Vec<u8>, text: &str, style: Style) -> io::Result<()> {
+        if let Some(colour) = colour(style.ink).filter(|_| self.colours) {
+            queue!(bytes, SetForegroundColor(colour))?;
+        }
+        let attributes = [
+            (style.ink == Ink::Faint, Attribute::Dim),
+            (style.bold, Attribute::Bold),
+            (style.underlined, Attribute::Underlined),
+            (style.reversed, Attribute::Reverse),
+        ];
+        for (_, attribute) in attributes.into_iter().filter(|&(is_set, _)| is_set) {
+            queue!(bytes, SetAttribute(attribute))?;
+        }
+        queue!(bytes, Print(text))?;
+        if style == Style::default() { Ok(()) } else { queue!(bytes, SetAttribute(Attribute::Reset)) }
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        // From the background, changing the terminal's modes would stop the job, and they are the shell's anyway.
+        if self.is_in_foreground() {
+            give_back();
+        }
+    }
+}
+
+fn taken() -> MutexGuard<'static, Option<File>> {
+    TAKEN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A terminal that has gone away needs nothing back, so errors are of no account.
+fn give_back() {
+    if let Some(mut device) = taken().take() {
+        let _ = queue!(device, event::DisableMouseCapture, terminal::EnableLineWrap);
+        let _ = queue!(device, terminal::LeaveAlternateScreen, cursor::Show);
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+/// From the sixteen that a user's theme sets, so that they suit a light or a dark background.
+fn colour(ink: Ink) -> Option<Color> {
+    match ink {
+        Ink::Plain | Ink::Faint => None,
+        Ink::Seat(Seat(0)) => Some(Color::DarkCyan),
+        Ink::Seat(_) => Some(Color::DarkYellow),
+        Ink::Backdrop => Some(Color::Blue),
+        Ink::Cursor => Some(Color::Green),
+        Ink::Alarm => Some(Color::Red),
+    }
+}
+
+fn pointer(MouseEvent { kind, column, row, .. }: MouseEvent) -> Option<Input> {
+    let point = Point { x: column.into(), y: row.into() };
+    match kind {
+        MouseEventKind::Down(MouseButton::Left) => Some(Input::Click(point)),
+        MouseEventKind::Moved => Some(Input::Hover(point)),
+        MouseEventKind::ScrollUp => Some(Input::Wheel { down: -1, right: 0 }),
+        MouseEventKind::ScrollDown => Some(Input::Wheel { down: 1, right: 0 }),
+        MouseEventKind::ScrollLeft => Some(Input::Wheel { down: 0, right: -1 }),
+        MouseEventKind::ScrollRight => Some(Input::Wheel { down: 0, right: 1 }),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+#[allow(dead_code)]
+#[path = "../../../../tests/screen/pty.rs"]
+mod pty;
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+
+    /// No input makes the binary panic, so this test runs itself again in a pseudo-terminal, and panics there.
+    #[test]
+    fn a_panic_restores_the_terminal_before_its_message() {
+        const INSIDE: &str = "RINGSIDE_TEST_PANIC";
+        if env::var_os(INSIDE).is_some() {
+            let mut terminal = Terminal::of_stdout().unwrap().with_mouse();
+            terminal.show(vec![Row::new("press a key", Ink::Plain)]).unwrap();
+            while terminal.listen(LOOK_EVERY).unwrap().is_none() {}
+            panic!("on purpose");
+        }
+        let mut command = Command::new(env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_restores_the_terminal"]).env(INSIDE, "1").env("RUST_BACKTRACE", "0");
+        let mut pty = pty::Pty::start(command, 40, 80);
+        assert_eq!(pty.shows(&["press a key"]).press("x").ends(), Some(101));
+        pty.shows(&["on purpose"]);
+    }
+}
