@@ -3,6 +3,7 @@
 use std::mem;
 
 use crate::analysis::stats::{Distinct, Estimate, Moments, Pentanomial};
+use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::{Header, Record};
 
@@ -61,7 +62,7 @@ pub(super) struct Meeting {
 impl Comparer {
     pub fn new(header: &Header) -> Self {
         let players = header.config.players.len();
-        if header.config.game.seats > 1 {
+        if header.config.game.kind == GameKind::Duel {
             Self::Meetings { open: Meeting::default(), comparisons: Vec::new(), repetitions: Vec::new() }
         } else {
             let strata = header.config.rules.sizes().len();

@@ -1,6 +1,7 @@
 //! How well each player's points per game are known.
 
 use crate::analysis::stats::{Batches, Estimate, Moments};
+use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::{Header, Record};
 
@@ -19,7 +20,7 @@ pub(super) enum Precision {
 impl Precision {
     pub fn new(header: &Header) -> Self {
         let (players, sizes) = (header.config.players.len(), header.config.rules.sizes().len());
-        if header.config.game.seats == 1 || header.plan.pairings().len() == 1 {
+        if header.config.game.kind == GameKind::Solo || header.plan.pairings().len() == 1 {
             return Self::Apart(vec![vec![Moments::default(); sizes]; players]);
         }
         let batches = (BATCHES / (players * sizes)).max(FEWEST_BATCHES).min(header.manifest.rounds as usize);

@@ -31,7 +31,7 @@ impl RunningStandings {
     pub fn add(&mut self, header: &Header, games: &[Record]) {
         for games in games.chunk_by(|one, next| one.fixture.pairing == next.fixture.pairing) {
             let sides = self.tallies.entry(games[0].fixture.pairing).or_default();
-            for (side, tally) in sides.iter_mut().enumerate().take(header.config.game.seats) {
+            for (side, tally) in sides.iter_mut().enumerate().take(header.config.game.kind.seats()) {
                 games.iter().for_each(|game| tally.add(header, game, game.fixture.seat(side)));
             }
         }

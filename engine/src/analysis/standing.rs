@@ -75,7 +75,7 @@ impl Standing {
             name: header.name(id).into(),
             total: Tally::default(),
             by_size: vec![Tally::default(); header.config.rules.sizes().len()],
-            by_seat: vec![Tally::default(); header.config.game.seats],
+            by_seat: vec![Tally::default(); header.config.game.kind.seats()],
             scores: Histogram::default(),
             worst: Shortlist::default(),
             best: Shortlist::default(),

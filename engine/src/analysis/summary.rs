@@ -49,7 +49,7 @@ impl Summary {
                 }
             }
             // A game for two says little without its return game.
-            for games in sample.chunks_exact(header.config.game.seats) {
+            for games in sample.chunks_exact(header.config.game.kind.seats()) {
                 precision.add(header, games);
             }
             comparer.add(header, &sample);

@@ -187,8 +187,8 @@ impl Compare {
     }
 
     fn config_of(&self, game: &'static Game, mut settings: toml::Table) -> Result<Config> {
-        if game.seats == 1 {
-            settings.entry("boards").or_insert((self.games as i64 / 2).into());
+        if let Some(key) = game.deal_count_key {
+            settings.entry(key).or_insert((self.games as i64 / 2).into());
         }
         let mut config = Config::from_flags("compare", game, settings)?;
         config.limits.isolation = self.isolation;

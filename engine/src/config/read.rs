@@ -8,7 +8,7 @@ use super::{
 };
 use crate::error::Result;
 use crate::games::chance::Seed;
-use crate::games::{GAMES, Game, MAX_GAMES};
+use crate::games::{GAMES, Game, GameKind, MAX_GAMES};
 use crate::input::{Document, Table, Value};
 use crate::words::{quoted_list, thousands};
 
@@ -83,7 +83,7 @@ fn read_game(root: &Table) -> Result<&'static Game> {
         )
     })?;
     let others = GAMES.iter().map(|other| other.name).filter(|&name| name != game.name);
-    match others.chain((game.seats == 1).then_some("schedule")).find_map(|key| root.get(key)) {
+    match others.chain((game.kind == GameKind::Solo).then_some("schedule")).find_map(|key| root.get(key)) {
         Some(unused) => Err(unused.error(format_args!("[{}] does not apply to {}; remove it", unused.key, game.title))),
         None => Ok(game),
     }

@@ -1,7 +1,7 @@
 //! The `[sprt]` table: a sequential test between two players.
 
 use crate::error::Result;
-use crate::games::Game;
+use crate::games::{Game, GameKind};
 use crate::input::{Table, Value};
 
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ impl Sprt {
         let metric = table.read("metric", |value| value.word(Metric::WORDS))?.unwrap_or(Metric::Points);
         let (default_h1, most) = match metric {
             Metric::Points => (0.2, 1e9),
-            Metric::Elo if game.seats > 1 => (10.0, 1000.0),
+            Metric::Elo if game.kind == GameKind::Duel => (10.0, 1000.0),
             Metric::Elo => {
                 let cause = format_args!(r#"{} has no wins and so no Elo; set metric = "points""#, game.title);
                 return Err(table.error("metric", cause));

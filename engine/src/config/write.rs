@@ -6,6 +6,7 @@ use std::path::Path;
 use toml::{Table, Value};
 
 use super::{Config, Format, PlayerConfig, Program};
+use crate::games::GameKind;
 use crate::input::paths;
 
 impl Config {
@@ -31,7 +32,7 @@ impl Config {
     pub fn tables(&self) -> Vec<(&'static str, Table)> {
         let (clock, limits) = (&self.clock, &self.limits);
         let mut tables = vec![(self.game.name, self.rules.settings())];
-        if self.game.seats > 1 {
+        if self.game.kind == GameKind::Duel {
             let (format, pairs) = match &self.schedule.format {
                 Format::RoundRobin => ("round-robin", None),
                 Format::Gauntlet => ("gauntlet", None),

@@ -6,6 +6,7 @@ pub(crate) mod battleship;
 pub(crate) mod chance;
 pub(crate) mod dots;
 mod fault;
+mod kind;
 mod page;
 mod scene;
 mod size;
@@ -15,6 +16,7 @@ mod suite;
 use std::sync::Arc;
 
 pub(crate) use fault::{FaultKind, Foul};
+pub(crate) use kind::GameKind;
 pub(crate) use page::{Heat, SceneSource};
 pub(crate) use scene::{Glyph, Ink, Point, Scale, Scene, Style};
 pub(crate) use size::Size;
@@ -55,12 +57,13 @@ pub(crate) struct Game {
     pub name: &'static str,
     /// Its name in a sentence.
     pub title: &'static str,
-    /// With one seat, all players face the same deals alone. With two, they meet, and the higher score wins.
-    pub seats: usize,
+    pub kind: GameKind,
     /// What a score counts, as its key in JSON.
     pub score: &'static str,
     /// Whether a player that knew the deal could cheat.
     pub hides_deal: bool,
+    /// The key in its table that says how many deals to draw, if that and not the schedule sets the number of rounds.
+    pub deal_count_key: Option<&'static str>,
     pub default_penalty_percent: f64,
     /// How the HTML report draws it.
     pub scene: SceneSource,

@@ -65,7 +65,7 @@ pub(super) fn agrees_with_model<M: Model>(
             assert_eq!((position.moves(), position.scores()), (&moves[..], model.scores()));
         }
         assert_eq!(position.mover(), None);
-        for seat in (0..game.seats as u8).map(Seat) {
+        for seat in (0..game.kind.seats() as u8).map(Seat) {
             assert_eq!(position.news(seat), model.tell(seat), "the last news");
             let forfeit = rules.base(rules.forfeit(index, seat), seat);
             assert!(forfeit >= rules.base(position.scores(), seat), "a forfeit never beats playing on");

@@ -13,7 +13,7 @@ pub(crate) use shard::Shard;
 
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::games::{MAX_GAMES, MAX_SEATS, Seat};
+use crate::games::{GameKind, MAX_GAMES, MAX_SEATS, Seat};
 use crate::words::thousands;
 
 /// A game's number, from 0.
@@ -58,7 +58,7 @@ impl Fixture {
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     pairings: Vec<[PlayerId; MAX_SEATS]>,
-    seats: usize,
+    kind: GameKind,
     sizes: u64,
     rounds: u64,
 }
@@ -66,9 +66,10 @@ pub(crate) struct Plan {
 impl Plan {
     /// The plan of a config whose players all have names.
     pub fn new(config: &Config, rounds: u64) -> Result<Self> {
-        let (seats, sizes) = (config.game.seats, config.rules.sizes().len() as u64);
-        let plan = Self { pairings: pairings::of(config)?, seats, sizes, rounds };
-        let games = plan.pairings.len() as u128 * u128::from(sizes) * u128::from(rounds) * seats as u128;
+        let kind = config.game.kind;
+        let sizes = config.rules.sizes().len() as u64;
+        let plan = Self { pairings: pairings::of(config)?, kind, sizes, rounds };
+        let games = plan.pairings.len() as u128 * u128::from(sizes) * u128::from(rounds) * kind.seats() as u128;
         if games > MAX_GAMES.into() {
             let (games, limit) = (thousands(games.try_into().unwrap_or(u64::MAX)), thousands(MAX_GAMES));
             let cause =
@@ -92,7 +93,7 @@ impl Plan {
 
     /// A pairing's players, the earlier in the config first.
     pub fn players(&self, pairing: usize) -> &[PlayerId] {
-        &self.pairings[pairing][..self.seats]
+        &self.pairings[pairing][..self.kind.seats()]
     }
 
     /// Each seat of a game, in order, with its player.
@@ -101,7 +102,7 @@ impl Plan {
         if fixture.swapped {
             players.reverse();
         }
-        (0..self.seats as u8).map(Seat).zip(players)
+        (0..self.kind.seats() as u8).map(Seat).zip(players)
     }
 
     pub fn player(&self, fixture: &Fixture, seat: Seat) -> PlayerId {
@@ -111,33 +112,36 @@ impl Plan {
     /// How many consecutive games start from one deal and make one sample: the two of a round, or every hunter's
     /// game on a board.
     pub fn sample_games(&self) -> u64 {
-        if self.seats == 1 { self.pairings.len() as u64 } else { self.seats as u64 }
+        if self.kind == GameKind::Solo { self.pairings.len() as u64 } else { self.kind.seats() as u64 }
     }
 
     /// Whether consecutive games belong to different pairings.
     pub fn mixes_pairings(&self) -> bool {
-        self.seats == 1 && self.pairings.len() > 1
+        self.kind == GameKind::Solo && self.pairings.len() > 1
     }
 
     /// The game with this number, which is below [`Plan::games`].
     pub fn fixture(&self, id: GameId) -> Fixture {
         let (pairings, per_pairing) = (self.pairings.len() as u64, self.games_per_pairing());
-        let (pairing, index) =
-            if self.seats == 1 { (id.0 % pairings, id.0 / pairings) } else { (id.0 / per_pairing, id.0 % per_pairing) };
+        let (pairing, index) = if self.kind == GameKind::Solo {
+            (id.0 % pairings, id.0 / pairings)
+        } else {
+            (id.0 / per_pairing, id.0 % per_pairing)
+        };
         self.nth(pairing as usize, index)
     }
 
     /// A pairing's game number `index`, which is below [`Plan::games_per_pairing`].
     pub fn nth(&self, pairing: usize, index: u64) -> Fixture {
         let (first, stride) = self.spacing(pairing);
-        let (deal, seating) = (index / self.seats as u64, index % self.seats as u64);
+        let (deal, seating) = (index / self.kind.seats() as u64, index % self.kind.seats() as u64);
         let (round, size) = (deal / self.sizes, (deal % self.sizes) as usize);
         Fixture { id: GameId(first + index * stride), pairing, size, round, swapped: seating == 1 }
     }
 
     /// The game with these parts, all of which are within the plan.
     pub fn find(&self, pairing: usize, size: usize, round: u64, swapped: bool) -> Fixture {
-        self.nth(pairing, (round * self.sizes + size as u64) * self.seats as u64 + u64::from(swapped))
+        self.nth(pairing, (round * self.sizes + size as u64) * self.kind.seats() as u64 + u64::from(swapped))
     }
 
     /// How many of a pairing's games come before `end`.
@@ -153,7 +157,7 @@ impl Plan {
             let Some(shard) = shard else { return games };
             let in_shard = |place| {
                 let rounds = games.saturating_sub(place).div_ceil(self.games_per_round());
-                shard.count_rounds(&self.nth(pairing, place), rounds, self.seats)
+                shard.count_rounds(&self.nth(pairing, place), rounds, self.kind)
             };
             (0..self.games_per_round()).map(in_shard).sum()
         };
@@ -161,16 +165,16 @@ impl Plan {
     }
 
     pub fn in_shard(&self, fixture: &Fixture, shard: Option<Shard>) -> bool {
-        shard.is_none_or(|shard| shard.holds(fixture, self.seats))
+        shard.is_none_or(|shard| shard.holds(fixture, self.kind))
     }
 
     fn games_per_round(&self) -> u64 {
-        self.sizes * self.seats as u64
+        self.sizes * self.kind.seats() as u64
     }
 
     /// A pairing's first id, and the step to its next.
     fn spacing(&self, pairing: usize) -> (u64, u64) {
-        if self.seats == 1 {
+        if self.kind == GameKind::Solo {
             (pairing as u64, self.pairings.len() as u64)
         } else {
             (pairing as u64 * self.games_per_pairing(), 1)

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::PlayerId;
 use crate::config::{Config, Format, Located};
 use crate::error::{Error, Result};
+use crate::games::GameKind;
 use crate::words::{counted, suggestion};
 
 /// A round robin takes this many players at a time through the rest of the field. Their workers stay alive meanwhile,
@@ -12,7 +13,7 @@ use crate::words::{counted, suggestion};
 const HOSTS: u16 = 12;
 
 pub(super) fn of(config: &Config) -> Result<Vec<[PlayerId; 2]>> {
-    let (count, seats) = (config.players.len() as u16, config.game.seats);
+    let (count, seats) = (config.players.len() as u16, config.game.kind.seats());
     if usize::from(count) < seats {
         let (needed, cure) = (counted(seats as u64, "player"), "add a [[player]], or an `enter` folder with libraries");
         return Err(Error::at(
@@ -21,7 +22,7 @@ pub(super) fn of(config: &Config) -> Result<Vec<[PlayerId; 2]>> {
         ));
     }
     let pairs: Vec<[u16; 2]> = match &config.schedule.format {
-        _ if seats == 1 => (0..count).map(|player| [player; 2]).collect(),
+        _ if config.game.kind == GameKind::Solo => (0..count).map(|player| [player; 2]).collect(),
         Format::Gauntlet => (1..count).map(|other| [0, other]).collect(),
         Format::RoundRobin => (0..count)
             .step_by(HOSTS.into())

@@ -50,7 +50,7 @@ impl LiveGame {
         let (config, deal) = (&venue.header.config, venue.dealer.deal(fixture.size, fixture.round)?);
         let position = config.rules.start(fixture.size, &deal);
         let position = position.ok_or_else(|| Error::Failed(format!("round {} was dealt wrongly", fixture.round)))?;
-        let (parts, due, sides) = (Default::default(), Some((0, Step::Begin)), config.game.seats);
+        let (parts, due, sides) = (Default::default(), Some((0, Step::Begin)), config.game.kind.seats());
         Ok(Self { fixture, slot, parts, to_replay: false, due, sides, deal, position, fault: None })
     }
 

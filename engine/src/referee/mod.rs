@@ -75,7 +75,7 @@ pub(crate) fn play(
     observer: &mut dyn Observer,
 ) -> Result<()> {
     let _deferral = signals::Deferral::new();
-    let (lanes, workers_per_lane) = fit_to_open_files(jobs, venue.header.config.game.seats);
+    let (lanes, workers_per_lane) = fit_to_open_files(jobs, venue.header.config.game.kind.seats());
     let mut scribe = Scribe::new(stop_rule);
     loop {
         scribe.catch_up(results)?;

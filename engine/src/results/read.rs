@@ -115,7 +115,7 @@ impl Results {
     }
 
     fn decode(&self, row: &Row) -> Option<Record> {
-        let (plan, seats) = (&self.header.plan, self.header.config.game.seats);
+        let (plan, seats) = (&self.header.plan, self.header.config.game.kind.seats());
         let id = u64::try_from(row.get_ref(0).ok()?.as_i64().ok()?).ok().filter(|&id| id < plan.games())?;
         let (scores, times) = Record::read_seats(row.get_ref(1).ok()?.as_blob().ok()?, seats)?;
         let fault = match row.get_ref(2).ok()?.as_str_or_null().ok()? {

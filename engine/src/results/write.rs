@@ -15,7 +15,7 @@ impl Results {
             self.connection.prepare_cached("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)").map_err(failed)?;
         let (mut seats, mut faults) = (Vec::new(), Vec::new());
         for record in records {
-            record.write_seats(self.header.config.game.seats, &mut seats);
+            record.write_seats(self.header.config.game.kind.seats(), &mut seats);
             let fault = record.fault.as_ref().map(json).transpose()?;
             if insert.execute(params![record.fixture.id.0 as i64, seats, fault, record.play.0]).map_err(failed)? > 0 {
                 faults.extend(record.fault.as_ref().map(|fault| (record.fixture.id, fault.seat)));

@@ -53,7 +53,7 @@ impl<'a> Reuse<'a> {
         let namesakes: Vec<_> = new.players().map(namesake).collect();
         let mut pairings: HashMap<_, Vec<_>> = HashMap::new();
         for pairing in new.plan.pairings() {
-            for fixture in (0..now.game.seats as u64).map(|seating| new.plan.nth(pairing, seating)) {
+            for fixture in (0..now.game.kind.seats() as u64).map(|seating| new.plan.nth(pairing, seating)) {
                 let seated: Option<Vec<_>> = new.plan.seating(&fixture).map(|(_, id)| namesakes[id.index()]).collect();
                 if let Some(seated) = seated {
                     pairings.entry(seated).or_default().push((pairing, fixture.swapped));

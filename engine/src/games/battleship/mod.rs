@@ -19,7 +19,7 @@ use ringside_sdk::abi::{self, MAX_SHIPS};
 use ringside_sdk::battleship::Rules as Sea;
 
 pub(crate) use self::style::Style;
-use super::{Dealer, Game, Heat, MAX_GAMES, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
+use super::{Dealer, Game, GameKind, Heat, MAX_GAMES, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
 use crate::error::Result;
 use crate::games::chance::Seed;
 use crate::input::{Table, paths};
@@ -27,9 +27,10 @@ use crate::input::{Table, paths};
 pub(crate) static GAME: Game = Game {
     name: "battleship",
     title: "Battleship",
-    seats: 1,
+    kind: GameKind::Solo,
     score: "shots",
     hides_deal: true,
+    deal_count_key: Some("boards"),
     default_penalty_percent: 0.0,
     scene: SceneSource { script: include_str!("scene.js"), styles: include_str!("scene.css") },
     built_in: ringside_battleship_strategies::STRATEGIES,

@@ -14,7 +14,7 @@ pub(crate) use drawing::Drawing;
 use ringside_sdk::abi;
 use ringside_sdk::dots::Grid;
 
-use super::{Dealer, Game, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
+use super::{Dealer, Game, GameKind, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
 use crate::error::Result;
 use crate::games::chance::Seed;
 use crate::input::{Table, Value, paths};
@@ -22,9 +22,10 @@ use crate::input::{Table, Value, paths};
 pub(crate) static GAME: Game = Game {
     name: "dots",
     title: "Dots",
-    seats: 2,
+    kind: GameKind::Duel,
     score: "squares",
     hides_deal: false,
+    deal_count_key: None,
     default_penalty_percent: 1.0,
     scene: SceneSource { script: include_str!("scene.js"), styles: include_str!("scene.css") },
     built_in: ringside_dots_strategies::STRATEGIES,

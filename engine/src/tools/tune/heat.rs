@@ -47,7 +47,7 @@ impl Track {
     /// How many games a candidate plays in a round on every size.
     pub fn games_per_round(&self) -> u64 {
         let config = &self.tournament.header.config;
-        (self.opponents.len().max(1) * config.rules.sizes().len() * config.game.seats) as u64
+        (self.opponents.len().max(1) * config.rules.sizes().len() * config.game.kind.seats()) as u64
     }
 
     pub fn run(&self, heat: &Heat, observer: &mut dyn Observer) -> Result<Form> {

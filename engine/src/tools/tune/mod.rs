@@ -13,6 +13,7 @@ use crate::agents::worker::host::Trouble;
 use crate::analysis::stats::{Estimate, Moments, Search};
 use crate::config::{Config, Format, PlayerConfig};
 use crate::error::{Error, Result};
+use crate::games::GameKind;
 use crate::games::chance::Seed;
 use crate::referee::Observer;
 use crate::results::Header;
@@ -50,7 +51,7 @@ impl Tuner {
         let missing = || Error::at(&config.origin, r#"there is no [tune] table; add one with player = "NAME""#);
         let tune = config.tune.clone().ok_or_else(missing)?;
         config.sprt = None;
-        if let ([alone], [], 2..) = (&config.players[..], &config.enter[..], config.game.seats) {
+        if let ([alone], [], GameKind::Duel) = (&config.players[..], &config.enter[..], config.game.kind) {
             config.players.push(choice::sparring_partner(alone, options, &config)?);
             config.schedule.format = Format::RoundRobin;
         }

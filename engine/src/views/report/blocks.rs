@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{notes, tables};
 use crate::analysis::Summary;
+use crate::games::GameKind;
 use crate::results::Header;
 
 /// Its text is raw: whoever lays it out must make it safe.
@@ -27,7 +28,7 @@ pub(super) struct Table {
 pub(super) fn of(header: &Header, summary: &Summary) -> Vec<Block> {
     let mut blocks = vec![Block::Title(notes::title(header, summary)), notes::preamble(header, summary)];
     blocks.extend([Block::Table(tables::standings(summary, true)), notes::ties(summary)]);
-    let details = if header.config.game.seats > 1 {
+    let details = if header.config.game.kind == GameKind::Duel {
         [tables::results(header, summary), tables::crosstable(summary)]
     } else {
         [tables::distribution(header, summary), tables::worst(header, summary)]

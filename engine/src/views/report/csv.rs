@@ -6,12 +6,13 @@ use serde_json::Value;
 
 use super::json;
 use crate::analysis::Summary;
+use crate::games::GameKind;
 use crate::results::Header;
 
 pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     let mut columns = vec!["rank", "player", "games", "points_per_game", "points_error", "points", "base", "penalty"];
     columns.extend([header.config.game.score, "median", "time_ns", "faults", "disqualified"]);
-    if header.config.game.seats > 1 {
+    if header.config.game.kind == GameKind::Duel {
         columns.extend(["wins", "draws", "losses", "rating", "rating_error"]);
     }
     let mut sheet = Sheet::new(header, &columns, out)?;
@@ -24,7 +25,7 @@ pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write)
 
 pub(super) fn comparisons(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     let (mut columns, mut counts) = (vec!["a", "b", "samples", "difference", "difference_error"], Vec::new());
-    if header.config.game.seats > 1 {
+    if header.config.game.kind == GameKind::Duel {
         columns.extend(["score", "elo", "elo_error", "los"]);
         counts.extend(["pentanomial_0", "pentanomial_1", "pentanomial_2", "pentanomial_3", "pentanomial_4"]);
     }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::csv::Sheet;
 use crate::error::Result;
+use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::{Header, Record, Results};
 
@@ -36,9 +37,9 @@ impl Filter {
         sample.retain(|game| {
             header.plan.seating(&game.fixture).any(|(seat, player)| {
                 let forfeited = game.fault_of(seat).is_some();
-                let beaten = match header.config.game.seats {
-                    1 => least_base.is_some_and(|least| game.base(header, seat) > least),
-                    _ => game.scores[seat.index()] < game.scores[seat.other().index()],
+                let beaten = match header.config.game.kind {
+                    GameKind::Solo => least_base.is_some_and(|least| game.base(header, seat) > least),
+                    GameKind::Duel => game.scores[seat.index()] < game.scores[seat.other().index()],
                 };
                 self.player.is_none_or(|wanted| wanted == player)
                     && (forfeited || !self.faults)
@@ -69,7 +70,7 @@ fn write_csv(header: &Header, games: impl Iterator<Item = Result<Value>>, out: &
     let mut sheet = Sheet::new(header, &columns, out)?;
     for game in games {
         let game = game?;
-        for index in 0..header.config.game.seats {
+        for index in 0..header.config.game.kind.seats() {
             let (number, seat, opponent) = (index.into(), &game["seats"][index], &game["seats"][index ^ 1]["player"]);
             let cells = of_game.iter().map(|&key| &game[key]).chain([&number]).chain(of_seat.map(|key| &seat[key]));
             sheet.push(cells.chain([opponent]).chain(["kind", "turn", "detail"].map(|key| &seat["fault"][key])))?;

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::analysis::sequential::SprtState;
 use crate::analysis::{Comparison, Notable, Shortlist, Standing, Summary, Tally};
+use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::Header;
 
@@ -81,7 +82,7 @@ pub(super) fn standing(header: &Header, row: &Standing, rank: u32) -> Value {
         sizes.map(|(size, tally)| with_tally(json!({ "rows": size.rows, "cols": size.cols }), header, tally)).collect();
     value["lead"] = row.lead.map(|lead| lead.value).into();
     value["lead_error"] = row.lead.and_then(|lead| lead.error).into();
-    if header.config.game.seats > 1 {
+    if header.config.game.kind == GameKind::Duel {
         let seats = row.by_seat.iter().zip(0..);
         value["seats"] = seats.map(|(tally, seat)| with_tally(json!({ "seat": seat }), header, tally)).collect();
         value["rating"] = row.rating.map(|rating| rating.value).into();
@@ -149,7 +150,7 @@ fn with_tally(mut value: Value, header: &Header, tally: &Tally) -> Value {
     value["penalty"] = tally.penalty().into();
     value["time_ns"] = u64::try_from(tally.time.as_nanos()).unwrap_or(u64::MAX).into();
     value[header.config.game.score] = tally.score.into();
-    if header.config.game.seats > 1 {
+    if header.config.game.kind == GameKind::Duel {
         (value["wins"], value["draws"], value["losses"]) = (tally.wins.into(), tally.draws.into(), tally.losses.into());
     }
     value

@@ -4,6 +4,7 @@ use super::blocks::Block;
 use crate::analysis::sequential::Verdict;
 use crate::analysis::{Repetition, Standing, Summary};
 use crate::config::Metric;
+use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::Header;
 use crate::words::{counted, thousands};
@@ -102,8 +103,11 @@ pub(super) fn troubles(header: &Header, summary: &Summary) -> Vec<Block> {
 pub(super) fn repetitions(header: &Header, repetitions: &[Repetition]) -> Option<String> {
     let worst = repetitions.iter().max_by_key(|repetition| repetition.samples / repetition.distinct)?;
     let names: Vec<_> = header.plan.players(worst.pairing).iter().map(|&id| header.name(id)).collect();
-    let (sample, group, deals) =
-        if header.config.game.seats > 1 { ("round", "pairing", "openings") } else { ("game", "player", "boards") };
+    let (sample, group, deals) = if header.config.game.kind == GameKind::Duel {
+        ("round", "pairing", "openings")
+    } else {
+        ("game", "player", "boards")
+    };
     let others = match repetitions.len() as u64 - 1 {
         0 => String::new(),
         count => format!(" The same holds for {}.", counted(count, &format!("other {group}"))),

@@ -3,6 +3,7 @@
 use super::blocks::Table;
 use crate::analysis::stats::Estimate;
 use crate::analysis::{Comparison, Notable, Shortlist, Standing, Summary, Tally};
+use crate::games::GameKind;
 use crate::results::Header;
 use crate::words::{thousands, time};
 
@@ -55,7 +56,8 @@ pub(super) fn comparisons(header: &Header, summary: &Summary) -> Table {
         }
         cells
     };
-    let (columns, samples) = if header.config.game.seats > 1 { (6, "round by round") } else { (3, "board by board") };
+    let (columns, samples) =
+        if header.config.game.kind == GameKind::Duel { (6, "round by round") } else { (3, "board by board") };
     let which = if shows_all { "Pairs" } else { "Neighbours (JSON has every pair)" };
     let headings = ["Player", "Against", "Lead in points", "Elo", "LOS", "Pentanomial"];
     Table {

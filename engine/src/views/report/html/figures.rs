@@ -10,7 +10,7 @@ use super::field::{Field, short_name};
 use super::replays::Pick;
 use crate::analysis::Standing;
 use crate::analysis::stats::Estimate;
-use crate::games::Seat;
+use crate::games::{GameKind, Seat};
 use crate::results::Header;
 use crate::views::report::blocks::Block;
 use crate::views::report::notes;
@@ -87,7 +87,7 @@ pub(super) fn meetings(field: &Field) -> Value {
 /// The scores of players that play alone. A forfeit's score would dwarf the rest, so forfeits have no bar.
 pub(super) fn spreads(field: &Field) -> Vec<Value> {
     let config = &field.header.config;
-    if config.game.seats > 1 {
+    if config.game.kind == GameKind::Duel {
         return Vec::new();
     }
     let forfeit = config.rules.forfeit(0, Seat(0))[0];

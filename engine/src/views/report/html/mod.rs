@@ -46,7 +46,7 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
     let faults = Faults::read(results, &field)?;
     let figures = json!({
         "name": title,
-        "game": { "title": config.game.title, "seats": config.game.seats, "score": config.game.score },
+        "game": { "title": config.game.title, "seats": config.game.kind.seats(), "score": config.game.score },
         "games": summary.games,
         "planned": summary.planned,
         "shard": header.manifest.shard.map(|shard| shard.to_string()),

@@ -11,6 +11,7 @@ use super::faults::{self, Faults};
 use super::field::Field;
 use crate::analysis::{Shortlist, Standing};
 use crate::error::Result;
+use crate::games::GameKind;
 use crate::plan::GameId;
 use crate::results::{Record, Results};
 
@@ -89,14 +90,15 @@ fn wanted<'a>(field: &'a Field, faults: &Faults) -> impl Iterator<Item = GameId>
 
 /// The other games of a game's sample: its return game, or other players' games from its deal, by rank.
 fn companions<'a>(field: &'a Field, id: GameId) -> impl Iterator<Item = GameId> + use<'a> {
-    let (count, meet) = (field.header.plan.sample_games(), field.header.config.game.seats > 1);
+    let (count, meet) = (field.header.plan.sample_games(), field.header.config.game.kind == GameKind::Duel);
     let offset = move |nth: u64| if meet { nth } else { field.rows()[nth as usize].id.index() as u64 };
     (0..count).map(move |nth| GameId(id.0 / count * count + offset(nth))).filter(move |&other| other != id)
 }
 
 /// Something to show for each cell of the crosstable.
 fn first_rounds<'a>(field: &'a Field) -> impl Iterator<Item = GameId> + use<'a> {
-    let (plan, seats, crossed) = (&field.header.plan, field.header.config.game.seats as u64, field.crossed().len());
+    let (plan, seats, crossed) =
+        (&field.header.plan, field.header.config.game.kind.seats() as u64, field.crossed().len());
     plan.pairings()
         .filter(move |&pairing| plan.players(pairing).iter().all(|&player| field.place(player) < crossed))
         .flat_map(move |pairing| (0..seats).map(move |index| plan.nth(pairing, index).id))
