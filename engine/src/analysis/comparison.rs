@@ -75,25 +75,25 @@ impl Comparer {
         let sizes = header.config.rules.sizes().len();
         match (self, sample) {
             (Self::Meetings { open, comparisons, repetitions }, [one, other]) => {
-                if open.pairing != one.fixture.pairing {
+                if open.pairing != one.spec.pairing {
                     mem::take(open).close(header, comparisons, repetitions);
-                    open.pairing = one.fixture.pairing;
+                    open.pairing = one.spec.pairing;
                 }
                 let difference = |game: &Record| game.points_of_side(header, 0) - game.points_of_side(header, 1);
                 open.differences.resize(sizes, Moments::default());
-                open.differences[one.fixture.size].add(difference(one).midpoint(difference(other)));
+                open.differences[one.spec.size].add(difference(one).midpoint(difference(other)));
                 open.pentanomial.0[one.half_wins() + other.half_wins()] += 1;
-                open.plays.add((one.fixture.size, &one.play, &other.play));
+                open.plays.add((one.spec.size, &one.play, &other.play));
             }
             (Self::Meetings { .. }, _) => {}
             (Self::Solos { differences, plays }, _) => {
                 let mut earlier: Vec<(usize, f64)> = Vec::with_capacity(sample.len());
                 for game in sample {
-                    let (player, size) = (header.plan.players(game.fixture.pairing)[0].index(), game.fixture.size);
+                    let (player, size) = (header.plan.players(game.spec.pairing)[0].index(), game.spec.size);
                     let (row, points) = (&mut differences[player], game.points_of_side(header, 0));
                     earlier.iter().for_each(|&(other, theirs)| row[other * sizes + size].add(theirs - points));
                     earlier.push((player, points));
-                    plays[game.fixture.pairing].add((size, &game.play));
+                    plays[game.spec.pairing].add((size, &game.play));
                 }
             }
         }

@@ -29,12 +29,12 @@ impl Precision {
 
     /// Takes in one pairing's games from one deal.
     pub fn add(&mut self, header: &Header, games: &[Record]) {
-        let fixture = games[0].fixture;
-        for (side, player) in header.plan.players(fixture.pairing).iter().enumerate() {
+        let spec = games[0].spec;
+        for (side, player) in header.plan.players(spec.pairing).iter().enumerate() {
             let points = games.iter().map(|game| game.points_of_side(header, side)).sum::<f64>() / games.len() as f64;
             match self {
-                Self::Apart(players) => players[player.index()][fixture.size].add(points),
-                Self::Shared(players) => players[player.index()].add(fixture.size, fixture.round, points),
+                Self::Apart(players) => players[player.index()][spec.size].add(points),
+                Self::Shared(players) => players[player.index()].add(spec.size, spec.round, points),
             }
         }
     }

@@ -29,16 +29,16 @@ impl RunningStandings {
     }
 
     pub fn add(&mut self, header: &Header, games: &[Record]) {
-        for games in games.chunk_by(|one, next| one.fixture.pairing == next.fixture.pairing) {
-            let sides = self.tallies.entry(games[0].fixture.pairing).or_default();
+        for games in games.chunk_by(|one, next| one.spec.pairing == next.spec.pairing) {
+            let sides = self.tallies.entry(games[0].spec.pairing).or_default();
             for (side, tally) in sides.iter_mut().enumerate().take(header.config.game.kind.seats()) {
-                games.iter().for_each(|game| tally.add(header, game, game.fixture.seat(side)));
+                games.iter().for_each(|game| tally.add(header, game, game.spec.seat(side)));
             }
         }
         for game in games {
-            if let Some(fault) = game.fault.as_ref().filter(|_| !self.cutoffs.is_void(&header.plan, &game.fixture)) {
-                self.faults[header.plan.player(&game.fixture, fault.seat).index()] += 1;
-                self.cutoffs.add_faults(&header.plan, [(game.fixture.id, fault.seat)]);
+            if let Some(fault) = game.fault.as_ref().filter(|_| !self.cutoffs.is_void(&header.plan, &game.spec)) {
+                self.faults[header.plan.player(&game.spec, fault.seat).index()] += 1;
+                self.cutoffs.add_faults(&header.plan, [(game.spec.id, fault.seat)]);
             }
         }
     }

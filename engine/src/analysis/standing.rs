@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Tally;
 use crate::analysis::stats::{Estimate, Histogram};
 use crate::games::Seat;
-use crate::plan::{Fixture, PlayerId};
+use crate::plan::{GameSpec, PlayerId};
 use crate::results::{Header, Record};
 
 /// One player's line in the standings. Games with a disqualified player count for nobody.
@@ -90,11 +90,11 @@ impl Standing {
 
     /// Takes in a game that counts.
     pub(super) fn add(&mut self, header: &Header, record: &Record, seat: Seat) {
-        for tally in [&mut self.total, &mut self.by_size[record.fixture.size], &mut self.by_seat[seat.index()]] {
+        for tally in [&mut self.total, &mut self.by_size[record.spec.size], &mut self.by_seat[seat.index()]] {
             tally.add(header, record, seat);
         }
         let (score, time) = (record.scores[seat.index()], record.times[seat.index()]);
-        let game = Notable { fixture: record.fixture, seat, score, points: record.points(header, seat), time };
+        let game = Notable { spec: record.spec, seat, score, points: record.points(header, seat), time };
         self.scores.add(score);
         self.worst.offer(game, |game| game.points);
         self.best.offer(game, |game| -game.points);
@@ -112,7 +112,7 @@ impl Standing {
 /// A game that is worth a look, as one of its players had it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Notable {
-    pub fixture: Fixture,
+    pub spec: GameSpec,
     pub seat: Seat,
     pub score: u32,
     pub points: f64,

@@ -37,14 +37,14 @@ impl Summary {
             sprt.iter_mut().for_each(|sprt| sprt.add(header, &sample));
             for record in &sample {
                 if let Some(fault) = &record.fault {
-                    let standing = &mut standings[header.plan.player(&record.fixture, fault.seat).index()];
+                    let standing = &mut standings[header.plan.player(&record.spec, fault.seat).index()];
                     standing.faults += 1;
                     standing.first_fault.get_or_insert_with(|| record.clone());
                 }
             }
-            sample.retain(|game| header.plan.seating(&game.fixture).all(|(_, id)| !cutoffs.is_disqualified(id)));
+            sample.retain(|game| header.plan.seating(&game.spec).all(|(_, id)| !cutoffs.is_disqualified(id)));
             for record in &sample {
-                for (seat, player) in header.plan.seating(&record.fixture) {
+                for (seat, player) in header.plan.seating(&record.spec) {
                     standings[player.index()].add(header, record, seat);
                 }
             }

@@ -9,7 +9,7 @@ use clap::value_parser;
 
 use super::console::{self, Bar};
 use super::flags::{self, AnswerFormat, MachineFlags, SeaFlags, SeedFlag};
-use crate::analysis::sequential::{Duel, Outcome};
+use crate::analysis::sequential::{CompareRule, Outcome};
 use crate::config::{Config, Isolation, Located, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::{GAMES, Game, MAX_GAMES};
@@ -18,7 +18,7 @@ use crate::os::linux::signals;
 use crate::results::Results;
 use crate::setup::roster::Roster;
 use crate::setup::tournament::Tournament;
-use crate::views::report::compare::Answer;
+use crate::views::report::compare::CompareReport;
 use crate::words::counted;
 
 /// Play two players until it is known which is better, and say so
@@ -122,13 +122,13 @@ impl Compare {
         console::say(format_args!("{title} on {sizes}, seed {seed}: up to {games} or about {} s", self.seconds));
 
         let _deferral = signals::Deferral::new();
-        let mut duel =
-            Duel::new(1.0 - self.confidence / 100.0, self.margin, budget, Duration::from_secs_f64(self.seconds));
-        let played = match tournament.play(&mut results, Some(&mut duel), &mut Bar::new()) {
+        let mut rule =
+            CompareRule::new(1.0 - self.confidence / 100.0, self.margin, budget, Duration::from_secs_f64(self.seconds));
+        let played = match tournament.play(&mut results, Some(&mut rule), &mut Bar::new()) {
             played @ (Ok(()) | Err(Error::Interrupted)) => played,
             failed => return failed,
         };
-        let answer = Answer::new(&results, &duel, self.confidence, played.is_err())?;
+        let answer = CompareReport::new(&results, &rule, self.confidence, played.is_err())?;
         match self.format {
             AnswerFormat::Text => answer.write_text(out)?,
             AnswerFormat::Json => answer.write_json(out)?,

@@ -46,7 +46,7 @@ impl Debug {
         let mut scripts = Vec::new();
         for record in results
             .games_from(first)
-            .take_while(|record| !record.as_ref().is_ok_and(|record| record.fixture.id.0 > self.id))
+            .take_while(|record| !record.as_ref().is_ok_and(|record| record.spec.id.0 > self.id))
         {
             scripts.extend(Script::of(header, &record?, id)?);
         }
@@ -56,7 +56,7 @@ impl Debug {
         if self.plugin.is_none() && understudy.plugin().fingerprint()?.sha256 != played.sha256 {
             console::say(format_args!("note: the plugin ({}) has been rebuilt since the run", played.file));
         }
-        if let Some(fault) = game.fault.as_ref().filter(|fault| header.plan.player(&game.fixture, fault.seat) == id) {
+        if let Some(fault) = game.fault.as_ref().filter(|fault| header.plan.player(&game.spec, fault.seat) == id) {
             console::say(format_args!("In the run it forfeited ({}) {}", fault.kind.name(), fault.detail));
         }
         let rehearsal = understudy.rehearse(&header.config, &scripts, self.earlier.unwrap_or(Order::Forward))?;
@@ -65,13 +65,13 @@ impl Debug {
 
     fn game(&self, results: &Results) -> Result<Record> {
         let game = results.games_from(GameId(self.id)).next().transpose()?;
-        game.filter(|game| game.fixture.id.0 == self.id).ok_or_else(|| {
+        game.filter(|game| game.spec.id.0 == self.id).ok_or_else(|| {
             Error::at(self.file.display(), format_args!("it has no game {}; `ringside games` lists the ids", self.id))
         })
     }
 
     fn player(&self, header: &Header, game: &Record) -> Result<PlayerId> {
-        let seated: Vec<_> = header.plan.seating(&game.fixture).map(|(_, player)| player).collect();
+        let seated: Vec<_> = header.plan.seating(&game.spec).map(|(_, player)| player).collect();
         let names: Vec<_> = seated.iter().map(|&player| header.name(player)).collect();
         let found = match (&self.player, &game.fault, &seated[..]) {
             (Some(name), ..) => names

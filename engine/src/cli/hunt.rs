@@ -64,7 +64,7 @@ impl Hunt {
                 let first = format!(
                     "The first fault ({}) was on board {}, {}",
                     fault.kind.name(),
-                    game.fixture.round,
+                    game.spec.round,
                     fault.detail
                 );
                 if hunter.is_disqualified() {

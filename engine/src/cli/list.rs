@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use crate::agents::worker::Offer;
+use crate::agents::worker::StrategyInfo;
 use crate::config::{Isolation, Program};
 use crate::error::{Error, Result};
 use crate::games::GAMES;
@@ -24,7 +24,7 @@ pub(super) struct List {
 }
 
 /// Where strategies come from, with them or with why there are none.
-type Listing = (String, Result<Vec<Offer>, String>);
+type Listing = (String, Result<Vec<StrategyInfo>, String>);
 
 impl List {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
@@ -96,7 +96,7 @@ fn paragraphs((source, offers): &Listing) -> Vec<String> {
     games.into_iter().map(paragraph).collect()
 }
 
-fn strategy(offer: &Offer) -> String {
+fn strategy(offer: &StrategyInfo) -> String {
     let line = |indent: usize, head: String, about: &str| {
         let text = if about.is_empty() { head } else { format!("{head}: {about}") };
         format!("{:indent$}{}\n", "", printable(&text))

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::console;
 use crate::error::{Error, Result};
+use crate::os::CancelToken;
 use crate::os::linux::startup;
 use crate::results::Results;
 use crate::words::{counted, printable, shell_word};
@@ -31,7 +32,7 @@ impl Merge {
             return Err(Error::Input(cause + "; merge them in groups, and then merge the groups"));
         }
         let parts: Vec<_> = self.files.iter().map(Results::open).collect::<Result<_>>()?;
-        let merged = Results::merge(&parts[0], &parts[1..], &self.out)?;
+        let merged = Results::merge(&parts[0], &parts[1..], &self.out, &CancelToken::on_interrupt())?;
         let (games, planned, path) = (merged.count()?, merged.planned(), self.out.display().to_string());
         if games < planned {
             let missing = counted(planned - games, "game");

@@ -51,7 +51,7 @@ impl Play {
                 "`play` needs a terminal that it can draw on; run it in one, with no pipe or redirection".into(),
             )
         })?;
-        screen::play::play(terminal, &tournament.venue(), !self.second)
+        screen::play::play(terminal, &tournament.context(), !self.second)
     }
 }
 

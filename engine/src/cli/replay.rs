@@ -55,7 +55,7 @@ impl Replay {
 
     fn find(&self, results: &Results) -> Result<Record> {
         let first = results.games_from(GameId(self.id)).next().transpose()?;
-        first.filter(|record| record.fixture.id.0 == self.id).ok_or_else(|| {
+        first.filter(|record| record.spec.id.0 == self.id).ok_or_else(|| {
             let (file, games) = (self.file.display(), results.header.plan.games());
             let cause = if self.id < games {
                 format!(

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::input::{Table, Value, paths};
+use crate::input::{ConfigTable, Value, paths};
 use crate::os::files;
 use crate::words::shell_word;
 
@@ -24,7 +24,7 @@ pub(crate) struct CommandLine {
 
 impl CommandLine {
     /// Reads the `command` of a player's table.
-    pub(super) fn read(command: &Value, player: &Table) -> Result<Self> {
+    pub(super) fn read(command: &Value, player: &ConfigTable) -> Result<Self> {
         let wrong = || command.expected(r#"a program and its arguments, like ["python3", "bot.py"]"#);
         let words = command.list().map_err(|_| wrong())?;
         let (program, arguments) = words.split_first().ok_or_else(wrong)?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{CommandLine, Isolation};
 use crate::error::{Error, Result};
-use crate::input::{Table, Value};
+use crate::input::{ConfigTable, Value};
 
 /// A setting that can be checked only later, with the place to blame.
 #[derive(Clone, Debug)]
@@ -73,7 +73,7 @@ impl PlayerConfig {
         }
     }
 
-    pub(super) fn read(table: &Table) -> Result<Self> {
+    pub(super) fn read(table: &ConfigTable) -> Result<Self> {
         table.only(&[
             "name",
             "plugin",
@@ -151,7 +151,7 @@ fn is_path(text: &str) -> bool {
     text.contains(['/', '.'])
 }
 
-fn read_program(player: &Table, isolation: Option<Isolation>) -> Result<Located<Program>> {
+fn read_program(player: &ConfigTable, isolation: Option<Isolation>) -> Result<Located<Program>> {
     match (player.get("plugin"), player.get("command")) {
         (Some(_), Some(command)) => Err(command.error("`plugin` and `command` are both set; keep one")),
         (None, Some(_)) if isolation == Some(Isolation::Sandbox) => {

@@ -9,7 +9,7 @@ use super::{
 use crate::error::Result;
 use crate::games::chance::Seed;
 use crate::games::{GAMES, Game, GameKind, MAX_GAMES};
-use crate::input::{Document, Table, Value};
+use crate::input::{ConfigTable, Document, Value};
 use crate::words::{quoted_list, thousands};
 
 impl Config {
@@ -73,7 +73,7 @@ fn home_of(key: &str) -> Option<String> {
 }
 
 /// The game, once no table has been found that it would ignore.
-fn read_game(root: &Table) -> Result<&'static Game> {
+fn read_game(root: &ConfigTable) -> Result<&'static Game> {
     let games: Vec<_> = GAMES.iter().map(|&game| (game.name, game)).collect();
     let game = root.read("game", |value| value.word(&games))?.ok_or_else(|| {
         let names: Vec<_> = GAMES.iter().map(|game| game.name).collect();
@@ -93,7 +93,7 @@ fn read_folders(enter: &Value) -> Result<Vec<Located<std::path::PathBuf>>> {
     enter.list()?.iter().map(|folder| Located::read(folder, Value::path)).collect()
 }
 
-fn read_schedule(table: &Table) -> Result<Schedule> {
+fn read_schedule(table: &ConfigTable) -> Result<Schedule> {
     table.only(&["format", "pairs", "rounds"])?;
     let formats = [("round-robin", Some(&Format::RoundRobin)), ("gauntlet", Some(&Format::Gauntlet)), ("pairs", None)];
     let pairs = table.read("pairs", |pairs| Located::read(pairs, read_pairs))?;
@@ -122,7 +122,7 @@ fn read_pairs(pairs: &Value) -> Result<Vec<[String; 2]>> {
     if list.is_empty() { Err(pairs.expected(wanted)) } else { list.iter().map(read).collect() }
 }
 
-fn read_clock(table: &Table, game: &Game) -> Result<Clock> {
+fn read_clock(table: &ConfigTable, game: &Game) -> Result<Clock> {
     table.only(&["kind", "penalty_percent_per_ms", "limit_ms"])?;
     let penalty = table.read("penalty_percent_per_ms", |value| value.number_in(0.0..=1e9))?;
     let limit_ms = table.read("limit_ms", |value| value.number_in(0.001..=1e9))?.unwrap_or(10_000.0);
@@ -133,7 +133,7 @@ fn read_clock(table: &Table, game: &Game) -> Result<Clock> {
     })
 }
 
-fn read_limits(table: &Table) -> Result<Limits> {
+fn read_limits(table: &ConfigTable) -> Result<Limits> {
     table.only(&["memory_mb", "max_faults", "isolation"])?;
     let max_faults = table.read("max_faults", |value| {
         let limit =

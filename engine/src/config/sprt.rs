@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::games::{Game, GameKind};
-use crate::input::{Table, Value};
+use crate::input::{ConfigTable, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Sprt {
@@ -34,7 +34,7 @@ impl Metric {
 }
 
 impl Sprt {
-    pub(super) fn read(table: &Table, game: &Game) -> Result<Self> {
+    pub(super) fn read(table: &ConfigTable, game: &Game) -> Result<Self> {
         table.only(&["metric", "h0", "h1", "alpha", "beta"])?;
         let metric = table.read("metric", |value| value.word(Metric::WORDS))?.unwrap_or(Metric::Points);
         let (default_h1, most) = match metric {

@@ -3,7 +3,7 @@
 use super::Located;
 use crate::error::Result;
 use crate::games::MAX_GAMES;
-use crate::input::{Table, Value};
+use crate::input::{ConfigTable, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tune {
@@ -15,7 +15,7 @@ pub(crate) struct Tune {
 }
 
 impl Tune {
-    pub(super) fn read(table: &Table) -> Result<Self> {
+    pub(super) fn read(table: &ConfigTable) -> Result<Self> {
         table.only(&["player", "params", "games"])?;
         let name = |value: &Value| Located::read(value, |value| Ok(value.text()?.to_owned()));
         let names = |value: &Value| match &value.list()?[..] {

@@ -17,13 +17,13 @@ use std::sync::Arc;
 
 pub(crate) use fault::{FaultKind, Foul};
 pub(crate) use kind::GameKind;
-pub(crate) use page::{Heat, SceneSource};
+pub(crate) use page::{HeatMap, SceneSource};
 pub(crate) use scene::{Glyph, Ink, Point, Scale, Scene, Style};
 pub(crate) use size::Size;
 
 use crate::error::Result;
 use crate::games::chance::Seed;
-use crate::input::{Fingerprint, Table};
+use crate::input::{ConfigTable, Fingerprint};
 
 /// Every game that the engine plays.
 pub(crate) static GAMES: &[&Game] = &[&dots::GAME, &battleship::GAME];
@@ -72,7 +72,7 @@ pub(crate) struct Game {
     /// What `ringside check` tries. The first has the usual settings, and the slowest comes last.
     pub trials: &'static [Trial],
     /// Checks the game's table in a config. It opens no file, so that stored results open anywhere.
-    pub read_rules: fn(&Table) -> Result<Arc<dyn Rules>>,
+    pub read_rules: fn(&ConfigTable) -> Result<Arc<dyn Rules>>,
 }
 
 /// A short tournament on one kind of board.
@@ -100,7 +100,7 @@ pub(crate) trait Rules: Send + Sync {
     fn settings(&self) -> toml::Table;
 
     /// Every setting that bears on a game's course or score, but is in neither its deal nor its [`Size::rules`].
-    fn referee_terms(&self) -> Vec<u32>;
+    fn referee_settings(&self) -> Vec<u32>;
 
     /// Reads and checks any file of deals.
     fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>>;
@@ -109,7 +109,7 @@ pub(crate) trait Rules: Send + Sync {
     fn start(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Position>>;
 
     /// The HTML report's heat maps, for a game with one seat.
-    fn heat(&self) -> Option<&dyn Heat> {
+    fn heat_map(&self) -> Option<&dyn HeatMap> {
         None
     }
 

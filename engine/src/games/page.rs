@@ -9,7 +9,7 @@ pub(crate) struct SceneSource {
 }
 
 /// Which cells of a grid a game's deal and moves mark. The report counts the marks over all games.
-pub(crate) trait Heat {
+pub(crate) trait HeatMap {
     /// Rows and columns. Cells are numbered in reading order.
     fn grid(&self) -> (usize, usize);
 

@@ -8,5 +8,5 @@ mod text;
 
 pub(crate) use fingerprint::{Fingerprint, Hashing};
 pub(crate) use snapshot::Snapshot;
-pub(crate) use table::{Document, Table, Value};
+pub(crate) use table::{ConfigTable, Document, Value};
 pub(crate) use text::{Row, RowError, Rows};

@@ -65,7 +65,7 @@ impl Document {
     }
 
     /// Parses the text, and lends its top table to `read`.
-    pub fn with_root<T>(&self, read: impl FnOnce(&Table) -> Result<T>) -> Result<T> {
+    pub fn with_root<T>(&self, read: impl FnOnce(&ConfigTable) -> Result<T>) -> Result<T> {
         let root = DeTable::parse(&self.text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let line = self.text.lines().nth(self.line(offset) - 1).unwrap_or_default();
@@ -73,7 +73,7 @@ impl Document {
             let hint = syntax_hint(line);
             Error::at(self.place(offset), format_args!("`{shown}` is not valid TOML: {}{hint}", error.message()))
         })?;
-        read(&Table { document: self, title: "the config".into(), offset: None, entries: Some(root.get_ref()) })
+        read(&ConfigTable { document: self, title: "the config".into(), offset: None, entries: Some(root.get_ref()) })
     }
 
     fn line(&self, offset: usize) -> usize {
@@ -107,14 +107,14 @@ fn syntax_hint(line: &str) -> &'static str {
 }
 
 /// A table, or the empty stand-in for one that was left out.
-pub(crate) struct Table<'a> {
+pub(crate) struct ConfigTable<'a> {
     document: &'a Document,
     title: String,
     offset: Option<usize>,
     entries: Option<&'a DeTable<'a>>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> ConfigTable<'a> {
     /// Refuses any key that is not one of `keys`, or that is there twice.
     pub fn only(&self, keys: &[&str]) -> Result<()> {
         let mut seen = Vec::new();
@@ -151,8 +151,8 @@ impl<'a> Table<'a> {
     }
 
     /// The table under `key`, which is empty if it was left out.
-    pub fn table(&self, key: &str) -> Result<Table<'a>> {
-        let empty = || Table { document: self.document, title: format!("[{key}]"), offset: None, entries: None };
+    pub fn table(&self, key: &str) -> Result<ConfigTable<'a>> {
+        let empty = || ConfigTable { document: self.document, title: format!("[{key}]"), offset: None, entries: None };
         Ok(self.read(key, Value::table)?.unwrap_or_else(empty))
     }
 
@@ -271,9 +271,9 @@ impl<'a> Value<'a> {
         Ok(items.iter().map(|value| Value { value, ..*self }).collect())
     }
 
-    pub fn table(&self) -> Result<Table<'a>> {
+    pub fn table(&self) -> Result<ConfigTable<'a>> {
         let entries = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table of keys and values"))?;
         let (title, offset) = (format!("[{}]", self.key), Some(self.value.span().start));
-        Ok(Table { document: self.document, title, offset, entries: Some(entries) })
+        Ok(ConfigTable { document: self.document, title, offset, entries: Some(entries) })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Fixture, GameId, Plan, PlayerId};
+use super::{GameId, GameSpec, Plan, PlayerId};
 use crate::games::Seat;
 
 const NEVER: GameId = GameId(u64::MAX);
@@ -37,9 +37,9 @@ impl Cutoffs {
         let Some(max_faults) = self.max_faults else { return };
         let mut decisive = false;
         for (id, seat) in faults {
-            let fixture = plan.fixture(id);
+            let spec = plan.spec(id);
             self.faults.insert(id, seat);
-            let reported = self.reported.entry(self.account(plan.player(&fixture, seat), fixture.pairing)).or_default();
+            let reported = self.reported.entry(self.account(plan.player(&spec, seat), spec.pairing)).or_default();
             *reported += 1;
             decisive |= *reported > max_faults;
         }
@@ -73,8 +73,8 @@ impl Cutoffs {
         ends.copied().fold(self.stop, GameId::min)
     }
 
-    pub fn is_void(&self, plan: &Plan, fixture: &Fixture) -> bool {
-        fixture.id >= self.end(plan, fixture.pairing)
+    pub fn is_void(&self, plan: &Plan, spec: &GameSpec) -> bool {
+        spec.id >= self.end(plan, spec.pairing)
     }
 
     fn account(&self, player: PlayerId, pairing: usize) -> Account {
@@ -85,9 +85,9 @@ impl Cutoffs {
         self.out_from.clear();
         let mut counts = HashMap::<_, u64>::new();
         for (&id, &seat) in &self.faults {
-            let fixture = plan.fixture(id);
-            if !self.is_void(plan, &fixture) {
-                let account = self.account(plan.player(&fixture, seat), fixture.pairing);
+            let spec = plan.spec(id);
+            if !self.is_void(plan, &spec) {
+                let account = self.account(plan.player(&spec, seat), spec.pairing);
                 let count = counts.entry(account).or_default();
                 *count += 1;
                 if self.max_faults.is_some_and(|most| *count > most) {

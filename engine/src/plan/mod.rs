@@ -32,7 +32,7 @@ impl PlayerId {
 
 /// One game of the plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fixture {
+pub(crate) struct GameSpec {
     pub id: GameId,
     /// An index into the plan's pairings.
     pub pairing: usize,
@@ -43,7 +43,7 @@ pub(crate) struct Fixture {
     pub swapped: bool,
 }
 
-impl Fixture {
+impl GameSpec {
     /// The seat of the pairing's first (0) or second (1) player.
     pub fn seat(&self, side: usize) -> Seat {
         Seat(side as u8 ^ u8::from(self.swapped))
@@ -97,16 +97,16 @@ impl Plan {
     }
 
     /// Each seat of a game, in order, with its player.
-    pub fn seating(&self, fixture: &Fixture) -> impl Iterator<Item = (Seat, PlayerId)> + use<> {
-        let mut players = self.pairings[fixture.pairing];
-        if fixture.swapped {
+    pub fn seating(&self, spec: &GameSpec) -> impl Iterator<Item = (Seat, PlayerId)> + use<> {
+        let mut players = self.pairings[spec.pairing];
+        if spec.swapped {
             players.reverse();
         }
         (0..self.kind.seats() as u8).map(Seat).zip(players)
     }
 
-    pub fn player(&self, fixture: &Fixture, seat: Seat) -> PlayerId {
-        self.pairings[fixture.pairing][seat.index() ^ usize::from(fixture.swapped)]
+    pub fn player(&self, spec: &GameSpec, seat: Seat) -> PlayerId {
+        self.pairings[spec.pairing][seat.index() ^ usize::from(spec.swapped)]
     }
 
     /// How many consecutive games start from one deal and make one sample: the two of a round, or every hunter's
@@ -121,7 +121,7 @@ impl Plan {
     }
 
     /// The game with this number, which is below [`Plan::games`].
-    pub fn fixture(&self, id: GameId) -> Fixture {
+    pub fn spec(&self, id: GameId) -> GameSpec {
         let (pairings, per_pairing) = (self.pairings.len() as u64, self.games_per_pairing());
         let (pairing, index) = if self.kind == GameKind::Solo {
             (id.0 % pairings, id.0 / pairings)
@@ -132,15 +132,15 @@ impl Plan {
     }
 
     /// A pairing's game number `index`, which is below [`Plan::games_per_pairing`].
-    pub fn nth(&self, pairing: usize, index: u64) -> Fixture {
+    pub fn nth(&self, pairing: usize, index: u64) -> GameSpec {
         let (first, stride) = self.spacing(pairing);
         let (deal, seating) = (index / self.kind.seats() as u64, index % self.kind.seats() as u64);
         let (round, size) = (deal / self.sizes, (deal % self.sizes) as usize);
-        Fixture { id: GameId(first + index * stride), pairing, size, round, swapped: seating == 1 }
+        GameSpec { id: GameId(first + index * stride), pairing, size, round, swapped: seating == 1 }
     }
 
     /// The game with these parts, all of which are within the plan.
-    pub fn find(&self, pairing: usize, size: usize, round: u64, swapped: bool) -> Fixture {
+    pub fn find(&self, pairing: usize, size: usize, round: u64, swapped: bool) -> GameSpec {
         self.nth(pairing, (round * self.sizes + size as u64) * self.kind.seats() as u64 + u64::from(swapped))
     }
 
@@ -164,8 +164,8 @@ impl Plan {
         self.pairings().map(of_pairing).sum()
     }
 
-    pub fn in_shard(&self, fixture: &Fixture, shard: Option<Shard>) -> bool {
-        shard.is_none_or(|shard| shard.holds(fixture, self.kind))
+    pub fn in_shard(&self, spec: &GameSpec, shard: Option<Shard>) -> bool {
+        shard.is_none_or(|shard| shard.holds(spec, self.kind))
     }
 
     fn games_per_round(&self) -> u64 {

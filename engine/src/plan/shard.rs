@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Fixture;
+use super::GameSpec;
 use crate::games::GameKind;
 
 /// Share `index` of `count`, counted from 1.
@@ -20,18 +20,18 @@ pub(crate) struct Shard {
 }
 
 impl Shard {
-    pub(super) fn holds(self, fixture: &Fixture, kind: GameKind) -> bool {
-        fixture.round % u64::from(self.count) == self.first_round(fixture, kind)
+    pub(super) fn holds(self, spec: &GameSpec, kind: GameKind) -> bool {
+        spec.round % u64::from(self.count) == self.first_round(spec, kind)
     }
 
     /// How many of the first `rounds` rounds it holds, of the pairing and size of `like`.
-    pub(super) fn count_rounds(self, like: &Fixture, rounds: u64, kind: GameKind) -> u64 {
+    pub(super) fn count_rounds(self, like: &GameSpec, rounds: u64, kind: GameKind) -> u64 {
         rounds.saturating_sub(self.first_round(like, kind)).div_ceil(self.count.into())
     }
 
     /// Each size and each two that meet start at another shard, so that few rounds still fill them all.
-    fn first_round(self, fixture: &Fixture, kind: GameKind) -> u64 {
-        let offset = fixture.size + if kind == GameKind::Solo { 0 } else { fixture.pairing };
+    fn first_round(self, spec: &GameSpec, kind: GameKind) -> u64 {
+        let offset = spec.size + if kind == GameKind::Solo { 0 } else { spec.pairing };
         (u64::from(self.index - 1) + offset as u64) % u64::from(self.count)
     }
 }

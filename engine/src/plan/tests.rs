@@ -13,18 +13,16 @@ fn plan(seats: usize, players: usize, rounds: u64) -> Plan {
         .unwrap()
 }
 
-fn fixtures(plan: &Plan) -> Vec<Fixture> {
-    (0..plan.games()).map(|id| plan.fixture(GameId(id))).collect()
+fn specs(plan: &Plan) -> Vec<GameSpec> {
+    (0..plan.games()).map(|id| plan.spec(GameId(id))).collect()
 }
 
 #[test]
 fn a_round_robin_has_each_seating_once_in_each_round_and_size() {
     let plan = plan(2, 30, 3);
-    let key = |fixture: &Fixture| {
-        (plan.seating(fixture).map(|(_, player)| player).collect::<Vec<_>>(), fixture.size, fixture.round)
-    };
-    let distinct: HashSet<_> =
-        fixtures(&plan).iter().map(key).filter(|(players, ..)| players[0] != players[1]).collect();
+    let key =
+        |spec: &GameSpec| (plan.seating(spec).map(|(_, player)| player).collect::<Vec<_>>(), spec.size, spec.round);
+    let distinct: HashSet<_> = specs(&plan).iter().map(key).filter(|(players, ..)| players[0] != players[1]).collect();
     assert_eq!((plan.games(), distinct.len()), (30 * 29 * 2 * 3, 30 * 29 * 2 * 3));
 }
 
@@ -35,7 +33,7 @@ proptest! {
     fn a_sample_has_one_deal_and_lies_in_one_shard(seats in 1..3usize, players in 2..6usize, rounds in 1..9u64, count in 1..6u32) {
         let plan = plan(seats, players, rounds);
         let shards: Vec<Shard> = (1..=count).map(|index| format!("{index}/{count}").parse().unwrap()).collect();
-        for sample in fixtures(&plan).chunks(plan.sample_games() as usize) {
+        for sample in specs(&plan).chunks(plan.sample_games() as usize) {
             prop_assert!(sample.iter().all(|game| (game.size, game.round) == (sample[0].size, sample[0].round)));
             let mut held: Vec<_> = shards.iter().map(|&shard| sample.iter().filter(|game| plan.in_shard(game, Some(shard))).count()).collect();
             held.retain(|&games| games > 0);
@@ -59,7 +57,7 @@ proptest! {
         faults.iter().for_each(|&fault| cutoffs.add_faults(&plan, [fault]));
 
         let (mut counts, mut played) = ([0; 4], Vec::new());
-        for game in fixtures(&plan).into_iter().take(stop as usize) {
+        for game in specs(&plan).into_iter().take(stop as usize) {
             if plan.players(game.pairing).iter().all(|player| counts[player.index()] <= max_faults) {
                 faults.iter().filter(|fault| fault.0 == game.id).for_each(|fault| counts[plan.player(&game, fault.1).index()] += 1);
                 played.push(game);
@@ -67,11 +65,11 @@ proptest! {
         }
         let shard = format!("{index}/{count}").parse().ok();
         let mut local = Cutoffs::new(Some(max_faults), true);
-        local.add_faults(&plan, faults.iter().copied().filter(|&(id, _)| plan.in_shard(&plan.fixture(id), shard)));
+        local.add_faults(&plan, faults.iter().copied().filter(|&(id, _)| plan.in_shard(&plan.spec(id), shard)));
         prop_assert!(played.iter().all(|game| !local.is_void(&plan, game)), "a shard skips no game that a whole run plays");
         prop_assert_eq!(plan.count(&cutoffs, None), played.len() as u64);
         prop_assert_eq!(plan.count(&cutoffs, shard), played.iter().filter(|game| plan.in_shard(game, shard)).count() as u64);
-        prop_assert_eq!(fixtures(&plan).into_iter().filter(|game| !cutoffs.is_void(&plan, game)).collect::<Vec<_>>(), played);
+        prop_assert_eq!(specs(&plan).into_iter().filter(|game| !cutoffs.is_void(&plan, game)).collect::<Vec<_>>(), played);
         prop_assert_eq!([0, 1, 2, 3].map(|n| cutoffs.is_disqualified(PlayerId(n))), counts.map(|faults| faults > max_faults));
     }
 }

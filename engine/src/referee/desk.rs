@@ -9,7 +9,7 @@ use super::Spotlight;
 use super::queue::Queue;
 use crate::error::{Error, Result};
 use crate::os::linux::signals;
-use crate::plan::{Fixture, GameId, PlayerId};
+use crate::plan::{GameId, GameSpec, PlayerId};
 use crate::results::Record;
 
 /// Past this many bytes of finished games the scribe is woken, and at four times as many the lanes wait for it.
@@ -76,7 +76,7 @@ impl Desk {
     }
 
     pub fn next_pairing(&self) -> Option<usize> {
-        self.lock().queue.peek().map(|fixture| fixture.pairing)
+        self.lock().queue.peek().map(|spec| spec.pairing)
     }
 
     /// Takes in `finished`, and hands out up to `wanted` games of the pairing. Fails once the run must end.
@@ -85,10 +85,10 @@ impl Desk {
         finished: &mut Vec<Record>,
         pairing: usize,
         wanted: usize,
-        games: &mut Vec<Fixture>,
+        games: &mut Vec<GameSpec>,
     ) -> Result<()> {
         let mut state = self.lock();
-        let faults = finished.iter().filter_map(|record| Some((record.fixture.id, record.fault.as_ref()?.seat)));
+        let faults = finished.iter().filter_map(|record| Some((record.spec.id, record.fault.as_ref()?.seat)));
         let Queue { cutoffs, plan, .. } = &mut state.queue;
         cutoffs.add_faults(plan, faults);
         state.tray_bytes += finished.iter().map(Record::byte_count).sum::<usize>();
@@ -106,9 +106,9 @@ impl Desk {
         Ok(())
     }
 
-    pub fn is_void(&self, fixture: &Fixture) -> bool {
+    pub fn is_void(&self, spec: &GameSpec) -> bool {
         let queue = &self.lock().queue;
-        queue.cutoffs.is_void(&queue.plan, fixture)
+        queue.cutoffs.is_void(&queue.plan, spec)
     }
 
     pub fn stop_at(&self, stop: GameId) {

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::Venue;
+use super::RunContext;
 use super::game::LiveGame;
 use crate::agents::worker::host::{Answer, Reply, Worker, with_output};
 use crate::agents::worker::{Call, Request};
 use crate::error::Result;
-use crate::plan::Fixture;
+use crate::plan::GameSpec;
 use crate::results::Fault;
 
 /// The sides of the pairing. The person stands in for its second player.
@@ -24,32 +24,32 @@ pub(crate) struct Account {
 
 /// It must stay on one thread, since its worker dies with the thread that started it.
 pub(crate) struct Exhibition<'a> {
-    venue: &'a Venue<'a>,
+    context: &'a RunContext<'a>,
     worker: Option<Worker>,
     game: Option<LiveGame>,
     turns: Vec<Vec<u32>>,
 }
 
 impl<'a> Exhibition<'a> {
-    pub fn new(venue: &'a Venue<'a>) -> Self {
-        Self { venue, worker: None, game: None, turns: Vec::new() }
+    pub fn new(context: &'a RunContext<'a>) -> Self {
+        Self { context, worker: None, game: None, turns: Vec::new() }
     }
 
     /// Plays `turns`, and goes on until the person must move or the game is over.
     ///
     /// A player cannot take a turn back, so if `turns` does not continue its game, it begins again and gets the same
     /// calls. Should it then choose another turn than before, the game goes on from that one.
-    pub fn play(&mut self, fixture: Fixture, turns: &[Vec<u32>]) -> Result<Account> {
+    pub fn play(&mut self, spec: GameSpec, turns: &[Vec<u32>]) -> Result<Account> {
         self.set_resting(false);
         let mut game = match self.game.take() {
-            Some(game) if game.fixture == fixture && !game.is_done() && turns.starts_with(&self.turns) => game,
+            Some(game) if game.spec == spec && !game.is_done() && turns.starts_with(&self.turns) => game,
             old => {
                 if let Some(mut old) = old {
                     old.break_off();
                     self.go_on(&mut old, &[])?;
                 }
                 self.turns.clear();
-                LiveGame::start(self.venue, fixture, 0)?
+                LiveGame::start(self.context, spec, 0)?
             }
         };
         self.go_on(&mut game, turns)?;
@@ -63,7 +63,7 @@ impl<'a> Exhibition<'a> {
     fn go_on(&mut self, game: &mut LiveGame, turns: &[Vec<u32>]) -> Result<()> {
         let mut agrees = true;
         while !game.is_done() {
-            let (played, call) = (self.turns.len(), game.call(self.venue, PERSON));
+            let (played, call) = (self.turns.len(), game.call(self.context, PERSON));
             let Some(is_turn) = call.map(|call| matches!(call, Call::Play { .. })) else {
                 self.serve(game)?;
                 agrees &= self.turns.get(played).is_none_or(|turn| turns.get(played) == Some(turn));
@@ -84,17 +84,17 @@ impl<'a> Exhibition<'a> {
 
     /// Makes the call that the player owes.
     fn serve(&mut self, game: &mut LiveGame) -> Result<()> {
-        let Some(call) = game.call(self.venue, PLAYER) else { return Ok(()) };
+        let Some(call) = game.call(self.context, PLAYER) else { return Ok(()) };
         let (mut request, mut reply) = (Request::default(), Reply::default());
         let is_turn = matches!(call, Call::Play { .. });
         request.push(game.slot, call);
-        let limit = self.venue.header.config.clock.limit;
+        let limit = self.context.header.config.clock.limit;
         let left = limit.saturating_sub(Duration::from_nanos(game.parts[PLAYER].charged_ns));
-        let worker = self.worker.take().map_or_else(|| Worker::start(&self.venue.entrants[PLAYER]), Ok);
+        let worker = self.worker.take().map_or_else(|| Worker::start(&self.context.players[PLAYER]), Ok);
         let worker =
             match worker.and_then(|mut worker| worker.exchange(&mut request, left, &mut reply).map(|()| worker)) {
                 Ok(worker) => self.worker.insert(worker),
-                Err(trouble) => return trouble.into_death().map(|death| game.bury(&death)),
+                Err(error) => return error.into_death().map(|death| game.bury(&death)),
             };
         for answer in reply.answers() {
             match game.answer(&answer, limit.as_nanos() as u64) {

@@ -4,12 +4,12 @@
 
 use std::time::Duration;
 
-use super::Venue;
+use super::RunContext;
 use crate::agents::worker::Call;
 use crate::agents::worker::host::{Answer, Death};
 use crate::error::{Error, Result};
 use crate::games::{FaultKind, Foul, MAX_SEATS, Position};
-use crate::plan::Fixture;
+use crate::plan::GameSpec;
 use crate::results::{Fault, Play, Record};
 use crate::words::time;
 
@@ -30,7 +30,7 @@ pub(super) struct Part {
 }
 
 pub(super) struct LiveGame {
-    pub fixture: Fixture,
+    pub spec: GameSpec,
     /// What the workers know it by.
     pub slot: usize,
     /// By side, not by seat.
@@ -46,12 +46,12 @@ pub(super) struct LiveGame {
 }
 
 impl LiveGame {
-    pub fn start(venue: &Venue, fixture: Fixture, slot: usize) -> Result<Self> {
-        let (config, deal) = (&venue.header.config, venue.dealer.deal(fixture.size, fixture.round)?);
-        let position = config.rules.start(fixture.size, &deal);
-        let position = position.ok_or_else(|| Error::Failed(format!("round {} was dealt wrongly", fixture.round)))?;
+    pub fn start(context: &RunContext, spec: GameSpec, slot: usize) -> Result<Self> {
+        let (config, deal) = (&context.header.config, context.dealer.deal(spec.size, spec.round)?);
+        let position = config.rules.start(spec.size, &deal);
+        let position = position.ok_or_else(|| Error::Failed(format!("round {} was dealt wrongly", spec.round)))?;
         let (parts, due, sides) = (Default::default(), Some((0, Step::Begin)), config.game.kind.seats());
-        Ok(Self { fixture, slot, parts, to_replay: false, due, sides, deal, position, fault: None })
+        Ok(Self { spec, slot, parts, to_replay: false, due, sides, deal, position, fault: None })
     }
 
     pub fn is_done(&self) -> bool {
@@ -72,13 +72,13 @@ impl LiveGame {
 
     /// The call that this side owes, if any.
     #[inline]
-    pub fn call(&self, venue: &Venue, side: usize) -> Option<Call<'_>> {
+    pub fn call(&self, context: &RunContext, side: usize) -> Option<Call<'_>> {
         let (_, step) = self.due.filter(|&(due, _)| due == side)?;
-        let (seat, used_ns, size) = (self.fixture.seat(side), self.parts[side].charged_ns, self.fixture.size);
+        let (seat, used_ns, size) = (self.spec.seat(side), self.parts[side].charged_ns, self.spec.size);
         Some(match step {
             Step::Begin => {
-                let key = venue.header.config.rules.sizes()[size].key;
-                Call::Begin { size, seat, seed: venue.seed.player(key, self.fixture.round, seat.index()) }
+                let key = context.header.config.rules.sizes()[size].key;
+                Call::Begin { size, seat, seed: context.seed.player(key, self.spec.round, seat.index()) }
             }
             Step::Play => Call::Play { used_ns, news: self.position.news(seat) },
             Step::End => Call::End { used_ns, news: self.position.news(seat), finished: !self.is_broken_off() },
@@ -96,7 +96,7 @@ impl LiveGame {
             Step::End => part.open = false,
             Step::Play => {
                 part.turns += 1;
-                self.position.told(self.fixture.seat(side));
+                self.position.told(self.spec.seat(side));
             }
         }
         if part.charged_ns > limit_ns
@@ -121,7 +121,7 @@ impl LiveGame {
                 Step::Play => format!("in its turn {turn}: {detail}"),
                 Step::End => format!("in `end`: {detail}"),
             };
-            self.fault = Some(Box::new(Fault { seat: self.fixture.seat(side), kind, turn, detail, moves }));
+            self.fault = Some(Box::new(Fault { seat: self.spec.seat(side), kind, turn, detail, moves }));
         }
         self.schedule();
     }
@@ -143,22 +143,16 @@ impl LiveGame {
         self.schedule();
     }
 
-    pub fn into_record(self, venue: &Venue) -> Record {
+    pub fn into_record(self, context: &RunContext) -> Record {
         let mut times = [Duration::ZERO; MAX_SEATS];
         for (side, part) in self.parts.iter().enumerate() {
-            times[self.fixture.seat(side).index()] = Duration::from_nanos(part.charged_ns);
+            times[self.spec.seat(side).index()] = Duration::from_nanos(part.charged_ns);
         }
         let scores = match &self.fault {
-            Some(fault) => venue.header.config.rules.forfeit(self.fixture.size, fault.seat),
+            Some(fault) => context.header.config.rules.forfeit(self.spec.size, fault.seat),
             None => self.position.scores(),
         };
-        Record {
-            fixture: self.fixture,
-            scores,
-            times,
-            fault: self.fault,
-            play: Play::new(&self.deal, self.position.moves()),
-        }
+        Record { spec: self.spec, scores, times, fault: self.fault, play: Play::new(&self.deal, self.position.moves()) }
     }
 
     fn is_broken_off(&self) -> bool {
@@ -172,7 +166,7 @@ impl LiveGame {
             None => parts.iter().position(|part| part.open).map(|side| (side, Step::End)),
             Some(seat) => Some(match parts.iter().position(|part| !part.open) {
                 Some(side) => (side, Step::Begin),
-                None => (seat.index() ^ usize::from(self.fixture.swapped), Step::Play),
+                None => (seat.index() ^ usize::from(self.spec.swapped), Step::Play),
             }),
         };
     }

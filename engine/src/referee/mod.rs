@@ -23,7 +23,7 @@ use scribe::Scribe;
 use side::Bench;
 pub(crate) use spotlight::Spotlight;
 
-use crate::agents::worker::host::{DESCRIPTORS_PER_WORKER, Entrant};
+use crate::agents::worker::host::{DESCRIPTORS_PER_WORKER, LoadedPlayer};
 use crate::analysis::sequential::StopRule;
 use crate::error::{Error, Result};
 use crate::games::Dealer;
@@ -36,12 +36,12 @@ use crate::results::{Header, Record, Results};
 const MAX_WORKERS_PER_LANE: usize = 14;
 
 /// What it takes to play any game of a tournament.
-pub(crate) struct Venue<'a> {
+pub(crate) struct RunContext<'a> {
     pub header: &'a Header,
     pub seed: Seed,
     pub dealer: &'a dyn Dealer,
     /// One for each player.
-    pub entrants: &'a [Entrant],
+    pub players: &'a [LoadedPlayer],
 }
 
 /// Hears of a run as it goes, on the thread that started it.
@@ -68,24 +68,24 @@ pub(crate) struct Progress {
 
 /// Plays every game that `results` lacks. However it ends, the games that were finished are stored.
 pub(crate) fn play(
-    venue: &Venue,
+    context: &RunContext,
     results: &mut Results,
     jobs: usize,
     stop_rule: Option<&mut dyn StopRule>,
     observer: &mut dyn Observer,
 ) -> Result<()> {
     let _deferral = signals::Deferral::new();
-    let (lanes, workers_per_lane) = fit_to_open_files(jobs, venue.header.config.game.kind.seats());
+    let (lanes, workers_per_lane) = fit_to_open_files(jobs, context.header.config.game.kind.seats());
     let mut scribe = Scribe::new(stop_rule);
     loop {
         scribe.catch_up(results)?;
-        let queue = Queue::new(results, venue.entrants.len() <= workers_per_lane)?;
+        let queue = Queue::new(results, context.players.len() <= workers_per_lane)?;
         let lanes = lanes.min(scribe.games_left() as usize);
-        let desk = Desk::new(queue, venue.entrants.len(), observer.spotlight());
+        let desk = Desk::new(queue, context.players.len(), observer.spotlight());
         thread::scope(|scope| {
             for core in cores_for(lanes) {
                 let shift = desk.shift();
-                let lane = move || shift.work(|desk| run_lane(venue, desk, core, workers_per_lane));
+                let lane = move || shift.work(|desk| run_lane(context, desk, core, workers_per_lane));
                 if let Err(error) = thread::Builder::new().spawn_scoped(scope, lane) {
                     desk.halt(Error::Failed(format!("cannot start a thread: {error}; lower --jobs")));
                 }
@@ -96,21 +96,21 @@ pub(crate) fn play(
         });
         desk.into_outcome()?;
         // A late fault can undo a disqualification that rested on games against its culprit, and so reopen games.
-        let is_cut = results.cutoffs.earliest().0 < venue.header.plan.games();
+        let is_cut = results.cutoffs.earliest().0 < context.header.plan.games();
         if !is_cut || results.settle_cutoffs()? {
             return results.commit();
         }
     }
 }
 
-fn run_lane(venue: &Venue, desk: &Desk, core: Option<Core>, workers: usize) -> Result<()> {
+fn run_lane(context: &RunContext, desk: &Desk, core: Option<Core>, workers: usize) -> Result<()> {
     if let Some(core) = core {
         core.occupy();
     }
     let mut bench = Bench::new(workers);
     while let Some(pairing) = desk.next_pairing() {
-        let mut sides = bench.take(venue.header.plan.players(pairing));
-        table::Table::new(venue, desk, pairing, &mut sides).play()?;
+        let mut sides = bench.take(context.header.plan.players(pairing));
+        table::Table::new(context, desk, pairing, &mut sides).play()?;
         bench.put_back(sides);
     }
     Ok(())

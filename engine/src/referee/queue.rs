@@ -5,7 +5,7 @@ use std::ops::Range;
 use roaring::RoaringBitmap;
 
 use crate::error::Result;
-use crate::plan::{Cutoffs, Fixture, Plan, Shard};
+use crate::plan::{Cutoffs, GameSpec, Plan, Shard};
 use crate::results::Results;
 
 /// Where pairings share samples, they take turns over *stripes* of rounds, so that samples are whole early. Stripes
@@ -38,13 +38,13 @@ impl Queue {
     }
 
     /// The next game to play, which stays in the queue.
-    pub fn peek(&mut self) -> Option<Fixture> {
+    pub fn peek(&mut self) -> Option<GameSpec> {
         while self.stripe.start < self.plan.games_per_pairing() {
             let standing = self.plan.count_before(self.pairing, self.cutoffs.end(&self.plan, self.pairing));
             while self.index < standing.min(self.stripe.end) {
-                let fixture = self.plan.nth(self.pairing, self.index);
-                if self.plan.in_shard(&fixture, self.shard) && !self.stored.contains(fixture.id.0 as u32) {
-                    return Some(fixture);
+                let spec = self.plan.nth(self.pairing, self.index);
+                if self.plan.in_shard(&spec, self.shard) && !self.stored.contains(spec.id.0 as u32) {
+                    return Some(spec);
                 }
                 self.index += 1;
             }
@@ -60,9 +60,9 @@ impl Queue {
     }
 
     /// The next game, if it is this pairing's.
-    pub fn pop(&mut self, pairing: usize) -> Option<Fixture> {
-        let fixture = self.peek().filter(|fixture| fixture.pairing == pairing)?;
+    pub fn pop(&mut self, pairing: usize) -> Option<GameSpec> {
+        let spec = self.peek().filter(|spec| spec.pairing == pairing)?;
         self.index += 1;
-        Some(fixture)
+        Some(spec)
     }
 }

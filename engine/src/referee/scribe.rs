@@ -43,7 +43,7 @@ impl<'a> Scribe<'a> {
         loop {
             let (mut tray, more) = desk.collect(COLLECT_EVERY);
             if !tray.games.is_empty() {
-                tray.games.sort_unstable_by_key(|record| record.fixture.id);
+                tray.games.sort_unstable_by_key(|record| record.spec.id);
                 results.add(&tray.games)?;
                 let stop = self.consult_rule(results)?.inspect(|&stop| desk.stop_at(stop));
                 if stop.is_some() || tray.games.iter().any(|record| record.fault.is_some()) {
@@ -69,7 +69,7 @@ impl<'a> Scribe<'a> {
         let (mut sample, mut stops) = (Vec::new(), false);
         for record in results.games_from(self.unread) {
             let record = record?;
-            if record.fixture.id.0 != self.unread.0 + sample.len() as u64 {
+            if record.spec.id.0 != self.unread.0 + sample.len() as u64 {
                 break;
             }
             sample.push(record);
@@ -84,7 +84,7 @@ impl<'a> Scribe<'a> {
         }
         // After a disqualification no sample is ever whole again, so the other player need not play on alone.
         let (plan, missing) = (&results.header.plan, GameId(self.unread.0 + sample.len() as u64));
-        let stops = stops || missing.0 < plan.games() && results.cutoffs.is_void(plan, &plan.fixture(missing));
+        let stops = stops || missing.0 < plan.games() && results.cutoffs.is_void(plan, &plan.spec(missing));
         if stops {
             self.stop_rule = None;
             results.stop_at(missing)?;

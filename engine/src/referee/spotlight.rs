@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::game::LiveGame;
-use crate::plan::Fixture;
+use crate::plan::GameSpec;
 use crate::results::Fault;
 
 /// These two are no game's id.
@@ -14,7 +14,7 @@ const OFF: u64 = u64::MAX - 1;
 /// The spotlight's game, as far as it has gone.
 #[derive(Clone)]
 pub(crate) struct Sighting {
-    pub fixture: Fixture,
+    pub spec: GameSpec,
     pub deal: Vec<u32>,
     pub moves: Vec<u32>,
     pub fault: Option<Box<Fault>>,
@@ -52,17 +52,16 @@ impl Spotlight {
 
     /// Publishes the game that it follows, if that is one of a table's `games`.
     pub(super) fn shine_on(&self, games: &[LiveGame]) {
-        let claims =
-            |game: &&LiveGame| self.target.compare_exchange(WANTED, game.fixture.id.0, Relaxed, Relaxed).is_ok();
+        let claims = |game: &&LiveGame| self.target.compare_exchange(WANTED, game.spec.id.0, Relaxed, Relaxed).is_ok();
         let game = match self.target.load(Relaxed) {
             OFF => None,
             WANTED => games.iter().rfind(|game| !game.is_done() && !game.to_replay).filter(claims),
-            id => games.iter().find(|game| game.fixture.id.0 == id),
+            id => games.iter().find(|game| game.spec.id.0 == id),
         };
         let Some(game) = game else { return };
         let mut sighting = self.lock();
         let seen = sighting.get_or_insert_with(|| Sighting {
-            fixture: game.fixture,
+            spec: game.spec,
             deal: game.deal().into(),
             moves: Vec::new(),
             fault: None,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::Venue;
+use super::RunContext;
 use super::desk::Desk;
 use super::game::LiveGame;
 use super::pace::Pace;
@@ -12,21 +12,21 @@ use crate::agents::worker::Request;
 use crate::agents::worker::host::{Death, Reply, Worker, with_output};
 use crate::error::Result;
 use crate::games::FaultKind;
-use crate::plan::Fixture;
+use crate::plan::GameSpec;
 use crate::results::Record;
 
 pub(super) struct Table<'a> {
-    venue: &'a Venue<'a>,
+    context: &'a RunContext<'a>,
     desk: &'a Desk,
     pairing: usize,
     sides: &'a mut [Side],
     games: Vec<LiveGame>,
     free_slots: Vec<usize>,
     /// Games that were broken off, to be played one at a time.
-    replays: VecDeque<Fixture>,
+    replays: VecDeque<GameSpec>,
     finished: Vec<Record>,
     /// The rest are kept only to save allocating them for each message.
-    fixtures: Vec<Fixture>,
+    specs: Vec<GameSpec>,
     request: Request,
     /// The index in `games` of each call of the request.
     asked: Vec<usize>,
@@ -34,9 +34,9 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(venue: &'a Venue<'a>, desk: &'a Desk, pairing: usize, sides: &'a mut [Side]) -> Self {
-        let (games, free_slots, replays, finished, fixtures, request, asked, reply) = Default::default();
-        Self { venue, desk, pairing, sides, games, free_slots, replays, finished, fixtures, request, asked, reply }
+    pub fn new(context: &'a RunContext<'a>, desk: &'a Desk, pairing: usize, sides: &'a mut [Side]) -> Self {
+        let (games, free_slots, replays, finished, specs, request, asked, reply) = Default::default();
+        Self { context, desk, pairing, sides, games, free_slots, replays, finished, specs, request, asked, reply }
     }
 
     /// Plays until the desk has no more games of this pairing at the head of its queue.
@@ -66,38 +66,38 @@ impl<'a> Table<'a> {
         let doubted = self.sides.iter().any(|side| side.unexplained_death.is_some());
         let alone = doubted || !self.replays.is_empty() || self.games.first().is_some_and(|game| game.to_replay);
         let wanted = if alone { 0 } else { self.width().saturating_sub(self.games.len()) };
-        self.desk.trade(&mut self.finished, self.pairing, wanted, &mut self.fixtures)?;
+        self.desk.trade(&mut self.finished, self.pairing, wanted, &mut self.specs)?;
         if alone && self.games.is_empty() {
             match self.next_replay() {
-                Some(fixture) => self.fixtures.push(fixture),
+                Some(spec) => self.specs.push(spec),
                 None => return self.admit(),
             }
         }
-        for fixture in self.fixtures.drain(..) {
+        for spec in self.specs.drain(..) {
             let slot = self.free_slots.pop().unwrap_or(self.games.len());
-            self.games.push(LiveGame::start(self.venue, fixture, slot)?);
+            self.games.push(LiveGame::start(self.context, spec, slot)?);
         }
         Ok(())
     }
 
     fn width(&self) -> usize {
         let interleaves =
-            |side: &Side| self.venue.entrants[side.player.index()].interleaves && !self.desk.is_narrowed(side.player);
+            |side: &Side| self.context.players[side.player.index()].interleaves && !self.desk.is_narrowed(side.player);
         self.sides.iter().map(|side| if interleaves(side) { side.pace.width() } else { 1 }).min().unwrap_or(1)
     }
 
     /// The next game to replay. After the last, a death that none of them repeated is put down to the width.
-    fn next_replay(&mut self) -> Option<Fixture> {
-        while let Some(fixture) = self.replays.pop_front() {
-            if !self.desk.is_void(&fixture) {
-                return Some(fixture);
+    fn next_replay(&mut self) -> Option<GameSpec> {
+        while let Some(spec) = self.replays.pop_front() {
+            if !self.desk.is_void(&spec) {
+                return Some(spec);
             }
             // The game to blame may be this one.
             self.sides.iter_mut().for_each(|side| side.unexplained_death = None);
         }
         for side in self.sides.iter_mut() {
             if let Some(cause) = side.unexplained_death.take() {
-                let name = self.venue.header.name(side.player);
+                let name = self.context.header.name(side.player);
                 self.desk.narrow(side.player);
                 self.desk.warn(format!(
                     "{name:?} failed with several games open ({cause}), but in none of them alone. It forfeits nothing, \
@@ -114,7 +114,7 @@ impl<'a> Table<'a> {
         self.asked.clear();
         let mut open = 0;
         for (index, game) in self.games.iter().enumerate() {
-            let call = game.call(self.venue, side);
+            let call = game.call(self.context, side);
             open += usize::from(call.is_some() || game.parts[side].open);
             if let Some(call) = call {
                 self.request.push(game.slot, call);
@@ -122,14 +122,14 @@ impl<'a> Table<'a> {
             }
         }
         let Some(&first) = self.asked.first() else { return Ok(()) };
-        let limit = self.venue.header.config.clock.limit;
+        let limit = self.context.header.config.clock.limit;
         let used = Duration::from_nanos(if open == 1 { self.games[first].parts[side].charged_ns } else { 0 });
 
         let Side { player, worker, .. } = &mut self.sides[side];
-        let mut running = match worker.take().map_or_else(|| Worker::start(&self.venue.entrants[player.index()]), Ok) {
+        let mut running = match worker.take().map_or_else(|| Worker::start(&self.context.players[player.index()]), Ok) {
             Ok(running) => running,
-            Err(trouble) => {
-                let death = trouble.into_death()?;
+            Err(error) => {
+                let death = error.into_death()?;
                 self.games[first]
                     .bury(&Death { cause: format!("it could not be started again: {}", death.cause), ..death });
                 return Ok(());
@@ -137,7 +137,7 @@ impl<'a> Table<'a> {
         };
         let death = match running.exchange(&mut self.request, limit.saturating_sub(used), &mut self.reply) {
             Ok(()) if open > 1 && self.reply.is_starved() => {
-                Death::out_of_memory(self.venue.header.config.limits.memory_mb)
+                Death::out_of_memory(self.context.header.config.limits.memory_mb)
             }
             Ok(()) => {
                 self.apply_reply(side, &mut running, limit.as_nanos() as u64);
@@ -151,7 +151,7 @@ impl<'a> Table<'a> {
                 }
                 return Ok(());
             }
-            Err(trouble) => trouble.into_death()?,
+            Err(error) => error.into_death()?,
         };
 
         self.sides[side].pace = Pace::default();
@@ -191,7 +191,7 @@ impl<'a> Table<'a> {
     fn must_play_alone(&self, side: usize, worker: &Worker) -> bool {
         let player = self.sides[side].player;
         if worker.is_distrusted() {
-            let name = self.venue.header.name(player);
+            let name = self.context.header.name(player);
             self.desk.warn(format!(
                 "{name:?} used far more time than its worker reported, so it is charged by the kernel's figures alone"
             ));
@@ -214,16 +214,16 @@ impl<'a> Table<'a> {
             let game = self.games.swap_remove(index);
             self.free_slots.push(game.slot);
             if game.to_replay {
-                self.replays.push_back(game.fixture);
+                self.replays.push_back(game.spec);
                 continue;
             }
             for (Side { pace, worker, .. }, part) in self.sides.iter_mut().zip(game.parts) {
                 pace.finished(part.charged_ns, part.turns + 2, || worker.as_ref().is_some_and(Worker::is_crowded));
             }
-            self.finished.push(game.into_record(self.venue));
+            self.finished.push(game.into_record(self.context));
         }
         if self.replays.len() > replays {
-            self.replays.make_contiguous().sort_by_key(|fixture| fixture.id);
+            self.replays.make_contiguous().sort_by_key(|spec| spec.id);
         }
     }
 }

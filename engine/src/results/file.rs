@@ -103,7 +103,7 @@ impl Results {
         if results.header.config.limits.max_faults.is_some() {
             let faults = results
                 .faults()
-                .map(|record| record.map(|record| (record.fixture.id, record.fault.map(|fault| fault.seat))));
+                .map(|record| record.map(|record| (record.spec.id, record.fault.map(|fault| fault.seat))));
             let faults: Vec<_> = faults.collect::<Result<_>>()?;
             results
                 .cutoffs

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Header, Record, Results, name};
 use crate::error::{Error, Result};
 use crate::input::Fingerprint;
-use crate::os::linux::signals;
+use crate::os::CancelToken;
 use crate::plan::GameId;
 
 const GAMES_PER_STEP: usize = 256;
@@ -15,7 +15,7 @@ const GAMES_PER_STEP: usize = 256;
 impl Results {
     /// Writes every game of `parts` to a new file, which is removed again unless all goes well. A game that several
     /// parts hold is taken from the first.
-    pub(crate) fn merge(first: &Self, others: &[Self], out: &Path) -> Result<Self> {
+    pub(crate) fn merge(first: &Self, others: &[Self], out: &Path, cancel: &CancelToken) -> Result<Self> {
         let mut header = first.header.clone();
         header.manifest.shard = None;
         for other in others {
@@ -25,9 +25,8 @@ impl Results {
             }
             header.manifest.add_machines(&other.header.manifest);
         }
-        let _deferral = signals::Deferral::new();
         let mut merged = Self::create(Some(out), header)?;
-        match merged.copy_from(&[first].into_iter().chain(others).collect::<Vec<_>>()) {
+        match merged.copy_from(&[first].into_iter().chain(others).collect::<Vec<_>>(), cancel) {
             Ok(()) => Ok(merged),
             Err(error) => {
                 drop(merged);
@@ -38,19 +37,17 @@ impl Results {
     }
 
     /// In id order, each game goes at the end of the file, and only a few of each part are in memory.
-    fn copy_from(&mut self, parts: &[&Self]) -> Result<()> {
+    fn copy_from(&mut self, parts: &[&Self], cancel: &CancelToken) -> Result<()> {
         // An error has no id, and so comes first.
         let order =
-            |(record, part): &(Result<Record>, usize)| (record.as_ref().ok().map(|record| record.fixture.id), *part);
+            |(record, part): &(Result<Record>, usize)| (record.as_ref().ok().map(|record| record.spec.id), *part);
         let streams = parts
             .iter()
             .enumerate()
             .map(|(index, part)| part.all_games_from(GameId(0)).map(move |record| (record, index)));
         for step in &streams.kmerge_by(|a, b| order(a) < order(b)).chunks(GAMES_PER_STEP) {
             self.add(&step.map(|(record, _)| record).collect::<Result<Vec<_>>>()?)?;
-            if signals::interrupted() {
-                return Err(Error::Interrupted);
-            }
+            cancel.check()?;
         }
         if let Some(stop) = parts.iter().filter_map(|part| part.cutoffs.stop()).min() {
             self.stop_at(stop)?;

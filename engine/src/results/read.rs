@@ -33,9 +33,8 @@ impl Results {
         let (mut games, length) = (self.games().peekable(), self.header.plan.sample_games());
         iter::from_fn(move || {
             Some(games.next()?.and_then(|first| {
-                let end = (first.fixture.id.0 / length + 1) * length;
-                let rest =
-                    iter::from_fn(|| games.next_if(|next| !matches!(next, Ok(game) if game.fixture.id.0 >= end)));
+                let end = (first.spec.id.0 / length + 1) * length;
+                let rest = iter::from_fn(|| games.next_if(|next| !matches!(next, Ok(game) if game.spec.id.0 >= end)));
                 iter::once(Ok(first)).chain(rest).collect()
             }))
         })
@@ -57,7 +56,7 @@ impl Results {
     }
 
     pub(crate) fn stored_ids(&self) -> Result<RoaringBitmap> {
-        self.all_games_from(GameId(0)).map(|record| Ok(record?.fixture.id.0 as u32)).collect()
+        self.all_games_from(GameId(0)).map(|record| Ok(record?.spec.id.0 as u32)).collect()
     }
 
     /// How many games this file has when its run is done.
@@ -77,19 +76,18 @@ impl Results {
 
     /// A game's deal and moves.
     pub(crate) fn unpack(&self, record: &Record) -> Result<(Vec<u32>, Vec<u32>)> {
-        record.play.unpack().ok_or_else(|| self.damaged(format_args!("the moves of game {}", record.fixture.id.0)))
+        record.play.unpack().ok_or_else(|| self.damaged(format_args!("the moves of game {}", record.spec.id.0)))
     }
 
     fn standing(&self, records: impl Iterator<Item = Result<Record>>) -> impl Iterator<Item = Result<Record>> {
-        records
-            .filter(|record| !matches!(record, Ok(record) if self.cutoffs.is_void(&self.header.plan, &record.fixture)))
+        records.filter(|record| !matches!(record, Ok(record) if self.cutoffs.is_void(&self.header.plan, &record.spec)))
     }
 
     fn stream(&self, query: &'static str, first: GameId) -> impl Iterator<Item = Result<Record>> {
         let mut next = Some(first).filter(|first| first.0 < self.header.plan.games());
         let chunks = iter::from_fn(move || {
             let chunk = self.chunk(query, next?).unwrap_or_else(|error| vec![Err(error)]);
-            next = chunk.last().and_then(|last| Some(GameId(last.as_ref().ok()?.fixture.id.0 + 1)));
+            next = chunk.last().and_then(|last| Some(GameId(last.as_ref().ok()?.spec.id.0 + 1)));
             Some(chunk)
         });
         chunks.flatten()
@@ -104,10 +102,10 @@ impl Results {
             && let Some(row) = rows.next().map_err(failed)?
         {
             let record = self.decode(row).ok_or_else(|| self.damaged("a game cannot be read"))?;
-            if record.fixture.id < least {
+            if record.spec.id < least {
                 return Err(self.damaged("its games are out of order"));
             }
-            least = GameId(record.fixture.id.0 + 1);
+            least = GameId(record.spec.id.0 + 1);
             bytes += record.byte_count();
             chunk.push(Ok(record));
         }
@@ -124,6 +122,6 @@ impl Results {
             }
             None => None,
         };
-        Some(Record { fixture: plan.fixture(GameId(id)), scores, times, fault, play: Play(row.get(3).ok()?) })
+        Some(Record { spec: plan.spec(GameId(id)), scores, times, fault, play: Play(row.get(3).ok()?) })
     }
 }

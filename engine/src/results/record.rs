@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Header;
 use crate::games::{FaultKind, MAX_SEATS, Scores, Seat};
-use crate::plan::Fixture;
+use crate::plan::GameSpec;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
-    pub fixture: Fixture,
+    pub spec: GameSpec,
     /// By seat. After a fault, those of the forfeit.
     pub scores: Scores,
     /// What each seat was charged.
@@ -31,12 +31,12 @@ impl Record {
 
     /// The points of the pairing's first (0) or second (1) player.
     pub fn points_of_side(&self, header: &Header, side: usize) -> f64 {
-        self.points(header, self.fixture.seat(side))
+        self.points(header, self.spec.seat(side))
     }
 
     /// 2 if the pairing's first player won, 1 for a draw, and 0 if it lost.
     pub fn half_wins(&self) -> usize {
-        let [ours, theirs] = [0, 1].map(|side| self.scores[self.fixture.seat(side).index()]);
+        let [ours, theirs] = [0, 1].map(|side| self.scores[self.spec.seat(side).index()]);
         usize::from(ours > theirs) + usize::from(ours >= theirs)
     }
 

@@ -17,8 +17,8 @@ impl Results {
         for record in records {
             record.write_seats(self.header.config.game.kind.seats(), &mut seats);
             let fault = record.fault.as_ref().map(json).transpose()?;
-            if insert.execute(params![record.fixture.id.0 as i64, seats, fault, record.play.0]).map_err(failed)? > 0 {
-                faults.extend(record.fault.as_ref().map(|fault| (record.fixture.id, fault.seat)));
+            if insert.execute(params![record.spec.id.0 as i64, seats, fault, record.play.0]).map_err(failed)? > 0 {
+                faults.extend(record.fault.as_ref().map(|fault| (record.spec.id, fault.seat)));
             }
         }
         self.cutoffs.add_faults(&self.header.plan, faults);
@@ -41,9 +41,9 @@ impl Results {
         let failed = |error| self.failure(error);
         let mut delete = self.connection.prepare("DELETE FROM games WHERE id = ?").map_err(failed)?;
         for record in self.all_games_from(self.cutoffs.earliest()) {
-            let fixture = record?.fixture;
-            if self.cutoffs.is_void(&self.header.plan, &fixture) {
-                delete.execute([fixture.id.0 as i64]).map_err(failed)?;
+            let spec = record?.spec;
+            if self.cutoffs.is_void(&self.header.plan, &spec) {
+                delete.execute([spec.id.0 as i64]).map_err(failed)?;
             }
         }
         Ok(true)

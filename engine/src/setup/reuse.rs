@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::config::{CommandLine, Isolation};
 use crate::error::Result;
 use crate::games::{Dealer, Size};
-use crate::plan::{Fixture, PlayerId};
+use crate::plan::{GameSpec, PlayerId};
 use crate::results::{Header, Record, Results};
 
 const GAMES_PER_STEP: usize = 256;
@@ -36,7 +36,7 @@ impl<'a> Reuse<'a> {
             (then.seed != now.seed, "it has another seed; leave `seed` and --seed out to take that run's"),
             (then.clock != now.clock, "it has another [clock], and players are told of the clock"),
             (then.limits.memory_mb != now.limits.memory_mb, "it has another `memory_mb`"),
-            (then.rules.referee_terms() != now.rules.referee_terms(), "it has other rules"),
+            (then.rules.referee_settings() != now.rules.referee_settings(), "it has other rules"),
             (sizes.iter().all(Option::is_none), "it has other sizes or rules"),
         ];
         if let Some((_, obstacle)) = obstacles.into_iter().find(|&(applies, _)| applies) {
@@ -53,10 +53,10 @@ impl<'a> Reuse<'a> {
         let namesakes: Vec<_> = new.players().map(namesake).collect();
         let mut pairings: HashMap<_, Vec<_>> = HashMap::new();
         for pairing in new.plan.pairings() {
-            for fixture in (0..now.game.kind.seats() as u64).map(|seating| new.plan.nth(pairing, seating)) {
-                let seated: Option<Vec<_>> = new.plan.seating(&fixture).map(|(_, id)| namesakes[id.index()]).collect();
+            for spec in (0..now.game.kind.seats() as u64).map(|seating| new.plan.nth(pairing, seating)) {
+                let seated: Option<Vec<_>> = new.plan.seating(&spec).map(|(_, id)| namesakes[id.index()]).collect();
                 if let Some(seated) = seated {
-                    pairings.entry(seated).or_default().push((pairing, fixture.swapped));
+                    pairings.entry(seated).or_default().push((pairing, spec.swapped));
                 }
             }
         }
@@ -90,17 +90,17 @@ impl<'a> Reuse<'a> {
     }
 
     fn copies(&self, game: &Record) -> Result<Vec<Record>> {
-        let (plan, round) = (&self.new.plan, game.fixture.round);
-        let seated: Vec<_> = self.old.header.plan.seating(&game.fixture).map(|(_, player)| player).collect();
-        let (Some(size), Some(pairings)) = (self.sizes[game.fixture.size], self.pairings.get(&seated)) else {
+        let (plan, round) = (&self.new.plan, game.spec.round);
+        let seated: Vec<_> = self.old.header.plan.seating(&game.spec).map(|(_, player)| player).collect();
+        let (Some(size), Some(pairings)) = (self.sizes[game.spec.size], self.pairings.get(&seated)) else {
             return Ok(Vec::new());
         };
         if round >= self.new.manifest.rounds || self.dealer.deal(size, round)? != self.old.unpack(game)?.0 {
             return Ok(Vec::new());
         }
-        let fixtures = pairings.iter().map(|&(pairing, swapped)| plan.find(pairing, size, round, swapped));
-        let is_wanted = |fixture: &Fixture| plan.in_shard(fixture, self.new.manifest.shard);
-        Ok(fixtures.filter(is_wanted).map(|fixture| Record { fixture, ..game.clone() }).collect())
+        let specs = pairings.iter().map(|&(pairing, swapped)| plan.find(pairing, size, round, swapped));
+        let is_wanted = |spec: &GameSpec| plan.in_shard(spec, self.new.manifest.shard);
+        Ok(specs.filter(is_wanted).map(|spec| Record { spec, ..game.clone() }).collect())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::agents::worker::host::{Entrant, Plugin};
+use crate::agents::worker::host::{LoadedPlayer, Plugin};
 use crate::analysis::sequential::SprtState;
 use crate::analysis::sequential::StopRule;
 use crate::config::{Config, PlayerConfig, Program};
@@ -13,7 +13,7 @@ use crate::input::Fingerprint;
 use crate::input::Snapshot;
 use crate::os::linux::{procfs, sandbox};
 use crate::plan::Plan;
-use crate::referee::{self, Observer, Venue};
+use crate::referee::{self, Observer, RunContext};
 use crate::results::{Build, Header, Manifest, Results};
 use crate::setup::roster::{Member, Options, Roster};
 
@@ -24,7 +24,7 @@ pub struct Tournament {
     pub(crate) header: Header,
     pub(crate) seed: Seed,
     pub(crate) dealer: Box<dyn Dealer>,
-    pub(crate) entrants: Vec<Entrant>,
+    pub(crate) players: Vec<LoadedPlayer>,
     pub(crate) options: Options,
     roster_warnings: Vec<String>,
 }
@@ -70,12 +70,12 @@ impl Tournament {
             builds: roster.members.iter().map(build).collect::<Result<_>>()?,
             rejected: roster.rejected,
         };
-        let entrants = roster.members.into_iter().map(|member| member.entrant).collect();
+        let players = roster.members.into_iter().map(|member| member.entrant).collect();
         Ok(Self {
             header: Header { config, plan, manifest },
             seed,
             dealer,
-            entrants,
+            players,
             options,
             roster_warnings: roster.warnings,
         })
@@ -106,11 +106,11 @@ impl Tournament {
         self.warnings().iter().for_each(|warning| observer.warn(warning));
         let mut sprt = self.header.config.sprt.as_ref().map(SprtState::new);
         let stop_rule = stop_rule.map(|rule| rule as &mut dyn StopRule).or(sprt.as_mut().map(|sprt| sprt as _));
-        referee::play(&self.venue(), results, self.options.jobs, stop_rule, observer)
+        referee::play(&self.context(), results, self.options.jobs, stop_rule, observer)
     }
 
-    pub(crate) fn venue(&self) -> Venue<'_> {
-        Venue { header: &self.header, seed: self.seed, dealer: &*self.dealer, entrants: &self.entrants }
+    pub(crate) fn context(&self) -> RunContext<'_> {
+        RunContext { header: &self.header, seed: self.seed, dealer: &*self.dealer, players: &self.players }
     }
 
     /// The ways in which this run is less safe than its organiser may think.

@@ -7,5 +7,5 @@ pub(crate) mod host;
 mod setup;
 mod wire;
 
-pub(crate) use setup::{Offer, ParamInfo, Terms};
+pub(crate) use setup::{ParamInfo, StrategyInfo, StrategySetup};
 pub(crate) use wire::{Call, Request};

@@ -26,12 +26,12 @@ pub(super) struct Setup {
     /// The inherited snapshot of the `data` file.
     pub data: Option<RawFd>,
     /// `None` asks only what the library offers.
-    pub terms: Option<Terms>,
+    pub terms: Option<StrategySetup>,
 }
 
 /// Which strategy to open, and how it is to play.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Terms {
+pub(crate) struct StrategySetup {
     /// The strategy's index in its library.
     pub strategy: usize,
     pub params: Vec<f64>,
@@ -44,7 +44,7 @@ pub(crate) struct Terms {
     pub longest_turns: Vec<usize>,
 }
 
-impl Terms {
+impl StrategySetup {
     pub fn new(config: &Config, strategy: usize, params: Vec<f64>) -> Self {
         let (rules, longest_turns) =
             config.rules.sizes().iter().map(|size| (size.rules.clone(), size.longest_turn)).unzip();
@@ -67,7 +67,7 @@ pub(super) struct Hello {
 
 /// The worker's second message: what the library offers (nothing, if it was told to open a strategy), or why it
 /// cannot play.
-pub(super) type Loaded = Result<Vec<Offer>, String>;
+pub(super) type Loaded = Result<Vec<StrategyInfo>, String>;
 
 /// How a command broke off the line protocol. It is the last message of its worker.
 #[derive(Debug, Serialize, Deserialize)]
@@ -84,7 +84,7 @@ pub(super) enum Breach {
 
 /// A strategy as its library describes it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Offer {
+pub(crate) struct StrategyInfo {
     /// Empty for a classic entry, until the host names it after its file.
     pub name: String,
     pub game: String,

@@ -10,7 +10,7 @@ use crate::results::{Header, Record};
 /// Scores are whole numbers.
 const GRAIN: f64 = 1.0;
 
-pub(crate) struct Duel {
+pub(crate) struct CompareRule {
     risk: f64,
     /// A difference within this does not matter.
     margin: f64,
@@ -34,7 +34,7 @@ pub(crate) enum Outcome {
     Undecided,
 }
 
-impl Duel {
+impl CompareRule {
     pub fn new(risk: f64, margin: f64, most_games: u64, patience: Duration) -> Self {
         let (leads, penalties) = Default::default();
         Self { risk, margin, most_games, patience, started: Instant::now(), leads, penalties, games: 0 }
@@ -79,11 +79,11 @@ impl Duel {
     }
 }
 
-impl StopRule for Duel {
+impl StopRule for CompareRule {
     fn stops_after(&mut self, header: &Header, sample: &[Record]) -> bool {
         self.games += sample.len() as u64;
         for game in sample {
-            for (seat, _) in header.plan.seating(&game.fixture) {
+            for (seat, _) in header.plan.seating(&game.spec) {
                 self.penalties.add(game.points(header, seat) - f64::from(game.base(header, seat)));
             }
         }

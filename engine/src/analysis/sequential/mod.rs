@@ -3,7 +3,7 @@
 mod compare;
 mod sprt;
 
-pub(crate) use compare::{Duel, Outcome};
+pub(crate) use compare::{CompareRule, Outcome};
 pub(crate) use sprt::{SprtState, Verdict};
 
 use crate::analysis::stats::Moments;
@@ -32,11 +32,11 @@ impl Leads {
     fn add(&mut self, header: &Header, sample: &[Record]) -> bool {
         let (sizes, seats) = (header.config.rules.sizes().len(), header.config.game.kind.seats());
         let signed = |game: &Record| {
-            let points = header.plan.seating(&game.fixture).map(|(seat, player)| (player, game.points(header, seat)));
+            let points = header.plan.seating(&game.spec).map(|(seat, player)| (player, game.points(header, seat)));
             points.map(|(player, points)| if player.index() == 0 { -points } else { points }).sum::<f64>()
         };
         self.pending += sample.iter().map(signed).sum::<f64>() / (sizes * seats) as f64;
-        let ends_cycle = sample[0].fixture.size + 1 == sizes;
+        let ends_cycle = sample[0].spec.size + 1 == sizes;
         if ends_cycle {
             self.cycles.add(std::mem::take(&mut self.pending));
         }

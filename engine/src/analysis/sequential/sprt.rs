@@ -44,7 +44,7 @@ impl SprtState {
 
     /// Takes a sample if it is whole and the next in order, and the test is still open.
     pub fn add(&mut self, header: &Header, sample: &[Record]) {
-        let is_next = sample.len() as u64 == header.plan.sample_games() && sample[0].fixture.id.0 == self.games;
+        let is_next = sample.len() as u64 == header.plan.sample_games() && sample[0].spec.id.0 == self.games;
         if !is_next || self.verdict.is_some() {
             return;
         }

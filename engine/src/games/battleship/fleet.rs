@@ -5,9 +5,9 @@ use ringside_sdk::battleship::Rules as Sea;
 
 use crate::error::Result;
 use crate::games::Size;
-use crate::input::{Table, Value};
+use crate::input::{ConfigTable, Value};
 
-pub(super) fn read(table: &Table) -> Result<Sea> {
+pub(super) fn read(table: &ConfigTable) -> Result<Sea> {
     let contest = Sea::contest();
     let size = table.read("size", |value| Size::read(value, Sea::MIN_SIDE..=Sea::MAX_SIDE, "cells"))?;
     let (rows, cols) = size.unwrap_or((contest.rows(), contest.cols()));

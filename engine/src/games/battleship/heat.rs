@@ -1,7 +1,7 @@
 //! Where the ships lay, and where a hunter starts to look.
 
 use super::{Battleship, layout};
-use crate::games::Heat;
+use crate::games::HeatMap;
 
 impl Battleship {
     /// A tenth of the sea. Later shots mostly follow hits, and so show the fleet rather than the search.
@@ -10,7 +10,7 @@ impl Battleship {
     }
 }
 
-impl Heat for Battleship {
+impl HeatMap for Battleship {
     fn grid(&self) -> (usize, usize) {
         (self.sea.rows(), self.sea.cols())
     }

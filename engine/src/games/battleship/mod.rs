@@ -19,10 +19,10 @@ use ringside_sdk::abi::{self, MAX_SHIPS};
 use ringside_sdk::battleship::Rules as Sea;
 
 pub(crate) use self::style::Style;
-use super::{Dealer, Game, GameKind, Heat, MAX_GAMES, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
+use super::{Dealer, Game, GameKind, HeatMap, MAX_GAMES, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
 use crate::error::Result;
 use crate::games::chance::Seed;
-use crate::input::{Table, paths};
+use crate::input::{ConfigTable, paths};
 
 pub(crate) static GAME: Game = Game {
     name: "battleship",
@@ -58,7 +58,7 @@ enum Boards {
 }
 
 impl Battleship {
-    pub fn read(table: &Table) -> Result<Self> {
+    pub fn read(table: &ConfigTable) -> Result<Self> {
         table.only(&["boards", "size", "ships", "diagonal", "max_shots"])?;
         let sea = fleet::read(table)?;
         let boards = table.read("boards", |value| {
@@ -128,7 +128,7 @@ impl Rules for Battleship {
         settings.into_iter().map(|(key, value)| (key.into(), value)).collect()
     }
 
-    fn referee_terms(&self) -> Vec<u32> {
+    fn referee_settings(&self) -> Vec<u32> {
         vec![self.max_shots]
     }
 
@@ -143,7 +143,7 @@ impl Rules for Battleship {
         Some(Box::new(position::Hunt::new(&self.sea, deal, self.max_shots)?))
     }
 
-    fn heat(&self) -> Option<&dyn Heat> {
+    fn heat_map(&self) -> Option<&dyn HeatMap> {
         Some(self)
     }
 

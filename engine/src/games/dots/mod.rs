@@ -17,7 +17,7 @@ use ringside_sdk::dots::Grid;
 use super::{Dealer, Game, GameKind, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
 use crate::error::Result;
 use crate::games::chance::Seed;
-use crate::input::{Table, Value, paths};
+use crate::input::{ConfigTable, Value, paths};
 
 pub(crate) static GAME: Game = Game {
     name: "dots",
@@ -45,7 +45,7 @@ enum Openings {
 }
 
 impl Dots {
-    fn read(table: &Table) -> Result<Self> {
+    fn read(table: &ConfigTable) -> Result<Self> {
         table.only(&["sizes", "opening_lines", "openings"])?;
         let default = || [5, 6, 8].into_iter().filter_map(|side| Grid::new(side, side)).collect();
         let grids: Vec<Grid> = table.read("sizes", read_grids)?.unwrap_or_else(default);
@@ -91,7 +91,7 @@ impl Rules for Dots {
         [("sizes".into(), sizes.into()), openings].into_iter().collect()
     }
 
-    fn referee_terms(&self) -> Vec<u32> {
+    fn referee_settings(&self) -> Vec<u32> {
         Vec::new()
     }
 

@@ -43,6 +43,21 @@ impl Drop for Deferral {
     }
 }
 
+/// While one lives, an interrupt does not end the program, so that its owner can finish in good order.
+pub(crate) struct Listener {
+    _deferral: Deferral,
+}
+
+impl Listener {
+    pub fn new() -> Self {
+        Self { _deferral: Deferral::new() }
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        interrupted()
+    }
+}
+
 /// Asks every run to stop, as Ctrl-C does.
 pub(crate) fn interrupt() {
     INTERRUPTED.store(true, Relaxed);

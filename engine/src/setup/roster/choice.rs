@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cannot_play;
 use super::shelf::Stocked;
 use crate::agents::worker::host::Plugin;
-use crate::agents::worker::{Offer, Terms};
+use crate::agents::worker::{StrategyInfo, StrategySetup};
 use crate::config::{Config, PlayerConfig};
 use crate::error::Result;
 use crate::words::{quoted_list, suggestion};
@@ -21,7 +21,7 @@ pub(super) fn playable(config: &Config, Stocked { offers, .. }: &Stocked) -> Res
         (Some(other), _) if fitting.is_empty() => {
             Err(format!("it plays {:?}, and this tournament's game is {:?}", other.game, config.game.name))
         }
-        (Some(Offer { classic: true, .. }), Some(size)) => {
+        (Some(StrategyInfo { classic: true, .. }), Some(size)) => {
             Err(format!("a four-function entry plays only on square boards, and `sizes` has {}", size.label()))
         }
         _ => Ok(fitting),
@@ -52,7 +52,7 @@ pub(super) fn strategy(config: &Config, player: &PlayerConfig, stocked: &Stocked
 }
 
 /// A value for each declared param, in declared order.
-pub(super) fn params(player: &PlayerConfig, offer: &Offer) -> Result<Vec<f64>> {
+pub(super) fn params(player: &PlayerConfig, offer: &StrategyInfo) -> Result<Vec<f64>> {
     let names: Vec<_> = offer.params.iter().map(|param| param.name.as_str()).collect();
     let mut values = vec![None; names.len()];
     for given in &player.params {
@@ -78,8 +78,8 @@ pub(crate) fn terms_of_rebuilt(
     config: &Config,
     mut player: PlayerConfig,
     plugin: Arc<Plugin>,
-    offers: Vec<Offer>,
-) -> Result<Terms> {
+    offers: Vec<StrategyInfo>,
+) -> Result<StrategySetup> {
     let stocked = Stocked { plugin, offers };
     if playable(config, &stocked).is_ok_and(|fitting| fitting.len() == 1) && stocked.plugin.path().is_some() {
         player.strategy = None;
@@ -87,7 +87,7 @@ pub(crate) fn terms_of_rebuilt(
     let index = strategy(config, &player, &stocked)?;
     let offer = &stocked.offers[index];
     player.params.retain(|given| offer.params.iter().any(|param| param.name == given.value.0));
-    Ok(Terms::new(config, index, params(&player, offer)?))
+    Ok(StrategySetup::new(config, index, params(&player, offer)?))
 }
 
 /// Finds a name as written, or failing that in another letter case.

@@ -1,4 +1,4 @@
-//! From the players that a config asks for to entrants that are known to load.
+//! From the players that a config asks for to players that are known to load.
 
 mod choice;
 mod entries;
@@ -17,8 +17,8 @@ pub(crate) use search::is_bundled;
 use shelf::{Shelf, Stocked};
 pub(crate) use survey::{offers, survey};
 
-use crate::agents::worker::Terms;
-use crate::agents::worker::host::{Death, Entrant, Plugin, Quarters, Trouble, Worker};
+use crate::agents::worker::StrategySetup;
+use crate::agents::worker::host::{AgentError, Death, LoadedPlayer, Plugin, Worker, WorkerOptions};
 use crate::config::{Config, Isolation, Located, MAX_PLAYERS, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::games::FaultKind;
@@ -45,7 +45,7 @@ impl Default for Options {
 pub(crate) struct Member {
     /// With its name, file, strategy and every param filled in.
     pub config: PlayerConfig,
-    pub entrant: Entrant,
+    pub entrant: LoadedPlayer,
     /// Whether it is a four-function contest entry.
     pub classic: bool,
     /// How long loading and `open` took.
@@ -143,8 +143,8 @@ impl Roster {
                     member.load_time = load_time;
                     self.members.push(member);
                 }
-                Err(Trouble::Host(error)) => return Err(error),
-                Err(Trouble::Died(death)) => {
+                Err(AgentError::Host(error)) => return Err(error),
+                Err(AgentError::Died(death)) => {
                     let reason = explain(death, &member.entrant.quarters, &member.entrant.plugin);
                     match member.entered_as {
                         Some(file) => self.rejected.push(Rejected { file, reason }),
@@ -193,11 +193,11 @@ impl Admission<'_> {
             .map(|(param, &value)| Located::new((param.name.clone(), value), &place))
             .collect();
         player.strategy = Some(Located::new(offer.name.clone(), &place));
-        let entrant = Entrant {
+        let entrant = LoadedPlayer {
             plugin: stocked.plugin.clone(),
             data: player.data.as_ref().map(|data| self.snapshot(data)).transpose()?,
             quarters: quarters(self.config, &player, self.options.show_output.then_some(name.value)),
-            terms: Terms::new(self.config, strategy, values),
+            terms: StrategySetup::new(self.config, strategy, values),
             interleaves: offer.interleaves,
         };
         self.roster.members.push(Member {
@@ -226,8 +226,8 @@ fn isolation(config: &Config, player: &PlayerConfig) -> Isolation {
     }
 }
 
-fn quarters(config: &Config, player: &PlayerConfig, echo_as: Option<String>) -> Quarters {
-    Quarters { isolation: isolation(config, player), memory_mb: config.limits.memory_mb, echo_as }
+fn quarters(config: &Config, player: &PlayerConfig, echo_as: Option<String>) -> WorkerOptions {
+    WorkerOptions { isolation: isolation(config, player), memory_mb: config.limits.memory_mb, echo_as }
 }
 
 fn cannot_play(player: &PlayerConfig, reason: &str) -> String {
@@ -239,7 +239,7 @@ fn cannot_play(player: &PlayerConfig, reason: &str) -> String {
 }
 
 /// Why a library did not load or open, with the cure if the sandbox may be the cause.
-fn explain(mut death: Death, quarters: &Quarters, plugin: &Plugin) -> String {
+fn explain(mut death: Death, quarters: &WorkerOptions, plugin: &Plugin) -> String {
     let is_confined = plugin.path().is_some() && plugin.command().is_none() && quarters.isolation == Isolation::Sandbox;
     if is_confined && death.kind != FaultKind::Memory {
         death.cause +=

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::explain;
-use crate::agents::worker::Offer;
-use crate::agents::worker::host::{Plugin, Quarters, Trouble};
+use crate::agents::worker::StrategyInfo;
+use crate::agents::worker::host::{AgentError, Plugin, WorkerOptions};
 use crate::config::{Isolation, Program};
 use crate::error::Result;
 use crate::os::parallel;
@@ -13,12 +13,12 @@ use crate::os::parallel;
 /// A library that loads.
 pub(crate) struct Stocked {
     pub plugin: Arc<Plugin>,
-    pub offers: Vec<Offer>,
+    pub offers: Vec<StrategyInfo>,
 }
 
 impl Stocked {
     /// The inner error is why the library does not load.
-    pub fn load(program: &Program, quarters: &Quarters) -> Result<Result<Self, String>> {
+    pub fn load(program: &Program, quarters: &WorkerOptions) -> Result<Result<Self, String>> {
         let plugin = match program {
             Program::File(path) if matches!(path.try_exists(), Ok(false)) => {
                 Err("there is no such file; build it first, or check the path".into())
@@ -39,8 +39,8 @@ impl Stocked {
         }
         match plugin.offers(quarters) {
             Ok(offers) => Ok(Ok(Self { plugin, offers })),
-            Err(Trouble::Died(death)) => Ok(Err(explain(death, quarters, &plugin))),
-            Err(Trouble::Host(error)) => Err(error),
+            Err(AgentError::Died(death)) => Ok(Err(explain(death, quarters, &plugin))),
+            Err(AgentError::Host(error)) => Err(error),
         }
     }
 }
@@ -48,7 +48,7 @@ impl Stocked {
 pub(super) struct Shelf(HashMap<(Program, Isolation), Result<Stocked, String>>);
 
 impl Shelf {
-    pub fn stock(wanted: impl Iterator<Item = (Program, Quarters)>, jobs: usize) -> Result<Self> {
+    pub fn stock(wanted: impl Iterator<Item = (Program, WorkerOptions)>, jobs: usize) -> Result<Self> {
         let distinct: HashMap<_, _> =
             wanted.map(|(program, quarters)| ((program, quarters.isolation), quarters)).collect();
         let distinct: Vec<_> = distinct.into_iter().collect();

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::shelf::Stocked;
 use super::{quarters, search};
-use crate::agents::worker::Offer;
+use crate::agents::worker::StrategyInfo;
 use crate::config::{Config, Isolation, Located, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::games::GAMES;
@@ -16,7 +16,10 @@ const FOLDER: &str = "this is a folder; name a library, script or config in it";
 
 /// The player that a PLAYER argument asks for, with the strategies that it could be or why its library does not load.
 /// A bare word is a built-in strategy or else a library's name.
-pub(crate) fn survey(argument: &str, isolation: Isolation) -> Result<(PlayerConfig, Result<Vec<Offer>, String>)> {
+pub(crate) fn survey(
+    argument: &str,
+    isolation: Isolation,
+) -> Result<(PlayerConfig, Result<Vec<StrategyInfo>, String>)> {
     let mut player = PlayerConfig::from_argument(argument)?;
     if let (Program::BuiltIn, Some(word)) = (&player.program.value, &player.strategy) {
         let is_built_in = offers(&Program::BuiltIn, isolation)?.iter().flatten().any(|offer| offer.name == word.value);
@@ -59,7 +62,7 @@ pub(crate) fn survey(argument: &str, isolation: Isolation) -> Result<(PlayerConf
 }
 
 /// A library's strategies, of which there is at least one, or why it does not load.
-pub(crate) fn offers(program: &Program, isolation: Isolation) -> Result<Result<Vec<Offer>, String>> {
+pub(crate) fn offers(program: &Program, isolation: Isolation) -> Result<Result<Vec<StrategyInfo>, String>> {
     let mut player = PlayerConfig::new(Located::new(program.clone(), ""));
     player.isolation = Some(isolation);
     let offers = Stocked::load(program, &quarters(&defaults()?, &player, None))?.map(|stocked| stocked.offers);

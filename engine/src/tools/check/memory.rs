@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::replays::Baseline;
 use super::{Mark, Verdict};
-use crate::agents::worker::host::Trouble;
+use crate::agents::worker::host::AgentError;
 use crate::error::Result;
 use crate::tools::rerun::{InWorker, Mishap, Order, Rehearsal, Script};
 use crate::words::{counted, thousands};
@@ -23,7 +23,7 @@ pub(super) fn verdict(baseline: &Baseline, repeats: bool) -> Result<Verdict> {
     let entrant = &baseline.played.entrant;
     let worker = match InWorker::start(entrant) {
         Ok(worker) => worker,
-        Err(trouble) => return Ok(Mark::Fail.because(Mishap::on_loading(&trouble.into_death()?).to_string())),
+        Err(error) => return Ok(Mark::Fail.because(Mishap::on_loading(&error.into_death()?).to_string())),
     };
     let mut treadmill = Treadmill { worker, by_rote: repeats && baseline.keeps_to_scripts(), games: 0 };
     let trend = match treadmill.trend(&baseline.scripts, baseline.span / 2)? {
@@ -98,7 +98,7 @@ impl Treadmill {
     /// Returns what went wrong, if anything.
     fn play(&mut self, script: &Script, span: Duration) -> Result<Option<String>> {
         if self.by_rote {
-            let death = self.worker.recite(script).err().map(Trouble::into_death).transpose()?;
+            let death = self.worker.recite(script).err().map(AgentError::into_death).transpose()?;
             return Ok(death.map(|death| death.detail()));
         }
         let (game, deadline) = (std::slice::from_ref(script), Some(Instant::now() + span));

@@ -119,7 +119,7 @@ impl Examiner<'_> {
             match prepared {
                 Ok(mut tournament) => {
                     // A false claim to interleave is a finding of its own, and must not look like an illegal move.
-                    let claim = std::mem::take(&mut tournament.entrants[0].interleaves);
+                    let claim = std::mem::take(&mut tournament.players[0].interleaves);
                     let mut played = Played::within(&tournament, trial.games, Instant::now() + share)?;
                     played.entrant.interleaves = claim;
                     tell(trial.name, played.verdict(trial.boards)?)?;

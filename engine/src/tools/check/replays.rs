@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::trial::Played;
 use super::{Mark, Verdict};
-use crate::agents::worker::host::Entrant;
+use crate::agents::worker::host::LoadedPlayer;
 use crate::config::Isolation;
 use crate::error::Result;
 use crate::games::FaultKind;
@@ -111,7 +111,7 @@ impl<'a> Baseline<'a> {
         })
     }
 
-    fn again(&self, entrant: &Entrant, order: Order) -> Result<Rehearsal> {
+    fn again(&self, entrant: &LoadedPlayer, order: Order) -> Result<Rehearsal> {
         Rehearsal::in_worker(entrant, &self.scripts, order, Some(self.span))
     }
 

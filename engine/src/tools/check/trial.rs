@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::{Mark, Verdict};
-use crate::agents::worker::host::Entrant;
+use crate::agents::worker::host::LoadedPlayer;
 use crate::analysis::sequential::StopRule;
 use crate::error::Result;
 use crate::games::{FaultKind, Seat};
@@ -21,7 +21,7 @@ const SUBJECT: PlayerId = PlayerId(0);
 #[derive(Clone)]
 pub(crate) struct Played {
     pub(super) header: Header,
-    pub(super) entrant: Entrant,
+    pub(super) entrant: LoadedPlayer,
     pub(super) warnings: Vec<String>,
     games: Vec<Record>,
 }
@@ -44,7 +44,7 @@ impl Played {
         let (mut results, mut warnings) = (Results::create(None, tournament.header.clone())?, Warnings::default());
         results.stop_at(GameId(count))?;
         tournament.play(&mut results, Some(&mut Deadline(deadline)), &mut warnings)?;
-        let (games, entrant) = (results.games().collect::<Result<_>>()?, tournament.entrants[0].clone());
+        let (games, entrant) = (results.games().collect::<Result<_>>()?, tournament.players[0].clone());
         Ok(Self { header: tournament.header.clone(), entrant, warnings: warnings.0, games })
     }
 
@@ -90,8 +90,8 @@ impl Played {
     /// The first fault in a sentence.
     pub(super) fn forfeit(&self) -> Option<String> {
         let (game, fault) = self.fault()?;
-        let size = self.header.config.rules.sizes()[game.fixture.size].label();
-        Some(format!("game {} on {size} is forfeited ({}) {}", game.fixture.id.0, fault.kind.name(), fault.detail))
+        let size = self.header.config.rules.sizes()[game.spec.size].label();
+        Some(format!("game {} on {size} is forfeited ({}) {}", game.spec.id.0, fault.kind.name(), fault.detail))
     }
 
     /// Whether it played every game out.
@@ -100,7 +100,7 @@ impl Played {
             let (games, mean) = (counted(self.count(), "game"), time(self.mean_time()));
             return Ok(Mark::Pass.because(format!("{games} {boards}, {mean} each")));
         };
-        let id = game.fixture.id;
+        let id = game.spec.id;
         Ok(if id.0 == 0 || fault.kind == FaultKind::Timeout || self.fails_alone(game)? {
             Mark::Fail.because(forfeit).shown_by(self, id, None)
         } else {
@@ -119,7 +119,7 @@ impl Played {
 
 /// The subject's seat.
 fn seat(game: &Record) -> Seat {
-    game.fixture.seat(0)
+    game.spec.seat(0)
 }
 
 struct Deadline(Instant);

@@ -12,7 +12,7 @@ pub(crate) use script::Script;
 pub(crate) use understudy::Understudy;
 
 use crate::agents::worker::Call;
-use crate::agents::worker::host::{Death, Entrant};
+use crate::agents::worker::host::{Death, LoadedPlayer};
 use crate::error::Result;
 use crate::games::FaultKind;
 use crate::plan::GameId;
@@ -111,9 +111,8 @@ impl Rehearsal {
                     call => call,
                 };
                 match (performer.call(if order == Order::Interleaved { take } else { 0 }, call), call) {
-                    (Err(trouble), _) => {
-                        rehearsal.mishap =
-                            Some(Mishap::new(script.id, call, answers.len() + 1, &trouble.into_death()?));
+                    (Err(error), _) => {
+                        rehearsal.mishap = Some(Mishap::new(script.id, call, answers.len() + 1, &error.into_death()?));
                         return Ok(rehearsal);
                     }
                     (Ok(_), Call::End { .. }) => continue,
@@ -126,10 +125,10 @@ impl Rehearsal {
     }
 
     /// Feeds the games to a fresh worker, for at most `span` once it has loaded.
-    pub fn in_worker(entrant: &Entrant, scripts: &[Script], order: Order, span: Option<Duration>) -> Result<Self> {
+    pub fn in_worker(entrant: &LoadedPlayer, scripts: &[Script], order: Order, span: Option<Duration>) -> Result<Self> {
         match InWorker::start(entrant) {
             Ok(mut worker) => Self::of(&mut worker, scripts, order, span.map(|span| Instant::now() + span)),
-            Err(trouble) => Ok(Self { mishap: Some(Mishap::on_loading(&trouble.into_death()?)), ..Self::default() }),
+            Err(error) => Ok(Self { mishap: Some(Mishap::on_loading(&error.into_death()?)), ..Self::default() }),
         }
     }
 

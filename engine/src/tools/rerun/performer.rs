@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use super::Script;
 use crate::agents::worker::child::Callee;
-use crate::agents::worker::host::{Death, Entrant, Reply, Trouble, Worker};
-use crate::agents::worker::{Call, Request, Terms};
+use crate::agents::worker::host::{AgentError, Death, LoadedPlayer, Reply, Worker};
+use crate::agents::worker::{Call, Request, StrategySetup};
 use crate::error::Result;
 use crate::games::FaultKind;
 use crate::os::linux::procfs::Footprint;
 
 pub(crate) trait Performer {
-    /// Makes one call, and returns the moves if it asks for a turn. After trouble it must get no further call.
-    fn call(&mut self, slot: usize, call: Call) -> Result<Vec<u32>, Trouble>;
+    /// Makes one call, and returns the moves if it asks for a turn. After error it must get no further call.
+    fn call(&mut self, slot: usize, call: Call) -> Result<Vec<u32>, AgentError>;
 }
 
 /// A fresh worker, confined as in a tournament.
@@ -25,7 +25,7 @@ pub(crate) struct InWorker {
 }
 
 impl InWorker {
-    pub fn start(entrant: &Entrant) -> Result<Self, Trouble> {
+    pub fn start(entrant: &LoadedPlayer) -> Result<Self, AgentError> {
         let (limit, memory_mb) = (entrant.terms.clock.limit, entrant.quarters.memory_mb);
         Ok(Self {
             worker: Worker::start(entrant)?,
@@ -42,7 +42,7 @@ impl InWorker {
 
     /// Feeds a whole game without waiting for each answer, which is far quicker. The strategy must be known to keep
     /// to the script.
-    pub fn recite(&mut self, script: &Script) -> Result<(), Trouble> {
+    pub fn recite(&mut self, script: &Script) -> Result<(), AgentError> {
         let mut calls = &script.calls()[..];
         while !calls.is_empty() {
             calls = &calls[self.exchange(0, calls)?.len()..];
@@ -51,7 +51,7 @@ impl InWorker {
     }
 
     /// The moves from the first of these calls, and from as many more as the worker got to.
-    fn exchange(&mut self, slot: usize, calls: &[Call]) -> Result<Vec<Vec<u32>>, Trouble> {
+    fn exchange(&mut self, slot: usize, calls: &[Call]) -> Result<Vec<Vec<u32>>, AgentError> {
         self.request.clear();
         calls.iter().for_each(|&call| self.request.push(slot, call));
         self.worker.exchange(&mut self.request, self.limit, &mut self.reply)?;
@@ -61,12 +61,12 @@ impl InWorker {
                 calls.iter().zip(self.reply.answers()).map(|(&call, it)| turn(call, it.result, it.moves)).collect()
             }
         };
-        turns.map_err(|death| Trouble::Died(Death { output: self.worker.last_output(), ..death }))
+        turns.map_err(|death| AgentError::Died(Death { output: self.worker.last_output(), ..death }))
     }
 }
 
 impl Performer for InWorker {
-    fn call(&mut self, slot: usize, call: Call) -> Result<Vec<u32>, Trouble> {
+    fn call(&mut self, slot: usize, call: Call) -> Result<Vec<u32>, AgentError> {
         Ok(self.exchange(slot, &[call])?.concat())
     }
 }
@@ -78,15 +78,15 @@ pub(crate) struct InProcess<'a> {
 }
 
 impl<'a> InProcess<'a> {
-    pub fn new(callee: Box<dyn Callee + 'a>, terms: &Terms) -> Self {
+    pub fn new(callee: Box<dyn Callee + 'a>, terms: &StrategySetup) -> Self {
         Self { callee, moves: vec![0; terms.longest_turn()] }
     }
 }
 
 impl Performer for InProcess<'_> {
-    fn call(&mut self, slot: usize, call: Call) -> Result<Vec<u32>, Trouble> {
+    fn call(&mut self, slot: usize, call: Call) -> Result<Vec<u32>, AgentError> {
         let result = self.callee.call(slot, call, &mut self.moves);
-        turn(call, result, &self.moves).map_err(Trouble::Died)
+        turn(call, result, &self.moves).map_err(AgentError::Died)
     }
 }
 

@@ -34,14 +34,14 @@ pub(crate) struct Turn {
 impl Script {
     /// The player's part, or `None` if it had no seat in this game.
     pub fn of(header: &Header, record: &Record, player: PlayerId) -> Result<Option<Self>> {
-        let fixture = record.fixture;
-        let Some((seat, _)) = header.plan.seating(&fixture).find(|&(_, seated)| seated == player) else {
+        let spec = record.spec;
+        let Some((seat, _)) = header.plan.seating(&spec).find(|&(_, seated)| seated == player) else {
             return Ok(None);
         };
         let rules = &header.config.rules;
-        let damaged = || Error::at(&header.config.origin, format_args!("game {} is damaged", fixture.id.0));
+        let damaged = || Error::at(&header.config.origin, format_args!("game {} is damaged", spec.id.0));
         let (deal, moves) = record.play.unpack().ok_or_else(damaged)?;
-        let mut position = rules.start(fixture.size, &deal).ok_or_else(damaged)?;
+        let mut position = rules.start(spec.size, &deal).ok_or_else(damaged)?;
         let (mut turns, mut after) = (Vec::new(), 0);
         let asked = record.fault_of(seat).map_or(0, |fault| fault.turn as usize);
         while let Some(mover) = position.mover() {
@@ -56,13 +56,13 @@ impl Script {
             }
             after += turn.len();
         }
-        let key = rules.sizes()[fixture.size].key;
-        let seed = header.config.seed.unwrap_or(Seed(0)).player(key, fixture.round, seat.index());
+        let key = rules.sizes()[spec.size].key;
+        let seed = header.config.seed.unwrap_or(Seed(0)).player(key, spec.round, seat.index());
         // A game that was played out and then forfeited was forfeited in `end`, unless its last turn was the foul.
         let mut script = Self {
-            id: fixture.id,
+            id: spec.id,
             turns,
-            size: fixture.size,
+            size: spec.size,
             seat,
             seed,
             deal,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::performer::InProcess;
 use super::{Order, Rehearsal, Script};
 use crate::agents::worker::child::Library;
-use crate::agents::worker::host::{Entrant, Plugin};
+use crate::agents::worker::host::{LoadedPlayer, Plugin};
 use crate::config::{Config, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::input::Snapshot;
@@ -18,7 +18,7 @@ pub(crate) enum Understudy {
     /// It will be loaded into this process, unconfined.
     Library(Box<PlayerConfig>, Box<Plugin>),
     /// A program of its own, whose standard error is passed on.
-    Command(Box<Entrant>),
+    Command(Box<LoadedPlayer>),
 }
 
 impl Understudy {

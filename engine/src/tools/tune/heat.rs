@@ -9,7 +9,7 @@ use crate::games::Dealer;
 use crate::games::chance::Seed;
 use crate::input::Fingerprint;
 use crate::plan::{Plan, PlayerId};
-use crate::referee::{self, Observer, Venue};
+use crate::referee::{self, Observer, RunContext};
 use crate::results::{Header, Results};
 use crate::setup::tournament::Tournament;
 
@@ -53,13 +53,13 @@ impl Track {
     pub fn run(&self, heat: &Heat, observer: &mut dyn Observer) -> Result<Form> {
         let (tournament, count) = (&self.tournament, heat.candidates.len());
         let sources = || std::iter::repeat_n(self.player, count).chain(self.opponents.iter().copied());
-        let mut entrants: Vec<_> = sources().map(|id| tournament.entrants[id.index()].clone()).collect();
-        entrants.iter_mut().zip(heat.candidates).for_each(|(entrant, params)| entrant.terms.params.clone_from(params));
+        let mut players: Vec<_> = sources().map(|id| tournament.players[id.index()].clone()).collect();
+        players.iter_mut().zip(heat.candidates).for_each(|(entrant, params)| entrant.terms.params.clone_from(params));
         let header = self.header(sources(), count, heat.rounds)?;
         let dealer = Window { dealer: &*tournament.dealer, deals: heat.deals.clone(), first: heat.first };
-        let venue = Venue { header: &header, seed: heat.seed, dealer: &dealer, entrants: &entrants };
+        let context = RunContext { header: &header, seed: heat.seed, dealer: &dealer, players: &players };
         let mut results = Results::create(None, header.clone())?;
-        referee::play(&venue, &mut results, tournament.options.jobs, None, observer)?;
+        referee::play(&context, &mut results, tournament.options.jobs, None, observer)?;
 
         if let Some(opponent) = header.players().skip(count).find(|&id| results.cutoffs.is_disqualified(id)) {
             let name = header.name(opponent);
@@ -69,9 +69,9 @@ impl Track {
         let (mut penalties, mut first_fault) = (Moments::default(), None);
         for game in results.games() {
             let game = game?;
-            for (seat, candidate) in header.plan.seating(&game.fixture).filter(|(_, id)| id.index() < count) {
+            for (seat, candidate) in header.plan.seating(&game.spec).filter(|(_, id)| id.index() < count) {
                 let scored = game.points(&header, seat);
-                points[candidate.index()][game.fixture.round as usize] += scored / self.games_per_round() as f64;
+                points[candidate.index()][game.spec.round as usize] += scored / self.games_per_round() as f64;
                 penalties.add(scored - f64::from(game.base(&header, seat)));
                 if let Some(fault) = game.fault.as_ref().filter(|fault| fault.seat == seat) {
                     first_fault.get_or_insert_with(|| format!("({}) {}", fault.kind.name(), fault.detail));

@@ -9,7 +9,7 @@ use budget::Budget;
 use heat::{Form, Heat, Track};
 use knob::Knob;
 
-use crate::agents::worker::host::Trouble;
+use crate::agents::worker::host::AgentError;
 use crate::analysis::stats::{Estimate, Moments, Search};
 use crate::config::{Config, Format, PlayerConfig};
 use crate::error::{Error, Result};
@@ -58,10 +58,10 @@ impl Tuner {
         let tournament = Tournament::prepare(config, options)?;
         let player = tournament.header.find_player(&tune.player.value).map_err(|cause| tune.player.error(cause))?;
         let opponents = choice::opponents(&tournament.header, player, &tune)?;
-        let entrant = &tournament.entrants[player.index()];
-        let offers = entrant.plugin.offers(&entrant.quarters).map_err(|trouble| match trouble {
-            Trouble::Host(error) => error,
-            Trouble::Died(death) => {
+        let entrant = &tournament.players[player.index()];
+        let offers = entrant.plugin.offers(&entrant.quarters).map_err(|error| match error {
+            AgentError::Host(error) => error,
+            AgentError::Died(death) => {
                 Error::Failed(format!("{:?} no longer loads: {}", tune.player.value, death.detail()))
             }
         })?;
@@ -156,7 +156,7 @@ impl Tuner {
     }
 
     fn start(&self) -> Vec<f64> {
-        self.track.tournament.entrants[self.track.player.index()].terms.params.clone()
+        self.track.tournament.players[self.track.player.index()].terms.params.clone()
     }
 
     fn guess(&self) -> Vec<f64> {

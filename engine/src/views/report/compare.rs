@@ -7,17 +7,17 @@ use serde_json::json;
 use super::blocks::Block;
 use super::{notes, tables, text};
 use crate::analysis::Summary;
-use crate::analysis::sequential::{Duel, Outcome};
+use crate::analysis::sequential::{CompareRule, Outcome};
 use crate::analysis::stats::Estimate;
 use crate::error::Result;
 use crate::plan::PlayerId;
 use crate::results::{Header, Results};
 use crate::words::{counted, printable};
 
-pub(crate) struct Answer<'a> {
+pub(crate) struct CompareReport<'a> {
     header: &'a Header,
     summary: Summary,
-    duel: &'a Duel,
+    rule: &'a CompareRule,
     /// In percent.
     confidence: f64,
     was_interrupted: bool,
@@ -26,16 +26,16 @@ pub(crate) struct Answer<'a> {
     pub outcome: Outcome,
 }
 
-impl<'a> Answer<'a> {
-    pub fn new(results: &'a Results, duel: &'a Duel, confidence: f64, was_interrupted: bool) -> Result<Self> {
+impl<'a> CompareReport<'a> {
+    pub fn new(results: &'a Results, rule: &'a CompareRule, confidence: f64, was_interrupted: bool) -> Result<Self> {
         let header = &results.header;
         let disqualified = header.players().find(|&id| results.cutoffs.is_disqualified(id));
         let outcome = match disqualified {
             Some(PlayerId(0)) => Outcome::Worse,
             Some(_) => Outcome::Better,
-            None => duel.outcome(),
+            None => rule.outcome(),
         };
-        Ok(Self { header, summary: Summary::of(results)?, duel, confidence, was_interrupted, disqualified, outcome })
+        Ok(Self { header, summary: Summary::of(results)?, rule, confidence, was_interrupted, disqualified, outcome })
     }
 
     /// The figures, and then the sentence on one line.
@@ -50,7 +50,7 @@ impl<'a> Answer<'a> {
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let difference = self.duel.lead().filter(|_| self.disqualified.is_none()).map(Estimate::negated);
+        let difference = self.rule.lead().filter(|_| self.disqualified.is_none()).map(Estimate::negated);
         let answer = json!({
             "game": self.header.config.game.name,
             "seed": self.header.config.seed.map(|seed| seed.0),
@@ -61,7 +61,7 @@ impl<'a> Answer<'a> {
             "difference_error": difference.and_then(|difference| difference.error),
             "plain_error": self.plain_lead().and_then(|lead| lead.error),
             "confidence": self.confidence,
-            "games": self.duel.games(),
+            "games": self.rule.games(),
             "disqualified": self.disqualified.map(|id| self.header.name(id)),
             "repeats_games": !self.summary.repetitions.is_empty(),
             "sentence": self.sentence(),
@@ -76,18 +76,18 @@ impl<'a> Answer<'a> {
 
     fn sentence(&self) -> String {
         let [a, b] = [0, 1].map(|id| self.header.name(PlayerId(id)));
-        let (games, sure) = (counted(self.duel.games(), "game"), format!("{}% confidence", self.confidence));
+        let (games, sure) = (counted(self.rule.games(), "game"), format!("{}% confidence", self.confidence));
         if let Some(id) = self.disqualified {
             let (loser, winner) = if id == PlayerId(0) { (a, b) } else { (b, a) };
             return format!("{winner} is better than {loser}, which is disqualified for its faults.");
         }
         let cure = match () {
             () if self.was_interrupted => "the run was interrupted",
-            () if self.duel.is_out_of_time() && !self.duel.is_out_of_games() => "--seconds allows more time",
+            () if self.rule.is_out_of_time() && !self.rule.is_out_of_games() => "--seconds allows more time",
             () if self.header.manifest.deals.is_some() => "that takes more --games, or a file with more deals",
             () => "--games allows more",
         };
-        let bounded = self.duel.lead().filter(|lead| lead.error.is_some());
+        let bounded = self.rule.lead().filter(|lead| lead.error.is_some());
         let Some(lead) = bounded.or_else(|| self.plain_lead()) else {
             return format!("{a} and {b} have no games to compare; {cure}.");
         };

@@ -32,10 +32,10 @@ pub(crate) struct Filter {
 impl Filter {
     fn apply(&self, results: &Results, mut sample: Vec<Record>) -> Vec<Record> {
         let header = &results.header;
-        let counts = |game: &&Record| !results.cutoffs.is_disqualified(header.plan.players(game.fixture.pairing)[0]);
-        let least_base = sample.iter().filter(counts).map(|game| game.base(header, game.fixture.seat(0))).min();
+        let counts = |game: &&Record| !results.cutoffs.is_disqualified(header.plan.players(game.spec.pairing)[0]);
+        let least_base = sample.iter().filter(counts).map(|game| game.base(header, game.spec.seat(0))).min();
         sample.retain(|game| {
-            header.plan.seating(&game.fixture).any(|(seat, player)| {
+            header.plan.seating(&game.spec).any(|(seat, player)| {
                 let forfeited = game.fault_of(seat).is_some();
                 let beaten = match header.config.game.kind {
                     GameKind::Solo => least_base.is_some_and(|least| game.base(header, seat) > least),
@@ -80,13 +80,13 @@ fn write_csv(header: &Header, games: impl Iterator<Item = Result<Value>>, out: &
 }
 
 fn game(results: &Results, record: &Record) -> Result<Value> {
-    let (header, fixture) = (&results.header, &record.fixture);
+    let (header, spec) = (&results.header, &record.spec);
     let (deal, moves) = results.unpack(record)?;
-    let mut game = json!({ "id": fixture.id.0, "game": header.config.game.name, "round": fixture.round });
-    for (key, value) in header.config.rules.describe(fixture.size, &deal, &moves) {
+    let mut game = json!({ "id": spec.id.0, "game": header.config.game.name, "round": spec.round });
+    for (key, value) in header.config.rules.describe(spec.size, &deal, &moves) {
         game[key] = value;
     }
-    let seats = header.plan.seating(fixture).map(|(seat, player)| {
+    let seats = header.plan.seating(spec).map(|(seat, player)| {
         let fault = record.fault_of(seat).map(
             |fault| json!({ "kind": fault.kind, "turn": fault.turn, "detail": fault.detail, "moves": fault.moves }),
         );

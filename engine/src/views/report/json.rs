@@ -114,8 +114,8 @@ fn sprt(state: &SprtState) -> Value {
 
 fn notable(header: &Header, game: &Notable) -> Value {
     json!({
-        "id": game.fixture.id.0,
-        "round": game.fixture.round,
+        "id": game.spec.id.0,
+        "round": game.spec.round,
         "seat": game.seat,
         header.config.game.score: game.score,
         "points": game.points,

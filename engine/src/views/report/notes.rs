@@ -84,7 +84,7 @@ pub(super) fn troubles(header: &Header, summary: &Summary) -> Vec<Block> {
             && let Some(fault) = &game.fault
         {
             let verdict = if row.disqualified { "is disqualified after" } else { "has" };
-            let (faults, kind, id) = (counted(row.faults, "fault"), fault.kind.name(), game.fixture.id.0);
+            let (faults, kind, id) = (counted(row.faults, "fault"), fault.kind.name(), game.spec.id.0);
             let sentence = format!("{} {verdict} {faults}. The first ({kind}) was in game {id},", row.name);
             blocks.push(Block::Quoting(sentence, fault.detail.clone()));
         }

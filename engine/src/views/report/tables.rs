@@ -116,13 +116,13 @@ pub(super) fn distribution(header: &Header, summary: &Summary) -> Table {
 pub(super) fn worst(header: &Header, summary: &Summary) -> Table {
     let caption = format!("Worst boards: {} (board, game id)", header.config.game.score);
     by_player(caption, ["Worst", "Second", "Third"], summary, |row| {
-        notable(&row.worst, |game| format!("{} ({}, {})", game.score, game.fixture.round, game.fixture.id.0))
+        notable(&row.worst, |game| format!("{} ({}, {})", game.score, game.spec.round, game.spec.id.0))
     })
 }
 
 pub(super) fn slowest(summary: &Summary) -> Table {
     by_player("Slowest games: time (game id)".into(), ["Slowest", "Second", "Third"], summary, |row| {
-        notable(&row.slowest, |game| format!("{} ({})", time(game.time), game.fixture.id.0))
+        notable(&row.slowest, |game| format!("{} ({})", time(game.time), game.spec.id.0))
     })
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::games::{Game, Rules, Scene, Scores, Seat};
-use crate::plan::Fixture;
+use crate::plan::GameSpec;
 use crate::results::{Fault, Header};
 use crate::words::{counted, thousands};
 
@@ -18,12 +18,12 @@ pub(super) struct Billing {
 }
 
 impl Billing {
-    pub fn of(header: &Header, fixture: &Fixture) -> Self {
+    pub fn of(header: &Header, spec: &GameSpec) -> Self {
         let (game, rules) = (header.config.game, header.config.rules.clone());
-        let size = rules.sizes()[fixture.size].label();
-        let title = format!("Game {}: {} {size}, round {}", fixture.id.0, game.title, fixture.round);
-        let names = header.plan.seating(fixture).map(|(_, player)| header.name(player).into()).collect();
-        Self { game, rules, size: fixture.size, title, names }
+        let size = rules.sizes()[spec.size].label();
+        let title = format!("Game {}: {} {size}, round {}", spec.id.0, game.title, spec.round);
+        let names = header.plan.seating(spec).map(|(_, player)| header.name(player).into()).collect();
+        Self { game, rules, size: spec.size, title, names }
     }
 
     pub fn name(&self, seat: Seat) -> &str {
@@ -53,9 +53,9 @@ pub(crate) struct Film {
 
 impl Film {
     /// A game at its start, with no moves yet. `None` if the words are no deal.
-    pub(super) fn new(header: &Header, fixture: &Fixture, deal: Vec<u32>) -> Option<Self> {
-        let scene = header.config.rules.scene(fixture.size, &deal)?;
-        Some(Self { billing: Billing::of(header, fixture), deal, moves: Vec::new(), fault: None, scene, frame: 0 })
+    pub(super) fn new(header: &Header, spec: &GameSpec, deal: Vec<u32>) -> Option<Self> {
+        let scene = header.config.rules.scene(spec.size, &deal)?;
+        Some(Self { billing: Billing::of(header, spec), deal, moves: Vec::new(), fault: None, scene, frame: 0 })
     }
 
     pub fn frame(&self) -> usize {

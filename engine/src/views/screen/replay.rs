@@ -31,8 +31,8 @@ pub(crate) struct Replay {
 impl Replay {
     pub fn of(results: &Results, record: &Record) -> Result<Self> {
         let (header, (deal, moves)) = (&results.header, results.unpack(record)?);
-        let damaged = || results.damaged(format_args!("the moves of game {}", record.fixture.id.0));
-        let mut film = Film::new(header, &record.fixture, deal).ok_or_else(damaged)?;
+        let damaged = || results.damaged(format_args!("the moves of game {}", record.spec.id.0));
+        let mut film = Film::new(header, &record.spec, deal).ok_or_else(damaged)?;
         (film.moves, film.fault) = (moves, record.fault.clone());
         film.seek(usize::MAX);
         if film.frame() < film.last_frame() {
@@ -42,7 +42,7 @@ impl Replay {
         let charge = |seat: Seat| {
             format!("{:.3} points after {}", record.points(header, seat), time(record.times[seat.index()]))
         };
-        Ok(Self { film, charges: header.plan.seating(&record.fixture).map(|(seat, _)| charge(seat)).collect() })
+        Ok(Self { film, charges: header.plan.seating(&record.spec).map(|(seat, _)| charge(seat)).collect() })
     }
 
     /// Prints these frames, each with the whole board, and an empty line between them.

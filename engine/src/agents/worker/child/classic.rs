@@ -8,7 +8,7 @@ use libloading::os::unix::Library;
 use ringside_sdk::dots::{Dot, Grid};
 
 use super::Callee;
-use crate::agents::worker::{Call, Offer, Terms};
+use crate::agents::worker::{Call, StrategyInfo, StrategySetup};
 
 /// `DotLine` in dots_classic.h: the row and column of each of two dots.
 #[repr(C)]
@@ -41,19 +41,26 @@ impl Classic {
         }
     }
 
-    pub fn offer() -> Offer {
+    pub fn offer() -> StrategyInfo {
         let about = "A four-function contest entry".into();
-        Offer { name: String::new(), game: "dots".into(), about, interleaves: false, classic: true, params: Vec::new() }
+        StrategyInfo {
+            name: String::new(),
+            game: "dots".into(),
+            about,
+            interleaves: false,
+            classic: true,
+            params: Vec::new(),
+        }
     }
 
-    pub fn open(self, terms: &Terms) -> impl Callee {
+    pub fn open(self, terms: &StrategySetup) -> impl Callee {
         Entry { functions: self, terms, grid: None, lines: vec![DotLine::default(); terms.longest_turn()] }
     }
 }
 
 struct Entry<'a> {
     functions: Classic,
-    terms: &'a Terms,
+    terms: &'a StrategySetup,
     /// The board of the one open game.
     grid: Option<Grid>,
     lines: Vec<DotLine>,

@@ -7,18 +7,18 @@ use std::ptr;
 use ringside_sdk::abi;
 
 use super::Callee;
-use crate::agents::worker::{Call, Terms};
+use crate::agents::worker::{Call, StrategySetup};
 
 pub(super) struct Instance<'a> {
     table: abi::Strategy,
-    terms: &'a Terms,
+    terms: &'a StrategySetup,
     player: *mut c_void,
     /// For each slot, the strategy's state and the game's longest turn.
     games: Vec<(*mut c_void, usize)>,
 }
 
 impl<'a> Instance<'a> {
-    pub fn open(table: abi::Strategy, terms: &'a Terms, data: Option<&'a [u8]>) -> Result<Self, String> {
+    pub fn open(table: abi::Strategy, terms: &'a StrategySetup, data: Option<&'a [u8]>) -> Result<Self, String> {
         let options = abi::Options {
             size: size_of::<abi::Options>() as u32,
             param_count: terms.params.len() as u32,

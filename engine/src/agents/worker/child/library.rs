@@ -13,14 +13,14 @@ use super::Callee;
 use super::classic::Classic;
 use super::instance::Instance;
 use crate::agents::worker::setup::MAX_ITEMS;
-use crate::agents::worker::{Offer, ParamInfo, Terms};
+use crate::agents::worker::{ParamInfo, StrategyInfo, StrategySetup};
 use crate::games::GAMES;
 
 /// A plugin's strategies. Its code is never unloaded, since its threads may still be running.
 pub(crate) struct Library(Kind);
 
 enum Kind {
-    Tables(Vec<(abi::Strategy, Offer)>),
+    Tables(Vec<(abi::Strategy, StrategyInfo)>),
     Classic(Classic),
 }
 
@@ -65,7 +65,7 @@ impl Library {
         Ok(Self(Kind::Tables(read.collect::<Result<_, _>>()?)))
     }
 
-    pub fn offers(&self) -> Vec<Offer> {
+    pub fn offers(&self) -> Vec<StrategyInfo> {
         match &self.0 {
             Kind::Tables(tables) => tables.iter().map(|(_, offer)| offer.clone()).collect(),
             Kind::Classic(_) => vec![Classic::offer()],
@@ -73,7 +73,7 @@ impl Library {
     }
 
     /// Opens a strategy. `data` must be aligned to 16 bytes.
-    pub fn open<'a>(self, terms: &'a Terms, data: Option<&'a [u8]>) -> Result<Box<dyn Callee + 'a>, String> {
+    pub fn open<'a>(self, terms: &'a StrategySetup, data: Option<&'a [u8]>) -> Result<Box<dyn Callee + 'a>, String> {
         match self.0 {
             Kind::Tables(tables) => {
                 let (table, _) = tables.get(terms.strategy).ok_or("it no longer lists this strategy")?;
@@ -114,7 +114,7 @@ fn explained(complaint: &str) -> String {
 
 /// # Safety
 /// `table` is what the ABI says that `ringside_strategy` returns.
-unsafe fn read_table(table: *const abi::Strategy) -> Result<(abi::Strategy, Offer), String> {
+unsafe fn read_table(table: *const abi::Strategy) -> Result<(abi::Strategy, StrategyInfo), String> {
     // SAFETY: every version of the table starts with these two fields.
     let [version, size] = unsafe { table.cast::<[u32; 2]>().read_unaligned() };
     if version != abi::VERSION {
@@ -155,7 +155,7 @@ unsafe fn read_table(table: *const abi::Strategy) -> Result<(abi::Strategy, Offe
         return Err(format!("{name:?} declares two params named {twice:?}; rename one"));
     }
     let interleaves = table.flags & abi::INTERLEAVE != 0;
-    Ok((table, Offer { name, game: game.to_lowercase(), about, interleaves, classic: false, params }))
+    Ok((table, StrategyInfo { name, game: game.to_lowercase(), about, interleaves, classic: false, params }))
 }
 
 /// # Safety

@@ -4,7 +4,7 @@ use std::io;
 
 use super::stopwatch::{Clocks, Stopwatch};
 use super::{Callee, Link};
-use crate::agents::worker::setup::{Loaded, Terms};
+use crate::agents::worker::setup::{Loaded, StrategySetup};
 use crate::agents::worker::wire::{Call, Entry, Outbox};
 use crate::os::linux::{last_words, startup};
 
@@ -13,7 +13,12 @@ use crate::os::linux::{last_words, startup};
 pub(in crate::agents::worker) const MAX_BATCH_NS: u64 = 20_000_000;
 
 /// Tells the host that the player is ready, and serves until the host hangs up.
-pub(super) fn run(link: &mut Link, terms: &Terms, callee: &mut dyn Callee, clocks: impl Clocks) -> io::Result<()> {
+pub(super) fn run(
+    link: &mut Link,
+    terms: &StrategySetup,
+    callee: &mut dyn Callee,
+    clocks: impl Clocks,
+) -> io::Result<()> {
     let mut moves = vec![0; terms.longest_turn()];
     let mut stopwatch = Stopwatch::new(clocks, terms.clock.kind);
     let mut reply = Outbox::json(&Loaded::Ok(Vec::new()))?;

@@ -13,14 +13,14 @@ const OUT_OF_MEMORY: &[&str] = &["MemoryError", "std::bad_alloc", "memory alloca
 
 /// Why a worker gave no answer.
 #[derive(Debug)]
-pub(crate) enum Trouble {
+pub(crate) enum AgentError {
     /// Its plugin is to blame.
     Died(Death),
     /// The host is, or the user has interrupted.
     Host(Error),
 }
 
-impl Trouble {
+impl AgentError {
     pub fn into_death(self) -> Result<Death, Error> {
         match self {
             Self::Died(death) => Ok(death),
@@ -29,7 +29,7 @@ impl Trouble {
     }
 }
 
-impl From<Error> for Trouble {
+impl From<Error> for AgentError {
     fn from(error: Error) -> Self {
         Self::Host(error)
     }

@@ -13,7 +13,7 @@ mod watchdog;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub(crate) use death::{Death, Trouble, with_output};
+pub(crate) use death::{AgentError, Death, with_output};
 use ledger::Ledger;
 pub(crate) use plugin::Plugin;
 pub(crate) use process::DESCRIPTORS_PER_WORKER;
@@ -23,7 +23,7 @@ pub use roles::serve_if_worker;
 use watchdog::Watchdog;
 
 use super::child::MAX_BATCH_NS;
-use super::setup::Terms;
+use super::setup::StrategySetup;
 use super::wire::{ENTRY_WORDS, Request};
 use crate::config::{ClockKind, Isolation};
 use crate::games::FaultKind;
@@ -33,20 +33,20 @@ use crate::os::linux::signals;
 
 /// How a worker is housed.
 #[derive(Clone, Debug)]
-pub(crate) struct Quarters {
+pub(crate) struct WorkerOptions {
     pub isolation: Isolation,
     pub memory_mb: u64,
     /// Passes on what the plugin prints, under this name.
     pub echo_as: Option<String>,
 }
 
-impl Quarters {
+impl WorkerOptions {
     fn memory_bytes(&self) -> u64 {
         self.memory_mb << 20
     }
 
     /// The kernel's limit misses a library's zeroed data, which the loader maps over a range that it has reserved.
-    fn admit(&self, bytes: u64) -> Result<(), Trouble> {
+    fn admit(&self, bytes: u64) -> Result<(), AgentError> {
         if bytes <= self.memory_bytes() {
             return Ok(());
         }
@@ -54,24 +54,24 @@ impl Quarters {
         let cause = format!(
             "with its static data it takes {taken} MB, and the limit is {limit} MB; shrink its arrays, or raise `memory_mb`"
         );
-        Err(Trouble::Died(Death::new(FaultKind::Memory, cause)))
+        Err(AgentError::Died(Death::new(FaultKind::Memory, cause)))
     }
 }
 
 /// All that it takes to start a worker for one player.
 #[derive(Clone)]
-pub(crate) struct Entrant {
+pub(crate) struct LoadedPlayer {
     pub plugin: Arc<Plugin>,
     pub data: Option<Arc<Snapshot>>,
-    pub quarters: Quarters,
-    pub terms: Terms,
+    pub quarters: WorkerOptions,
+    pub terms: StrategySetup,
     pub interleaves: bool,
 }
 
 /// A running player. It dies when dropped, and with the thread that started it.
 pub(crate) struct Worker {
     process: Process,
-    terms: Terms,
+    terms: StrategySetup,
     ledger: Ledger,
     /// The kernel's figures at the end of the last exchange.
     cpu_ns: u64,
@@ -81,8 +81,8 @@ pub(crate) struct Worker {
 
 impl Worker {
     /// Starts a worker, and waits until its strategy is open.
-    pub fn start(entrant: &Entrant) -> Result<Self, Trouble> {
-        let Entrant { plugin, data, quarters, terms, .. } = entrant;
+    pub fn start(entrant: &LoadedPlayer) -> Result<Self, AgentError> {
+        let LoadedPlayer { plugin, data, quarters, terms, .. } = entrant;
         let (process, _) = Process::load(plugin, quarters, data.as_deref(), Some(terms))?;
         let (cpu_ns, opened) = (process.cpu_ns(), procfs::footprint(process.pid()));
         quarters.admit(opened.writable)?;
@@ -90,8 +90,8 @@ impl Worker {
     }
 
     /// Makes the request's calls, or the first few of them, and fills `reply`. `allowed` is the most time that any of
-    /// their games has left. After trouble the worker is dead.
-    pub fn exchange(&mut self, request: &mut Request, allowed: Duration, reply: &mut Reply) -> Result<(), Trouble> {
+    /// their games has left. After error the worker is dead.
+    pub fn exchange(&mut self, request: &mut Request, allowed: Duration, reply: &mut Reply) -> Result<(), AgentError> {
         let (clock, calls, request_words) = (self.terms.clock, request.calls, request.outbox.words());
         let earlier_calls = Duration::from_nanos(if calls > 1 { MAX_BATCH_NS } else { 0 });
         let watchdog = Watchdog::for_calls(clock, allowed + earlier_calls);

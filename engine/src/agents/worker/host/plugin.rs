@@ -9,8 +9,8 @@ use std::sync::OnceLock;
 
 use super::elf::{self, Needs};
 use super::process::Process;
-use super::{Quarters, Trouble};
-use crate::agents::worker::Offer;
+use super::{AgentError, WorkerOptions};
+use crate::agents::worker::StrategyInfo;
 use crate::config::CommandLine;
 use crate::error::{Error, Result, why_unreadable};
 use crate::input::Snapshot;
@@ -108,7 +108,7 @@ impl Plugin {
     }
 
     /// Has a worker load the library and list its strategies.
-    pub fn offers(&self, quarters: &Quarters) -> Result<Vec<Offer>, Trouble> {
+    pub fn offers(&self, quarters: &WorkerOptions) -> Result<Vec<StrategyInfo>, AgentError> {
         let (_, mut offers) = Process::load(self, quarters, None, None)?;
         offers.iter_mut().filter(|offer| offer.classic).for_each(|offer| offer.name = self.short_name());
         Ok(offers)

@@ -10,10 +10,10 @@ use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open, pidfd_s
 
 use super::output::Output;
 use super::watchdog::{Look, Watchdog};
-use super::{Death, Plugin, Quarters, Trouble, roles};
+use super::{AgentError, Death, Plugin, WorkerOptions, roles};
 use crate::agents::worker::setup::{Hello, Loaded, Setup};
 use crate::agents::worker::wire::{self, Garbled, Inbox, Outbox};
-use crate::agents::worker::{Offer, Terms};
+use crate::agents::worker::{StrategyInfo, StrategySetup};
 use crate::config::Isolation;
 use crate::error::Error;
 use crate::games::FaultKind;
@@ -34,7 +34,7 @@ const PARTING: Duration = Duration::from_millis(200);
 pub(super) struct Process {
     /// The worker, or its keeper.
     child: Child,
-    quarters: Quarters,
+    quarters: WorkerOptions,
     pub is_command: bool,
     /// The process whose time and memory are the player's.
     pid: Pid,
@@ -54,18 +54,18 @@ impl Process {
     /// Starts a worker and has it load the plugin: to open a strategy if there are terms, else to list them all.
     pub fn load(
         plugin: &Plugin,
-        quarters: &Quarters,
+        quarters: &WorkerOptions,
         data: Option<&Snapshot>,
-        terms: Option<&Terms>,
-    ) -> Result<(Self, Vec<Offer>), Trouble> {
+        terms: Option<&StrategySetup>,
+    ) -> Result<(Self, Vec<StrategyInfo>), AgentError> {
         quarters.admit(plugin.static_bytes())?;
         let failed = |cause: String| Error::Failed(format!("cannot start a worker: {cause}"));
         let (mut process, mut setup) =
             Self::spawn(plugin, quarters, data, terms).map_err(|error| failed(error.to_string()))?;
         // No plugin has run yet, so none is to blame.
-        let hello: Hello = process.ask_json(Some(&mut setup)).map_err(|trouble| match trouble {
-            Trouble::Died(death) => failed(death.detail()),
-            Trouble::Host(error) => error,
+        let hello: Hello = process.ask_json(Some(&mut setup)).map_err(|error| match error {
+            AgentError::Died(death) => failed(death.detail()),
+            AgentError::Host(error) => error,
         })?;
         process.pid = Pid::from_raw(hello.pid).unwrap_or(process.pid);
         process.handle = pidfd_open(process.pid, PidfdFlags::empty()).ok();
@@ -79,13 +79,13 @@ impl Process {
 
     fn spawn(
         plugin: &Plugin,
-        quarters: &Quarters,
+        quarters: &WorkerOptions,
         data: Option<&Snapshot>,
-        terms: Option<&Terms>,
+        terms: Option<&StrategySetup>,
     ) -> io::Result<(Self, Outbox)> {
         let is_command = plugin.command().is_some();
         let isolation = if is_command { Isolation::Process } else { quarters.isolation };
-        let quarters = Quarters { isolation, ..quarters.clone() };
+        let quarters = WorkerOptions { isolation, ..quarters.clone() };
         let library = plugin.snapshot.as_ref().map(Snapshot::inheritable).transpose()?;
         let data = data.map(Snapshot::inheritable).transpose()?;
         let setup = Outbox::json(&Setup {
@@ -125,7 +125,7 @@ impl Process {
         Ok((process, setup))
     }
 
-    fn ask_json<T: serde::de::DeserializeOwned>(&mut self, request: Option<&mut Outbox>) -> Result<T, Trouble> {
+    fn ask_json<T: serde::de::DeserializeOwned>(&mut self, request: Option<&mut Outbox>) -> Result<T, AgentError> {
         self.wait(request.map_or(&[], |outbox| outbox.seal(0)), Watchdog::for_loading(), 0, MAX_JSON_WORDS)?;
         self.take(wire::json)
     }
@@ -138,11 +138,11 @@ impl Process {
         watchdog: Watchdog,
         cpu_before_ns: u64,
         max_words: usize,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), AgentError> {
         self.wait(request.seal(0), watchdog, cpu_before_ns, max_words)
     }
 
-    pub fn take<T>(&mut self, read: impl FnOnce(&[u32]) -> Result<T, Garbled>) -> Result<T, Trouble> {
+    pub fn take<T>(&mut self, read: impl FnOnce(&[u32]) -> Result<T, Garbled>) -> Result<T, AgentError> {
         let read = read(self.inbox.payload());
         self.inbox.advance();
         read.map_err(|Garbled| self.kill(garbled()))
@@ -154,7 +154,7 @@ impl Process {
         mut watchdog: Watchdog,
         cpu_before_ns: u64,
         max_words: usize,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), AgentError> {
         self.received = wire::next_serial(self.received);
         self.output.start_request();
         let (mut looked, mut resumptions) = (Instant::now(), signals::resumptions());
@@ -244,12 +244,12 @@ impl Process {
     }
 
     /// Ends the worker. Whatever seems to go wrong after an interrupt is nobody's fault.
-    fn kill(&mut self, death: Death) -> Trouble {
+    fn kill(&mut self, death: Death) -> AgentError {
         self.end();
         if signals::interrupted() {
             Error::Interrupted.into()
         } else {
-            Trouble::Died(Death { output: self.output.last_lines(), ..death })
+            AgentError::Died(Death { output: self.output.last_lines(), ..death })
         }
     }
 

@@ -34,8 +34,8 @@ impl Faults {
         let (mut reasons, mut games) = (BTreeMap::new(), vec![Vec::new(); field.rows().len()]);
         for record in results.faults() {
             let record = record?;
-            let (id, Some(fault)) = (record.fixture.id, &record.fault) else { continue };
-            let place = field.place(results.header.plan.player(&record.fixture, fault.seat));
+            let (id, Some(fault)) = (record.spec.id, &record.fault) else { continue };
+            let place = field.place(results.header.plan.player(&record.spec, fault.seat));
             let new = || Reason { count: 0, first: id, detail: detail(fault) };
             let reason = reasons.entry((place, fault.kind.name())).or_insert_with(new);
             reason.count += 1;

@@ -31,18 +31,18 @@ impl Map {
 
 /// One map of the deals, and one of the moves of each leading player; or null if the game has no such maps.
 pub(super) fn maps(results: &Results, field: &Field) -> Result<Value> {
-    let Some(heat) = field.header.config.rules.heat() else { return Ok(Value::Null) };
+    let Some(heat) = field.header.config.rules.heat_map() else { return Ok(Value::Null) };
     let (rows, cols) = heat.grid();
     let mut deals = Map { games: 0, cells: vec![0; rows * cols] };
     let (mut players, mut last_deal) = (vec![deals.clone(); field.leaders(MOST_MAPS).len()], None);
     for record in results.games() {
         let record = record?;
-        let Some(map) = players.get_mut(field.place(field.header.plan.player(&record.fixture, Seat(0)))) else {
+        let Some(map) = players.get_mut(field.place(field.header.plan.player(&record.spec, Seat(0)))) else {
             continue;
         };
         let (deal, moves) = results.unpack(&record)?;
         map.add(heat.played_cells(&moves));
-        let dealt = Some((record.fixture.round, record.fixture.size));
+        let dealt = Some((record.spec.round, record.spec.size));
         if std::mem::replace(&mut last_deal, dealt) != dealt {
             deals.add(heat.dealt_cells(&deal));
         }

@@ -39,7 +39,7 @@ impl Pick {
         [("forfeited", Self::Forfeited), ("worst", Self::Worst), ("best", Self::Best), ("slowest", Self::Slowest)];
 
     pub fn games(self, row: &Standing, forfeited: &[GameId]) -> Vec<GameId> {
-        let ids = |list: &Shortlist| list.games().iter().map(|game| game.fixture.id).collect();
+        let ids = |list: &Shortlist| list.games().iter().map(|game| game.spec.id).collect();
         match self {
             Self::Forfeited => forfeited.to_vec(),
             Self::Worst => ids(&row.worst),
@@ -129,9 +129,9 @@ impl Selection<'_> {
         let mut others = Vec::new();
         for record in self.results.games() {
             let record = record?;
-            if !self.games.contains_key(&record.fixture.id) {
+            if !self.games.contains_key(&record.spec.id) {
                 let Some(game) = self.admit(&record)? else { return Ok(false) };
-                others.push((record.fixture.id, game));
+                others.push((record.spec.id, game));
             }
         }
         self.games.extend(others);
@@ -140,9 +140,9 @@ impl Selection<'_> {
 
     /// A game's JSON, if there is room for it.
     fn admit(&mut self, record: &Record) -> Result<Option<Box<RawValue>>> {
-        let (header, fixture) = (self.field.header, &record.fixture);
+        let (header, spec) = (self.field.header, &record.spec);
         let (rules, (deal, moves)) = (&header.config.rules, self.results.unpack(record)?);
-        let seats = header.plan.seating(fixture).map(|(seat, player)| {
+        let seats = header.plan.seating(spec).map(|(seat, player)| {
             json!({
                 "player": self.field.place(player),
                 "score": record.scores[seat.index()],
@@ -154,12 +154,12 @@ impl Selection<'_> {
             json!({ "seat": fault.seat, "kind": fault.kind.name(), "detail": faults::detail(fault), "moves": fault.moves })
         });
         let text = embedded(&json!({
-            "id": fixture.id.0,
-            "round": fixture.round,
-            "size": rules.sizes()[fixture.size].label(),
+            "id": spec.id.0,
+            "round": spec.round,
+            "size": rules.sizes()[spec.size].label(),
             "seats": seats.collect::<Value>(),
             "fault": fault,
-            "described": Value::from_iter(rules.describe(fixture.size, &deal, &moves)),
+            "described": Value::from_iter(rules.describe(spec.size, &deal, &moves)),
         }));
         Ok(self.room.spend(&text).then(|| RawValue::from_string(text).expect("it was just written as JSON")))
     }

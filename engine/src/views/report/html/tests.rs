@@ -28,18 +28,12 @@ fn largest_run() -> Results {
     let plan = Plan::new(&config, 1).unwrap();
     let play = Play::new(&[], &Vec::from_iter(0..2 * 128 * 127));
     let game = |id| {
-        let fixture = plan.fixture(GameId(id));
+        let spec = plan.spec(GameId(id));
         let fault =
             Fault { seat: Seat(1), kind: FaultKind::Crash, turn: 1, detail: long.repeat(30), moves: Vec::new() };
         // Only the first games are whole, to keep the test quick.
         let play = if id < 100 { play.clone() } else { Play::new(&[], &[]) };
-        Record {
-            fixture,
-            scores: [127 * 127, 0],
-            times: [Duration::from_nanos(id); 2],
-            fault: Some(fault.into()),
-            play,
-        }
+        Record { spec, scores: [127 * 127, 0], times: [Duration::from_nanos(id); 2], fault: Some(fault.into()), play }
     };
     // With no return games there are no ratings, which for this field are slow to fit in a debug build.
     let games: Vec<_> = (0..plan.games()).step_by(2).map(game).collect();

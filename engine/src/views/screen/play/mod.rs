@@ -17,8 +17,8 @@ use super::viewport::Viewport;
 use crate::error::{Error, Result};
 use crate::games::{Ink, Point, Scene};
 use crate::os::linux::signals;
-use crate::plan::Fixture;
-use crate::referee::{Account, Exhibition, Venue};
+use crate::plan::GameSpec;
+use crate::referee::{Account, Exhibition, RunContext};
 
 /// The opponent's lines appear one at a time, this far apart.
 const LINE_EVERY: Duration = Duration::from_millis(150);
@@ -27,20 +27,20 @@ const WAITING_LOOK: Duration = Duration::from_millis(15);
 const KEYS: [(&str, &str); 6] =
     [("q", "quit"), ("arrows", "choose"), ("space or click", "draw"), ("u", "undo"), ("n", "new game"), ("z", "zoom")];
 
-/// Plays games until the person quits. In the venue's one pairing, the person stands in for the second player.
-pub(crate) fn play(terminal: Terminal, venue: &Venue, person_starts: bool) -> Result<()> {
-    let ((questions, asked), (answer, answers)) = (mpsc::channel::<(Fixture, Vec<Vec<u32>>)>(), mpsc::channel());
+/// Plays games until the person quits. In the context's one pairing, the person stands in for the second player.
+pub(crate) fn play(terminal: Terminal, context: &RunContext, person_starts: bool) -> Result<()> {
+    let ((questions, asked), (answer, answers)) = (mpsc::channel::<(GameSpec, Vec<Vec<u32>>)>(), mpsc::channel());
     thread::scope(|scope| {
         let opponent = move || {
-            let mut exhibition = Exhibition::new(venue);
-            asked.iter().try_for_each(|(fixture, turns)| answer.send(exhibition.play(fixture, &turns)).ok())
+            let mut exhibition = Exhibition::new(context);
+            asked.iter().try_for_each(|(spec, turns)| answer.send(exhibition.play(spec, &turns)).ok())
         };
         thread::Builder::new()
             .spawn_scoped(scope, opponent)
             .map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?;
-        let sitting = Sitting::new(venue, 0, person_starts)?;
+        let sitting = Sitting::new(context, 0, person_starts)?;
         let (viewport, unanswered, awaited) = Default::default();
-        let mut parlour = Parlour { venue, sitting, viewport, questions, answers, unanswered, awaited };
+        let mut parlour = Parlour { context, sitting, viewport, questions, answers, unanswered, awaited };
         let played = parlour.run(terminal.with_mouse());
         if parlour.unanswered > 0 {
             signals::interrupt();
@@ -50,10 +50,10 @@ pub(crate) fn play(terminal: Terminal, venue: &Venue, person_starts: bool) -> Re
 }
 
 struct Parlour<'a> {
-    venue: &'a Venue<'a>,
+    context: &'a RunContext<'a>,
     sitting: Sitting,
     viewport: Viewport,
-    questions: Sender<(Fixture, Vec<Vec<u32>>)>,
+    questions: Sender<(GameSpec, Vec<Vec<u32>>)>,
     answers: Receiver<Result<Account>>,
     unanswered: usize,
     /// Whether the answer to the last question is still wanted. An undo or a new game makes it stale.
@@ -115,7 +115,9 @@ impl Parlour<'_> {
     fn obey(&mut self, input: Input, board_top: usize) -> Result<()> {
         match input {
             Input::Key(KeyCode::Char('u') | KeyCode::Backspace) => self.awaited &= !self.sitting.undo(),
-            Input::Key(KeyCode::Char('n')) => (self.sitting, self.awaited) = (self.sitting.rematch(self.venue)?, false),
+            Input::Key(KeyCode::Char('n')) => {
+                (self.sitting, self.awaited) = (self.sitting.rematch(self.context)?, false)
+            }
             Input::Key(KeyCode::Char(' ') | KeyCode::Enter) => self.sitting.draw(),
             Input::Key(key) if let Some((down, right)) = direction(key) => {
                 self.sitting.move_cursor(down, right);

@@ -7,8 +7,8 @@ use ringside_sdk::dots::{Grid, Line};
 use crate::error::{Error, Result};
 use crate::games::dots::Drawing;
 use crate::games::{Scene, Seat};
-use crate::plan::Fixture;
-use crate::referee::{Account, PERSON, Venue};
+use crate::plan::GameSpec;
+use crate::referee::{Account, PERSON, RunContext};
 use crate::results::Fault;
 use crate::views::screen::film::Billing;
 use crate::words::time;
@@ -22,7 +22,7 @@ pub(super) struct Sitting {
     pub drawing: Drawing,
     /// An answer to the person's last action.
     pub remark: Option<&'static str>,
-    fixture: Fixture,
+    spec: GameSpec,
     /// The board before the first move.
     start: Drawing,
     /// Each line with who drew it. Since a turn that takes no last square passes the move, a seat's run is a turn.
@@ -35,25 +35,25 @@ pub(super) struct Sitting {
 }
 
 impl Sitting {
-    pub fn new(venue: &Venue, round: u64, person_starts: bool) -> Result<Self> {
-        let fixture = venue.header.plan.nth(0, 2 * round + u64::from(person_starts));
-        let (size, opening) = (&venue.header.config.rules.sizes()[0], venue.dealer.deal(0, round)?);
+    pub fn new(context: &RunContext, round: u64, person_starts: bool) -> Result<Self> {
+        let spec = context.header.plan.nth(0, 2 * round + u64::from(person_starts));
+        let (size, opening) = (&context.header.config.rules.sizes()[0], context.dealer.deal(0, round)?);
         let start = Grid::new(size.rows, size.cols).and_then(|grid| Drawing::after_opening(grid, &opening));
         let start = start.ok_or_else(|| Error::Failed(format!("round {round} was dealt wrongly")))?;
-        let mut billing = Billing::of(venue.header, &fixture);
-        billing.title = format!("Dots {}, game {}, seed {}", size.label(), round + 1, venue.seed.0);
-        billing.names[fixture.seat(PERSON).index()] = "you".into();
+        let mut billing = Billing::of(context.header, &spec);
+        billing.title = format!("Dots {}, game {}, seed {}", size.label(), round + 1, context.seed.0);
+        billing.names[spec.seat(PERSON).index()] = "you".into();
         let (remark, lines, shown, fault, charged) = Default::default();
         let (drawing, cursor, has_question) = (start.clone(), Line(0), !person_starts);
         let mut sitting =
-            Self { billing, drawing, remark, fixture, start, lines, shown, cursor, fault, charged, has_question };
+            Self { billing, drawing, remark, spec, start, lines, shown, cursor, fault, charged, has_question };
         sitting.show(0);
         Ok(sitting)
     }
 
     /// The next game, with the seats swapped.
-    pub fn rematch(&self, venue: &Venue) -> Result<Self> {
-        Self::new(venue, self.fixture.round + 1, self.seat() != Seat(0))
+    pub fn rematch(&self, context: &RunContext) -> Result<Self> {
+        Self::new(context, self.spec.round + 1, self.seat() != Seat(0))
     }
 
     /// Whether the opponent has drawn lines that are not shown yet.
@@ -119,10 +119,10 @@ impl Sitting {
     }
 
     /// The game's turns, once after each time that the person has finished one.
-    pub fn take_question(&mut self) -> Option<(Fixture, Vec<Vec<u32>>)> {
+    pub fn take_question(&mut self) -> Option<(GameSpec, Vec<Vec<u32>>)> {
         let turns = self.lines.chunk_by(|one, next| one.0 == next.0);
         let turns = turns.map(|turn| turn.iter().map(|&(_, number)| number).collect());
-        std::mem::take(&mut self.has_question).then(|| (self.fixture, turns.collect()))
+        std::mem::take(&mut self.has_question).then(|| (self.spec, turns.collect()))
     }
 
     pub fn hear(&mut self, Account { turns, fault, charged }: Account) {
@@ -153,7 +153,7 @@ impl Sitting {
     }
 
     fn seat(&self) -> Seat {
-        self.fixture.seat(PERSON)
+        self.spec.seat(PERSON)
     }
 
     fn may_draw(&self) -> bool {

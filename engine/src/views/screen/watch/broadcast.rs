@@ -95,7 +95,7 @@ impl<'a> Broadcast<'a> {
         };
         let Some(seen) = self.spotlight.look(known) else { return };
         if self.state == State::Waiting {
-            self.film = Film::new(self.header, &seen.fixture, seen.deal);
+            self.film = Film::new(self.header, &seen.spec, seen.deal);
             self.viewport.follow();
         }
         self.state = if seen.is_over { State::Over } else { State::Live };

@@ -12,7 +12,7 @@ use dialogue::Dialogue;
 use protocol::{Answer, Declarations};
 
 use super::Link;
-use crate::agents::worker::setup::{Breach, Hello, Loaded, Setup, Terms};
+use crate::agents::worker::setup::{Breach, Hello, Loaded, Setup, StrategySetup};
 use crate::agents::worker::wire::{self, Call, Entry, Outbox};
 use crate::config::{ClockKind, CommandLine};
 use crate::os::linux::startup;
@@ -104,7 +104,7 @@ fn load(setup: &Setup, dialogue: &mut Dialogue) -> Result<Loaded, Breach> {
 }
 
 /// Makes one call, and adds its entry to the reply.
-fn relay(call: Call, terms: &Terms, dialogue: &mut Dialogue, reply: &mut Outbox) -> Result<(), Breach> {
+fn relay(call: Call, terms: &StrategySetup, dialogue: &mut Dialogue, reply: &mut Outbox) -> Result<(), Breach> {
     let (request, asked) = (protocol::request(call, terms), Instant::now());
     dialogue.say(&request);
     let line = dialogue.listen()?;

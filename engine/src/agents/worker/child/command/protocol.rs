@@ -1,7 +1,7 @@
 //! The text of the line protocol, which docs/protocol.md describes.
 
 use crate::agents::worker::setup::{Breach, Loaded, MAX_ITEMS};
-use crate::agents::worker::{Call, Offer, ParamInfo, Terms};
+use crate::agents::worker::{Call, ParamInfo, StrategyInfo, StrategySetup};
 
 pub(super) const HELLO: &str = "hello protocol=1";
 
@@ -13,13 +13,13 @@ pub(super) enum Answer {
     Error(String),
 }
 
-pub(super) fn open(offer: &Offer, values: &[f64], data: Option<&str>) -> String {
+pub(super) fn open(offer: &StrategyInfo, values: &[f64], data: Option<&str>) -> String {
     let params = offer.params.iter().zip(values).map(|(param, value)| format!(" params.{}={value}", param.name));
     let fields: String = params.chain(data.map(|path| format!(" data={path}"))).collect();
     format!("open game={} strategy={}{fields}", offer.game, offer.name)
 }
 
-pub(super) fn request(call: Call, terms: &Terms) -> String {
+pub(super) fn request(call: Call, terms: &StrategySetup) -> String {
     let list = |news: &[u32]| news.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
     match call {
         Call::Begin { size, seat, seed } => format!(
@@ -58,7 +58,7 @@ pub(super) fn acknowledgement(request: &str, line: &str) -> Result<Answer, Breac
 
 /// The answer to `hello`, as far as it has come.
 #[derive(Default)]
-pub(super) struct Declarations(Vec<Offer>);
+pub(super) struct Declarations(Vec<StrategyInfo>);
 
 impl Declarations {
     /// Takes in a line. After the last one, returns what was declared.
@@ -70,7 +70,7 @@ impl Declarations {
         }
         let count = self.0.len();
         match (&line.split_whitespace().collect::<Vec<_>>()[..], self.0.last_mut()) {
-            (["strategy", game, name, about @ ..], _) if count < MAX_ITEMS => self.0.push(Offer {
+            (["strategy", game, name, about @ ..], _) if count < MAX_ITEMS => self.0.push(StrategyInfo {
                 name: short(name),
                 game: short(game).to_lowercase(),
                 about: short(&about.join(" ")),
