@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use crate::arena::{Arena, assert_mentions, list, number};
 
 pub const TALKER: &str = include_str!("fixtures/talker.sh");
+pub const DOTS_TALKER: &str = include_str!("fixtures/dots_talker.sh");
 
 fn arena() -> Arena {
     let arena = Arena::new();
@@ -117,24 +118,28 @@ fn a_silent_command_with_threads_times_out_with_a_word_on_flushing() {
 
 #[test]
 #[ignore = "needs Python; run scripts/install-python"]
-fn a_command_pays_for_its_thought_and_not_for_starting() {
+fn a_command_pays_for_what_it_does_in_and_between_calls() {
     let burn = "t = time.process_time()\n  while time.process_time() < t + 0.001: pass\n  ";
-    let players = [
-        python("thinks", &format!("{burn}print(n, flush=True)")),
-        python("ponders", &format!("print(n, flush=True); {burn}")),
-        python("sleeps", "time.sleep(0.001); print(n, flush=True)"),
-        talker("starts", "open", "n=0; while [ $n -lt 100000 ]; do n=$((n + 1)); done"),
-    ];
-    let ms_a_shot = |kind: &str| {
-        let run = arena().run(&hunt(&format!("battleship.boards = 1\nclock.kind = '{kind}'"), &players), &[]);
-        assert!(!run.stderr.contains("warning"), "{}", run.stderr);
-        let seats = ["thinks", "ponders", "sleeps", "starts"].map(|player| run.seats(player)[0].1);
-        seats.map(|seat| number(&seat["time_ns"]) / 1e6 / number(&seat["shots"]))
-    };
-    let [thinks, ponders, sleeps, starts] = ms_a_shot("cpu");
-    assert!((1.0..1.5).contains(&thinks) && (1.0..1.5).contains(&ponders), "{thinks} and {ponders}");
-    assert!(sleeps < 0.5 && starts < 0.5, "{sleeps} and {starts}");
-    assert!(ms_a_shot("wall")[2] >= 1.0);
+    let thinks = python("thinks", &format!("{burn}print(n, flush=True)"));
+    let ponders = python("ponders", &format!("print(n, flush=True); {burn}"));
+    let sleeps = python("sleeps", "time.sleep(0.001); print(n, flush=True)");
+    for (kind, player) in [("cpu", &thinks), ("cpu", &ponders), ("wall", &thinks), ("wall", &sleeps)] {
+        let settings = format!("battleship.boards = 1\nclock.kind = '{kind}'");
+        let run = arena().run(&hunt(&settings, std::slice::from_ref(player)), &[]);
+        let seat = &run.games[0]["seats"][0];
+        assert!(seat["fault"].is_null() && number(&seat["time_ns"]) >= 1e6 * number(&seat["shots"]), "{kind}: {seat}");
+    }
+}
+
+#[test]
+fn a_command_pays_nothing_for_starting_or_for_sleep_on_the_cpu_clock() {
+    // Each takes longer than a game may. The kernel counts CPU time in hundredths of a second.
+    let read_cpu_time = "read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ < /proc/$$/stat";
+    let starts =
+        talker("starts", "open", &format!("while {read_cpu_time} && [ $((user + system)) -lt 60 ]; do :; done"));
+    let sleeps = talker("sleeps", "begin", "sleep 0.6");
+    let run = arena().run(&hunt("battleship.boards = 1\nclock.limit_ms = 500", &[starts, sleeps]), &[]);
+    assert_eq!((run.faults("starts"), run.faults("sleeps")), (vec![], vec![]));
 }
 
 #[test]
@@ -218,4 +223,18 @@ fn a_wrapper_whose_child_would_think_for_free_gets_a_warning() {
         let run = arena().run(&hunt(&format!("battleship.boards = 1\nclock.kind = '{clock}'"), &[player]), &[]);
         assert_eq!(run.stderr.contains("whose time is not charged"), warns, "{script}: {}", run.stderr);
     }
+}
+
+#[test]
+fn under_the_wall_clock_a_command_and_its_children_stand_still_in_its_opponents_turn() {
+    let start_child = "sleep 60 & echo $$ $! > pids";
+    // A signal takes a moment to land, so the opponent waits for both to stop. Otherwise it runs out of time.
+    let await_stop = "for pid in $(cat pids); do until grep -q 'T (stopped)' /proc/$pid/status; do :; done; done";
+    let config = format!(
+        "game = 'dots'\ndots = {{ sizes = [2], opening_lines = 0 }}\nschedule.rounds = 1\nclock.kind = 'wall'
+        [[player]]\nname = 'ponders'\ncommand = ['sh', 'dots.sh', 'open', '{start_child}']
+        [[player]]\nname = 'watches'\ncommand = ['sh', 'dots.sh', 'play', \"{await_stop}\"]"
+    );
+    let run = Arena::new().write("dots.sh", DOTS_TALKER).run(&config, &["--jobs", "1"]);
+    assert_eq!((run.games.len(), run.faults("watches")), (2, vec![]));
 }

@@ -121,3 +121,14 @@ fn another_script_may_stand_in_although_its_strategy_has_another_name() {
     let said = arena.ringside(&["debug", "run0.db", "0", "--plugin", "./second.sh"]).success();
     assert_mentions(&said.stdout, &["No move differs"]);
 }
+
+#[test]
+fn a_failure_among_stored_games_quotes_nothing_that_an_earlier_game_printed() {
+    let arena = Arena::new();
+    let code = r#"echo "note $((games += 1))" >&2; [ $games = 1 ] || exit"#;
+    let player = format!("player = [{{ command = ['sh', 'talker.sh', 'begin', '{code}'] }}]");
+    arena.write("talker.sh", TALKER);
+    arena.run(&format!("game = 'battleship'\nbattleship.boards = 2\n{player}"), &["--jobs", "1"]);
+    let said = arena.ringside(&["debug", "run0.db", "1", "--earlier", "forward"]);
+    assert!(said.stdout.ends_with("its last output was:\nnote 2\n"), "{said:?}");
+}

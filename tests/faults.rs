@@ -201,3 +201,10 @@ fn static_data_counts_against_the_memory_limit_before_the_first_game() {
     assert_mentions(&arena.refuse(config(32)), &["libentry.so", "static data", "32 MB", "`memory_mb`"]);
     assert_eq!(arena.run(&config(64), &[]).faults("entry"), []);
 }
+
+#[test]
+fn an_error_just_after_a_refused_allocation_is_a_memory_fault() {
+    let config = hunters("battleship.boards = 1\nlimits.memory_mb = 16", &["hungry"], "");
+    let run = Arena::new().plugin("unruly").run(&config, &[]);
+    assert_fault(run.faults("hungry")[0].1, "memory", &["in `begin`", "16 MB"]);
+}

@@ -44,7 +44,7 @@ mod error;
 
 mod words;
 
-pub use agents::worker::host::serve_if_worker;
+pub use agents::worker::serve_if_worker;
 pub use analysis::Standing;
 pub use cli::command_line;
 pub use error::Error;

@@ -1,7 +1,10 @@
 //! `ringside play`, against the entry that draws the first free line, right before down, from each dot in turn.
 
+use std::os::unix::fs::PermissionsExt;
+
 use super::pty::{DOWN, Pty, RIGHT};
 use crate::arena::{Arena, assert_mentions};
+use crate::commands::DOTS_TALKER;
 
 fn against_entry(arena: &Arena, build: &[&str], flags: &[&str]) -> Pty {
     arena.plugin_as("entry.c", build, "libentry.so");
@@ -52,4 +55,15 @@ fn play_refuses_a_pipe_and_an_unknown_opponent() {
     let arena = Arena::new();
     assert_mentions(&arena.ringside(&["play", "greedy"]).refusal(), &["needs a terminal"]);
     assert_mentions(&arena.ringside(&["play", "gredy"]).refusal(), &["did you mean \"greedy\""]);
+}
+
+#[test]
+fn an_opponents_fault_quotes_nothing_that_an_earlier_game_printed() {
+    let arena = Arena::new();
+    let code = r#"echo "note $((games += 1))" >&2; [ $games = 1 ] || exit"#;
+    arena.write("dots.sh", DOTS_TALKER).write("rival.sh", format!("#!/bin/sh\nexec sh dots.sh begin '{code}'"));
+    std::fs::set_permissions(arena.path("rival.sh"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut pty = Pty::start(arena.command(&["play", "./rival.sh", "--size", "2", "--second"]), 30, 80);
+    pty.shows(&["drew line 0", "Your turn"]).press("n").shows(&["game 2"]).press(" ").shows(&["Forfeit", "note 2"]);
+    assert!(!pty.screen().contents().contains("note 1"), "{}", pty.screen().contents());
 }

@@ -11,7 +11,7 @@ use crate::games::battleship::{Battleship, Style};
 use crate::games::chance::Seed;
 use crate::games::{MAX_GAMES, Rules};
 use crate::input::{Document, paths};
-use crate::os::linux::signals;
+use crate::os::CancelToken;
 use crate::words::{counted, printable};
 
 /// Write and check Battleship boards files
@@ -69,18 +69,17 @@ impl Generate {
         rules.styles = self.style;
         let seed = self.seed.get().map_or_else(Seed::draw, Ok)?;
         let dealer = rules.dealer(seed)?;
+        // An interrupt must not leave half a file behind.
+        let cancel = if self.out.is_some() { CancelToken::on_interrupt() } else { CancelToken::default() };
         let write = |out: &mut dyn Write| -> Result<()> {
             for round in 0..self.count {
-                if signals::interrupted() {
-                    return Err(Error::Interrupted);
-                }
+                cancel.check()?;
                 // The contest's form ends each line in CR LF.
                 write!(out, "{}\r\n", rules.board_text(&dealer.deal(0, round.into())?))?;
             }
             Ok(out.flush()?)
         };
         if let Some(path) = &self.out {
-            let _deferral = signals::Deferral::new();
             let refused =
                 |error| Error::at(path.display(), format_args!("cannot create it: {error}; choose another --out"));
             write(&mut BufWriter::new(File::create_new(path).map_err(refused)?))

@@ -14,7 +14,7 @@ use crate::config::{Config, Isolation, Located, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::{GAMES, Game, MAX_GAMES};
 use crate::input::paths;
-use crate::os::linux::signals;
+use crate::os::CancelToken;
 use crate::results::Results;
 use crate::setup::roster::Roster;
 use crate::setup::tournament::Tournament;
@@ -121,10 +121,10 @@ impl Compare {
             (config.game.title, sizes.join(", "), counted(budget, "game"), tournament.seed.0);
         console::say(format_args!("{title} on {sizes}, seed {seed}: up to {games} or about {} s", self.seconds));
 
-        let _deferral = signals::Deferral::new();
+        let cancel = CancelToken::on_interrupt();
         let mut rule =
             CompareRule::new(1.0 - self.confidence / 100.0, self.margin, budget, Duration::from_secs_f64(self.seconds));
-        let played = match tournament.play(&mut results, Some(&mut rule), &mut Bar::new()) {
+        let played = match tournament.play(&mut results, Some(&mut rule), &mut Bar::new(), &cancel) {
             played @ (Ok(()) | Err(Error::Interrupted)) => played,
             failed => return failed,
         };

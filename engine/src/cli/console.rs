@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::analysis::sequential::StopRule;
 use crate::error::{Error, Result};
+use crate::os::CancelToken;
 use crate::referee::{Observer, Progress};
 use crate::results::{Record, Results};
 use crate::setup::tournament::Tournament;
@@ -52,7 +53,7 @@ impl Drop for Bar {
 
 /// Plays under a progress bar. If the run ends early, says how to go on.
 pub(super) fn play(tournament: &Tournament, results: &mut Results, stop_rule: Option<&mut dyn StopRule>) -> Result<()> {
-    let played = tournament.play(results, stop_rule, &mut Bar::new());
+    let played = tournament.play(results, stop_rule, &mut Bar::new(), &CancelToken::on_interrupt());
     explain_stop(played, results)
 }
 

@@ -8,7 +8,8 @@ use crate::config::Program;
 use crate::error::{Error, Result};
 use crate::plan::{GameId, PlayerId};
 use crate::results::{Header, Record, Results};
-use crate::tools::rerun::{Order, Rehearsal, Script, Understudy, spelt};
+use crate::tools::debug::DebugTarget;
+use crate::tools::rerun::{Order, Rerun, Script, spelt};
 use crate::words::{counted, printable, quoted_list, suggestion};
 
 /// `--earlier` reaches back over this many ids.
@@ -51,16 +52,16 @@ impl Debug {
             scripts.extend(Script::of(header, &record?, id)?);
         }
 
-        let understudy = Understudy::find(&header.config, player)?;
+        let target = DebugTarget::find(&header.config, player)?;
         let played = &header.manifest.builds[id.index()].plugin;
-        if self.plugin.is_none() && understudy.plugin().fingerprint()?.sha256 != played.sha256 {
+        if self.plugin.is_none() && target.plugin().fingerprint()?.sha256 != played.sha256 {
             console::say(format_args!("note: the plugin ({}) has been rebuilt since the run", played.file));
         }
         if let Some(fault) = game.fault.as_ref().filter(|fault| header.plan.player(&game.spec, fault.seat) == id) {
             console::say(format_args!("In the run it forfeited ({}) {}", fault.kind.name(), fault.detail));
         }
-        let rehearsal = understudy.rehearse(&header.config, &scripts, self.earlier.unwrap_or(Order::Forward))?;
-        report(header, &scripts, &rehearsal, out)
+        let rerun = target.rerun(&header.config, &scripts, self.earlier.unwrap_or(Order::Forward))?;
+        report(header, &scripts, &rerun, out)
     }
 
     fn game(&self, results: &Results) -> Result<Record> {
@@ -87,12 +88,14 @@ impl Debug {
 }
 
 /// Prints what happened, and fails unless the stored moves were made and no fault with them.
-fn report(header: &Header, scripts: &[Script], rehearsal: &Rehearsal, out: &mut dyn Write) -> Result<()> {
+fn report(header: &Header, scripts: &[Script], rerun: &Rerun, out: &mut dyn Write) -> Result<()> {
     let mut lines = Vec::new();
     let mut mended = None;
-    for (index, answers) in &rehearsal.takes {
-        let (script, Some(last)) = (&scripts[*index], answers.last()) else { continue };
-        let played = format!("game {}, in its turn {}: it plays {}", script.id.0, answers.len(), spelt(last));
+    for game in &rerun.games {
+        let script = &scripts[game.script];
+        let answers = &game.turns;
+        let Some(last) = answers.last() else { continue };
+        let played = format!("game {}, in its turn {}: it plays {}", script.spec.id.0, answers.len(), spelt(last));
         match (&script.turns[answers.len() - 1].moves, script.foul(&*header.config.rules, answers)) {
             (Some(stored), foul) if stored != last => {
                 lines.push(format!("{played}, and the stored game has {}", spelt(stored)));
@@ -107,11 +110,11 @@ fn report(header: &Header, scripts: &[Script], rehearsal: &Rehearsal, out: &mut 
         }
     }
     lines.extend(
-        rehearsal.mishap.iter().flat_map(|mishap| mishap.to_string().lines().map(String::from).collect::<Vec<_>>()),
+        rerun.failure.iter().flat_map(|failure| failure.to_string().lines().map(String::from).collect::<Vec<_>>()),
     );
     let failed = !lines.is_empty();
     if !failed {
-        let turns = counted(rehearsal.turns() - u64::from(mended.is_some()), "turn");
+        let turns = counted(rerun.turns() - u64::from(mended.is_some()), "turn");
         lines.push(format!("No move differs in {turns} of {}.", counted(scripts.len() as u64, "game")));
         lines.extend(mended);
     }

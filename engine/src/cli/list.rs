@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use crate::agents::worker::StrategyInfo;
+use crate::agents::StrategyInfo;
 use crate::config::{Isolation, Program};
 use crate::error::{Error, Result};
 use crate::games::GAMES;
@@ -36,10 +36,11 @@ impl List {
             if Path::new(plugin).is_dir() {
                 listings.extend(self.folder(plugin.as_ref())?);
             } else {
-                let (player, offers) = roster::survey(plugin, self.isolation)?;
+                let (player, strategies) = roster::survey(plugin, self.isolation)?;
                 let source = source(&player.program.value);
-                let offers = offers.map_err(|reason| Error::Input(format!("{source} cannot play: {reason}")))?;
-                listings.push((source, Ok(offers)));
+                let strategies =
+                    strategies.map_err(|reason| Error::Input(format!("{source} cannot play: {reason}")))?;
+                listings.push((source, Ok(strategies)));
             }
         }
         let paragraphs: Vec<_> = listings.iter().flat_map(paragraphs).collect();
@@ -59,7 +60,7 @@ impl List {
     }
 
     fn listing(&self, program: &Program) -> Result<Listing> {
-        Ok((source(program), roster::offers(program, self.isolation)?))
+        Ok((source(program), roster::strategies(program, self.isolation)?))
     }
 }
 
@@ -73,38 +74,38 @@ fn source(program: &Program) -> String {
 }
 
 /// One for each game that the library plays.
-fn paragraphs((source, offers): &Listing) -> Vec<String> {
+fn paragraphs((source, strategies): &Listing) -> Vec<String> {
     let source = printable(source);
-    let offers = match offers {
-        Ok(offers) => offers,
+    let strategies = match strategies {
+        Ok(strategies) => strategies,
         Err(reason) => {
             let lines: Vec<_> = reason.lines().map(printable).collect();
             return vec![format!("{source} cannot play\n  {}\n", lines.join("\n  "))];
         }
     };
     let mut games: Vec<&str> = Vec::new();
-    for offer in offers {
-        if !games.contains(&offer.game.as_str()) {
-            games.push(&offer.game);
+    for info in strategies {
+        if !games.contains(&info.game.as_str()) {
+            games.push(&info.game);
         }
     }
     let paragraph = |game: &str| {
         let title = GAMES.iter().find(|known| known.name == game).map_or(game, |known| known.title);
-        let strategies: String = offers.iter().filter(|offer| offer.game == game).map(strategy).collect();
+        let strategies: String = strategies.iter().filter(|info| info.game == game).map(strategy).collect();
         format!("{source}, for {}\n{strategies}", printable(title))
     };
     games.into_iter().map(paragraph).collect()
 }
 
-fn strategy(offer: &StrategyInfo) -> String {
+fn strategy(info: &StrategyInfo) -> String {
     let line = |indent: usize, head: String, about: &str| {
         let text = if about.is_empty() { head } else { format!("{head}: {about}") };
         format!("{:indent$}{}\n", "", printable(&text))
     };
-    let name = if offer.interleaves { offer.name.clone() } else { format!("{} (one game at a time)", offer.name) };
-    let params = offer
+    let name = if info.interleaves { info.name.clone() } else { format!("{} (one game at a time)", info.name) };
+    let params = info
         .params
         .iter()
         .map(|param| line(6, format!("{} = {} ({})", param.name, param.default, param.bounds()), &param.about));
-    line(2, name, &offer.about) + &params.collect::<String>()
+    line(2, name, &info.about) + &params.collect::<String>()
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::console;
 use crate::error::{Error, Result};
 use crate::os::CancelToken;
-use crate::os::linux::startup;
+use crate::os::process;
 use crate::results::Results;
 use crate::words::{counted, printable, shell_word};
 
@@ -26,7 +26,7 @@ pub(super) struct Merge {
 
 impl Merge {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
-        let most = startup::open_files_allowed().saturating_sub(16);
+        let most = process::open_files_allowed().saturating_sub(16);
         if self.files.len() as u64 > most {
             let cause = format!("the limit on open files allows {} at once", counted(most, "shard"));
             return Err(Error::Input(cause + "; merge them in groups, and then merge the groups"));

@@ -28,7 +28,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use crate::os::linux::signals;
+use crate::os::signals;
 
 /// Timed tournaments between strategy plugins, for Dots and Battleship
 #[derive(Parser)]

@@ -10,9 +10,9 @@ use serde_json::json;
 use super::console::{self, Bar};
 use super::flags::{AnswerFormat, MachineFlags, SeedFlag};
 use crate::config::{Config, Located, PlayerConfig};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::games::MAX_GAMES;
-use crate::os::linux::signals;
+use crate::os::CancelToken;
 use crate::referee::{Observer, Progress};
 use crate::results::Record;
 use crate::tools::tune::{Confirmation, Tuner};
@@ -58,8 +58,8 @@ impl Tune {
             varied(&tuner, tuner.player())
         ));
 
-        let _deferral = signals::Deferral::new();
-        let confirmation = search(&mut tuner);
+        let cancel = CancelToken::on_interrupt();
+        let confirmation = search(&mut tuner, &cancel);
         let tuned = tuner.tuned();
         let (verdict, chosen) = match &confirmation {
             Ok(confirmation) if confirmation.shows_gain() => (verdict(confirmation), &tuned),
@@ -96,22 +96,20 @@ impl Tune {
     }
 }
 
-fn search(tuner: &mut Tuner) -> Result<Confirmation> {
+fn search(tuner: &mut Tuner, cancel: &CancelToken) -> Result<Confirmation> {
     let (generations, progress) = (tuner.budget.generations, Progress { done: 0, total: tuner.budget.games });
     let mut overall = Overall { bar: Bar::new(), progress, warned: HashSet::new() };
     tuner.warnings().iter().for_each(|warning| overall.warn(warning));
     for generation in 1..=generations {
-        if signals::interrupted() {
-            return Err(Error::Interrupted);
-        }
-        let median = tuner.step(&mut overall)?;
+        cancel.check()?;
+        let median = tuner.step(&mut overall, cancel)?;
         let median = median.map_or("disqualified".into(), |points| format!("{} points", points.plus_minus(2)));
         let guess = varied(tuner, &tuner.tuned());
         overall
             .bar
             .say(format_args!("step {generation} of {generations}: median candidate {median}; current guess {guess}"));
     }
-    tuner.confirm(&mut overall)
+    tuner.confirm(&mut overall, cancel)
 }
 
 /// What the confirmation shows.

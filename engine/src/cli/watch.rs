@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use super::console::{self, Bar};
 use crate::analysis::RunningStandings;
 use crate::error::{Error, Result};
-use crate::referee::{Observer, Progress, Spotlight};
+use crate::os::CancelToken;
+use crate::referee::{FeaturedGame, Observer, Progress};
 use crate::results::{Header, Record, Results};
 use crate::setup::tournament::Tournament;
 use crate::views::screen::Terminal;
@@ -48,6 +49,7 @@ impl WatchFlags {
     }
 
     fn play_watched(&self, terminal: Terminal, tournament: &Tournament, results: &mut Results) -> Result<()> {
+        let cancel = CancelToken::on_interrupt();
         let (header, standings) = (&tournament.header, RunningStandings::of(results)?);
         let progress = Progress { done: results.count()?, total: results.planned() };
         let watch = &Watch::new(progress, standings.ranked(header).into());
@@ -56,7 +58,7 @@ impl WatchFlags {
             let screen = Some(screen.map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?);
             let (held, bar) = Default::default();
             let mut reporter = Reporter { header, watch, screen, standings, rank_at: Instant::now(), held, bar };
-            let played = tournament.play(results, None, &mut reporter);
+            let played = tournament.play(results, None, &mut reporter, &cancel);
             if played.is_ok() && self.stay {
                 reporter.rank();
                 reporter.close(Phase::Done);
@@ -122,8 +124,8 @@ impl Observer for Reporter<'_> {
         self.held.push(warning.into());
     }
 
-    fn spotlight(&self) -> Option<Arc<Spotlight>> {
-        Some(self.watch.spotlight.clone())
+    fn featured_game(&self) -> Option<Arc<FeaturedGame>> {
+        Some(self.watch.featured.clone())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::linux::signals;
+use super::signals;
 use crate::error::{Error, Result};
 
 /// Tells one piece of work to stop, and no other. Clones share their state, and the default is not cancelled.

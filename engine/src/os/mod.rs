@@ -1,8 +1,24 @@
-//! The one door to the operating system.
+//! The one door to the operating system. No file outside this folder makes a system call or names a system's paths.
+//!
+//! What differs from system to system is the trait [`System`], and [`Os`] is the implementation in use. The other
+//! modules here need only POSIX, and so serve any implementation.
 
 mod cancel;
+pub(crate) mod clocks;
 pub(crate) mod files;
-pub(crate) mod linux;
+pub(crate) mod library;
+mod linux;
 pub(crate) mod parallel;
+pub(crate) mod pipes;
+pub(crate) mod process;
+pub(crate) mod signals;
+mod system;
+pub(crate) mod terminal;
+pub(crate) mod worker_process;
 
 pub(crate) use cancel::CancelToken;
+pub(crate) use linux::Linux as Os;
+pub(crate) use system::{Activity, Core, CrashMessages, Footprint, Monitor, System};
+
+/// The [`Monitor`] of the system in use.
+pub(crate) type ProcessMonitor = <Os as System>::Monitor;

@@ -9,7 +9,7 @@ use crate::plan::{Cutoffs, GameSpec, Plan, Shard};
 use crate::results::Results;
 
 /// Where pairings share samples, they take turns over *stripes* of rounds, so that samples are whole early. Stripes
-/// start short, for a test that needs few games, and grow to this, so that tables are seldom emptied.
+/// start short, for a test that needs few games, and grow to this, so that a lane seldom has to empty its loop.
 const LONGEST_STRIPE: u64 = 1 << 14;
 
 pub(super) struct Queue {
@@ -18,7 +18,7 @@ pub(super) struct Queue {
     shard: Option<Shard>,
     stored: RoaringBitmap,
     shortest_stripe: u64,
-    /// In each pairing's own count of its games, as is `index`.
+    /// This and `index` count games within a pairing.
     stripe: Range<u64>,
     pairing: usize,
     index: u64,
@@ -33,15 +33,23 @@ impl Queue {
             (true, false) => LONGEST_STRIPE,
             (true, true) => 32,
         };
-        let (cutoffs, shard, stored) = (results.cutoffs.clone(), results.header.manifest.shard, results.stored_ids()?);
-        Ok(Self { plan, cutoffs, shard, stored, shortest_stripe, stripe: 0..shortest_stripe, pairing: 0, index: 0 })
+        Ok(Self {
+            plan,
+            cutoffs: results.cutoffs.clone(),
+            shard: results.header.manifest.shard,
+            stored: results.stored_ids()?,
+            shortest_stripe,
+            stripe: 0..shortest_stripe,
+            pairing: 0,
+            index: 0,
+        })
     }
 
     /// The next game to play, which stays in the queue.
     pub fn peek(&mut self) -> Option<GameSpec> {
         while self.stripe.start < self.plan.games_per_pairing() {
-            let standing = self.plan.count_before(self.pairing, self.cutoffs.end(&self.plan, self.pairing));
-            while self.index < standing.min(self.stripe.end) {
+            let wanted = self.plan.count_before(self.pairing, self.cutoffs.end(&self.plan, self.pairing));
+            while self.index < wanted.min(self.stripe.end) {
                 let spec = self.plan.nth(self.pairing, self.index);
                 if self.plan.in_shard(&spec, self.shard) && !self.stored.contains(spec.id.0 as u32) {
                     return Some(spec);
@@ -51,8 +59,9 @@ impl Queue {
             self.pairing += 1;
             if self.pairing == self.plan.pairings().end {
                 let start = self.stripe.end;
-                (self.pairing, self.stripe) =
-                    (0, start..start + (start / 4).min(LONGEST_STRIPE).max(self.shortest_stripe));
+                let length = (start / 4).min(LONGEST_STRIPE).max(self.shortest_stripe);
+                self.stripe = start..start + length;
+                self.pairing = 0;
             }
             self.index = self.stripe.start;
         }

@@ -1,60 +1,62 @@
-//! A player as one lane has it, at the table or waiting on the bench.
+//! A player as one game loop has it.
 
-use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::pace::Pace;
-use crate::agents::worker::host::Worker;
-use crate::plan::PlayerId;
+use super::width::Width;
+use crate::agents::{Agent, AgentError, AgentFactory, Death, MemoryUse};
+use crate::games::FaultKind;
+use crate::os::CancelToken;
 
-pub(super) struct Side {
-    pub player: PlayerId,
-    /// Started when first needed, and again after it dies.
-    pub worker: Option<Worker>,
-    pub pace: Pace,
-    /// How its worker died with several games open, until a replay shows which game was to blame.
-    pub unexplained_death: Option<String>,
+pub(crate) struct Side<'a> {
+    /// It is started when it is first needed, and again after it dies.
+    pub(super) agent: Option<Box<dyn Agent + 'a>>,
+    factory: Option<&'a dyn AgentFactory>,
+    pub(super) width: Width,
+    /// Whether the player is held to one game at a time. Its sides in all lanes share this.
+    is_held: Arc<AtomicBool>,
+    /// How its agent died with several games open, until a retry shows which game was to blame.
+    pub(super) unexplained_death: Option<String>,
 }
 
-impl Side {
-    pub fn new(player: PlayerId) -> Self {
-        Self { player, worker: None, pace: Pace::default(), unexplained_death: None }
+impl<'a> Side<'a> {
+    pub fn new(factory: &'a dyn AgentFactory, is_held: Arc<AtomicBool>) -> Self {
+        Self { agent: None, factory: Some(factory), width: Width::default(), is_held, unexplained_death: None }
     }
 
-    fn set_resting(&mut self, resting: bool) {
-        if let Some(worker) = &mut self.worker {
-            worker.set_resting(resting);
+    /// A side that has only this agent, and one game open at a time unless the loop's mode says otherwise.
+    pub fn of_agent(agent: Box<dyn Agent + 'a>) -> Self {
+        let is_held = Arc::default();
+        Self { agent: Some(agent), factory: None, width: Width::default(), is_held, unexplained_death: None }
+    }
+
+    /// `None` unless an agent with a memory limit is running.
+    pub fn memory(&self) -> Option<MemoryUse> {
+        self.agent.as_ref()?.memory()
+    }
+
+    /// Takes out its agent, after starting one if need be.
+    pub(super) fn take_agent(&mut self, cancel: &CancelToken) -> Result<Box<dyn Agent + 'a>, AgentError> {
+        match (self.agent.take(), self.factory) {
+            (Some(agent), _) => Ok(agent),
+            (None, Some(factory)) => factory.start(cancel),
+            (None, None) => Err(AgentError::Died(Death::new(FaultKind::Crash, "it has died"))),
         }
     }
-}
 
-/// The sides that a lane has used lately, the latest last.
-pub(super) struct Bench {
-    sides: VecDeque<Side>,
-    /// For the bench and the table together.
-    capacity: usize,
-}
-
-impl Bench {
-    pub fn new(capacity: usize) -> Self {
-        Self { sides: VecDeque::new(), capacity }
+    /// How many games it should have open.
+    pub(super) fn games_wanted(&self) -> usize {
+        let interleaves = self.factory.is_some_and(AgentFactory::interleaves);
+        if interleaves && !self.is_held.load(Relaxed) { self.width.get() } else { 1 }
     }
 
-    pub fn take(&mut self, players: &[PlayerId]) -> Vec<Side> {
-        let take = |&player: &PlayerId| {
-            let index = self.sides.iter().position(|side| side.player == player);
-            index.and_then(|index| self.sides.remove(index)).unwrap_or_else(|| Side::new(player))
-        };
-        let mut sides: Vec<_> = players.iter().map(take).collect();
-        self.sides.drain(..(self.sides.len() + sides.len()).saturating_sub(self.capacity));
-        sides.iter_mut().for_each(|side| side.set_resting(false));
-        sides
+    pub(super) fn hold_to_one_game(&self) {
+        self.is_held.store(true, Relaxed);
     }
 
-    /// The first side goes back last, since a round robin's host is needed again and its guest soon is not.
-    pub fn put_back(&mut self, sides: Vec<Side>) {
-        for mut side in sides.into_iter().rev() {
-            side.set_resting(true);
-            self.sides.push_back(side);
+    pub(super) fn pause(&mut self) {
+        if let Some(agent) = &mut self.agent {
+            agent.pause();
         }
     }
 }

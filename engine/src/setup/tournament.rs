@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::agents::worker::host::{LoadedPlayer, Plugin};
+use crate::agents::{LoadedPlayer, Plugin};
 use crate::analysis::sequential::SprtState;
 use crate::analysis::sequential::StopRule;
 use crate::config::{Config, PlayerConfig, Program};
@@ -11,7 +11,7 @@ use crate::games::Dealer;
 use crate::games::chance::Seed;
 use crate::input::Fingerprint;
 use crate::input::Snapshot;
-use crate::os::linux::{procfs, sandbox};
+use crate::os::{CancelToken, Os, System};
 use crate::plan::Plan;
 use crate::referee::{self, Observer, RunContext};
 use crate::results::{Build, Header, Manifest, Results};
@@ -38,7 +38,7 @@ impl Tournament {
     /// Plays every game, on all cores, into a results file that must not exist yet.
     pub fn run(&self, out: impl AsRef<Path>) -> Result<Results> {
         let mut results = Results::create(Some(out.as_ref()), self.header.clone())?;
-        self.play(&mut results, None, &mut ())?;
+        self.play(&mut results, None, &mut (), &CancelToken::default())?;
         Ok(results)
     }
 
@@ -62,7 +62,7 @@ impl Tournament {
         let manifest = Manifest {
             engine: env!("CARGO_PKG_VERSION").into(),
             started: format!("{:.0}", jiff::Timestamp::now()),
-            processors: vec![procfs::processor()],
+            processors: vec![Os::processor()],
             missing_protections: roster.missing_protections,
             rounds,
             shard: None,
@@ -102,15 +102,17 @@ impl Tournament {
         results: &mut Results,
         stop_rule: Option<&mut dyn StopRule>,
         observer: &mut dyn Observer,
+        cancel: &CancelToken,
     ) -> Result<()> {
         self.warnings().iter().for_each(|warning| observer.warn(warning));
         let mut sprt = self.header.config.sprt.as_ref().map(SprtState::new);
         let stop_rule = stop_rule.map(|rule| rule as &mut dyn StopRule).or(sprt.as_mut().map(|sprt| sprt as _));
-        referee::play(&self.context(), results, self.options.jobs, stop_rule, observer)
+        referee::play(&self.context(), results, self.options.jobs, stop_rule, observer, cancel)
     }
 
     pub(crate) fn context(&self) -> RunContext<'_> {
-        RunContext { header: &self.header, seed: self.seed, dealer: &*self.dealer, players: &self.players }
+        let players = self.players.iter().map(|player| player as _).collect();
+        RunContext { header: &self.header, seed: self.seed, dealer: &*self.dealer, players }
     }
 
     /// The ways in which this run is less safe than its organiser may think.
@@ -122,7 +124,7 @@ impl Tournament {
             .map(|missing| format!("the sandbox is incomplete: the kernel lacks {missing}"));
         let secrets =
             manifest.deals.iter().map(|deals| &deals.file).chain([&config.origin]).filter(|_| config.game.hides_deal);
-        let exposed = secrets.filter(|file| sandbox::exposes(file.as_ref()));
+        let exposed = secrets.filter(|file| Os::is_readable_when_confined(file.as_ref()));
         lacks
             .chain(
                 exposed

@@ -1,6 +1,8 @@
 //! The jobs of the commands that help an author, each built on tournaments or on the referee's loop.
 
 pub(crate) mod check;
+pub(crate) mod debug;
+pub(crate) mod play;
 pub(crate) mod rerun;
 pub(crate) mod scaffold;
 pub(crate) mod tune;

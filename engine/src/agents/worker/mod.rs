@@ -2,10 +2,9 @@
 //!
 //! [`host`] is the engine's end and trusts nothing that it is sent. [`child`] runs in the worker, beside the plugin.
 
-pub(crate) mod child;
-pub(crate) mod host;
-mod setup;
-mod wire;
+pub(super) mod child;
+pub(super) mod host;
+mod messages;
 
-pub(crate) use setup::{ParamInfo, StrategyInfo, StrategySetup};
-pub(crate) use wire::{Call, Request};
+pub(crate) use child::Library;
+pub use host::serve_if_worker;

@@ -5,51 +5,66 @@
 #![allow(unsafe_code)]
 
 use std::io;
-use std::process::Command;
+use std::process::{Child, Command};
 use std::ptr;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions, WaitStatus};
 
-use super::{procfs, startup};
+use super::procfs;
+use crate::os::process::ProcessId;
+use crate::os::worker_process;
 
-/// Tells a keeper to kill its worker.
-pub(crate) const DISMISS: Signal = Signal::USR1;
+/// This signal tells a keeper to kill its worker.
+const STOP_REQUEST: Signal = Signal::USR1;
+
+/// Has the kernel send `signal` when the thread that started this process ends. Fails if the parent is gone already.
+pub(super) fn signal_when_parent_ends(parent: ProcessId, signal: Signal) -> io::Result<()> {
+    process::set_parent_process_death_signal(Some(signal))?;
+    if process::getppid() == Some(parent.0) { Ok(()) } else { Err(io::Error::other("its parent is gone")) }
+}
+
+pub(super) fn stop(keeper: &Child) {
+    // A keeper that has been stopped would not hear the request.
+    for signal in [STOP_REQUEST, Signal::CONT] {
+        let _ = process::kill_process(Pid::from_child(keeper), signal);
+    }
+}
 
 /// Runs `worker` with this process's descriptors, and then ends as the worker did.
-pub(crate) fn keep(host: Pid, mut worker: Command) -> io::Result<std::convert::Infallible> {
+pub(super) fn run(host: ProcessId, mut worker: Command) -> io::Result<std::convert::Infallible> {
     let signals = block_all_signals();
-    startup::tie_to(host, DISMISS)?;
+    signal_when_parent_ends(host, STOP_REQUEST)?;
     process::set_child_subreaper(Some(process::getpid()))?;
     let worker = Pid::from_child(&worker.spawn()?);
     // Outside the host's group, the keeper survives a SIGKILL to that group. It leaves the session too: otherwise the
     // worker's exit could orphan the group, and the kernel hangs up on an orphaned group that has a stopped member.
     process::setsid()?;
-    startup::close_all_but(&[])?;
+    worker_process::close_unless_kept(&procfs::open_descriptors()?, &[]);
 
-    let mut ending = None;
-    while reap(worker, &mut ending) && ending.is_none() {
-        if next_signal(&signals) == DISMISS.as_raw() {
+    let mut exit = None;
+    while reap(worker, &mut exit) && exit.is_none() {
+        if next_signal(&signals) == STOP_REQUEST.as_raw() {
             let _ = process::kill_process(worker, Signal::KILL);
         }
     }
-    while reap(worker, &mut ending) {
+    while reap(worker, &mut exit) {
         for orphan in procfs::children(process::getpid()) {
             let _ = process::kill_process(orphan, Signal::KILL);
         }
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
-    if let Some(signal) = ending.and_then(WaitStatus::terminating_signal) {
+    if let Some(signal) = exit.and_then(WaitStatus::terminating_signal) {
         process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
         die_of(signal);
     }
-    std::process::exit(ending.and_then(WaitStatus::exit_status).unwrap_or(1))
+    std::process::exit(exit.and_then(WaitStatus::exit_status).unwrap_or(1))
 }
 
 /// Collects the children that have ended, noting how the worker did. False once there is no child left.
-fn reap(worker: Pid, ending: &mut Option<WaitStatus>) -> bool {
+fn reap(worker: Pid, exit: &mut Option<WaitStatus>) -> bool {
     loop {
         match process::wait(WaitOptions::NOHANG) {
-            Ok(Some((pid, status))) if pid == worker => *ending = Some(status),
+            Ok(Some((pid, status))) if pid == worker => *exit = Some(status),
             Ok(Some(_)) => {}
             Ok(None) => return true,
             Err(_) => return false,

@@ -1,12 +1,94 @@
-//! All that is specific to Linux.
+//! The [`System`] on Linux.
 
-pub(crate) mod clocks;
-pub(crate) mod cores;
+mod crash_report;
 mod filter;
-pub(crate) mod keeper;
-pub(crate) mod last_words;
-pub(crate) mod peer;
-pub(crate) mod procfs;
-pub(crate) mod sandbox;
-pub(crate) mod signals;
-pub(crate) mod startup;
+mod keeper;
+mod monitor;
+mod procfs;
+mod sandbox;
+
+use std::convert::Infallible;
+use std::ffi::{CStr, OsString};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+
+use rustix::process::Signal;
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+use super::files::Descriptor;
+use super::process::ProcessId;
+use super::{Core, CrashMessages, System, worker_process};
+
+pub(crate) struct Linux;
+
+impl System for Linux {
+    type Monitor = monitor::LinuxMonitor;
+
+    fn processor() -> String {
+        procfs::processor()
+    }
+
+    fn cores() -> Vec<Core> {
+        let allowed = sched_getaffinity(None).unwrap_or_else(|_| CpuSet::new());
+        (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)).map(Core).collect()
+    }
+
+    fn keep_to(core: Core) {
+        let mut only = CpuSet::new();
+        only.set(core.0);
+        let _ = sched_setaffinity(None, &only);
+    }
+
+    fn own_executable() -> PathBuf {
+        "/proc/self/exe".into()
+    }
+
+    fn descriptor_path(descriptor: Descriptor) -> PathBuf {
+        format!("/proc/self/fd/{descriptor}").into()
+    }
+
+    fn descriptor_path_for_child(descriptor: Descriptor) -> PathBuf {
+        format!("/proc/{}/fd/{descriptor}", std::process::id()).into()
+    }
+
+    fn name_process(name: &CStr) {
+        let _ = rustix::thread::set_name(name);
+    }
+
+    fn end_with(parent: ProcessId) -> io::Result<()> {
+        keeper::signal_when_parent_ends(parent, Signal::KILL)
+    }
+
+    fn run_keeper(host: ProcessId, worker: Command) -> io::Result<Infallible> {
+        keeper::run(host, worker)
+    }
+
+    fn stop_keeper(keeper: &Child) {
+        keeper::stop(keeper);
+    }
+
+    fn close_all_but(kept: &[Descriptor]) -> io::Result<()> {
+        procfs::open_descriptors().map(|open| worker_process::close_unless_kept(&open, kept))
+    }
+
+    fn confine(also_readable: &[OsString]) -> Vec<String> {
+        sandbox::confine(also_readable)
+    }
+
+    fn is_readable_when_confined(path: &Path) -> bool {
+        sandbox::exposes(path)
+    }
+
+    fn report_crashes(messages: CrashMessages) {
+        crash_report::install(messages);
+    }
+
+    fn allocation_failed() -> bool {
+        crash_report::allocation_failed()
+    }
+
+    fn forget_failed_allocation() {
+        crash_report::forget_failed_allocation();
+    }
+}

@@ -1,21 +1,15 @@
 //! What /proc says of a process. A process that is gone reads as idle and empty.
 
 use std::fs;
+use std::io;
 use std::path::Path;
 
 use rustix::process::Pid;
 
-/// The most that any of a process's threads is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Activity {
-    Blocked,
-    /// Stopped by a signal.
-    Stopped,
-    /// On a core, waiting for one, or held by a debugger.
-    Runnable,
-}
+use crate::os::files::Descriptor;
+use crate::os::{Activity, Footprint};
 
-pub(crate) fn activity(pid: Pid) -> Activity {
+pub(super) fn activity(pid: Pid) -> Activity {
     let of_thread = |thread: fs::DirEntry| match stat_field(&thread.path(), 0).as_deref() {
         Some("R" | "t") => Activity::Runnable,
         Some("T") => Activity::Stopped,
@@ -25,7 +19,7 @@ pub(crate) fn activity(pid: Pid) -> Activity {
     threads.map(of_thread).max().unwrap_or(Activity::Blocked)
 }
 
-pub(crate) fn children(parent: Pid) -> Vec<Pid> {
+pub(super) fn children(parent: Pid) -> Vec<Pid> {
     let parent = parent.as_raw_pid().to_string();
     let child = |entry: fs::DirEntry| {
         let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
@@ -34,24 +28,19 @@ pub(crate) fn children(parent: Pid) -> Vec<Pid> {
     fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(child).collect()
 }
 
+/// The descriptors of this process. The one through which they were listed is among them, and is closed by now.
+pub(super) fn open_descriptors() -> io::Result<Vec<Descriptor>> {
+    let number = |entry: fs::DirEntry| entry.file_name().to_str()?.parse().ok();
+    Ok(fs::read_dir("/proc/self/fd")?.flatten().filter_map(number).collect())
+}
+
 /// A field of `stat`, counted from the one after the name, which may itself hold any bytes.
 fn stat_field(task: &Path, index: usize) -> Option<String> {
     let stat = read_lossy(task.join("stat"));
     Some(stat.rsplit_once(')')?.1.split_whitespace().nth(index)?.to_owned())
 }
 
-/// A process's memory, in bytes, and its threads.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Footprint {
-    /// What it has written to and still holds.
-    pub resident: u64,
-    /// What counts against its memory limit.
-    pub writable: u64,
-    pub peak_address_space: u64,
-    pub threads: u64,
-}
-
-pub(crate) fn footprint(pid: Pid) -> Footprint {
+pub(super) fn footprint(pid: Pid) -> Footprint {
     let status = read_lossy(format!("/proc/{}/status", pid.as_raw_pid()));
     let number = |key| field(&status, key).and_then(|value| value.trim_end_matches(" kB").parse().ok()).unwrap_or(0u64);
     let bytes = |key| number(key) * 1024;
@@ -64,13 +53,13 @@ pub(crate) fn footprint(pid: Pid) -> Footprint {
 }
 
 /// The nanoseconds that a process's main thread and the calling thread have spent waiting for a core.
-pub(crate) fn run_delays(pid: Pid) -> Option<u64> {
+pub(super) fn run_delays(pid: Pid) -> Option<u64> {
     let delay = |task: &str| read_lossy(format!("/proc/{task}/schedstat")).split(' ').nth(1)?.parse::<u64>().ok();
     Some(delay(&pid.as_raw_pid().to_string())? + delay("thread-self")?)
 }
 
 /// The name of this machine's processor.
-pub(crate) fn processor() -> String {
+pub(super) fn processor() -> String {
     let info = read_lossy("/proc/cpuinfo");
     // A virtual machine may give one name to several generations, which the numbers tell apart.
     let numbers = ["cpu family", "model", "CPU implementer", "CPU part"];

@@ -12,7 +12,7 @@ const SYSTEM_LIBRARIES: &[&str] =
     &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/lib64", "/etc/ld.so.cache"];
 
 /// Confines the process, which must have one thread, and names each protection that the kernel lacks.
-pub(crate) fn confine(also_readable: &[OsString]) -> Vec<String> {
+pub(super) fn confine(also_readable: &[OsString]) -> Vec<String> {
     let mut missing = Vec::new();
     if !matches!(restrict_files(also_readable), Ok(RulesetStatus::FullyEnforced)) {
         missing.push("Landlock, so a plugin can read any file that you can".into());
@@ -24,7 +24,7 @@ pub(crate) fn confine(also_readable: &[OsString]) -> Vec<String> {
 }
 
 /// Whether a sandboxed plugin could read this file.
-pub(crate) fn exposes(path: &Path) -> bool {
+pub(super) fn exposes(path: &Path) -> bool {
     let mut folders = SYSTEM_LIBRARIES.iter().filter_map(|folder| Path::new(folder).canonicalize().ok());
     path.canonicalize().is_ok_and(|path| folders.any(|folder| path.starts_with(folder)))
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::cannot_play;
 use super::shelf::Stocked;
-use crate::agents::worker::host::Plugin;
-use crate::agents::worker::{StrategyInfo, StrategySetup};
+use crate::agents::Plugin;
+use crate::agents::{StrategyInfo, StrategySetup};
 use crate::config::{Config, PlayerConfig};
 use crate::error::Result;
 use crate::words::{quoted_list, suggestion};
@@ -13,10 +13,10 @@ use crate::words::{quoted_list, suggestion};
 pub(super) const NO_STRATEGY: &str = "it lists no strategy; ringside_strategy(0) must return one";
 
 /// The library's strategies that can play in this tournament, or why there is none.
-pub(super) fn playable(config: &Config, Stocked { offers, .. }: &Stocked) -> Result<Vec<usize>, String> {
-    let fitting: Vec<_> = (0..offers.len()).filter(|&index| offers[index].game == config.game.name).collect();
+pub(super) fn playable(config: &Config, Stocked { strategies, .. }: &Stocked) -> Result<Vec<usize>, String> {
+    let fitting: Vec<_> = (0..strategies.len()).filter(|&index| strategies[index].game == config.game.name).collect();
     let oblong = config.rules.sizes().iter().find(|size| size.rows != size.cols);
-    match (offers.first(), oblong) {
+    match (strategies.first(), oblong) {
         (None, _) => Err(NO_STRATEGY.into()),
         (Some(other), _) if fitting.is_empty() => {
             Err(format!("it plays {:?}, and this tournament's game is {:?}", other.game, config.game.name))
@@ -31,7 +31,7 @@ pub(super) fn playable(config: &Config, Stocked { offers, .. }: &Stocked) -> Res
 /// The index of the strategy that a listed player asks for.
 pub(super) fn strategy(config: &Config, player: &PlayerConfig, stocked: &Stocked) -> Result<usize> {
     let fitting = playable(config, stocked).map_err(|reason| player.program.error(cannot_play(player, &reason)))?;
-    let names: Vec<_> = fitting.iter().map(|&index| stocked.offers[index].name.as_str()).collect();
+    let names: Vec<_> = fitting.iter().map(|&index| stocked.strategies[index].name.as_str()).collect();
     let wanted = match (&player.strategy, &player.name, &fitting[..]) {
         (None, _, &[only]) if stocked.plugin.path().is_some() => return Ok(only),
         (Some(wanted), ..) | (None, Some(wanted), _) => wanted,
@@ -52,42 +52,42 @@ pub(super) fn strategy(config: &Config, player: &PlayerConfig, stocked: &Stocked
 }
 
 /// A value for each declared param, in declared order.
-pub(super) fn params(player: &PlayerConfig, offer: &StrategyInfo) -> Result<Vec<f64>> {
-    let names: Vec<_> = offer.params.iter().map(|param| param.name.as_str()).collect();
+pub(super) fn params(player: &PlayerConfig, info: &StrategyInfo) -> Result<Vec<f64>> {
+    let names: Vec<_> = info.params.iter().map(|param| param.name.as_str()).collect();
     let mut values = vec![None; names.len()];
     for given in &player.params {
         let (name, value) = &given.value;
         let unknown =
-            || given.error(format_args!("{:?} has no param {name:?}; {}", offer.name, suggestion(name, &names)));
+            || given.error(format_args!("{:?} has no param {name:?}; {}", info.name, suggestion(name, &names)));
         let index = position(&names, name).ok_or_else(unknown)?;
-        if !offer.params[index].allows(*value) {
+        if !info.params[index].allows(*value) {
             return Err(
-                given.error(format_args!("param {name:?} must be {}, not {value}", offer.params[index].bounds()))
+                given.error(format_args!("param {name:?} must be {}, not {value}", info.params[index].bounds()))
             );
         }
         if values[index].replace(*value).is_some() {
             return Err(given.error(format_args!("param {name:?} is set twice; keep one")));
         }
     }
-    Ok(values.into_iter().zip(&offer.params).map(|(value, param)| value.unwrap_or(param.default)).collect())
+    Ok(values.into_iter().zip(&info.params).map(|(value, param)| value.unwrap_or(param.default)).collect())
 }
 
 /// The terms for a stored player whose library may have changed: its one strategy may have another name by now, and
 /// params may have come or gone.
-pub(crate) fn terms_of_rebuilt(
+pub(crate) fn setup_of_rebuilt(
     config: &Config,
     mut player: PlayerConfig,
     plugin: Arc<Plugin>,
-    offers: Vec<StrategyInfo>,
+    strategies: Vec<StrategyInfo>,
 ) -> Result<StrategySetup> {
-    let stocked = Stocked { plugin, offers };
+    let stocked = Stocked { plugin, strategies };
     if playable(config, &stocked).is_ok_and(|fitting| fitting.len() == 1) && stocked.plugin.path().is_some() {
         player.strategy = None;
     }
     let index = strategy(config, &player, &stocked)?;
-    let offer = &stocked.offers[index];
-    player.params.retain(|given| offer.params.iter().any(|param| param.name == given.value.0));
-    Ok(StrategySetup::new(config, index, params(&player, offer)?))
+    let info = &stocked.strategies[index];
+    player.params.retain(|given| info.params.iter().any(|param| param.name == given.value.0));
+    Ok(StrategySetup::new(config, index, params(&player, info)?))
 }
 
 /// Finds a name as written, or failing that in another letter case.

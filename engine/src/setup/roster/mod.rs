@@ -9,16 +9,16 @@ mod survey;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-pub(crate) use choice::terms_of_rebuilt;
+pub(crate) use choice::setup_of_rebuilt;
 pub(crate) use entries::libraries_in;
 pub(crate) use search::is_bundled;
 use shelf::{Shelf, Stocked};
-pub(crate) use survey::{offers, survey};
+pub(crate) use survey::{strategies, survey};
 
-use crate::agents::worker::StrategySetup;
-use crate::agents::worker::host::{AgentError, Death, LoadedPlayer, Plugin, Worker, WorkerOptions};
+use crate::agents::StrategySetup;
+use crate::agents::{AgentError, Death, LoadedPlayer, Plugin, WorkerOptions};
 use crate::config::{Config, Isolation, Located, MAX_PLAYERS, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::games::FaultKind;
@@ -70,7 +70,7 @@ impl Roster {
         let entries = entries::find(config, &listed)?;
         let all = listed.iter().chain(entries.iter().map(|entry| &entry.player));
         let shelf = Shelf::stock(
-            all.map(|player| (player.program.value.clone(), quarters(config, player, None))),
+            all.map(|player| (player.program.value.clone(), worker_options(config, player, None))),
             options.jobs,
         )?;
         let mut admission =
@@ -98,7 +98,7 @@ impl Roster {
                     for &strategy in &strategies {
                         let mut name = stocked.plugin.short_name();
                         if strategies.len() > 1 {
-                            name = format!("{name}:{}", stocked.offers[strategy].name);
+                            name = format!("{name}:{}", stocked.strategies[strategy].name);
                         }
                         if admission.names.contains(&name) {
                             reject(
@@ -121,16 +121,11 @@ impl Roster {
 
     /// Opens each strategy once, so that one that cannot open is known before the first game.
     pub fn try_out(&mut self, options: Options) -> Result<()> {
-        let trials = parallel::map(&self.members, options.jobs, |member| {
-            let started = Instant::now();
-            Worker::start(&member.entrant).map(|worker| {
-                (started.elapsed(), worker.missing_protections().to_vec(), worker.has_uncharged_children())
-            })
-        });
+        let trials = parallel::map(&self.members, options.jobs, |member| member.entrant.test_start());
         for (mut member, trial) in std::mem::take(&mut self.members).into_iter().zip(trials) {
             match trial {
-                Ok((load_time, missing, has_children)) => {
-                    if has_children {
+                Ok(started) => {
+                    if started.has_uncharged_children {
                         self.warnings.push(format!(
                             "{:?} has started other processes, whose time is not charged; end a wrapper script with \
                              `exec`, or set kind = \"wall\" under [clock]",
@@ -138,14 +133,14 @@ impl Roster {
                         ));
                     }
                     if self.missing_protections.is_empty() {
-                        self.missing_protections = missing;
+                        self.missing_protections = started.missing_protections;
                     }
-                    member.load_time = load_time;
+                    member.load_time = started.load_time;
                     self.members.push(member);
                 }
                 Err(AgentError::Host(error)) => return Err(error),
                 Err(AgentError::Died(death)) => {
-                    let reason = explain(death, &member.entrant.quarters, &member.entrant.plugin);
+                    let reason = explain(death, &member.entrant.options, &member.entrant.plugin);
                     match member.entered_as {
                         Some(file) => self.rejected.push(Rejected { file, reason }),
                         None => return Err(member.config.program.error(cannot_play(&member.config, &reason))),
@@ -175,8 +170,8 @@ impl Admission<'_> {
         strategy: usize,
         entered_as: Option<String>,
     ) -> Result<()> {
-        let (offer, place) = (&stocked.offers[strategy], player.program.place.clone());
-        let name = player.name.get_or_insert_with(|| Located::new(offer.name.clone(), &place)).clone();
+        let (info, place) = (&stocked.strategies[strategy], player.program.place.clone());
+        let name = player.name.get_or_insert_with(|| Located::new(info.name.clone(), &place)).clone();
         if !self.names.insert(name.value.clone()) {
             return Err(
                 name.error(format_args!("two players are named {:?}; give one of them another `name`", name.value))
@@ -185,25 +180,25 @@ impl Admission<'_> {
         if self.names.len() > MAX_PLAYERS {
             return Err(too_many_players(&place));
         }
-        let values = choice::params(&player, offer)?;
-        player.params = offer
+        let values = choice::params(&player, info)?;
+        player.params = info
             .params
             .iter()
             .zip(&values)
             .map(|(param, &value)| Located::new((param.name.clone(), value), &place))
             .collect();
-        player.strategy = Some(Located::new(offer.name.clone(), &place));
+        player.strategy = Some(Located::new(info.name.clone(), &place));
         let entrant = LoadedPlayer {
             plugin: stocked.plugin.clone(),
             data: player.data.as_ref().map(|data| self.snapshot(data)).transpose()?,
-            quarters: quarters(self.config, &player, self.options.show_output.then_some(name.value)),
-            terms: StrategySetup::new(self.config, strategy, values),
-            interleaves: offer.interleaves,
+            options: worker_options(self.config, &player, self.options.show_output.then_some(name.value)),
+            setup: StrategySetup::new(self.config, strategy, values),
+            interleaves: info.interleaves,
         };
         self.roster.members.push(Member {
             config: player,
             entrant,
-            classic: offer.classic,
+            classic: info.classic,
             load_time: Duration::ZERO,
             entered_as,
         });
@@ -226,7 +221,7 @@ fn isolation(config: &Config, player: &PlayerConfig) -> Isolation {
     }
 }
 
-fn quarters(config: &Config, player: &PlayerConfig, echo_as: Option<String>) -> WorkerOptions {
+fn worker_options(config: &Config, player: &PlayerConfig, echo_as: Option<String>) -> WorkerOptions {
     WorkerOptions { isolation: isolation(config, player), memory_mb: config.limits.memory_mb, echo_as }
 }
 
@@ -239,8 +234,9 @@ fn cannot_play(player: &PlayerConfig, reason: &str) -> String {
 }
 
 /// Why a library did not load or open, with the cure if the sandbox may be the cause.
-fn explain(mut death: Death, quarters: &WorkerOptions, plugin: &Plugin) -> String {
-    let is_confined = plugin.path().is_some() && plugin.command().is_none() && quarters.isolation == Isolation::Sandbox;
+fn explain(mut death: Death, worker_options: &WorkerOptions, plugin: &Plugin) -> String {
+    let is_confined =
+        plugin.path().is_some() && plugin.command().is_none() && worker_options.isolation == Isolation::Sandbox;
     if is_confined && death.kind != FaultKind::Memory {
         death.cause +=
             r#" (if it needs files, processes or libraries of its own, and you trust it, set isolation = "process")"#;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::explain;
-use crate::agents::worker::StrategyInfo;
-use crate::agents::worker::host::{AgentError, Plugin, WorkerOptions};
+use crate::agents::StrategyInfo;
+use crate::agents::{AgentError, Plugin, WorkerOptions};
 use crate::config::{Isolation, Program};
 use crate::error::Result;
 use crate::os::parallel;
@@ -13,12 +13,12 @@ use crate::os::parallel;
 /// A library that loads.
 pub(crate) struct Stocked {
     pub plugin: Arc<Plugin>,
-    pub offers: Vec<StrategyInfo>,
+    pub strategies: Vec<StrategyInfo>,
 }
 
 impl Stocked {
     /// The inner error is why the library does not load.
-    pub fn load(program: &Program, quarters: &WorkerOptions) -> Result<Result<Self, String>> {
+    pub fn load(program: &Program, worker_options: &WorkerOptions) -> Result<Result<Self, String>> {
         let plugin = match program {
             Program::File(path) if matches!(path.try_exists(), Ok(false)) => {
                 Err("there is no such file; build it first, or check the path".into())
@@ -37,9 +37,9 @@ impl Stocked {
                  and give this one to `ringside debug --plugin`"
             )));
         }
-        match plugin.offers(quarters) {
-            Ok(offers) => Ok(Ok(Self { plugin, offers })),
-            Err(AgentError::Died(death)) => Ok(Err(explain(death, quarters, &plugin))),
+        match plugin.strategies(worker_options) {
+            Ok(strategies) => Ok(Ok(Self { plugin, strategies })),
+            Err(AgentError::Died(death)) => Ok(Err(explain(death, worker_options, &plugin))),
             Err(AgentError::Host(error)) => Err(error),
         }
     }
@@ -50,9 +50,10 @@ pub(super) struct Shelf(HashMap<(Program, Isolation), Result<Stocked, String>>);
 impl Shelf {
     pub fn stock(wanted: impl Iterator<Item = (Program, WorkerOptions)>, jobs: usize) -> Result<Self> {
         let distinct: HashMap<_, _> =
-            wanted.map(|(program, quarters)| ((program, quarters.isolation), quarters)).collect();
+            wanted.map(|(program, worker_options)| ((program, worker_options.isolation), worker_options)).collect();
         let distinct: Vec<_> = distinct.into_iter().collect();
-        let loaded = parallel::map(&distinct, jobs, |((program, _), quarters)| Stocked::load(program, quarters));
+        let loaded =
+            parallel::map(&distinct, jobs, |((program, _), worker_options)| Stocked::load(program, worker_options));
         distinct.into_iter().zip(loaded).map(|((key, _), loaded)| Ok((key, loaded?))).collect::<Result<_>>().map(Self)
     }
 

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use super::shelf::Stocked;
-use super::{quarters, search};
-use crate::agents::worker::StrategyInfo;
+use super::{search, worker_options};
+use crate::agents::StrategyInfo;
 use crate::config::{Config, Isolation, Located, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::games::GAMES;
@@ -22,7 +22,8 @@ pub(crate) fn survey(
 ) -> Result<(PlayerConfig, Result<Vec<StrategyInfo>, String>)> {
     let mut player = PlayerConfig::from_argument(argument)?;
     if let (Program::BuiltIn, Some(word)) = (&player.program.value, &player.strategy) {
-        let is_built_in = offers(&Program::BuiltIn, isolation)?.iter().flatten().any(|offer| offer.name == word.value);
+        let is_built_in =
+            strategies(&Program::BuiltIn, isolation)?.iter().flatten().any(|info| info.name == word.value);
         let mut library = PlayerConfig { strategy: None, ..player.clone() };
         library.program.value = Program::Named(word.value.clone());
         if !is_built_in && search::locate(&defaults()?, &library).is_ok() {
@@ -42,31 +43,34 @@ pub(crate) fn survey(
             return Err(Error::at(path.display(), FOLDER));
         }
     }
-    let mut offers = match offers(&player.program.value, isolation)? {
-        Ok(offers) => offers,
+    let mut strategies = match strategies(&player.program.value, isolation)? {
+        Ok(strategies) => strategies,
         Err(reason) => return Ok((player, Err(reason))),
     };
     if let (Program::BuiltIn, Some(game)) = (&player.program.value, bundled_game) {
-        offers.retain(|offer| offer.game == game);
+        strategies.retain(|info| info.game == game);
     }
     if let Some(wanted) = &player.strategy {
-        let names: BTreeSet<_> = offers.iter().map(|offer| offer.name.clone()).collect();
-        offers.retain(|offer| offer.name.eq_ignore_ascii_case(&wanted.value));
-        if offers.is_empty() {
+        let names: BTreeSet<_> = strategies.iter().map(|info| info.name.clone()).collect();
+        strategies.retain(|info| info.name.eq_ignore_ascii_case(&wanted.value));
+        if strategies.is_empty() {
             let kind = if player.program.value == Program::BuiltIn { "built-in strategy" } else { "strategy in it" };
             let cure = suggestion(&wanted.value, &Vec::from_iter(names));
             return Err(wanted.error(format_args!("no {kind} is named {:?}; {cure}", wanted.value)));
         }
     }
-    Ok((player, Ok(offers)))
+    Ok((player, Ok(strategies)))
 }
 
 /// A library's strategies, of which there is at least one, or why it does not load.
-pub(crate) fn offers(program: &Program, isolation: Isolation) -> Result<Result<Vec<StrategyInfo>, String>> {
+pub(crate) fn strategies(program: &Program, isolation: Isolation) -> Result<Result<Vec<StrategyInfo>, String>> {
     let mut player = PlayerConfig::new(Located::new(program.clone(), ""));
     player.isolation = Some(isolation);
-    let offers = Stocked::load(program, &quarters(&defaults()?, &player, None))?.map(|stocked| stocked.offers);
-    Ok(offers.and_then(|offers| if offers.is_empty() { Err(super::choice::NO_STRATEGY.into()) } else { Ok(offers) }))
+    let strategies =
+        Stocked::load(program, &worker_options(&defaults()?, &player, None))?.map(|stocked| stocked.strategies);
+    Ok(strategies.and_then(
+        |strategies| if strategies.is_empty() { Err(super::choice::NO_STRATEGY.into()) } else { Ok(strategies) },
+    ))
 }
 
 /// The folder and limits that apply without a config, which are the same for every game.

@@ -5,11 +5,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::replays::Baseline;
+use super::reruns::Baseline;
 use super::{Mark, Verdict};
-use crate::agents::worker::host::AgentError;
 use crate::error::Result;
-use crate::tools::rerun::{InWorker, Mishap, Order, Rehearsal, Script};
+use crate::tools::rerun::{Order, Rerunner, Script};
 use crate::words::{counted, thousands};
 
 /// After the first.
@@ -21,20 +20,20 @@ const WEARING_GAMES: usize = 30;
 
 pub(super) fn verdict(baseline: &Baseline, repeats: bool) -> Result<Verdict> {
     let entrant = &baseline.played.entrant;
-    let worker = match InWorker::start(entrant) {
+    let worker = match Rerunner::in_worker(&baseline.played.header.config, entrant)? {
         Ok(worker) => worker,
-        Err(error) => return Ok(Mark::Fail.because(Mishap::on_loading(&error.into_death()?).to_string())),
+        Err(failure) => return Ok(Mark::Fail.because(failure.to_string())),
     };
-    let mut treadmill = Treadmill { worker, by_rote: repeats && baseline.keeps_to_scripts(), games: 0 };
-    let trend = match treadmill.trend(&baseline.scripts, baseline.span / 2)? {
+    let mut long_run = LongRun { worker, games: 0 };
+    let trend = match long_run.trend(&baseline.scripts, baseline.span / 2)? {
         Ok(trend) => trend,
         Err(verdict) => return Ok(verdict),
     };
     let Some(each) = trend.growth else {
-        let games = counted(treadmill.games, "game");
+        let games = counted(long_run.games, "game");
         return Ok(Mark::Pass.because(format!("{} after {games}, and not growing", bytes(trend.size))));
     };
-    let worn = match treadmill.trend(&baseline.scripts[..1], baseline.span)? {
+    let worn = match long_run.trend(&baseline.scripts[..1], baseline.span)? {
         Ok(trend) => trend,
         Err(verdict) => return Ok(verdict),
     };
@@ -42,7 +41,7 @@ pub(super) fn verdict(baseline: &Baseline, repeats: bool) -> Result<Verdict> {
     // later than this check can wait.
     let is_leak =
         worn.growth.is_some() && worn.stretch >= WEARING_GAMES && repeats && entrant.plugin.command().is_none();
-    let limit_mb = entrant.quarters.memory_mb;
+    let limit_mb = entrant.options.memory_mb;
     let growth = format!(
         "it grows by about {} a game, which would pass the limit of {limit_mb} MB in some {} more",
         bytes(each),
@@ -55,10 +54,9 @@ pub(super) fn verdict(baseline: &Baseline, repeats: bool) -> Result<Verdict> {
     })
 }
 
-struct Treadmill {
-    worker: InWorker,
-    /// Whether the strategy is known to make the scripts' moves.
-    by_rote: bool,
+/// One worker that plays the same games over and over.
+struct LongRun<'a> {
+    worker: Rerunner<'a>,
     games: u64,
 }
 
@@ -71,13 +69,15 @@ struct Trend {
     stretch: usize,
 }
 
-impl Treadmill {
+impl LongRun<'_> {
     /// Plays equal stretches of about `span` at most. The inner error is the verdict on a worker that failed.
     fn trend(&mut self, scripts: &[Script], span: Duration) -> Result<Result<Trend, Verdict>> {
         let (started, mut sizes, mut stretch) = (Instant::now(), Vec::new(), STRETCH_GAMES);
         for _ in 0..=STRETCHES {
             for (script, count) in scripts.iter().cycle().take(stretch).zip(1..) {
-                if let Some(failure) = self.play(script, span)? {
+                if let Some(failure) =
+                    self.worker.feed(std::slice::from_ref(script), Order::Forward, Some(span))?.failure
+                {
                     let games = counted(self.games, "game");
                     return Ok(Err(Mark::Fail.because(format!("it fails after {games} in one worker: {failure}"))));
                 }
@@ -87,22 +87,12 @@ impl Treadmill {
                     break;
                 }
             }
-            sizes.push(self.worker.footprint().writable);
+            sizes.push(self.worker.memory().map_or(0, |memory| memory.now.writable));
         }
         let size = sizes[sizes.len() - 1];
         let is_growing = sizes.is_sorted_by(|earlier, later| earlier < later);
         let growth = is_growing.then(|| (size - sizes[0]).div_ceil(STRETCHES * stretch as u64));
         Ok(Ok(Trend { size, growth, stretch }))
-    }
-
-    /// Returns what went wrong, if anything.
-    fn play(&mut self, script: &Script, span: Duration) -> Result<Option<String>> {
-        if self.by_rote {
-            let death = self.worker.recite(script).err().map(AgentError::into_death).transpose()?;
-            return Ok(death.map(|death| death.detail()));
-        }
-        let (game, deadline) = (std::slice::from_ref(script), Some(Instant::now() + span));
-        Ok(Rehearsal::of(&mut self.worker, game, Order::Forward, deadline)?.mishap.map(|mishap| mishap.to_string()))
     }
 }
 

@@ -1,16 +1,16 @@
-//! Tells an author what a tournament would: short tournaments on each game's [`Trial`]s, then replays of their games.
+//! Tells an author what a tournament would: short tournaments on each game's [`Trial`]s, then reruns of their games.
 //!
 //! A plugin never gets more freedom here than it was given, so a stranger's entry is as safe as in a tournament.
 
 mod memory;
-mod replays;
+mod reruns;
 mod subject;
 mod trial;
 mod verdict;
 
 use std::time::{Duration, Instant};
 
-use replays::{Baseline, INTERLEAVE_CURE};
+use reruns::{Baseline, INTERLEAVE_CURE};
 pub(crate) use subject::Subject;
 use trial::Played;
 pub(crate) use verdict::{Evidence, Mark, Verdict};
@@ -30,7 +30,7 @@ const LATER: [&str; 5] = ["repeat", "interleave", "memory", "sandbox", "time"];
 /// How to examine each subject.
 pub(crate) struct Examiner<'a> {
     pub seed: Seed,
-    /// About how long one subject may take. The trials get half, and each rehearsal a twelfth.
+    /// About how long one subject may take. The trials get half, and each rerun a twelfth.
     pub budget: Duration,
     /// The one check to make, besides loading.
     pub only: Option<&'a str>,
@@ -67,7 +67,7 @@ impl Examiner<'_> {
         let played = self.play_trials(subject, usual, tell)?;
         match played.first().filter(|_| LATER.iter().any(|check| self.wants(check))) {
             Some(usual) => {
-                self.replay(subject, usual, &played, seedless, tell)?;
+                self.rerun(subject, usual, &played, seedless, tell)?;
                 tell("time", time_verdict(&played))
             }
             None => Ok(()),
@@ -131,7 +131,7 @@ impl Examiner<'_> {
         Ok(all)
     }
 
-    fn replay(
+    fn rerun(
         &self,
         subject: &Subject,
         usual: &Played,
@@ -139,7 +139,7 @@ impl Examiner<'_> {
         seedless: bool,
         tell: &mut Listener,
     ) -> Result<()> {
-        let confined = usual.entrant.quarters.isolation == Isolation::Sandbox;
+        let confined = usual.entrant.options.isolation == Isolation::Sandbox;
         let baseline = if self.only == Some("time") { None } else { Baseline::of(usual, self.budget / 12)? };
         let Some(baseline) = baseline else {
             let skip = || Mark::Skip.because("this needs a game that is played out");

@@ -25,27 +25,27 @@ impl Subject {
     ) -> Result<Result<Vec<Self>, Verdict>> {
         check_confinable(&PlayerConfig::from_argument(argument)?, isolation)?;
         let isolation = isolation.unwrap_or(Isolation::Sandbox);
-        let (player, offers) = roster::survey(argument, isolation)?;
-        let offers = match offers {
-            Ok(offers) => offers,
+        let (player, strategies) = roster::survey(argument, isolation)?;
+        let strategies = match strategies {
+            Ok(strategies) => strategies,
             Err(reason) => return Ok(Err(Mark::Fail.because(reason))),
         };
-        let names: Vec<_> = offers.iter().map(|offer| offer.name.as_str()).collect();
+        let names: Vec<_> = strategies.iter().map(|info| info.name.as_str()).collect();
         if let Some(name) = name.filter(|name| !names.contains(name)) {
             return Err(player
                 .program
                 .error(format_args!("no strategy is named {name:?}; {}", suggestion(name, &names))));
         }
         let mut subjects = Vec::new();
-        for offer in offers.into_iter().filter(|offer| name.is_none_or(|name| offer.name == name)) {
-            let Some(game) = GAMES.iter().find(|game| game.name == offer.game) else {
-                let cure = suggestion(&offer.game, &GAMES.iter().map(|game| game.name).collect::<Vec<_>>());
-                let finding = format!("{:?} plays {:?}, which is no game here; {cure}", offer.name, offer.game);
+        for info in strategies.into_iter().filter(|info| name.is_none_or(|name| info.name == name)) {
+            let Some(game) = GAMES.iter().find(|game| game.name == info.game) else {
+                let cure = suggestion(&info.game, &GAMES.iter().map(|game| game.name).collect::<Vec<_>>());
+                let finding = format!("{:?} plays {:?}, which is no game here; {cure}", info.name, info.game);
                 return Ok(Err(Mark::Fail.because(finding)));
             };
             let mut config = Config::from_flags("check", game, toml::Table::new())?;
             config.limits.isolation = isolation;
-            let strategy = Some(Located::new(offer.name, &player.program.place));
+            let strategy = Some(Located::new(info.name, &player.program.place));
             config.players.push(PlayerConfig { name: strategy.clone(), strategy, ..player.clone() });
             // A wrong param is a slip on the command line, and no verdict on the plugin.
             Roster::settle(&config, Options::default())?;

@@ -4,15 +4,16 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::{Mark, Verdict};
-use crate::agents::worker::host::LoadedPlayer;
+use crate::agents::LoadedPlayer;
 use crate::analysis::sequential::StopRule;
 use crate::error::Result;
 use crate::games::{FaultKind, Seat};
+use crate::os::CancelToken;
 use crate::plan::{GameId, PlayerId};
 use crate::referee::Observer;
 use crate::results::{Fault, Header, Record, Results};
 use crate::setup::tournament::Tournament;
-use crate::tools::rerun::{Order, Rehearsal, Script};
+use crate::tools::rerun::{self, Order, Script};
 use crate::words::{counted, time};
 
 const SUBJECT: PlayerId = PlayerId(0);
@@ -43,7 +44,7 @@ impl Played {
     fn games(tournament: &Tournament, count: u64, deadline: Instant) -> Result<Self> {
         let (mut results, mut warnings) = (Results::create(None, tournament.header.clone())?, Warnings::default());
         results.stop_at(GameId(count))?;
-        tournament.play(&mut results, Some(&mut Deadline(deadline)), &mut warnings)?;
+        tournament.play(&mut results, Some(&mut Deadline(deadline)), &mut warnings, &CancelToken::default())?;
         let (games, entrant) = (results.games().collect::<Result<_>>()?, tournament.players[0].clone());
         Ok(Self { header: tournament.header.clone(), entrant, warnings: warnings.0, games })
     }
@@ -111,9 +112,10 @@ impl Played {
 
     fn fails_alone(&self, game: &Record) -> Result<bool> {
         let Some(script) = Script::of(&self.header, game, SUBJECT)? else { return Ok(false) };
-        let alone = Rehearsal::in_worker(&self.entrant, std::slice::from_ref(&script), Order::Forward, None)?;
-        let fouls = alone.takes.iter().any(|(_, answers)| script.foul(&*self.header.config.rules, answers).is_some());
-        Ok(fouls || alone.mishap.is_some())
+        let alone =
+            rerun::in_worker(&self.header.config, &self.entrant, std::slice::from_ref(&script), Order::Forward, None)?;
+        let fouls = alone.games.iter().any(|game| script.foul(&*self.header.config.rules, &game.turns).is_some());
+        Ok(fouls || alone.failure.is_some())
     }
 }
 

@@ -1,32 +1,34 @@
-//! One seat's part in a stored game: what it was told, and what it answered.
+//! One player's part in a stored game.
 
-use super::Transcript;
-use crate::agents::worker::Call;
+use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{Foul, Position, Rules, Seat};
-use crate::plan::{GameId, PlayerId};
+use crate::plan::{GameSpec, PlayerId};
+use crate::referee::LiveGame;
 use crate::results::{Header, Record};
+
+/// The side of the player whose part it is.
+pub(super) const SUBJECT: usize = 0;
+
+/// One side's turns in one game.
+pub(crate) type Transcript = Vec<Vec<u32>>;
 
 #[derive(Clone)]
 pub(crate) struct Script {
-    pub id: GameId,
+    /// The stored game's, but with the player on the first side.
+    pub spec: GameSpec,
     pub turns: Vec<Turn>,
-    size: usize,
-    seat: Seat,
-    seed: u64,
+    pub(super) opponent_turns: Transcript,
     deal: Vec<u32>,
-    /// Of every seat.
+    /// The moves of every seat.
     moves: Vec<u32>,
-    last_news: Vec<u32>,
-    finished: bool,
 }
 
 #[derive(Clone)]
 pub(crate) struct Turn {
     /// `None` for a turn that was forfeited, and so is not among the game's moves.
     pub moves: Option<Vec<u32>>,
-    news: Vec<u32>,
     /// How many of the game's moves came before it.
     after: usize,
 }
@@ -34,21 +36,23 @@ pub(crate) struct Turn {
 impl Script {
     /// The player's part, or `None` if it had no seat in this game.
     pub fn of(header: &Header, record: &Record, player: PlayerId) -> Result<Option<Self>> {
-        let spec = record.spec;
-        let Some((seat, _)) = header.plan.seating(&spec).find(|&(_, seated)| seated == player) else {
+        let Some((seat, _)) = header.plan.seating(&record.spec).find(|&(_, seated)| seated == player) else {
             return Ok(None);
         };
-        let rules = &header.config.rules;
+        let spec = GameSpec { swapped: seat != Seat(0), ..record.spec };
         let damaged = || Error::at(&header.config.origin, format_args!("game {} is damaged", spec.id.0));
         let (deal, moves) = record.play.unpack().ok_or_else(damaged)?;
-        let mut position = rules.start(spec.size, &deal).ok_or_else(damaged)?;
-        let (mut turns, mut after) = (Vec::new(), 0);
-        let asked = record.fault_of(seat).map_or(0, |fault| fault.turn as usize);
+        let mut position = header.config.rules.start(spec.size, &deal).ok_or_else(damaged)?;
+        let turns_asked = record.fault_of(seat).map_or(0, |fault| fault.turn as usize);
+        let mut turns = Vec::new();
+        let mut opponent_turns = Vec::new();
+        let mut after = 0;
         while let Some(mover) = position.mover() {
             let turn = next_turn(&*position, &moves[after..]);
-            if mover == seat && (turn.is_some() || turns.len() < asked) {
-                turns.push(Turn { moves: turn.map(Vec::from), news: position.news(seat).to_vec(), after });
-                position.told(seat);
+            if mover != seat {
+                opponent_turns.extend(turn.map(Vec::from));
+            } else if turn.is_some() || turns.len() < turns_asked {
+                turns.push(Turn { moves: turn.map(Vec::from), after });
             }
             let Some(turn) = turn else { break };
             if position.play(turn).is_err() && record.fault.is_none() {
@@ -56,67 +60,41 @@ impl Script {
             }
             after += turn.len();
         }
-        let key = rules.sizes()[spec.size].key;
-        let seed = header.config.seed.unwrap_or(Seed(0)).player(key, spec.round, seat.index());
-        // A game that was played out and then forfeited was forfeited in `end`, unless its last turn was the foul.
-        let mut script = Self {
-            id: spec.id,
-            turns,
-            size: spec.size,
-            seat,
-            seed,
-            deal,
-            moves,
-            last_news: position.news(seat).to_vec(),
-            finished: position.mover().is_none(),
-        };
-        if record.fault.is_some() {
-            let stored: Transcript = script.turns.iter().filter_map(|turn| turn.moves.clone()).collect();
-            script.finished &= script.foul(&**rules, &stored).is_none();
-        }
-        Ok(Some(script))
+        Ok(Some(Self { spec, turns, opponent_turns, deal, moves }))
     }
 
-    pub(super) fn begin(&self) -> Call<'_> {
-        Call::Begin { size: self.size, seat: self.seat, seed: self.seed }
+    pub(super) fn start(&self, config: &Config) -> Result<LiveGame> {
+        LiveGame::new(config, config.seed.unwrap_or(Seed(0)), self.spec, self.deal.clone())
     }
 
-    /// Every call of the game, for a strategy that keeps to the script.
-    pub(super) fn calls(&self) -> Vec<Call<'_>> {
-        let turns = self.turns.iter().map(|turn| Call::Play { used_ns: 0, news: &turn.news });
-        [self.begin()].into_iter().chain(turns).chain([self.end()]).collect()
+    /// Whether the last of these turns is not the stored one.
+    pub fn is_left_by(&self, turns: &Transcript) -> bool {
+        turns.last().is_some_and(|last| self.turns[turns.len() - 1].moves.as_ref() != Some(last))
     }
 
-    fn end(&self) -> Call<'_> {
-        Call::End { used_ns: 0, news: &self.last_news, finished: self.finished }
-    }
-
-    /// The call that follows these answers. Once one strays from the script, the rest of the news no longer fits.
-    pub(super) fn next(&self, answers: &Transcript) -> Call<'_> {
-        match self.turns.get(answers.len()) {
-            _ if self.is_left_by(answers) => Call::End { used_ns: 0, news: &[], finished: false },
-            Some(turn) => Call::Play { used_ns: 0, news: &turn.news },
-            None => self.end(),
-        }
-    }
-
-    /// Whether the last of these answers is not the stored one.
-    pub fn is_left_by(&self, answers: &Transcript) -> bool {
-        answers.last().is_some_and(|last| self.turns[answers.len() - 1].moves.as_ref() != Some(last))
-    }
-
-    /// What the rules hold against the last of these answers.
-    pub fn foul(&self, rules: &dyn Rules, answers: &Transcript) -> Option<Foul> {
-        let mut earlier = &self.moves[..self.turns[answers.len().checked_sub(1)?].after];
-        let mut position = rules.start(self.size, &self.deal)?;
+    /// What the rules hold against the last of these turns.
+    pub fn foul(&self, rules: &dyn Rules, turns: &Transcript) -> Option<Foul> {
+        let mut earlier = &self.moves[..self.turns[turns.len().checked_sub(1)?].after];
+        let mut position = rules.start(self.spec.size, &self.deal)?;
         while let Some(turn) = next_turn(&*position, earlier) {
             position.play(turn).ok()?;
             earlier = &earlier[turn.len()..];
         }
-        position.play(answers.last()?).err()
+        position.play(turns.last()?).err()
     }
 }
 
 fn next_turn<'a>(position: &dyn Position, moves: &'a [u32]) -> Option<&'a [u32]> {
     (!moves.is_empty()).then(|| &moves[..position.turn_length(moves)])
+}
+
+/// A turn's moves in a sentence: `17`, or `17, 3, 9`.
+pub(crate) fn spelt(turn: &[u32]) -> String {
+    const MOST: usize = 12;
+    let moves: Vec<_> = turn.iter().take(MOST).map(u32::to_string).collect();
+    match turn.len() {
+        0 => "nothing".into(),
+        1..=MOST => moves.join(", "),
+        count => format!("{} and {} more", moves.join(", "), count - MOST),
+    }
 }

@@ -1,7 +1,7 @@
 //! Which player is tuned, against whom, and in which params.
 
 use super::knob::Knob;
-use crate::agents::worker::ParamInfo;
+use crate::agents::ParamInfo;
 use crate::config::{Config, Located, PlayerConfig, Tune};
 use crate::error::Result;
 use crate::plan::PlayerId;

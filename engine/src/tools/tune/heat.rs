@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::games::Dealer;
 use crate::games::chance::Seed;
 use crate::input::Fingerprint;
+use crate::os::CancelToken;
 use crate::plan::{Plan, PlayerId};
 use crate::referee::{self, Observer, RunContext};
 use crate::results::{Header, Results};
@@ -50,16 +51,17 @@ impl Track {
         (self.opponents.len().max(1) * config.rules.sizes().len() * config.game.kind.seats()) as u64
     }
 
-    pub fn run(&self, heat: &Heat, observer: &mut dyn Observer) -> Result<Form> {
+    pub fn run(&self, heat: &Heat, observer: &mut dyn Observer, cancel: &CancelToken) -> Result<Form> {
         let (tournament, count) = (&self.tournament, heat.candidates.len());
         let sources = || std::iter::repeat_n(self.player, count).chain(self.opponents.iter().copied());
         let mut players: Vec<_> = sources().map(|id| tournament.players[id.index()].clone()).collect();
-        players.iter_mut().zip(heat.candidates).for_each(|(entrant, params)| entrant.terms.params.clone_from(params));
+        players.iter_mut().zip(heat.candidates).for_each(|(entrant, params)| entrant.setup.params.clone_from(params));
         let header = self.header(sources(), count, heat.rounds)?;
         let dealer = Window { dealer: &*tournament.dealer, deals: heat.deals.clone(), first: heat.first };
-        let context = RunContext { header: &header, seed: heat.seed, dealer: &dealer, players: &players };
+        let players = players.iter().map(|player| player as _).collect();
+        let context = RunContext { header: &header, seed: heat.seed, dealer: &dealer, players };
         let mut results = Results::create(None, header.clone())?;
-        referee::play(&context, &mut results, tournament.options.jobs, None, observer)?;
+        referee::play(&context, &mut results, tournament.options.jobs, None, observer, cancel)?;
 
         if let Some(opponent) = header.players().skip(count).find(|&id| results.cutoffs.is_disqualified(id)) {
             let name = header.name(opponent);

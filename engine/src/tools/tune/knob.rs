@@ -1,6 +1,6 @@
 //! A param's range, laid along the search's axis from 0 to 1.
 
-use crate::agents::worker::ParamInfo;
+use crate::agents::ParamInfo;
 
 /// A range this many times its starting value is searched by ratios, and not by differences.
 const WIDE: f64 = 100.0;

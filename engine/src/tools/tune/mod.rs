@@ -9,12 +9,13 @@ use budget::Budget;
 use heat::{Form, Heat, Track};
 use knob::Knob;
 
-use crate::agents::worker::host::AgentError;
+use crate::agents::AgentError;
 use crate::analysis::stats::{Estimate, Moments, Search};
 use crate::config::{Config, Format, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::GameKind;
 use crate::games::chance::Seed;
+use crate::os::CancelToken;
 use crate::referee::Observer;
 use crate::results::Header;
 use crate::setup::roster::Options;
@@ -59,14 +60,14 @@ impl Tuner {
         let player = tournament.header.find_player(&tune.player.value).map_err(|cause| tune.player.error(cause))?;
         let opponents = choice::opponents(&tournament.header, player, &tune)?;
         let entrant = &tournament.players[player.index()];
-        let offers = entrant.plugin.offers(&entrant.quarters).map_err(|error| match error {
+        let strategies = entrant.plugin.strategies(&entrant.options).map_err(|error| match error {
             AgentError::Host(error) => error,
             AgentError::Died(death) => {
                 Error::Failed(format!("{:?} no longer loads: {}", tune.player.value, death.detail()))
             }
         })?;
-        let declared = offers.get(entrant.terms.strategy).map_or(&[][..], |offer| &offer.params);
-        let start = &entrant.terms.params;
+        let declared = strategies.get(entrant.setup.strategy).map_or(&[][..], |info| &info.params);
+        let start = &entrant.setup.params;
         let knobs = choice::knobs(&tune, declared, start)?;
         let axes = knobs.iter().map(|knob| (knob.position(start[knob.index]), knob.shortest_step()));
         let search = Search::new(axes, tournament.seed.0);
@@ -105,7 +106,7 @@ impl Tuner {
     }
 
     /// Plays one more generation, and returns its median candidate's points per game unless that was disqualified.
-    pub fn step(&mut self, observer: &mut dyn Observer) -> Result<Option<Estimate>> {
+    pub fn step(&mut self, observer: &mut dyn Observer, cancel: &CancelToken) -> Result<Option<Estimate>> {
         let candidates: Vec<_> = self.search.candidates().iter().map(|position| self.params_at(position)).collect();
         // Whole numbers often make candidates alike, and those need to play only once.
         let mut distinct = Vec::new();
@@ -119,7 +120,7 @@ impl Tuner {
         let Budget { rounds, ref searched_deals, .. } = self.budget;
         let (deals, first) = (searched_deals.clone(), self.generations_played * rounds);
         let heat = Heat { candidates: &distinct, rounds, deals, first, seed: self.next_seed() };
-        let points = self.run(&heat, observer)?.points;
+        let points = self.run(&heat, observer, cancel)?.points;
         let loss = |&entry: &usize| mean(&points[entry]).unwrap_or(f64::MAX);
         self.search.learn(&entries.iter().map(loss).collect::<Vec<_>>());
         self.generations_played += 1;
@@ -127,10 +128,10 @@ impl Tuner {
         Ok(points[entries[entries.len() / 2]].iter().flatten().copied().collect::<Moments>().estimate())
     }
 
-    pub fn confirm(&mut self, observer: &mut dyn Observer) -> Result<Confirmation> {
+    pub fn confirm(&mut self, observer: &mut dyn Observer, cancel: &CancelToken) -> Result<Confirmation> {
         let (rounds, deals) = (self.budget.confirming_rounds, self.budget.fresh_deals.clone());
         let heat = Heat { candidates: &[self.start(), self.guess()], rounds, deals, first: 0, seed: self.next_seed() };
-        let Form { points, penalty, .. } = self.run(&heat, observer)?;
+        let Form { points, penalty, .. } = self.run(&heat, observer, cancel)?;
         let gains = points[0].iter().flatten().zip(points[1].iter().flatten()).map(|(before, after)| before - after);
         // The rounds on one deal share its luck, and so make one sample.
         let mut by_deal = vec![Moments::default(); self.budget.confirming_deals as usize];
@@ -145,8 +146,8 @@ impl Tuner {
     }
 
     /// Plays a heat. No results are kept to look a fault up in, so the first of the whole search is told.
-    fn run(&mut self, heat: &Heat, observer: &mut dyn Observer) -> Result<Form> {
-        let form = self.track.run(heat, observer)?;
+    fn run(&mut self, heat: &Heat, observer: &mut dyn Observer, cancel: &CancelToken) -> Result<Form> {
+        let form = self.track.run(heat, observer, cancel)?;
         if let Some(fault) = form.first_fault.as_ref().filter(|_| !self.has_forfeited) {
             self.has_forfeited = true;
             observer
@@ -156,7 +157,7 @@ impl Tuner {
     }
 
     fn start(&self) -> Vec<f64> {
-        self.track.tournament.players[self.track.player.index()].terms.params.clone()
+        self.track.tournament.players[self.track.player.index()].setup.params.clone()
     }
 
     fn guess(&self) -> Vec<f64> {

@@ -1,8 +1,7 @@
 //! The user's terminal: taken over, drawn on, listened to, and given back after an interrupt, an error or a panic.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
@@ -16,7 +15,7 @@ use crossterm::{cursor, queue};
 use super::row::Row;
 use crate::error::{Error, Result};
 use crate::games::{Ink, Point, Seat, Style};
-use crate::os::linux::signals::{self, Deferral};
+use crate::os::{self, CancelToken, signals};
 
 /// The longest that a signal waits to be noticed.
 const LOOK_EVERY: Duration = Duration::from_millis(100);
@@ -42,31 +41,31 @@ pub(crate) struct Terminal {
     /// What the screen shows, and at what size.
     shown: (Vec<Row>, Point),
     resumptions: u32,
-    _deferral: Deferral,
+    /// Keeps an interrupt from ending the program before the terminal is given back.
+    interrupt: CancelToken,
 }
 
 impl Terminal {
     /// The terminal of standard output, if it is one that can be drawn on and has keys. It is untouched until `show`.
     pub fn of_stdout() -> Option<Self> {
-        Self::of(io::stdout().as_fd())
+        Self::of(os::terminal::device_of(&io::stdout())?)
     }
 
     pub fn of_stderr() -> Option<Self> {
-        Self::of(io::stderr().as_fd())
+        Self::of(os::terminal::device_of(&io::stderr())?)
     }
 
-    fn of(stream: BorrowedFd) -> Option<Self> {
-        let has_keys = || io::stdin().is_terminal() || File::open("/dev/tty").is_ok();
-        if !stream.is_terminal() || env::var_os("TERM").is_some_and(|kind| kind == "dumb") || !has_keys() {
+    fn of(device: File) -> Option<Self> {
+        if env::var_os("TERM").is_some_and(|kind| kind == "dumb") || !os::terminal::has_keyboard() {
             return None;
         }
         Some(Self {
-            device: stream.try_clone_to_owned().ok()?.into(),
+            device,
             colours: env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
             mouse: false,
             shown: Default::default(),
             resumptions: signals::resumptions(),
-            _deferral: Deferral::new(),
+            interrupt: CancelToken::on_interrupt(),
         })
     }
 
@@ -76,8 +75,7 @@ impl Terminal {
     }
 
     pub(super) fn size(&self) -> Point {
-        let size = rustix::termios::tcgetwinsize(&self.device).ok().filter(|size| size.ws_col > 0 && size.ws_row > 0);
-        size.map_or(USUAL_SIZE, |size| Point { x: size.ws_col.into(), y: size.ws_row.into() })
+        os::terminal::size(&self.device).map_or(USUAL_SIZE, |(x, y)| Point { x, y })
     }
 
     /// Writes the rows that have changed. A job in the background shows nothing.
@@ -118,9 +116,7 @@ impl Terminal {
             thread::sleep(patience);
             Ok(None)
         };
-        if signals::interrupted() {
-            return Err(Error::Interrupted);
-        }
+        self.interrupt.check()?;
         Ok(match heard.map_err(|error| Error::Failed(format!("cannot read the keyboard: {error}")))? {
             Some(Event::Key(KeyEvent { code, modifiers, .. })) if modifiers.contains(KeyModifiers::CONTROL) => {
                 self.obey_control(code)?;
@@ -150,7 +146,7 @@ impl Terminal {
     }
 
     fn is_in_foreground(&self) -> bool {
-        rustix::termios::tcgetpgrp(&self.device).ok().is_none_or(|group| group == rustix::process::getpgrp())
+        os::terminal::is_in_foreground(&self.device)
     }
 
     fn take(&mut self) -> io::Result<()> {

@@ -4,11 +4,11 @@
 use std::ffi::{c_short, c_void};
 use std::ptr;
 
-use libloading::os::unix::Library;
+use libloading::Library;
 use ringside_sdk::dots::{Dot, Grid};
 
-use super::Callee;
-use crate::agents::worker::{Call, StrategyInfo, StrategySetup};
+use super::OpenStrategy;
+use crate::agents::{Call, StrategyInfo, StrategySetup};
 
 /// `DotLine` in dots_classic.h: the row and column of each of two dots.
 #[repr(C)]
@@ -41,7 +41,7 @@ impl Classic {
         }
     }
 
-    pub fn offer() -> StrategyInfo {
+    pub fn info() -> StrategyInfo {
         let about = "A four-function contest entry".into();
         StrategyInfo {
             name: String::new(),
@@ -53,20 +53,20 @@ impl Classic {
         }
     }
 
-    pub fn open(self, terms: &StrategySetup) -> impl Callee {
-        Entry { functions: self, terms, grid: None, lines: vec![DotLine::default(); terms.longest_turn()] }
+    pub fn open(self, setup: &StrategySetup) -> impl OpenStrategy {
+        ClassicEntry { functions: self, setup, grid: None, lines: vec![DotLine::default(); setup.longest_turn()] }
     }
 }
 
-struct Entry<'a> {
+struct ClassicEntry<'a> {
     functions: Classic,
-    terms: &'a StrategySetup,
+    setup: &'a StrategySetup,
     /// The board of the one open game.
     grid: Option<Grid>,
     lines: Vec<DotLine>,
 }
 
-impl Entry<'_> {
+impl ClassicEntry<'_> {
     fn tell(&self, grid: Grid, news: &[u32]) {
         for line in news.iter().filter_map(|&number| grid.line(number)) {
             let dots = grid.ends(line).map(|dot| [dot.row as c_short, dot.col as c_short]);
@@ -80,17 +80,17 @@ impl Entry<'_> {
 fn number(grid: Grid, DotLine(dots): DotLine) -> u32 {
     let [one, other] = dots.map(|[row, col]| Dot { row: row as usize, col: col as usize });
     grid.join(one, other).map(u32::from).unwrap_or_else(|| {
-        let [[a, b], [c, d]] = dots;
-        eprintln!("PlayDots gave ({a},{b})-({c},{d}), which are not neighbouring dots of the board");
+        let [from, to] = dots.map(|[row, col]| format!("({row},{col})"));
+        eprintln!("PlayDots gave {from}-{to}, which are not neighbouring dots of the board");
         u32::MAX
     })
 }
 
-impl Callee for Entry<'_> {
+impl OpenStrategy for ClassicEntry<'_> {
     fn call(&mut self, _slot: usize, call: Call, moves: &mut [u32]) -> i32 {
         match (call, self.grid) {
             (Call::Begin { size, seat, .. }, _) => {
-                let dots = self.terms.rules[size][1] as usize;
+                let dots = self.setup.rules[size][1] as usize;
                 self.grid = Grid::new(dots, dots);
                 // SAFETY: the header allows a null window.
                 unsafe { (self.functions.init)(dots as c_short, (seat.0 == 0).into(), ptr::null_mut()) };

@@ -6,30 +6,30 @@ use std::ptr;
 
 use ringside_sdk::abi;
 
-use super::Callee;
-use crate::agents::worker::{Call, StrategySetup};
+use super::OpenStrategy;
+use crate::agents::{Call, StrategySetup};
 
 pub(super) struct Instance<'a> {
     table: abi::Strategy,
-    terms: &'a StrategySetup,
+    setup: &'a StrategySetup,
     player: *mut c_void,
     /// For each slot, the strategy's state and the game's longest turn.
     games: Vec<(*mut c_void, usize)>,
 }
 
 impl<'a> Instance<'a> {
-    pub fn open(table: abi::Strategy, terms: &'a StrategySetup, data: Option<&'a [u8]>) -> Result<Self, String> {
+    pub fn open(table: abi::Strategy, setup: &'a StrategySetup, data: Option<&'a [u8]>) -> Result<Self, String> {
         let options = abi::Options {
             size: size_of::<abi::Options>() as u32,
-            param_count: terms.params.len() as u32,
-            params: terms.params.as_ptr(),
+            param_count: setup.params.len() as u32,
+            params: setup.params.as_ptr(),
             data: data.map_or(ptr::null(), <[u8]>::as_ptr),
             data_len: data.map_or(0, <[u8]>::len),
         };
         let mut player = ptr::null_mut();
         // SAFETY: the options are as the ABI says, and the data outlives the instance.
         match table.open.map_or(0, |open| unsafe { open(&options, &mut player) }) {
-            0.. => Ok(Self { table, terms, player, games: Vec::new() }),
+            0.. => Ok(Self { table, setup, player, games: Vec::new() }),
             result => Err(format!("its `open` returned {result}")),
         }
     }
@@ -39,20 +39,20 @@ impl<'a> Instance<'a> {
             size: size_of::<abi::Game>() as u32,
             seat,
             seed,
-            limit_ns: self.terms.clock.limit.as_nanos() as u64,
-            penalty_per_ms: self.terms.clock.penalty_percent_per_ms / 100.0,
-            rules: self.terms.rules[size].as_ptr().cast(),
+            limit_ns: self.setup.clock.limit.as_nanos() as u64,
+            penalty_per_ms: self.setup.clock.penalty_percent_per_ms / 100.0,
+            rules: self.setup.rules[size].as_ptr().cast(),
         };
         let mut state = ptr::null_mut();
         // SAFETY: the player came from `open`, and the rules outlive every game.
         let result = self.table.begin.map_or(0, |begin| unsafe { begin(self.player, &game, &mut state) });
         self.games.resize(self.games.len().max(slot + 1), (ptr::null_mut(), 0));
-        self.games[slot] = (state, self.terms.longest_turns[size]);
+        self.games[slot] = (state, self.setup.longest_turns[size]);
         result
     }
 }
 
-impl Callee for Instance<'_> {
+impl OpenStrategy for Instance<'_> {
     fn call(&mut self, slot: usize, call: Call, moves: &mut [u32]) -> i32 {
         let (status, used_ns, news) = match call {
             Call::Begin { size, seat, seed } => return self.begin(slot, size, seat.0.into(), seed),

@@ -1,20 +1,20 @@
 //! Loads a library into this process, and reads its tables of strategies.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::{CStr, c_char};
 use std::mem::{ManuallyDrop, MaybeUninit, offset_of};
 use std::path::Path;
 
 use itertools::Itertools;
-use libloading::os::unix::{self, RTLD_LOCAL, RTLD_NOW};
 use ringside_sdk::{Table, abi};
 
-use super::Callee;
+use super::OpenStrategy;
 use super::classic::Classic;
 use super::instance::Instance;
-use crate::agents::worker::setup::MAX_ITEMS;
-use crate::agents::worker::{ParamInfo, StrategyInfo, StrategySetup};
+use crate::agents::strategy::MAX_ITEMS;
+use crate::agents::{ParamInfo, StrategyInfo, StrategySetup};
 use crate::games::GAMES;
+use crate::os;
 
 /// A plugin's strategies. Its code is never unloaded, since its threads may still be running.
 pub(crate) struct Library(Kind);
@@ -35,12 +35,7 @@ impl Library {
 
     /// Runs the library's constructors, so the caller must be a worker or mean to trust it.
     pub fn load(path: &Path, binds_itself: bool) -> Result<Self, String> {
-        let flags = RTLD_NOW | RTLD_LOCAL | if binds_itself { own_names_first() } else { 0 };
-        // SAFETY: none can be promised of a stranger's code, which is why it gets a process of its own.
-        let library = unsafe { unix::Library::open(Some(path), flags) }.map_err(|error| {
-            let cause = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
-            explained(&cause.replace(&format!("{}: ", path.display()), ""))
-        })?;
+        let library = os::library::load(path, binds_itself).map_err(|complaint| explained(&complaint))?;
         let library = ManuallyDrop::new(library);
         // SAFETY: the ABI gives the symbol this type.
         match unsafe { library.get::<abi::Entry>(abi::ENTRY_NAME) } {
@@ -65,33 +60,27 @@ impl Library {
         Ok(Self(Kind::Tables(read.collect::<Result<_, _>>()?)))
     }
 
-    pub fn offers(&self) -> Vec<StrategyInfo> {
+    pub fn strategies(&self) -> Vec<StrategyInfo> {
         match &self.0 {
-            Kind::Tables(tables) => tables.iter().map(|(_, offer)| offer.clone()).collect(),
-            Kind::Classic(_) => vec![Classic::offer()],
+            Kind::Tables(tables) => tables.iter().map(|(_, info)| info.clone()).collect(),
+            Kind::Classic(_) => vec![Classic::info()],
         }
     }
 
     /// Opens a strategy. `data` must be aligned to 16 bytes.
-    pub fn open<'a>(self, terms: &'a StrategySetup, data: Option<&'a [u8]>) -> Result<Box<dyn Callee + 'a>, String> {
+    pub fn open<'a>(
+        self,
+        setup: &'a StrategySetup,
+        data: Option<&'a [u8]>,
+    ) -> Result<Box<dyn OpenStrategy + 'a>, String> {
         match self.0 {
             Kind::Tables(tables) => {
-                let (table, _) = tables.get(terms.strategy).ok_or("it no longer lists this strategy")?;
-                Ok(Box::new(Instance::open(*table, terms, data)?))
+                let (table, _) = tables.get(setup.strategy).ok_or("it no longer lists this strategy")?;
+                Ok(Box::new(Instance::open(*table, setup, data)?))
             }
-            Kind::Classic(classic) => Ok(Box::new(classic.open(terms))),
+            Kind::Classic(classic) => Ok(Box::new(classic.open(setup))),
         }
     }
-}
-
-/// The flag under which a library that defines `step` or `link` calls its own, as a program would, and not the C
-/// library's. It would also bypass a preloaded allocator or sanitizer, and so gives way to those.
-fn own_names_first() -> c_int {
-    #[cfg(target_env = "gnu")]
-    if std::env::var_os("LD_PRELOAD").is_none_or(|preloaded| preloaded.is_empty()) {
-        return libc::RTLD_DEEPBIND;
-    }
-    0
 }
 
 /// The dynamic loader's complaint, with the cure for the usual ones.
@@ -126,16 +115,16 @@ unsafe fn read_table(table: *const abi::Strategy) -> Result<(abi::Strategy, Stra
     if (size as usize) < offset_of!(abi::Strategy, end) {
         return Err(format!("a strategy's `size` is {size}; set it to sizeof(RingsideStrategy)"));
     }
-    // SAFETY: the table has `size` bytes, zeroes are valid in every field, and its strings are null or valid.
-    let (table, [name, game, about]) = unsafe {
-        let table = read_prefix(table, size as usize);
-        (table, [table.name, table.game, table.about].map(|string| text(string)))
-    };
+    // SAFETY: the table has `size` bytes, and zeroes are valid in every field.
+    let table = unsafe { read_prefix(table, size as usize) };
+    // SAFETY: its strings are null or valid.
+    let [name, game, about] = [table.name, table.game, table.about].map(|string| unsafe { text(string) });
     if name.is_empty() || game.is_empty() || table.play.is_none() {
         return Err("a strategy lacks its `name`, `game` or `play`; all three are required".into());
     }
     let count = table.param_count as usize;
-    if count > MAX_ITEMS || count > 0 && (table.params.is_null() || table.param_size < offset_of!(abi::Param, flags)) {
+    let lists_params = !table.params.is_null() && table.param_size >= offset_of!(abi::Param, flags);
+    if count > MAX_ITEMS || count > 0 && !lists_params {
         return Err(format!(
             "{name:?} declares {count} params; it needs `params` to list at most {MAX_ITEMS}, and `param_size` to be sizeof(RingsideParam)"
         ));
@@ -161,14 +150,14 @@ unsafe fn read_table(table: *const abi::Strategy) -> Result<(abi::Strategy, Stra
 /// # Safety
 /// `param` points at a param of `size` bytes, whose strings are null or valid.
 unsafe fn read_param(param: *const abi::Param, size: usize) -> ParamInfo {
-    // SAFETY: the caller's promise; zeroes are valid in every field.
-    let (param, [name, about]) = unsafe {
-        let param = read_prefix(param, size);
-        (param, [param.name, param.about].map(|string| text(string)))
-    };
+    // SAFETY: the caller promises the size, and zeroes are valid in every field.
+    let param = unsafe { read_prefix(param, size) };
+    // SAFETY: the caller promises the strings.
+    let [name, about] = [param.name, param.about].map(|string| unsafe { text(string) });
     // JSON has no infinity.
-    let [min, max] = [param.min, param.max].map(|bound| bound.clamp(f64::MIN, f64::MAX));
-    ParamInfo { name, about, default: param.value, min, max, integer: param.flags & abi::PARAM_INTEGER != 0 }
+    let finite = |bound: f64| bound.clamp(f64::MIN, f64::MAX);
+    let integer = param.flags & abi::PARAM_INTEGER != 0;
+    ParamInfo { name, about, default: param.value, min: finite(param.min), max: finite(param.max), integer }
 }
 
 /// Copies a struct of which the plugin knows only the first `size` bytes. The rest are zero.

@@ -4,116 +4,86 @@ mod classic;
 mod command;
 mod instance;
 mod library;
+mod link;
 mod session;
 mod stopwatch;
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::mem::ManuallyDrop;
-use std::os::fd::{AsRawFd, RawFd};
 
 pub(crate) use library::Library;
-use rustix::process::{Pid, Signal};
+use link::Link;
 pub(super) use session::MAX_BATCH_NS;
 pub(super) use stopwatch::LONG_CALL_NS;
 
-use super::setup::{Hello, Loaded, Setup};
-use super::wire::{self, Call, Inbox, Outbox};
+use super::messages::{Failure, Hello, LibrarySetup, Loaded, WorkerProgram, WorkerSetup};
+use crate::agents::request::Call;
+use crate::agents::wire::{self, Outbox};
 use crate::config::Isolation;
-use crate::os::linux::last_words::LastWords;
-use crate::os::linux::{sandbox, startup};
+use crate::os::process::ProcessId;
+use crate::os::{CrashMessages, Os, System, worker_process};
 
-/// An opened strategy.
-pub(crate) trait Callee {
+/// A strategy of a library in this process, after its `open`.
+pub(crate) trait OpenStrategy {
     /// Makes one call for the game in `slot`, and returns its result. `moves` has room for the longest turn.
     fn call(&mut self, slot: usize, call: Call, moves: &mut [u32]) -> i32;
 }
 
-/// The two pipes to the host.
-struct Link {
-    requests: File,
-    replies: File,
-    inbox: Inbox,
-    sent: u32,
-}
-
-impl Link {
-    /// Waits for a whole frame. False when the host has hung up.
-    fn receive(&mut self) -> io::Result<bool> {
-        while self.inbox.peek(usize::MAX)?.is_none() {
-            match self.inbox.read_from(&self.requests) {
-                Ok(0) => return Ok(false),
-                Err(error) if error.kind() != io::ErrorKind::Interrupted => return Err(error),
-                _ => {}
-            }
-        }
-        Ok(true)
-    }
-
-    fn send(&mut self, outbox: &mut Outbox) -> io::Result<()> {
-        self.sent = wire::next_serial(self.sent);
-        self.send_as(self.sent, outbox)
-    }
-
-    fn send_as(&mut self, serial: u32, outbox: &mut Outbox) -> io::Result<()> {
-        self.replies.write_all(outbox.seal(serial))
-    }
-
-    fn descriptors(&self) -> [RawFd; 2] {
-        [self.requests.as_raw_fd(), self.replies.as_raw_fd()]
-    }
-}
-
-impl From<wire::Garbled> for io::Error {
-    fn from(_: wire::Garbled) -> Self {
-        io::Error::other("the host's request is garbled")
+/// The moves that a call has written, given its result. There are none if it claims more than there was room for.
+#[inline]
+pub(in crate::agents) fn written<'a>(call: Call, result: i32, moves: &'a [u32]) -> &'a [u32] {
+    match call {
+        Call::Play { .. } => moves.get(..result as usize).unwrap_or_default(),
+        _ => &[],
     }
 }
 
 /// The whole life of a worker process.
-pub(crate) fn serve(parent: Pid) -> io::Result<()> {
-    startup::tie_to(parent, Signal::KILL)?;
-    startup::leave_interrupts_to_host();
-    let (requests, replies) = startup::take_pipes()?;
+pub(super) fn serve(parent: ProcessId) -> io::Result<()> {
+    Os::end_with(parent)?;
+    worker_process::leave_interrupts_to_host();
     // The pipes stay open until the exit, since the host kills a worker that closes them, and a plugin may have exit
     // handlers to run.
-    let mut link = ManuallyDrop::new(Link { requests, replies, inbox: Inbox::default(), sent: 0 });
+    let mut link = ManuallyDrop::new(Link::open()?);
     if !link.receive()? {
         return Ok(());
     }
-    let setup: Setup = wire::json(link.inbox.payload())?;
+    let setup: WorkerSetup = wire::json(link.inbox.payload())?;
     link.inbox.advance();
-    if let Some(command) = &setup.command {
-        return command::serve(&mut link, &setup, command);
+    match &setup.program {
+        WorkerProgram::Command(command) => command::serve(&mut link, &setup, command),
+        WorkerProgram::Library(library) => serve_library(&mut link, &setup, library),
     }
+}
 
-    let data = setup.data.map(startup::map_snapshot).transpose()?;
-    let pipes = link.descriptors();
-    startup::close_all_but(&[0, 1, 2].into_iter().chain(pipes).chain(setup.library).collect::<Vec<_>>())?;
-    let words = |serial| Outbox::default().seal(serial).to_vec();
-    LastWords {
-        descriptor: pipes[1],
-        out_of_memory: words(wire::OUT_OF_MEMORY),
-        stack_overflow: words(wire::STACK_OVERFLOW),
-    }
-    .prepare();
-    startup::limit_resources(setup.memory_bytes)?;
+fn serve_library(link: &mut Link, setup: &WorkerSetup, library: &LibrarySetup) -> io::Result<()> {
+    let data = setup.data.map(worker_process::map_snapshot).transpose()?;
+    // The user's shell may have left a descriptor open on the boards file.
+    Os::close_all_but(&link.descriptors_with(library.snapshot))?;
+    let frame = |failure: Failure| io::Result::Ok(Outbox::json(&failure)?.seal(wire::FAILURE).to_vec());
+    Os::report_crashes(CrashMessages {
+        descriptor: link.reply_descriptor(),
+        out_of_memory: frame(Failure::OutOfMemory)?,
+        stack_overflow: frame(Failure::StackOverflow)?,
+    });
+    worker_process::limit_resources(setup.memory_bytes)?;
     let missing_protections = match setup.isolation {
-        Isolation::Sandbox => sandbox::confine(&setup.dependencies),
+        Isolation::Sandbox => Os::confine(&library.dependencies),
         Isolation::Process => Vec::new(),
     };
-    link.send(&mut Outbox::json(&Hello { pid: std::process::id() as i32, missing_protections })?)?;
+    link.send_json(&Hello { pid: std::process::id(), missing_protections })?;
 
     // From here on, the plugin's code may have run.
-    let library = setup.library.map_or_else(Library::built_in, |file| {
-        Library::load(format!("/proc/self/fd/{file}").as_ref(), setup.binds_itself)
-    });
-    let Some(terms) = &setup.terms else {
-        let loaded: Loaded = library.map(|library| library.offers());
-        return link.send(&mut Outbox::json(&loaded)?);
+    let loaded = match library.snapshot {
+        Some(snapshot) => Library::load(&Os::descriptor_path(snapshot), library.binds_itself),
+        None => Library::built_in(),
     };
-    match library.and_then(|library| library.open(terms, data.as_deref())) {
-        Ok(mut callee) => session::run(&mut link, terms, &mut *callee, stopwatch::OwnClocks),
-        Err(cause) => link.send(&mut Outbox::json(&Loaded::Err(cause))?),
+    let Some(strategy) = &setup.strategy else {
+        let listed: Loaded = loaded.map(|library| library.strategies());
+        return link.send_json(&listed);
+    };
+    match loaded.and_then(|library| library.open(strategy, data.as_deref())) {
+        Ok(mut opened) => session::run(link, strategy, &mut *opened, stopwatch::OwnClocks),
+        Err(cause) => link.send_json(&Loaded::Err(cause)),
     }
 }

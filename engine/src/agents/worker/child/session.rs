@@ -2,11 +2,13 @@
 
 use std::io;
 
+use super::link::Link;
 use super::stopwatch::{Clocks, Stopwatch};
-use super::{Callee, Link};
-use crate::agents::worker::setup::{Loaded, StrategySetup};
-use crate::agents::worker::wire::{Call, Entry, Outbox};
-use crate::os::linux::{last_words, startup};
+use super::{OpenStrategy, written};
+use crate::agents::wire::{Entry, Outbox};
+use crate::agents::worker::messages::Loaded;
+use crate::agents::{Call, StrategySetup};
+use crate::os::{Os, System, worker_process};
 
 /// A reply goes out after this long, even if calls are left; the host sends those again. So a worker that stays silent
 /// is stuck in one call, however many it was given.
@@ -15,30 +17,30 @@ pub(in crate::agents::worker) const MAX_BATCH_NS: u64 = 20_000_000;
 /// Tells the host that the player is ready, and serves until the host hangs up.
 pub(super) fn run(
     link: &mut Link,
-    terms: &StrategySetup,
-    callee: &mut dyn Callee,
+    setup: &StrategySetup,
+    strategy: &mut dyn OpenStrategy,
     clocks: impl Clocks,
 ) -> io::Result<()> {
-    let mut moves = vec![0; terms.longest_turn()];
-    let mut stopwatch = Stopwatch::new(clocks, terms.clock.kind);
+    let mut moves = vec![0; setup.longest_turn()];
+    let mut stopwatch = Stopwatch::new(clocks, setup.clock.kind);
     let mut reply = Outbox::json(&Loaded::Ok(Vec::new()))?;
     link.send(&mut reply)?;
     while link.receive()? {
-        let (mut calls, mut starved) = (link.inbox.payload(), false);
+        let mut calls = link.inbox.payload();
+        let mut lacked_memory = false;
         reply.clear();
-        last_words::forget_failures();
+        Os::forget_failed_allocation();
         stopwatch.start();
         while !calls.is_empty() && stopwatch.elapsed() < MAX_BATCH_NS {
             let (slot, call) = Call::decode(Entry::take(&mut calls)?)?;
-            let result = callee.call(slot, call, &mut moves);
+            let result = strategy.call(slot, call, &mut moves);
             let value = stopwatch.lap();
-            starved |= result < 0 && last_words::allocation_failed();
-            let written = if matches!(call, Call::Play { .. }) { moves.get(..result as usize) } else { None };
-            reply.push(Entry { head: result as u32, value, words: written.unwrap_or_default() });
+            lacked_memory |= result < 0 && Os::allocation_failed();
+            reply.push(Entry { head: result as u32, value, words: written(call, result, &moves) });
         }
-        reply.push(Entry { head: starved.into(), value: stopwatch.other_threads(), words: &[] });
+        reply.push(Entry { head: lacked_memory.into(), value: stopwatch.other_threads(), words: &[] });
         link.inbox.advance();
-        startup::flush_output();
+        worker_process::flush_output();
         link.send(&mut reply)?;
     }
     Ok(())

@@ -1,12 +1,12 @@
 //! Times each call of a batch for the price of one cheap clock reading.
 //!
 //! Calls are timed back to back on the wall clock. A call that lost its core cannot be short, so only after a long
-//! one is the dear CPU clock read, and the time spent off the core taken off that call.
+//! one is the costly CPU clock read, and the time spent off the core taken off that call.
 
 use crate::config::ClockKind;
-use crate::os::linux::clocks::KernelClock;
+use crate::os::clocks;
 
-/// Less than it takes to leave a core to another task and get it back.
+/// A call shorter than this cannot have left its core to another task and got it back.
 pub(in crate::agents::worker) const LONG_CALL_NS: u64 = 12_000;
 
 /// Readings in nanoseconds.
@@ -23,15 +23,15 @@ pub(super) struct OwnClocks;
 impl Clocks for OwnClocks {
     #[inline]
     fn wall(&self) -> u64 {
-        KernelClock::WALL.read()
+        clocks::wall_ns()
     }
 
     fn thread(&self) -> u64 {
-        KernelClock::THIS_THREAD.read()
+        clocks::thread_cpu_ns()
     }
 
     fn process(&self) -> u64 {
-        KernelClock::THIS_PROCESS.read()
+        clocks::process_cpu_ns()
     }
 }
 
@@ -75,7 +75,8 @@ impl<C: Clocks> Stopwatch<C> {
         if passed < LONG_CALL_NS || self.kind == ClockKind::Wall {
             return passed;
         }
-        let (short_calls, cpu_before) = (began.saturating_sub(self.synced), self.cpu_when_synced);
+        let short_calls = began.saturating_sub(self.synced);
+        let cpu_before = self.cpu_when_synced;
         self.sync();
         self.cpu_when_synced.saturating_sub(cpu_before).saturating_sub(short_calls).min(passed)
     }

@@ -8,15 +8,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::elf::{self, Needs};
-use super::process::Process;
-use super::{AgentError, WorkerOptions};
-use crate::agents::worker::StrategyInfo;
 use crate::config::CommandLine;
 use crate::error::{Error, Result, why_unreadable};
 use crate::input::Snapshot;
 use crate::input::{Fingerprint, paths};
-
-const SEARCH_PATH: &str = "LD_LIBRARY_PATH";
+use crate::os::library::SEARCH_PATH;
+use crate::os::{Os, System};
 
 pub(crate) struct Plugin {
     /// `None` for the built-in strategies and for a command.
@@ -102,16 +99,10 @@ impl Plugin {
             return Ok(known.clone());
         }
         let failed = |error| Error::Failed(format!("cannot read the engine's own executable: {error}"));
-        let engine = File::open("/proc/self/exe").and_then(|file| Fingerprint::of(file, Fingerprint::ENGINE.as_ref()));
+        let engine =
+            File::open(Os::own_executable()).and_then(|file| Fingerprint::of(file, Fingerprint::ENGINE.as_ref()));
         let engine = engine.map_err(failed)?;
         Ok(ENGINE.get_or_init(|| engine).clone())
-    }
-
-    /// Has a worker load the library and list its strategies.
-    pub fn offers(&self, quarters: &WorkerOptions) -> Result<Vec<StrategyInfo>, AgentError> {
-        let (_, mut offers) = Process::load(self, quarters, None, None)?;
-        offers.iter_mut().filter(|offer| offer.classic).for_each(|offer| offer.name = self.short_name());
-        Ok(offers)
     }
 
     /// The variable that tells the worker's loader where to look. With `own_folders` it includes those that the library

@@ -1,137 +1,153 @@
 //! A worker's process: started, waited for under a watchdog, and always reaped.
 
 use std::io::{self, Write};
-use std::os::fd::{AsFd, OwnedFd};
-use std::process::{Child, ChildStdin, ChildStdout, ExitStatus};
+use std::process::{Child, ChildStdin, ChildStdout};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open, pidfd_send_signal};
-
+use super::options::WorkerOptions;
 use super::output::Output;
-use super::watchdog::{Look, Watchdog};
-use super::{AgentError, Death, Plugin, WorkerOptions, roles};
-use crate::agents::worker::setup::{Hello, Loaded, Setup};
-use crate::agents::worker::wire::{self, Garbled, Inbox, Outbox};
-use crate::agents::worker::{StrategyInfo, StrategySetup};
+use super::plugin::Plugin;
+use super::watchdog::{Observation, Watchdog};
+use super::{cause_of_death, roles};
+use crate::agents::death::{AgentError, Death};
+use crate::agents::strategy::{StrategyInfo, StrategySetup};
+use crate::agents::wire::{self, Garbled, Inbox, Outbox};
+use crate::agents::worker::messages::{Hello, LibrarySetup, Loaded, WorkerProgram, WorkerSetup};
 use crate::config::Isolation;
 use crate::error::Error;
 use crate::games::FaultKind;
 use crate::input::Snapshot;
-use crate::os::linux::clocks::KernelClock;
-use crate::os::linux::procfs::{self, Activity};
-use crate::os::linux::{keeper, signals};
+use crate::os::files::Inheritable;
+use crate::os::process::{Exit, ProcessId};
+use crate::os::{Activity, CancelToken, Monitor, Os, ProcessMonitor, System, pipes, signals};
 
-/// Three pipes and a handle on the process.
+/// A worker takes three pipes and a handle on its process.
 pub(crate) const DESCRIPTORS_PER_WORKER: u64 = 4;
 const MAX_JSON_WORDS: usize = 1 << 20;
-const MAX_BREACH_WORDS: usize = 1024;
+const MAX_FAILURE_WORDS: usize = 1024;
 const MAX_THREADS: u64 = 1024;
-const WEIGH_EVERY: Duration = Duration::from_millis(50);
+const CHECK_FOOTPRINT_EVERY: Duration = Duration::from_millis(50);
 /// How long `close` may take.
-const PARTING: Duration = Duration::from_millis(200);
+const CLOSING_LIMIT: Duration = Duration::from_millis(200);
 
 pub(super) struct Process {
     /// The worker, or its keeper.
     child: Child,
-    quarters: WorkerOptions,
-    pub is_command: bool,
-    /// The process whose time and memory are the player's.
-    pid: Pid,
-    /// Signals go through this, so that they cannot reach a stranger that has been given the same number.
-    handle: Option<OwnedFd>,
-    cpu: Option<KernelClock>,
+    pub options: WorkerOptions,
+    /// Watches the process whose time and memory are the player's.
+    pub monitor: ProcessMonitor,
+    pub output: Output,
+    pub missing_protections: Vec<String>,
+    /// What to tell the author if the player runs out of time while it is blocked.
+    advice_if_blocked: &'static str,
+    cancel: CancelToken,
     requests: Option<ChildStdin>,
     replies: ChildStdout,
-    output: Output,
     inbox: Inbox,
-    received: u32,
-    weighed: Instant,
-    pub missing_protections: Vec<String>,
+    /// The serial number of the reply that is awaited.
+    serial: u32,
+    footprint_checked: Instant,
+}
+
+impl Plugin {
+    /// Has a worker load the plugin and list its strategies.
+    pub fn strategies(&self, options: &WorkerOptions) -> Result<Vec<StrategyInfo>, AgentError> {
+        let (_, mut strategies) = Process::load(self, options, None, None, &CancelToken::default())?;
+        for entry in strategies.iter_mut().filter(|strategy| strategy.classic) {
+            entry.name = self.short_name();
+        }
+        Ok(strategies)
+    }
 }
 
 impl Process {
-    /// Starts a worker and has it load the plugin: to open a strategy if there are terms, else to list them all.
+    /// Starts a worker and has it load the plugin: to open a strategy if one is given, and otherwise to list them all.
     pub fn load(
         plugin: &Plugin,
-        quarters: &WorkerOptions,
+        options: &WorkerOptions,
         data: Option<&Snapshot>,
-        terms: Option<&StrategySetup>,
+        strategy: Option<&StrategySetup>,
+        cancel: &CancelToken,
     ) -> Result<(Self, Vec<StrategyInfo>), AgentError> {
-        quarters.admit(plugin.static_bytes())?;
+        options.check_size(plugin.static_bytes())?;
         let failed = |cause: String| Error::Failed(format!("cannot start a worker: {cause}"));
         let (mut process, mut setup) =
-            Self::spawn(plugin, quarters, data, terms).map_err(|error| failed(error.to_string()))?;
+            Self::spawn(plugin, options, data, strategy, cancel).map_err(|error| failed(error.to_string()))?;
         // No plugin has run yet, so none is to blame.
         let hello: Hello = process.ask_json(Some(&mut setup)).map_err(|error| match error {
             AgentError::Died(death) => failed(death.detail()),
             AgentError::Host(error) => error,
         })?;
-        process.pid = Pid::from_raw(hello.pid).unwrap_or(process.pid);
-        process.handle = pidfd_open(process.pid, PidfdFlags::empty()).ok();
-        process.cpu = KernelClock::of_process(process.pid);
+        if let Some(player) = ProcessId::new(hello.pid) {
+            process.monitor = ProcessMonitor::new(player);
+        }
         process.missing_protections = hello.missing_protections;
         match process.ask_json::<Loaded>(None)? {
-            Ok(offers) => Ok((process, offers)),
+            Ok(strategies) => Ok((process, strategies)),
             Err(cause) => Err(process.kill(Death::new(FaultKind::Error, cause))),
         }
     }
 
+    /// Returns the process, and the first message to send it.
     fn spawn(
         plugin: &Plugin,
-        quarters: &WorkerOptions,
+        options: &WorkerOptions,
         data: Option<&Snapshot>,
-        terms: Option<&StrategySetup>,
+        strategy: Option<&StrategySetup>,
+        cancel: &CancelToken,
     ) -> io::Result<(Self, Outbox)> {
-        let is_command = plugin.command().is_some();
-        let isolation = if is_command { Isolation::Process } else { quarters.isolation };
-        let quarters = WorkerOptions { isolation, ..quarters.clone() };
         let library = plugin.snapshot.as_ref().map(Snapshot::inheritable).transpose()?;
         let data = data.map(Snapshot::inheritable).transpose()?;
-        let setup = Outbox::json(&Setup {
-            isolation: quarters.isolation,
-            memory_bytes: quarters.memory_bytes(),
-            library: library.as_ref().map(crate::os::files::Inheritable::descriptor),
-            binds_itself: plugin.can_bind_itself(),
-            command: plugin.command().cloned(),
-            dependencies: plugin.dependencies.iter().map(Into::into).collect(),
-            data: data.as_ref().map(crate::os::files::Inheritable::descriptor),
-            terms: terms.cloned(),
-        })?;
-        let mut child = roles::command(plugin, quarters.isolation)?.spawn()?;
-        let (Some(requests), Some(replies), Some(output)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
-            unreachable!("a worker's command asks for all three pipes");
+        let program = match plugin.command() {
+            Some(command) => WorkerProgram::Command(command.clone()),
+            None => WorkerProgram::Library(LibrarySetup {
+                snapshot: library.as_ref().map(Inheritable::descriptor),
+                binds_itself: plugin.can_bind_itself(),
+                dependencies: plugin.dependencies.iter().map(Into::into).collect(),
+            }),
         };
-        for pipe in [requests.as_fd(), replies.as_fd(), output.as_fd()] {
-            rustix::io::ioctl_fionbio(pipe, true)?;
-        }
+        let advice_if_blocked = match program {
+            WorkerProgram::Command(_) => "; a command must flush standard output after each answer",
+            WorkerProgram::Library(_) => "",
+        };
+        let setup = Outbox::json(&WorkerSetup {
+            isolation: options.isolation,
+            memory_bytes: options.memory_bytes(),
+            program,
+            data: data.as_ref().map(Inheritable::descriptor),
+            strategy: strategy.cloned(),
+        })?;
+        let mut child = roles::command(plugin, options.isolation)?.spawn()?;
+        let requests = child.stdin.take().expect("a worker's input is piped");
+        let replies = child.stdout.take().expect("a worker's output is piped");
+        let output = child.stderr.take().expect("a worker's errors are piped");
+        pipes::set_nonblocking(&requests)?;
+        pipes::set_nonblocking(&replies)?;
+        pipes::set_nonblocking(&output)?;
         let process = Self {
-            pid: Pid::from_child(&child),
+            monitor: ProcessMonitor::new(ProcessId::of(&child)),
             child,
-            handle: None,
-            cpu: None,
+            options: options.clone(),
+            output: Output::new(output, options.echo_as.clone()),
+            missing_protections: Vec::new(),
+            advice_if_blocked,
+            cancel: cancel.clone(),
             requests: Some(requests),
             replies,
-            output: Output::new(output, quarters.echo_as.clone()),
             inbox: Inbox::default(),
-            quarters,
-            is_command,
-            received: 0,
-            weighed: Instant::now(),
-            missing_protections: Vec::new(),
+            serial: 0,
+            footprint_checked: Instant::now(),
         };
         Ok((process, setup))
     }
 
     fn ask_json<T: serde::de::DeserializeOwned>(&mut self, request: Option<&mut Outbox>) -> Result<T, AgentError> {
         self.wait(request.map_or(&[], |outbox| outbox.seal(0)), Watchdog::for_loading(), 0, MAX_JSON_WORDS)?;
-        self.take(wire::json)
+        self.read_reply(wire::json)
     }
 
-    /// Sends a request and waits for a whole reply, which [`Process::take`] then reads. The watchdog is shown the CPU
-    /// time past `cpu_before_ns`.
+    /// Sends a request and waits for a whole reply, which [`Process::read_reply`] then reads. The watchdog is shown
+    /// the CPU time past `cpu_before_ns`.
     pub fn ask(
         &mut self,
         request: &mut Outbox,
@@ -142,10 +158,10 @@ impl Process {
         self.wait(request.seal(0), watchdog, cpu_before_ns, max_words)
     }
 
-    pub fn take<T>(&mut self, read: impl FnOnce(&[u32]) -> Result<T, Garbled>) -> Result<T, AgentError> {
+    pub fn read_reply<T>(&mut self, read: impl FnOnce(&[u32]) -> Result<T, Garbled>) -> Result<T, AgentError> {
         let read = read(self.inbox.payload());
         self.inbox.advance();
-        read.map_err(|Garbled| self.kill(garbled()))
+        read.map_err(|Garbled| self.kill(cause_of_death::garbled()))
     }
 
     fn wait(
@@ -155,44 +171,44 @@ impl Process {
         cpu_before_ns: u64,
         max_words: usize,
     ) -> Result<(), AgentError> {
-        self.received = wire::next_serial(self.received);
+        self.serial = wire::next_serial(self.serial);
         self.output.start_request();
-        let (mut looked, mut resumptions) = (Instant::now(), signals::resumptions());
+        let mut observed = Instant::now();
+        let mut resumptions = signals::resumptions();
         while !self.has_reply(max_words).map_err(|death| self.kill(death))? {
             let now = Instant::now();
-            if signals::interrupted() {
+            if self.cancel.is_cancelled() {
                 self.end();
                 return Err(Error::Interrupted.into());
             }
-            if now - looked >= watchdog.interval() {
-                let stopped = std::mem::replace(&mut resumptions, signals::resumptions()) != resumptions;
-                let passed = if stopped { Duration::ZERO } else { now - looked };
-                self.look(&mut watchdog, passed, cpu_before_ns).map_err(|death| self.kill(death))?;
-                looked = now;
+            if now - observed >= watchdog.interval() {
+                let was_stopped = std::mem::replace(&mut resumptions, signals::resumptions()) != resumptions;
+                let passed = if was_stopped { Duration::ZERO } else { now - observed };
+                self.check_time(&mut watchdog, passed, cpu_before_ns).map_err(|death| self.kill(death))?;
+                observed = now;
             }
-            if now - self.weighed >= WEIGH_EVERY {
-                self.weighed = now;
-                self.weigh().map_err(|death| self.kill(death))?;
+            if now - self.footprint_checked >= CHECK_FOOTPRINT_EVERY {
+                self.footprint_checked = now;
+                self.check_footprint().map_err(|death| self.kill(death))?;
             }
-            if !self.transfer(&mut unsent, watchdog.interval().saturating_sub(now - looked)) {
-                let (status, output) = (self.end(), self.output.of_request());
-                return Err(self.kill(Death::of_exit(status, &output)));
+            if !self.transfer(&mut unsent, watchdog.interval().saturating_sub(now - observed)) {
+                let exit = self.end();
+                let output = self.output.of_request();
+                return Err(self.kill(cause_of_death::of_exit(exit, &output)));
             }
         }
         Ok(())
     }
 
     fn has_reply(&mut self, max_words: usize) -> Result<bool, Death> {
-        match self.inbox.peek(if self.is_command { max_words.max(MAX_BREACH_WORDS) } else { max_words }) {
+        match self.inbox.peek(max_words.max(MAX_FAILURE_WORDS)) {
             Ok(None) => Ok(false),
-            Ok(Some(serial)) if serial == self.received => Ok(true),
-            Ok(Some(wire::OUT_OF_MEMORY)) => Err(Death::out_of_memory(self.quarters.memory_mb)),
-            Ok(Some(wire::STACK_OVERFLOW)) => Err(Death::new(FaultKind::Crash, "it died of SIGSEGV, a stack overflow")),
-            Ok(Some(wire::BREACH)) if self.is_command => {
-                let breach = wire::json(self.inbox.payload()).map_err(|Garbled| garbled())?;
-                Err(Death::of_breach(breach, &self.output.of_request(), self.quarters.memory_mb))
+            Ok(Some(serial)) if serial == self.serial => Ok(true),
+            Ok(Some(wire::FAILURE)) => {
+                let failure = wire::json(self.inbox.payload()).map_err(|Garbled| cause_of_death::garbled())?;
+                Err(cause_of_death::of_failure(failure, &self.output.of_request(), self.options.memory_mb))
             }
-            _ => Err(garbled()),
+            _ => Err(cause_of_death::garbled()),
         }
     }
 
@@ -205,106 +221,64 @@ impl Process {
                 Err(_) => {}
             }
         }
-        // A pipe that needs no watching is stood in for by the replies.
-        let replies = || PollFd::new(&self.replies, PollFlags::IN);
-        let output = self.output.pipe.as_ref().map_or_else(replies, |pipe| PollFd::new(pipe, PollFlags::IN));
-        let room = self.requests.as_ref().filter(|_| !unsent.is_empty());
-        let mut pipes = [replies(), output, room.map_or_else(replies, |pipe| PollFd::new(pipe, PollFlags::OUT))];
-        let _ = poll(&mut pipes[..2 + usize::from(room.is_some())], Timespec::try_from(timeout).ok().as_ref());
-        let [replied, printed, _] = pipes.map(|pipe| !pipe.revents().is_empty());
-        if printed {
+        let requests = self.requests.as_ref().filter(|_| !unsent.is_empty());
+        let readable = pipes::wait(&self.replies, self.output.pipe.as_ref(), requests, timeout);
+        if readable.stderr {
             self.output.drain();
         }
-        !replied || !matches!(self.inbox.read_from(&mut self.replies), Ok(0))
+        !readable.stdout || !matches!(self.inbox.read_from(&mut self.replies), Ok(0))
     }
 
-    fn look(&self, watchdog: &mut Watchdog, passed: Duration, cpu_before_ns: u64) -> Result<(), Death> {
-        let activity = procfs::activity(self.pid);
+    fn check_time(&self, watchdog: &mut Watchdog, passed: Duration, cpu_before_ns: u64) -> Result<(), Death> {
+        let activity = self.monitor.activity();
         if activity == Activity::Stopped {
-            self.set_stopped(false);
+            self.monitor.set_stopped(false);
         }
-        let cpu = Duration::from_nanos(self.cpu_ns().saturating_sub(cpu_before_ns));
-        let verdict = watchdog.check(Look { passed, cpu, activity });
-        let waits = self.is_command && activity == Activity::Blocked;
-        let cure = if waits { "; a command must flush standard output after each answer" } else { "" };
-        verdict.map_err(|late| Death { charged: late.charged, ..Death::new(FaultKind::Timeout, late.cause + cure) })
+        let cpu = Duration::from_nanos(self.monitor.cpu_ns().saturating_sub(cpu_before_ns));
+        let Err(overdue) = watchdog.check(Observation { passed, cpu, activity }) else { return Ok(()) };
+        let advice = if activity == Activity::Blocked { self.advice_if_blocked } else { "" };
+        Err(Death { charged: overdue.charged, ..Death::new(FaultKind::Timeout, overdue.cause + advice) })
     }
 
     /// The kernel's own limit misses pages that were written and then made read-only, and threads' kernel memory.
-    fn weigh(&self) -> Result<(), Death> {
-        let footprint = procfs::footprint(self.pid);
+    fn check_footprint(&self) -> Result<(), Death> {
+        let footprint = self.monitor.footprint();
         if footprint.threads > MAX_THREADS {
             return Err(Death::new(FaultKind::Memory, format!("it ran more than the limit of {MAX_THREADS} threads")));
         }
-        if footprint.resident > self.memory_bytes() {
-            Err(Death::out_of_memory(self.quarters.memory_mb))
-        } else {
-            Ok(())
+        if footprint.resident > self.options.memory_bytes() {
+            return Err(Death::out_of_memory(self.options.memory_mb));
         }
+        Ok(())
     }
 
     /// Ends the worker. Whatever seems to go wrong after an interrupt is nobody's fault.
-    fn kill(&mut self, death: Death) -> AgentError {
+    pub fn kill(&mut self, death: Death) -> AgentError {
         self.end();
-        if signals::interrupted() {
-            Error::Interrupted.into()
-        } else {
-            AgentError::Died(Death { output: self.output.last_lines(), ..death })
+        match self.cancel.check() {
+            Ok(()) => AgentError::Died(Death { output: self.output.last_lines(), ..death }),
+            Err(interrupted) => interrupted.into(),
         }
     }
 
     /// A process that is already exiting keeps the status that it chose.
-    fn end(&mut self) -> Option<ExitStatus> {
+    fn end(&mut self) -> Exit {
         if let Ok(None) = self.child.try_wait() {
-            let signals: &[_] = match self.quarters.isolation {
-                Isolation::Sandbox => &[Signal::KILL],
-                Isolation::Process => &[keeper::DISMISS, Signal::CONT],
-            };
-            signals.iter().for_each(|&signal| _ = kill_process(Pid::from_child(&self.child), signal));
+            match self.options.isolation {
+                Isolation::Sandbox => _ = self.child.kill(),
+                Isolation::Process => Os::stop_keeper(&self.child),
+            }
         }
-        self.child.wait().ok()
+        self.child.wait().map_or(Exit::KILLED, Exit::from)
     }
-
-    pub fn set_stopped(&self, stopped: bool) {
-        if let Some(handle) = &self.handle {
-            let _ = pidfd_send_signal(handle, if stopped { Signal::STOP } else { Signal::CONT });
-        }
-    }
-
-    pub fn pid(&self) -> Pid {
-        self.pid
-    }
-
-    pub fn cpu_ns(&self) -> u64 {
-        self.cpu.map_or(0, KernelClock::read)
-    }
-
-    pub fn memory_bytes(&self) -> u64 {
-        self.quarters.memory_bytes()
-    }
-
-    pub fn last_output(&mut self) -> String {
-        self.output.last_lines()
-    }
-
-    pub fn forget_output(&mut self) {
-        self.output.forget();
-    }
-}
-
-fn garbled() -> Death {
-    Death::new(
-        FaultKind::Crash,
-        "its reply was garbled, so it has overwritten the worker's memory or written to its pipe",
-    )
 }
 
 impl Drop for Process {
     /// Hangs up, and gives the plugin a moment to `close`.
     fn drop(&mut self) {
         self.requests = None;
-        self.set_stopped(false);
-        let deadline = Instant::now() + PARTING;
+        self.monitor.set_stopped(false);
+        let deadline = Instant::now() + CLOSING_LIMIT;
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
             self.inbox = Inbox::default();
             if !self.transfer(&mut &[][..], left) {

@@ -4,12 +4,11 @@ use std::io;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rustix::process::Pid;
-
-use super::Plugin;
+use super::plugin::Plugin;
 use crate::agents::worker::child;
 use crate::config::Isolation;
-use crate::os::linux::{keeper, startup};
+use crate::os::process::{ProcessId, own_command};
+use crate::os::{Os, System};
 
 const WORKER: &str = "worker";
 const KEEPER: &str = "keeper";
@@ -25,15 +24,21 @@ pub fn serve_if_worker() {
     CAN_SERVE.store(true, Relaxed);
     let arguments: Vec<_> = std::env::args_os().collect();
     let [program, role, parent] = &arguments[..] else { return };
-    let parent = parent.to_str().and_then(|number| number.parse::<std::num::NonZeroU32>().ok());
-    let Some(parent) = parent.and_then(|number| Pid::from_raw(number.get().try_into().ok()?)) else { return };
-    let (name, serve): (_, fn(Pid) -> io::Result<()>) = match role.to_str().filter(|_| program == "ringside") {
-        Some(WORKER) => (c"ringside-worker", child::serve),
-        Some(KEEPER) => (c"ringside-keeper", |host| keeper::keep(host, startup::own_command(WORKER)).map(drop)),
+    let Some(parent) = parent.to_str().and_then(|number| ProcessId::new(number.parse().ok()?)) else { return };
+    let served = match role.to_str().filter(|_| program == "ringside") {
+        Some(WORKER) => {
+            Os::name_process(c"ringside-worker");
+            child::serve(parent)
+        }
+        Some(KEEPER) => {
+            Os::name_process(c"ringside-keeper");
+            Os::run_keeper(parent, own_command(WORKER)).map(drop)
+        }
         _ => return,
     };
-    let _ = rustix::thread::set_name(name);
-    let served = serve(parent).inspect_err(|error| eprintln!("the worker failed: {error}"));
+    if let Err(error) = &served {
+        eprintln!("the worker failed: {error}");
+    }
     std::process::exit(served.is_err().into())
 }
 
@@ -43,7 +48,7 @@ pub(super) fn command(plugin: &Plugin, isolation: Isolation) -> io::Result<Comma
         return Err(io::Error::other("call ringside::serve_if_worker() at the start of main"));
     }
     let sandboxed = isolation == Isolation::Sandbox;
-    let mut command = startup::own_command(if sandboxed { WORKER } else { KEEPER });
+    let mut command = own_command(if sandboxed { WORKER } else { KEEPER });
     if sandboxed {
         command.env_clear().current_dir("/");
     }

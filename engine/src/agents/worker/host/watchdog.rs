@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::config::{Clock, ClockKind};
-use crate::os::linux::procfs::Activity;
+use crate::os::Activity;
 use crate::words::time;
 
 const LOADING_LIMIT: Duration = Duration::from_secs(10);
@@ -13,14 +13,14 @@ const BLOCKED_GRACE: Duration = Duration::from_secs(2);
 const CPU_GRACE: Duration = Duration::from_millis(10);
 /// The host's wait includes queueing for a core before and after the call.
 const WALL_GRACE: Duration = Duration::from_millis(500);
-const LOOK_EVERY: Duration = Duration::from_millis(50);
+const OBSERVE_EVERY: Duration = Duration::from_millis(50);
 
-/// What the host saw at one look.
+/// What the host sees of a silent worker at one moment.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Look {
-    /// Since the last look, or zero if the host was stopped meanwhile.
+pub(super) struct Observation {
+    /// The time since the last observation, or zero if the host was stopped meanwhile.
     pub passed: Duration,
-    /// Since the last reply.
+    /// The CPU time since the last reply.
     pub cpu: Duration,
     pub activity: Activity,
 }
@@ -50,34 +50,36 @@ impl Watchdog {
         Self { clock: Some(clock), allowed, ..Self::for_loading() }
     }
 
-    /// How long to wait before the next look.
+    /// How long to wait before the next observation.
     pub fn interval(&self) -> Duration {
-        LOOK_EVERY.min(self.allowed + CPU_GRACE)
+        OBSERVE_EVERY.min(self.allowed + CPU_GRACE)
     }
 
-    pub fn check(&mut self, look: Look) -> Result<(), Overdue> {
-        // A look that comes late, because the whole machine was frozen, vouches only for its usual span.
-        let passed = look.passed.min(4 * LOOK_EVERY);
+    pub fn check(&mut self, observation: Observation) -> Result<(), Overdue> {
+        // An observation that comes late, because the whole machine was frozen, vouches only for its usual span.
+        let passed = observation.passed.min(4 * OBSERVE_EVERY);
         self.waited += passed;
         // Blocked spans add up, so that waking now and then does not put the verdict off for ever. The host continues
-        // a stopped worker at each look, so only one that keeps stopping itself adds up much.
-        if look.activity != Activity::Runnable {
+        // a stopped worker at each observation, so only one that keeps stopping itself adds up much.
+        if observation.activity != Activity::Runnable {
             self.blocked += passed;
         }
         let overdue = |cause, charged| Err(Overdue { cause, charged });
         let late = |clock: Clock| format!("it was still thinking past the limit of {} (`limit_ms`)", time(clock.limit));
         match self.clock.map(|clock| (clock, clock.kind)) {
-            None if look.cpu + self.blocked > self.allowed => overdue(
+            None if observation.cpu + self.blocked > self.allowed => overdue(
                 format!("loading and `open` took more than the limit of {} s", self.allowed.as_secs()),
                 Duration::ZERO,
             ),
             Some((clock, ClockKind::Wall)) if self.waited > self.allowed + WALL_GRACE => {
                 overdue(late(clock), self.waited)
             }
-            Some((clock, ClockKind::Cpu)) if look.cpu > self.allowed + CPU_GRACE => overdue(late(clock), look.cpu),
+            Some((clock, ClockKind::Cpu)) if observation.cpu > self.allowed + CPU_GRACE => {
+                overdue(late(clock), observation.cpu)
+            }
             Some((clock, ClockKind::Cpu)) if self.blocked > clock.limit + BLOCKED_GRACE => overdue(
                 format!("it stayed blocked for {} without answering", time(clock.limit + BLOCKED_GRACE)),
-                look.cpu,
+                observation.cpu,
             ),
             _ => Ok(()),
         }
@@ -96,8 +98,9 @@ mod tests {
 
     /// The milliseconds until the verdict on a worker that gets this share of a core, or `None` within an hour.
     fn verdict_ms(mut watchdog: Watchdog, share: f64, activity: impl Fn(u32) -> Activity) -> Option<u32> {
-        let look = |n| Look { passed: LOOK_EVERY, cpu: (LOOK_EVERY * n).mul_f64(share), activity: activity(n) };
-        (1..72_000).find(|&n| watchdog.check(look(n)).is_err()).map(|n| n * 50)
+        let observation =
+            |n| Observation { passed: OBSERVE_EVERY, cpu: (OBSERVE_EVERY * n).mul_f64(share), activity: activity(n) };
+        (1..72_000).find(|&n| watchdog.check(observation(n)).is_err()).map(|n| n * 50)
     }
 
     #[test]
@@ -121,7 +124,8 @@ mod tests {
 
     #[test]
     fn an_hour_frozen_is_not_held_against_a_worker() {
-        let frozen = Look { passed: Duration::from_secs(3600), cpu: Duration::ZERO, activity: Activity::Stopped };
+        let frozen =
+            Observation { passed: Duration::from_secs(3600), cpu: Duration::ZERO, activity: Activity::Stopped };
         assert_eq!(watchdog(ClockKind::Cpu).check(frozen), Ok(()));
         assert_eq!(watchdog(ClockKind::Wall).check(frozen), Ok(()));
     }

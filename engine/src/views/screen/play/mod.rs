@@ -16,9 +16,9 @@ use super::terminal::Input;
 use super::viewport::Viewport;
 use crate::error::{Error, Result};
 use crate::games::{Ink, Point, Scene};
-use crate::os::linux::signals;
-use crate::plan::GameSpec;
-use crate::referee::{Account, Exhibition, RunContext};
+use crate::os::CancelToken;
+use crate::referee::RunContext;
+use crate::tools::play::{self, GameSoFar, TurnRequest};
 
 /// The opponent's lines appear one at a time, this far apart.
 const LINE_EVERY: Duration = Duration::from_millis(150);
@@ -29,12 +29,11 @@ const KEYS: [(&str, &str); 6] =
 
 /// Plays games until the person quits. In the context's one pairing, the person stands in for the second player.
 pub(crate) fn play(terminal: Terminal, context: &RunContext, person_starts: bool) -> Result<()> {
-    let ((questions, asked), (answer, answers)) = (mpsc::channel::<(GameSpec, Vec<Vec<u32>>)>(), mpsc::channel());
+    let (questions, received_questions) = mpsc::channel();
+    let (sent_answers, answers) = mpsc::channel();
+    let cancel = CancelToken::on_interrupt();
     thread::scope(|scope| {
-        let opponent = move || {
-            let mut exhibition = Exhibition::new(context);
-            asked.iter().try_for_each(|(spec, turns)| answer.send(exhibition.play(spec, &turns)).ok())
-        };
+        let opponent = || play::serve(context, received_questions, sent_answers, &cancel);
         thread::Builder::new()
             .spawn_scoped(scope, opponent)
             .map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?;
@@ -43,7 +42,7 @@ pub(crate) fn play(terminal: Terminal, context: &RunContext, person_starts: bool
         let mut parlour = Parlour { context, sitting, viewport, questions, answers, unanswered, awaited };
         let played = parlour.run(terminal.with_mouse());
         if parlour.unanswered > 0 {
-            signals::interrupt();
+            cancel.cancel();
         }
         played
     })
@@ -53,8 +52,8 @@ struct Parlour<'a> {
     context: &'a RunContext<'a>,
     sitting: Sitting,
     viewport: Viewport,
-    questions: Sender<(GameSpec, Vec<Vec<u32>>)>,
-    answers: Receiver<Result<Account>>,
+    questions: Sender<TurnRequest>,
+    answers: Receiver<Result<GameSoFar>>,
     unanswered: usize,
     /// Whether the answer to the last question is still wanted. An undo or a new game makes it stale.
     awaited: bool,
@@ -84,11 +83,11 @@ impl Parlour<'_> {
     }
 
     fn consult_opponent(&mut self) -> Result<()> {
-        for account in self.answers.try_iter() {
-            let account = account?;
+        for game in self.answers.try_iter() {
+            let game = game?;
             self.unanswered -= 1;
             if self.unanswered == 0 && std::mem::take(&mut self.awaited) {
-                self.sitting.hear(account);
+                self.sitting.hear(game);
             }
         }
         if let Some(question) = self.sitting.take_question() {

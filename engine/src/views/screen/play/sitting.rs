@@ -8,8 +8,9 @@ use crate::error::{Error, Result};
 use crate::games::dots::Drawing;
 use crate::games::{Scene, Seat};
 use crate::plan::GameSpec;
-use crate::referee::{Account, PERSON, RunContext};
+use crate::referee::RunContext;
 use crate::results::Fault;
+use crate::tools::play::{GameSoFar, PERSON, TurnRequest};
 use crate::views::screen::film::Billing;
 use crate::words::time;
 
@@ -119,13 +120,13 @@ impl Sitting {
     }
 
     /// The game's turns, once after each time that the person has finished one.
-    pub fn take_question(&mut self) -> Option<(GameSpec, Vec<Vec<u32>>)> {
+    pub fn take_question(&mut self) -> Option<TurnRequest> {
         let turns = self.lines.chunk_by(|one, next| one.0 == next.0);
         let turns = turns.map(|turn| turn.iter().map(|&(_, number)| number).collect());
-        std::mem::take(&mut self.has_question).then(|| (self.spec, turns.collect()))
+        std::mem::take(&mut self.has_question).then(|| TurnRequest { spec: self.spec, turns: turns.collect() })
     }
 
-    pub fn hear(&mut self, Account { turns, fault, charged }: Account) {
+    pub fn hear(&mut self, GameSoFar { turns, fault, charged }: GameSoFar) {
         let seated = turns.into_iter().zip([Seat(0), Seat(1)].into_iter().cycle());
         let lines: Vec<_> = seated.flat_map(|(turn, seat)| turn.into_iter().map(move |line| (seat, line))).collect();
         let agreed = lines.iter().zip(&self.lines).take_while(|(now, then)| now == then).count();

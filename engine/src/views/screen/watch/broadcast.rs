@@ -1,4 +1,4 @@
-//! The game on show: the spotlight's, at a pace that the eye can follow.
+//! The game on show: the featured one, at a pace that the eye can follow.
 //!
 //! A slow game is shown as it is played. A quick one is over at once, and is then played back while the run goes on.
 
@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::KeyCode;
 
 use crate::games::{Ink, Point};
-use crate::referee::Spotlight;
+use crate::referee::FeaturedGame;
 use crate::results::Header;
 use crate::views::screen::Film;
 use crate::views::screen::row::Row;
@@ -25,7 +25,7 @@ const RESULT_STAYS: Duration = Duration::from_millis(1200);
 
 pub(super) struct Broadcast<'a> {
     header: &'a Header,
-    spotlight: &'a Spotlight,
+    featured: &'a FeaturedGame,
     film: Option<Film>,
     state: State,
     viewport: Viewport,
@@ -45,9 +45,9 @@ enum State {
 }
 
 impl<'a> Broadcast<'a> {
-    pub fn new(header: &'a Header, spotlight: &'a Spotlight) -> Self {
+    pub fn new(header: &'a Header, featured: &'a FeaturedGame) -> Self {
         let (now, state, (film, viewport, is_paused, owed)) = (Instant::now(), State::Waiting, Default::default());
-        Self { header, spotlight, film, state, viewport, is_paused, looked: now, stepped: now, owed }
+        Self { header, featured, film, state, viewport, is_paused, looked: now, stepped: now, owed }
     }
 
     pub fn obey(&mut self, input: Input) {
@@ -71,7 +71,7 @@ impl<'a> Broadcast<'a> {
             film.seek(film.frame() + self.owed as usize);
             (self.owed, self.stepped) = (self.owed.fract(), self.looked);
         } else if self.state == State::Over && self.stepped.elapsed() >= RESULT_STAYS {
-            self.spotlight.move_on();
+            self.featured.request_next();
             self.state = State::Waiting;
         }
     }
@@ -93,7 +93,7 @@ impl<'a> Broadcast<'a> {
             (State::Live, Some(film)) => film.moves.len(),
             _ => 0,
         };
-        let Some(seen) = self.spotlight.look(known) else { return };
+        let Some(seen) = self.featured.snapshot(known) else { return };
         if self.state == State::Waiting {
             self.film = Film::new(self.header, &seen.spec, seen.deal);
             self.viewport.follow();

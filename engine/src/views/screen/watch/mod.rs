@@ -1,6 +1,6 @@
 //! A run as it goes: the standings beside a game.
 //!
-//! The screen has its own thread, and shares with the run only a [`Bulletin`] and a [`Spotlight`]. It holds neither's
+//! The screen has its own thread, and shares with the run only a [`Bulletin`] and a [`FeaturedGame`]. It holds neither's
 //! lock while it draws, so a slow terminal slows only the picture.
 
 mod broadcast;
@@ -19,7 +19,7 @@ use super::terminal::Input;
 use crate::analysis::Standing;
 use crate::error::Result;
 use crate::games::{Ink, Point};
-use crate::referee::{Progress, Spotlight};
+use crate::referee::{FeaturedGame, Progress};
 use crate::results::Header;
 use crate::words::{counted, thousands};
 
@@ -46,14 +46,14 @@ pub(crate) enum Phase {
 }
 
 pub(crate) struct Watch {
-    pub spotlight: Arc<Spotlight>,
+    pub featured: Arc<FeaturedGame>,
     bulletin: Mutex<Bulletin>,
 }
 
 impl Watch {
     pub fn new(progress: Progress, standings: Arc<[Standing]>) -> Self {
         let bulletin = Bulletin { progress, standings, warning: None, phase: Phase::Playing };
-        Self { spotlight: Arc::new(Spotlight::new()), bulletin: Mutex::new(bulletin) }
+        Self { featured: Arc::new(FeaturedGame::new()), bulletin: Mutex::new(bulletin) }
     }
 
     pub fn bulletin(&self) -> MutexGuard<'_, Bulletin> {
@@ -62,7 +62,7 @@ impl Watch {
 
     /// Draws until the user closes the screen, or the bulletin does.
     pub fn show(&self, mut terminal: Terminal, header: &Header) -> Result<()> {
-        let mut broadcast = Broadcast::new(header, &self.spotlight);
+        let mut broadcast = Broadcast::new(header, &self.featured);
         loop {
             let bulletin = self.bulletin().clone();
             if bulletin.phase == Phase::Closing {

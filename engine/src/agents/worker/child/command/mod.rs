@@ -2,30 +2,31 @@
 //!
 //! The host is given the program's process to watch, so the bridge's own time and memory are nobody's.
 
-mod dialogue;
+mod program;
 mod protocol;
 
 use std::io;
 use std::time::Instant;
 
-use dialogue::Dialogue;
-use protocol::{Answer, Declarations};
+use program::Program;
+use protocol::{Declarations, Response};
 
-use super::Link;
-use crate::agents::worker::setup::{Breach, Hello, Loaded, Setup, StrategySetup};
-use crate::agents::worker::wire::{self, Call, Entry, Outbox};
+use super::link::Link;
+use crate::agents::wire::{self, Entry, Outbox};
+use crate::agents::worker::messages::{Failure, Hello, Loaded, WorkerSetup};
+use crate::agents::{Call, StrategySetup};
 use crate::config::{ClockKind, CommandLine};
-use crate::os::linux::startup;
+use crate::os::{Os, System, worker_process};
 
 /// Why the bridge stops before the host has hung up.
 enum Stop {
-    Breach(Breach),
+    Failure(Failure),
     Link(io::Error),
 }
 
-impl From<Breach> for Stop {
-    fn from(breach: Breach) -> Self {
-        Self::Breach(breach)
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Self::Failure(failure)
     }
 }
 
@@ -36,23 +37,22 @@ impl From<io::Error> for Stop {
 }
 
 /// Starts the program, and serves until the host hangs up or the program breaks the protocol.
-pub(super) fn serve(link: &mut Link, setup: &Setup, command: &CommandLine) -> io::Result<()> {
-    let kept = [0, 1, 2].into_iter().chain(link.descriptors()).chain(setup.data);
-    startup::close_all_but(&kept.collect::<Vec<_>>())?;
-    startup::limit_resources(setup.memory_bytes)?;
-    startup::pass_on_default_interrupts()?;
-    let started = Dialogue::start(command);
-    let pid = started.as_ref().map_or_else(|_| rustix::process::getpid(), Dialogue::pid).as_raw_pid();
-    link.send(&mut Outbox::json(&Hello { pid, missing_protections: Vec::new() })?)?;
-    let mut dialogue = match started {
-        Ok(dialogue) => dialogue,
-        Err(cause) => return link.send(&mut Outbox::json(&Loaded::Err(cause))?),
+pub(super) fn serve(link: &mut Link, setup: &WorkerSetup, command: &CommandLine) -> io::Result<()> {
+    Os::close_all_but(&link.descriptors_with(setup.data))?;
+    worker_process::limit_resources(setup.memory_bytes)?;
+    worker_process::pass_on_default_interrupts()?;
+    let started = Program::start(command);
+    let pid = started.as_ref().map_or_else(|_| std::process::id(), Program::pid);
+    link.send_json(&Hello { pid, missing_protections: Vec::new() })?;
+    let mut program = match started {
+        Ok(program) => program,
+        Err(cause) => return link.send_json(&Loaded::Err(cause)),
     };
-    match converse(link, setup, &mut dialogue) {
-        Ok(()) => dialogue.hang_up(),
-        Err(Stop::Breach(breach)) => {
-            dialogue.cut_off();
-            link.send_as(wire::BREACH, &mut Outbox::json(&breach)?)?;
+    match relay_requests(link, setup, &mut program) {
+        Ok(()) => program.close(),
+        Err(Stop::Failure(failure)) => {
+            program.kill();
+            link.send_as(wire::FAILURE, &mut Outbox::json(&failure)?)?;
             // While the bridge lives the program is not reaped, so the host can still read its clock.
             while link.receive()? {
                 link.inbox.advance();
@@ -63,17 +63,17 @@ pub(super) fn serve(link: &mut Link, setup: &Setup, command: &CommandLine) -> io
     }
 }
 
-fn converse(link: &mut Link, setup: &Setup, dialogue: &mut Dialogue) -> Result<(), Stop> {
-    let loaded = load(setup, dialogue)?;
-    dialogue.settle();
-    link.send(&mut Outbox::json(&loaded)?)?;
-    let Some(terms) = setup.terms.as_ref().filter(|_| loaded.is_ok()) else { return Ok(()) };
+fn relay_requests(link: &mut Link, setup: &WorkerSetup, program: &mut Program) -> Result<(), Stop> {
+    let loaded = load(setup, program)?;
+    program.await_idle();
+    link.send_json(&loaded)?;
+    let Some(strategy) = setup.strategy.as_ref().filter(|_| loaded.is_ok()) else { return Ok(()) };
     let mut reply = Outbox::default();
     while link.receive()? {
         // A command has one game open, so a request holds one call.
         let (_, call) = Entry::take(&mut link.inbox.payload()).and_then(Call::decode).map_err(io::Error::from)?;
         reply.clear();
-        relay(call, terms, dialogue, &mut reply)?;
+        relay(call, strategy, program, &mut reply)?;
         reply.push(Entry { head: 0, value: 0, words: &[] });
         link.inbox.advance();
         link.send(&mut reply)?;
@@ -81,49 +81,51 @@ fn converse(link: &mut Link, setup: &Setup, dialogue: &mut Dialogue) -> Result<(
     Ok(())
 }
 
-/// Asks what the program offers, and opens one of those if there are terms.
-fn load(setup: &Setup, dialogue: &mut Dialogue) -> Result<Loaded, Breach> {
-    dialogue.say(protocol::HELLO);
+/// Asks which strategies the program has, and opens one of those if the host has named one.
+fn load(setup: &WorkerSetup, program: &mut Program) -> Result<Loaded, Failure> {
+    program.send(protocol::HELLO);
     let mut declarations = Declarations::default();
-    let offers = loop {
-        match declarations.take(&dialogue.listen()?)? {
-            Some(Ok(offers)) => break offers,
+    let strategies = loop {
+        match declarations.take(&program.read_line()?)? {
+            Some(Ok(strategies)) => break strategies,
             Some(refusal) => return Ok(refusal),
             None => {}
         }
     };
-    let Some(terms) = &setup.terms else { return Ok(Ok(offers)) };
-    let Some(offer) = offers.get(terms.strategy) else { return Ok(Err("it no longer lists this strategy".into())) };
-    // Through the bridge's own descriptor, the file also opens in a process that a wrapper has started.
-    let data = setup.data.map(|descriptor| format!("/proc/{}/fd/{descriptor}", std::process::id()));
-    dialogue.say(&protocol::open(offer, &terms.params, data.as_deref()));
-    Ok(match protocol::acknowledgement("open", &dialogue.listen()?)? {
-        Answer::Done(_) => Ok(Vec::new()),
-        Answer::Error(text) => Err(format!("it answered `open` with an error: {text}")),
+    let Some(strategy) = &setup.strategy else { return Ok(Ok(strategies)) };
+    let Some(info) = strategies.get(strategy.strategy) else {
+        return Ok(Err("it no longer lists this strategy".into()));
+    };
+    let data = setup.data.map(|descriptor| Os::descriptor_path_for_child(descriptor).display().to_string());
+    program.send(&protocol::open(info, &strategy.params, data.as_deref()));
+    Ok(match protocol::acknowledgement("open", &program.read_line()?)? {
+        Response::Done(_) => Ok(Vec::new()),
+        Response::Error(text) => Err(format!("it answered `open` with an error: {text}")),
     })
 }
 
 /// Makes one call, and adds its entry to the reply.
-fn relay(call: Call, terms: &StrategySetup, dialogue: &mut Dialogue, reply: &mut Outbox) -> Result<(), Breach> {
-    let (request, asked) = (protocol::request(call, terms), Instant::now());
-    dialogue.say(&request);
-    let line = dialogue.listen()?;
-    let value = match terms.clock.kind {
+fn relay(call: Call, strategy: &StrategySetup, program: &mut Program, reply: &mut Outbox) -> Result<(), Failure> {
+    let request = protocol::request(call, strategy);
+    let asked = Instant::now();
+    program.send(&request);
+    let line = program.read_line()?;
+    let value = match strategy.clock.kind {
         ClockKind::Wall => asked.elapsed().as_nanos() as u64,
         // The host reads the program's CPU clock itself.
         ClockKind::Cpu => {
-            dialogue.settle();
+            program.await_idle();
             0
         }
     };
     let (result, moves) = match protocol::answer(call, &line)? {
-        Answer::Done(moves) => (moves.len() as i32, moves),
-        Answer::Error(text) => {
+        Response::Done(moves) => (moves.len() as i32, moves),
+        Response::Error(text) => {
             eprintln!("{text}");
             (-1, Vec::new())
         }
     };
-    let words = if moves.len() <= terms.longest_turn() { &moves[..] } else { &[] };
+    let words = if moves.len() <= strategy.longest_turn() { &moves[..] } else { &[] };
     reply.push(Entry { head: result as u32, value, words });
     Ok(())
 }

@@ -1,33 +1,34 @@
 //! The text of the line protocol, which docs/protocol.md describes.
 
-use crate::agents::worker::setup::{Breach, Loaded, MAX_ITEMS};
-use crate::agents::worker::{Call, ParamInfo, StrategyInfo, StrategySetup};
+use crate::agents::strategy::MAX_ITEMS;
+use crate::agents::worker::messages::{Failure, Loaded};
+use crate::agents::{Call, ParamInfo, StrategyInfo, StrategySetup};
 
 pub(super) const HELLO: &str = "hello protocol=1";
 
 /// The line that ends a request.
 #[derive(Debug, PartialEq)]
-pub(super) enum Answer {
-    /// With the moves, if the request was `play`.
+pub(super) enum Response {
+    /// It has moves only if the request was `play`.
     Done(Vec<u32>),
     Error(String),
 }
 
-pub(super) fn open(offer: &StrategyInfo, values: &[f64], data: Option<&str>) -> String {
-    let params = offer.params.iter().zip(values).map(|(param, value)| format!(" params.{}={value}", param.name));
+pub(super) fn open(info: &StrategyInfo, values: &[f64], data: Option<&str>) -> String {
+    let params = info.params.iter().zip(values).map(|(param, value)| format!(" params.{}={value}", param.name));
     let fields: String = params.chain(data.map(|path| format!(" data={path}"))).collect();
-    format!("open game={} strategy={}{fields}", offer.game, offer.name)
+    format!("open game={} strategy={}{fields}", info.game, info.name)
 }
 
-pub(super) fn request(call: Call, terms: &StrategySetup) -> String {
+pub(super) fn request(call: Call, setup: &StrategySetup) -> String {
     let list = |news: &[u32]| news.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
     match call {
         Call::Begin { size, seat, seed } => format!(
             "begin seat={} seed={seed} limit_ns={} penalty_per_ms={} {}",
             seat.0,
-            terms.clock.limit.as_nanos(),
-            terms.clock.penalty_percent_per_ms / 100.0,
-            terms.rules_fields[size]
+            setup.clock.limit.as_nanos(),
+            setup.clock.penalty_percent_per_ms / 100.0,
+            setup.rules_fields[size]
         ),
         Call::Play { used_ns, news } => format!("play news={} used_ns={used_ns}", list(news)),
         Call::End { used_ns, news, finished } => {
@@ -36,24 +37,24 @@ pub(super) fn request(call: Call, terms: &StrategySetup) -> String {
     }
 }
 
-pub(super) fn answer(call: Call, line: &str) -> Result<Answer, Breach> {
+pub(super) fn answer(call: Call, line: &str) -> Result<Response, Failure> {
     match call {
         Call::Begin { .. } => acknowledgement("begin", line),
         Call::End { .. } => acknowledgement("end", line),
         Call::Play { .. } => {
             let moves: Option<Vec<u32>> = line.split_whitespace().map(|word| word.parse().ok()).collect();
-            let turn = moves.filter(|moves| !moves.is_empty()).map(Answer::Done);
+            let turn = moves.filter(|moves| !moves.is_empty()).map(Response::Done);
             let wanted = "its moves as whole numbers with spaces between";
-            turn.or_else(|| error(line).map(Answer::Error)).ok_or_else(|| garbled("play", line, wanted))
+            turn.or_else(|| error(line).map(Response::Error)).ok_or_else(|| garbled("play", line, wanted))
         }
     }
 }
 
-pub(super) fn acknowledgement(request: &str, line: &str) -> Result<Answer, Breach> {
+pub(super) fn acknowledgement(request: &str, line: &str) -> Result<Response, Failure> {
     if line.trim() == "ok" {
-        return Ok(Answer::Done(Vec::new()));
+        return Ok(Response::Done(Vec::new()));
     }
-    error(line).map(Answer::Error).ok_or_else(|| garbled(request, line, "`ok`"))
+    error(line).map(Response::Error).ok_or_else(|| garbled(request, line, "`ok`"))
 }
 
 /// The answer to `hello`, as far as it has come.
@@ -62,7 +63,7 @@ pub(super) struct Declarations(Vec<StrategyInfo>);
 
 impl Declarations {
     /// Takes in a line. After the last one, returns what was declared.
-    pub fn take(&mut self, line: &str) -> Result<Option<Loaded>, Breach> {
+    pub fn take(&mut self, line: &str) -> Result<Option<Loaded>, Failure> {
         const STRATEGY: &str = "`strategy GAME NAME`";
         let wrong = |wanted: &str| garbled("hello", line, wanted);
         if let Some(text) = error(line) {
@@ -79,9 +80,9 @@ impl Declarations {
                 params: Vec::new(),
             }),
             (_, None) => return Err(wrong(STRATEGY)),
-            (["param", words @ ..], Some(offer)) if offer.params.len() < MAX_ITEMS => {
+            (["param", words @ ..], Some(info)) if info.params.len() < MAX_ITEMS => {
                 let wanted = "`param NAME integer|number DEFAULT MIN MAX`, with the default within the bounds";
-                offer.params.push(param(words).ok_or_else(|| wrong(wanted))?);
+                info.params.push(param(words).ok_or_else(|| wrong(wanted))?);
             }
             (["ok"], _) => return Ok(Some(Ok(std::mem::take(&mut self.0)))),
             _ => return Err(wrong(&format!("`ok`, after at most {MAX_ITEMS} lines each of {STRATEGY} and `param`"))),
@@ -111,8 +112,8 @@ fn error(line: &str) -> Option<String> {
     (text.is_empty() || text.starts_with([' ', ':'])).then(|| short(text.trim_start_matches([' ', ':'])))
 }
 
-fn garbled(request: &str, line: &str, wanted: &str) -> Breach {
-    Breach::Garbled(format!(
+fn garbled(request: &str, line: &str, wanted: &str) -> Failure {
+    Failure::Garbled(format!(
         "it answered `{request}` with the garbled line {:?}; write {wanted}, and print anything else to standard error",
         short(line.trim())
     ))
@@ -141,7 +142,7 @@ mod tests {
         for line in ["", "ok", "3,4", "[3]", "3 4.0", "-1", "4294967296", "errors"] {
             assert!(answer(PLAY, line).is_err(), "{line:?}");
         }
-        assert_eq!(answer(PLAY, "error: lost\r").unwrap(), Answer::Error("lost".into()));
+        assert_eq!(answer(PLAY, "error: lost\r").unwrap(), Response::Error("lost".into()));
     }
 
     proptest! {
@@ -150,7 +151,7 @@ mod tests {
         #[test]
         fn a_turn_reads_the_same_with_any_spacing(moves in vec(any::<u32>(), 1..20), gap in "[ \t]{1,3}", end in "[ \r]{0,2}") {
             let line = moves.iter().map(u32::to_string).collect::<Vec<_>>().join(&gap) + &end;
-            prop_assert_eq!(answer(PLAY, &line).unwrap(), Answer::Done(moves));
+            prop_assert_eq!(answer(PLAY, &line).unwrap(), Response::Done(moves));
         }
 
         #[test]
@@ -158,9 +159,9 @@ mod tests {
             let mut declarations = Declarations::default();
             declarations.take("strategy dots mine").unwrap();
             let taken = declarations.take(&format!("param {name} integer {}", numbers.join(" ")));
-            let offers = declarations.take("ok").unwrap().unwrap().unwrap();
-            prop_assert_eq!(offers[0].params.len(), usize::from(taken.is_ok()));
-            for param in &offers[0].params {
+            let strategies = declarations.take("ok").unwrap().unwrap().unwrap();
+            prop_assert_eq!(strategies[0].params.len(), usize::from(taken.is_ok()));
+            for param in &strategies[0].params {
                 prop_assert!(param.min <= param.default && param.default <= param.max && param.default.fract() == 0.0);
             }
         }

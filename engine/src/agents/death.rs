@@ -1,0 +1,61 @@
+//! Why an agent gave no answer, in words for its author.
+
+use std::time::Duration;
+
+use crate::error::Error;
+use crate::games::FaultKind;
+
+/// Why an agent gave no answer.
+#[derive(Debug)]
+pub(crate) enum AgentError {
+    /// The player has crashed, hung or run out of memory.
+    Died(Death),
+    /// The engine has failed, or the run is cancelled.
+    Host(Error),
+}
+
+impl AgentError {
+    /// The death, or else the error that must end the run.
+    pub fn into_death(self) -> Result<Death, Error> {
+        match self {
+            Self::Died(death) => Ok(death),
+            Self::Host(error) => Err(error),
+        }
+    }
+}
+
+impl From<Error> for AgentError {
+    fn from(error: Error) -> Self {
+        Self::Host(error)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Death {
+    pub kind: FaultKind,
+    pub cause: String,
+    /// The time of a call that was cut off for taking too long.
+    pub charged: Duration,
+    /// The last lines that the plugin printed.
+    pub output: String,
+}
+
+impl Death {
+    pub fn new(kind: FaultKind, cause: impl Into<String>) -> Self {
+        Self { kind, cause: cause.into(), charged: Duration::ZERO, output: String::new() }
+    }
+
+    pub fn out_of_memory(limit_mb: u64) -> Self {
+        Self::new(FaultKind::Memory, format!("it ran out of memory at the limit of {limit_mb} MB (`memory_mb`)"))
+    }
+
+    /// The cause, with what the plugin last printed.
+    pub fn detail(&self) -> String {
+        with_output(&self.cause, &self.output)
+    }
+}
+
+/// A fault's cause, followed by the plugin's last lines if it printed any.
+pub(crate) fn with_output(cause: &str, output: &str) -> String {
+    if output.is_empty() { cause.into() } else { format!("{cause}; its last output was:\n{output}") }
+}

@@ -1,0 +1,76 @@
+//! What a strategy says of itself, and what it is told when it is opened.
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Clock, Config};
+
+/// The most strategies in a plugin, and the most params of a strategy.
+pub(super) const MAX_ITEMS: usize = 1000;
+
+/// A strategy as its library describes it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StrategyInfo {
+    /// Empty for a classic entry, until the host names it after its file.
+    pub name: String,
+    pub game: String,
+    pub about: String,
+    pub interleaves: bool,
+    /// Whether it is a four-function contest entry, which plays only on square boards.
+    pub classic: bool,
+    pub params: Vec<ParamInfo>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ParamInfo {
+    pub name: String,
+    pub about: String,
+    pub default: f64,
+    pub min: f64,
+    pub max: f64,
+    pub integer: bool,
+}
+
+impl ParamInfo {
+    pub fn allows(&self, value: f64) -> bool {
+        (self.min..=self.max).contains(&value) && !(self.integer && value.fract() != 0.0)
+    }
+
+    /// The values that it allows, in words.
+    pub fn bounds(&self) -> String {
+        let show = |bound: f64| if bound.abs() < 1e15 { bound.to_string() } else { format!("{bound:.0e}") };
+        format!("a {}number from {} to {}", if self.integer { "whole " } else { "" }, show(self.min), show(self.max))
+    }
+}
+
+/// Which strategy to open, and how it is to play.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StrategySetup {
+    /// The strategy's index in its library.
+    pub strategy: usize,
+    pub params: Vec<f64>,
+    pub clock: Clock,
+    /// For each size, the game's rules struct.
+    pub rules: Vec<Vec<u32>>,
+    /// For each size, the rules as the line protocol gives them.
+    pub rules_fields: Vec<String>,
+    /// For each size, the most moves in a legal turn.
+    pub longest_turns: Vec<usize>,
+}
+
+impl StrategySetup {
+    pub fn new(config: &Config, strategy: usize, params: Vec<f64>) -> Self {
+        let sizes = config.rules.sizes();
+        Self {
+            strategy,
+            params,
+            clock: config.clock,
+            rules: sizes.iter().map(|size| size.rules.clone()).collect(),
+            rules_fields: sizes.iter().map(|size| size.rules_fields.clone()).collect(),
+            longest_turns: sizes.iter().map(|size| size.longest_turn).collect(),
+        }
+    }
+
+    pub fn longest_turn(&self) -> usize {
+        self.longest_turns.iter().copied().max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,46 @@
+//! How a worker came to an end, from its exit status, its last message and its last output.
+
+use crate::agents::death::Death;
+use crate::agents::worker::messages::Failure;
+use crate::games::FaultKind;
+use crate::os::process::Exit;
+
+/// What the runtimes of Python, Java, C++, Rust and Go print as they die for lack of memory.
+const OUT_OF_MEMORY: &[&str] = &["MemoryError", "std::bad_alloc", "memory allocation of", "out of memory"];
+
+pub(super) fn of_exit(exit: Exit, output: &str) -> Death {
+    let cause = match exit {
+        Exit::ABORTED if output.contains("panicked at") => "it panicked".into(),
+        Exit::ABORTED if output.contains("foreign exception") => {
+            "a C++ exception escaped from it; catch it before the call returns".into()
+        }
+        Exit::KILLED => "it was killed, or closed its pipe to the host".into(),
+        _ => format!("it {exit}"),
+    };
+    Death::new(FaultKind::Crash, cause)
+}
+
+pub(super) fn of_failure(failure: Failure, output: &str, memory_mb: u64) -> Death {
+    match failure {
+        Failure::OutOfMemory => Death::out_of_memory(memory_mb),
+        Failure::StackOverflow => Death::new(FaultKind::Crash, "it died of SIGSEGV, a stack overflow"),
+        Failure::Garbled(cause) => Death::new(FaultKind::Crash, cause),
+        Failure::Silent(cause) => Death::new(FaultKind::Timeout, cause),
+        Failure::Exited { .. } if tells_of_no_memory(output) => Death::out_of_memory(memory_mb),
+        Failure::Exited { exit, asked } => {
+            let death = of_exit(exit, output);
+            Death { cause: format!("{}, leaving `{asked}` unanswered", death.cause), ..death }
+        }
+    }
+}
+
+pub(super) fn garbled() -> Death {
+    let cause = "its reply was garbled, so it has overwritten the worker's memory or written to its pipe";
+    Death::new(FaultKind::Crash, cause)
+}
+
+fn tells_of_no_memory(output: &str) -> bool {
+    // A traceback's quotations of the source are indented.
+    let mut own_lines = output.lines().filter(|line| !line.starts_with(char::is_whitespace));
+    own_lines.any(|line| OUT_OF_MEMORY.iter().any(|sign| line.contains(sign)))
+}

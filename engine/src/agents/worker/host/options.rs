@@ -1,0 +1,33 @@
+//! How a worker is confined.
+
+use crate::agents::death::{AgentError, Death};
+use crate::config::Isolation;
+use crate::games::FaultKind;
+
+#[derive(Clone, Debug)]
+pub(crate) struct WorkerOptions {
+    pub isolation: Isolation,
+    pub memory_mb: u64,
+    /// What the plugin prints is passed on under this name, if there is one.
+    pub echo_as: Option<String>,
+}
+
+impl WorkerOptions {
+    pub(super) fn memory_bytes(&self) -> u64 {
+        self.memory_mb << 20
+    }
+
+    /// Refuses a plugin that takes more than the limit before its first game. The kernel's own limit misses a library's
+    /// zeroed data, which the loader maps over a range that it has reserved.
+    pub(super) fn check_size(&self, bytes: u64) -> Result<(), AgentError> {
+        if bytes <= self.memory_bytes() {
+            return Ok(());
+        }
+        let cause = format!(
+            "with its static data it takes {} MB, and the limit is {} MB; shrink its arrays, or raise `memory_mb`",
+            bytes.div_ceil(1 << 20),
+            self.memory_mb
+        );
+        Err(AgentError::Died(Death::new(FaultKind::Memory, cause)))
+    }
+}

@@ -1,0 +1,98 @@
+//! Starting processes, and how they end.
+
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::{env, fmt, io};
+
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+use serde::{Deserialize, Serialize};
+
+use super::{Os, System};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ProcessId(pub(super) Pid);
+
+impl ProcessId {
+    /// `None` if no process can have this number.
+    pub fn new(number: u32) -> Option<Self> {
+        Pid::from_raw(number.try_into().ok()?).map(Self)
+    }
+
+    pub fn of(child: &Child) -> Self {
+        Self(Pid::from_child(child))
+    }
+}
+
+/// How a process ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Exit {
+    Status(i32),
+    Signal(i32),
+}
+
+impl Exit {
+    pub const ABORTED: Self = Self::Signal(libc::SIGABRT);
+    pub const KILLED: Self = Self::Signal(libc::SIGKILL);
+}
+
+impl From<ExitStatus> for Exit {
+    fn from(status: ExitStatus) -> Self {
+        status.code().map(Self::Status).or(status.signal().map(Self::Signal)).unwrap_or(Self::KILLED)
+    }
+}
+
+/// The words follow "it".
+impl fmt::Display for Exit {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let signal = match *self {
+            Self::Status(status) => return write!(formatter, "exited with status {status}"),
+            Self::Signal(signal) => signal,
+        };
+        let meaning = match signal {
+            libc::SIGSEGV | libc::SIGBUS => ", a bad memory access",
+            libc::SIGABRT => ", an abort",
+            libc::SIGFPE => ", such as from a division by zero",
+            libc::SIGILL => ", an illegal instruction",
+            _ => "",
+        };
+        match signal_hook::low_level::signal_name(signal) {
+            Some(name) => write!(formatter, "died of {name}{meaning}"),
+            None => write!(formatter, "died of signal {signal}"),
+        }
+    }
+}
+
+/// This very executable, run as `ringside ROLE PARENT`.
+pub(crate) fn own_command(role: &str) -> Command {
+    let mut command = Command::new(Os::own_executable());
+    command.arg0("ringside").arg(role).arg(std::process::id().to_string());
+    command
+}
+
+/// Starts a program as the leader of a new process group.
+pub(crate) fn spawn_in_own_group(command: &mut Command) -> io::Result<Child> {
+    command.process_group(0).spawn()
+}
+
+/// Kills the process group that a child leads, unless the child has ended and its number may be a stranger's.
+pub(crate) fn kill_group(leader: &mut Child) {
+    if let Ok(None) = leader.try_wait() {
+        let _ = process::kill_process_group(Pid::from_child(leader), Signal::KILL);
+    }
+}
+
+/// Starts this program again, in this process, with a variable set. Returns only if that fails.
+pub(crate) fn restart_with(variable: &str, value: &str) -> io::Error {
+    match env::current_exe() {
+        Ok(engine) => Command::new(engine).args(env::args_os().skip(1)).env(variable, value).exec(),
+        Err(error) => error,
+    }
+}
+
+/// Raises this process's limit on open files as far as it may, and returns it.
+pub(crate) fn open_files_allowed() -> u64 {
+    let Rlimit { current, maximum } = process::getrlimit(Resource::Nofile);
+    let wanted = maximum.unwrap_or(u64::MAX).min(1 << 16).max(current.unwrap_or(u64::MAX));
+    let raised = process::setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
+    raised.map_or(current.unwrap_or(u64::MAX), |()| wanted)
+}

@@ -1,0 +1,254 @@
+//! One game in progress: which call is due, and what each answer does to it.
+//!
+//! A game's calls come in one fixed order, whatever else is open, so its first fault never depends on the width.
+
+use std::time::Duration;
+
+use crate::agents::{AgentFactory, Answer, Call, Death};
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::games::chance::Seed;
+use crate::games::{Dealer, FaultKind, Foul, MAX_SEATS, Position};
+use crate::plan::GameSpec;
+use crate::results::{Fault, Header, Play, Record};
+use crate::words::time;
+
+/// What it takes to play any game of a tournament.
+pub(crate) struct RunContext<'a> {
+    pub header: &'a Header,
+    pub seed: Seed,
+    pub dealer: &'a dyn Dealer,
+    /// In the order of the config.
+    pub players: Vec<&'a dyn AgentFactory>,
+}
+
+impl RunContext<'_> {
+    pub fn start(&self, spec: GameSpec) -> Result<LiveGame> {
+        LiveGame::new(&self.header.config, self.seed, spec, self.dealer.deal(spec.size, spec.round)?)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Step {
+    Begin,
+    Play,
+    End,
+}
+
+/// Whether a game is being played to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Course {
+    Normal,
+    /// Its source has no more use for it.
+    Abandoned,
+    /// It is being ended early, to be played again alone.
+    ToRetry,
+}
+
+/// One side's part in a game.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Part {
+    /// Whether the side has had its `begin` and not yet its `end`.
+    pub is_open: bool,
+    pub charged_ns: u64,
+    pub turns: u32,
+}
+
+pub(crate) struct LiveGame {
+    pub spec: GameSpec,
+    /// A number by which its source may know it.
+    pub label: usize,
+    /// The number by which the agents know it.
+    pub(super) slot: usize,
+    /// These go by side, and not by seat.
+    pub(super) parts: [Part; MAX_SEATS],
+    course: Course,
+    /// The call that is due, and from which side. `None` once nothing is left to do.
+    due: Option<(usize, Step)>,
+    sides: usize,
+    /// The tournament's seed, and the key of the board's size. Together they give each seat its own seed.
+    seed: Seed,
+    size_key: u64,
+    deal: Vec<u32>,
+    position: Box<dyn Position>,
+    fault: Option<Box<Fault>>,
+}
+
+impl LiveGame {
+    pub fn new(config: &Config, seed: Seed, spec: GameSpec, deal: Vec<u32>) -> Result<Self> {
+        let position = config.rules.start(spec.size, &deal);
+        let position = position.ok_or_else(|| Error::Failed(format!("round {} was dealt wrongly", spec.round)))?;
+        Ok(Self {
+            spec,
+            label: 0,
+            slot: 0,
+            parts: Default::default(),
+            course: Course::Normal,
+            due: Some((0, Step::Begin)),
+            sides: config.game.kind.seats(),
+            seed,
+            size_key: config.rules.sizes()[spec.size].key,
+            deal,
+            position,
+            fault: None,
+        })
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.due.is_none()
+    }
+
+    /// Whether the next call asks this side for a turn.
+    #[inline]
+    pub fn awaits_turn(&self, side: usize) -> bool {
+        self.due == Some((side, Step::Play))
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        self.fault.as_deref()
+    }
+
+    pub fn deal(&self) -> &[u32] {
+        &self.deal
+    }
+
+    pub fn moves(&self) -> &[u32] {
+        self.position.moves()
+    }
+
+    pub fn charged(&self, side: usize) -> Duration {
+        Duration::from_nanos(self.parts[side].charged_ns)
+    }
+
+    /// Ends the game unfinished. The sides that have it open still get their `end`.
+    pub fn abandon(&mut self) {
+        self.course = Course::Abandoned;
+        self.schedule();
+    }
+
+    /// The same, but the game is to be played again.
+    pub(super) fn end_for_retry(&mut self) {
+        self.course = Course::ToRetry;
+        self.schedule();
+    }
+
+    pub(super) fn needs_retry(&self) -> bool {
+        self.course == Course::ToRetry
+    }
+
+    /// The same game before its first call.
+    pub(super) fn into_retry(self, config: &Config) -> Result<Self> {
+        Ok(Self { label: self.label, ..Self::new(config, self.seed, self.spec, self.deal)? })
+    }
+
+    /// The call that this side owes, if any.
+    #[inline]
+    pub(super) fn call(&self, side: usize) -> Option<Call<'_>> {
+        let (_, step) = self.due.filter(|&(due, _)| due == side)?;
+        let seat = self.spec.seat(side);
+        let used_ns = self.parts[side].charged_ns;
+        Some(match step {
+            Step::Begin => {
+                let seed = self.seed.player(self.size_key, self.spec.round, seat.index());
+                Call::Begin { size: self.spec.size, seat, seed }
+            }
+            Step::Play => Call::Play { used_ns, news: self.position.news(seat) },
+            Step::End => Call::End { used_ns, news: self.position.news(seat), finished: !self.is_cut_short() },
+        })
+    }
+
+    /// Takes the answer to the call that was due, and returns what is wrong with it, for [`LiveGame::forfeit`].
+    #[inline]
+    pub(super) fn answer(&mut self, answer: &Answer, limit_ns: u64) -> Result<(), Foul> {
+        let Some((side, step)) = self.due else { return Ok(()) };
+        let part = &mut self.parts[side];
+        part.charged_ns += answer.charged_ns;
+        match step {
+            Step::Begin => part.is_open = answer.result >= 0,
+            Step::End => part.is_open = false,
+            Step::Play => {
+                part.turns += 1;
+                self.position.told(self.spec.seat(side));
+            }
+        }
+        let has_failed = if step == Step::Play { !answer.is_turn() } else { answer.result < 0 };
+        if has_failed || part.charged_ns > limit_ns {
+            return Err(refusal(answer, part.charged_ns, limit_ns));
+        }
+        if step == Step::Play {
+            self.position.play(answer.moves)?;
+        }
+        self.schedule();
+        Ok(())
+    }
+
+    /// Forfeits the game for the side whose call was due.
+    pub(super) fn forfeit(&mut self, Foul { kind, detail, moves }: Foul) {
+        if let Some((side, step)) = self.due.filter(|_| self.fault.is_none()) {
+            let turn = self.parts[side].turns;
+            let detail = match step {
+                Step::Begin => format!("in `begin`: {detail}"),
+                Step::Play => format!("in its turn {turn}: {detail}"),
+                Step::End => format!("in `end`: {detail}"),
+            };
+            self.fault = Some(Box::new(Fault { seat: self.spec.seat(side), kind, turn, detail, moves }));
+        }
+        self.schedule();
+    }
+
+    /// Forfeits the game for a side whose agent died in the call that was due.
+    pub(super) fn forfeit_for_death(&mut self, death: &Death) {
+        if let Some((side, step)) = self.due {
+            let part = &mut self.parts[side];
+            part.is_open = false;
+            part.turns += u32::from(step == Step::Play);
+            part.charged_ns += death.charged.as_nanos() as u64;
+        }
+        self.forfeit(Foul { kind: death.kind, detail: death.detail(), moves: Vec::new() });
+    }
+
+    pub(super) fn into_record(self, config: &Config) -> Record {
+        let mut times = [Duration::ZERO; MAX_SEATS];
+        for side in 0..MAX_SEATS {
+            times[self.spec.seat(side).index()] = self.charged(side);
+        }
+        let scores = match &self.fault {
+            Some(fault) => config.rules.forfeit(self.spec.size, fault.seat),
+            None => self.position.scores(),
+        };
+        let play = Play::new(&self.deal, self.position.moves());
+        Record { spec: self.spec, scores, times, fault: self.fault, play }
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.fault.is_some() || self.course != Course::Normal
+    }
+
+    /// Works out which call is due next.
+    #[inline]
+    fn schedule(&mut self) {
+        let parts = &self.parts[..self.sides];
+        self.due = match self.position.mover().filter(|_| !self.is_cut_short()) {
+            None => parts.iter().position(|part| part.is_open).map(|side| (side, Step::End)),
+            Some(seat) => Some(match parts.iter().position(|part| !part.is_open) {
+                Some(side) => (side, Step::Begin),
+                None => (seat.index() ^ usize::from(self.spec.swapped), Step::Play),
+            }),
+        };
+    }
+}
+
+/// What is wrong with an answer that never reached the rules.
+#[cold]
+fn refusal(answer: &Answer, charged_ns: u64, limit_ns: u64) -> Foul {
+    let foul = |kind, detail| Foul { kind, detail, moves: Vec::new() };
+    if charged_ns > limit_ns {
+        let charged = time(Duration::from_nanos(charged_ns));
+        let limit = time(Duration::from_nanos(limit_ns));
+        foul(FaultKind::Timeout, format!("it has been charged {charged}, past the limit of {limit} (`limit_ms`)"))
+    } else if answer.result < 0 {
+        foul(FaultKind::Error, format!("the call returned {}", answer.result))
+    } else {
+        foul(FaultKind::Illegal, format!("it claims {} moves, which is more than `move_capacity`", answer.result))
+    }
+}

@@ -1,0 +1,28 @@
+//! Following a tournament while it is played.
+
+use std::sync::Arc;
+
+use super::featured::FeaturedGame;
+use crate::results::Record;
+
+/// Hears of a run as it goes, on the thread that started it.
+pub(crate) trait Observer {
+    /// Called several times a second, with the games stored since the last call, which may be none.
+    fn played(&mut self, _games: &[Record], _progress: Progress) {}
+
+    fn warn(&mut self, _warning: &str) {}
+
+    /// Where the lanes are to publish a game in progress.
+    fn featured_game(&self) -> Option<Arc<FeaturedGame>> {
+        None
+    }
+}
+
+impl Observer for () {}
+
+/// How many games are done, and how many there will be. The total falls when a player is disqualified.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Progress {
+    pub done: u64,
+    pub total: u64,
+}

@@ -1,0 +1,199 @@
+//! Retries, blame and cancellation, with fake players and no process.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::{Observer, Progress, RunContext, play};
+use crate::agents::fake::{Action, Fake, Situation};
+use crate::agents::{AgentFactory, Death};
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::games::FaultKind;
+use crate::games::chance::Seed;
+use crate::input::Document;
+use crate::os::CancelToken;
+use crate::plan::Plan;
+use crate::results::{Header, Record, Results};
+
+const SEED: Seed = Seed(7);
+const BOARDS: u64 = 200;
+
+/// A tournament of so many players, with no limit on faults.
+fn header(settings: &str, players: usize, rounds: u64) -> Header {
+    let names: String = (0..players).map(|number| format!("[[player]]\nname = 'p{number}'\n")).collect();
+    let text = format!("seed = {}\nlimits.max_faults = 'never'\n{settings}\n{names}", SEED.0);
+    let config = Config::parse(&Document::generated("test", text), "test").unwrap();
+    let build = json!({ "plugin": { "file": "", "sha256": "" }, "load_ns": 0 });
+    let manifest = json!({
+        "engine": "", "started": "", "processors": [], "missing_protections": [], "rounds": rounds,
+        "builds": vec![build; players], "rejected": [],
+    });
+    Header { plan: Plan::new(&config, rounds).unwrap(), config, manifest: serde_json::from_value(manifest).unwrap() }
+}
+
+fn run(
+    header: &Header,
+    players: &[&dyn AgentFactory],
+    observer: &mut dyn Observer,
+    cancel: &CancelToken,
+) -> Result<Vec<Record>> {
+    let dealer = header.config.rules.dealer(SEED)?;
+    let context = RunContext { header, seed: SEED, dealer: &*dealer, players: players.to_vec() };
+    let mut results = Results::create(None, header.clone())?;
+    play(&context, &mut results, 1, None, observer, cancel)?;
+    results.games().collect()
+}
+
+#[derive(Default)]
+struct Outcome {
+    games: Vec<Record>,
+    warnings: Vec<String>,
+}
+
+impl Observer for Outcome {
+    fn warn(&mut self, warning: &str) {
+        self.warnings.push(warning.into());
+    }
+}
+
+impl Outcome {
+    fn of(header: &Header, players: &[&dyn AgentFactory]) -> Self {
+        let mut outcome = Self::default();
+        outcome.games = run(header, players, &mut outcome, &CancelToken::default()).unwrap();
+        assert_eq!(outcome.games.len() as u64, header.plan.games());
+        outcome
+    }
+
+    /// The round and the kind of each fault.
+    fn faults(&self) -> Vec<(u64, FaultKind)> {
+        self.games.iter().filter_map(|game| Some((game.spec.round, game.fault.as_ref()?.kind))).collect()
+    }
+}
+
+fn hunt(hunter: &dyn AgentFactory) -> Outcome {
+    Outcome::of(&header("game = 'battleship'", 1, BOARDS), &[hunter])
+}
+
+fn is_board(situation: &Situation, round: u64) -> bool {
+    situation.seed == SEED.player(0, round, 0)
+}
+
+fn scan(situation: Situation) -> Action {
+    Action::Move(situation.turn)
+}
+
+fn crash() -> Action {
+    Action::Die(Death::new(FaultKind::Crash, "it crashed"))
+}
+
+fn assert_no_agent_sees_a_game_twice(begun: &[Vec<u64>]) {
+    assert!(begun.len() > 1, "no game was retried");
+    assert!(begun.iter().all(|seeds| seeds.iter().all_unique()));
+}
+
+#[test]
+fn a_death_among_many_open_games_forfeits_only_the_one_that_repeats_it() {
+    let hunter = Fake::new(|now| if is_board(&now, 150) && now.turn == 9 { crash() } else { scan(now) });
+    let outcome = hunt(&hunter);
+    assert_eq!(outcome.faults(), [(150, FaultKind::Crash)]);
+    assert_eq!(outcome.games[150].fault.as_ref().unwrap().detail, "in its turn 10: it crashed");
+    assert_eq!(outcome.warnings, [""; 0]);
+    assert_no_agent_sees_a_game_twice(&hunter.begun.lock().unwrap());
+}
+
+#[test]
+fn a_retried_game_is_stored_and_charged_as_if_it_were_played_once() {
+    let hunter = Fake::new(|now| if now.open > 4 { crash() } else { scan(now) });
+    assert_eq!(hunt(&hunter).games, hunt(&Fake::new(scan)).games);
+}
+
+#[test]
+fn a_death_that_no_game_repeats_alone_holds_the_player_to_one_game() {
+    let hunter = Fake::new(|now| if now.open > 4 { crash() } else { scan(now) });
+    let outcome = hunt(&hunter);
+    assert_eq!(outcome.faults(), []);
+    assert!(outcome.warnings.iter().exactly_one().unwrap().contains("failed with several games open (it crashed)"));
+    assert_eq!(hunter.begun.lock().unwrap().len(), 2, "it dies only once");
+}
+
+#[test]
+fn a_call_that_fails_forfeits_its_game_and_retries_none() {
+    let hunter = Fake::new(|now| match now.turn {
+        3 if is_board(&now, 100) => Action::Return(-1),
+        3 if is_board(&now, 101) => Action::Return(2),
+        3 if is_board(&now, 102) => Action::Move(100),
+        _ => scan(now),
+    });
+    assert_eq!(hunt(&hunter).faults(), [(100, FaultKind::Error), (101, FaultKind::Illegal), (102, FaultKind::Illegal)]);
+    assert_eq!(hunter.begun.lock().unwrap().concat().len() as u64, BOARDS);
+}
+
+#[test]
+fn a_game_is_forfeited_in_the_turn_that_passes_the_limit() {
+    let header = header("game = 'battleship'\nclock.limit_ms = 0.0105", 1, 1);
+    let game = &Outcome::of(&header, &[&Fake::new(scan)]).games[0];
+    let fault = game.fault.as_ref().unwrap();
+    assert_eq!((fault.kind, fault.turn, game.times[0]), (FaultKind::Timeout, 11, Duration::from_micros(11)));
+}
+
+#[test]
+fn threads_among_many_open_games_have_them_retried_alone_in_a_new_agent() {
+    let hunter = Fake::new(|now| match now.earlier_agents {
+        0 if now.open > 4 => Action::MoveWithThreads(now.turn),
+        1.. if now.open > 1 => crash(),
+        _ => scan(now),
+    });
+    assert_eq!(hunt(&hunter).faults(), []);
+    assert_no_agent_sees_a_game_twice(&hunter.begun.lock().unwrap());
+}
+
+#[test]
+fn in_a_duel_a_death_is_blamed_on_the_seat_of_the_player_that_died() {
+    let header = header("game = 'dots'\ndots = { sizes = [2], opening_lines = 0 }", 2, 50);
+    let key = header.config.rules.sizes()[0].key;
+    // On a board of one square, the first player draws lines 0 and 1, and the second draws 2 and 3.
+    let sound = Fake::new(scan);
+    let flawed =
+        Fake::new(|now| if now.seed == SEED.player(key, 40, 0) { crash() } else { Action::Move(2 + now.turn) });
+    let outcome = Outcome::of(&header, &[&sound, &flawed]);
+    let game = outcome.games.iter().filter(|game| game.fault.is_some()).exactly_one().ok().unwrap();
+    assert_eq!((game.spec.round, game.spec.swapped, game.scores), (40, true, [0, 1]));
+}
+
+#[test]
+fn cancelling_one_run_leaves_the_next_alone() {
+    let header = header("game = 'battleship'", 1, BOARDS);
+    let cancel = CancelToken::default();
+    let hunter = Fake::new(|now| {
+        if is_board(&now, 100) {
+            cancel.cancel();
+        }
+        scan(now)
+    });
+    assert!(matches!(run(&header, &[&hunter], &mut (), &cancel), Err(Error::Interrupted)));
+    assert_eq!(hunt(&hunter).faults(), []);
+}
+
+#[test]
+fn an_observer_that_panics_ends_the_run() {
+    struct Panics;
+    impl Observer for Panics {
+        fn played(&mut self, _games: &[Record], _progress: Progress) {
+            panic!("on purpose");
+        }
+    }
+    let (sender, ended) = mpsc::channel();
+    thread::spawn(move || {
+        // These are far more games than the lanes may finish without the recorder.
+        let header = header("game = 'battleship'", 1, 100_000_000);
+        let hunter = Fake::new(scan);
+        let run = || run(&header, &[&hunter], &mut Panics, &CancelToken::default());
+        sender.send(panic::catch_unwind(AssertUnwindSafe(run)).is_err())
+    });
+    assert_eq!(ended.recv_timeout(Duration::from_secs(120)), Ok(true));
+}

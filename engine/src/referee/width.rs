@@ -1,0 +1,84 @@
+//! How many games an agent has open at once.
+//!
+//! Width spreads the cost of a message over many calls. It has its own costs: the games crowd the cache, and all are
+//! lost to a kill. So it starts at one, and grows only as far as it pays.
+
+use crate::agents::MemoryUse;
+
+const MAX_WIDTH: f64 = 512.0;
+/// A message's cost is small beside this much thought.
+const BATCH_NS: f64 = 60_000.0;
+/// This width costs the cache little, and saves nine tenths of the messages.
+const CHEAP_WIDTH: f64 = 16.0;
+/// All open games together should take no longer than this.
+const IN_FLIGHT_NS: f64 = 100_000_000.0;
+/// This is roughly the referee's own work on a call.
+const REFEREE_NS: f64 = 100.0;
+
+#[derive(Debug)]
+pub(super) struct Width {
+    width: usize,
+    ceiling: usize,
+    /// These two are moving averages over finished games.
+    game_ns: f64,
+    calls: f64,
+}
+
+impl Default for Width {
+    fn default() -> Self {
+        Self { width: 1, ceiling: usize::MAX, game_ns: 0.0, calls: 0.0 }
+    }
+}
+
+impl Width {
+    pub fn get(&self) -> usize {
+        self.width
+    }
+
+    /// Takes in a finished game. Adding one for each game doubles the width in the time that a game takes.
+    /// `is_crowded` is asked before each doubling whether memory is running short.
+    pub fn finished(&mut self, charged_ns: u64, calls: u32, is_crowded: impl FnOnce() -> bool) {
+        let weight = if self.calls == 0.0 { 1.0 } else { 1.0 / 32.0 };
+        self.game_ns += weight * (charged_ns as f64 + REFEREE_NS * f64::from(calls) - self.game_ns);
+        self.calls += weight * (f64::from(calls) - self.calls);
+        let worth_a_message = (BATCH_NS * self.calls / self.game_ns).clamp(CHEAP_WIDTH, MAX_WIDTH);
+        let useful = worth_a_message.min(IN_FLIGHT_NS / self.game_ns);
+        let limit = self.ceiling.min(useful as usize).max(1);
+        let is_about_to_double = self.width < limit && self.width.is_power_of_two();
+        if is_about_to_double && is_crowded() {
+            self.ceiling = self.width;
+        }
+        self.width = (self.width + 1).min(limit).min(self.ceiling);
+    }
+}
+
+/// Whether the games that an agent has had open took so much memory that twice as many might not fit.
+pub(super) fn is_crowded(memory: MemoryUse) -> bool {
+    let grown = memory.now.peak_address_space.saturating_sub(memory.at_start.peak_address_space);
+    grown > memory.limit_bytes.saturating_sub(memory.at_start.writable) / 4
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settled_width(call_ns: u64, crowded_from: usize) -> usize {
+        let mut width = Width::default();
+        for _ in 0..5000 {
+            let is_crowded = width.get() >= crowded_from;
+            width.finished(50 * call_ns, 50, || is_crowded);
+        }
+        width.get()
+    }
+
+    #[test]
+    fn quick_strategies_go_wide_and_slow_ones_do_not() {
+        let widths = [10, 10_000, 10_000_000].map(|call_ns| settled_width(call_ns, usize::MAX));
+        assert_eq!(widths, [MAX_WIDTH as usize, CHEAP_WIDTH as usize, 1]);
+    }
+
+    #[test]
+    fn width_stops_growing_when_memory_runs_short() {
+        assert_eq!(settled_width(10, 8), 8);
+    }
+}

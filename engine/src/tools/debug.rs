@@ -1,0 +1,99 @@
+//! A stored player as its files are now, made to play where its author can watch.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::rerun::{self, Order, Rerun, Rerunner, Script};
+use crate::agents::worker::Library;
+use crate::agents::{InProcessAgent, LoadedPlayer, Plugin};
+use crate::config::{Config, PlayerConfig, Program};
+use crate::error::{Error, Result};
+use crate::input::Snapshot;
+use crate::os::library::PRELOAD;
+use crate::os::process;
+use crate::setup::roster::{self, Options, Roster};
+
+pub(crate) enum DebugTarget {
+    /// It will be loaded into this process, unconfined.
+    Library(Box<PlayerConfig>, Box<Plugin>),
+    /// A program of its own, whose standard error is passed on.
+    Command(Box<LoadedPlayer>),
+}
+
+impl DebugTarget {
+    /// This may start the whole process again, so nothing must have been printed yet.
+    pub fn find(config: &Config, player: PlayerConfig) -> Result<Self> {
+        let plugin = match &player.program.value {
+            Program::BuiltIn => Plugin::built_in(),
+            Program::File(path) => read_library(path)?,
+            Program::Named(_) | Program::Command(_) => {
+                let options = Options { show_output: true, ..Options::default() };
+                let settle = |player| Roster::settle(&Config { players: vec![player], ..config.clone() }, options);
+                // Its one strategy may have another name by now.
+                let renamed = PlayerConfig { strategy: None, ..player.clone() };
+                let mut roster = settle(player).or_else(|error| settle(renamed).map_err(|_| error))?;
+                return Ok(Self::Command(roster.members.swap_remove(0).entrant.into()));
+            }
+        };
+        Ok(Self::Library(player.into(), plugin.into()))
+    }
+
+    pub fn plugin(&self) -> &Plugin {
+        match self {
+            Self::Library(_, plugin) => plugin,
+            Self::Command(entrant) => &entrant.plugin,
+        }
+    }
+
+    pub fn rerun(self, config: &Config, scripts: &[Script], order: Order) -> Result<Rerun> {
+        match self {
+            Self::Library(player, plugin) => in_process(config, *player, *plugin, scripts, order),
+            Self::Command(_) if order == Order::Interleaved => {
+                Err(Error::at("--earlier", "a command has one game open at a time; choose `forward` or `backward`"))
+            }
+            Self::Command(entrant) => rerun::in_worker(config, &entrant, scripts, order, None),
+        }
+    }
+}
+
+/// Checks the library's bytes. If it needs a sanitizer's runtime, this process starts again with that loaded first.
+fn read_library(path: &Path) -> Result<Plugin> {
+    let plugin = Plugin::read(path).map_err(|reason| unfit(path, &reason))?;
+    let preloaded = std::env::var(PRELOAD).unwrap_or_default();
+    let is_preloaded = |runtime: &&str| preloaded.contains(runtime.split(".so").next().unwrap_or(runtime));
+    if let Some(runtime) = plugin.sanitizer().filter(|runtime| !is_preloaded(runtime)) {
+        let error = process::restart_with(PRELOAD, &format!("{runtime} {preloaded}"));
+        return Err(Error::Failed(format!("cannot start again with {runtime}: {error}; set {PRELOAD} to it yourself")));
+    }
+    Ok(plugin)
+}
+
+fn unfit(path: &Path, reason: &str) -> Error {
+    Error::Input(format!("{} cannot play: {reason}\nTo load another build, give --plugin PATH.", path.display()))
+}
+
+fn in_process(
+    config: &Config,
+    player: PlayerConfig,
+    plugin: Plugin,
+    scripts: &[Script],
+    order: Order,
+) -> Result<Rerun> {
+    // The file itself is loaded, and not a snapshot, so that a debugger finds its symbols.
+    let path = plugin.path().unwrap_or("the built-in strategy".as_ref()).to_owned();
+    let library = plugin.path().map_or_else(Library::built_in, |path| Library::load(path, plugin.can_bind_itself()));
+    let library = library.map_err(|reason| unfit(&path, &reason))?;
+    let data = player.data.as_ref().map(|data| aligned(&data.value)).transpose()?;
+    let data = data.as_ref().map(|(words, length)| &bytemuck::cast_slice(words)[..*length]);
+    let setup = roster::setup_of_rebuilt(config, player, Arc::new(plugin), library.strategies())?;
+    let agent = InProcessAgent::open(library, &setup, data);
+    let agent = agent.map_err(|reason| Error::Failed(format!("{}: {reason}", path.display())))?;
+    Rerunner::new(config, Box::new(agent)).feed(scripts, order, None)
+}
+
+/// A `data` file at the alignment that the ABI promises, and its length in bytes.
+fn aligned(path: &Path) -> Result<(Vec<u128>, usize)> {
+    let snapshot = Snapshot::take(path).map_err(|cause| Error::at(path.display(), cause))?;
+    let bytes = snapshot.bytes().map_err(|error| Error::unreadable(path, &error))?;
+    Ok((bytemuck::pod_collect_to_vec(&bytes), bytes.len()))
+}
