@@ -1,4 +1,6 @@
-//! What is charged. The fixture works for a set CPU time, so these hold on a machine of any speed or load.
+//! What is charged. The fixture works for a set CPU time, so that is the least that it can be charged on any machine.
+//!
+//! How close the charge comes to it is for the benchmark, and for the stopwatch's tests on a fake clock.
 
 use crate::arena::{Arena, Run, assert_mentions, number};
 use crate::vices::hunters;
@@ -16,14 +18,19 @@ fn median(run: &Run, player: &str) -> f64 {
 }
 
 #[test]
-fn the_cpu_clock_charges_work_on_any_thread_and_not_sleep() {
+fn the_cpu_clock_charges_work_on_any_thread() {
     let workers = ["work", "work-on-thread", "work-between-calls"];
-    let config = hunters("battleship.boards = 15", &[&workers[..], &["sleep"]].concat(), ", ms = 10");
+    let config = hunters("battleship.boards = 15", &workers, ", ms = 10");
     let run = Arena::new().plugin("unruly").run(&config, &["--jobs", "8"]);
     for player in workers {
-        assert!(charges(&run, player)[0] > 9.5 && median(&run, player) < 13.0, "{player}: {:?}", charges(&run, player));
+        assert!(charges(&run, player)[0] > 9.5, "{player}: {:?}", charges(&run, player));
     }
-    assert!(median(&run, "sleep") < 3.0, "{:?}", charges(&run, "sleep"));
+}
+
+#[test]
+fn the_cpu_clock_does_not_charge_sleep() {
+    let config = hunters("battleship.boards = 1\nclock.limit_ms = 500", &["sleep"], ", ms = 600");
+    assert_eq!(Arena::new().plugin("unruly").run(&config, &[]).faults("sleep"), []);
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod reuse;
 mod sandbox;
 mod screen;
 mod shards;
+mod structure;
 mod templates;
 mod tournaments;
 mod vices;
