@@ -9,4 +9,4 @@ mod text;
 pub(crate) use fingerprint::{Fingerprint, Hashing};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use table::{ConfigTable, Document, Value};
-pub(crate) use text::{Row, RowError, Rows};
+pub(crate) use text::{TextFile, read_error, read_rows};

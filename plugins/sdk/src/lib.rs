@@ -38,6 +38,7 @@ mod export;
 mod params;
 mod rng;
 mod strategy;
+pub mod text;
 
 pub use export::Table;
 pub use params::{Number, Params};

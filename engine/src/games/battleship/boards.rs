@@ -4,15 +4,14 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use ringside_sdk::battleship::{Cell, Placement, Rules as Sea};
+use ringside_sdk::battleship::{Cell, Placement, Rules as Sea, read_boards};
 
-use super::grid::Gatherer;
 use super::layout;
 use super::style::{Style, reaches_rim, surroundings};
 use crate::error::{Error, Result};
 use crate::games::chance::{Chance, Seed};
 use crate::games::{Dealer, MAX_GAMES};
-use crate::input::{Fingerprint, Rows};
+use crate::input::{Fingerprint, TextFile, read_error};
 use crate::os::files;
 use crate::words::thousands;
 
@@ -97,21 +96,22 @@ pub(super) struct Listed {
 impl Listed {
     pub fn read(sea: &Sea, path: &Path) -> Result<Self> {
         let mut copy = BufWriter::new(tempfile::tempfile().map_err(copy_failed)?);
-        let (mut gatherer, mut count) = (Gatherer::new(sea), 0);
-        let file = Rows::read(path, |row| {
-            let Some(deal) = gatherer.take(row)? else { return Ok(()) };
+        let mut file = TextFile::open(path)?;
+        let mut count = 0;
+        for board in read_boards(*sea, &mut file) {
+            let board = board.map_err(|error| read_error(path, error))?;
             count += 1;
             if count > MAX_GAMES {
-                return Err(format!("a tournament is limited to {} games; split the file", thousands(MAX_GAMES)).into());
+                let cause = format!("a tournament is limited to {} games; split the file", thousands(MAX_GAMES));
+                return Err(Error::at(path.display(), cause));
             }
-            Ok(copy.write_all(bytemuck::cast_slice(&deal)).map_err(copy_failed)?)
-        })?;
-        gatherer.finish().map_err(|error| error.at(path, 0))?;
+            copy.write_all(bytemuck::cast_slice(&layout::deal(&board))).map_err(copy_failed)?;
+        }
         if count == 0 {
             return Err(Error::at(path.display(), "there is no board in it; `ringside boards generate` writes some"));
         }
         let copy = copy.into_inner().map_err(|error| copy_failed(error.into_error()))?;
-        Ok(Self { file, copy, ships: sea.ships().len(), count })
+        Ok(Self { file: file.finish(path), copy, ships: sea.ships().len(), count })
     }
 }
 
@@ -137,5 +137,60 @@ impl Dealer for Listed {
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut deal);
         files::read_at(&self.copy, bytes, round * bytes.len() as u64).map_err(copy_failed)?;
         Ok(deal)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn sea() -> Sea {
+        Sea::new(3, 4, true, &[('A', 2), ('B', 3)]).unwrap()
+    }
+
+    /// The boards that these lines make, as `boards generate` would write them.
+    fn read(lines: &[String]) -> Option<Vec<String>> {
+        let sea = sea();
+        let text = lines.join("\n");
+        read_boards(sea, text.as_bytes()).map(|board| Some(layout::write(&sea, &layout::deal(&board.ok()?)))).collect()
+    }
+
+    /// Whether each ship has its length, and its cells are one step apart in one direction.
+    fn is_legal(board: &str) -> bool {
+        [('A', 2), ('B', 3)].into_iter().all(|(letter, length)| {
+            let cells: Vec<_> = board.match_indices(letter).map(|(at, _)| (at as i32 / 4, at as i32 % 4)).collect();
+            let steps: Vec<_> = cells.windows(2).map(|two| (two[1].0 - two[0].0, two[1].1 - two[0].1)).collect();
+            cells.len() == length && steps.iter().all(|&step| step == steps[0] && step.0 <= 1 && step.1.abs() <= 1)
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(3000))]
+
+        #[test]
+        fn a_board_is_taken_just_when_it_is_legal_whether_on_a_line_or_in_a_grid(
+            cells in Just("AABBB.......".chars().collect::<Vec<_>>()).prop_shuffle(),
+            joint in prop::sample::select(vec!["", " ", ",", "\t"]),
+        ) {
+            let board: String = cells.iter().collect();
+            let expected = is_legal(&board).then(|| vec![board.clone()]);
+            let row = |cells: &[char]| cells.iter().map(|c| c.to_lowercase().to_string()).collect::<Vec<_>>().join(joint);
+            prop_assert_eq!(&read(&[board]), &expected);
+            prop_assert_eq!(&read(&cells.chunks(4).map(row).collect::<Vec<_>>()), &expected);
+        }
+
+        #[test]
+        fn arbitrary_lines_are_refused_or_hold_only_legal_boards(
+            lines in vec(prop_oneof!["[AB.]{4}", "[abAB. ]{0,14}", "[^#`\\pC]{0,13}", Just("AA..BBB.....".to_owned())], 0..5),
+        ) {
+            if let Some(boards) = read(&lines) {
+                prop_assert!(boards.iter().all(|board| is_legal(board)));
+                let written = lines.concat().to_uppercase().replace(|c: char| !"AB.".contains(c), "");
+                prop_assert_eq!(boards.concat(), written);
+            }
+        }
     }
 }

@@ -3,7 +3,6 @@
 mod boards;
 mod drawing;
 mod fleet;
-mod grid;
 mod heat;
 mod layout;
 mod position;

@@ -8,7 +8,7 @@ use super::position::Match;
 use crate::error::{Error, Result};
 use crate::games::Dealer;
 use crate::games::chance::Seed;
-use crate::input::{Fingerprint, Rows};
+use crate::input::{Fingerprint, read_rows};
 use crate::words::thousands;
 
 /// Listed openings are held in memory, four bytes a line.
@@ -57,12 +57,12 @@ impl Listed {
     pub fn read(path: &Path, grids: &[Grid]) -> Result<Self> {
         let (mut lines, mut starts) = (Vec::new(), vec![0]);
         let mut is_in_list = false;
-        let file = Rows::read(path, |row| {
-            let opening = parse(row.text)?;
-            if is_in_list && !opening.is_empty() && !row.text.contains('[') {
-                return Err("a [list] runs over several lines; write each opening on one line".to_owned().into());
+        let file = read_rows(path, |row| {
+            let opening = parse(row)?;
+            if is_in_list && !opening.is_empty() && !row.contains('[') {
+                return Err("a [list] runs over several lines; write each opening on one line".into());
             }
-            is_in_list = row.text.rmatches(['[', ']']).next().map_or(is_in_list, |bracket| bracket == "[");
+            is_in_list = row.rmatches(['[', ']']).next().map_or(is_in_list, |bracket| bracket == "[");
             for &grid in grids {
                 Match::after_opening(grid, &opening).map_err(|cause| {
                     format!("on {}x{} dots, {cause}; mend the opening, or change `sizes`", grid.rows(), grid.cols())
@@ -74,7 +74,7 @@ impl Listed {
             }
             if lines.len() > MAX_LISTED_LINES {
                 let limit = thousands(MAX_LISTED_LINES as u64);
-                return Err(format!("an openings file is limited to {limit} line numbers; use fewer").into());
+                return Err(format!("an openings file is limited to {limit} line numbers; use fewer"));
             }
             Ok(())
         })?;

@@ -149,15 +149,15 @@ fn grids_teach_what_the_same_boards_teach_on_lines() {
 fn a_malformed_file_is_refused_with_its_line() {
     let (good, grid) = ("AA.B...B...B", "AA.B\n...B\n...B\n");
     for (text, complaint) in [
-        (format!("{good}\r\n\r\nAA.B..?B...B"), "line 3, column 7: '?' is neither"),
-        (format!("AA.B...B...\n{good}\n{good}"), "line 1: this board has 11 cells, but the others have 12"),
-        (format!("{good}\rAAAB...B...B\r{good}"), "line 2: ship A has 3 cells, but the other boards give it 2"),
-        (format!("{good}\n{good}\nAA.B...B..B."), "line 3: the cells of ship B are not in one"),
-        (format!("{grid}{grid}AA.B\n...B\n..B.\n{grid}"), "line 7: the cells of ship B are not in one"),
-        (grid.repeat(9) + "AA.B\n...B\n", "line 28: this board has 8 cells, but the others have 12"),
+        (format!("{good}\r\n\r\nAA.B..?B...B"), "line 3: character 7 is '?'"),
+        (format!("AA.B...B...\n{good}\n{good}"), "line 1: the line has 11 characters, but a 3x4 board has 12"),
+        (format!("{good}\rAAAB...B...B\r{good}"), "line 2: ship A has 3 cells, but the fleet gives it 2"),
+        (format!("{good}\n{good}\nAA.B...B..B."), "line 3: ship B is not one straight"),
+        (format!("{grid}{grid}AA.B\n...B\n..B.\n{grid}"), "line 7: in the grid that starts here, ship B is not one"),
+        (grid.repeat(9) + "AA.B\n...B\n", "line 28: in the grid that starts here, there are 2 of the 3 rows"),
         ("# nothing\n".into(), "holds no boards"),
-        ("....".into(), "line 1: no sea has 4 cells"),
-        (".".repeat(700), "line 1: a board has at most 676 cells"),
+        ("....".into(), "line 1: no sea fits"),
+        (".".repeat(700), "line 1: no sea fits"),
     ] {
         let error = practised(&text).unwrap_err().to_string();
         assert!(error.contains(complaint), "{text:?} gave {error:?}");
@@ -183,4 +183,10 @@ fn practice_on_other_rules_is_an_error_that_names_both() {
     let layout = Layout::uniform(Rules::contest(), 1).next().unwrap();
     let error = layout.hunt::<Champion>(&mut player, 0).unwrap_err().to_string();
     assert!(error.contains("2, 3, 3, 4, 5") && error.contains("2, 3, 4, 5, 6"), "{error}");
+}
+
+#[test]
+fn a_spreadsheet_error_is_refused_and_not_taken_for_a_comment() {
+    let error = practised("AA.B...B...B\n#N/A\nAA.B...B...B\n").unwrap_err().to_string();
+    assert!(error.contains("line 2: #N/A is a spreadsheet's error"), "{error}");
 }

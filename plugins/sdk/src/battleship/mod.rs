@@ -1,10 +1,14 @@
-//! Battleship: the rules of a sea, where ships can lie, and a view of the shots fired.
+//! Battleship: the rules of a sea, where ships can lie, a view of the shots fired, and boards files.
 
+mod boards_file;
+mod guess;
 mod layout;
 mod rules;
 mod sea;
 mod shot;
 
+pub use boards_file::read_boards;
+pub use guess::guess_rules;
 pub use layout::Layout;
 pub use rules::{Cell, Placement, Rules, Ship};
 pub use sea::{Mark, Sea};

@@ -3,7 +3,6 @@
 mod contact;
 mod fit;
 mod practice;
-mod rows;
 
 use std::collections::BTreeMap;
 
