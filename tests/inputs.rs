@@ -42,7 +42,8 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
 
 #[test]
 fn boards_read_the_same_however_they_are_saved_and_laid_out() {
-    let (arena, board) = (Arena::new(), GRID.concat());
+    let arena = Arena::new();
+    let board = GRID.concat();
     let mirrored: String = board.chars().rev().collect();
     let joined = |joint| GRID.map(|row| row.chars().map(String::from).collect::<Vec<_>>().join(joint)).join("\n");
     let mut files = savings(&format!("{}\n\n{mirrored}\n", GRID.join("\n")));
@@ -85,7 +86,9 @@ fn a_config_reads_the_same_however_it_is_saved() {
 
 #[test]
 fn a_wrong_board_is_refused_with_its_line_and_its_ship() {
-    let (arena, board, grid) = (Arena::new(), GRID.concat(), GRID.join("\n"));
+    let arena = Arena::new();
+    let board = GRID.concat();
+    let grid = GRID.join("\n");
     let wrong: [(String, &[&str]); 13] = [
         (board.replace("SS.", "SSS"), &["line 3", "ship S has 3 cells", "gives it 2"]),
         (board.replace("SS", ".."), &["line 3", "ship S is missing"]),

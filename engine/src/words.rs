@@ -36,11 +36,14 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
 /// Three figures and the unit that suits them: `7.12 µs`, `240 ms`.
 pub(crate) fn time(duration: Duration) -> String {
     let seconds = duration.as_secs_f64();
-    let (value, unit) = match seconds {
-        0.9995.. => (seconds, "s"),
-        0.000_999_5.. => (seconds * 1e3, "ms"),
-        _ => (seconds * 1e6, "µs"),
-    };
+    match seconds {
+        0.9995.. => three_figures(seconds, "s"),
+        0.000_999_5.. => three_figures(seconds * 1e3, "ms"),
+        _ => three_figures(seconds * 1e6, "µs"),
+    }
+}
+
+fn three_figures(value: f64, unit: &str) -> String {
     let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
     format!("{value:.decimals$} {unit}")
 }

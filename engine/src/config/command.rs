@@ -37,8 +37,10 @@ impl CommandLine {
 
     /// The command that runs a file in its own folder, if it is a script or an executable. `path` is absolute.
     pub fn of_file(path: &Path) -> Option<Self> {
-        let (folder, name) = (path.parent()?.to_owned(), path.file_name()?.to_str()?);
-        if name.ends_with(".so") || name.contains(".so.") || !path.is_file() {
+        let folder = path.parent()?.to_owned();
+        let name = path.file_name()?.to_str()?;
+        let is_library = name.ends_with(".so") || name.contains(".so.");
+        if is_library || !path.is_file() {
             return None;
         }
         let mut head = Vec::new();
@@ -47,7 +49,8 @@ impl CommandLine {
         let runs_itself = head.starts_with(b"#!") || has_entry_point;
         let is_executable = files::is_executable(path);
         let file = format!("./{name}");
-        if name.ends_with(".py") && !(runs_itself && is_executable) {
+        let starts_unaided = runs_itself && is_executable;
+        if name.ends_with(".py") && !starts_unaided {
             return Some(Self { program: "python3".into(), arguments: vec![file], folder });
         }
         runs_itself.then_some(Self { program: file, arguments: Vec::new(), folder })
@@ -67,7 +70,8 @@ impl CommandLine {
     /// Whether its code is likely to be among its files, which is not so for `/usr/bin/java Main`.
     pub fn names_its_code(&self) -> bool {
         let is_own = self.arguments.is_empty() || Path::new(&self.program).parent() == Some(".".as_ref());
-        self.files_in_arguments().next().is_some() || is_own && self.files().next().is_some()
+        let program_is_the_code = is_own && self.files().next().is_some();
+        program_is_the_code || self.files_in_arguments().next().is_some()
     }
 
     fn files_in_arguments(&self) -> impl Iterator<Item = PathBuf> {

@@ -103,8 +103,8 @@ impl PlayerConfig {
     pub fn from_argument(argument: &str) -> Result<Self> {
         let place = format!("player {argument:?}");
         // A path may hold commas, colons and equals signs of its own, so peel from the right until a file appears.
-        let is_file = |path: &str| Path::new(path).is_file();
-        let (mut rest, mut params) = (argument, Vec::new());
+        let mut rest = argument;
+        let mut params = Vec::new();
         while let Some((before, param)) =
             rest.rsplit_once(',').filter(|(_, param)| !is_file(rest) && !param.contains('/'))
         {
@@ -120,11 +120,7 @@ impl PlayerConfig {
             params.insert(0, Located::new((key.trim().to_owned(), number), &place));
             rest = before;
         }
-        let (path, strategy) = match rest.rsplit_once(':') {
-            Some((path, strategy)) if !is_file(rest) && !strategy.contains('/') => (Some(path), Some(strategy)),
-            _ if is_path(rest) => (Some(rest), None),
-            _ => (None, Some(rest)),
-        };
+        let (path, strategy) = split_path_and_strategy(rest);
         let program = match path {
             None => Program::BuiltIn,
             Some(name) if !is_path(name) => Program::Named(name.into()),
@@ -145,6 +141,19 @@ impl PlayerConfig {
     pub fn name(&self) -> &str {
         self.name.as_ref().map_or("", |name| &name.value)
     }
+}
+
+/// Takes apart `NAME`, `PATH` or `PATH:STRATEGY`. A name alone is that of a built-in strategy.
+fn split_path_and_strategy(text: &str) -> (Option<&str>, Option<&str>) {
+    match text.rsplit_once(':') {
+        Some((path, strategy)) if !is_file(text) && !strategy.contains('/') => (Some(path), Some(strategy)),
+        _ if is_path(text) => (Some(text), None),
+        _ => (None, Some(text)),
+    }
+}
+
+fn is_file(path: &str) -> bool {
+    Path::new(path).is_file()
 }
 
 fn is_path(text: &str) -> bool {

@@ -83,7 +83,8 @@ fn read_game(root: &ConfigTable) -> Result<&'static Game> {
         )
     })?;
     let others = GAMES.iter().map(|other| other.name).filter(|&name| name != game.name);
-    match others.chain((game.kind == GameKind::Solo).then_some("schedule")).find_map(|key| root.get(key)) {
+    let mut unused_tables = others.chain((game.kind == GameKind::Solo).then_some("schedule"));
+    match unused_tables.find_map(|key| root.get(key)) {
         Some(unused) => Err(unused.error(format_args!("[{}] does not apply to {}; remove it", unused.key, game.title))),
         None => Ok(game),
     }

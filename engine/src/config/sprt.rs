@@ -37,16 +37,15 @@ impl Sprt {
     pub(super) fn read(table: &ConfigTable, game: &Game) -> Result<Self> {
         table.only(&["metric", "h0", "h1", "alpha", "beta"])?;
         let metric = table.read("metric", |value| value.word(Metric::WORDS))?.unwrap_or(Metric::Points);
-        let (default_h1, most) = match metric {
-            Metric::Points => (0.2, 1e9),
-            Metric::Elo if game.kind == GameKind::Duel => (10.0, 1000.0),
-            Metric::Elo => {
-                let cause = format_args!(r#"{} has no wins and so no Elo; set metric = "points""#, game.title);
-                return Err(table.error("metric", cause));
-            }
-        };
+        if metric == Metric::Elo && game.kind != GameKind::Duel {
+            let cause = format_args!(r#"{} has no wins and so no Elo; set metric = "points""#, game.title);
+            return Err(table.error("metric", cause));
+        }
+        let default_h1 = if metric == Metric::Elo { 10.0 } else { 0.2 };
+        let most = if metric == Metric::Elo { 1000.0 } else { 1e9 };
         let lead = |value: &Value| value.number_in(-most..=most);
-        let (h0, h1) = (table.read("h0", lead)?.unwrap_or(0.0), table.read("h1", lead)?.unwrap_or(default_h1));
+        let h0 = table.read("h0", lead)?.unwrap_or(0.0);
+        let h1 = table.read("h1", lead)?.unwrap_or(default_h1);
         if h1 - h0 < 1e-9 {
             let key = if table.get("h1").is_some() { "h1" } else { "h0" };
             let cure = "both are the first player's lead, so make `h1` the larger";
@@ -56,7 +55,8 @@ impl Sprt {
             let risk = value.number().ok().filter(|risk| (1e-12..0.5).contains(risk));
             risk.ok_or_else(|| value.expected("a probability above 0 and below 0.5, like 0.05"))
         };
-        let (alpha, beta) = (table.read("alpha", risk)?.unwrap_or(0.05), table.read("beta", risk)?.unwrap_or(0.05));
+        let alpha = table.read("alpha", risk)?.unwrap_or(0.05);
+        let beta = table.read("beta", risk)?.unwrap_or(0.05);
         Ok(Self { metric, h0, h1, alpha, beta, place: table.place() })
     }
 

@@ -30,15 +30,18 @@ impl Config {
 
     /// Every table but the players', with its title.
     pub fn tables(&self) -> Vec<(&'static str, Table)> {
-        let (clock, limits) = (&self.clock, &self.limits);
+        let clock = &self.clock;
+        let limits = &self.limits;
         let mut tables = vec![(self.game.name, self.rules.settings())];
         if self.game.kind == GameKind::Duel {
-            let (format, pairs) = match &self.schedule.format {
-                Format::RoundRobin => ("round-robin", None),
-                Format::Gauntlet => ("gauntlet", None),
-                Format::Pairs(pairs) => {
-                    ("pairs", Some(pairs.value.iter().map(|pair| pair.to_vec()).collect::<Vec<_>>().into()))
-                }
+            let format = match &self.schedule.format {
+                Format::RoundRobin => "round-robin",
+                Format::Gauntlet => "gauntlet",
+                Format::Pairs(_) => "pairs",
+            };
+            let pairs = match &self.schedule.format {
+                Format::Pairs(pairs) => Some(pairs.value.iter().map(|pair| pair.to_vec()).collect::<Vec<_>>().into()),
+                _ => None,
             };
             let rounds = (self.schedule.rounds as i64).into();
             tables.push((
@@ -66,12 +69,12 @@ impl Config {
 impl PlayerConfig {
     /// The player's table in a config.
     pub fn settings(&self) -> Table {
-        let (plugin, command) = match &self.program.value {
-            Program::BuiltIn => (None, None),
-            Program::File(file) => (Some(path(file)), None),
-            Program::Named(name) => (Some(name.as_str().into()), None),
-            Program::Command(command) => (None, Some(command)),
+        let plugin = match &self.program.value {
+            Program::BuiltIn | Program::Command(_) => None,
+            Program::File(file) => Some(path(file)),
+            Program::Named(name) => Some(name.as_str().into()),
         };
+        let command = self.command();
         let params: Table = self.params.iter().map(|param| (param.value.0.clone(), number(param.value.1))).collect();
         table([
             ("name", self.name.as_ref().map(|name| name.value.as_str().into())),

@@ -38,15 +38,18 @@ pub(super) fn agrees_with_model<M: Model>(
     seed: u64,
     model: impl Fn(usize, &[u32]) -> M,
 ) {
-    let (rules, mut rng) = (rules(game, settings), Rng::new(seed));
-    let (dealer, again) = (rules.dealer(Seed(seed)).unwrap(), self::rules(game, &rules.settings().to_string()));
+    let rules = rules(game, settings);
+    let mut rng = Rng::new(seed);
+    let dealer = rules.dealer(Seed(seed)).unwrap();
+    let again = self::rules(game, &rules.settings().to_string());
     assert_eq!(again.settings(), rules.settings(), "the resolved settings read back as themselves");
     for (index, size) in rules.sizes().iter().enumerate() {
         let round = rng.below(dealer.rounds().unwrap_or(1000) as usize) as u64;
         let deal = dealer.deal(index, round).unwrap();
         assert_eq!(dealer.deal(index, round).unwrap(), deal, "a deal does not depend on those before it");
-        let (mut position, mut model, mut moves) =
-            (rules.start(index, &deal).unwrap(), model(index, &deal), Vec::new());
+        let mut position = rules.start(index, &deal).unwrap();
+        let mut model = model(index, &deal);
+        let mut moves = Vec::new();
         let slips_one_in = [5, 50, usize::MAX][rng.below(3)];
 
         while let Some(seat) = model.mover() {

@@ -97,13 +97,14 @@ fn syntax_hint(line: &str) -> &'static str {
         line if line.contains('\\') => "; write paths with / or in 'single quotes'",
         line if line.starts_with("[player]") => "; start each player with [[player]], in double brackets",
         line if line.contains(':') && !line.contains('=') => "; write key = value",
-        line if line.split(',').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()))
-            && !line.contains(['[', '{', '"']) =>
-        {
-            "; write numbers like 10000 or 0.5, and lists in [brackets]"
-        }
+        line if has_comma_in_number(line) => "; write numbers like 10000 or 0.5, and lists in [brackets]",
         _ => "",
     }
+}
+
+fn has_comma_in_number(line: &str) -> bool {
+    let digit_follows_comma = line.split(',').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+    digit_follows_comma && !line.contains(['[', '{', '"'])
 }
 
 /// A table, or the empty stand-in for one that was left out.
@@ -228,12 +229,11 @@ impl<'a> Value<'a> {
     /// What one of a fixed set of words stands for.
     pub fn word<T: Copy>(&self, meanings: &[(&str, T)]) -> Result<T> {
         let word = self.text()?.trim();
-        meanings.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, meaning)| meaning).ok_or_else(
-            || {
-                let names: Vec<_> = meanings.iter().map(|&(name, _)| name).collect();
-                self.error(format_args!("`{}` cannot be {word:?}; {}", self.key, suggestion(word, &names)))
-            },
-        )
+        if let Some(&(_, meaning)) = meanings.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) {
+            return Ok(meaning);
+        }
+        let names: Vec<_> = meanings.iter().map(|&(name, _)| name).collect();
+        Err(self.error(format_args!("`{}` cannot be {word:?}; {}", self.key, suggestion(word, &names))))
     }
 
     pub fn boolean(&self) -> Result<bool> {
@@ -244,7 +244,8 @@ impl<'a> Value<'a> {
         let integer = self.value.get_ref().as_integer();
         let parsed = integer.and_then(|integer| u64::from_str_radix(integer.as_str(), integer.radix()).ok());
         parsed.filter(|number| range.contains(number)).ok_or_else(|| {
-            let (least, most) = (thousands(*range.start()), thousands(*range.end()));
+            let least = thousands(*range.start());
+            let most = thousands(*range.end());
             self.expected(format_args!("a whole number from {least} to the limit of {most}"))
         })
     }
@@ -273,7 +274,8 @@ impl<'a> Value<'a> {
 
     pub fn table(&self) -> Result<ConfigTable<'a>> {
         let entries = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table of keys and values"))?;
-        let (title, offset) = (format!("[{}]", self.key), Some(self.value.span().start));
+        let title = format!("[{}]", self.key);
+        let offset = Some(self.value.span().start);
         Ok(ConfigTable { document: self.document, title, offset, entries: Some(entries) })
     }
 }

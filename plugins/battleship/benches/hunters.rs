@@ -47,14 +47,26 @@ struct Figures {
     micros: f64,
 }
 
+struct OpenGame<'a, S> {
+    layout: &'a Layout,
+    hunter: S,
+    sea: Sea,
+    /// How many cells of the fleet have not been hit.
+    unhit: usize,
+}
+
 fn play<S: Strategy<View = Sea>>(player: &mut S::Player, layouts: &[Layout]) -> Result<Figures> {
-    let (started, game) = (Instant::now(), Game::new(0, 0, Duration::from_secs(10), 0.0));
-    let (mut waiting, mut open, mut shots) = (layouts.iter(), Vec::new(), 0);
+    let started = Instant::now();
+    let game = Game::new(0, 0, Duration::from_secs(10), 0.0);
+    let mut waiting = layouts.iter();
+    let mut open = Vec::new();
+    let mut shots = 0;
     loop {
         for layout in waiting.by_ref().take(OPEN_GAMES - open.len()) {
-            let (rules, sea) = (layout.rules(), Sea::new(*layout.rules()));
+            let rules = layout.rules();
+            let sea = Sea::new(*layout.rules());
             let unhit: usize = rules.ships().map(|ship| rules.length(ship)).sum();
-            open.push(Box::new((layout, S::begin(player, &sea, &game)?, sea, unhit)));
+            open.push(Box::new(OpenGame { layout, hunter: S::begin(player, &sea, &game)?, sea, unhit }));
         }
         if open.is_empty() {
             let boards = layouts.len() as f64;
@@ -65,7 +77,7 @@ fn play<S: Strategy<View = Sea>>(player: &mut S::Player, layouts: &[Layout]) -> 
         }
         shots += open.len();
         open.retain_mut(|game| {
-            let (layout, hunter, sea, unhit) = &mut **game;
+            let OpenGame { layout, hunter, sea, unhit } = &mut **game;
             let shot = layout.answer(sea, hunter.choose(player, sea, Clock::default()));
             sea.record(shot);
             *unhit -= usize::from(shot.ship.is_some() && !shot.repeat);

@@ -23,11 +23,12 @@ const OTHERS: [Sea; 4] = [(6, 6, &[2, 3, 4]), (8, 8, &[2, 2, 3, 3, 4]), (7, 9, &
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [kind, games, file] = &arguments[..] else { return Err(USAGE.into()) };
-    let (main, diagonal) = match kind.as_str() {
-        "diagonal" => (CONTEST, true),
-        "straight" => (CLASSIC, false),
+    let main = match kind.as_str() {
+        "diagonal" => CONTEST,
+        "straight" => CLASSIC,
         _ => return Err(USAGE.into()),
     };
+    let diagonal = kind == "diagonal";
     let rules = |(rows, cols, lengths): Sea| {
         let fleet: Vec<_> = ('A'..).zip(lengths.iter().copied()).collect();
         Rules::new(rows, cols, diagonal, &fleet).ok_or("a sea is past the limits")

@@ -22,7 +22,8 @@ impl Strategy for HuntTarget {
     fn begin(_: &mut (), sea: &Sea, game: &Game) -> Result<Self> {
         let rules = sea.rules();
         let on_lattice = |cell: &Cell| {
-            let (row, col) = (cell.index() / rules.cols(), cell.index() % rules.cols());
+            let row = cell.index() / rules.cols();
+            let col = cell.index() % rules.cols();
             // A ship of two cells can lie diagonally on one colour of a chessboard.
             if rules.diagonal() { row % 2 == 1 || col % 2 == 1 } else { (row + col) % 2 == 1 }
         };

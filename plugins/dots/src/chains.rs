@@ -112,13 +112,15 @@ mod tests {
     #[test]
     fn it_declines_two_squares_to_win_a_longer_chain() {
         // Of chains of 3 and 6, the opener gets only the two declined squares.
-        let (mut opener, mut receiver) = (Seat::<Chains>::new(()), Seat::<Chains>::new(()));
+        let mut opener = Seat::<Chains>::new(());
+        let mut receiver = Seat::<Chains>::new(());
         assert_eq!(play(&corridors(&[3, 6], &[]), [&mut opener, &mut receiver], 0).squares, [2, 7]);
     }
 
     #[test]
     fn it_opens_a_pair_so_that_it_cannot_be_declined() {
-        let (mut opener, mut receiver) = (Seat::<Chains>::new(()), Seat::<Chains>::new(()));
+        let mut opener = Seat::<Chains>::new(());
+        let mut receiver = Seat::<Chains>::new(());
         assert_eq!(play(&corridors(&[2, 6], &[]), [&mut opener, &mut receiver], 0).squares, [6, 2]);
     }
 

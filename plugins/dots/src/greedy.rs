@@ -43,7 +43,8 @@ mod tests {
     fn it_takes_a_square_if_it_can_and_otherwise_draws_a_safe_line_if_there_is_one() {
         for seed in 0..100 {
             let start = empty(2 + seed as usize % 5, 2 + seed as usize % 7);
-            let (mut greedy, mut random) = (Seat::<Greedy>::new(()), Seat::<Random>::new(()));
+            let mut greedy = Seat::<Greedy>::new(());
+            let mut random = Seat::<Random>::new(());
             let mut board = start.clone();
             for (seat, line) in play(&start, [&mut greedy, &mut random], seed).moves {
                 let free = board.free_lines();

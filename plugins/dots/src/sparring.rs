@@ -27,7 +27,8 @@ pub(crate) trait Seated {
 
 impl<S: Strategy<View = Board>> Seated for Seat<S> {
     fn begin(&mut self, grid: Grid, seat: usize, seed: u64) {
-        (self.terms.seat, self.terms.seed) = (seat, seed);
+        self.terms.seat = seat;
+        self.terms.seed = seed;
         self.game = Some(S::begin(&mut self.player, &Board::new(grid), &self.terms).unwrap());
     }
 
@@ -53,7 +54,8 @@ pub(crate) fn corridors(chains: &[usize], loops: &[usize]) -> Board {
     let mut board = empty(3, width + 1);
     let grid = board.grid();
     let sides = |row: usize, col: usize| grid.sides(Square((row * width + col) as u16));
-    let (mut free, mut first) = (Vec::new(), 0);
+    let mut free = Vec::new();
+    let mut first = 0;
     for &length in chains {
         free.extend([sides(0, first)[0], sides(0, first + length - 1)[0]]);
         free.extend((1..length).map(|offset| sides(0, first + offset)[2]));
@@ -73,7 +75,8 @@ pub(crate) fn play(start: &Board, mut seats: [&mut dyn Seated; 2], seed: u64) ->
     for (number, seat) in seats.iter_mut().enumerate() {
         seat.begin(start.grid(), number, 2 * seed + number as u64);
     }
-    let (mut views, mut mover) = ([start.clone(), start.clone()], 0);
+    let mut views = [start.clone(), start.clone()];
+    let mut mover = 0;
     let mut moves = Vec::new();
     while !views[0].free_lines().is_empty() {
         let line = seats[mover].choose(&views[mover]);

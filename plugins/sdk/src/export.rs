@@ -92,12 +92,12 @@ unsafe fn borrow<'a, T>(items: *const T, len: usize) -> &'a [T] {
 
 unsafe extern "C" fn open<S: Strategy>(options: *const abi::Options, player: *mut *mut c_void) -> i32 {
     guard(|| {
-        // SAFETY: the ABI promises valid options, whose arrays have the lengths that they state.
-        let (values, data) = unsafe {
-            let options = &*options;
-            let data = (!options.data.is_null()).then(|| borrow(options.data, options.data_len));
-            (borrow(options.params, options.param_count as usize), data)
-        };
+        // SAFETY: the ABI promises valid options.
+        let options = unsafe { &*options };
+        // SAFETY: the ABI promises as many params as the options state.
+        let values = unsafe { borrow(options.params, options.param_count as usize) };
+        // SAFETY: the ABI promises as much data as the options state.
+        let data = (!options.data.is_null()).then(|| unsafe { borrow(options.data, options.data_len) });
         let opened = Box::new(S::Player::open(Params::from_values(values), data)?);
         // SAFETY: the ABI promises a place for the player.
         unsafe { player.write(Box::into_raw(opened).cast()) };
@@ -108,9 +108,12 @@ unsafe extern "C" fn open<S: Strategy>(options: *const abi::Options, player: *mu
 unsafe extern "C" fn begin<S: Strategy>(player: *mut c_void, game: *const abi::Game, state: *mut *mut c_void) -> i32 {
     guard(|| {
         let player = player.cast::<S::Player>();
-        // SAFETY: `player` came from `open`, and calls never overlap. The rules are those of the game that the table
-        // names, which is the view's.
-        let (shared, game, rules) = unsafe { (&mut *player, &*game, &*(*game).rules.cast()) };
+        // SAFETY: `player` came from `open`, and calls never overlap.
+        let shared = unsafe { &mut *player };
+        // SAFETY: the ABI promises a valid game.
+        let game = unsafe { &*game };
+        // SAFETY: the rules are those of the game that the table names, which is the view's.
+        let rules = unsafe { &*game.rules.cast() };
         let view = S::View::from_rules(rules).ok_or("these rules are past the limits of this plugin's SDK")?;
         let terms = Game::new(game.seat as usize, game.seed, Duration::from_nanos(game.limit_ns), game.penalty_per_ms);
         let strategy = S::begin(shared, &view, &terms)?;
@@ -122,13 +125,14 @@ unsafe extern "C" fn begin<S: Strategy>(player: *mut c_void, game: *const abi::G
 
 unsafe extern "C" fn play<S: Strategy>(state: *mut c_void, turn: *const abi::Turn) -> i32 {
     guard(|| {
-        // SAFETY: `state` came from `begin`, its player outlives it, and calls never overlap. The ABI promises a valid
-        // turn with that much news.
-        let (state, player, turn, news) = unsafe {
-            let (state, turn) = (&mut *state.cast::<State<S>>(), &*turn);
-            let player = &mut *state.player;
-            (state, player, turn, borrow(turn.news, turn.news_count as usize))
-        };
+        // SAFETY: `state` came from `begin`, and calls never overlap.
+        let state = unsafe { &mut *state.cast::<State<S>>() };
+        // SAFETY: the player outlives the state, and calls never overlap.
+        let player = unsafe { &mut *state.player };
+        // SAFETY: the ABI promises a valid turn.
+        let turn = unsafe { &*turn };
+        // SAFETY: the ABI promises as much news as the turn states.
+        let news = unsafe { borrow(turn.news, turn.news_count as usize) };
         news.iter().for_each(|&word| state.view.hear(word));
         let mut count = 0;
         while count < turn.move_capacity {
@@ -146,12 +150,14 @@ unsafe extern "C" fn play<S: Strategy>(state: *mut c_void, turn: *const abi::Tur
 
 unsafe extern "C" fn end<S: Strategy>(state: *mut c_void, last: *const abi::Turn) {
     guard(|| {
-        // SAFETY: as in `play`; and `end` is the state's last use, so its box can be taken back.
-        let (mut state, player, news) = unsafe {
-            let state = Box::from_raw(state.cast::<State<S>>());
-            let player = &mut *state.player;
-            (state, player, borrow((*last).news, (*last).news_count as usize))
-        };
+        // SAFETY: `state` came from `begin`, and `end` is its last use, so its box can be taken back.
+        let mut state = unsafe { Box::from_raw(state.cast::<State<S>>()) };
+        // SAFETY: the player outlives the state, and calls never overlap.
+        let player = unsafe { &mut *state.player };
+        // SAFETY: the ABI promises a valid turn.
+        let turn = unsafe { &*last };
+        // SAFETY: the ABI promises as much news as the turn states.
+        let news = unsafe { borrow(turn.news, turn.news_count as usize) };
         news.iter().for_each(|&word| state.view.hear(word));
         state.strategy.end(player, &state.view);
         Ok(0)

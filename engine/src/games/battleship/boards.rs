@@ -34,8 +34,10 @@ impl Drawn {
         let drawn = Self { seed, count, choices, apart: styles.contains(&Style::Apart).then_some(*sea) };
         // A fixed stream, so that one fleet is accepted or refused whatever the tournament's seed.
         const LANDINGS: usize = 50;
-        let (mut chance, mut deal) = (Seed(0).deal(0, 0), Vec::new());
-        if (0..LANDINGS * MAX_TRIES).filter(|_| drawn.lands(&mut chance, &mut deal)).take(LANDINGS).count() < LANDINGS {
+        let mut chance = Seed(0).deal(0, 0);
+        let mut deal = Vec::new();
+        let landings = (0..LANDINGS * MAX_TRIES).filter(|_| drawn.lands(&mut chance, &mut deal));
+        if landings.take(LANDINGS).count() < LANDINGS {
             let cause = format!(
                 "the ships are too crowded to draw: the limit is a fleet that lands in 1 of {} random tries",
                 thousands(MAX_TRIES as u64)
@@ -78,7 +80,8 @@ impl Dealer for Drawn {
     }
 
     fn deal(&self, _size: usize, round: u64) -> Result<Vec<u32>> {
-        let (mut chance, mut deal) = (self.seed.deal(0, round), Vec::new());
+        let mut chance = self.seed.deal(0, round);
+        let mut deal = Vec::new();
         while !self.lands(&mut chance, &mut deal) {}
         Ok(deal)
     }
@@ -163,7 +166,8 @@ mod tests {
         [('A', 2), ('B', 3)].into_iter().all(|(letter, length)| {
             let cells: Vec<_> = board.match_indices(letter).map(|(at, _)| (at as i32 / 4, at as i32 % 4)).collect();
             let steps: Vec<_> = cells.windows(2).map(|two| (two[1].0 - two[0].0, two[1].1 - two[0].1)).collect();
-            cells.len() == length && steps.iter().all(|&step| step == steps[0] && step.0 <= 1 && step.1.abs() <= 1)
+            let is_one_cell = |(down, right): (i32, i32)| down <= 1 && right.abs() <= 1;
+            cells.len() == length && steps.iter().all(|&step| step == steps[0] && is_one_cell(step))
         })
     }
 

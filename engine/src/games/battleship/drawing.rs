@@ -74,24 +74,30 @@ impl Scene for Drawing {
     }
 
     fn scales(&self) -> Vec<Scale> {
-        let (rows, cols) = (self.sea.rows(), self.sea.cols());
+        let rows = self.sea.rows();
+        let cols = self.sea.cols();
         let extent = |pitch: Point| Point { x: (cols - 1) * pitch.x + 3, y: (rows - 1) * pitch.y + 1 };
         PITCHES.map(|pitch| Scale { extent: extent(pitch), first: Point { x: 1, y: 0 }, pitch }).into()
     }
 
     fn glyph(&self, Scale { pitch, .. }: Scale, Point { x, y }: Point) -> Glyph {
-        let (cell, part) = (y / pitch.y * self.sea.cols() + x / pitch.x, x % pitch.x);
+        let cell = y / pitch.y * self.sea.cols() + x / pitch.x;
+        let part = x % pitch.x;
         if part > 2 || y % pitch.y > 0 {
             return Glyph::blank();
         }
-        let (symbols, style) = match (self.ships[cell], self.is_shot[cell]) {
-            (None, false) => ([' ', '·', ' '], Ink::Faint.into()),
-            (None, true) => ([' ', '○', ' '], Ink::Backdrop.into()),
-            (Some(ship), false) => ([' ', self.sea.letter(ship).to_ascii_lowercase(), ' '], Ink::Plain.bold()),
-            (Some(ship), true) => {
-                let ink = if self.afloat.contains(&ship) { Ink::Alarm } else { Ink::Seat(Seat(0)) };
-                (['[', self.sea.letter(ship), ']'], ink.bold())
-            }
+        let symbols = match (self.ships[cell], self.is_shot[cell]) {
+            (None, false) => [' ', '·', ' '],
+            (None, true) => [' ', '○', ' '],
+            (Some(ship), false) => [' ', self.sea.letter(ship).to_ascii_lowercase(), ' '],
+            (Some(ship), true) => ['[', self.sea.letter(ship), ']'],
+        };
+        let style = match (self.ships[cell], self.is_shot[cell]) {
+            (None, false) => Ink::Faint.into(),
+            (None, true) => Ink::Backdrop.into(),
+            (Some(_), false) => Ink::Plain.bold(),
+            (Some(ship), true) if self.afloat.contains(&ship) => Ink::Alarm.bold(),
+            (Some(_), true) => Ink::Seat(Seat(0)).bold(),
         };
         Glyph::new(symbols[part], style).reversed_if(self.last.is_some_and(|shot| shot.cell.index() == cell))
     }

@@ -86,7 +86,9 @@ impl Battleship {
 }
 
 fn size_of_sea(sea: &Sea) -> Size {
-    let (rows, cols, diagonal) = (sea.rows(), sea.cols(), u8::from(sea.diagonal()));
+    let rows = sea.rows();
+    let cols = sea.cols();
+    let diagonal = u8::from(sea.diagonal());
     let lengths: Vec<_> = sea.ships().map(|ship| sea.length(ship).to_string()).collect();
     let letters: String = sea.ships().map(|ship| sea.letter(ship)).collect();
     let rules_fields =
@@ -96,9 +98,11 @@ fn size_of_sea(sea: &Sea) -> Size {
 
 fn abi_words(sea: &Sea) -> Vec<u32> {
     let head = [size_of::<abi::BattleshipRules>(), sea.rows(), sea.cols(), sea.diagonal().into(), sea.ships().len()];
-    let (mut lengths, mut letters) = ([0; MAX_SHIPS], [0; MAX_SHIPS]);
+    let mut lengths = [0; MAX_SHIPS];
+    let mut letters = [0; MAX_SHIPS];
     for ship in sea.ships() {
-        (lengths[ship.index()], letters[ship.index()]) = (sea.length(ship) as u8, sea.letter(ship) as u8);
+        lengths[ship.index()] = sea.length(ship) as u8;
+        letters[ship.index()] = sea.letter(ship) as u8;
     }
     let arrays: [u32; MAX_SHIPS / 2] = bytemuck::cast([lengths, letters]);
     head.into_iter().map(|field| field as u32).chain(arrays).collect()
@@ -159,7 +163,9 @@ impl Rules for Battleship {
     }
 
     fn describe(&self, _size: usize, deal: &[u32], moves: &[u32]) -> Vec<(&'static str, serde_json::Value)> {
-        let (rows, cols, board) = (self.sea.rows(), self.sea.cols(), self.board_text(deal));
+        let rows = self.sea.rows();
+        let cols = self.sea.cols();
+        let board = self.board_text(deal);
         vec![("rows", rows.into()), ("cols", cols.into()), ("board", board.into()), ("moves", moves.into())]
     }
 }

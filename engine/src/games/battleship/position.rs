@@ -21,7 +21,8 @@ pub(super) struct Hunt {
 
 impl Hunt {
     pub fn new(sea: &Sea, deal: &[u32], max_shots: u32) -> Option<Self> {
-        let (mut cells, mut unhit) = (vec![0; sea.cell_count()].into_boxed_slice(), [0; MAX_SHIPS]);
+        let mut cells = vec![0; sea.cell_count()].into_boxed_slice();
+        let mut unhit = [0; MAX_SHIPS];
         for (ship, placement) in layout::ships(sea, deal) {
             unhit[ship.index()] = placement.length;
             for cell in placement.cells() {
@@ -41,7 +42,8 @@ impl Hunt {
             let last = self.cells.len() - 1;
             return Err(Foul::illegal(turn, format!("cell {cell} is off the board, whose cells are 0 to {last}")));
         };
-        let (repeat, ship) = (*mark & SHOT != 0, (*mark & !SHOT).checked_sub(1).map(Ship));
+        let repeat = *mark & SHOT != 0;
+        let ship = (*mark & !SHOT).checked_sub(1).map(Ship);
         *mark |= SHOT;
         let sunk = ship.is_some_and(|ship| {
             self.unhit[ship.index()] -= u8::from(!repeat);

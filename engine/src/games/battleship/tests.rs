@@ -39,8 +39,10 @@ impl Model for Chart {
         if turn.len() != 1 || turn[0] as usize >= self.board.len() {
             return Err(FaultKind::Illegal);
         }
-        let (cell, mark) = (turn[0], self.board[turn[0] as usize]);
-        let (repeat, ship) = (self.shots.contains(&cell), self.letters.find(mark).map_or(0, |index| index as u32 + 1));
+        let cell = turn[0];
+        let mark = self.board[turn[0] as usize];
+        let repeat = self.shots.contains(&cell);
+        let ship = self.letters.find(mark).map_or(0, |index| index as u32 + 1);
         self.shots.push(cell);
         let sunk = ship > 0 && !repeat && self.is_sunk(mark);
         self.answer = Some(cell + (ship << 16) + (u32::from(sunk) << 24) + (u32::from(repeat) << 25));
@@ -107,7 +109,8 @@ fn a_shot_off_the_board_is_illegal_and_not_a_miss() {
 fn every_layout_is_drawn_equally_often() {
     // Ships of 3 and 2 have 264 layouts on 4×4 without diagonals. Placing ship after ship favours some by a fifth.
     let rules = rules(&GAME, "size = 4\nships = { X = 3, Y = 2 }\ndiagonal = false");
-    let (dealer, mut seen) = (rules.dealer(Seed(1)).unwrap(), HashMap::<_, f64>::new());
+    let dealer = rules.dealer(Seed(1)).unwrap();
+    let mut seen = HashMap::<_, f64>::new();
     (0..264 * 300).for_each(|round| *seen.entry(dealer.deal(0, round).unwrap()).or_default() += 1.0);
     let chi_squared: f64 = seen.values().map(|times| (times - 300.0).powi(2) / 300.0).sum();
     assert_eq!(seen.len(), 264);

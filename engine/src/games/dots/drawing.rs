@@ -32,6 +32,14 @@ impl Stroke {
     }
 }
 
+#[derive(Clone, Copy)]
+struct LastMove {
+    line: Line,
+    seat: Seat,
+    /// How many squares the line completed.
+    taken: usize,
+}
+
 #[derive(Clone)]
 pub(crate) struct Drawing {
     board: Board,
@@ -39,8 +47,7 @@ pub(crate) struct Drawing {
     owners: Vec<Option<Seat>>,
     squares: Scores,
     mover: Seat,
-    /// The last line, who drew it, and how many squares it took.
-    last: Option<(Line, Seat, usize)>,
+    last: Option<LastMove>,
     /// The last line, or the one at fault.
     marked: Option<Line>,
     /// The line that a person is about to draw.
@@ -73,9 +80,12 @@ impl Drawing {
         if height == 1 {
             return self.line_at(scale, point);
         }
-        let (row, col) = (point.y / height, point.x / width);
+        let row = point.y / height;
+        let col = point.x / width;
         // Distances are in parts of a square, so that its two diagonals divide it among its sides.
-        let (down, right, whole) = (point.y % height * width, point.x % width * height, width * height);
+        let down = point.y % height * width;
+        let right = point.x % width * height;
+        let whole = width * height;
         let mut sides = [
             (down, self.across(row, col)),
             (whole - down, self.across(row + 1, col)),
@@ -88,7 +98,8 @@ impl Drawing {
 
     /// The line so many steps from another, within the board. Steps down go through lines across and lines down in turn.
     pub fn line_beside(&self, line: Line, down: isize, right: isize) -> Line {
-        let (grid, [from, to]) = (self.grid(), self.grid().ends(line));
+        let grid = self.grid();
+        let [from, to] = self.grid().ends(line);
         let level = (from.row + to.row).saturating_add_signed(down).min(2 * grid.rows() - 2);
         let col = from.col.saturating_add_signed(right);
         let beside = match level % 2 {
@@ -116,7 +127,8 @@ impl Drawing {
 
     /// The line that is drawn through a point.
     fn line_at(&self, Scale { pitch, .. }: Scale, Point { x, y }: Point) -> Option<Line> {
-        let (row, col) = (y / pitch.y, x / pitch.x);
+        let row = y / pitch.y;
+        let col = x / pitch.x;
         match (x % pitch.x, y % pitch.y) {
             (0, _) if pitch.y == 1 => self.down(row.checked_sub(1)?, col),
             (1.., 0) => self.across(row, col),
@@ -127,7 +139,8 @@ impl Drawing {
 
     /// The letter of the square whose middle is here, if it is taken.
     fn letter_at(&self, Scale { pitch, .. }: Scale, Point { x, y }: Point) -> Option<Glyph> {
-        let (x, y) = (x.checked_sub(pitch.x / 2)?, y.checked_sub(pitch.y.div_ceil(2))?);
+        let x = x.checked_sub(pitch.x / 2)?;
+        let y = y.checked_sub(pitch.y.div_ceil(2))?;
         let square = Square((y / pitch.y * (self.grid().cols() - 1) + x / pitch.x) as u16);
         let seat = (*self.owners.get(square.index())?).filter(|_| x % pitch.x == 0 && y % pitch.y == 0)?;
         Some(Glyph::new(char::from(b'A' + seat.0), Ink::Seat(seat).bold()))
@@ -136,7 +149,8 @@ impl Drawing {
 
 impl Scene for Drawing {
     fn advance(&mut self, word: u32) -> bool {
-        let (Some(line), seat) = (self.free_line(word), self.mover) else { return false };
+        let Some(line) = self.free_line(word) else { return false };
+        let seat = self.mover;
         let taken = self.board.draw(line);
         for square in self.grid().beside(line).into_iter().flatten() {
             self.owners[square.index()] = (self.board.sides_drawn(square) == 4).then_some(seat);
@@ -144,7 +158,8 @@ impl Scene for Drawing {
         self.strokes[line.index()] = Stroke::Of(seat);
         self.squares[seat.index()] += taken as u32;
         self.mover = if taken > 0 { seat } else { seat.other() };
-        (self.last, self.marked) = (Some((line, seat, taken)), Some(line));
+        self.last = Some(LastMove { line, seat, taken });
+        self.marked = Some(line);
         true
     }
 
@@ -166,7 +181,7 @@ impl Scene for Drawing {
     }
 
     fn last_move(&self) -> Option<(Seat, String)> {
-        let (line, seat, taken) = self.last?;
+        let LastMove { line, seat, taken } = self.last?;
         let gain = ["", ", taking one", ", taking two"][taken];
         Some((seat, format!("drew {}{gain}", line_name(self.grid(), line))))
     }
@@ -176,14 +191,17 @@ impl Scene for Drawing {
     }
 
     fn scales(&self) -> Vec<Scale> {
-        let (rows, cols) = (self.grid().rows(), self.grid().cols());
+        let rows = self.grid().rows();
+        let cols = self.grid().cols();
         let extent = |pitch: Point| Point { x: (cols - 1) * pitch.x + 1, y: (rows - 1) * pitch.y + 1 };
         PITCHES.map(|pitch| Scale { extent: extent(pitch), first: Point::default(), pitch }).into()
     }
 
     fn glyph(&self, scale: Scale, point: Point) -> Glyph {
-        let (line, letter) = (self.line_at(scale, point), self.letter_at(scale, point));
-        let (is_small, in_dot_column) = (scale.pitch.y == 1, point.x.is_multiple_of(scale.pitch.x));
+        let line = self.line_at(scale, point);
+        let letter = self.letter_at(scale, point);
+        let is_small = scale.pitch.y == 1;
+        let in_dot_column = point.x.is_multiple_of(scale.pitch.x);
         let Some(line) = line else {
             let dot = Dot { row: point.y / scale.pitch.y, col: point.x / scale.pitch.x };
             return match (in_dot_column, is_small) {
@@ -195,7 +213,8 @@ impl Scene for Drawing {
                 _ => Glyph::new('•', Ink::Plain),
             };
         };
-        let (stroke, way) = (self.strokes[line.index()], if in_dot_column { 1 } else { 2 * usize::from(is_small) });
+        let stroke = self.strokes[line.index()];
+        let way = if in_dot_column { 1 } else { 2 * usize::from(is_small) };
         let (symbols, ink) = stroke.look();
         let mut glyph = match (stroke, letter) {
             (Stroke::Free, _) if self.cursor == Some(line) => Glyph::new(['╌', '╎', '_'][way], ink),
@@ -209,7 +228,8 @@ impl Scene for Drawing {
         if self.cursor == Some(line) {
             glyph.style.ink = Ink::Cursor;
         }
-        glyph.reversed_if(self.marked == Some(line) || is_small && self.cursor == Some(line))
+        let is_small_cursor = is_small && self.cursor == Some(line);
+        glyph.reversed_if(self.marked == Some(line) || is_small_cursor)
     }
 
     fn focus(&self, Scale { pitch, .. }: Scale) -> Option<Point> {

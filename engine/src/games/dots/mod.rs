@@ -71,7 +71,8 @@ fn read_grids(sizes: &Value) -> Result<Vec<Grid>> {
 }
 
 fn size_of_grid(grid: Grid) -> Size {
-    let (rows, cols) = (grid.rows(), grid.cols());
+    let rows = grid.rows();
+    let cols = grid.cols();
     let rules = vec![size_of::<abi::DotsRules>() as u32, rows as u32, cols as u32];
     let rules_fields = format!("rows={rows} cols={cols}");
     Size { rows, cols, key: ((rows << 16) | cols) as u64, rules, rules_fields, longest_turn: grid.line_count() }

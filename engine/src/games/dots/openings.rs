@@ -32,7 +32,8 @@ impl Dealer for Drawn {
 
     fn deal(&self, size: usize, round: u64) -> Result<Vec<u32>> {
         let (grid, key) = self.sizes[size];
-        let (mut chance, mut board) = (self.seed.deal(key, round), Board::new(grid));
+        let mut chance = self.seed.deal(key, round);
+        let mut board = Board::new(grid);
         let mut untried: Vec<_> = grid.lines().collect();
         // A line that is unsafe now stays so, and need not be tried again.
         while board.history().len() < self.lines && !untried.is_empty() {
@@ -55,11 +56,13 @@ pub(super) struct Listed {
 impl Listed {
     /// Reads a file whose every opening must be legal on each of the grids.
     pub fn read(path: &Path, grids: &[Grid]) -> Result<Self> {
-        let (mut lines, mut starts) = (Vec::new(), vec![0]);
+        let mut lines = Vec::new();
+        let mut starts = vec![0];
         let mut is_in_list = false;
         let file = read_rows(path, |row| {
             let opening = parse(row)?;
-            if is_in_list && !opening.is_empty() && !row.contains('[') {
+            let continues_a_list = is_in_list && !opening.is_empty() && !row.contains('[');
+            if continues_a_list {
                 return Err("a [list] runs over several lines; write each opening on one line".into());
             }
             is_in_list = row.rmatches(['[', ']']).next().map_or(is_in_list, |bracket| bracket == "[");

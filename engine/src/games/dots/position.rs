@@ -62,7 +62,8 @@ impl Match {
 
     /// Draws a whole turn, and returns the squares that it takes.
     fn draw_turn(&mut self, turn: &[u32]) -> Result<u32, Foul> {
-        let (mut taken, mut must_draw) = (0, true);
+        let mut taken = 0;
+        let mut must_draw = true;
         for (index, &number) in turn.iter().enumerate() {
             let foul = |detail| Foul::illegal(&turn[..=index], detail);
             if !must_draw {

@@ -58,7 +58,8 @@ impl Model for Paper {
     }
 
     fn play(&mut self, turn: &[u32]) -> Result<(), FaultKind> {
-        let (seat, mut trial) = (self.mover.take().unwrap(), self.clone());
+        let seat = self.mover.take().unwrap();
+        let mut trial = self.clone();
         let fits = |(index, line)| trial.free().contains(line) && trial.draw(*line) == (index + 1 < turn.len());
         if turn.is_empty() || !turn.iter().enumerate().all(fits) {
             return Err(FaultKind::Illegal);
@@ -95,7 +96,8 @@ proptest! {
         let paper = Paper::new(rows, cols, &opening);
         let is_third_side = |line| Paper::new(rows, cols, &[&opening[..], &[line]].concat()).squares_with(3) > 0;
         prop_assert_eq!(paper.squares_with(3), 0);
-        prop_assert!(opening.len() == lines || opening.len() < lines && paper.free().into_iter().all(is_third_side));
+        let had_to_stop = opening.len() < lines && paper.free().into_iter().all(is_third_side);
+        prop_assert!(opening.len() == lines || had_to_stop);
     }
 }
 

@@ -31,7 +31,8 @@ pub(crate) struct Project {
 impl Project {
     /// The strategy is named after `folder`.
     pub fn new(folder: &Path, game: &Game, language: Language, classic: bool) -> Result<Self> {
-        let (examples, suffix) = (format!("examples/{}/", language.name()), if classic { "-classic" } else { "" });
+        let examples = format!("examples/{}/", language.name());
+        let suffix = if classic { "-classic" } else { "" };
         let mut files: Vec<_> = embedded(&format!("{examples}{}{suffix}/", game.name)).collect();
         if files.is_empty() {
             let cure = "--classic makes a four-function Dots entry in c, c++ or pascal";

@@ -39,7 +39,8 @@ impl Cover {
             self.yields = vec![Lanes::default(); rules.cell_count()];
         }
         let scale = 1.0 / (odds.unit * rules.directions().len() as f32);
-        let (spared, yields) = (&mut self.spared[..], &mut self.yields[..]);
+        let spared = &mut self.spared[..];
+        let yields = &mut self.yields[..];
         for _ in 0..if fresh { FIRST_SWEEPS } else { SWEEPS } {
             yields.fill(Lanes::default());
             unrolled(

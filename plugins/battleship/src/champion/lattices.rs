@@ -42,10 +42,15 @@ impl Lattices {
     /// changes none of these.
     #[inline(always)]
     pub(super) fn describe(&self, rules: &Rules, cell: Cell) -> [f32; 8] {
-        let (row, col) = (cell.index() / rules.cols(), cell.index() % rules.cols());
-        let (lines, scale) = (lines_through(rules, row, col), 2.0 / (self.mean + 1.0).sqrt());
+        let row = cell.index() / rules.cols();
+        let col = cell.index() % rules.cols();
+        let lines = lines_through(rules, row, col);
+        let scale = 2.0 / (self.mean + 1.0).sqrt();
         let lead = |kind: usize| (self.mean - self.open[kind][lines[kind] % self.period]) * scale;
-        let (across, down, rising, falling) = (lead(0), lead(1), lead(2), lead(3));
+        let across = lead(0);
+        let down = lead(1);
+        let rising = lead(2);
+        let falling = lead(3);
         let inland = [row.min(rules.rows() - 1 - row), col.min(rules.cols() - 1 - col)];
         let at = |depth| f32::from(inland[0] == depth) + f32::from(inland[1] == depth);
         [across.max(down), across.min(down), rising.max(falling), rising.min(falling), at(0), at(1), at(2), at(3)]

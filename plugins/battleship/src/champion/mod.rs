@@ -58,8 +58,7 @@ pub struct Headquarters {
     networks: [Network; 2],
     /// Empty without practice boards.
     priors: Vec<Prior>,
-    /// The rules last seen, the belief before the first shot under them, and their book.
-    start: Option<(Rules, Belief, Book)>,
+    start: Option<Start>,
     odds: Odds,
     survey: Survey,
 }
@@ -86,23 +85,33 @@ impl Player for Headquarters {
 
 impl Headquarters {
     fn first_belief(&mut self, rules: &Rules) -> Result<Belief> {
-        let prior = || Prior::choose(&self.priors, rules);
-        self.start.take_if(|(known, ..)| known != rules);
-        if let (None, Some(other)) = (&self.start, self.priors.first())
-            && prior().is_none()
-        {
-            let (theirs, ours) = (prior::describe(other.rules()), prior::describe(rules));
-            return Err(format!(
-                "the practice boards are {theirs}, but this game is {ours}; practise on the same rules"
-            )
-            .into());
+        if let Some(start) = self.start.as_ref().filter(|start| start.rules == *rules) {
+            return Ok(start.belief.clone());
         }
-        Ok(self.start.get_or_insert_with(|| (*rules, Belief::new(rules, prior()), Book::default())).1.clone())
+        let prior = Prior::choose(&self.priors, rules);
+        if let Some(unsuitable) = self.priors.first().filter(|_| prior.is_none()) {
+            let theirs = prior::describe(unsuitable.rules());
+            let ours = prior::describe(rules);
+            let cause =
+                format!("the practice boards are {theirs}, but this game is {ours}; practise on the same rules");
+            return Err(cause.into());
+        }
+        let belief = Belief::new(rules, prior);
+        self.start = Some(Start { rules: *rules, belief: belief.clone(), book: Book::default() });
+        Ok(belief)
     }
 
     fn book(&mut self, rules: &Rules) -> Option<&mut Book> {
-        self.start.as_mut().filter(|(known, ..)| known == rules).map(|(.., book)| book)
+        self.start.as_mut().filter(|start| start.rules == *rules).map(|start| &mut start.book)
     }
+}
+
+/// What every game starts from under the rules that were seen last.
+#[derive(Debug)]
+struct Start {
+    rules: Rules,
+    belief: Belief,
+    book: Book,
 }
 
 /// Looks past the next shot, and learns a source's habits from practice boards given as `data`.
@@ -148,7 +157,8 @@ impl Strategy for Champion {
             return self.think(headquarters, sea);
         };
         if let Some((cell, cover)) = book.recall(opening) {
-            (self.opening, self.cover) = (Some(opening), cover.clone());
+            self.opening = Some(opening);
+            self.cover = cover.clone();
             return *cell;
         }
         let cell = self.think(headquarters, sea);
@@ -193,14 +203,16 @@ impl Champion {
             || {
                 odds.update(&self.belief, sea, census);
                 survey.take(sea, &self.belief, odds, &mut self.cover);
-                let mut best = (f32::MIN, sea.unknown_cells().next().unwrap_or(Cell(0)));
+                let mut best_cell = sea.unknown_cells().next().unwrap_or(Cell(0));
+                let mut best_merit = f32::MIN;
                 for candidate in &survey.candidates {
                     let merit = candidate.merit(&network.run(&candidate.inputs));
-                    if merit > best.0 {
-                        best = (merit, candidate.cell);
+                    if merit > best_merit {
+                        best_cell = candidate.cell;
+                        best_merit = merit;
                     }
                 }
-                best.1
+                best_cell
             },
         )
     }

@@ -119,7 +119,9 @@ impl Odds {
 /// Adds a ship's weights to its lane, and gives their sum.
 #[inline(always)]
 fn add_traffic(traffic: &mut [Traffic], lane: usize, berths: &[Berth], rules: &Rules, ship: Ship) -> f32 {
-    let (mut total, lane, cols) = (0.0, lane % LANES, rules.cols());
+    let mut total = 0.0;
+    let lane = lane % LANES;
+    let cols = rules.cols();
     unrolled(
         rules.length(ship),
         #[inline(always)]
@@ -207,9 +209,12 @@ mod tests {
     fn errors(rows: usize, cols: usize, lengths: &[usize], most_combinations: usize) -> (f32, f32) {
         let fleet: Vec<_> = ('A'..).zip(lengths.iter().copied()).collect();
         let rules = Rules::new(rows, cols, true, &fleet).unwrap();
-        let (mut rng, mut odds, mut errors) = (Rng::new(1), Odds::default(), Vec::new());
+        let mut rng = Rng::new(1);
+        let mut odds = Odds::default();
+        let mut errors = Vec::new();
         for layout in Layout::uniform(rules, 1).take(6) {
-            let (mut sea, mut belief) = (Sea::new(rules), Belief::new(&rules, None));
+            let mut sea = Sea::new(rules);
+            let mut belief = Belief::new(&rules, None);
             while sea.afloat().next().is_some() {
                 odds.update(&belief, &sea, Census::take(&belief, &sea, most_combinations).as_ref());
                 let truth = brute_force(&sea);

@@ -49,7 +49,8 @@ impl Role {
     pub(super) fn gather(&mut self, rules: &Rules, belief: &Belief, odds: &Odds) {
         self.gathered.clear();
         self.gathered.resize(rules.cell_count(), Lanes::default());
-        let (traits, gathered) = (&self.traits[..], &mut self.gathered[..]);
+        let traits = &self.traits[..];
+        let gathered = &mut self.gathered[..];
         for &ship in &self.ships {
             unrolled(
                 rules.length(ship),

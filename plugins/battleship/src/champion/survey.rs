@@ -45,7 +45,8 @@ impl Survey {
     #[inline(always)]
     pub(super) fn take(&mut self, sea: &Sea, belief: &Belief, odds: &Odds, cover: &mut Cover) {
         let rules = sea.rules();
-        let (quarry, runner_up) = (unfound(sea).next(), unfound(sea).nth(1));
+        let quarry = unfound(sea).next();
+        let runner_up = unfound(sea).nth(1);
         self.shortlist.draw_up(sea, odds);
         self.quarry.cast(rules, odds, quarry.into_iter());
         self.runner_up.cast(rules, odds, runner_up.into_iter());
@@ -67,10 +68,8 @@ impl Survey {
         self.candidates.clear();
         for cell in self.shortlist.cells() {
             let at = cell.index();
-            let (spared, yields) = match quarry {
-                Some(_) => (cover.spared[at] * 2.0 - Lanes::splat(1.0), cover.yields[at]),
-                None => Default::default(),
-            };
+            let spared = quarry.map_or(Lanes::default(), |_| cover.spared[at] * 2.0 - Lanes::splat(1.0));
+            let yields = quarry.map_or(Lanes::default(), |_| cover.yields[at]);
             let inputs = joined([
                 &position,
                 &self.describe_search(sea, odds, at),
@@ -90,15 +89,21 @@ impl Survey {
     /// are best where the search would have gone anyway.
     #[inline(always)]
     fn set_traits(&mut self, sea: &Sea, cover: &Cover) {
-        let (per_quarry, per_runner_up) = (reciprocal(self.quarry.top), reciprocal(self.runner_up.top));
+        let per_quarry = reciprocal(self.quarry.top);
+        let per_runner_up = reciprocal(self.runner_up.top);
         for cell in sea.rules().cells() {
-            let (at, unknown) = (cell.index(), f32::from(sea.mark(cell) == Mark::Unknown));
-            let (quarry, runner_up) = (self.quarry.odds[at] * per_quarry, self.runner_up.odds[at] * per_runner_up);
-            let (wounded, promise) = (2.0 * self.wounded.odds[at], squared(self.shortlist.promise[at]));
+            let at = cell.index();
+            let unknown = f32::from(sea.mark(cell) == Mark::Unknown);
+            let quarry = self.quarry.odds[at] * per_quarry;
+            let runner_up = self.runner_up.odds[at] * per_runner_up;
+            let wounded = 2.0 * self.wounded.odds[at];
+            let promise = squared(self.shortlist.promise[at]);
             let lonely = 2.0 * unknown / (1.0 + 8.0 * self.openness * self.quarry.odds[at]);
             let spared = cover.spared.get(at).copied().unwrap_or_default().0;
-            let (late, soon) = (2.0 * quarry * (1.0 - spared[2]), 2.0 * quarry * (1.0 - spared[5]));
-            let (likely, likelier) = (squared(quarry), squared(squared(quarry)));
+            let late = 2.0 * quarry * (1.0 - spared[2]);
+            let soon = 2.0 * quarry * (1.0 - spared[5]);
+            let likely = squared(quarry);
+            let likelier = squared(squared(quarry));
             self.quarry.traits[at] =
                 Lanes([quarry, likely, likelier, lonely, runner_up, promise, wounded, squared(promise)]);
             self.runner_up.traits[at] =
@@ -143,9 +148,11 @@ impl Survey {
     /// What a shot at the cell does for the ships that have no hit.
     #[inline(always)]
     fn describe_search(&self, sea: &Sea, odds: &Odds, at: usize) -> [f32; 11] {
-        let (quarry, runner_up) = (&self.quarry, &self.runner_up);
+        let quarry = &self.quarry;
+        let runner_up = &self.runner_up;
         let berths_here = |ship: &Ship| odds.of(*ship).cells[at] / odds.of(*ship).unit;
-        let (mut others, mut shortfall) = (0.0, 0.0);
+        let mut others = 0.0;
+        let mut shortfall = 0.0;
         for odds in unfound(sea).skip(2).map(|ship| odds.of(ship)) {
             others += odds.cells[at];
             shortfall += 1.0 - odds.cells[at] * reciprocal(odds.top);
@@ -170,8 +177,10 @@ impl Survey {
     fn describe_wounds(&self, sea: &Sea, odds: &Odds, at: usize) -> [f32; 9] {
         let mut figures = [0.0; 9];
         for &ship in &self.wounded.ships {
-            let (odds, left) = (odds.of(ship), (sea.rules().length(ship) - sea.hits(ship)).min(6) as f32);
-            let (here, rank) = (odds.cells[at], odds.cells[at] * reciprocal(odds.top));
+            let odds = odds.of(ship);
+            let left = (sea.rules().length(ship) - sea.hits(ship)).min(6) as f32;
+            let here = odds.cells[at];
+            let rank = odds.cells[at] * reciprocal(odds.top);
             let own = [
                 3.0 * here,
                 3.0 * here * here,
@@ -191,7 +200,8 @@ impl Survey {
 
 #[inline(always)]
 fn joined<const PARTS: usize>(parts: [&[f32]; PARTS]) -> [f32; INPUTS] {
-    let (mut inputs, mut filled) = ([0.0; INPUTS], 0);
+    let mut inputs = [0.0; INPUTS];
+    let mut filled = 0;
     for part in parts {
         inputs[filled..][..part.len()].copy_from_slice(part);
         filled += part.len();

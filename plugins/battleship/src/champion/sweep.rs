@@ -38,15 +38,17 @@ pub(super) fn berths<'a>(belief: &'a Belief, sea: &Sea) -> Option<&'a [Berth]> {
 /// The cells to shoot until one hits, last first. `work` is the number of moves to try.
 pub(super) fn plan(rules: &Rules, berths: &[Berth], work: usize, rng: &mut Rng) -> Vec<Cell> {
     let mut holdings = Holdings::new(rules, berths);
-    let (mut fewest, mut held) = (0, holdings.held.clone());
+    let mut fewest = 0;
+    let mut held = holdings.held.clone();
     for stage in 0..STAGES {
         let boldness = BOLDNESS[0] + (BOLDNESS[1] - BOLDNESS[0]) * stage as f32 / (STAGES - 2) as f32;
         let boldness = if stage + 1 == STAGES { 0.0 } else { boldness };
         let mut chances = [0; 32];
-        (0..).zip(&mut chances).fold(1.0, |chance, (_, slot)| {
+        let mut chance = 1.0;
+        for slot in &mut chances {
             *slot = (chance * 65536.0) as u32;
-            chance * boldness
-        });
+            chance *= boldness;
+        }
         for _ in 0..(work / (STAGES * berths.len())).clamp(1, work / 1000 + 1) {
             holdings.stir(&chances, rng);
             if holdings.misses < fewest {
@@ -64,7 +66,8 @@ impl Holdings {
     fn new(rules: &Rules, berths: &[Berth]) -> Self {
         let ends = |berth: &Berth| [berth.placement.first.0, berth.placement.first.0 + u16::from(berth.placement.step)];
         let berths: Vec<_> = berths.iter().map(ends).collect();
-        let (mut held, mut reaching) = (vec![0; rules.cell_count()], [0; _]);
+        let mut held = vec![0; rules.cell_count()];
+        let mut reaching = [0; _];
         for &[holder, _] in &berths {
             reaching[usize::from(held[usize::from(holder)])] += 1;
             held[usize::from(holder)] += 1;
@@ -76,7 +79,8 @@ impl Holdings {
     fn stir(&mut self, chances: &[u32; 32], rng: &mut Rng) {
         for berth in &mut self.berths {
             let [from, to] = berth.map(usize::from);
-            let (lost, gained) = (usize::from(self.held[from] - 1) % 16, usize::from(self.held[to]) % 16);
+            let lost = usize::from(self.held[from] - 1) % 16;
+            let gained = usize::from(self.held[to]) % 16;
             let cost = self.reaching[gained] + gained as i32
                 - (self.reaching[lost] - 1 + lost as i32)
                 - i32::from(lost == gained);

@@ -25,7 +25,9 @@ static COVERING: [[[u8; 16]; 64]; LONGEST as usize] = {
     let mut table = [[[0; 16]; 64]; LONGEST as usize];
     let mut entry = 0;
     while entry < LONGEST as usize * 64 * 16 {
-        let (length, arms, step) = (entry / 1024, entry / 16 % 64, entry % 16);
+        let length = entry / 1024;
+        let arms = entry / 16 % 64;
+        let step = entry % 16;
         let line = Arms { back: arms as u8 / 8, ahead: arms as u8 % 8 };
         table[length][arms][step] = line.covering(length as u8 + 1, step as i8 - REACH as i8);
         entry += 1;
@@ -148,7 +150,8 @@ fn subtract(chart: &Chart, star: &Star, fleet: &mut Fleet, ships: u16) {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn confine(chart: &Chart, fleet: &mut Fleet, ship: usize) {
-    let (star, length) = (fleet.ships[ship].star, fleet.ships[ship].length);
+    let star = fleet.ships[ship].star;
+    let length = fleet.ships[ship].length;
     for (index, block) in chart.blocks.iter().enumerate() {
         let kept = deal(&shuffles(block, star.centre), table_rows(&star), length);
         for (counts, kept) in fleet.counts[index * fleet.size + ship].vectors_mut().iter_mut().zip(kept) {
@@ -160,7 +163,8 @@ fn confine(chart: &Chart, fleet: &mut Fleet, ship: usize) {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn best(chart: &Chart, fleet: &Fleet) -> Cell {
-    let (mut best, mut best_score) = (0, 0);
+    let mut best = 0;
+    let mut best_score = 0;
     let low_bytes = _mm256_set1_epi16(0xff);
     for (index, block) in chart.blocks.iter().enumerate() {
         // Scores take two bytes, so the even and the odd cells of a vector of counts get a vector each.
@@ -187,7 +191,8 @@ fn best(chart: &Chart, fleet: &Fleet) -> Cell {
             at_top |= u128::from(cells as u32) << (32 * vector);
         }
         if top > best_score {
-            (best, best_score) = (index * BLOCK + at_top.trailing_zeros() as usize, top);
+            best = index * BLOCK + at_top.trailing_zeros() as usize;
+            best_score = top;
         }
     }
     Cell(best as u16)

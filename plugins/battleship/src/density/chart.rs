@@ -54,15 +54,19 @@ pub(super) struct Chart {
 
 impl Chart {
     pub(super) fn new(rules: Rules, settings: &Settings) -> Self {
-        let (rows, cols) = (rules.rows(), rules.cols());
+        let rows = rules.rows();
+        let cols = rules.cols();
         let blank = Bytes([0; BLOCK]);
         // Cells past the end of the sea are put far from every real one.
         let far = Block { rows: Bytes([100; BLOCK]), cols: Bytes([60; BLOCK]), discounts: blank };
         let mut blocks = vec![far; rules.cell_count().div_ceil(BLOCK)];
         let cross = |cell: Cell| {
-            let (row, col) = (cell.index() / cols, cell.index() % cols);
-            let (block, at) = (&mut blocks[cell.index() / BLOCK], cell.index() % BLOCK);
-            (block.rows.0[at], block.cols.0[at]) = (row as u8, col as u8);
+            let row = cell.index() / cols;
+            let col = cell.index() % cols;
+            let block = &mut blocks[cell.index() / BLOCK];
+            let at = cell.index() % BLOCK;
+            block.rows.0[at] = row as u8;
+            block.cols.0[at] = col as u8;
             block.discounts.0[at] = (256.0 * discount(&rules, settings, row, col)) as u8;
             let slanted = [rows + cols + (row + cols - 1 - col), 2 * (rows + cols) + row + col];
             let lines = [row, rows + col, slanted[0], slanted[1]].map(|line| line as u8);
@@ -75,7 +79,8 @@ impl Chart {
 
 /// Longer ships count for less, because the search for the shortest finds them in passing.
 fn weights(rules: &Rules, settings: &Settings, ship: Ship) -> [u16; 2] {
-    let (shortest, length) = (rules.length(Ship(0)) as f64, rules.length(ship) as f64);
+    let shortest = rules.length(Ship(0)) as f64;
+    let length = rules.length(ship) as f64;
     let falloff = (shortest + 1.0) / length;
     let unfound = if length == shortest { settings.shortest } else { settings.longer * falloff * falloff };
     [unfound, settings.wounded * 2.0 / length].map(|weight| (weight * FULL_SCORE) as u16)

@@ -35,7 +35,9 @@ impl Kernel for Portable {
 
     #[inline(always)]
     fn confine(self, chart: &Chart, fleet: &mut Fleet, ship: usize) {
-        let (star, length, ships) = (fleet.ships[ship].star, fleet.ships[ship].length, fleet.size);
+        let star = fleet.ships[ship].star;
+        let length = fleet.ships[ship].length;
+        let ships = fleet.size;
         for (index, counts) in fleet.counts.chunks_exact_mut(ships).enumerate() {
             let mut confined = Bytes([0; BLOCK]);
             walk(chart, &star, length, |cell, placements| {
@@ -49,11 +51,13 @@ impl Kernel for Portable {
 
     #[inline(always)]
     fn best(self, chart: &Chart, fleet: &Fleet) -> Cell {
-        let (mut best, mut best_score) = (0, 0);
+        let mut best = 0;
+        let mut best_score = 0;
         for (index, block) in chart.blocks.iter().enumerate() {
             let mut scores = [0_u16; BLOCK];
             for ship in Fleet::each(fleet.afloat) {
-                let (counts, worth) = (&fleet.counts[index * fleet.size + ship], fleet.ships[ship].worth);
+                let counts = &fleet.counts[index * fleet.size + ship];
+                let worth = fleet.ships[ship].worth;
                 for (score, &count) in scores.iter_mut().zip(&counts.0) {
                     *score = score.saturating_add(u16::from(count).wrapping_mul(worth));
                 }
@@ -63,7 +67,8 @@ impl Kernel for Portable {
             }
             let top = scores.iter().fold(0, |top, &score| score.max(top));
             if top > best_score {
-                (best, best_score) = (index * BLOCK + scores.iter().take_while(|&&score| score < top).count(), top);
+                best = index * BLOCK + scores.iter().take_while(|&&score| score < top).count();
+                best_score = top;
             }
         }
         Cell(best as u16)

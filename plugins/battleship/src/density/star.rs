@@ -72,7 +72,8 @@ impl Star {
     /// The direction of the line from the centre to `spot`, and how many steps ahead that is.
     #[inline(always)]
     fn bearing(&self, spot: Spot) -> (usize, i8) {
-        let (down, right) = (spot.row as i8 - self.centre.row as i8, spot.col as i8 - self.centre.col as i8);
+        let down = spot.row as i8 - self.centre.row as i8;
+        let right = spot.col as i8 - self.centre.col as i8;
         let direction = usize::from(down != 0) * (1 + usize::from(right != 0) * (1 + usize::from(down != right)));
         (direction, if down == 0 { right } else { down })
     }

@@ -95,7 +95,8 @@ impl Tally {
         let counts = vec![Bytes([0; BLOCK]); chart.blocks.len() * rules.ships().len()].into();
         let mut fleet = Fleet { ships, size: rules.ships().len(), counts, afloat: all, unfound: all, long: 0 };
         for ship in 0..fleet.size {
-            let (length, mut placements) = (fleet.ships[ship].length, 0);
+            let length = fleet.ships[ship].length;
+            let mut placements = 0;
             for placement in rules.placements(length.into()) {
                 placement.cells().for_each(|cell| *fleet.count(ship, cell.index()) += 1);
                 placements += 1;
@@ -124,12 +125,15 @@ impl Tally {
 
     #[inline(always)]
     fn record(&mut self, kernel: impl Kernel, chart: &Chart, shot: Shot) {
-        let (fleet, crossing) = (&mut self.fleet, &chart.crossings[shot.cell.index()]);
+        let fleet = &mut self.fleet;
+        let crossing = &chart.crossings[shot.cell.index()];
         let mut star = Star { centre: crossing.spot, arms: Default::default() };
         for direction in 0..DIRECTIONS {
-            let (line, bit) = (&mut self.lines[usize::from(crossing.lines[direction])], crossing.bit(direction));
+            let line = &mut self.lines[usize::from(crossing.lines[direction])];
+            let bit = crossing.bit(direction);
             *line &= !(1 << bit);
-            let (back, ahead) = ((*line << (32 - bit)).leading_ones(), (*line >> (bit + 1)).trailing_ones());
+            let back = (*line << (32 - bit)).leading_ones();
+            let ahead = (*line >> (bit + 1)).trailing_ones();
             star.arms[direction] = Arms { back: back as u8, ahead: ahead as u8 };
         }
 
@@ -138,8 +142,10 @@ impl Tally {
         fleet.unfound &= !hit;
         fleet.afloat &= !(hit * u16::from(shot.sunk));
         for ship in Fleet::each(fleet.afloat) {
-            let (bit, lost) = (1 << ship, u16::from(*fleet.count(ship, shot.cell.index())));
-            let (hull, [unfound, wounded]) = (&mut fleet.ships[ship], chart.weights[ship]);
+            let bit = 1 << ship;
+            let lost = u16::from(*fleet.count(ship, shot.cell.index()));
+            let hull = &mut fleet.ships[ship];
+            let [unfound, wounded] = chart.weights[ship];
             if fleet.unfound & bit != 0 {
                 hull.share_out(unfound, hull.placements - lost);
             } else if lost != 0 {
@@ -174,7 +180,8 @@ mod tests {
         let seas = seas.map(|(rows, cols, diagonal)| Rules::new(rows, cols, diagonal, &fleet).unwrap());
         let mut rng = Rng::new(1);
         for layout in seas.into_iter().chain([Rules::contest()]).flat_map(|rules| Layout::uniform(rules, 1).take(4)) {
-            let (chart, mut sea) = (Chart::new(*layout.rules(), &Settings::default()), Sea::new(*layout.rules()));
+            let chart = Chart::new(*layout.rules(), &Settings::default());
+            let mut sea = Sea::new(*layout.rules());
             let mut tally = Tally::new(&chart);
             while let Some(cell) = rng.pick(&sea.unknown_cells().collect::<Vec<_>>()) {
                 let shot = layout.answer(&sea, cell);

@@ -39,7 +39,8 @@ fn champion_sinks_every_fleet_without_a_repeat() {
 /// Plays all of the layouts at once, one shot of each in turn, and holds the shots against games played alone.
 fn plays_each_game_as_if_alone<S: Strategy<View = Sea>>() {
     let layouts: Vec<_> = assorted().into_iter().take(9).flat_map(|rules| Layout::uniform(rules, 4).take(2)).collect();
-    let (mut player, game) = (open::<S>(&[]), Game::new(0, 7, Duration::from_secs(10), 0.0));
+    let mut player = open::<S>(&[]);
+    let game = Game::new(0, 7, Duration::from_secs(10), 0.0);
     let begin = |layout: &Layout| {
         let sea = Sea::new(*layout.rules());
         (S::begin(&mut player, &sea, &game).unwrap(), sea, Vec::new())
@@ -78,7 +79,8 @@ fn openings_that_the_champion_remembers_change_no_shot() {
 
 #[test]
 fn density_fires_the_same_shots_without_vector_instructions() {
-    let (mut portable, mut vector) = (open::<Density>(&[0.0]), open::<Density>(&[1.0]));
+    let mut portable = open::<Density>(&[0.0]);
+    let mut vector = open::<Density>(&[1.0]);
     for layout in assorted().into_iter().flat_map(|rules| Layout::uniform(rules, 5).take(20)) {
         let shots = |player| layout.hunt::<Density>(player, 0).unwrap();
         assert_eq!(shots(&mut portable), shots(&mut vector), "{layout:?}");

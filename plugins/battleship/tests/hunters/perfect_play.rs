@@ -75,8 +75,8 @@ fn the_sweep_for_a_lone_ship_of_two_cells_is_perfect() {
 fn the_champion_is_within_one_percent_of_perfect_play_on_small_seas() {
     for rules in [rules(4, 4, false, &[2, 3]), rules(4, 4, true, &[3, 4]), rules(3, 4, true, &[2, 3])] {
         let (layouts, perfect) = solve(rules);
-        let (champion, density) =
-            (champion_shots(10.0, &layouts), mean_shots::<Density>(&mut open::<Density>(&[]), &layouts));
+        let champion = champion_shots(10.0, &layouts);
+        let density = mean_shots::<Density>(&mut open::<Density>(&[]), &layouts);
         println!("{} layouts: perfect {perfect:.3}, champion {champion:.3}, density {density:.3}", layouts.len());
         assert!(perfect <= champion + 1e-9 && champion <= 1.01 * perfect, "{champion} against {perfect} on {rules:?}");
     }

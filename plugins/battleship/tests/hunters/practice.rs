@@ -147,7 +147,8 @@ fn grids_teach_what_the_same_boards_teach_on_lines() {
 
 #[test]
 fn a_malformed_file_is_refused_with_its_line() {
-    let (good, grid) = ("AA.B...B...B", "AA.B\n...B\n...B\n");
+    let good = "AA.B...B...B";
+    let grid = "AA.B\n...B\n...B\n";
     for (text, complaint) in [
         (format!("{good}\r\n\r\nAA.B..?B...B"), "line 3: character 7 is '?'"),
         (format!("AA.B...B...\n{good}\n{good}"), "line 1: the line has 11 characters, but a 3x4 board has 12"),
@@ -166,7 +167,8 @@ fn a_malformed_file_is_refused_with_its_line() {
 
 #[test]
 fn a_damaged_file_is_read_or_refused_and_never_panics() {
-    let (whole, mut rng) = (file(&source(rules(4, 6, true, &[2, 3]), |_| true, 1, 2)).into_bytes(), Rng::new(1));
+    let whole = file(&source(rules(4, 6, true, &[2, 3]), |_| true, 1, 2)).into_bytes();
+    let mut rng = Rng::new(1);
     let mut refused = 0;
     for _ in 0..500 {
         let mut data = whole[..1 + rng.below(whole.len())].to_vec();

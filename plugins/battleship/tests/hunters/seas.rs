@@ -29,7 +29,8 @@ pub fn assorted() -> Vec<Rules> {
     ];
     let mut rng = Rng::new(1);
     while all.len() < 50 {
-        let (rows, cols) = (2 + rng.below(13), 2 + rng.below(13));
+        let rows = 2 + rng.below(13);
+        let cols = 2 + rng.below(13);
         let lengths: Vec<_> = (0..1 + rng.below(7)).map(|_| 2 + rng.below(rows.max(cols).min(8) - 1)).collect();
         if 3 * lengths.iter().sum::<usize>() <= rows * cols {
             all.push(rules(rows, cols, rng.below(2) == 0, &lengths));

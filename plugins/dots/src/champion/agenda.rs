@@ -75,7 +75,8 @@ impl Agenda {
     }
 
     fn list(&mut self, network: &Network, port: Port) {
-        let (place, rank) = (RANKS + port.index(), shape::rank(network, port, self.thrift));
+        let place = RANKS + port.index();
+        let rank = shape::rank(network, port, self.thrift);
         let next = std::mem::replace(&mut self.links[rank][1], place as u16);
         self.links[usize::from(next)][0] = place as u16;
         self.links[place] = [rank as u16, next];

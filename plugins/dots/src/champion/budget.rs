@@ -96,7 +96,8 @@ impl Budget {
     pub(super) fn begin_turn(&mut self, clock: Clock, conceded: usize, squares_left: usize) {
         // On a machine far slower than planned for, a game that does not repeat is better than a forfeit.
         if clock.used() > self.limit.mul_f64(0.6) {
-            (self.pool_ms, self.trifle_ms) = (0.0, 0.0);
+            self.pool_ms = 0.0;
+            self.trifle_ms = 0.0;
         }
         self.still_to_concede = squares_left as f64 / 4.0;
         self.conceded_in_all = (conceded as f64 + self.still_to_concede).max(1.0);
@@ -155,7 +156,8 @@ mod tests {
 
     #[test]
     fn with_no_penalty_a_hundred_searches_stay_well_within_the_limit() {
-        let (mut budget, mut total_ms) = (budget(1000, 0.0, 0), 0.0);
+        let mut budget = budget(1000, 0.0, 0);
+        let mut total_ms = 0.0;
         assert!(granted_ms(&budget) > 20.0);
         for _ in 0..100 {
             total_ms += granted_ms(&budget);

@@ -13,10 +13,14 @@ pub(super) fn fee(position: &Position, chain: Chain) -> i32 {
 
 /// The margin when no junction is left, by Allcock's closed form (arXiv 1811.10747).
 pub(super) fn loose_margin(position: &Position) -> i32 {
-    let (loops, chains, size) = (position.loops(), position.live() - position.loops(), position.squares());
+    let loops = position.loops();
+    let chains = position.live() - position.loops();
+    let size = position.squares();
     let count = |set: Chains, length| set.filter(|&chain| position.length(chain) == length).count() as i32;
-    let (threes, quads) = (count(chains, 3), count(loops, 4));
-    let (chains, loops) = (chains.size() as i32, loops.size() as i32);
+    let threes = count(chains, 3);
+    let quads = count(loops, 4);
+    let chains = chains.size() as i32;
+    let loops = loops.size() as i32;
     let bonus = match (chains, loops) {
         (0, 0) => return 0,
         (0, _) => 8,
@@ -24,11 +28,13 @@ pub(super) fn loose_margin(position: &Position) -> i32 {
         _ => 4,
     };
     let controlled = size - 4 * chains - 8 * loops + bonus;
+    let opening_a_quad_ties = controlled == 0 && quads > 0 && (threes, size) != (2, 10);
+    let threes_decide = threes > 1 || (threes == 1 && size % 4 != 3);
     if controlled >= 2 {
         controlled
-    } else if controlled == 0 && quads > 0 && (threes, size) != (2, 10) {
+    } else if opening_a_quad_ties {
         0
-    } else if threes > 1 || (threes == 1 && size % 4 != 3) {
+    } else if threes_decide {
         2 - size % 2
     } else if controlled + 4 * quads >= 2 {
         controlled.rem_euclid(8).min((-controlled).rem_euclid(8))
@@ -62,11 +68,12 @@ pub(super) fn least_margin(census: &Census) -> i32 {
 /// A guess at the margin of whoever wins control. Short chains are shared and cost no fee, and most safe lines
 /// will join two chains into one.
 pub(super) fn likely_margin(census: &Census) -> i32 {
-    let [safe, ones, twos, _] = census.chains.map(|count| count as i32);
+    let of_length = |length: usize| census.chains[length] as i32;
     if census.squares == 0 {
         0
     } else {
-        margin_without_new_loops(census) + 5 * safe / 2 + 3 * ones + 2 * twos - census.junctions as i32
+        margin_without_new_loops(census) + 5 * of_length(0) / 2 + 3 * of_length(1) + 2 * of_length(2)
+            - census.junctions as i32
     }
 }
 

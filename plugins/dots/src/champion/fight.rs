@@ -19,7 +19,9 @@ const RISK_OF_A_SQUARE: i32 = 70;
 /// since its last safe lines lie far apart and leave little choice.
 pub(super) fn is_near(network: &Network) -> bool {
     let census = network.census();
-    census.short_chains() > 0 && census.squares >= FEWEST_SQUARES && census.chains[0] <= 60 + census.squares / 256
+    let is_open = census.short_chains() > 0 && census.squares >= FEWEST_SQUARES;
+    let few_safe_lines = census.chains[0] <= 60 + census.squares / 256;
+    is_open && few_safe_lines
 }
 
 /// About how many nodes [`Fight::is_won`] needs. The exponents are fitted to games on 5 to 12 dots.
@@ -41,7 +43,8 @@ impl Fight<'_> {
     pub(super) fn best_gift(&mut self) -> Option<Port> {
         let is_won = self.is_won()?;
         self.nimstring.nodes.extend();
-        let (network, agenda) = (self.network, self.agenda);
+        let network = self.network;
+        let agenda = self.agenda;
         let mut gifts = agenda.chains().take_while(|&gift| network.length(gift) < LONG);
         if is_won { gifts.find(|&gift| self.wins(gift) == Some(true)) } else { self.trap(gifts) }
     }
@@ -77,7 +80,8 @@ impl Fight<'_> {
         // The unsolved region goes first, where its junctions keep the numbers under which the table knows them.
         let homes =
             self.regions.unsolved().iter().copied().chain(gifts.iter().filter_map(|&gift| self.regions.home(gift)));
-        let (mut chains, mut nimber) = (Vec::new(), 0);
+        let mut chains = Vec::new();
+        let mut nimber = 0;
         for region in homes {
             let members = self.regions.chains(region);
             if !chains.contains(&members[0]) && chains.len() + members.len() <= TRAP_CHAINS {
@@ -86,12 +90,14 @@ impl Fight<'_> {
             }
         }
         let tangle = Tangle::of(self.network, &chains)?;
-        let (mut least_risk, mut best) = (i32::MAX, None);
+        let mut least_risk = i32::MAX;
+        let mut best = None;
         for (gift, chain) in gifts.into_iter().filter_map(|gift| Some((gift, number(&chains, gift)?))) {
             let price = RISK_OF_A_SQUARE * i32::from(tangle.length(chain));
             let Some(risk) = self.risk(&tangle.without(chain), nimber, least_risk - price) else { break };
             if price + risk < least_risk {
-                (least_risk, best) = (price + risk, Some(gift));
+                least_risk = price + risk;
+                best = Some(gift);
             }
         }
         best

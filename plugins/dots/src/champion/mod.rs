@@ -131,7 +131,8 @@ impl Champion {
 
     /// Declining pays if having to move next would lose more than it costs.
     fn should_decline(&mut self, workshop: &mut Workshop, deal: DoubleDeal) -> bool {
-        let (census, fee) = (*self.network.census(), deal.cost as i32);
+        let census = *self.network.census();
+        let fee = deal.cost as i32;
         if census.short_chains() == 0 && endings::least_margin(&census) > fee {
             return true;
         }
@@ -139,8 +140,10 @@ impl Champion {
         if let Some(verdict) = self.solve(workshop, 1.0 / 16.0, |search, position, _| search.verdict(position, -fee)) {
             return verdict < -fee;
         }
-        endings::likely_margin(&census) > fee
-            && (census.short_chains() == 0 || self.fight(workshop, |fight| fight.is_won()) == Some(false))
+        if endings::likely_margin(&census) <= fee {
+            return false;
+        }
+        census.short_chains() == 0 || self.fight(workshop, |fight| fight.is_won()) == Some(false)
     }
 
     /// Puts a question to the exact search, if it can afford this `share` of the work of finding the best move.
@@ -165,7 +168,8 @@ impl Champion {
 
     /// Puts a question to Nimstring, if that is worth its time.
     fn fight<T>(&mut self, workshop: &mut Workshop, ask: impl FnOnce(&mut Fight) -> Option<T>) -> Option<T> {
-        let (network, agenda) = (&self.network, &self.agenda);
+        let network = &self.network;
+        let agenda = &self.agenda;
         if !fight::is_near(network) {
             return None;
         }

@@ -270,15 +270,16 @@ impl Network {
         *self.census.of_length(self.length(one)) -= 1;
         self.links[one.index()].role = Role::Inner;
         self.links[other.index()].role = Role::Inner;
-        let (ends, length) = if self.far(one) == other {
+        let mut ends = [one, one];
+        let mut length = self.length(one) + 1;
+        if self.far(one) == other {
             self.census.loops += 1;
-            ([one, one], self.length(one) + 1)
         } else {
-            let length = self.length(one) + 1 + self.length(other);
+            ends = [self.far(one), self.far(other)];
+            length += self.length(other);
             *self.census.of_length(self.length(other)) -= 1;
             *self.census.of_length(length) += 1;
-            ([self.far(one), self.far(other)], length)
-        };
+        }
         for (end, far) in [(ends[0], ends[1]), (ends[1], ends[0])] {
             self.links[end.index()] = Link { node: self.node(end), role: Role::End, far, length };
         }

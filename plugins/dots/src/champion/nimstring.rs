@@ -74,7 +74,8 @@ impl Nimstring<'_> {
     }
 
     fn has(&mut self, tangle: &Tangle, region: Region, nimber: Nimber) -> Option<bool> {
-        let (mut candidates, bit) = (self.candidates(region), 1 << nimber);
+        let mut candidates = self.candidates(region);
+        let bit = 1 << nimber;
         if candidates & bit == 0 || candidates == bit {
             return Some(candidates == bit);
         }

@@ -42,7 +42,8 @@ impl Position {
         };
         let mut numbering = Numbering::new();
         for (number, &end) in (chains.len() <= MAX_CHAINS).then_some(chains)?.iter().enumerate() {
-            let (chain, mut ends) = (Chain(number as u8), [Junction::OUTSIDE; 2]);
+            let chain = Chain(number as u8);
+            let mut ends = [Junction::OUTSIDE; 2];
             if network.is_loop(end) {
                 position.loops |= chain;
             } else {
@@ -163,7 +164,8 @@ impl Position {
     #[inline]
     fn add(&mut self, chain: Chain, ends: [Junction; 2], length: u16) {
         self.live |= chain;
-        (self.ends[chain.index()], self.lengths[chain.index()]) = (ends, length);
+        self.ends[chain.index()] = ends;
+        self.lengths[chain.index()] = length;
         for (bound, chains) in (1..).zip(&mut self.at_least) {
             *chains |= chain.only_if(length >= bound);
         }

@@ -49,7 +49,8 @@ impl Regions {
     pub(super) fn survey(&mut self, network: &Network) {
         self.unsolved.retain(|region| !self.records[region.0 as usize].chains.is_empty());
         while let Some(port) = self.homeless.pop() {
-            if network.is_end(port) && network.length(port) < LONG && self.home(network.name(port)).is_none() {
+            let ends_short_chain = network.is_end(port) && network.length(port) < LONG;
+            if ends_short_chain && self.home(network.name(port)).is_none() {
                 self.trace(network, network.name(port));
             }
         }
@@ -88,7 +89,8 @@ impl Regions {
 
     fn trace(&mut self, network: &Network, start: Port) {
         let region = RegionId(self.records.len() as u32);
-        let (mut chains, mut traced) = (vec![start], 0);
+        let mut chains = vec![start];
+        let mut traced = 0;
         self.homes[start.index()] = Some(region);
         while let Some(&chain) = chains.get(traced) {
             traced += 1;

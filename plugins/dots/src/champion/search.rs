@@ -47,18 +47,23 @@ impl<'a> Search<'a> {
             if position.junctions() == 0 {
                 return Some(-loose_margin(position));
             }
-            let (margin, is_exact) = if goal > 0 { (position.squares() % 2, false) } else { assured_margin(position) };
-            if is_exact {
-                return Some(-margin);
+            if goal > 0 {
+                most = -(position.squares() % 2);
+            } else {
+                let (margin, is_exact) = assured_margin(position);
+                if is_exact {
+                    return Some(-margin);
+                }
+                most = -margin;
             }
-            most = -margin;
         }
         if most < goal {
             return Some(most);
         }
         self.nodes.check()?;
         let verdict = self.try_gifts(position, goal)?;
-        let (least, most) = if verdict >= goal { (verdict, most) } else { (least, verdict) };
+        let least = if verdict >= goal { verdict } else { least };
+        let most = if verdict >= goal { most } else { verdict };
         self.table.set(position.hash(), Bounds { least: least as i16, most: most as i16 });
         Some(verdict)
     }
@@ -70,11 +75,13 @@ impl<'a> Search<'a> {
     }
 
     fn try_gifts(&mut self, position: &Position, goal: i32) -> Option<i32> {
-        let (mut best, side) = (-position.squares(), usize::from(goal > 0));
+        let mut best = -position.squares();
+        let side = usize::from(goal > 0);
         let mut queue = Queue::new();
         // The table may settle the matter for any gift, so ask it about them all before searching one.
         for gift in position.short() {
-            let (child, length) = (self.after(position, gift), position.length(gift));
+            let child = self.after(position, gift);
+            let length = position.length(gift);
             let (least, most) = self.bounds(&child);
             if -length - most >= goal {
                 return Some(-length - most);
@@ -117,7 +124,8 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn verdict_on_gift(&mut self, position: &Position, gift: Chain, goal: i32) -> Option<i32> {
-        let (length, fee) = (position.length(gift), fee(position, gift));
+        let length = position.length(gift);
+        let fee = fee(position, gift);
         let can_decline = length >= LONG.into();
         // Taking all and declining give the receiver `length - fee` on average, and it has the better of them.
         let ceiling = fee - length - (position.squares() - length) % 2;

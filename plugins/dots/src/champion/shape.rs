@@ -42,7 +42,8 @@ pub(super) const FEATURES: usize = EXITS_BEYOND + 2 * CHAIN_KINDS * 4;
 
 /// Numbers the unordered pairs.
 const fn pair(one: usize, other: usize) -> usize {
-    let (low, high) = if one < other { (one, other) } else { (other, one) };
+    let low = if one < other { one } else { other };
+    let high = one + other - low;
     high * (high + 1) / 2 + low
 }
 
@@ -75,19 +76,23 @@ pub(super) fn features(network: &Network, end: Port, mut found: impl FnMut(usize
     let nodes = ends.map(|end| network.node(end));
     let mut neighbours = [[Node::OUTSIDE; 3]; 2];
     for (side, node) in nodes.into_iter().enumerate().filter(|&(_, node)| node != Node::OUTSIDE) {
-        let (others, beyond) = (network.others(ends[side]), &mut neighbours[side]);
+        let others = network.others(ends[side]);
+        let beyond = &mut neighbours[side];
         let mut look_along = |place: usize| {
-            let (node_beyond, length) = (network.node(network.far(others[place])), network.length(others[place]));
+            let node_beyond = network.node(network.far(others[place]));
+            let length = network.length(others[place]);
             let chain = usize::from(length.min(LONG)) * NODE_KINDS + kind(node_beyond);
             if node_beyond != Node::OUTSIDE {
-                let (context, tally) = (((kind(node) - 1) * CHAIN_KINDS + chain) * 4, network.tally(node_beyond));
+                let context = ((kind(node) - 1) * CHAIN_KINDS + chain) * 4;
+                let tally = network.tally(node_beyond);
                 found(SAFE_BEYOND + context + usize::from(tally.safe.saturating_sub((length == 0).into())));
                 found(EXITS_BEYOND + context + usize::from(tally.exits));
             }
             beyond[place] = node_beyond;
             chain
         };
-        let (first, second) = (look_along(0), look_along(1));
+        let first = look_along(0);
+        let second = look_along(1);
         if network.degree(node) == 4 {
             [first, second, look_along(2)].into_iter().for_each(|chain| found(LEAVES + chain));
             continue;

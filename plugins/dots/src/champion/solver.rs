@@ -16,14 +16,19 @@ pub(super) fn forecast(network: &Network, chains: &[Port]) -> f64 {
 /// The best gift, or if the nodes run out the best that is proved not to lose. Of equal gifts it picks the one
 /// that is easiest to answer wrongly, and then the lowest number.
 pub(super) fn best_gift(search: &mut Search, position: &Position) -> Option<Chain> {
-    let (mut least, mut most, mut best) = (-position.squares() - 1, position.squares(), None);
+    let mut least = -position.squares() - 1;
+    let mut most = position.squares();
+    let mut best = None;
     let mut goal = 1;
     while least < most {
         let Some((gift, verdict)) = first_to_reach(search, position, goal) else { return best.filter(|_| least >= 0) };
         if gift.is_some() {
-            (least, best, goal) = (verdict, gift, verdict + 1);
+            least = verdict;
+            best = gift;
+            goal = verdict + 1;
         } else {
-            (most, goal) = (verdict, verdict);
+            most = verdict;
+            goal = verdict;
         }
     }
     let equals = position.short().map_while(|gift| Some((gift, slips(search, position, gift, least)?)));
@@ -50,8 +55,10 @@ fn slips(search: &mut Search, position: &Position, gift: Chain, value: i32) -> O
     if search.verdict_on_gift(position, gift, value)? < value {
         return Some(None);
     }
-    let (child, due) = (search.after(position, gift), -position.length(gift) - value);
-    let (mut lost, mut total) = (0, 0);
+    let child = search.after(position, gift);
+    let due = -position.length(gift) - value;
+    let mut lost = 0;
+    let mut total = 0;
     for reply in child.short() {
         let odds = odds_of_reply(child.length(reply) as u16);
         lost += odds * (due - search.verdict_on_gift(&child, reply, due)?).max(0);

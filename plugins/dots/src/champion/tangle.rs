@@ -77,8 +77,11 @@ impl Tangle {
     /// The region in which a chain lies.
     #[inline]
     pub(super) fn region(&self, start: Chain) -> Region {
-        let (mut unreached, mut frontier) = (self.live - start, Chains::from(start));
-        let (mut size, mut hash, mut junctions) = (0, 0_u64, 0);
+        let mut unreached = self.live - start;
+        let mut frontier = Chains::from(start);
+        let mut size = 0;
+        let mut hash = 0_u64;
+        let mut junctions = 0;
         while let Some(chain) = frontier.next() {
             let [one, other] = self.ends[chain.index()].map(Junction::index);
             let reached = (self.at[one] | self.at[other]) & unreached;
@@ -131,7 +134,8 @@ impl Tangle {
     #[inline]
     fn add(&mut self, chain: Chain, ends: [Junction; 2], length: u8) {
         self.live |= chain;
-        (self.ends[chain.index()], self.lengths[chain.index()]) = (ends, length);
+        self.ends[chain.index()] = ends;
+        self.lengths[chain.index()] = length;
         ends.iter().for_each(|end| self.at[end.index()] |= chain);
         self.at[Junction::OUTSIDE.index()] = Chains::default();
     }

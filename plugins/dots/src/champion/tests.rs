@@ -151,12 +151,14 @@ fn the_search_agrees_with_brute_force() {
 
 #[test]
 fn no_line_of_a_small_ending_throws_a_square_away_whatever_the_opponent_does() {
-    let (mut rng, mut champion) = (Rng::new(2), unhurried_champion());
+    let mut rng = Rng::new(2);
+    let mut champion = unhurried_champion();
     champion.terms.limit = Duration::from_millis(200);
     for seed in 0..600 {
         let board = random_board(15, &mut rng);
         let model = BruteForce::new(&board);
-        let (values, mut set) = (model.values(), model.all());
+        let values = model.values();
+        let mut set = model.all();
         let record = match seed % 2 {
             0 => play(&board, [&mut champion, &mut Seat::<Random>::new(())], seed),
             _ => play(&board, [&mut champion, &mut Seat::<Chains>::new(())], seed),
@@ -176,7 +178,8 @@ fn the_closed_form_agrees_with_trying_every_order_of_chains_and_loops() {
     /// The controller's margin. A part is a length and a fee.
     fn margin(parts: &[(i32, i32)]) -> i32 {
         let open = |place: usize| {
-            let ((length, fee), later) = (parts[place], margin(&[&parts[..place], &parts[place + 1..]].concat()));
+            let (length, fee) = parts[place];
+            let later = margin(&[&parts[..place], &parts[place + 1..]].concat());
             (length - later).max(length - 2 * fee + later)
         };
         (0..parts.len()).filter(|&place| place == 0 || parts[place] != parts[place - 1]).map(open).min().unwrap_or(0)
@@ -194,7 +197,9 @@ fn the_closed_form_agrees_with_trying_every_order_of_chains_and_loops() {
 
 #[test]
 fn the_fight_agrees_with_brute_force_as_its_regions_change() {
-    let (mut rng, mut seat, mut checked) = (Rng::new(4), champion(), 0);
+    let mut rng = Rng::new(4);
+    let mut seat = champion();
+    let mut checked = 0;
     for _ in 0..300 {
         let mut board = random_board(17, &mut rng);
         let mut champion = begin(&mut seat, &board);
@@ -238,7 +243,8 @@ fn the_search_finds_the_known_values_of_empty_boards() {
 #[test]
 fn with_no_penalty_it_reaches_the_known_values_from_either_seat() {
     for (rows, cols, value) in KNOWN_VALUES {
-        let (mut first, mut second) = (unhurried_champion(), unhurried_champion());
+        let mut first = unhurried_champion();
+        let mut second = unhurried_champion();
         let [one, other] = play(&empty(rows + 1, cols + 1), [&mut first, &mut second], 0).squares;
         assert_eq!(one as i32 - other as i32, value, "{rows}x{cols}");
     }
@@ -246,7 +252,8 @@ fn with_no_penalty_it_reaches_the_known_values_from_either_seat() {
 
 #[test]
 fn it_plays_legally_on_every_kind_of_shape() {
-    let (mut one, mut other) = (champion(), champion());
+    let mut one = champion();
+    let mut other = champion();
     for (rows, cols) in [(2, 2), (2, 3), (3, 2), (2, 128), (128, 2), (3, 128), (5, 40), (17, 9), (128, 128)] {
         let start = empty(rows, cols);
         let against_random = play(&start, [&mut Seat::<Random>::new(()), &mut one], 1).squares;
@@ -266,7 +273,8 @@ fn it_takes_three_quarters_of_the_squares_from_chains() {
 
 #[test]
 fn earlier_games_change_no_move() {
-    let (mut veteran, mut chains) = (champion(), Seat::<Chains>::new(()));
+    let mut veteran = champion();
+    let mut chains = Seat::<Chains>::new(());
     for seed in 0..20 {
         let start = empty(5 + seed as usize % 4, 7);
         let fresh = play(&start, [&mut champion(), &mut chains], seed).moves;

@@ -20,7 +20,9 @@ const SCALE: f32 = 3.0;
 fn play(opening: &Network, weights: &Weights, gradient: &mut Weights, rng: &mut Rng) -> f32 {
     let mut network = opening.clone();
     let mut chains: Vec<Port> = (0..network.port_count() as u16).map(Port).collect();
-    let (mut cost, mut last_fee, mut is_learners_turn) = (0.0, 0.0, false);
+    let mut cost = 0.0;
+    let mut last_fee = 0.0;
+    let mut is_learners_turn = false;
     loop {
         chains.append(&mut network.changed);
         chains.retain(|&port| network.is_end(port) && network.name(port) == port);
@@ -85,7 +87,9 @@ fn opening(size: usize, rng: &mut Rng) -> Network {
 /// games cost.
 pub fn learn_weights(mut report: impl FnMut(usize, f32)) -> Vec<i8> {
     let mut rng = Rng::new(1);
-    let (mut weights, mut momentum, mut variance) = ([0.0; FEATURES], [0.0; FEATURES], [0.0_f32; FEATURES]);
+    let mut weights = [0.0; FEATURES];
+    let mut momentum = [0.0; FEATURES];
+    let mut variance = [0.0_f32; FEATURES];
     let mut recent_cost = 0.0;
     for step in 0..STEPS {
         let mut ascent = [0.0; FEATURES];

@@ -66,7 +66,8 @@ impl Layout {
     /// The answer to a shot at `cell`, after the shots that `sea` holds.
     #[inline]
     pub fn answer(&self, sea: &Sea, cell: Cell) -> Shot {
-        let (ship, repeat) = (self.ship_at(cell), sea.mark(cell) != Mark::Unknown);
+        let ship = self.ship_at(cell);
+        let repeat = sea.mark(cell) != Mark::Unknown;
         let sunk = !repeat && ship.is_some_and(|ship| sea.hits(ship) + 1 == self.rules.length(ship));
         Shot { cell, ship, sunk, repeat }
     }

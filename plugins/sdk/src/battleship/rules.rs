@@ -82,7 +82,8 @@ impl Rules {
     pub fn new(rows: usize, cols: usize, diagonal: bool, fleet: &[(char, usize)]) -> Option<Self> {
         let mut fleet = fleet.to_vec();
         fleet.sort_by_key(|&(letter, length)| (length, letter));
-        let (mut lengths, mut letters) = ([0; MAX_SHIPS], [0; MAX_SHIPS]);
+        let mut lengths = [0; MAX_SHIPS];
+        let mut letters = [0; MAX_SHIPS];
         for (index, &(letter, length)) in fleet.iter().enumerate() {
             *lengths.get_mut(index)? = length.try_into().ok()?;
             letters[index] = letter.is_ascii().then_some(letter as u8)?;
@@ -100,7 +101,8 @@ impl Rules {
 
     /// The contest's rules: 10×10 with diagonals, and ships S 2, D 3, C 4, A 5 and B 6.
     pub fn contest() -> Self {
-        let (mut lengths, mut letters) = ([0; MAX_SHIPS], [0; MAX_SHIPS]);
+        let mut lengths = [0; MAX_SHIPS];
+        let mut letters = [0; MAX_SHIPS];
         lengths[..5].copy_from_slice(&[2, 3, 4, 5, 6]);
         letters[..5].copy_from_slice(b"SDCAB");
         Self { rows: 10, cols: 10, diagonal: true, ship_count: 5, lengths, letters }
@@ -111,8 +113,9 @@ impl Rules {
         let sides = Self::MIN_SIDE as u32..=Self::MAX_SIDE as u32;
         let fleet = rules.lengths.get(..rules.ship_count as usize)?;
         let fits = |&length: &u8| (2..=rules.rows.max(rules.cols)).contains(&length.into());
-        let valid =
-            sides.contains(&rules.rows) && sides.contains(&rules.cols) && !fleet.is_empty() && fleet.iter().all(fits);
+        let size_is_valid = sides.contains(&rules.rows) && sides.contains(&rules.cols);
+        let fleet_is_valid = !fleet.is_empty() && fleet.iter().all(fits);
+        let valid = size_is_valid && fleet_is_valid;
         valid.then_some(Self {
             rows: rules.rows as u8,
             cols: rules.cols as u8,
@@ -187,7 +190,8 @@ impl Rules {
 
     /// Every way for a ship of this length to lie in an empty sea: by direction, then by first cell.
     pub fn placements(&self, length: usize) -> impl Iterator<Item = Placement> + use<> {
-        let (rules, reach) = (*self, length as isize - 1);
+        let rules = *self;
+        let reach = length as isize - 1;
         self.directions().iter().flat_map(move |&(down, right)| {
             let step = (down * rules.cols() as isize + right) as u8;
             let fits = move |&first: &Cell| rules.offset(first, down * reach, right * reach).is_some();

@@ -99,7 +99,9 @@ impl Sea {
     pub fn record(&mut self, shot: Shot) {
         self.last = Some(shot);
         self.marks[shot.cell.index()] = shot.ship.map_or(1, |ship| ship.0 + 2);
-        if let (Some(ship), false) = (shot.ship, shot.repeat) {
+        if let Some(ship) = shot.ship
+            && !shot.repeat
+        {
             self.hits[ship.index()] += 1;
         }
     }

@@ -107,7 +107,8 @@ impl Board {
         if self.is_drawn(line) {
             return 0;
         }
-        let (place, displaced) = (self.places[line.index()], self.order[self.drawn]);
+        let place = self.places[line.index()];
+        let displaced = self.order[self.drawn];
         self.order.swap(self.drawn, place.into());
         self.places[displaced.index()] = place;
         self.places[line.index()] = self.drawn as u16;

@@ -86,7 +86,8 @@ impl Board {
     }
 
     fn trace(&self, start: Line, mut visit: impl FnMut(Square)) -> Chain {
-        let (mut length, mut inner) = (0, start);
+        let mut length = 0;
+        let mut inner = start;
         for mut next in self.grid().beside(start) {
             let mut entry = start;
             while let Some((square, exit)) = self.pass_through(next, entry) {
@@ -95,7 +96,9 @@ impl Board {
                 if exit == start {
                     return Chain { length, is_loop: true, opening: start };
                 }
-                (inner, entry, next) = (entry, exit, self.grid().across(exit, square));
+                inner = entry;
+                entry = exit;
+                next = self.grid().across(exit, square);
             }
         }
         Chain { length, is_loop: false, opening: inner }

@@ -111,7 +111,8 @@ impl Grid {
 
     /// The line between two dots, in either order, if they are neighbours on the board.
     pub fn join(self, one: Dot, other: Dot) -> Option<Line> {
-        let (from, to) = (one.min(other), one.max(other));
+        let from = one.min(other);
+        let to = one.max(other);
         if to.row >= self.rows() || to.col >= self.cols() {
             return None;
         }
@@ -124,11 +125,12 @@ impl Grid {
 
     /// A line's two dots, the upper or left one first.
     pub fn ends(self, line: Line) -> [Dot; 2] {
-        let (index, width, down) = match line.0.checked_sub(self.horizontals()) {
-            None => (line.index(), self.cols() - 1, 0),
-            Some(index) => (index.into(), self.cols(), 1),
-        };
-        let (row, col) = (index / width, index % width);
+        let vertical_index = line.0.checked_sub(self.horizontals());
+        let index = vertical_index.map_or(line.index(), usize::from);
+        let down = usize::from(vertical_index.is_some());
+        let width = self.cols() - 1 + down;
+        let row = index / width;
+        let col = index % width;
         [Dot { row, col }, Dot { row: row + down, col: col + 1 - down }]
     }
 
@@ -142,7 +144,8 @@ impl Grid {
                 [line.0.checked_sub(width).map(Square), below]
             }
             Some(index) => {
-                let (row, col) = (index / self.cols, index % self.cols);
+                let row = index / self.cols;
+                let col = index % self.cols;
                 let right = index - row;
                 [(col > 0).then(|| Square(right - 1)), (col < width).then_some(Square(right))]
             }

@@ -43,14 +43,16 @@ pub(super) fn fit(rules: &Rules, layouts: &[Layout]) -> (Vec<Site>, Touching) {
     let sample: Vec<_> = layouts.iter().step_by((layouts.len() * work).div_ceil(ROUND_WORK).max(1)).collect();
     let mut touching = Touching::INDIFFERENT;
     for _ in 0..ROUNDS {
-        let (mut seen, mut expected) = ([0.0; 2], [0.0; 2]);
+        let mut seen = [0.0; 2];
+        let mut expected = [0.0; 2];
         sites.iter_mut().for_each(|site| site.exposure = 0.0);
         for layout in &sample {
             expose(layout, &mut sites, touching, &mut seen, &mut expected);
         }
         reweigh(rules, &mut sites);
         for (kind, factor) in [&mut touching.corner, &mut touching.side].into_iter().enumerate() {
-            if *factor != 1.0 || (seen[kind] - expected[kind]).abs() > EVIDENCE * (2.0 * expected[kind] + 1.0).sqrt() {
+            let is_beyond_chance = (seen[kind] - expected[kind]).abs() > EVIDENCE * (2.0 * expected[kind] + 1.0).sqrt();
+            if *factor != 1.0 || is_beyond_chance {
                 // A ship can touch several others, so a whole step upwards would overshoot.
                 let ratio = (seen[kind] + 1.0) / (expected[kind] + 1.0);
                 *factor = (f64::from(*factor) * ratio.min(ratio.sqrt())).clamp(LEAST_WEIGHT, 30.0) as f32;
@@ -83,14 +85,14 @@ fn expose(layout: &Layout, sites: &mut [Site], touching: Touching, seen: &mut Co
         let ship = sites[0].ship;
         let meet = |placement| {
             let others = halos.iter().enumerate().filter(|&(other, _)| other != ship.index());
-            others.map(|(_, halo)| halo.contact(placement)).fold(
-                (1.0, [0.0; 2]),
-                |(factor, [corners, sides]), contact| {
-                    let contacts =
-                        [corners + f64::from(contact == Contact::Corner), sides + f64::from(contact == Contact::Side)];
-                    (factor * f64::from(touching.factor(contact)), contacts)
-                },
-            )
+            let mut factor = 1.0;
+            let mut contacts = [0.0; 2];
+            for contact in others.map(|(_, halo)| halo.contact(placement)) {
+                factor *= f64::from(touching.factor(contact));
+                contacts[0] += f64::from(contact == Contact::Corner);
+                contacts[1] += f64::from(contact == Contact::Side);
+            }
+            (factor, contacts)
         };
         let meetings: Vec<(f64, Contacts)> = sites.iter().map(|site| meet(site.placement)).collect();
         let total: f64 = sites.iter().zip(&meetings).map(|(site, (factor, _))| site.weight * factor).sum();
@@ -104,18 +106,20 @@ fn expose(layout: &Layout, sites: &mut [Site], touching: Touching, seen: &mut Co
 
 /// Builds the weights afresh from broad habits down to single placements, so that few boards still teach something.
 fn reweigh(rules: &Rules, sites: &mut [Site]) {
-    let (rows, cols) = (rules.rows(), rules.cols());
+    let rows = rules.rows();
+    let cols = rules.cols();
     let ends = |site: &Site| {
         let Placement { first, step, length } = site.placement;
         [first.index(), first.index() + usize::from(step) * usize::from(length - 1)]
             .map(|cell| (cell / cols, cell % cols))
     };
     let depths = |site: &Site| ends(site).map(|(row, col)| row.min(col).min(rows - 1 - row).min(cols - 1 - col));
-    let (outer, inner) =
-        (|site: &Site| depths(site)[0].min(depths(site)[1]), |site: &Site| depths(site)[0].max(depths(site)[1]));
+    let outer = |site: &Site| depths(site)[0].min(depths(site)[1]);
+    let inner = |site: &Site| depths(site)[0].max(depths(site)[1]);
     // Twice the row and the column of the ship's middle.
     let middle = |site: &Site| (ends(site)[0].0 + ends(site)[1].0, ends(site)[0].1 + ends(site)[1].1);
-    let (step, first) = (|site: &Site| usize::from(site.placement.step), |site: &Site| site.placement.first.index());
+    let step = |site: &Site| usize::from(site.placement.step);
+    let first = |site: &Site| site.placement.first.index();
     let habits: [Habit; _] = [
         &|site| [step(site), 0, 0],
         &|site| [outer(site), 0, 0],
@@ -155,10 +159,13 @@ fn learn_habit(sites: &mut [Site], class_of: Habit) {
     let mut classes = BTreeMap::<_, (f64, f64)>::new();
     for site in &*sites {
         let (seen, expected) = classes.entry(class_of(site)).or_default();
-        (*seen, *expected) = (*seen + site.seen, *expected + site.weight * site.exposure);
+        *seen += site.seen;
+        *expected += site.weight * site.exposure;
     }
     // Counts vary by their mean through chance alone. What they vary by beyond that is the spread of the habit.
-    let (mut excess, mut noise, mut scale) = (0.0, 0.0, 0.0);
+    let mut excess = 0.0;
+    let mut noise = 0.0;
+    let mut scale = 0.0;
     for &(seen, expected) in classes.values() {
         let trust = 1.0 / (1.0 + expected);
         excess += trust * ((seen - expected) * (seen - expected) - seen);

@@ -61,7 +61,8 @@ impl Touching {
     /// Reweighs other ships' berths for their contact with `ship`, which `sea` shows newly hit at `cell`.
     pub(super) fn reweigh<'a>(self, sea: &Sea, ship: Ship, cell: Cell, berths: impl Iterator<Item = &'a mut Berth>) {
         let earlier = sea.rules().cells().filter(|&other| other != cell && sea.mark(other) == Mark::Hit(ship));
-        let (before, added) = (Halo::around(sea.rules(), earlier), Halo::around(sea.rules(), [cell].into_iter()));
+        let before = Halo::around(sea.rules(), earlier);
+        let added = Halo::around(sea.rules(), [cell].into_iter());
         for berth in berths {
             let now = added.contact(berth.placement);
             if now != Contact::Apart {

@@ -14,6 +14,18 @@ pub(super) struct Sampler {
     shapes: Vec<[u128; 32]>,
 }
 
+/// The berths of one ship that run in one direction.
+struct Direction {
+    /// The ship's place among those afloat.
+    index: usize,
+    step: u8,
+    length: u8,
+    /// The first cells of the berths, as bits.
+    firsts: u128,
+    /// The first cells of the berths that cover the cell in question.
+    over: u128,
+}
+
 impl Sampler {
     pub(super) fn new(rules: &Rules) -> Self {
         let mut shapes = vec![[0; 32]; Rules::MAX_SIDE + 1];
@@ -33,18 +45,20 @@ impl Sampler {
     #[inline(always)]
     pub(super) fn chances(&self, sea: &Sea, belief: &Belief, cell: Cell, rng: &mut Rng) -> [f32; SHIPS] {
         let afloat: Vec<_> = sea.afloat().collect();
-        // For each ship and step: the first cells of its berths, and of those that cover the cell.
         let mut lines = Vec::with_capacity(4 * SHIPS);
         for (index, &ship) in afloat.iter().enumerate() {
             for berths in belief.berths(ship).chunk_by(|a, b| a.placement.step == b.placement.step) {
                 let firsts: u128 = berths.iter().map(|berth| 1 << berth.placement.first.0).sum();
                 let Placement { step, length, .. } = berths[0].placement;
-                lines.push((index, step, length, firsts, firsts & behind(1 << cell.0, step, length)));
+                let over = firsts & behind(1 << cell.0, step, length);
+                lines.push(Direction { index, step, length, firsts, over });
             }
         }
-        let (mut chances, samples) = ([0.0; SHIPS], if afloat.len() == 1 { 1 } else { SAMPLES });
+        let mut chances = [0.0; SHIPS];
+        let samples = if afloat.len() == 1 { 1 } else { SAMPLES };
         for _ in 0..samples {
-            let (mut hulls, mut taken) = ([0; SHIPS], 0);
+            let mut hulls = [0; SHIPS];
+            let mut taken = 0;
             while taken == 0 {
                 for (hull, &ship) in hulls.iter_mut().zip(&afloat).rev() {
                     let berths = belief.berths(ship);
@@ -56,8 +70,9 @@ impl Sampler {
                     taken |= *hull;
                 }
             }
-            let (mut fitting, mut covering) = ([0; SHIPS], [0; SHIPS]);
-            for &(index, step, length, firsts, over) in &lines {
+            let mut fitting = [0; SHIPS];
+            let mut covering = [0; SHIPS];
+            for &Direction { index, step, length, firsts, over } in &lines {
                 let clear = !behind(taken ^ hulls[index], step, length);
                 fitting[index] += (firsts & clear).count_ones();
                 covering[index] += (over & clear).count_ones();

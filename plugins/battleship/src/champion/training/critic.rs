@@ -77,7 +77,8 @@ impl Critic {
         let here = &mut rest[INPUTS - TELLING_INPUTS.len() - 2 * SHIPS..];
         here.fill(0.0);
         for ship in sea.afloat() {
-            let (over, unit) = (odds.of(ship).cells[chosen.cell.index()], odds.of(ship).unit);
+            let over = odds.of(ship).cells[chosen.cell.index()];
+            let unit = odds.of(ship).unit;
             here[2 * ship.index()..][..2].copy_from_slice(&[2.0 * over, (over / unit).ln_1p()]);
         }
         Review {
@@ -99,11 +100,15 @@ impl Critic {
 
 #[inline(always)]
 fn describe_ship(sea: &Sea, odds: &Odds, ship: Ship) -> [f32; SHIP_INPUTS] {
-    let (own, mut inputs) = (odds.of(ship), [0.0; SHIP_INPUTS]);
-    let (berths, length) = (1.0 / own.unit, sea.rules().length(ship) as f32);
+    let own = odds.of(ship);
+    let mut inputs = [0.0; SHIP_INPUTS];
+    let berths = 1.0 / own.unit;
+    let length = sea.rules().length(ship) as f32;
     if sea.hits(ship) == 0 {
-        let (typical, spread) = (sum(&own.cells, |odds| odds * odds) / length, sum(&own.cells, f32::sqrt));
-        let (slowness, breadth) = (0.04 / typical, spread * spread / (50.0 * length));
+        let typical = sum(&own.cells, |odds| odds * odds) / length;
+        let spread = sum(&own.cells, f32::sqrt);
+        let slowness = 0.04 / typical;
+        let breadth = spread * spread / (50.0 * length);
         inputs[..6].copy_from_slice(&[1.0, berths / 100.0, berths.sqrt() / 8.0, 0.05 / own.top, slowness, breadth]);
     } else {
         let free_shots = unfound(sea).next().map_or(0.0, |quarry| {
@@ -118,8 +123,11 @@ fn describe_ship(sea: &Sea, odds: &Odds, ship: Ship) -> [f32; SHIP_INPUTS] {
 /// At each price: the shots that the plan takes, the odds that it leaves, and the two in one figure.
 #[inline(always)]
 fn describe_plan(sea: &Sea, odds: &Odds, cover: &Cover, quarry: Ship) -> [[f32; 8]; 3] {
-    let (odds, rules) = (odds.of(quarry), sea.rules());
-    let (mut shots, mut left, mut early) = (Lanes::default(), Lanes::default(), Lanes::default());
+    let odds = odds.of(quarry);
+    let rules = sea.rules();
+    let mut shots = Lanes::default();
+    let mut left = Lanes::default();
+    let mut early = Lanes::default();
     for (cell, &here) in odds.cells.iter().enumerate().filter(|&(_, &odds)| odds > 0.0) {
         shots += Lanes::splat(1.0) - cover.spared[cell];
         left += cover.spared[cell] * cover.yields[cell];

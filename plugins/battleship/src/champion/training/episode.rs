@@ -42,7 +42,8 @@ pub(super) struct Episode {
 
 impl Episode {
     pub(super) fn new(rules: &Rules, rng: Rng) -> Self {
-        let (start, sampler) = (Belief::new(rules, None), Sampler::new(rules));
+        let start = Belief::new(rules, None);
+        let sampler = Sampler::new(rules);
         Self {
             start,
             sampler,
@@ -58,7 +59,9 @@ impl Episode {
     /// is chosen 1/e times as often.
     #[inline(always)]
     pub(super) fn play(&mut self, layout: &Layout, actor: &Network, critic: &Critic, temperature: f32) -> f32 {
-        let (mut sea, mut belief, mut cover) = (Sea::new(*layout.rules()), self.start.clone(), Cover::default());
+        let mut sea = Sea::new(*layout.rules());
+        let mut belief = self.start.clone();
+        let mut cover = Cover::default();
         self.alternatives.clear();
         self.choices.clear();
         let mut shots = 0.0;
@@ -74,7 +77,8 @@ impl Episode {
                     let surprise = self.surprise(layout, &sea, &belief, cell);
                     let review =
                         critic.review(&sea, &self.odds, &cover, &self.alternatives[chosen].candidate, surprise);
-                    let (alternatives, missed) = (first..self.alternatives.len(), layout.ship_at(cell).is_none());
+                    let alternatives = first..self.alternatives.len();
+                    let missed = layout.ship_at(cell).is_none();
                     self.choices.push(Choice { alternatives, chosen, missed, review });
                     cell
                 }
@@ -120,10 +124,12 @@ impl Episode {
     /// Teaches the critic what happened, and the actor how much better than usual each of its choices turned out.
     #[inline(always)]
     pub(super) fn teach(&self, mut actor: Option<&mut Learner>, critic: &mut Critic) {
-        let (mut expected_next, mut excess) = (0.0, 0.0);
+        let mut expected_next = 0.0;
+        let mut excess = 0.0;
         for Choice { alternatives, chosen, missed, review } in self.choices.iter().rev() {
             let jolt = f32::from(*missed) + expected_next - review.expected() - review.luck();
-            (expected_next, excess) = (review.expected(), jolt + BLAME * excess);
+            expected_next = review.expected();
+            excess = jolt + BLAME * excess;
             critic.learn(review, excess, jolt);
             let Some(actor) = actor.as_deref_mut() else { continue };
             let usual: f32 = self.alternatives[alternatives.clone()].iter().map(|one| one.chance * one.merit).sum();

@@ -48,7 +48,8 @@ impl Learner {
         self.network.first.descend(&mut self.heading.first, rate);
         self.network.second.descend(&mut self.heading.second, rate);
         self.network.last.descend(&mut self.heading.last, rate);
-        (self.second_columns, self.last_columns) = (self.network.second.columns(), self.network.last.columns());
+        self.second_columns = self.network.second.columns();
+        self.last_columns = self.network.last.columns();
     }
 }
 

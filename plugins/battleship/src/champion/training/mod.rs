@@ -92,7 +92,8 @@ impl Training {
         self.played += 1;
         let outing = (self.played / OUTING).checked_rem(self.courses.len() - 1);
         let sea = outing.filter(|_| self.played.is_multiple_of(OUTING)).map_or(0, |other| other + 1);
-        let (course, left) = (&mut self.courses[sea], 1.0 - self.played as f32 / self.length as f32);
+        let course = &mut self.courses[sea];
+        let left = 1.0 - self.played as f32 / self.length as f32;
         let shots = course.play(&self.actor, 0.008 + 0.017 * left)?;
 
         // Large steps find the way, and small ones average out the noise.
@@ -129,8 +130,14 @@ impl Course {
 
 impl Score {
     fn of(games: impl Iterator<Item = f32>) -> Self {
-        let add = |(count, sum, squares), shots: f64| (count + 1.0, sum + shots, squares + shots * shots);
-        let (count, sum, squares): (f64, f64, f64) = games.map(f64::from).fold((0.0, 0.0, 0.0), add);
+        let mut count = 0.0_f64;
+        let mut sum = 0.0;
+        let mut squares = 0.0;
+        for shots in games.map(f64::from) {
+            count += 1.0;
+            sum += shots;
+            squares += shots * shots;
+        }
         let shots = sum / count;
         Self { shots, error: 1.96 * ((squares / count - shots * shots) / count).sqrt() }
     }
