@@ -1,4 +1,4 @@
-//! A club player: gives away the cheapest chain, and double-deals when control is worth its price.
+//! A middling strategy: it gives away the cheapest chain, and double-deals when control is worth its price.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -107,7 +107,7 @@ mod tests {
     use super::*;
     use crate::greedy::Greedy;
     use crate::random::Random;
-    use crate::sparring::{Seat, corridors, empty, play, share};
+    use crate::test_games::{Seat, corridors, empty, play, share};
 
     #[test]
     fn it_declines_two_squares_to_win_a_longer_chain() {

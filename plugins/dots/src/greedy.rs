@@ -37,7 +37,7 @@ impl Strategy for Greedy {
 mod tests {
     use super::*;
     use crate::random::Random;
-    use crate::sparring::{Seat, empty, play};
+    use crate::test_games::{Seat, empty, play};
 
     #[test]
     fn it_takes_a_square_if_it_can_and_otherwise_draws_a_safe_line_if_there_is_one() {

@@ -7,7 +7,7 @@ mod offers;
 mod random;
 mod safe_lines;
 #[cfg(test)]
-mod sparring;
+mod test_games;
 
 #[cfg(feature = "training")]
 #[doc(hidden)]

@@ -6,13 +6,13 @@ use ringside_sdk::dots::{Board, DoubleDeal, Line, Square};
 #[derive(Clone, Copy)]
 pub(crate) struct Capture {
     pub(crate) line: Line,
-    /// Given only at the turn's last chance to decline. Until then, capturing loses nothing.
+    /// The way to decline, if this is the turn's last chance to do so. Until then, capturing loses nothing.
     pub(crate) alternative: Option<DoubleDeal>,
 }
 
 #[derive(Default)]
 pub(crate) struct Offers {
-    /// May still hold squares that have since been taken.
+    /// The squares that have been on offer. Some may have been taken since.
     squares: Vec<Square>,
     lines_seen: usize,
 }

@@ -4,37 +4,38 @@ use std::time::Duration;
 
 use ringside_sdk::{Clock, Game};
 
-use super::Knobs;
+use super::Settings;
 
 /// About what a node takes on one core of an AMD EPYC, in the exact search and in Nimstring.
 const SOLVING_NODE_MS: f64 = 70e-6;
-const FIGHTING_NODE_MS: f64 = 130e-6;
+const NIMSTRING_NODE_MS: f64 = 130e-6;
 /// A game plans on this much of its limit, so a machine several times slower still keeps within it.
 const SHARE_OF_LIMIT: f64 = 0.15;
 /// Longer searches would overflow the tables.
 const MOST_MS: f64 = 30_000.0;
-/// Stands in for a penalty of 0, to keep the sums finite.
+/// This stands in for a penalty of 0, to keep the sums finite.
 const NO_PENALTY: f64 = 1e-12;
 /// However many searches a game has, together they may add this many times the percent allowed to one.
 const SEARCHES_A_GAME: f64 = 4.0;
-/// A search this short is allowed even when the pool is dry. It is enough for the last dozen chains.
-const TRIFLE_MS: f64 = 0.15;
+/// A search this short is allowed even when the game's time for searches is spent. It is enough for the last dozen
+/// chains.
+const LEAST_GRANT_MS: f64 = 0.15;
 /// An exact search gains about this many squares over the other methods at most, however large the board.
 const SOLVING_STAKE: f64 = 6.0;
 /// Control that is worth no more than this margin is not what decides a game.
-const PETTY_CONTROL: i32 = 4;
-/// What keeping every rank on the agenda fresh takes, and what it saves.
+const NEGLIGIBLE_CONTROL: i32 = 4;
+/// Keeping every chain's rank fresh takes this much time, and saves this much of the score.
 const THOROUGH_MS_A_LINE: f64 = 0.001;
 const THOROUGH_GAIN_PERCENT: f64 = 3.0;
 
 /// The work that one search may do.
-pub(super) struct Nodes {
+pub(super) struct NodeAllowance {
     granted: i64,
     spent: i64,
     ms_each: f64,
 }
 
-impl Nodes {
+impl NodeAllowance {
     #[cfg(test)]
     pub(super) fn unlimited() -> Self {
         Self { granted: i64::MAX / 4, spent: 0, ms_each: 0.0 }
@@ -49,7 +50,7 @@ impl Nodes {
         self.spent += 1;
     }
 
-    /// `None` once the nodes have run out.
+    /// Gives `None` once the nodes have run out, so that a search can stop with `?`.
     #[inline]
     pub(super) fn check(&self) -> Option<()> {
         (self.spent < self.granted).then_some(())
@@ -62,28 +63,28 @@ impl Nodes {
 }
 
 pub(super) struct Budget {
-    knobs: Knobs,
+    settings: Settings,
     limit: Duration,
-    /// The time that adds 1% to the score. Vast if there is no penalty.
+    /// The time that adds 1% to the score. It is vast if there is no penalty.
     percent_ms: f64,
     /// The time that is left for all of the game's searches.
     pool_ms: f64,
-    trifle_ms: f64,
+    least_grant_ms: f64,
     /// The squares that the opponent is expected to take from now on, and in all.
     still_to_concede: f64,
     conceded_in_all: f64,
 }
 
 impl Budget {
-    pub(super) fn new(game: &Game, knobs: Knobs) -> Self {
-        let percent_ms = 0.01 / game.penalty_per_ms.max(knobs.least_penalty / 100.0).max(NO_PENALTY);
+    pub(super) fn new(game: &Game, settings: Settings) -> Self {
+        let percent_ms = 0.01 / game.penalty_per_ms.max(settings.least_penalty / 100.0).max(NO_PENALTY);
         let planned_ms = (SHARE_OF_LIMIT * game.limit.as_secs_f64() * 1e3).min(MOST_MS);
         Self {
-            knobs,
+            settings,
             limit: game.limit,
             percent_ms,
-            pool_ms: planned_ms.min(SEARCHES_A_GAME * (knobs.fight_effort + knobs.solve_effort) * percent_ms),
-            trifle_ms: TRIFLE_MS.min(planned_ms / 8.0).min(percent_ms / 4.0),
+            pool_ms: planned_ms.min(SEARCHES_A_GAME * (settings.fight_effort + settings.solve_effort) * percent_ms),
+            least_grant_ms: LEAST_GRANT_MS.min(planned_ms / 8.0).min(percent_ms / 4.0),
             still_to_concede: 0.0,
             conceded_in_all: 0.0,
         }
@@ -97,33 +98,33 @@ impl Budget {
         // On a machine far slower than planned for, a game that does not repeat is better than a forfeit.
         if clock.used() > self.limit.mul_f64(0.6) {
             self.pool_ms = 0.0;
-            self.trifle_ms = 0.0;
+            self.least_grant_ms = 0.0;
         }
         self.still_to_concede = squares_left as f64 / 4.0;
         self.conceded_in_all = (conceded as f64 + self.still_to_concede).max(1.0);
     }
 
-    /// Nodes for an exact search that is forecast to need so many, or `None` if it is not worth starting.
-    pub(super) fn for_solving(&self, forecast: f64) -> Option<Nodes> {
-        self.grant(forecast, SOLVING_NODE_MS, self.knobs.solve_effort, self.still_to_concede.min(SOLVING_STAKE))
+    /// Grants nodes to an exact search that is forecast to need so many, or gives `None` if it is not worth starting.
+    pub(super) fn for_solving(&self, forecast: f64) -> Option<NodeAllowance> {
+        self.grant(forecast, SOLVING_NODE_MS, self.settings.solve_effort, self.still_to_concede.min(SOLVING_STAKE))
     }
 
-    /// The same for Nimstring, when control is likely to be worth this margin.
-    pub(super) fn for_fighting(&self, forecast: f64, control: i32) -> Option<Nodes> {
-        let stake = self.still_to_concede.min(f64::from(control - PETTY_CONTROL));
-        self.grant(forecast, FIGHTING_NODE_MS, self.knobs.fight_effort, stake).filter(|_| stake > 0.0)
+    /// Grants nodes to a Nimstring search, when control is likely to be worth this margin.
+    pub(super) fn for_nimstring(&self, forecast: f64, control: i32) -> Option<NodeAllowance> {
+        let stake = self.still_to_concede.min(f64::from(control - NEGLIGIBLE_CONTROL));
+        self.grant(forecast, NIMSTRING_NODE_MS, self.settings.fight_effort, stake).filter(|_| stake > 0.0)
     }
 
-    /// Takes back what is left of a grant.
-    pub(super) fn settle(&mut self, nodes: Nodes) {
+    /// Charges the game's budget for the nodes that a search has spent.
+    pub(super) fn settle(&mut self, nodes: NodeAllowance) {
         self.pool_ms -= nodes.spent as f64 * nodes.ms_each;
     }
 
     /// Time costs a share of all the squares conceded, but can save only those that are at stake.
-    fn grant(&self, forecast: f64, ms_each: f64, effort: f64, stake: f64) -> Option<Nodes> {
+    fn grant(&self, forecast: f64, ms_each: f64, effort: f64, stake: f64) -> Option<NodeAllowance> {
         let worth_ms = effort * stake / self.conceded_in_all * self.percent_ms;
-        let granted = worth_ms.min(self.pool_ms / 3.0).max(self.trifle_ms) / ms_each;
-        (forecast <= granted * self.knobs.optimism.exp2()).then_some(Nodes {
+        let granted = worth_ms.min(self.pool_ms / 3.0).max(self.least_grant_ms) / ms_each;
+        (forecast <= granted * self.settings.optimism.exp2()).then_some(NodeAllowance {
             granted: granted as i64,
             spent: 0,
             ms_each,
@@ -138,7 +139,7 @@ mod tests {
     /// The budget as a game of 16 squares begins, when all that the opponent will take is at stake.
     fn budget(limit_ms: u64, penalty_per_ms: f64, used_ms: u64) -> Budget {
         let game = Game::new(0, 0, Duration::from_millis(limit_ms), penalty_per_ms);
-        let mut budget = Budget::new(&game, Knobs { solve_effort: 2.0, optimism: 0.0, ..Knobs::default() });
+        let mut budget = Budget::new(&game, Settings { solve_effort: 2.0, optimism: 0.0, ..Settings::default() });
         budget.begin_turn(Clock::from_nanos(used_ms * 1_000_000), 0, 16);
         budget
     }
@@ -162,7 +163,7 @@ mod tests {
         for _ in 0..100 {
             total_ms += granted_ms(&budget);
             let nodes = budget.for_solving(0.0).unwrap();
-            budget.settle(Nodes { spent: nodes.granted, ..nodes });
+            budget.settle(NodeAllowance { spent: nodes.granted, ..nodes });
         }
         assert!(total_ms < 250.0, "{total_ms}");
     }

@@ -1,23 +1,24 @@
 //! The champion: plays for the contest's score, in which thinking costs points.
 //!
-//! It takes what is on offer, and then gives away a chain, if only one of length 0. The choice falls to the first
-//! of three that can afford it: the exact [`solver`], the [`fight`] for control, and the learned [`shape`].
+//! It takes what is on offer, and then gives away a chain, which is called a *gift*. A safe line counts as a gift of no
+//! squares. The choice of gift falls to the first of three methods that it can afford: the exact [`solver`], the search
+//! for [`control`], and the learned [`shape`].
 
-mod agenda;
 mod budget;
+mod control;
 mod endings;
-mod fight;
-mod network;
+mod graph;
+mod nim_position;
 mod nimstring;
 mod position;
 mod queue;
+mod ranking;
 mod regions;
 mod search;
 mod sets;
 mod shape;
 mod solver;
 mod table;
-mod tangle;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "training")]
@@ -29,21 +30,21 @@ use std::ffi::CStr;
 use ringside_sdk::dots::{Board, DoubleDeal, Line};
 use ringside_sdk::{Clock, Game, Player, Result, Rng, Strategy};
 
-use self::agenda::Agenda;
 use self::budget::Budget;
-use self::fight::Fight;
-use self::network::{Network, Port};
+use self::control::ControlSearch;
+use self::graph::{ChainGraph, Port};
 use self::nimstring::{Candidates, Nimstring};
 use self::position::Position;
+use self::ranking::Ranking;
 use self::regions::Regions;
 use self::search::{Bounds, Search};
 use self::sets::MAX_CHAINS;
-use self::table::Table;
+use self::table::TranspositionTable;
 use crate::offers::Offers;
 
 ringside_sdk::params! {
     /// How the champion spends its time and its squares.
-    pub(crate) struct Knobs {
+    pub(crate) struct Settings {
         /// The most that one search for control may add to the score, in percent
         fight_effort: f64 = 2.5, 0.0..=20.0;
         /// The most that one exact search may add to the score, in percent
@@ -57,129 +58,134 @@ ringside_sdk::params! {
     }
 }
 
-/// The knobs, and the memory that one game after another uses for its tables.
-pub(crate) struct Workshop {
-    knobs: Knobs,
-    values: Table<Bounds>,
-    nimbers: Table<Candidates>,
+/// What the games of one [`Champion`] player share: its params, and the memory for its tables.
+pub(crate) struct ChampionPlayer {
+    settings: Settings,
+    values: TranspositionTable<Bounds>,
+    nimbers: TranspositionTable<Candidates>,
 }
 
-impl Player for Workshop {
-    type Params = Knobs;
+impl Player for ChampionPlayer {
+    type Params = Settings;
 
-    fn open(knobs: Knobs, _: Option<&[u8]>) -> Result<Self> {
-        Ok(Self { knobs, values: Table::default(), nimbers: Table::default() })
+    fn open(settings: Settings, _: Option<&[u8]>) -> Result<Self> {
+        Ok(Self { settings, values: TranspositionTable::default(), nimbers: TranspositionTable::default() })
     }
 }
 
 pub(crate) struct Champion {
     offers: Offers,
-    network: Network,
+    graph: ChainGraph,
     lines_seen: usize,
-    agenda: Agenda,
-    /// Traced once the fight for control is near.
+    ranking: Ranking,
+    /// The regions are traced only once the fight for control is near.
     regions: Option<Regions>,
     budget: Budget,
 }
 
 impl Strategy for Champion {
     type View = Board;
-    type Player = Workshop;
+    type Player = ChampionPlayer;
     const NAME: &CStr = c"champion";
     const ABOUT: &CStr = c"Shapes the board, fights for control and solves endings, as far as the time pays";
     const INTERLEAVE: bool = false;
 
-    fn begin(workshop: &mut Workshop, board: &Board, game: &Game) -> Result<Self> {
-        workshop.values.forget();
-        workshop.nimbers.forget();
-        let network = Network::new(board.grid());
-        let budget = Budget::new(game, workshop.knobs);
+    fn begin(player: &mut ChampionPlayer, board: &Board, game: &Game) -> Result<Self> {
+        player.values.forget();
+        player.nimbers.forget();
+        let graph = ChainGraph::new(board.grid());
+        let budget = Budget::new(game, player.settings);
         let is_thorough = budget.affords_thorough_ranks(board.grid().line_count());
-        let agenda = Agenda::new(&network, workshop.knobs.thrift, is_thorough, &mut Rng::new(game.seed));
-        Ok(Self { offers: Offers::default(), network, lines_seen: 0, agenda, regions: None, budget })
+        let ranking = Ranking::new(&graph, player.settings.thrift, is_thorough, &mut Rng::new(game.seed));
+        Ok(Self { offers: Offers::default(), graph, lines_seen: 0, ranking, regions: None, budget })
     }
 
-    fn choose(&mut self, workshop: &mut Workshop, board: &Board, clock: Clock) -> Line {
+    fn choose(&mut self, player: &mut ChampionPlayer, board: &Board, clock: Clock) -> Line {
         let capture = self.offers.next_capture(board);
         if let Some(capture) = capture.filter(|capture| capture.alternative.is_none()) {
             return capture.line;
         }
         self.catch_up(board, clock);
         if let Some(capture) = capture {
-            let deal = capture.alternative.filter(|&deal| self.should_decline(workshop, deal));
+            let deal = capture.alternative.filter(|&deal| self.should_decline(player, deal));
             return deal.map_or(capture.line, |deal| deal.line);
         }
         let gift = self
-            .solve(workshop, 1.0, |search, position, chains| Some(chains[solver::best_gift(search, position)?.index()]))
-            .or_else(|| self.fight(workshop, |fight| fight.best_gift()))
-            .or_else(|| self.agenda.chains().next());
-        gift.map_or(board.free_lines()[0], |gift| self.network.opening(gift))
+            .solve(player, 1.0, |search, position, chains| Some(chains[solver::best_gift(search, position)?.index()]))
+            .or_else(|| self.search_control(player, |search| search.best_gift()))
+            .or_else(|| self.ranking.chains().next());
+        gift.map_or(board.free_lines()[0], |gift| self.graph.opening(gift))
     }
 }
 
 impl Champion {
     fn catch_up(&mut self, board: &Board, clock: Clock) {
-        board.history()[self.lines_seen..].iter().for_each(|&line| self.network.draw(line));
+        board.history()[self.lines_seen..].iter().for_each(|&line| self.graph.draw(line));
         self.lines_seen = board.history().len();
-        self.agenda.update(&self.network);
+        self.ranking.update(&self.graph);
         if let Some(regions) = &mut self.regions {
-            regions.update(&self.network);
+            regions.update(&self.graph);
         }
-        self.network.changed.clear();
-        self.budget.begin_turn(clock, board.their_squares(), self.network.census().squares);
+        self.graph.changed.clear();
+        self.budget.begin_turn(clock, board.their_squares(), self.graph.totals().squares);
     }
 
     /// Declining pays if having to move next would lose more than it costs.
-    fn should_decline(&mut self, workshop: &mut Workshop, deal: DoubleDeal) -> bool {
-        let census = *self.network.census();
-        let fee = deal.cost as i32;
-        if census.short_chains() == 0 && endings::least_margin(&census) > fee {
+    fn should_decline(&mut self, player: &mut ChampionPlayer, deal: DoubleDeal) -> bool {
+        let totals = *self.graph.totals();
+        let decline_cost = deal.cost as i32;
+        if totals.short_chains() == 0 && endings::least_margin(&totals) > decline_cost {
             return true;
         }
-        // One bound is much less work than a best move.
-        if let Some(verdict) = self.solve(workshop, 1.0 / 16.0, |search, position, _| search.verdict(position, -fee)) {
-            return verdict < -fee;
+        // Testing one goal is much less work than finding the best move.
+        if let Some(bound) = self.solve(player, 1.0 / 16.0, |search, position, _| search.bound(position, -decline_cost))
+        {
+            return bound < -decline_cost;
         }
-        if endings::likely_margin(&census) <= fee {
+        if endings::likely_margin(&totals) <= decline_cost {
             return false;
         }
-        census.short_chains() == 0 || self.fight(workshop, |fight| fight.is_won()) == Some(false)
+        totals.short_chains() == 0 || self.search_control(player, |search| search.is_won()) == Some(false)
     }
 
     /// Puts a question to the exact search, if it can afford this `share` of the work of finding the best move.
     fn solve<T>(
         &mut self,
-        workshop: &mut Workshop,
+        player: &mut ChampionPlayer,
         share: f64,
         ask: impl FnOnce(&mut Search, &Position, &[Port]) -> Option<T>,
     ) -> Option<T> {
-        let census = self.network.census();
-        if census.chains_and_loops() > MAX_CHAINS {
+        let totals = self.graph.totals();
+        if totals.chains_and_loops() > MAX_CHAINS {
             return None;
         }
-        let chains: Vec<Port> = self.agenda.chains().collect();
-        let mut nodes = self.budget.for_solving(share * solver::forecast(&self.network, &chains))?;
-        let position = Position::of(&self.network, &chains)?;
-        workshop.values.make_room(nodes.left());
-        let answer = ask(&mut Search::new(&mut workshop.values, &mut nodes), &position, &chains);
+        let chains: Vec<Port> = self.ranking.chains().collect();
+        let mut nodes = self.budget.for_solving(share * solver::forecast(&self.graph, &chains))?;
+        let position = Position::of(&self.graph, &chains)?;
+        player.values.make_room(nodes.left());
+        let answer = ask(&mut Search::new(&mut player.values, &mut nodes), &position, &chains);
         self.budget.settle(nodes);
         answer
     }
 
     /// Puts a question to Nimstring, if that is worth its time.
-    fn fight<T>(&mut self, workshop: &mut Workshop, ask: impl FnOnce(&mut Fight) -> Option<T>) -> Option<T> {
-        let network = &self.network;
-        let agenda = &self.agenda;
-        if !fight::is_near(network) {
+    fn search_control<T>(
+        &mut self,
+        player: &mut ChampionPlayer,
+        ask: impl FnOnce(&mut ControlSearch) -> Option<T>,
+    ) -> Option<T> {
+        let graph = &self.graph;
+        let ranking = &self.ranking;
+        if !control::is_near(graph) {
             return None;
         }
-        let regions = self.regions.get_or_insert_with(|| Regions::new(network, agenda.chains()));
-        regions.survey(network);
-        let control = endings::likely_margin(network.census());
-        let mut nodes = self.budget.for_fighting(fight::forecast(network, regions), control)?;
-        workshop.nimbers.make_room(nodes.left());
-        let nimstring = Nimstring { table: &mut workshop.nimbers, nodes: &mut nodes };
-        let answer = ask(&mut Fight { network, agenda, regions, nimstring });
+        let regions = self.regions.get_or_insert_with(|| Regions::new(graph, ranking.chains()));
+        regions.assign_chains(graph);
+        let control_margin = endings::likely_margin(graph.totals());
+        let mut nodes = self.budget.for_nimstring(control::forecast(graph, regions), control_margin)?;
+        player.nimbers.make_room(nodes.left());
+        let nimstring = Nimstring { table: &mut player.nimbers, nodes: &mut nodes };
+        let answer = ask(&mut ControlSearch { graph, ranking, regions, nimstring });
         self.budget.settle(nodes);
         answer
     }

@@ -1,55 +1,56 @@
-//! Nimstring values. Those of separate regions add by exclusive or, and the mover loses control if the sum is 0.
+//! Finds the *nimber*, or Grundy value, of a Nimstring position. The nimbers of separate regions add by exclusive or,
+//! and the mover loses control if the sum is 0.
 //!
 //! It is far cheaper to refute a nimber than to find one, so of each sum only the smaller regions are worked out,
 //! and the largest is asked whether it cancels them (Lemoine and Viennot's method).
 
-use super::budget::Nodes;
-use super::queue::Queue;
-use super::sets::{Chain, Chains};
-use super::table::Table;
-use super::tangle::{Region, Tangle};
+use super::budget::NodeAllowance;
+use super::nim_position::{NimPosition, Region};
+use super::queue::MoveQueue;
+use super::sets::{Chain, ChainSet};
+use super::table::TranspositionTable;
 
 pub(super) type Nimber = u8;
 
 /// The nimbers that a region may still have, as bits.
 pub(super) type Candidates = u32;
 
-/// Regions side by side: the largest, and the nimber of all the others.
+/// A position of several regions, reduced to its largest region and the nimber of all the others.
 #[derive(Clone, Copy, Default)]
 struct Sum {
     largest: Region,
     others: Nimber,
 }
 
-/// Every method gives `None` if it runs out of nodes.
+/// Searches for nimbers. Every method gives `None` if it runs out of nodes.
 pub(super) struct Nimstring<'a> {
-    pub(super) table: &'a mut Table<Candidates>,
-    pub(super) nodes: &'a mut Nodes,
+    pub(super) table: &'a mut TranspositionTable<Candidates>,
+    pub(super) nodes: &'a mut NodeAllowance,
 }
 
 impl Nimstring<'_> {
-    /// The nimber of a whole tangle.
-    pub(super) fn value(&mut self, tangle: &Tangle) -> Option<Nimber> {
-        let sum = self.split(tangle, tangle.live())?;
-        Some(self.nimber(tangle, sum.largest)? ^ sum.others)
+    /// The nimber of a whole position.
+    pub(super) fn value(&mut self, position: &NimPosition) -> Option<Nimber> {
+        let sum = self.split(position, position.live())?;
+        Some(self.nimber(position, sum.largest)? ^ sum.others)
     }
 
-    /// Whether a whole tangle has this nimber.
-    pub(super) fn equals(&mut self, tangle: &Tangle, nimber: Nimber) -> Option<bool> {
-        let sum = self.split(tangle, tangle.live())?;
-        self.has(tangle, sum.largest, nimber ^ sum.others)
+    /// Whether a whole position has this nimber.
+    pub(super) fn equals(&mut self, position: &NimPosition, nimber: Nimber) -> Option<bool> {
+        let sum = self.split(position, position.live())?;
+        self.has(position, sum.largest, nimber ^ sum.others)
     }
 
     #[inline]
-    fn split(&mut self, tangle: &Tangle, mut chains: Chains) -> Option<Sum> {
+    fn split(&mut self, position: &NimPosition, mut chains: ChainSet) -> Option<Sum> {
         let mut sum = Sum::default();
         while let Some(start) = chains.first() {
-            let mut region = tangle.region(start);
+            let mut region = position.region(start);
             chains -= region.chains;
             if region.size > sum.largest.size {
                 std::mem::swap(&mut region, &mut sum.largest);
             }
-            sum.others ^= if region.size < 2 { region.size as Nimber } else { self.nimber(tangle, region)? };
+            sum.others ^= if region.size < 2 { region.size as Nimber } else { self.nimber(position, region)? };
         }
         Some(sum)
     }
@@ -63,29 +64,29 @@ impl Nimstring<'_> {
         }
     }
 
-    fn nimber(&mut self, tangle: &Tangle, region: Region) -> Option<Nimber> {
+    fn nimber(&mut self, position: &NimPosition, region: Region) -> Option<Nimber> {
         loop {
             let candidates = self.candidates(region);
             let least = candidates.trailing_zeros() as Nimber;
-            if candidates.is_power_of_two() || self.has(tangle, region, least)? {
+            if candidates.is_power_of_two() || self.has(position, region, least)? {
                 return Some(least);
             }
         }
     }
 
-    fn has(&mut self, tangle: &Tangle, region: Region, nimber: Nimber) -> Option<bool> {
+    fn has(&mut self, position: &NimPosition, region: Region, nimber: Nimber) -> Option<bool> {
         let mut candidates = self.candidates(region);
         let bit = 1 << nimber;
         if candidates & bit == 0 || candidates == bit {
             return Some(candidates == bit);
         }
         self.nodes.check()?;
-        if !self.reaches(tangle, region, nimber, &mut candidates)? {
+        if !self.reaches(position, region, nimber, &mut candidates)? {
             // A region's nimber is the least that no move reaches.
             candidates &= bit | (bit - 1);
             while candidates & (bit - 1) != 0 {
                 let smaller = candidates.trailing_zeros() as Nimber;
-                if !self.reaches(tangle, region, smaller, &mut candidates)? {
+                if !self.reaches(position, region, smaller, &mut candidates)? {
                     candidates = 1 << smaller;
                     break;
                 }
@@ -98,14 +99,14 @@ impl Nimstring<'_> {
     /// Whether some move leads to this nimber. Strikes off every nimber that a move is seen to reach.
     fn reaches(
         &mut self,
-        tangle: &Tangle,
+        position: &NimPosition,
         region: Region,
         nimber: Nimber,
         candidates: &mut Candidates,
     ) -> Option<bool> {
-        let mut queue = Queue::new();
+        let mut queue = MoveQueue::new();
         for chain in region.chains {
-            let child = self.after(tangle, chain);
+            let child = self.after(position, chain);
             let Sum { largest, others } = self.split(&child, region.chains & child.live())?;
             let known = self.candidates(largest);
             if known.is_power_of_two() {
@@ -120,7 +121,7 @@ impl Nimstring<'_> {
         }
         queue.sort();
         for (chain, (start, wanted)) in queue.gifts() {
-            let child = self.after(tangle, chain);
+            let child = self.after(position, chain);
             if self.has(&child, child.region(start), wanted)? {
                 *candidates &= !(1 << nimber);
                 return Some(true);
@@ -130,8 +131,8 @@ impl Nimstring<'_> {
     }
 
     #[inline]
-    fn after(&mut self, tangle: &Tangle, chain: Chain) -> Tangle {
+    fn after(&mut self, position: &NimPosition, chain: Chain) -> NimPosition {
         self.nodes.spend();
-        tangle.without(chain)
+        position.without(chain)
     }
 }

@@ -1,22 +1,22 @@
-//! A small network in a form that is quick to copy, cut and hash.
+//! A small graph in a form that is quick to copy, cut and hash.
 
-use super::network::{LONG, Network, Port};
-use super::sets::{Chain, Chains, Junction, MAX_CHAINS, MAX_JUNCTIONS, Numbering};
+use super::graph::{ChainGraph, LONG, Port};
+use super::sets::{Chain, ChainSet, Junction, MAX_CHAINS, MAX_JUNCTIONS, Numbering};
 use super::table::mix;
 
 /// Chains between junctions, with nothing on offer. A move gives away one chain, which may be of length 0.
 #[derive(Clone)]
 pub(super) struct Position {
     /// The chains that end, or once ended, at each junction. None is listed at the outside.
-    at: [Chains; MAX_JUNCTIONS],
+    at: [ChainSet; MAX_JUNCTIONS],
     ends: [[Junction; 2]; MAX_CHAINS],
     lengths: [u16; MAX_CHAINS],
-    live: Chains,
+    live: ChainSet,
     /// The chains that are or were at least 1, 2 and 3 long.
-    at_least: [Chains; LONG as usize],
+    at_least: [ChainSet; LONG as usize],
     /// The chains and loops that touch no junction.
-    loose: Chains,
-    loops: Chains,
+    isolated: ChainSet,
+    loops: ChainSet,
     /// A bit for each junction with four free sides.
     crossings: u32,
     junctions: i32,
@@ -25,64 +25,64 @@ pub(super) struct Position {
 }
 
 impl Position {
-    /// The network, if it is small enough. `chains` lists all of its chains, and gives them their numbers.
-    pub(super) fn of(network: &Network, chains: &[Port]) -> Option<Self> {
+    /// Copies the graph, if it is small enough. `chains` lists all of its chains, and gives them their numbers.
+    pub(super) fn of(graph: &ChainGraph, chains: &[Port]) -> Option<Self> {
         let mut position = Self {
             at: Default::default(),
             ends: [Default::default(); MAX_CHAINS],
             lengths: [0; MAX_CHAINS],
-            live: Chains::default(),
+            live: ChainSet::default(),
             at_least: Default::default(),
-            loose: Chains::default(),
-            loops: Chains::default(),
+            isolated: ChainSet::default(),
+            loops: ChainSet::default(),
             crossings: 0,
-            junctions: network.census().junctions as i32,
-            squares: network.census().squares as i32,
+            junctions: graph.totals().junctions as i32,
+            squares: graph.totals().squares as i32,
             hash: 0,
         };
         let mut numbering = Numbering::new();
         for (number, &end) in (chains.len() <= MAX_CHAINS).then_some(chains)?.iter().enumerate() {
             let chain = Chain(number as u8);
             let mut ends = [Junction::OUTSIDE; 2];
-            if network.is_loop(end) {
+            if graph.is_loop(end) {
                 position.loops |= chain;
             } else {
-                for (junction, node) in ends.iter_mut().zip([network.node(end), network.node(network.far(end))]) {
+                for (junction, node) in ends.iter_mut().zip([graph.node(end), graph.node(graph.far(end))]) {
                     *junction = numbering.junction(node)?;
-                    position.crossings |= u32::from(network.ends_at(node).len() == 4) << junction.index();
+                    position.crossings |= u32::from(graph.ends_at(node).len() == 4) << junction.index();
                 }
             }
-            position.add(chain, ends, network.length(end));
+            position.add(chain, ends, graph.length(end));
         }
         Some(position)
     }
 
-    pub(super) fn live(&self) -> Chains {
+    pub(super) fn live(&self) -> ChainSet {
         self.live
     }
 
-    fn of_length(&self, length: usize) -> Chains {
+    fn of_length(&self, length: usize) -> ChainSet {
         (self.live & self.at_least[length - 1]) - self.at_least[length]
     }
 
-    pub(super) fn short(&self) -> Chains {
+    pub(super) fn short(&self) -> ChainSet {
         self.live - self.at_least[2]
     }
 
-    /// Long chains and loops.
-    pub(super) fn long(&self) -> Chains {
+    /// The long chains, with the loops among them.
+    pub(super) fn long(&self) -> ChainSet {
         self.live & self.at_least[2]
     }
 
-    pub(super) fn loose(&self) -> Chains {
-        self.live & self.loose
+    pub(super) fn isolated(&self) -> ChainSet {
+        self.live & self.isolated
     }
 
-    pub(super) fn loops(&self) -> Chains {
+    pub(super) fn loops(&self) -> ChainSet {
         self.live & self.loops
     }
 
-    fn at(&self, junction: Junction) -> Chains {
+    fn at(&self, junction: Junction) -> ChainSet {
         self.live & self.at[junction.index()]
     }
 
@@ -110,14 +110,14 @@ impl Position {
         self.crossings >> junction.index() & 1 != 0
     }
 
-    /// Whether both of the chain's ends are at one junction, which has just one other chain: its stem. Opening the
-    /// noose gives away the stem too, which is never better than opening the stem.
-    pub(super) fn is_noose(&self, chain: Chain) -> bool {
+    /// Whether both of the chain's ends are at one junction that has just one other chain. Opening such a
+    /// chain gives away the other too, which is never better than opening the other.
+    pub(super) fn returns_to_its_fork(&self, chain: Chain) -> bool {
         let [one, other] = self.ends(chain);
         one == other && one != Junction::OUTSIDE && !self.is_crossing(one)
     }
 
-    /// Takes away a chain that is not a noose.
+    /// Takes away a chain, for which [`Self::returns_to_its_fork`] must be false.
     #[inline]
     pub(super) fn cut(&mut self, chain: Chain) {
         self.squares -= self.length(chain);
@@ -131,12 +131,12 @@ impl Position {
         }
     }
 
-    /// Takes away pairs of equal loose short chains. Whoever is given one can give the other back.
+    /// Takes away pairs of equal isolated short chains. Whoever is given one can give the other back.
     #[inline]
-    pub(super) fn cancel_twins(&mut self) {
+    pub(super) fn remove_equal_pairs(&mut self) {
         for length in 1..LONG.into() {
-            while (self.loose & self.of_length(length)).has_several() {
-                (self.loose & self.of_length(length)).take(2).for_each(|twin| self.remove(twin));
+            while (self.isolated & self.of_length(length)).has_several() {
+                (self.isolated & self.of_length(length)).take(2).for_each(|chain| self.remove(chain));
                 self.squares -= 2 * length as i32;
             }
         }
@@ -169,9 +169,9 @@ impl Position {
         for (bound, chains) in (1..).zip(&mut self.at_least) {
             *chains |= chain.only_if(length >= bound);
         }
-        self.loose |= chain.only_if(ends == [Junction::OUTSIDE; 2]);
+        self.isolated |= chain.only_if(ends == [Junction::OUTSIDE; 2]);
         ends.iter().for_each(|end| self.at[end.index()] |= chain);
-        self.at[Junction::OUTSIDE.index()] = Chains::default();
+        self.at[Junction::OUTSIDE.index()] = ChainSet::default();
         self.hash = self.hash.wrapping_add(self.key(chain));
     }
 

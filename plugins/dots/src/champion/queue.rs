@@ -3,14 +3,14 @@
 use super::sets::{Chain, MAX_CHAINS};
 
 /// Gifts with their costs, and a note on each.
-pub(super) struct Queue<T> {
-    /// A cost above a chain's number, so that plain integers sort.
+pub(super) struct MoveQueue<T> {
+    /// Each entry has a cost in its high bits and a chain's number in its low byte, so that plain integers sort.
     entries: [i32; MAX_CHAINS],
     notes: [T; MAX_CHAINS],
     count: usize,
 }
 
-impl<T: Copy + Default> Queue<T> {
+impl<T: Copy + Default> MoveQueue<T> {
     #[inline]
     pub(super) fn new() -> Self {
         Self { entries: [0; MAX_CHAINS], notes: [T::default(); MAX_CHAINS], count: 0 }

@@ -1,72 +1,72 @@
 //! The board's short chains, sorted into regions that do not affect each other in Nimstring.
 
-use super::network::{LONG, Network, Port};
+use super::graph::{ChainGraph, LONG, Port};
+use super::nim_position::interacting_chains_at;
 use super::nimstring::Nimber;
-use super::tangle::entangled_at;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct RegionId(u32);
 
 #[derive(Default)]
-struct Record {
-    /// Empty once the region has broken up.
+struct RegionEntry {
+    /// The region's chains. The list is empty once the region has broken up.
     chains: Vec<Port>,
     nimber: Option<Nimber>,
 }
 
-/// Kept from turn to turn: only the regions that a move touches are traced and solved again.
+/// The regions are kept from turn to turn, and only those that a move touches are traced and solved again.
 pub(super) struct Regions {
-    records: Vec<Record>,
-    /// By the port that names a short chain.
-    homes: Vec<Option<RegionId>>,
-    homeless: Vec<Port>,
+    entries: Vec<RegionEntry>,
+    /// The region of each short chain, indexed by the port that names the chain.
+    chain_regions: Vec<Option<RegionId>>,
+    unassigned: Vec<Port>,
     unsolved: Vec<RegionId>,
     solved_sum: Nimber,
 }
 
 impl Regions {
-    pub(super) fn new(network: &Network, chains: impl Iterator<Item = Port>) -> Self {
-        let homes = vec![None; network.port_count()];
-        Self { records: Vec::new(), homes, homeless: chains.collect(), unsolved: Vec::new(), solved_sum: 0 }
+    pub(super) fn new(graph: &ChainGraph, chains: impl Iterator<Item = Port>) -> Self {
+        let chain_regions = vec![None; graph.port_count()];
+        Self { entries: Vec::new(), chain_regions, unassigned: chains.collect(), unsolved: Vec::new(), solved_sum: 0 }
     }
 
-    /// Breaks up the regions that the network's changes touch.
-    pub(super) fn update(&mut self, network: &Network) {
-        for &port in &network.changed {
-            self.homeless.push(port);
-            for name in network.ends_at(network.node(port)).iter().map(|&end| network.name(end)).chain([port]) {
-                if let Some(home) = self.homes[name.index()] {
-                    let Record { chains, nimber } = std::mem::take(&mut self.records[home.0 as usize]);
+    /// Breaks up the regions that the graph's changes touch.
+    pub(super) fn update(&mut self, graph: &ChainGraph) {
+        for &port in &graph.changed {
+            self.unassigned.push(port);
+            for name in graph.ends_at(graph.node(port)).iter().map(|&end| graph.name(end)).chain([port]) {
+                if let Some(region) = self.chain_regions[name.index()] {
+                    let RegionEntry { chains, nimber } = std::mem::take(&mut self.entries[region.0 as usize]);
                     self.solved_sum ^= nimber.unwrap_or(0);
-                    chains.iter().for_each(|chain| self.homes[chain.index()] = None);
-                    self.homeless.extend(chains);
+                    chains.iter().for_each(|chain| self.chain_regions[chain.index()] = None);
+                    self.unassigned.extend(chains);
                 }
             }
         }
     }
 
-    /// Gives every short chain a region. The methods below rely on it.
-    pub(super) fn survey(&mut self, network: &Network) {
-        self.unsolved.retain(|region| !self.records[region.0 as usize].chains.is_empty());
-        while let Some(port) = self.homeless.pop() {
-            let ends_short_chain = network.is_end(port) && network.length(port) < LONG;
-            if ends_short_chain && self.home(network.name(port)).is_none() {
-                self.trace(network, network.name(port));
+    /// Gives every short chain a region. Call it after `update` and before any of the methods below.
+    pub(super) fn assign_chains(&mut self, graph: &ChainGraph) {
+        self.unsolved.retain(|region| !self.entries[region.0 as usize].chains.is_empty());
+        while let Some(port) = self.unassigned.pop() {
+            let ends_short_chain = graph.is_end(port) && graph.length(port) < LONG;
+            if ends_short_chain && self.region_of(graph.name(port)).is_none() {
+                self.trace(graph, graph.name(port));
             }
         }
-        self.unsolved.sort_by_key(|region| std::cmp::Reverse(self.records[region.0 as usize].chains.len()));
+        self.unsolved.sort_by_key(|region| std::cmp::Reverse(self.entries[region.0 as usize].chains.len()));
     }
 
-    pub(super) fn home(&self, chain: Port) -> Option<RegionId> {
-        self.homes[chain.index()]
+    pub(super) fn region_of(&self, chain: Port) -> Option<RegionId> {
+        self.chain_regions[chain.index()]
     }
 
     pub(super) fn chains(&self, region: RegionId) -> &[Port] {
-        &self.records[region.0 as usize].chains
+        &self.entries[region.0 as usize].chains
     }
 
     pub(super) fn nimber(&self, region: RegionId) -> Option<Nimber> {
-        self.records[region.0 as usize].nimber
+        self.entries[region.0 as usize].nimber
     }
 
     /// The regions whose nimbers are not known, largest first.
@@ -82,26 +82,27 @@ impl Regions {
     /// Records the nimber of the last of the unsolved regions.
     pub(super) fn solve_smallest(&mut self, nimber: Nimber) {
         if let Some(region) = self.unsolved.pop() {
-            self.records[region.0 as usize].nimber = Some(nimber);
+            self.entries[region.0 as usize].nimber = Some(nimber);
             self.solved_sum ^= nimber;
         }
     }
 
-    fn trace(&mut self, network: &Network, start: Port) {
-        let region = RegionId(self.records.len() as u32);
+    fn trace(&mut self, graph: &ChainGraph, start: Port) {
+        let region = RegionId(self.entries.len() as u32);
         let mut chains = vec![start];
         let mut traced = 0;
-        self.homes[start.index()] = Some(region);
+        self.chain_regions[start.index()] = Some(region);
         while let Some(&chain) = chains.get(traced) {
             traced += 1;
-            let nodes = [chain, network.far(chain)].map(|end| network.node(end));
-            for name in nodes.into_iter().flat_map(|node| entangled_at(network, node)).map(|end| network.name(end)) {
-                if self.homes[name.index()].replace(region).is_none() {
+            let nodes = [chain, graph.far(chain)].map(|end| graph.node(end));
+            for name in nodes.into_iter().flat_map(|node| interacting_chains_at(graph, node)).map(|end| graph.name(end))
+            {
+                if self.chain_regions[name.index()].replace(region).is_none() {
                     chains.push(name);
                 }
             }
         }
-        self.records.push(Record { chains, nimber: None });
+        self.entries.push(RegionEntry { chains, nimber: None });
         self.unsolved.push(region);
     }
 }

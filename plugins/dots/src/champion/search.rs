@@ -2,18 +2,18 @@
 //!
 //! A *value* is the mover's margin on the squares that are left. It depends on neither the score nor the seat.
 
-use super::budget::Nodes;
-use super::endings::{assured_margin, fee, loose_margin};
-use super::network::LONG;
+use super::budget::NodeAllowance;
+use super::endings::{assured_margin, decline_cost, isolated_margin};
+use super::graph::LONG;
 use super::position::Position;
-use super::queue::Queue;
-use super::sets::{Chain, Chains, MAX_CHAINS};
-use super::table::Table;
+use super::queue::MoveQueue;
+use super::sets::{Chain, ChainSet, MAX_CHAINS};
+use super::table::TranspositionTable;
 
-/// Gifts are tried in order of these costs, less a merit of at most this size.
+/// Gifts are tried in order of these costs, less a history score of at most this size.
 const CHAIN_LEFT_COST: i32 = 512;
 const SQUARE_GIVEN_COST: i32 = 200;
-const MOST_MERIT: i32 = 1024;
+const MOST_HISTORY: i32 = 1024;
 
 /// What is known of a value.
 #[derive(Clone, Copy, Default)]
@@ -22,30 +22,30 @@ pub(super) struct Bounds {
     most: i16,
 }
 
-/// Every method gives `None` if it runs out of nodes. A *verdict* on a goal is a bound on a value: a lower one if it
-/// reaches the goal, and otherwise an upper one.
+/// A search tests whether a value reaches a *goal*. It answers with a bound on the value: a lower one if the value
+/// reaches the goal, and otherwise an upper one. Every method gives `None` if it runs out of nodes.
 pub(super) struct Search<'a> {
-    table: &'a mut Table<Bounds>,
-    nodes: &'a mut Nodes,
+    table: &'a mut TranspositionTable<Bounds>,
+    nodes: &'a mut NodeAllowance,
     /// How well each chain has served lately, for the player with a goal above 0 and for the other.
-    merits: [[i32; MAX_CHAINS]; 2],
+    history: [[i32; MAX_CHAINS]; 2],
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(table: &'a mut Table<Bounds>, nodes: &'a mut Nodes) -> Self {
-        Self { table, nodes, merits: [[0; MAX_CHAINS]; 2] }
+    pub(super) fn new(table: &'a mut TranspositionTable<Bounds>, nodes: &'a mut NodeAllowance) -> Self {
+        Self { table, nodes, history: [[0; MAX_CHAINS]; 2] }
     }
 
     #[inline]
-    pub(super) fn verdict(&mut self, position: &Position, goal: i32) -> Option<i32> {
-        let (least, mut most) = self.bounds(position);
+    pub(super) fn bound(&mut self, position: &Position, goal: i32) -> Option<i32> {
+        let (least, mut most) = self.known_bounds(position);
         if least >= goal {
             return Some(least);
         }
-        // An ending with an upper bound in the table has been here before.
+        // Only long chains are left. If the table has an upper bound already, the formulas below have been tried.
         if most == position.squares() && position.short().is_empty() {
             if position.junctions() == 0 {
-                return Some(-loose_margin(position));
+                return Some(-isolated_margin(position));
             }
             if goal > 0 {
                 most = -(position.squares() % 2);
@@ -61,15 +61,15 @@ impl<'a> Search<'a> {
             return Some(most);
         }
         self.nodes.check()?;
-        let verdict = self.try_gifts(position, goal)?;
-        let least = if verdict >= goal { verdict } else { least };
-        let most = if verdict >= goal { most } else { verdict };
+        let bound = self.try_gifts(position, goal)?;
+        let least = if bound >= goal { bound } else { least };
+        let most = if bound >= goal { most } else { bound };
         self.table.set(position.hash(), Bounds { least: least as i16, most: most as i16 });
-        Some(verdict)
+        Some(bound)
     }
 
     #[inline]
-    fn bounds(&self, position: &Position) -> (i32, i32) {
+    fn known_bounds(&self, position: &Position) -> (i32, i32) {
         let known = self.table.get(position.hash());
         known.map_or((-position.squares(), position.squares()), |known| (known.least.into(), known.most.into()))
     }
@@ -77,30 +77,30 @@ impl<'a> Search<'a> {
     fn try_gifts(&mut self, position: &Position, goal: i32) -> Option<i32> {
         let mut best = -position.squares();
         let side = usize::from(goal > 0);
-        let mut queue = Queue::new();
+        let mut queue = MoveQueue::new();
         // The table may settle the matter for any gift, so ask it about them all before searching one.
         for gift in position.short() {
             let child = self.after(position, gift);
             let length = position.length(gift);
-            let (least, most) = self.bounds(&child);
+            let (least, most) = self.known_bounds(&child);
             if -length - most >= goal {
                 return Some(-length - most);
             } else if -length - least < goal {
                 best = best.max(-length - least);
             } else {
                 let cost = CHAIN_LEFT_COST * child.short().size() as i32 + SQUARE_GIVEN_COST * length;
-                queue.push(cost - self.merits[side][gift.index()], gift, ());
+                queue.push(cost - self.history[side][gift.index()], gift, ());
             }
         }
         queue.sort();
         let weight = (position.short().size() as i32).pow(2).min(256);
         for (gift, ()) in queue.gifts() {
-            best = best.max(self.verdict_on_gift(position, gift, goal)?);
+            best = best.max(self.bound_after_gift(position, gift, goal)?);
             if best >= goal {
                 for (tried, ()) in queue.gifts().take_while(|&(tried, ())| tried != gift) {
-                    self.rate(side, tried, -MOST_MERIT, weight);
+                    self.rate(side, tried, -MOST_HISTORY, weight);
                 }
-                self.rate(side, gift, MOST_MERIT, weight);
+                self.rate(side, gift, MOST_HISTORY, weight);
                 return Some(best);
             }
         }
@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
             return Some(best.max(-(position.squares() % 2)));
         }
         for gift in long_gifts(position) {
-            best = best.max(self.verdict_on_gift(position, gift, goal)?);
+            best = best.max(self.bound_after_gift(position, gift, goal)?);
             if best >= goal {
                 break;
             }
@@ -117,28 +117,28 @@ impl<'a> Search<'a> {
         Some(best)
     }
 
-    /// Moves a merit towards the target, further for the `weight` of a larger position.
+    /// Moves a gift's history score towards the target. A larger position has more `weight`, and moves it further.
     fn rate(&mut self, side: usize, gift: Chain, target: i32, weight: i32) {
-        let merit = &mut self.merits[side][gift.index()];
-        *merit += (target - *merit) * weight / 2048;
+        let score = &mut self.history[side][gift.index()];
+        *score += (target - *score) * weight / 2048;
     }
 
-    pub(super) fn verdict_on_gift(&mut self, position: &Position, gift: Chain, goal: i32) -> Option<i32> {
+    pub(super) fn bound_after_gift(&mut self, position: &Position, gift: Chain, goal: i32) -> Option<i32> {
         let length = position.length(gift);
-        let fee = fee(position, gift);
+        let decline_cost = decline_cost(position, gift);
         let can_decline = length >= LONG.into();
-        // Taking all and declining give the receiver `length - fee` on average, and it has the better of them.
-        let ceiling = fee - length - (position.squares() - length) % 2;
+        // Taking all and declining give the receiver `length - decline_cost` on average, and it has the better of them.
+        let ceiling = decline_cost - length - (position.squares() - length) % 2;
         if can_decline && ceiling < goal {
             return Some(ceiling);
         }
         let child = self.after(position, gift);
-        let kept = length - 2 * fee;
-        let if_declined = if can_decline { self.verdict(&child, goal + kept)? - kept } else { i32::MAX };
+        let kept = length - 2 * decline_cost;
+        let if_declined = if can_decline { self.bound(&child, goal + kept)? - kept } else { i32::MAX };
         if if_declined < goal {
             return Some(if_declined);
         }
-        Some(if_declined.min(-length - self.verdict(&child, 1 - goal - length)?))
+        Some(if_declined.min(-length - self.bound(&child, 1 - goal - length)?))
     }
 
     #[inline]
@@ -146,15 +146,15 @@ impl<'a> Search<'a> {
         self.nodes.spend();
         let mut child = position.clone();
         child.cut(chain);
-        child.cancel_twins();
+        child.remove_equal_pairs();
         child
     }
 }
 
 /// The long chains and loops worth opening. Of those that touch no junction, the shortest of a kind is the best.
 fn long_gifts(position: &Position) -> impl Iterator<Item = Chain> {
-    let shortest = |set: Chains| set.min_by_key(|&chain| position.length(chain));
-    let loose = position.long() & position.loose();
-    let tied = (position.long() - loose).filter(|&chain| !position.is_noose(chain));
-    shortest(position.loops()).into_iter().chain(shortest(loose - position.loops())).chain(tied)
+    let shortest = |set: ChainSet| set.min_by_key(|&chain| position.length(chain));
+    let isolated = position.long() & position.isolated();
+    let attached = (position.long() - isolated).filter(|&chain| !position.returns_to_its_fork(chain));
+    shortest(position.loops()).into_iter().chain(shortest(isolated - position.loops())).chain(attached)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 
-use super::network::Node;
+use super::graph::Node;
 
 pub(super) const MAX_CHAINS: usize = 64;
 /// Junction 0 stands for the outside.
@@ -17,17 +17,17 @@ impl Chain {
         usize::from(self.0) % MAX_CHAINS
     }
 
-    /// This chain or nothing, without a branch.
-    pub(super) fn only_if(self, condition: bool) -> Chains {
-        Chains(u64::from(condition) << self.index())
+    /// The set of this chain if the condition holds, and otherwise the empty set. It needs no branch.
+    pub(super) fn only_if(self, condition: bool) -> ChainSet {
+        ChainSet(u64::from(condition) << self.index())
     }
 }
 
 /// A set of chains.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Chains(u64);
+pub(super) struct ChainSet(u64);
 
-impl Chains {
+impl ChainSet {
     pub(super) fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -49,13 +49,13 @@ impl Chains {
     }
 }
 
-impl From<Chain> for Chains {
+impl From<Chain> for ChainSet {
     fn from(chain: Chain) -> Self {
         Self(1 << chain.index())
     }
 }
 
-impl Iterator for Chains {
+impl Iterator for ChainSet {
     type Item = Chain;
 
     fn next(&mut self) -> Option<Chain> {
@@ -65,7 +65,7 @@ impl Iterator for Chains {
     }
 }
 
-impl BitAnd for Chains {
+impl BitAnd for ChainSet {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
@@ -73,7 +73,7 @@ impl BitAnd for Chains {
     }
 }
 
-impl<T: Into<Chains>> BitOr<T> for Chains {
+impl<T: Into<ChainSet>> BitOr<T> for ChainSet {
     type Output = Self;
 
     fn bitor(self, other: T) -> Self {
@@ -81,7 +81,7 @@ impl<T: Into<Chains>> BitOr<T> for Chains {
     }
 }
 
-impl<T: Into<Chains>> Sub<T> for Chains {
+impl<T: Into<ChainSet>> Sub<T> for ChainSet {
     type Output = Self;
 
     fn sub(self, other: T) -> Self {
@@ -89,13 +89,13 @@ impl<T: Into<Chains>> Sub<T> for Chains {
     }
 }
 
-impl<T: Into<Chains>> BitOrAssign<T> for Chains {
+impl<T: Into<ChainSet>> BitOrAssign<T> for ChainSet {
     fn bitor_assign(&mut self, other: T) {
         *self = *self | other;
     }
 }
 
-impl<T: Into<Chains>> SubAssign<T> for Chains {
+impl<T: Into<ChainSet>> SubAssign<T> for ChainSet {
     fn sub_assign(&mut self, other: T) {
         *self = *self - other;
     }

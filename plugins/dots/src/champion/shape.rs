@@ -4,7 +4,7 @@
 //! So the champion, which expects to win it, builds few long chains and breaks cycles before they close into loops.
 //! A short chain is scored by a sum of learned weights for what lies around its two ends.
 
-use super::network::{LONG, Network, Node, Port};
+use super::graph::{ChainGraph, LONG, Node, Port};
 use super::weights::WEIGHTS;
 
 /// Short chains take the first ranks, and long ones the rest.
@@ -21,22 +21,23 @@ const NODE_PAIRS: usize = pair(0, NODE_KINDS);
 /// A neighbouring chain is known by its length, up to [`LONG`], and by the node at its far end.
 const CHAIN_KINDS: usize = (LONG as usize + 1) * NODE_KINDS;
 
-/// Where each group of features starts. This one is by the gift's length and the nodes at its ends.
+/// Each group of features starts at one of these offsets. This group goes by the gift's length and the nodes at its
+/// ends.
 const GIFT: usize = 0;
-/// By the two chains that the gift joins at a fork.
+/// These features go by the two chains that the gift joins at a fork.
 const JOINS: usize = GIFT + LONG as usize * NODE_PAIRS;
-/// By each chain that it leaves at a crossing.
+/// These features go by each chain that the gift leaves at a crossing.
 const LEAVES: usize = JOINS + pair(0, CHAIN_KINDS);
-/// The joined chains lead to one node: the fork itself, another fork, or a crossing.
+/// These features say that the joined chains lead to one node: the fork itself, another fork, or a crossing.
 const CLOSES_CYCLE: usize = LEAVES + CHAIN_KINDS;
-/// The gift lies in a cycle of two chains; by the nodes at its ends.
+/// These features say that the gift lies in a cycle of two chains, and go by the nodes at its ends.
 const BREAKS_PAIR: usize = CLOSES_CYCLE + NODE_KINDS;
-/// The same for a cycle of three.
+/// These features say that the gift lies in a cycle of three chains, and go by the nodes at its ends.
 const BREAKS_TRIANGLE: usize = BREAKS_PAIR + NODE_PAIRS;
-/// By the kind of a neighbouring chain, the kind of node that it shares with the gift, and how many of the other
-/// chains at its far end are safe.
+/// These features go by the kind of a neighbouring chain, the kind of node that it shares with the gift, and how many
+/// of the other chains at its far end are safe.
 const SAFE_BEYOND: usize = BREAKS_TRIANGLE + NODE_PAIRS;
-/// The same, by how many of them lead outside.
+/// These features are like those of [`SAFE_BEYOND`], but count the chains that lead outside.
 const EXITS_BEYOND: usize = SAFE_BEYOND + 2 * CHAIN_KINDS * 4;
 pub(super) const FEATURES: usize = EXITS_BEYOND + 2 * CHAIN_KINDS * 4;
 
@@ -49,18 +50,18 @@ const fn pair(one: usize, other: usize) -> usize {
 
 /// A chain's place in the order of preference, from 0 for the best. Each square that a short chain gives away
 /// lowers its score by `thrift`.
-pub(super) fn rank(network: &Network, end: Port, thrift: u8) -> usize {
-    let length = usize::from(network.length(end));
+pub(super) fn rank(graph: &ChainGraph, end: Port, thrift: u8) -> usize {
+    let length = usize::from(graph.length(end));
     if length < LONG.into() {
         let mut score = -(length as i32) * i32::from(thrift);
-        features(network, end, |feature| score += i32::from(WEIGHTS[feature]));
+        features(graph, end, |feature| score += i32::from(WEIGHTS[feature]));
         return ((BEST_SCORE - score) * SHORT_RANKS as i32 / (BEST_SCORE - WORST_SCORE)).clamp(0, SHORT_RANKS as i32 - 1)
             as usize;
     }
-    let nodes = [end, network.far(end)].map(|end| network.node(end));
+    let nodes = [end, graph.far(end)].map(|end| graph.node(end));
     // The receiver pays twice as much to decline a loop, so loops go early and cycles are left to become loops.
     let price = match nodes {
-        _ if network.is_loop(end) => 2 * length - 3,
+        _ if graph.is_loop(end) => 2 * length - 3,
         [Node::OUTSIDE, _] | [_, Node::OUTSIDE] => 2 * length,
         [one, other] if one != other => 2 * length + 1,
         _ => RANKS,
@@ -70,30 +71,30 @@ pub(super) fn rank(network: &Network, end: Port, thrift: u8) -> usize {
 
 /// Lists the features of a short chain.
 #[inline]
-pub(super) fn features(network: &Network, end: Port, mut found: impl FnMut(usize)) {
-    let kind = |node: Node| network.degree(node).saturating_sub(2);
-    let ends = [end, network.far(end)];
-    let nodes = ends.map(|end| network.node(end));
+pub(super) fn features(graph: &ChainGraph, end: Port, mut found: impl FnMut(usize)) {
+    let kind = |node: Node| graph.degree(node).saturating_sub(2);
+    let ends = [end, graph.far(end)];
+    let nodes = ends.map(|end| graph.node(end));
     let mut neighbours = [[Node::OUTSIDE; 3]; 2];
     for (side, node) in nodes.into_iter().enumerate().filter(|&(_, node)| node != Node::OUTSIDE) {
-        let others = network.others(ends[side]);
+        let others = graph.others(ends[side]);
         let beyond = &mut neighbours[side];
         let mut look_along = |place: usize| {
-            let node_beyond = network.node(network.far(others[place]));
-            let length = network.length(others[place]);
+            let node_beyond = graph.node(graph.far(others[place]));
+            let length = graph.length(others[place]);
             let chain = usize::from(length.min(LONG)) * NODE_KINDS + kind(node_beyond);
             if node_beyond != Node::OUTSIDE {
                 let context = ((kind(node) - 1) * CHAIN_KINDS + chain) * 4;
-                let tally = network.tally(node_beyond);
-                found(SAFE_BEYOND + context + usize::from(tally.safe.saturating_sub((length == 0).into())));
-                found(EXITS_BEYOND + context + usize::from(tally.exits));
+                let chain_counts = graph.chain_counts(node_beyond);
+                found(SAFE_BEYOND + context + usize::from(chain_counts.safe.saturating_sub((length == 0).into())));
+                found(EXITS_BEYOND + context + usize::from(chain_counts.exits));
             }
             beyond[place] = node_beyond;
             chain
         };
         let first = look_along(0);
         let second = look_along(1);
-        if network.degree(node) == 4 {
+        if graph.degree(node) == 4 {
             [first, second, look_along(2)].into_iter().for_each(|chain| found(LEAVES + chain));
             continue;
         }
@@ -105,7 +106,7 @@ pub(super) fn features(network: &Network, end: Port, mut found: impl FnMut(usize
         }
     }
     let kinds = pair(kind(nodes[0]), kind(nodes[1]));
-    found(GIFT + usize::from(network.length(end)) * NODE_PAIRS + kinds);
+    found(GIFT + usize::from(graph.length(end)) * NODE_PAIRS + kinds);
     let is_next_to_first =
         |node: Node| (node != Node::OUTSIDE) & neighbours[0].iter().fold(false, |is, &other| is | (other == node));
     if is_next_to_first(nodes[1]) {

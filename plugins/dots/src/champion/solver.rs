@@ -1,16 +1,16 @@
 //! Chooses a move by exact search.
 
-use super::network::{LONG, Network, Node, Port};
+use super::graph::{ChainGraph, LONG, Node, Port};
 use super::position::Position;
 use super::search::Search;
 use super::sets::Chain;
 
 /// About how many nodes [`best_gift`] needs. The exponents are fitted to games on 5 to 12 dots.
-pub(super) fn forecast(network: &Network, chains: &[Port]) -> f64 {
-    let is_outside = |end: Port| network.node(end) == Node::OUTSIDE;
-    let is_loose = |&&end: &&Port| network.is_loop(end) || (is_outside(end) && is_outside(network.far(end)));
-    let loose = chains.iter().filter(is_loose).count();
-    (0.7 + 0.75 * (chains.len() - loose) as f64 + 0.55 * loose.min(8) as f64).exp2()
+pub(super) fn forecast(graph: &ChainGraph, chains: &[Port]) -> f64 {
+    let is_outside = |end: Port| graph.node(end) == Node::OUTSIDE;
+    let is_isolated = |&&end: &&Port| graph.is_loop(end) || (is_outside(end) && is_outside(graph.far(end)));
+    let isolated = chains.iter().filter(is_isolated).count();
+    (0.7 + 0.75 * (chains.len() - isolated) as f64 + 0.55 * isolated.min(8) as f64).exp2()
 }
 
 /// The best gift, or if the nodes run out the best that is proved not to lose. Of equal gifts it picks the one
@@ -21,38 +21,41 @@ pub(super) fn best_gift(search: &mut Search, position: &Position) -> Option<Chai
     let mut best = None;
     let mut goal = 1;
     while least < most {
-        let Some((gift, verdict)) = first_to_reach(search, position, goal) else { return best.filter(|_| least >= 0) };
+        let Some((gift, bound)) = first_to_reach(search, position, goal) else { return best.filter(|_| least >= 0) };
         if gift.is_some() {
-            least = verdict;
+            least = bound;
             best = gift;
-            goal = verdict + 1;
+            goal = bound + 1;
         } else {
-            most = verdict;
-            goal = verdict;
+            most = bound;
+            goal = bound;
         }
     }
-    let equals = position.short().map_while(|gift| Some((gift, slips(search, position, gift, least)?)));
-    let trickiest = equals.filter_map(|(gift, slips)| Some((gift, slips?))).min_by_key(|&(_, slips)| -slips);
+    let equals = position.short().map_while(|gift| Some((gift, expected_loss(search, position, gift, least)?)));
+    let trickiest = equals
+        .filter_map(|(gift, expected_loss)| Some((gift, expected_loss?)))
+        .min_by_key(|&(_, expected_loss)| -expected_loss);
     trickiest.map(|(gift, _)| gift).or(best)
 }
 
-/// The first gift that reaches the goal, with its verdict; or else the verdict on them all.
+/// The first gift that reaches the goal, with a lower bound on its value; or else no gift, and an upper bound on them
+/// all.
 fn first_to_reach(search: &mut Search, position: &Position, goal: i32) -> Option<(Option<Chain>, i32)> {
     let mut best = -position.squares();
-    for gift in position.live().filter(|&chain| !position.is_noose(chain)) {
-        let verdict = search.verdict_on_gift(position, gift, goal)?;
-        if verdict >= goal {
-            return Some((Some(gift), verdict));
+    for gift in position.live().filter(|&chain| !position.returns_to_its_fork(chain)) {
+        let bound = search.bound_after_gift(position, gift, goal)?;
+        if bound >= goal {
+            return Some((Some(gift), bound));
         }
-        best = best.max(verdict);
+        best = best.max(bound);
     }
     Some((None, best))
 }
 
 /// What the opponent loses by a hasty reply to a short gift, in hundredths of a square. The inner option is `None` if
 /// the gift does not keep the position's `value`.
-fn slips(search: &mut Search, position: &Position, gift: Chain, value: i32) -> Option<Option<i32>> {
-    if search.verdict_on_gift(position, gift, value)? < value {
+fn expected_loss(search: &mut Search, position: &Position, gift: Chain, value: i32) -> Option<Option<i32>> {
+    if search.bound_after_gift(position, gift, value)? < value {
         return Some(None);
     }
     let child = search.after(position, gift);
@@ -61,7 +64,7 @@ fn slips(search: &mut Search, position: &Position, gift: Chain, value: i32) -> O
     let mut total = 0;
     for reply in child.short() {
         let odds = odds_of_reply(child.length(reply) as u16);
-        lost += odds * (due - search.verdict_on_gift(&child, reply, due)?).max(0);
+        lost += odds * (due - search.bound_after_gift(&child, reply, due)?).max(0);
         total += odds;
     }
     Some(Some(100 * lost / total.max(1)))

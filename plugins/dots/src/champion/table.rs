@@ -5,11 +5,11 @@ const MOST_SLOTS: usize = 1 << 22;
 
 /// Remembers a value for a hash until another hash takes its place.
 #[derive(Default)]
-pub(super) struct Table<V> {
+pub(super) struct TranspositionTable<V> {
     slots: Vec<(u32, V)>,
 }
 
-impl<V: Copy + Default> Table<V> {
+impl<V: Copy + Default> TranspositionTable<V> {
     /// Empties the table but keeps its memory, so that the next game owes nothing to this one.
     pub(super) fn forget(&mut self) {
         self.slots.clear();
@@ -40,7 +40,7 @@ impl<V: Copy + Default> Table<V> {
         hash as usize & (self.slots.len() - 1)
     }
 
-    /// Never 0, which marks an empty slot.
+    /// The part of a hash that a slot stores. It is never 0, which marks an empty slot.
     fn check(hash: u64) -> u32 {
         (hash >> 32) as u32 | 1
     }

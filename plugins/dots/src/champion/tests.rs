@@ -8,15 +8,15 @@ use ringside_sdk::{Player, Rng};
 use super::*;
 use crate::chains::Chains;
 use crate::random::Random;
-use crate::sparring::{Seat, corridors, empty, play, share};
+use crate::test_games::{Seat, corridors, empty, play, share};
 
 fn champion() -> Seat<Champion> {
-    Seat::new(Workshop::open(Knobs::default(), None).unwrap())
+    Seat::new(ChampionPlayer::open(Settings::default(), None).unwrap())
 }
 
 fn unhurried_champion() -> Seat<Champion> {
     let mut seat = champion();
-    seat.terms.penalty_per_ms = 0.0;
+    seat.game_info.penalty_per_ms = 0.0;
     seat
 }
 
@@ -99,7 +99,7 @@ fn has_offers(board: &Board) -> bool {
 }
 
 fn begin(seat: &mut Seat<Champion>, board: &Board) -> Champion {
-    let mut champion = Champion::begin(&mut seat.player, &Board::new(board.grid()), &seat.terms).unwrap();
+    let mut champion = Champion::begin(&mut seat.player, &Board::new(board.grid()), &seat.game_info).unwrap();
     champion.catch_up(board, Clock::default());
     champion
 }
@@ -107,37 +107,37 @@ fn begin(seat: &mut Seat<Champion>, board: &Board) -> Champion {
 fn assert_value(board: &Board, value: i32) {
     let mut seat = champion();
     let champion = begin(&mut seat, board);
-    let position = Position::of(&champion.network, &champion.agenda.chains().collect::<Vec<_>>()).unwrap();
-    let mut nodes = budget::Nodes::unlimited();
+    let position = Position::of(&champion.graph, &champion.ranking.chains().collect::<Vec<_>>()).unwrap();
+    let mut nodes = budget::NodeAllowance::unlimited();
     seat.player.values.make_room(1 << 16);
     let mut search = Search::new(&mut seat.player.values, &mut nodes);
     for goal in [value - 3, value + 4, value, value + 1] {
-        let verdict = search.verdict(&position, goal).unwrap();
+        let bound = search.bound(&position, goal).unwrap();
         let bounds = if value >= goal { goal..=value } else { value..=goal - 1 };
-        assert!(bounds.contains(&verdict), "{verdict} on {goal}, for a value of {value}: {board:?}");
+        assert!(bounds.contains(&bound), "{bound} on {goal}, for a value of {value}: {board:?}");
     }
 }
 
 #[test]
-fn the_network_has_the_chains_and_junctions_that_the_board_shows() {
+fn the_graph_has_the_chains_and_junctions_that_the_board_shows() {
     let mut rng = Rng::new(5);
     for board in (0..600).map(|round| random_board(round % 40, &mut rng)).filter(|board| !has_offers(board)) {
-        let Champion { network, agenda, .. } = begin(&mut champion(), &board);
+        let Champion { graph, ranking, .. } = begin(&mut champion(), &board);
         let grid = board.grid();
         let safe = board.free_lines().iter().filter(|&&line| board.is_safe(line)).map(|_| (0, false));
         let mut shown: Vec<_> = board.chains().iter().map(|chain| (chain.length, chain.is_loop)).chain(safe).collect();
-        let mut kept: Vec<_> = agenda.chains().map(|end| (network.length(end).into(), network.is_loop(end))).collect();
+        let mut kept: Vec<_> = ranking.chains().map(|end| (graph.length(end).into(), graph.is_loop(end))).collect();
         shown.sort();
         kept.sort();
         assert_eq!(kept, shown);
         let junctions = grid.squares().filter(|&square| board.sides_drawn(square) < 2);
         for square in junctions.clone() {
             let safe = board.free_sides(square).filter(|&line| board.is_safe(line)).count();
-            assert_eq!(usize::from(network.tally(network::Node(square.0 + 1)).safe), safe);
+            assert_eq!(usize::from(graph.chain_counts(graph::Node(square.0 + 1)).safe), safe);
         }
-        let census = network.census();
-        assert_eq!((census.chains_and_loops(), census.junctions), (shown.len(), junctions.count()));
-        assert_eq!(census.squares, grid.square_count() - board.their_squares());
+        let totals = graph.totals();
+        assert_eq!((totals.chains_and_loops(), totals.junctions), (shown.len(), junctions.count()));
+        assert_eq!(totals.squares, grid.square_count() - board.their_squares());
     }
 }
 
@@ -153,7 +153,7 @@ fn the_search_agrees_with_brute_force() {
 fn no_line_of_a_small_ending_throws_a_square_away_whatever_the_opponent_does() {
     let mut rng = Rng::new(2);
     let mut champion = unhurried_champion();
-    champion.terms.limit = Duration::from_millis(200);
+    champion.game_info.limit = Duration::from_millis(200);
     for seed in 0..600 {
         let board = random_board(15, &mut rng);
         let model = BruteForce::new(&board);
@@ -175,12 +175,12 @@ fn no_line_of_a_small_ending_throws_a_square_away_whatever_the_opponent_does() {
 
 #[test]
 fn the_closed_form_agrees_with_trying_every_order_of_chains_and_loops() {
-    /// The controller's margin. A part is a length and a fee.
+    /// The controller's margin. A part is a length and a cost of declining.
     fn margin(parts: &[(i32, i32)]) -> i32 {
         let open = |place: usize| {
-            let (length, fee) = parts[place];
+            let (length, decline_cost) = parts[place];
             let later = margin(&[&parts[..place], &parts[place + 1..]].concat());
-            (length - later).max(length - 2 * fee + later)
+            (length - later).max(length - 2 * decline_cost + later)
         };
         (0..parts.len()).filter(|&place| place == 0 || parts[place] != parts[place - 1]).map(open).min().unwrap_or(0)
     }
@@ -190,20 +190,22 @@ fn the_closed_form_agrees_with_trying_every_order_of_chains_and_loops() {
         let kinds = [(3, 2), (3, 2), (4, 2), (5, 2), (6, 2), (9, 2), (4, 4), (4, 4), (6, 4), (8, 4), (10, 4)];
         let mut parts: Vec<(i32, i32)> = (0..=rng.below(7)).map(|_| rng.pick(&kinds).unwrap()).collect();
         parts.sort();
-        let lengths = |wanted| parts.iter().filter(move |&&(_, fee)| fee == wanted).map(|&(length, _)| length as usize);
+        let lengths = |wanted| {
+            parts.iter().filter(move |&&(_, decline_cost)| decline_cost == wanted).map(|&(length, _)| length as usize)
+        };
         assert_value(&corridors(&lengths(2).collect::<Vec<_>>(), &lengths(4).collect::<Vec<_>>()), -margin(&parts));
     }
 }
 
 #[test]
-fn the_fight_agrees_with_brute_force_as_its_regions_change() {
+fn the_control_search_agrees_with_brute_force_as_its_regions_change() {
     let mut rng = Rng::new(4);
     let mut seat = champion();
     let mut checked = 0;
     for _ in 0..300 {
         let mut board = random_board(17, &mut rng);
         let mut champion = begin(&mut seat, &board);
-        champion.regions = Some(Regions::new(&champion.network, champion.agenda.chains()));
+        champion.regions = Some(Regions::new(&champion.graph, champion.ranking.chains()));
         while let Some(line) = rng.pick(board.free_lines()) {
             let capture = board.free_lines().iter().copied().find(|&line| board.completes(line) > 0);
             board.draw(capture.unwrap_or(line));
@@ -211,16 +213,17 @@ fn the_fight_agrees_with_brute_force_as_its_regions_change() {
                 continue;
             }
             champion.catch_up(&board, Clock::default());
-            let Champion { network, agenda, regions: Some(regions), .. } = &mut champion else { unreachable!() };
-            regions.survey(network);
+            let Champion { graph, ranking, regions: Some(regions), .. } = &mut champion else { unreachable!() };
+            regions.assign_chains(graph);
             seat.player.nimbers.make_room(0);
-            let nimstring = Nimstring { table: &mut seat.player.nimbers, nodes: &mut budget::Nodes::unlimited() };
-            let mut fight = Fight { network, agenda, regions, nimstring };
+            let nimstring =
+                Nimstring { table: &mut seat.player.nimbers, nodes: &mut budget::NodeAllowance::unlimited() };
+            let mut control_search = ControlSearch { graph, ranking, regions, nimstring };
             let is_won = BruteForce::new(&board).wins_nimstring();
-            assert_eq!(fight.is_won(), Some(is_won), "{board:?}");
+            assert_eq!(control_search.is_won(), Some(is_won), "{board:?}");
             if is_won {
                 let mut after = board.clone();
-                after.draw(network.opening(fight.best_gift().unwrap()));
+                after.draw(graph.opening(control_search.best_gift().unwrap()));
                 assert!(!BruteForce::new(&after).wins_nimstring(), "{board:?}");
                 checked += 1;
             }
@@ -273,11 +276,11 @@ fn it_takes_three_quarters_of_the_squares_from_chains() {
 
 #[test]
 fn earlier_games_change_no_move() {
-    let mut veteran = champion();
+    let mut reused = champion();
     let mut chains = Seat::<Chains>::new(());
     for seed in 0..20 {
         let start = empty(5 + seed as usize % 4, 7);
         let fresh = play(&start, [&mut champion(), &mut chains], seed).moves;
-        assert_eq!(play(&start, [&mut veteran, &mut chains], seed).moves, fresh);
+        assert_eq!(play(&start, [&mut reused, &mut chains], seed).moves, fresh);
     }
 }

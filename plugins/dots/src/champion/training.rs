@@ -5,7 +5,7 @@
 use ringside_sdk::Rng;
 use ringside_sdk::dots::{Grid, Line};
 
-use super::network::{LONG, Network, Port};
+use super::graph::{ChainGraph, LONG, Port};
 use super::shape::{self, FEATURES};
 
 type Weights = [f32; FEATURES];
@@ -17,45 +17,47 @@ const GAMES_A_STEP: usize = 32;
 const SCALE: f32 = 3.0;
 
 /// Plays one game from an opening and returns its cost. Adds the gradient of its moves' log likelihood to `gradient`.
-fn play(opening: &Network, weights: &Weights, gradient: &mut Weights, rng: &mut Rng) -> f32 {
-    let mut network = opening.clone();
-    let mut chains: Vec<Port> = (0..network.port_count() as u16).map(Port).collect();
+fn play(opening: &ChainGraph, weights: &Weights, gradient: &mut Weights, rng: &mut Rng) -> f32 {
+    let mut graph = opening.clone();
+    let mut chains: Vec<Port> = (0..graph.port_count() as u16).map(Port).collect();
     let mut cost = 0.0;
-    let mut last_fee = 0.0;
+    let mut last_decline_cost = 0.0;
     let mut is_learners_turn = false;
     loop {
-        chains.append(&mut network.changed);
-        chains.retain(|&port| network.is_end(port) && network.name(port) == port);
+        chains.append(&mut graph.changed);
+        chains.retain(|&port| graph.is_end(port) && graph.name(port) == port);
         chains.sort();
         chains.dedup();
-        let Some(shortest) = chains.iter().map(|&chain| network.length(chain)).min() else { return cost - last_fee };
+        let Some(shortest) = chains.iter().map(|&chain| graph.length(chain)).min() else {
+            return cost - last_decline_cost;
+        };
         let gift = if shortest >= LONG {
-            *chains.iter().min_by_key(|&&chain| shape::rank(&network, chain, 0)).unwrap()
+            *chains.iter().min_by_key(|&&chain| shape::rank(&graph, chain, 0)).unwrap()
         } else if is_learners_turn {
-            sample(&network, &chains, weights, gradient, rng)
+            sample(&graph, &chains, weights, gradient, rng)
         } else {
             std::iter::repeat_with(|| rng.pick(&chains).unwrap())
-                .find(|&chain| network.length(chain) == shortest)
+                .find(|&chain| graph.length(chain) == shortest)
                 .unwrap()
         };
         if shortest >= LONG {
-            last_fee = if network.is_loop(gift) { 4.0 } else { 2.0 };
-            cost += last_fee;
+            last_decline_cost = if graph.is_loop(gift) { 4.0 } else { 2.0 };
+            cost += last_decline_cost;
         } else {
             // Who must give the unavoidable short chains depends on the fight for control, so they are shared.
-            cost += f32::from(network.length(gift)) - f32::from(shortest) / 2.0;
+            cost += f32::from(graph.length(gift)) - f32::from(shortest) / 2.0;
         }
-        network.draw(gift.line());
+        graph.draw(gift.line());
         is_learners_turn = !is_learners_turn;
     }
 }
 
 /// Draws a short chain by the softmax of the scores.
-fn sample(network: &Network, chains: &[Port], weights: &Weights, gradient: &mut Weights, rng: &mut Rng) -> Port {
+fn sample(graph: &ChainGraph, chains: &[Port], weights: &Weights, gradient: &mut Weights, rng: &mut Rng) -> Port {
     let mut odds = Vec::with_capacity(chains.len());
-    for &chain in chains.iter().filter(|&&chain| network.length(chain) < LONG) {
+    for &chain in chains.iter().filter(|&&chain| graph.length(chain) < LONG) {
         let mut score = 0.0;
-        shape::features(network, chain, |feature| score += weights[feature]);
+        shape::features(graph, chain, |feature| score += weights[feature]);
         odds.push((chain, f64::from(score).exp()));
     }
     let total: f64 = odds.iter().map(|&(_, odds)| odds).sum();
@@ -67,20 +69,20 @@ fn sample(network: &Network, chains: &[Port], weights: &Weights, gradient: &mut 
         }
         rest -= odds;
         if odds > total * 1e-4 {
-            shape::features(network, chain, |feature| gradient[feature] -= (odds / total) as f32);
+            shape::features(graph, chain, |feature| gradient[feature] -= (odds / total) as f32);
         }
     }
-    shape::features(network, chosen, |feature| gradient[feature] += 1.0);
+    shape::features(graph, chosen, |feature| gradient[feature] += 1.0);
     chosen
 }
 
-fn opening(size: usize, rng: &mut Rng) -> Network {
+fn opening(size: usize, rng: &mut Rng) -> ChainGraph {
     let grid = Grid::new(size, size).unwrap();
-    let mut network = Network::new(grid);
+    let mut graph = ChainGraph::new(grid);
     for _ in 0..3 + rng.below(2) {
-        network.draw(Line(rng.below(grid.line_count()) as u16));
+        graph.draw(Line(rng.below(grid.line_count()) as u16));
     }
-    network
+    graph
 }
 
 /// Returns the table for `weights.rs`. Now and then it tells `report` the steps so far, and the squares that recent
@@ -104,7 +106,7 @@ pub fn learn_weights(mut report: impl FnMut(usize, f32)) -> Vec<i8> {
             }
             recent_cost += (mean - recent_cost) / 300.0;
         }
-        // Adam, with a rate that falls to nothing.
+        // The step is that of the Adam optimiser, with a rate that falls to nothing.
         let rate = 0.15 * (1.0 - step as f32 / STEPS as f32);
         for (feature, slope) in ascent.into_iter().enumerate() {
             momentum[feature] += (slope - momentum[feature]) * 0.1;

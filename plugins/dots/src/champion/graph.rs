@@ -43,50 +43,53 @@ impl Node {
     }
 }
 
+/// Where a port lies in its chain. It is `Gone` once the chain has been given away.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum PortState {
     End,
     Inner,
     Gone,
 }
 
+/// What the graph knows of one port.
 #[derive(Clone, Copy)]
-struct Link {
+struct PortEntry {
     node: Node,
-    role: Role,
+    state: PortState,
     /// For an end, the chain's other end. A loop has one end, which is its own far end.
     far: Port,
     length: u16,
 }
 
+/// What the graph knows of one node.
 #[derive(Clone, Copy)]
-struct Hub {
-    /// The first `degree` are free.
+struct NodeEntry {
+    /// Only the first `degree` of these ports belong to free lines.
     ports: [Port; 4],
     degree: u8,
-    tally: Tally,
+    chain_counts: ChainCounts,
 }
 
 /// Counts of a junction's chains.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
-    /// Those of length 0.
+pub(super) struct ChainCounts {
+    /// How many of the chains have length 0.
     pub(super) safe: u8,
-    /// Those that lead outside.
+    /// How many of the chains lead outside.
     pub(super) exits: u8,
 }
 
-/// Running totals over the network.
+/// Running totals over the graph.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Census {
+pub(super) struct Totals {
     pub(super) squares: usize,
     pub(super) junctions: usize,
-    /// Chains of length 0, 1, 2 and more, loops aside.
+    /// How many chains have length 0, 1, 2 and more. Loops are not counted here.
     pub(super) chains: [usize; 4],
     pub(super) loops: usize,
 }
 
-impl Census {
+impl Totals {
     pub(super) fn short_chains(&self) -> usize {
         self.chains[..LONG.into()].iter().sum()
     }
@@ -101,56 +104,57 @@ impl Census {
 }
 
 #[derive(Clone)]
-pub(super) struct Network {
-    links: Vec<Link>,
-    hubs: Vec<Hub>,
-    census: Census,
-    /// Ends of the chains that were made or removed since the owner last cleared this.
+pub(super) struct ChainGraph {
+    ports: Vec<PortEntry>,
+    nodes: Vec<NodeEntry>,
+    totals: Totals,
+    /// The ends of the chains that were made or removed since the owner last cleared this list.
     pub(super) changed: Vec<Port>,
 }
 
-impl Network {
+impl ChainGraph {
     pub(super) fn new(grid: Grid) -> Self {
-        let link = |port: Port| Link { node: Node::OUTSIDE, role: Role::End, far: port.opposite(), length: 0 };
-        let mut links: Vec<Link> = (0..2 * grid.line_count() as u16).map(Port).map(link).collect();
-        let mut hubs = Vec::with_capacity(grid.square_count() + 1);
-        hubs.push(Hub { ports: [Port(0); 4], degree: 0, tally: Tally::default() });
+        let entry =
+            |port: Port| PortEntry { node: Node::OUTSIDE, state: PortState::End, far: port.opposite(), length: 0 };
+        let mut port_entries: Vec<PortEntry> = (0..2 * grid.line_count() as u16).map(Port).map(entry).collect();
+        let mut nodes = Vec::with_capacity(grid.square_count() + 1);
+        nodes.push(NodeEntry { ports: [Port(0); 4], degree: 0, chain_counts: ChainCounts::default() });
         for square in grid.squares() {
             let [top, bottom, left, right] = grid.sides(square).map(Port::both);
             let ports = [top[1], bottom[0], left[1], right[0]];
-            ports.iter().for_each(|port| links[port.index()].node = Node(square.0 + 1));
+            ports.iter().for_each(|port| port_entries[port.index()].node = Node(square.0 + 1));
             let exits = ports.iter().filter(|port| grid.beside(port.line()).contains(&None)).count() as u8;
-            hubs.push(Hub { ports, degree: 4, tally: Tally { safe: 4, exits } });
+            nodes.push(NodeEntry { ports, degree: 4, chain_counts: ChainCounts { safe: 4, exits } });
         }
         let squares = grid.square_count();
-        let census = Census { squares, junctions: squares, chains: [grid.line_count(), 0, 0, 0], loops: 0 };
-        Self { links, hubs, census, changed: Vec::new() }
+        let totals = Totals { squares, junctions: squares, chains: [grid.line_count(), 0, 0, 0], loops: 0 };
+        Self { ports: port_entries, nodes, totals, changed: Vec::new() }
     }
 
-    pub(super) fn census(&self) -> &Census {
-        &self.census
+    pub(super) fn totals(&self) -> &Totals {
+        &self.totals
     }
 
     pub(super) fn port_count(&self) -> usize {
-        self.links.len()
+        self.ports.len()
     }
 
     /// Whether a chain ends at this port.
     pub(super) fn is_end(&self, port: Port) -> bool {
-        self.links[port.index()].role == Role::End
+        self.ports[port.index()].state == PortState::End
     }
 
     pub(super) fn far(&self, end: Port) -> Port {
-        self.links[end.index()].far
+        self.ports[end.index()].far
     }
 
-    /// The lesser end: the one name of a chain for lists and tables.
+    /// The lesser of a chain's two ends, which names the chain in lists and tables.
     pub(super) fn name(&self, end: Port) -> Port {
         end.min(self.far(end))
     }
 
     pub(super) fn length(&self, end: Port) -> u16 {
-        self.links[end.index()].length
+        self.ports[end.index()].length
     }
 
     pub(super) fn is_loop(&self, end: Port) -> bool {
@@ -158,18 +162,18 @@ impl Network {
     }
 
     pub(super) fn node(&self, port: Port) -> Node {
-        self.links[port.index()].node
+        self.ports[port.index()].node
     }
 
     /// The ends of the chains that meet at a node. There are none unless it is a junction.
     pub(super) fn ends_at(&self, node: Node) -> &[Port] {
-        let hub = &self.hubs[node.index()];
-        &hub.ports[..if hub.degree > 2 { hub.degree.into() } else { 0 }]
+        let entry = &self.nodes[node.index()];
+        &entry.ports[..if entry.degree > 2 { entry.degree.into() } else { 0 }]
     }
 
-    /// At a junction, the ends of the chains other than this one. At a fork the last of the three means nothing.
+    /// The ends of the other chains at this end's junction. If it has only three, the last port given means nothing.
     pub(super) fn others(&self, end: Port) -> [Port; 3] {
-        let [first, second, third, fourth] = self.hubs[self.node(end).index()].ports;
+        let [first, second, third, fourth] = self.nodes[self.node(end).index()].ports;
         let skip = |is_past: bool, port, next| std::hint::select_unpredictable(is_past, next, port);
         [
             skip(end == first, first, second),
@@ -179,11 +183,11 @@ impl Network {
     }
 
     pub(super) fn degree(&self, node: Node) -> usize {
-        self.hubs[node.index()].degree.into()
+        self.nodes[node.index()].degree.into()
     }
 
-    pub(super) fn tally(&self, junction: Node) -> Tally {
-        self.hubs[junction.index()].tally
+    pub(super) fn chain_counts(&self, junction: Node) -> ChainCounts {
+        self.nodes[junction.index()].chain_counts
     }
 
     /// The line with which to open a chain. In a chain of two it is the middle one, which cannot be declined.
@@ -196,26 +200,26 @@ impl Network {
 
     pub(super) fn draw(&mut self, line: Line) {
         let [one, other] = Port::both(line);
-        if self.links[one.index()].role == Role::Gone {
+        if self.ports[one.index()].state == PortState::Gone {
             return;
         }
         let Some(first) = self.erase_onwards(one) else {
-            self.census.loops -= 1;
+            self.totals.loops -= 1;
             return;
         };
         let ends = [first, self.erase_onwards(other).unwrap_or(other)];
-        *self.census.of_length(self.length(first)) -= 1;
-        let nodes = ends.map(|end| self.unplug(end));
-        self.settle(nodes[0]);
+        *self.totals.of_length(self.length(first)) -= 1;
+        let nodes = ends.map(|end| self.detach(end));
+        self.update_junction(nodes[0]);
         if nodes[1] != nodes[0] {
-            self.settle(nodes[1]);
+            self.update_junction(nodes[1]);
         }
     }
 
     /// The other free port of the square that `port` leads into, if that square lies within a chain.
     fn pass_through(&self, port: Port) -> Option<Port> {
-        let hub = &self.hubs[self.node(port).index()];
-        (hub.degree == 2).then(|| hub.ports[usize::from(hub.ports[0] == port)])
+        let entry = &self.nodes[self.node(port).index()];
+        (entry.degree == 2).then(|| entry.ports[usize::from(entry.ports[0] == port)])
     }
 
     /// Removes a chain from `start` onwards, and returns the end reached. A loop has none.
@@ -225,7 +229,7 @@ impl Network {
             self.erase(port);
             let Some(exit) = self.pass_through(port) else { return Some(port) };
             self.erase(exit);
-            self.census.squares -= 1;
+            self.totals.squares -= 1;
             port = exit.opposite();
             if port == start {
                 return None;
@@ -237,27 +241,27 @@ impl Network {
         if self.is_end(port) {
             self.changed.push(port);
         }
-        self.links[port.index()].role = Role::Gone;
+        self.ports[port.index()].state = PortState::Gone;
     }
 
-    fn unplug(&mut self, end: Port) -> Node {
+    fn detach(&mut self, end: Port) -> Node {
         let node = self.node(end);
-        let hub = &mut self.hubs[node.index()];
-        if let Some(place) = hub.ports[..hub.degree.into()].iter().position(|&port| port == end) {
-            hub.degree -= 1;
-            hub.ports[place] = hub.ports[usize::from(hub.degree)];
+        let entry = &mut self.nodes[node.index()];
+        if let Some(place) = entry.ports[..entry.degree.into()].iter().position(|&port| port == end) {
+            entry.degree -= 1;
+            entry.ports[place] = entry.ports[usize::from(entry.degree)];
         }
         node
     }
 
-    /// Deals with a junction that has lost a chain.
-    fn settle(&mut self, node: Node) {
-        let Hub { ports: [one, other, ..], degree, .. } = self.hubs[node.index()];
+    /// Updates a junction that has lost a chain, and that may no longer be a junction.
+    fn update_junction(&mut self, node: Node) {
+        let NodeEntry { ports: [one, other, ..], degree, .. } = self.nodes[node.index()];
         match degree {
             // Both ends of the chain were here, so this square and its last chain are on offer too.
             1 => {
-                self.census.junctions -= 1;
-                self.census.squares -= 1;
+                self.totals.junctions -= 1;
+                self.totals.squares -= 1;
                 self.draw(one.line());
             }
             2 => self.join(one, other),
@@ -266,33 +270,33 @@ impl Network {
     }
 
     fn join(&mut self, one: Port, other: Port) {
-        self.census.junctions -= 1;
-        *self.census.of_length(self.length(one)) -= 1;
-        self.links[one.index()].role = Role::Inner;
-        self.links[other.index()].role = Role::Inner;
+        self.totals.junctions -= 1;
+        *self.totals.of_length(self.length(one)) -= 1;
+        self.ports[one.index()].state = PortState::Inner;
+        self.ports[other.index()].state = PortState::Inner;
         let mut ends = [one, one];
         let mut length = self.length(one) + 1;
         if self.far(one) == other {
-            self.census.loops += 1;
+            self.totals.loops += 1;
         } else {
             ends = [self.far(one), self.far(other)];
             length += self.length(other);
-            *self.census.of_length(self.length(other)) -= 1;
-            *self.census.of_length(length) += 1;
+            *self.totals.of_length(self.length(other)) -= 1;
+            *self.totals.of_length(length) += 1;
         }
         for (end, far) in [(ends[0], ends[1]), (ends[1], ends[0])] {
-            self.links[end.index()] = Link { node: self.node(end), role: Role::End, far, length };
+            self.ports[end.index()] = PortEntry { node: self.node(end), state: PortState::End, far, length };
         }
         ends.into_iter().for_each(|end| self.recount(self.node(end)));
         self.changed.extend([one, other, ends[0], ends[1]]);
     }
 
     fn recount(&mut self, node: Node) {
-        let mut tally = Tally::default();
+        let mut chain_counts = ChainCounts::default();
         for &end in self.ends_at(node) {
-            tally.safe += u8::from(self.length(end) == 0);
-            tally.exits += u8::from(self.node(self.far(end)) == Node::OUTSIDE);
+            chain_counts.safe += u8::from(self.length(end) == 0);
+            chain_counts.exits += u8::from(self.node(self.far(end)) == Node::OUTSIDE);
         }
-        self.hubs[node.index()].tally = tally;
+        self.nodes[node.index()].chain_counts = chain_counts;
     }
 }

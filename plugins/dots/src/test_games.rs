@@ -5,31 +5,31 @@ use std::time::Duration;
 use ringside_sdk::dots::{Board, Grid, Line, Square};
 use ringside_sdk::{Clock, Game, Strategy, View};
 
-/// A strategy with its player, and the terms under which it plays.
+/// A strategy with its player, and the seed, limit and penalty that it is told.
 pub(crate) struct Seat<S: Strategy> {
     pub(crate) player: S::Player,
-    pub(crate) terms: Game,
+    pub(crate) game_info: Game,
     game: Option<S>,
 }
 
 impl<S: Strategy> Seat<S> {
-    /// Plays under the contest's terms.
+    /// Seats a player under the contest's limit and penalty.
     pub(crate) fn new(player: S::Player) -> Self {
-        Self { player, terms: Game::new(0, 0, Duration::from_secs(10), 0.01), game: None }
+        Self { player, game_info: Game::new(0, 0, Duration::from_secs(10), 0.01), game: None }
     }
 }
 
 /// A [`Seat`] of any strategy.
-pub(crate) trait Seated {
+pub(crate) trait AnySeat {
     fn begin(&mut self, grid: Grid, seat: usize, seed: u64);
     fn choose(&mut self, board: &Board) -> Line;
 }
 
-impl<S: Strategy<View = Board>> Seated for Seat<S> {
+impl<S: Strategy<View = Board>> AnySeat for Seat<S> {
     fn begin(&mut self, grid: Grid, seat: usize, seed: u64) {
-        self.terms.seat = seat;
-        self.terms.seed = seed;
-        self.game = Some(S::begin(&mut self.player, &Board::new(grid), &self.terms).unwrap());
+        self.game_info.seat = seat;
+        self.game_info.seed = seed;
+        self.game = Some(S::begin(&mut self.player, &Board::new(grid), &self.game_info).unwrap());
     }
 
     fn choose(&mut self, board: &Board) -> Line {
@@ -71,7 +71,7 @@ pub(crate) fn corridors(chains: &[usize], loops: &[usize]) -> Board {
 }
 
 /// Plays out a game from `start`, with seat 0 to move. Panics at an illegal move.
-pub(crate) fn play(start: &Board, mut seats: [&mut dyn Seated; 2], seed: u64) -> Record {
+pub(crate) fn play(start: &Board, mut seats: [&mut dyn AnySeat; 2], seed: u64) -> Record {
     for (number, seat) in seats.iter_mut().enumerate() {
         seat.begin(start.grid(), number, 2 * seed + number as u64);
     }
@@ -89,7 +89,7 @@ pub(crate) fn play(start: &Board, mut seats: [&mut dyn Seated; 2], seed: u64) ->
 }
 
 /// The fraction of all squares that `one` takes in so many rounds.
-pub(crate) fn share(start: &Board, one: &mut dyn Seated, other: &mut dyn Seated, rounds: u64) -> f64 {
+pub(crate) fn share(start: &Board, one: &mut dyn AnySeat, other: &mut dyn AnySeat, rounds: u64) -> f64 {
     let round = |seed| play(start, [one, other], seed).squares[0] + play(start, [other, one], seed).squares[1];
     (0..rounds).map(round).sum::<usize>() as f64 / (2 * rounds as usize * start.grid().square_count()) as f64
 }

@@ -3,25 +3,26 @@
 //! In Nimstring whoever must open a long chain loses, so only short chains are moves, and a long one is a mere *stub*
 //! at each of its ends. A junction with two stubs never joins a short chain to anything, so it acts as the outside.
 
-use super::network::{LONG, Network, Node, Port};
-use super::sets::{Chain, Chains, Junction, MAX_CHAINS, MAX_JUNCTIONS, Numbering};
+use super::graph::{ChainGraph, LONG, Node, Port};
+use super::sets::{Chain, ChainSet, Junction, MAX_CHAINS, MAX_JUNCTIONS, Numbering};
 use super::table::mix;
 
 /// Short chains that affect each other, and no others.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Region {
-    pub(super) chains: Chains,
+    pub(super) chains: ChainSet,
     pub(super) size: u32,
     pub(super) hash: u64,
 }
 
+/// Some regions of short chains, in a form that is quick to copy, cut and hash.
 #[derive(Clone)]
-pub(super) struct Tangle {
+pub(super) struct NimPosition {
     /// The chains that end, or once ended, at each junction. None is listed at the outside.
-    at: [Chains; MAX_JUNCTIONS],
+    at: [ChainSet; MAX_JUNCTIONS],
     ends: [[Junction; 2]; MAX_CHAINS],
     lengths: [u8; MAX_CHAINS],
-    live: Chains,
+    live: ChainSet,
     /// A bit for each junction with one stub, and for the outside.
     stubs: u32,
     /// A bit for each junction with four free sides.
@@ -29,44 +30,44 @@ pub(super) struct Tangle {
 }
 
 /// The short chains that meet at a node, if they affect each other there.
-pub(super) fn entangled_at(network: &Network, node: Node) -> impl Iterator<Item = Port> {
-    let ends = network.ends_at(node);
-    let ends = if stubs_at(network, node) < 2 { ends } else { &[] };
-    ends.iter().copied().filter(|&end| network.length(end) < LONG)
+pub(super) fn interacting_chains_at(graph: &ChainGraph, node: Node) -> impl Iterator<Item = Port> {
+    let ends = graph.ends_at(node);
+    let ends = if stubs_at(graph, node) < 2 { ends } else { &[] };
+    ends.iter().copied().filter(|&end| graph.length(end) < LONG)
 }
 
-fn stubs_at(network: &Network, node: Node) -> usize {
-    network.ends_at(node).iter().filter(|&&end| network.length(end) >= LONG).count()
+fn stubs_at(graph: &ChainGraph, node: Node) -> usize {
+    graph.ends_at(node).iter().filter(|&&end| graph.length(end) >= LONG).count()
 }
 
-impl Tangle {
-    /// Whole regions of the network, if they are small enough. The chains are numbered in the order given.
-    pub(super) fn of(network: &Network, chains: &[Port]) -> Option<Self> {
-        let mut tangle = Self {
+impl NimPosition {
+    /// Copies whole regions of the graph, if they are small enough. The chains are numbered in the order given.
+    pub(super) fn of(graph: &ChainGraph, chains: &[Port]) -> Option<Self> {
+        let mut position = Self {
             at: Default::default(),
             ends: [Default::default(); MAX_CHAINS],
             lengths: [0; MAX_CHAINS],
-            live: Chains::default(),
+            live: ChainSet::default(),
             stubs: 1,
             crossings: 0,
         };
         let mut numbering = Numbering::new();
         for (number, &end) in (chains.len() <= MAX_CHAINS).then_some(chains)?.iter().enumerate() {
             let mut ends = [Junction::OUTSIDE; 2];
-            for (junction, node) in ends.iter_mut().zip([network.node(end), network.node(network.far(end))]) {
-                let stubs = stubs_at(network, node);
+            for (junction, node) in ends.iter_mut().zip([graph.node(end), graph.node(graph.far(end))]) {
+                let stubs = stubs_at(graph, node);
                 if stubs < 2 {
                     *junction = numbering.junction(node)?;
-                    tangle.stubs |= (stubs as u32) << junction.index();
-                    tangle.crossings |= u32::from(network.ends_at(node).len() == 4) << junction.index();
+                    position.stubs |= (stubs as u32) << junction.index();
+                    position.crossings |= u32::from(graph.ends_at(node).len() == 4) << junction.index();
                 }
             }
-            tangle.add(Chain(number as u8), ends, network.length(end) as u8);
+            position.add(Chain(number as u8), ends, graph.length(end) as u8);
         }
-        Some(tangle)
+        Some(position)
     }
 
-    pub(super) fn live(&self) -> Chains {
+    pub(super) fn live(&self) -> ChainSet {
         self.live
     }
 
@@ -78,7 +79,7 @@ impl Tangle {
     #[inline]
     pub(super) fn region(&self, start: Chain) -> Region {
         let mut unreached = self.live - start;
-        let mut frontier = Chains::from(start);
+        let mut frontier = ChainSet::from(start);
         let mut size = 0;
         let mut hash = 0_u64;
         let mut junctions = 0;
@@ -137,7 +138,7 @@ impl Tangle {
         self.ends[chain.index()] = ends;
         self.lengths[chain.index()] = length;
         ends.iter().for_each(|end| self.at[end.index()] |= chain);
-        self.at[Junction::OUTSIDE.index()] = Chains::default();
+        self.at[Junction::OUTSIDE.index()] = ChainSet::default();
     }
 
     #[inline]
