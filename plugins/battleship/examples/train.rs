@@ -14,11 +14,12 @@ const REPORTS: usize = 20;
 const TEST_GAMES: usize = 50_000;
 
 /// Rows, columns and the ships' lengths.
-type Sea = (usize, usize, &'static [usize]);
+type SeaSpec = (usize, usize, &'static [usize]);
 
-const CONTEST: Sea = (10, 10, &[2, 3, 4, 5, 6]);
-const CLASSIC: Sea = (10, 10, &[2, 3, 3, 4, 5]);
-const OTHERS: [Sea; 4] = [(6, 6, &[2, 3, 4]), (8, 8, &[2, 2, 3, 3, 4]), (7, 9, &[3, 4, 4, 5]), (11, 11, &[2, 4, 7])];
+const CONTEST: SeaSpec = (10, 10, &[2, 3, 4, 5, 6]);
+const CLASSIC: SeaSpec = (10, 10, &[2, 3, 3, 4, 5]);
+const OTHERS: [SeaSpec; 4] =
+    [(6, 6, &[2, 3, 4]), (8, 8, &[2, 2, 3, 3, 4]), (7, 9, &[3, 4, 4, 5]), (11, 11, &[2, 4, 7])];
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -29,16 +30,17 @@ fn main() -> Result<()> {
         _ => return Err(USAGE.into()),
     };
     let diagonal = kind == "diagonal";
-    let rules = |(rows, cols, lengths): Sea| {
+    let rules = |(rows, cols, lengths): SeaSpec| {
         let fleet: Vec<_> = ('A'..).zip(lengths.iter().copied()).collect();
         Rules::new(rows, cols, diagonal, &fleet).ok_or("a sea is past the limits")
     };
     let others = OTHERS.into_iter().map(rules).collect::<std::result::Result<Vec<_>, _>>()?;
-    let stint = games.parse::<usize>().map_err(|_| USAGE)?.div_ceil(REPORTS);
-    let mut training = Training::new(rules(main)?, &others, stint * REPORTS, 1).ok_or("a sea is too large to learn")?;
+    let games_per_report = games.parse::<usize>().map_err(|_| USAGE)?.div_ceil(REPORTS);
+    let mut training =
+        Training::new(rules(main)?, &others, games_per_report * REPORTS, 1).ok_or("a sea is too large to learn")?;
     for report in 1..=REPORTS {
-        let Score { shots, error } = training.learn(stint);
-        println!("after {} games: {shots:.3} ± {error:.3} shots while exploring", report * stint);
+        let Score { shots, error } = training.learn(games_per_report);
+        println!("after {} games: {shots:.3} ± {error:.3} shots while exploring", report * games_per_report);
         std::fs::write(file, training.weights()).map_err(|error| format!("{file}: {error}"))?;
     }
     let seas = [main].into_iter().chain(OTHERS);

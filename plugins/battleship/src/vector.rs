@@ -24,7 +24,7 @@ impl Avx2 {
 ///
 /// Rust neither fuses nor reorders floating-point operations, so both ways give the same bits.
 #[inline(always)]
-pub(crate) fn widened<R>(avx2: Option<Avx2>, work: impl FnOnce() -> R) -> R {
+pub(crate) fn with_avx2<R>(avx2: Option<Avx2>, work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
     fn wide<R>(work: impl FnOnce() -> R) -> R {

@@ -2,16 +2,16 @@
 
 use ringside_sdk::battleship::{Cell, Placement, Rules, Sea, Ship, Shot};
 
-use super::prior::{Prior, Touching};
+use super::prior::{ContactFactors, Prior};
 
 /// A placement that no shot has ruled out.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Berth {
+pub(super) struct PossiblePlacement {
     pub placement: Placement,
     pub weight: f32,
 }
 
-impl Berth {
+impl PossiblePlacement {
     #[inline]
     pub(super) fn covers(&self, cell: Cell) -> bool {
         self.placement.cells().any(|own| own == cell)
@@ -23,7 +23,7 @@ impl Berth {
         (0..length).map(move |along| self.placement.first.index() + along * usize::from(self.placement.step))
     }
 
-    /// The same without the first.
+    /// The numbers of its cells after the first.
     #[inline(always)]
     pub(super) fn later_cells(self, length: usize) -> impl Iterator<Item = usize> {
         (1..length).map(move |along| self.placement.first.index() + along * usize::from(self.placement.step))
@@ -43,54 +43,57 @@ pub(super) fn unrolled<R>(length: usize, work: impl FnOnce(usize) -> R) -> R {
     }
 }
 
+/// The hunter's belief state: the possible placements of each ship, with their weights.
 #[derive(Clone, Debug)]
 pub(super) struct Belief {
-    berths: Vec<Vec<Berth>>,
-    touching: Touching,
+    placements: Vec<Vec<PossiblePlacement>>,
+    contact_factors: ContactFactors,
 }
 
 impl Belief {
     /// The belief before the first shot. Without a prior, every placement weighs the same.
     pub(super) fn new(rules: &Rules, prior: Option<&Prior>) -> Self {
-        let berths = |ship| {
-            let weigh =
-                |placement| Berth { placement, weight: prior.map_or(1.0, |prior| prior.weight(ship, placement)) };
+        let placements = |ship| {
+            let weigh = |placement| PossiblePlacement {
+                placement,
+                weight: prior.map_or(1.0, |prior| prior.weight(ship, placement)),
+            };
             rules.placements(rules.length(ship)).map(weigh).collect()
         };
-        let touching = prior.map_or(Touching::INDIFFERENT, |prior| prior.touching);
-        Self { berths: rules.ships().map(berths).collect(), touching }
+        let contact_factors = prior.map_or(ContactFactors::INDIFFERENT, |prior| prior.contact_factors);
+        Self { placements: rules.ships().map(placements).collect(), contact_factors }
     }
 
-    pub(super) fn berths(&self, ship: Ship) -> &[Berth] {
-        &self.berths[ship.index()]
+    pub(super) fn placements(&self, ship: Ship) -> &[PossiblePlacement] {
+        &self.placements[ship.index()]
     }
 
     /// Takes in a shot, which `sea` has recorded.
     pub(super) fn record(&mut self, sea: &Sea, shot: Shot) {
-        for (ship, berths) in sea.rules().ships().zip(&mut self.berths) {
-            keep_those(berths, sea.rules().length(ship), shot.cell, shot.ship == Some(ship));
+        for (ship, placements) in sea.rules().ships().zip(&mut self.placements) {
+            retain_by_cell(placements, sea.rules().length(ship), shot.cell, shot.ship == Some(ship));
         }
-        if let Some(hit) = shot.ship.filter(|_| self.touching != Touching::INDIFFERENT) {
-            let others = self.berths.iter_mut().enumerate().filter(|&(ship, _)| ship != hit.index());
-            self.touching.reweigh(sea, hit, shot.cell, others.flat_map(|(_, berths)| berths));
+        if let Some(hit) = shot.ship.filter(|_| self.contact_factors != ContactFactors::INDIFFERENT) {
+            let others = self.placements.iter_mut().enumerate().filter(|&(ship, _)| ship != hit.index());
+            self.contact_factors.reweigh(sea, hit, shot.cell, others.flat_map(|(_, placements)| placements));
         }
     }
 }
 
-/// Keeps the berths that cover `cell`, or those that do not.
-fn keep_those(berths: &mut Vec<Berth>, length: usize, cell: Cell, covering: bool) {
+/// Keeps the placements that cover `cell`, or those that do not.
+fn retain_by_cell(placements: &mut Vec<PossiblePlacement>, length: usize, cell: Cell, covering: bool) {
     let mut kept = 0;
     unrolled(
         length,
         #[inline(always)]
         |length| {
-            for index in 0..berths.len() {
-                let berth = berths[index];
-                berths[kept] = berth;
-                let covers = berth.cells(length).fold(false, |covers, own| covers | (own == cell.index()));
+            for index in 0..placements.len() {
+                let possible = placements[index];
+                placements[kept] = possible;
+                let covers = possible.cells(length).fold(false, |covers, own| covers | (own == cell.index()));
                 kept += usize::from(covers == covering);
             }
         },
     );
-    berths.truncate(kept);
+    placements.truncate(kept);
 }

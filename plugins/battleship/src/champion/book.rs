@@ -10,20 +10,20 @@ use super::cover::Cover;
 
 const MOST_BYTES: usize = 32 << 20;
 
-/// The answers so far: a 1, then five bits for each.
+/// The answers to a game's first shots, packed as a 1 and then five bits for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Opening(u128);
 
 impl Opening {
     pub(super) const START: Self = Self(1);
 
-    /// One answer further, if there is room for it.
+    /// The opening that is one answer longer, if there is room for it.
     pub(super) fn then(self, shot: Shot) -> Option<Self> {
         Some(Self(self.0.checked_mul(32)? + shot.ship.map_or(0, |ship| u128::from(ship.0) + 1)))
     }
 }
 
-/// For one set of rules: the network's choice after each opening, and the cover as that choice left it.
+/// Holds the network's choice after each opening, and the cover as that choice left it. It serves one set of rules.
 #[derive(Debug, Default)]
 pub(super) struct Book(BTreeMap<Opening, (Cell, Cover)>);
 
@@ -33,7 +33,7 @@ impl Book {
     }
 
     pub(super) fn note(&mut self, opening: Opening, cell: Cell, cover: &Cover) {
-        if self.0.len() * (size_of::<Cover>() + 2 * size_of_val(&cover.spared[..])) < MOST_BYTES {
+        if self.0.len() * (size_of::<Cover>() + 2 * size_of_val(&cover.unshot[..])) < MOST_BYTES {
             self.0.insert(opening, (cell, cover.clone()));
         }
     }

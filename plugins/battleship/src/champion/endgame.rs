@@ -9,53 +9,53 @@ use std::iter;
 use ringside_sdk::battleship::{Cell, Mark, Sea};
 
 use super::belief::Belief;
-use super::census::Census;
+use super::layout_list::LayoutList;
 
 /// A set of layouts, a bit each.
 type Layouts = u64;
 
 /// A cell, and the layouts in which each ship covers it.
-struct Question {
+struct ShotOutcomes {
     cell: Cell,
     hits: Vec<Layouts>,
     any_hit: Layouts,
 }
 
 struct Search<'a> {
-    questions: &'a [Question],
+    shots: &'a [ShotOutcomes],
     chances: Vec<f32>,
     solved: BTreeMap<Layouts, f32>,
-    /// How many more questions may be weighed.
+    /// How many more shots the search may weigh.
     work: usize,
 }
 
 /// The best shot, or `None` if there are too many layouts or finding it takes more than `work`.
-pub(super) fn best_cell(census: &Census, belief: &Belief, sea: &Sea, work: usize) -> Option<Cell> {
-    let all = Layouts::MAX >> Layouts::BITS.checked_sub(census.layouts().len() as u32)?;
-    let questions = questions(census, belief, sea);
-    if let Some(free) = questions.iter().find(|question| question.any_hit == all) {
+pub(super) fn best_cell(layout_list: &LayoutList, belief: &Belief, sea: &Sea, work: usize) -> Option<Cell> {
+    let all = Layouts::MAX >> Layouts::BITS.checked_sub(layout_list.layouts().len() as u32)?;
+    let shots = distinct_shots(layout_list, belief, sea);
+    if let Some(free) = shots.iter().find(|shot| shot.any_hit == all) {
         return Some(free.cell);
     }
-    let chances = census.layouts().map(|(_, chance)| chance).collect();
-    Search { questions: &questions, chances, solved: BTreeMap::new(), work }.best(all)?.1
+    let chances = layout_list.layouts().map(|(_, chance)| chance).collect();
+    Search { shots: &shots, chances, solved: BTreeMap::new(), work }.best(all)?.1
 }
 
-/// One question for each different way of splitting the layouts.
-fn questions(census: &Census, belief: &Belief, sea: &Sea) -> Vec<Question> {
+/// Finds one shot for each different way of splitting the layouts.
+fn distinct_shots(layout_list: &LayoutList, belief: &Belief, sea: &Sea) -> Vec<ShotOutcomes> {
     let mut hits = BTreeMap::new();
-    for (layout, (berths, _)) in census.layouts().enumerate() {
-        for (rank, (&ship, &berth)) in census.ships.iter().zip(berths).enumerate() {
-            let cells = belief.berths(ship)[usize::from(berth)].placement.cells();
+    for (layout, (placements, _)) in layout_list.layouts().enumerate() {
+        for (rank, (&ship, &index)) in layout_list.ships.iter().zip(placements).enumerate() {
+            let cells = belief.placements(ship)[usize::from(index)].placement.cells();
             for cell in cells.filter(|&cell| sea.mark(cell) == Mark::Unknown) {
-                hits.entry(cell).or_insert_with(|| vec![0; berths.len()])[rank] |= 1 << layout;
+                hits.entry(cell).or_insert_with(|| vec![0; placements.len()])[rank] |= 1 << layout;
             }
         }
     }
-    let ask = |(cell, hits): (Cell, Vec<Layouts>)| Question { cell, any_hit: hits.iter().sum(), hits };
-    let mut questions: Vec<_> = hits.into_iter().map(ask).collect();
-    questions.sort_by(|a, b| a.hits.cmp(&b.hits));
-    questions.dedup_by(|a, b| a.hits == b.hits);
-    questions
+    let outcomes = |(cell, hits): (Cell, Vec<Layouts>)| ShotOutcomes { cell, any_hit: hits.iter().sum(), hits };
+    let mut shots: Vec<_> = hits.into_iter().map(outcomes).collect();
+    shots.sort_by(|a, b| a.hits.cmp(&b.hits));
+    shots.dedup_by(|a, b| a.hits == b.hits);
+    shots
 }
 
 impl<'a> Search<'a> {
@@ -78,29 +78,31 @@ impl<'a> Search<'a> {
     }
 
     fn best(&mut self, layouts: Layouts) -> Option<(f32, Option<Cell>)> {
-        self.work = self.work.checked_sub(self.questions.len())?;
-        let splits = |question: &&Question| {
-            question.any_hit & layouts != 0 && question.hits.iter().all(|hits| hits & layouts != layouts)
+        self.work = self.work.checked_sub(self.shots.len())?;
+        let splits = |shot: &&ShotOutcomes| {
+            shot.any_hit & layouts != 0 && shot.hits.iter().all(|hits| hits & layouts != layouts)
         };
-        let priced = |question: &'a Question| (self.chance(layouts & !question.any_hit), question);
-        let mut options: Vec<_> = self.questions.iter().filter(splits).map(priced).collect();
+        let with_miss_chance = |shot: &'a ShotOutcomes| (self.chance(layouts & !shot.any_hit), shot);
+        let mut options: Vec<_> = self.shots.iter().filter(splits).map(with_miss_chance).collect();
         options.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut best = (f32::INFINITY, None);
-        for (miss, question) in options {
-            let mut misses = miss;
-            for part in question.hits.iter().copied().chain([!question.any_hit]) {
-                if misses < best.0 {
+        let mut fewest_misses = f32::INFINITY;
+        let mut best_cell = None;
+        for (miss_chance, shot) in options {
+            let mut misses = miss_chance;
+            for part in shot.hits.iter().copied().chain([!shot.any_hit]) {
+                if misses < fewest_misses {
                     misses += self.misses(layouts & part)?;
                 }
             }
-            if misses < best.0 {
-                best = (misses, Some(question.cell));
+            if misses < fewest_misses {
+                fewest_misses = misses;
+                best_cell = Some(shot.cell);
             }
             // A shot that cannot miss is free, and knowing more never hurts.
-            if miss == 0.0 {
+            if miss_chance == 0.0 {
                 break;
             }
         }
-        Some(best)
+        Some((fewest_misses, best_cell))
     }
 }

@@ -9,118 +9,120 @@ use super::belief::Belief;
 use super::cover::Cover;
 use super::lanes::{Lanes, reciprocal, sum};
 use super::lattices::Lattices;
-use super::network::{Activity, INPUTS};
+use super::network::{Activations, INPUTS};
 use super::odds::Odds;
-use super::role::{Role, unfound, wounded};
+use super::ship_group::{ShipGroup, unfound, wounded};
 use super::shortlist::Shortlist;
 
 #[derive(Clone, Debug)]
 pub(super) struct Candidate {
     pub cell: Cell,
-    promise: f32,
+    rough_score: f32,
     pub inputs: [f32; INPUTS],
 }
 
 impl Candidate {
-    /// The shots that firing here saves, up to a constant: its promise, corrected by the network.
+    /// The shots that firing here saves, up to a constant. It is the rough score, corrected by the network.
     #[inline(always)]
-    pub(super) fn merit(&self, activity: &Activity) -> f32 {
-        0.6 * self.promise + 0.1 * activity.outputs[0]
+    pub(super) fn merit(&self, activations: &Activations) -> f32 {
+        0.6 * self.rough_score + 0.1 * activations.outputs[0]
     }
 }
 
 /// Working space that is filled anew for each shot.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Survey {
+pub(super) struct Features {
     pub candidates: Vec<Candidate>,
     shortlist: Shortlist,
-    quarry: Role,
-    runner_up: Role,
-    wounded: Role,
-    /// Turns the quarry's odds into a share of the berths that a cell has in open water.
+    target: ShipGroup,
+    next_target: ShipGroup,
+    wounded: ShipGroup,
+    /// This factor turns the target's odds into a share of the placements that a cell has in open water.
     openness: f32,
 }
 
-impl Survey {
+impl Features {
     #[inline(always)]
-    pub(super) fn take(&mut self, sea: &Sea, belief: &Belief, odds: &Odds, cover: &mut Cover) {
+    pub(super) fn compute(&mut self, sea: &Sea, belief: &Belief, odds: &Odds, cover: &mut Cover) {
         let rules = sea.rules();
-        let quarry = unfound(sea).next();
-        let runner_up = unfound(sea).nth(1);
-        self.shortlist.draw_up(sea, odds);
-        self.quarry.cast(rules, odds, quarry.into_iter());
-        self.runner_up.cast(rules, odds, runner_up.into_iter());
-        self.wounded.cast(rules, odds, wounded(sea));
+        let target = unfound(sea).next();
+        let next_target = unfound(sea).nth(1);
+        self.shortlist.select(sea, odds);
+        self.target.assign(rules, odds, target.into_iter());
+        self.next_target.assign(rules, odds, next_target.into_iter());
+        self.wounded.assign(rules, odds, wounded(sea));
         self.openness = 0.0;
-        if let Some(ship) = quarry {
-            cover.revise(rules, ship, belief.berths(ship), odds.of(ship));
+        if let Some(ship) = target {
+            cover.revise(rules, ship, belief.placements(ship), odds.of(ship));
             self.openness = 1.0 / (odds.of(ship).unit * (rules.directions().len() * rules.length(ship)) as f32);
         }
-        self.set_traits(sea, cover);
-        for role in [&mut self.quarry, &mut self.runner_up, &mut self.wounded] {
-            role.gather(rules, belief, odds);
+        self.set_cell_figures(sea, cover);
+        for group in [&mut self.target, &mut self.next_target, &mut self.wounded] {
+            group.gather(rules, belief, odds);
         }
 
-        let period = quarry.map_or(2, |ship| rules.length(ship));
-        let lattices = Lattices::count(rules, period, &self.quarry.odds, self.openness);
+        let period = target.map_or(2, |ship| rules.length(ship));
+        let lattices = Lattices::count(rules, period, &self.target.odds, self.openness);
         let position = self.describe_position(sea, odds);
         let per_other_cell = |ship: Option<Ship>| ship.map_or(0.0, |ship| 2.0 / (rules.length(ship) - 1) as f32);
         self.candidates.clear();
         for cell in self.shortlist.cells() {
             let at = cell.index();
-            let spared = quarry.map_or(Lanes::default(), |_| cover.spared[at] * 2.0 - Lanes::splat(1.0));
-            let yields = quarry.map_or(Lanes::default(), |_| cover.yields[at]);
+            let unshot = target.map_or(Lanes::default(), |_| cover.unshot[at] * 2.0 - Lanes::splat(1.0));
+            let gains = target.map_or(Lanes::default(), |_| cover.gains[at]);
             let inputs = joined([
                 &position,
                 &self.describe_search(sea, odds, at),
                 &self.describe_wounds(sea, odds, at),
-                &spared.0,
-                &yields.zip(yields, |yields, _| 1.5 * squashed(yields)).0,
-                &(self.quarry.company(at) * (reciprocal(self.quarry.top) * per_other_cell(quarry))).0,
-                &(self.runner_up.company(at) * (reciprocal(self.runner_up.top) * per_other_cell(runner_up))).0,
-                &(self.wounded.company(at) * 2.0).0,
+                &unshot.0,
+                &gains.zip(gains, |gains, _| 1.5 * squashed(gains)).0,
+                &(self.target.neighbour_figures(at) * (reciprocal(self.target.top) * per_other_cell(target))).0,
+                &(self.next_target.neighbour_figures(at)
+                    * (reciprocal(self.next_target.top) * per_other_cell(next_target)))
+                .0,
+                &(self.wounded.neighbour_figures(at) * 2.0).0,
                 &lattices.describe(rules, cell),
             ]);
-            self.candidates.push(Candidate { cell, promise: self.shortlist.promise[at], inputs });
+            self.candidates.push(Candidate { cell, rough_score: self.shortlist.rough_score[at], inputs });
         }
     }
 
-    /// The quarry's berths are best shot where their other cells are poor. Any other ship's cells are free shots, and
-    /// are best where the search would have gone anyway.
+    /// Sets the figures that each group gathers. The target's placements are best shot where their other cells are
+    /// poor. Any other ship's cells are free shots, and are best where the search would have gone anyway.
     #[inline(always)]
-    fn set_traits(&mut self, sea: &Sea, cover: &Cover) {
-        let per_quarry = reciprocal(self.quarry.top);
-        let per_runner_up = reciprocal(self.runner_up.top);
+    fn set_cell_figures(&mut self, sea: &Sea, cover: &Cover) {
+        let per_target = reciprocal(self.target.top);
+        let per_next_target = reciprocal(self.next_target.top);
         for cell in sea.rules().cells() {
             let at = cell.index();
             let unknown = f32::from(sea.mark(cell) == Mark::Unknown);
-            let quarry = self.quarry.odds[at] * per_quarry;
-            let runner_up = self.runner_up.odds[at] * per_runner_up;
+            let target = self.target.odds[at] * per_target;
+            let next_target = self.next_target.odds[at] * per_next_target;
             let wounded = 2.0 * self.wounded.odds[at];
-            let promise = squared(self.shortlist.promise[at]);
-            let lonely = 2.0 * unknown / (1.0 + 8.0 * self.openness * self.quarry.odds[at]);
-            let spared = cover.spared.get(at).copied().unwrap_or_default().0;
-            let late = 2.0 * quarry * (1.0 - spared[2]);
-            let soon = 2.0 * quarry * (1.0 - spared[5]);
-            let likely = squared(quarry);
-            let likelier = squared(squared(quarry));
-            self.quarry.traits[at] =
-                Lanes([quarry, likely, likelier, lonely, runner_up, promise, wounded, squared(promise)]);
-            self.runner_up.traits[at] =
-                Lanes([quarry, likely, late, soon, runner_up, squared(runner_up), wounded, squared(promise)]);
-            self.wounded.traits[at] =
-                Lanes([quarry, unknown, late, soon, runner_up, promise, wounded, squared(wounded)]);
+            let rough_score = squared(self.shortlist.rough_score[at]);
+            let isolation = 2.0 * unknown / (1.0 + 8.0 * self.openness * self.target.odds[at]);
+            let unshot = cover.unshot.get(at).copied().unwrap_or_default().0;
+            let late = 2.0 * target * (1.0 - unshot[2]);
+            let soon = 2.0 * target * (1.0 - unshot[5]);
+            let likely = squared(target);
+            let likelier = squared(squared(target));
+            self.target.cell_figures[at] =
+                Lanes([target, likely, likelier, isolation, next_target, rough_score, wounded, squared(rough_score)]);
+            self.next_target.cell_figures[at] =
+                Lanes([target, likely, late, soon, next_target, squared(next_target), wounded, squared(rough_score)]);
+            self.wounded.cell_figures[at] =
+                Lanes([target, unknown, late, soon, next_target, rough_score, wounded, squared(wounded)]);
         }
     }
 
-    /// What is the same for every cell.
+    /// The network's inputs that are the same for every cell.
     #[inline(always)]
     fn describe_position(&self, sea: &Sea, odds: &Odds) -> [f32; 20] {
         let nth = |rank| unfound(sea).nth(rank);
         let length = |rank| nth(rank).map_or(0.0, |ship| sea.rules().length(ship) as f32);
-        let berths = |rank| nth(rank).map_or(0.0, |ship| 1.0 / odds.of(ship).unit);
+        let placements = |rank| nth(rank).map_or(0.0, |ship| 1.0 / odds.of(ship).unit);
         let top = |rank| nth(rank).map_or(0.0, |ship| odds.of(ship).top);
-        let typical_odds = sum(&self.quarry.odds, squared) * reciprocal(length(0));
+        let typical_odds = sum(&self.target.odds, squared) * reciprocal(length(0));
         [
             unfound(sea).count().min(6) as f32 / 3.0,
             f32::from(length(0) == 2.0),
@@ -132,8 +134,8 @@ impl Survey {
             squashed(15.0 * top(0)),
             squashed(8.0 * top(1)),
             squashed(5.0 * top(2)),
-            2.0 * squashed(berths(0) / 200.0),
-            2.0 * squashed(berths(1) / 100.0),
+            2.0 * squashed(placements(0) / 200.0),
+            2.0 * squashed(placements(1) / 100.0),
             2.0 * top(0) * reciprocal(top(0) + top(1)),
             2.0 * top(0) * self.openness,
             2.0 * typical_odds * self.openness,
@@ -148,9 +150,9 @@ impl Survey {
     /// What a shot at the cell does for the ships that have no hit.
     #[inline(always)]
     fn describe_search(&self, sea: &Sea, odds: &Odds, at: usize) -> [f32; 11] {
-        let quarry = &self.quarry;
-        let runner_up = &self.runner_up;
-        let berths_here = |ship: &Ship| odds.of(*ship).cells[at] / odds.of(*ship).unit;
+        let target = &self.target;
+        let next_target = &self.next_target;
+        let placements_here = |ship: &Ship| odds.of(*ship).cells[at] / odds.of(*ship).unit;
         let mut others = 0.0;
         let mut shortfall = 0.0;
         for odds in unfound(sea).skip(2).map(|ship| odds.of(ship)) {
@@ -158,17 +160,17 @@ impl Survey {
             shortfall += 1.0 - odds.cells[at] * reciprocal(odds.top);
         }
         [
-            3.0 * (self.shortlist.promise[at] - 0.85),
-            3.0 * (quarry.odds[at] - quarry.top) * reciprocal(quarry.top),
-            2.0 * quarry.odds[at] * self.openness - 1.0,
-            squashed(15.0 * quarry.odds[at]),
-            2.0 * (runner_up.odds[at] - runner_up.top) * reciprocal(runner_up.top),
-            squashed(8.0 * runner_up.odds[at]),
-            2.0 * squashed(runner_up.ships.first().map_or(0.0, berths_here) / 8.0),
+            3.0 * (self.shortlist.rough_score[at] - 0.85),
+            3.0 * (target.odds[at] - target.top) * reciprocal(target.top),
+            2.0 * target.odds[at] * self.openness - 1.0,
+            squashed(15.0 * target.odds[at]),
+            2.0 * (next_target.odds[at] - next_target.top) * reciprocal(next_target.top),
+            squashed(8.0 * next_target.odds[at]),
+            2.0 * squashed(next_target.ships.first().map_or(0.0, placements_here) / 8.0),
             2.0 * squashed(5.0 * others),
             2.0 * squashed(shortfall),
             2.0 * squashed(unfound(sea).nth(2).map_or(0.0, |ship| 5.0 * odds.of(ship).cells[at])),
-            2.0 * squashed(unfound(sea).nth(2).as_ref().map_or(0.0, berths_here) / 8.0),
+            2.0 * squashed(unfound(sea).nth(2).as_ref().map_or(0.0, placements_here) / 8.0),
         ]
     }
 

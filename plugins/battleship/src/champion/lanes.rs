@@ -89,7 +89,7 @@ pub(super) fn highest(numbers: &[f32]) -> f32 {
     f32::from_bits(numbers.iter().fold(0, |highest, number| highest.max(number.to_bits())))
 }
 
-/// 1 over the number, or 0 for 0.
+/// Gives 1 over the number, or 0 for 0.
 #[inline(always)]
 pub(super) fn reciprocal(number: f32) -> f32 {
     if number > 0.0 { 1.0 / number } else { 0.0 }

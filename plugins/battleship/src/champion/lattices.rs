@@ -1,14 +1,14 @@
-//! How much is left to shoot of each regular lattice that the quarry must cross.
+//! How much is left to shoot of each regular lattice that the target must cross.
 
 use ringside_sdk::battleship::{Cell, Rules};
 
-/// Rows, columns, and the two kinds of diagonal.
+/// The kinds of line are rows, columns, and the two diagonals.
 const KINDS: usize = 4;
 
 /// A lattice is every `period`th line of one kind.
 pub(super) struct Lattices {
     period: usize,
-    /// For each kind, the cells of each lattice in which the quarry may still lie.
+    /// For each kind, the cells of each lattice in which the target may still lie.
     open: [[f32; Rules::MAX_SIDE]; KINDS],
     mean: f32,
 }
@@ -51,8 +51,8 @@ impl Lattices {
         let down = lead(1);
         let rising = lead(2);
         let falling = lead(3);
-        let inland = [row.min(rules.rows() - 1 - row), col.min(rules.cols() - 1 - col)];
-        let at = |depth| f32::from(inland[0] == depth) + f32::from(inland[1] == depth);
+        let from_rim = [row.min(rules.rows() - 1 - row), col.min(rules.cols() - 1 - col)];
+        let at = |depth| f32::from(from_rim[0] == depth) + f32::from(from_rim[1] == depth);
         [across.max(down), across.min(down), rising.max(falling), rising.min(falling), at(0), at(1), at(2), at(3)]
     }
 }

@@ -2,21 +2,21 @@
 //!
 //! Each turn it takes the first of these that applies: a cell that is sure to hit; the search of the [`endgame`]; the
 //! planned [`sweep`] for a last ship of two cells; and the cell that a [`network`] rates best, from the ships'
-//! [`odds`] and a [`cover`] for the shortest of them. A *berth* is a placement that no shot has ruled out.
+//! [`odds`] and a [`cover`] for the shortest of them. All of these look only at placements that no shot has ruled out.
 
 mod belief;
 mod book;
-mod census;
 mod cover;
 mod endgame;
+mod features;
 mod lanes;
 mod lattices;
+mod layout_list;
 mod network;
 mod odds;
 mod prior;
-mod role;
+mod ship_group;
 mod shortlist;
-mod survey;
 mod sweep;
 #[cfg(feature = "training")]
 pub mod training;
@@ -28,13 +28,13 @@ use ringside_sdk::{Clock, Game, Player, Result, Rng, Strategy};
 
 use self::belief::Belief;
 use self::book::{Book, Opening};
-use self::census::Census;
 use self::cover::Cover;
+use self::features::Features;
+use self::layout_list::LayoutList;
 use self::network::Network;
 use self::odds::{Odds, certain_cell};
 use self::prior::Prior;
-use self::survey::Survey;
-use crate::vector::{Avx2, widened};
+use crate::vector::{Avx2, with_avx2};
 
 ringside_sdk::params! {
     /// The params of [`Champion`].
@@ -44,26 +44,27 @@ ringside_sdk::params! {
     }
 }
 
-/// What one unit of effort buys: combinations for a census, questions for one endgame search, and moves for a sweep.
-const CENSUS_WORK: usize = 40;
+/// One unit of effort buys so many combinations for listing layouts, shots for one endgame search to weigh, and moves
+/// for a sweep.
+const LISTING_WORK: usize = 40;
 const ENDGAME_WORK: usize = 100;
 const SWEEP_WORK: usize = 3000;
 
 /// What the games of one [`Champion`] player share. No shot depends on what earlier ones left here.
 #[derive(Debug)]
-pub struct Headquarters {
+pub struct ChampionPlayer {
     effort: usize,
     avx2: Option<Avx2>,
-    /// For seas without diagonals, and with.
+    /// The first network is for seas without diagonals, and the second for seas with them.
     networks: [Network; 2],
-    /// Empty without practice boards.
+    /// What the practice boards taught. The list is empty if there were none.
     priors: Vec<Prior>,
     start: Option<Start>,
     odds: Odds,
-    survey: Survey,
+    features: Features,
 }
 
-impl Player for Headquarters {
+impl Player for ChampionPlayer {
     type Params = Settings;
 
     fn open(Settings { effort }: Settings, data: Option<&[u8]>) -> Result<Self> {
@@ -78,12 +79,12 @@ impl Player for Headquarters {
             priors: priors.unwrap_or_default(),
             start: None,
             odds: Odds::default(),
-            survey: Survey::default(),
+            features: Features::default(),
         })
     }
 }
 
-impl Headquarters {
+impl ChampionPlayer {
     fn first_belief(&mut self, rules: &Rules) -> Result<Belief> {
         if let Some(start) = self.start.as_ref().filter(|start| start.rules == *rules) {
             return Ok(start.belief.clone());
@@ -119,7 +120,7 @@ struct Start {
 pub struct Champion {
     belief: Belief,
     cover: Cover,
-    /// `None` once the game has left the book.
+    /// The answers so far, as the book's key. It is `None` once the game has left the book.
     opening: Option<Opening>,
     /// What is left of the planned sweep, last shot first.
     sweep: Vec<Cell>,
@@ -128,12 +129,12 @@ pub struct Champion {
 
 impl Strategy for Champion {
     type View = Sea;
-    type Player = Headquarters;
+    type Player = ChampionPlayer;
     const NAME: &CStr = c"champion";
     const ABOUT: &CStr = c"Plans its search and solves the endgame; learns from a boards file given as data";
 
-    fn begin(headquarters: &mut Headquarters, sea: &Sea, game: &Game) -> Result<Self> {
-        let belief = headquarters.first_belief(sea.rules())?;
+    fn begin(player: &mut ChampionPlayer, sea: &Sea, game: &Game) -> Result<Self> {
+        let belief = player.first_belief(sea.rules())?;
         Ok(Self {
             belief,
             cover: Cover::default(),
@@ -143,26 +144,26 @@ impl Strategy for Champion {
         })
     }
 
-    fn choose(&mut self, headquarters: &mut Headquarters, sea: &Sea, _: Clock) -> Cell {
+    fn choose(&mut self, player: &mut ChampionPlayer, sea: &Sea, _: Clock) -> Cell {
         if let Some(shot) = sea.last_shot() {
             self.belief.record(sea, shot);
             self.opening = self.opening.and_then(|opening| opening.then(shot));
         }
-        if let Some(cell) = certain_cell(&self.belief, sea).or_else(|| self.sweep(sea, headquarters.effort)) {
+        if let Some(cell) = certain_cell(&self.belief, sea).or_else(|| self.sweep(sea, player.effort)) {
             return cell;
         }
         // A game leaves the book at its first new position and adds only that one, so the common openings fill it.
         let opening = self.opening.take();
-        let Some((opening, book)) = opening.zip(headquarters.book(sea.rules())) else {
-            return self.think(headquarters, sea);
+        let Some((opening, book)) = opening.zip(player.book(sea.rules())) else {
+            return self.search_or_rate(player, sea);
         };
         if let Some((cell, cover)) = book.recall(opening) {
             self.opening = Some(opening);
             self.cover = cover.clone();
             return *cell;
         }
-        let cell = self.think(headquarters, sea);
-        if let Some(book) = headquarters.book(sea.rules()) {
+        let cell = self.search_or_rate(player, sea);
+        if let Some(book) = player.book(sea.rules()) {
             book.note(opening, cell, &self.cover);
         }
         cell
@@ -170,42 +171,45 @@ impl Strategy for Champion {
 }
 
 impl Champion {
-    fn think(&mut self, headquarters: &mut Headquarters, sea: &Sea) -> Cell {
-        // The odds of two ships are exact without a census, which then serves only the endgame.
-        let effort = if sea.afloat().count() > 2 { headquarters.effort } else { headquarters.effort.min(10) };
-        let census = Census::take(&self.belief, sea, CENSUS_WORK * effort);
-        let work = ENDGAME_WORK * headquarters.effort;
+    fn search_or_rate(&mut self, player: &mut ChampionPlayer, sea: &Sea) -> Cell {
+        // The odds of two ships are exact without a list of layouts, which then serves only the endgame.
+        let effort = if sea.afloat().count() > 2 { player.effort } else { player.effort.min(10) };
+        let layout_list = LayoutList::enumerate(&self.belief, sea, LISTING_WORK * effort);
+        let work = ENDGAME_WORK * player.effort;
         // The search's work about doubles with every two layouts, so past this many it would rarely finish.
-        let hopeful = |census: &&Census| census.layouts().len() + 6 <= 2 * work.max(1).ilog2() as usize;
-        let solved =
-            census.as_ref().filter(hopeful).and_then(|census| endgame::best_cell(census, &self.belief, sea, work));
-        solved.unwrap_or_else(|| self.rate(headquarters, sea, census.as_ref()))
+        let is_solvable =
+            |layout_list: &&LayoutList| layout_list.layouts().len() + 6 <= 2 * work.max(1).ilog2() as usize;
+        let solved = layout_list
+            .as_ref()
+            .filter(is_solvable)
+            .and_then(|layout_list| endgame::best_cell(layout_list, &self.belief, sea, work));
+        solved.unwrap_or_else(|| self.rate(player, sea, layout_list.as_ref()))
     }
 
     /// The next shot of the sweep, if that is all that is left to do.
     fn sweep(&mut self, sea: &Sea, effort: usize) -> Option<Cell> {
-        let berths = sweep::berths(&self.belief, sea).filter(|_| effort > 0)?;
+        let placements = sweep::placements(&self.belief, sea).filter(|_| effort > 0)?;
         if self.sweep.is_empty() {
             // The plan depends on the seed, so from here the answers no longer tell which cells were shot.
             self.opening = None;
-            self.sweep = sweep::plan(sea.rules(), berths, SWEEP_WORK * effort, &mut self.rng);
+            self.sweep = sweep::plan(sea.rules(), placements, SWEEP_WORK * effort, &mut self.rng);
         }
-        std::iter::from_fn(|| self.sweep.pop()).find(|&cell| berths.iter().any(|berth| berth.covers(cell)))
+        std::iter::from_fn(|| self.sweep.pop()).find(|&cell| placements.iter().any(|possible| possible.covers(cell)))
     }
 
     /// The cell of most merit, as the network judges it.
-    fn rate(&mut self, headquarters: &mut Headquarters, sea: &Sea, census: Option<&Census>) -> Cell {
-        let Headquarters { avx2, networks, odds, survey, .. } = headquarters;
+    fn rate(&mut self, player: &mut ChampionPlayer, sea: &Sea, layout_list: Option<&LayoutList>) -> Cell {
+        let ChampionPlayer { avx2, networks, odds, features, .. } = player;
         let network = &networks[usize::from(sea.rules().diagonal())];
-        widened(
+        with_avx2(
             *avx2,
             #[inline(always)]
             || {
-                odds.update(&self.belief, sea, census);
-                survey.take(sea, &self.belief, odds, &mut self.cover);
+                odds.update(&self.belief, sea, layout_list);
+                features.compute(sea, &self.belief, odds, &mut self.cover);
                 let mut best_cell = sea.unknown_cells().next().unwrap_or(Cell(0));
                 let mut best_merit = f32::MIN;
-                for candidate in &survey.candidates {
+                for candidate in &features.candidates {
                     let merit = candidate.merit(&network.run(&candidate.inputs));
                     if merit > best_merit {
                         best_cell = candidate.cell;

@@ -33,7 +33,7 @@ pub(super) struct Network {
 /// What each layer made of one set of inputs.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(feature = "training"), expect(dead_code, reason = "only training reads the hidden layers"))]
-pub(super) struct Activity {
+pub(super) struct Activations {
     pub first: [f32; HIDDEN],
     pub second: [f32; HIDDEN],
     pub outputs: [f32; OUTPUTS],
@@ -58,10 +58,10 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn run(&self, inputs: &[f32; INPUTS]) -> Activity {
+    pub(super) fn run(&self, inputs: &[f32; INPUTS]) -> Activations {
         let first = rectified(self.first.apply(inputs));
         let second = rectified(self.second.apply(&first));
-        Activity { first, second, outputs: self.last.apply(&second) }
+        Activations { first, second, outputs: self.last.apply(&second) }
     }
 }
 

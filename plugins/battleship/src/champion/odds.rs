@@ -1,24 +1,24 @@
-//! How likely each ship is to lie in each berth and over each cell, given that ships do not overlap.
+//! How likely each ship is to lie in each placement and over each cell, given that ships do not overlap.
 
 use ringside_sdk::battleship::{Cell, Mark, Rules, Sea, Ship};
 
-use super::belief::{Belief, Berth, unrolled};
-use super::census::Census;
+use super::belief::{Belief, PossiblePlacement, unrolled};
 use super::lanes::{LANES, Lanes, highest, sum};
+use super::layout_list::LayoutList;
 
-/// No berth counts as surely blocked, so that a ship's odds never all vanish.
+/// No placement counts as surely blocked, so that a ship's odds never all vanish.
 const LEAST_ODDS: f32 = 1e-18;
 
 /// The odds of one ship that is afloat.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ShipOdds {
-    /// The chance of each of its berths.
-    pub berths: Vec<f32>,
+    /// The chance of each of its placements.
+    pub placements: Vec<f32>,
     /// The chance that it covers each cell; 0 where a shot has fallen.
     pub cells: Vec<f32>,
     /// The highest of `cells`.
     pub top: f32,
-    /// The chance of a typical berth. In these units a cell's odds are the number of berths over it.
+    /// The chance of a typical placement. In these units a cell's odds are the number of placements over it.
     pub unit: f32,
 }
 
@@ -26,33 +26,34 @@ pub(super) struct ShipOdds {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Odds {
     ships: Vec<ShipOdds>,
-    /// 1 for a cell that is not shot, else 0.
+    /// This holds 1 for each cell that has not been shot, and 0 for the others.
     unknown: Vec<f32>,
-    traffic: Vec<Traffic>,
+    occupancy: Vec<Occupancy>,
 }
 
 /// What up to eight ships, a lane each, would do at one cell if each were alone.
 ///
-/// Two ships overlap in one unbroken run of cells. So the chance that a ship is in a berth's way is the chance that it
-/// covers the berth's first cell, plus for each later cell the chance that it covers that one and not the one before.
+/// Two ships overlap in one unbroken run of cells. So the chance that a ship is in a placement's way is the chance that
+/// it covers the placement's first cell, plus for each later cell the chance that it covers that one and not the one
+/// before.
 #[derive(Clone, Copy, Debug, Default)]
-struct Traffic {
+struct Occupancy {
     covering: Lanes,
-    /// For each [`heading`], the chance of covering this cell and the one before it.
+    /// For each [`direction_index`], the chance of covering this cell and the one before it.
     passing: [Lanes; 4],
 }
 
-/// Numbers the four steps that a berth can have.
+/// Numbers the four steps that a placement can have.
 #[inline(always)]
-fn heading(berth: &Berth, cols: usize) -> usize {
-    usize::from(berth.placement.step).wrapping_sub(cols - 1).min(3)
+fn direction_index(possible: &PossiblePlacement, cols: usize) -> usize {
+    usize::from(possible.placement.step).wrapping_sub(cols - 1).min(3)
 }
 
 /// A cell that a ship must cover. It has to be shot some time and its answer is known, so it costs nothing now.
 pub(super) fn certain_cell(belief: &Belief, sea: &Sea) -> Option<Cell> {
     sea.afloat().find_map(|ship| {
-        let (first, others) = belief.berths(ship).split_first()?;
-        let shared = |&cell: &Cell| others.iter().all(|berth| berth.covers(cell));
+        let (first, others) = belief.placements(ship).split_first()?;
+        let shared = |&cell: &Cell| others.iter().all(|possible| possible.covers(cell));
         first.placement.cells().filter(|&cell| sea.mark(cell) == Mark::Unknown).find(shared)
     })
 }
@@ -62,55 +63,56 @@ impl Odds {
         &self.ships[ship.index()]
     }
 
-    /// Works out the odds: exactly from a census, or else by `estimate`.
+    /// Works out the odds: exactly from a list of the layouts, or else by `estimate`.
     #[inline(always)]
-    pub(super) fn update(&mut self, belief: &Belief, sea: &Sea, census: Option<&Census>) {
+    pub(super) fn update(&mut self, belief: &Belief, sea: &Sea, layout_list: Option<&LayoutList>) {
         let rules = sea.rules();
         self.ships.resize_with(rules.ships().len(), ShipOdds::default);
         self.unknown.clear();
         self.unknown.extend(rules.cells().map(|cell| f32::from(sea.mark(cell) == Mark::Unknown)));
-        match census {
-            Some(census) => self.count(belief, census),
+        match layout_list {
+            Some(layout_list) => self.count(belief, layout_list),
             None => self.estimate(belief, sea),
         }
         for ship in sea.afloat() {
-            self.ships[ship.index()].spread(belief.berths(ship), rules.length(ship), &self.unknown);
+            self.ships[ship.index()].spread(belief.placements(ship), rules.length(ship), &self.unknown);
         }
     }
 
-    fn count(&mut self, belief: &Belief, census: &Census) {
-        for (rank, &ship) in census.ships.iter().enumerate() {
-            let odds = &mut self.ships[ship.index()].berths;
+    fn count(&mut self, belief: &Belief, layout_list: &LayoutList) {
+        for (rank, &ship) in layout_list.ships.iter().enumerate() {
+            let odds = &mut self.ships[ship.index()].placements;
             odds.clear();
-            odds.resize(belief.berths(ship).len(), LEAST_ODDS);
-            census.layouts().for_each(|(berths, chance)| odds[usize::from(berths[rank])] += chance);
+            odds.resize(belief.placements(ship).len(), LEAST_ODDS);
+            layout_list.layouts().for_each(|(placements, chance)| odds[usize::from(placements[rank])] += chance);
         }
     }
 
-    /// Discounts each berth by the chance that another ship, taken alone, is in its way. For two ships that is exact.
+    /// Discounts each placement by the chance that another ship, taken alone, is in its way. For two ships that is
+    /// exact.
     #[inline(always)]
     fn estimate(&mut self, belief: &Belief, sea: &Sea) {
         let rules = sea.rules();
         for ship in sea.afloat() {
             let odds = &mut self.ships[ship.index()];
-            odds.berths.clear();
-            odds.berths.extend(belief.berths(ship).iter().map(|berth| berth.weight));
+            odds.placements.clear();
+            odds.placements.extend(belief.placements(ship).iter().map(|possible| possible.weight));
         }
         let groups = if sea.afloat().count() > 1 { sea.afloat().count().div_ceil(LANES) } else { 0 };
         for group in 0..groups {
             let blockers = sea.afloat().skip(group * LANES).take(LANES);
-            self.traffic.clear();
-            self.traffic.resize(rules.cell_count(), Traffic::default());
+            self.occupancy.clear();
+            self.occupancy.resize(rules.cell_count(), Occupancy::default());
             let mut shares = Lanes::default();
             for (lane, ship) in blockers.clone().enumerate() {
-                shares.0[lane] = 1.0 / add_traffic(&mut self.traffic, lane, belief.berths(ship), rules, ship);
+                shares.0[lane] = 1.0 / add_occupancy(&mut self.occupancy, lane, belief.placements(ship), rules, ship);
             }
             for ship in sea.afloat() {
                 let mut shares = shares;
                 if let Some(own) = blockers.clone().position(|blocker| blocker == ship) {
                     shares.0[own] = 0.0;
                 }
-                self.ships[ship.index()].discount(belief.berths(ship), rules, ship, &self.traffic, shares);
+                self.ships[ship.index()].discount(belief.placements(ship), rules, ship, &self.occupancy, shares);
             }
         }
     }
@@ -118,7 +120,13 @@ impl Odds {
 
 /// Adds a ship's weights to its lane, and gives their sum.
 #[inline(always)]
-fn add_traffic(traffic: &mut [Traffic], lane: usize, berths: &[Berth], rules: &Rules, ship: Ship) -> f32 {
+fn add_occupancy(
+    occupancy: &mut [Occupancy],
+    lane: usize,
+    placements: &[PossiblePlacement],
+    rules: &Rules,
+    ship: Ship,
+) -> f32 {
     let mut total = 0.0;
     let lane = lane % LANES;
     let cols = rules.cols();
@@ -126,12 +134,12 @@ fn add_traffic(traffic: &mut [Traffic], lane: usize, berths: &[Berth], rules: &R
         rules.length(ship),
         #[inline(always)]
         |length| {
-            for berth in berths {
-                total += berth.weight;
-                traffic[berth.placement.first.index()].covering.0[lane] += berth.weight;
-                for cell in berth.later_cells(length) {
-                    traffic[cell].covering.0[lane] += berth.weight;
-                    traffic[cell].passing[heading(berth, cols)].0[lane] += berth.weight;
+            for possible in placements {
+                total += possible.weight;
+                occupancy[possible.placement.first.index()].covering.0[lane] += possible.weight;
+                for cell in possible.later_cells(length) {
+                    occupancy[cell].covering.0[lane] += possible.weight;
+                    occupancy[cell].passing[direction_index(possible, cols)].0[lane] += possible.weight;
                 }
             }
         },
@@ -140,18 +148,26 @@ fn add_traffic(traffic: &mut [Traffic], lane: usize, berths: &[Berth], rules: &R
 }
 
 impl ShipOdds {
-    /// Multiplies each berth's odds by the chance that it is clear. `shares` turns each lane's weights into chances.
+    /// Multiplies each placement's odds by the chance that it is clear. `shares` turns each lane's weights into
+    /// chances.
     #[inline(always)]
-    fn discount(&mut self, berths: &[Berth], rules: &Rules, ship: Ship, traffic: &[Traffic], shares: Lanes) {
+    fn discount(
+        &mut self,
+        placements: &[PossiblePlacement],
+        rules: &Rules,
+        ship: Ship,
+        occupancy: &[Occupancy],
+        shares: Lanes,
+    ) {
         let cols = rules.cols();
         unrolled(
             rules.length(ship),
             #[inline(always)]
             |length| {
-                for (berth, odds) in berths.iter().zip(&mut self.berths) {
-                    let mut blocking = traffic[berth.placement.first.index()].covering;
-                    for cell in berth.later_cells(length) {
-                        blocking += traffic[cell].covering - traffic[cell].passing[heading(berth, cols)];
+                for (possible, odds) in placements.iter().zip(&mut self.placements) {
+                    let mut blocking = occupancy[possible.placement.first.index()].covering;
+                    for cell in possible.later_cells(length) {
+                        blocking += occupancy[cell].covering - occupancy[cell].passing[direction_index(possible, cols)];
                     }
                     let clear = *odds * (Lanes::splat(1.0) - blocking * shares).product();
                     *odds = if clear > LEAST_ODDS { clear } else { LEAST_ODDS };
@@ -160,9 +176,9 @@ impl ShipOdds {
         );
     }
 
-    /// Scales `self.berths` to a sum of 1, and works out the rest from them.
+    /// Scales `self.placements` to a sum of 1, and works out the rest from them.
     #[inline(always)]
-    fn spread(&mut self, berths: &[Berth], length: usize, unknown: &[f32]) {
+    fn spread(&mut self, placements: &[PossiblePlacement], length: usize, unknown: &[f32]) {
         self.cells.clear();
         self.cells.resize(unknown.len(), 0.0);
         let cells = &mut self.cells[..];
@@ -170,16 +186,16 @@ impl ShipOdds {
             length,
             #[inline(always)]
             |length| {
-                for (berth, &odds) in berths.iter().zip(&self.berths) {
-                    berth.cells(length).for_each(|cell| cells[cell] += odds);
+                for (possible, &odds) in placements.iter().zip(&self.placements) {
+                    possible.cells(length).for_each(|cell| cells[cell] += odds);
                 }
             },
         );
-        let scale = 1.0 / sum(&self.berths, |odds| odds);
-        self.berths.iter_mut().for_each(|odds| *odds *= scale);
+        let scale = 1.0 / sum(&self.placements, |odds| odds);
+        self.placements.iter_mut().for_each(|odds| *odds *= scale);
         cells.iter_mut().zip(unknown).for_each(|(odds, unknown)| *odds *= scale * unknown);
         self.top = highest(cells);
-        self.unit = sum(&self.berths, |odds| odds * odds);
+        self.unit = sum(&self.placements, |odds| odds * odds);
     }
 }
 
@@ -216,7 +232,7 @@ mod tests {
             let mut sea = Sea::new(rules);
             let mut belief = Belief::new(&rules, None);
             while sea.afloat().next().is_some() {
-                odds.update(&belief, &sea, Census::take(&belief, &sea, most_combinations).as_ref());
+                odds.update(&belief, &sea, LayoutList::enumerate(&belief, &sea, most_combinations).as_ref());
                 let truth = brute_force(&sea);
                 for ship in sea.afloat() {
                     let error =
@@ -232,7 +248,7 @@ mod tests {
     }
 
     #[test]
-    fn odds_from_a_census_are_exact() {
+    fn odds_from_a_list_of_layouts_are_exact() {
         assert!(errors(4, 4, &[2, 3, 4], usize::MAX).1 < 1e-4);
     }
 

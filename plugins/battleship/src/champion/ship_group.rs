@@ -1,6 +1,7 @@
-//! Ships by the part that they play, so that one network serves every fleet.
+//! Groups ships by the part that they play, so that one network serves every fleet.
 //!
-//! The *quarry* is the shortest ship that has no hit, and the *runner-up* is the next. The *wounded* count as one.
+//! The *target* is the shortest ship that has no hit, and the *next target* is the second shortest. The *wounded*
+//! ships, which are hit and still afloat, make one group.
 
 use ringside_sdk::battleship::{Rules, Sea, Ship};
 
@@ -19,20 +20,20 @@ pub(super) fn wounded(sea: &Sea) -> impl Iterator<Item = Ship> + Clone {
     sea.afloat().filter(|&ship| sea.hits(ship) > 0)
 }
 
-/// What the ships of one role mean for each cell.
+/// What the ships of one group mean for each cell.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Role {
+pub(super) struct ShipGroup {
     pub ships: Vec<Ship>,
     pub odds: Vec<f32>,
     pub top: f32,
-    /// Figures about each cell, for `gather`.
-    pub traits: Vec<Lanes>,
+    /// The caller sets these figures about each cell before it calls `gather`.
+    pub cell_figures: Vec<Lanes>,
     gathered: Vec<Lanes>,
 }
 
-impl Role {
+impl ShipGroup {
     #[inline(always)]
-    pub(super) fn cast(&mut self, rules: &Rules, odds: &Odds, ships: impl Iterator<Item = Ship>) {
+    pub(super) fn assign(&mut self, rules: &Rules, odds: &Odds, ships: impl Iterator<Item = Ship>) {
         self.ships.clear();
         self.ships.extend(ships);
         self.odds.clear();
@@ -41,27 +42,27 @@ impl Role {
             self.odds.iter_mut().zip(&odds.of(ship).cells).for_each(|(sum, odds)| *sum += odds);
         }
         self.top = highest(&self.odds);
-        self.traits.resize(rules.cell_count(), Lanes::default());
+        self.cell_figures.resize(rules.cell_count(), Lanes::default());
     }
 
-    /// Passes each cell's traits to the cells that share a berth with it.
+    /// Passes each cell's figures to the cells that share a placement with it.
     #[inline(always)]
     pub(super) fn gather(&mut self, rules: &Rules, belief: &Belief, odds: &Odds) {
         self.gathered.clear();
         self.gathered.resize(rules.cell_count(), Lanes::default());
-        let traits = &self.traits[..];
+        let cell_figures = &self.cell_figures[..];
         let gathered = &mut self.gathered[..];
         for &ship in &self.ships {
             unrolled(
                 rules.length(ship),
                 #[inline(always)]
                 |length| {
-                    for (berth, &odds) in belief.berths(ship).iter().zip(&odds.of(ship).berths) {
-                        let mut sum = traits[berth.placement.first.index()];
-                        for cell in berth.later_cells(length) {
-                            sum += traits[cell];
+                    for (possible, &odds) in belief.placements(ship).iter().zip(&odds.of(ship).placements) {
+                        let mut sum = cell_figures[possible.placement.first.index()];
+                        for cell in possible.later_cells(length) {
+                            sum += cell_figures[cell];
                         }
-                        for cell in berth.cells(length) {
+                        for cell in possible.cells(length) {
                             gathered[cell] += sum * odds;
                         }
                     }
@@ -70,9 +71,9 @@ impl Role {
         }
     }
 
-    /// The traits of the other cells of the berths over this one, weighted by those berths' odds.
+    /// The figures of the other cells of the placements over this one, weighted by those placements' odds.
     #[inline(always)]
-    pub(super) fn company(&self, cell: usize) -> Lanes {
-        self.gathered[cell] - self.traits[cell] * self.odds[cell]
+    pub(super) fn neighbour_figures(&self, cell: usize) -> Lanes {
+        self.gathered[cell] - self.cell_figures[cell] * self.odds[cell]
     }
 }

@@ -4,38 +4,41 @@ use ringside_sdk::battleship::{Cell, Sea};
 
 use super::lanes::{highest, reciprocal};
 use super::odds::Odds;
-use super::role::unfound;
+use super::ship_group::unfound;
 
 const MOST_CELLS: usize = 14;
-/// A cell with less than this share of the best promise is never listed.
-const LEAST_PROMISE: f32 = 0.45;
+/// A cell with less than this share of the best rough score is never listed.
+const LEAST_ROUGH_SCORE: f32 = 0.45;
 
 /// Working space that is filled anew for each shot.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shortlist {
     /// Each cell's odds, with more weight on the ships that are hard to find, as a share of the best.
-    pub promise: Vec<f32>,
-    /// How far a cell falls short of the best, above its number.
+    pub rough_score: Vec<f32>,
+    /// Each entry has a cell's shortfall from the best in its high half, and the cell's number in its low half.
     ranking: Vec<u32>,
 }
 
 impl Shortlist {
     #[inline(always)]
-    pub(super) fn draw_up(&mut self, sea: &Sea, odds: &Odds) {
+    pub(super) fn select(&mut self, sea: &Sea, odds: &Odds) {
         let rules = sea.rules();
         let shortest = unfound(sea).next().map_or(0, |ship| rules.length(ship)) as f32;
-        self.promise.clear();
-        self.promise.resize(rules.cell_count(), 0.0);
+        self.rough_score.clear();
+        self.rough_score.resize(rules.cell_count(), 0.0);
         for ship in sea.afloat() {
             let ratio = shortest / rules.length(ship) as f32;
             let weight = if sea.hits(ship) == 0 { 3.0 * ratio * ratio } else { 0.6 };
-            self.promise.iter_mut().zip(&odds.of(ship).cells).for_each(|(promise, odds)| *promise += weight * odds);
+            self.rough_score
+                .iter_mut()
+                .zip(&odds.of(ship).cells)
+                .for_each(|(rough_score, odds)| *rough_score += weight * odds);
         }
-        let scale = reciprocal(highest(&self.promise));
-        self.promise.iter_mut().for_each(|promise| *promise *= scale);
+        let scale = reciprocal(highest(&self.rough_score));
+        self.rough_score.iter_mut().for_each(|rough_score| *rough_score *= scale);
         self.ranking.clear();
-        let worthy = self.promise.iter().zip(0..).filter(|&(&promise, _)| promise >= LEAST_PROMISE);
-        self.ranking.extend(worthy.map(|(promise, cell)| (((2.0 - promise) * 16384.0) as u32) << 16 | cell));
+        let listed = self.rough_score.iter().zip(0..).filter(|&(&rough_score, _)| rough_score >= LEAST_ROUGH_SCORE);
+        self.ranking.extend(listed.map(|(rough_score, cell)| (((2.0 - rough_score) * 16384.0) as u32) << 16 | cell));
         self.ranking.sort_unstable();
     }
 

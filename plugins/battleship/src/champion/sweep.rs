@@ -1,59 +1,61 @@
 //! Plans the whole search when only a ship of two cells is left, and it has no hit.
 //!
-//! Give each berth to one of its two cells. Shoot the cells in order of how many berths they hold, and after a hit try
-//! that cell's berths in turn. If `reaching[k]` cells hold more than `k` berths, the misses summed over all berths are
-//! the sum of `reaching[k] × (reaching[k] − 1) / 2 + k × reaching[k]`. Passing a berth to its other cell changes two of
-//! those terms, so simulated annealing can try a move in a few nanoseconds.
+//! Give each placement to one of its two cells. Shoot the cells in order of how many placements they hold, and after a
+//! hit try that cell's placements in turn. If `reaching[k]` cells hold more than `k` placements, the misses summed over
+//! all placements are the sum of `reaching[k] × (reaching[k] − 1) / 2 + k × reaching[k]`. Passing a placement to its
+//! other cell changes two of those terms, so simulated annealing can try a move in a few nanoseconds.
 
 use std::cmp::Reverse;
 
 use ringside_sdk::Rng;
 use ringside_sdk::battleship::{Cell, Rules, Sea};
 
-use super::belief::{Belief, Berth};
+use super::belief::{Belief, PossiblePlacement};
 
-/// The most berths that a cell can hold.
+/// The most placements that a cell can hold.
 const NEIGHBOURS: usize = 8;
 const STAGES: usize = 16;
 /// The chance of taking a move that costs one more miss, at the first stage and the last.
-const BOLDNESS: [f32; 2] = [0.65, 0.25];
+const UPHILL_CHANCES: [f32; 2] = [0.65, 0.25];
 
-struct Holdings {
-    /// Each berth's holder, and its other cell.
-    berths: Vec<[u16; 2]>,
+/// Which of its two cells each placement has been given to.
+struct Assignment {
+    /// Each placement's holder, and its other cell.
+    placements: Vec<[u16; 2]>,
     held: Vec<u8>,
     reaching: [i32; 2 * NEIGHBOURS],
-    /// The misses over all berths, less those of the first holdings.
+    /// The misses over all placements, less those of the first assignment.
     misses: i32,
 }
 
-/// The last ship's berths, if it is time for a sweep. The plan takes them all to be equally likely.
-pub(super) fn berths<'a>(belief: &'a Belief, sea: &Sea) -> Option<&'a [Berth]> {
+/// The last ship's placements, if it is time for a sweep. The plan takes them all to be equally likely.
+pub(super) fn placements<'a>(belief: &'a Belief, sea: &Sea) -> Option<&'a [PossiblePlacement]> {
     let due = |&ship: &_| sea.rules().length(ship) == 2 && sea.hits(ship) == 0 && sea.afloat().count() == 1;
-    let berths = belief.berths(sea.afloat().next().filter(due)?);
-    let weight = berths.first()?.weight;
-    berths.iter().all(|berth| berth.weight == weight).then_some(berths)
+    let placements = belief.placements(sea.afloat().next().filter(due)?);
+    let weight = placements.first()?.weight;
+    placements.iter().all(|possible| possible.weight == weight).then_some(placements)
 }
 
 /// The cells to shoot until one hits, last first. `work` is the number of moves to try.
-pub(super) fn plan(rules: &Rules, berths: &[Berth], work: usize, rng: &mut Rng) -> Vec<Cell> {
-    let mut holdings = Holdings::new(rules, berths);
+pub(super) fn plan(rules: &Rules, placements: &[PossiblePlacement], work: usize, rng: &mut Rng) -> Vec<Cell> {
+    let mut assignment = Assignment::new(rules, placements);
     let mut fewest = 0;
-    let mut held = holdings.held.clone();
+    let mut held = assignment.held.clone();
     for stage in 0..STAGES {
-        let boldness = BOLDNESS[0] + (BOLDNESS[1] - BOLDNESS[0]) * stage as f32 / (STAGES - 2) as f32;
-        let boldness = if stage + 1 == STAGES { 0.0 } else { boldness };
+        let uphill_chance =
+            UPHILL_CHANCES[0] + (UPHILL_CHANCES[1] - UPHILL_CHANCES[0]) * stage as f32 / (STAGES - 2) as f32;
+        let uphill_chance = if stage + 1 == STAGES { 0.0 } else { uphill_chance };
         let mut chances = [0; 32];
         let mut chance = 1.0;
         for slot in &mut chances {
             *slot = (chance * 65536.0) as u32;
-            chance *= boldness;
+            chance *= uphill_chance;
         }
-        for _ in 0..(work / (STAGES * berths.len())).clamp(1, work / 1000 + 1) {
-            holdings.stir(&chances, rng);
-            if holdings.misses < fewest {
-                fewest = holdings.misses;
-                held.copy_from_slice(&holdings.held);
+        for _ in 0..(work / (STAGES * placements.len())).clamp(1, work / 1000 + 1) {
+            assignment.try_moves(&chances, rng);
+            if assignment.misses < fewest {
+                fewest = assignment.misses;
+                held.copy_from_slice(&assignment.held);
             }
         }
     }
@@ -62,23 +64,25 @@ pub(super) fn plan(rules: &Rules, berths: &[Berth], work: usize, rng: &mut Rng) 
     order
 }
 
-impl Holdings {
-    fn new(rules: &Rules, berths: &[Berth]) -> Self {
-        let ends = |berth: &Berth| [berth.placement.first.0, berth.placement.first.0 + u16::from(berth.placement.step)];
-        let berths: Vec<_> = berths.iter().map(ends).collect();
+impl Assignment {
+    fn new(rules: &Rules, placements: &[PossiblePlacement]) -> Self {
+        let ends = |possible: &PossiblePlacement| {
+            [possible.placement.first.0, possible.placement.first.0 + u16::from(possible.placement.step)]
+        };
+        let placements: Vec<_> = placements.iter().map(ends).collect();
         let mut held = vec![0; rules.cell_count()];
         let mut reaching = [0; _];
-        for &[holder, _] in &berths {
+        for &[holder, _] in &placements {
             reaching[usize::from(held[usize::from(holder)])] += 1;
             held[usize::from(holder)] += 1;
         }
-        Self { berths, held, reaching, misses: 0 }
+        Self { placements, held, reaching, misses: 0 }
     }
 
-    /// Offers each berth to its other cell. `chances` is the chance in 65,536 of taking a move, by what it costs.
-    fn stir(&mut self, chances: &[u32; 32], rng: &mut Rng) {
-        for berth in &mut self.berths {
-            let [from, to] = berth.map(usize::from);
+    /// Offers each placement to its other cell. `chances` is the chance in 65,536 of taking a move, by what it costs.
+    fn try_moves(&mut self, chances: &[u32; 32], rng: &mut Rng) {
+        for possible in &mut self.placements {
+            let [from, to] = possible.map(usize::from);
             let lost = usize::from(self.held[from] - 1) % 16;
             let gained = usize::from(self.held[to]) % 16;
             let cost = self.reaching[gained] + gained as i32
@@ -90,7 +94,7 @@ impl Holdings {
                 self.reaching[gained] += 1;
                 self.held[from] -= 1;
                 self.held[to] += 1;
-                berth.swap(0, 1);
+                possible.swap(0, 1);
                 self.misses += cost;
             }
         }

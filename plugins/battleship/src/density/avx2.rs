@@ -1,7 +1,7 @@
 //! The arithmetic on counts with AVX2, 32 cells at a time.
 //!
-//! A star's placements over a cell depend only on the cell's steps from the centre and on the arms of its line. So
-//! each line's figures are one 16-byte row of a table, and a byte shuffle deals that row out over the sea.
+//! A clearance's placements over a cell depend only on the cell's steps from the centre and on the arms of its line. So
+//! each line's figures are one 16-byte row of a table, and a byte shuffle spreads that row over the sea.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
@@ -9,10 +9,10 @@ use std::mem::transmute;
 
 use ringside_sdk::battleship::Cell;
 
-use super::chart::{BLOCK, Block, Bytes, Chart};
+use super::clearance::{Arms, Clearance, DIRECTIONS, LocatedCell};
+use super::counts::{Fleet, Kernel, LONGEST_IN_VECTORS};
 use super::portable::Portable;
-use super::star::{Arms, DIRECTIONS, Spot, Star};
-use super::tally::{Fleet, Kernel, LONGEST_IN_VECTORS};
+use super::sea_tables::{BLOCK, Block, Bytes, SeaTables};
 use crate::vector::Avx2;
 
 /// The longest ship whose line fits in a row of the table.
@@ -37,7 +37,7 @@ static COVERING: [[[u8; 16]; 64]; LONGEST as usize] = {
 
 impl Kernel for Avx2 {
     #[inline(always)]
-    fn fetch(self, fleet: &Fleet) {
+    fn prefetch(self, fleet: &Fleet) {
         for counts in &fleet.counts[..fleet.size] {
             for cache_line in [&counts.0[0], &counts.0[BLOCK / 2]] {
                 // SAFETY: every x86-64 processor has this instruction, and it reads nothing.
@@ -47,25 +47,25 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn subtract(self, chart: &Chart, star: &Star, fleet: &mut Fleet, ships: u16) {
-        Portable.subtract(chart, star, fleet, ships & fleet.long);
+    fn subtract(self, sea_tables: &SeaTables, clearance: &Clearance, fleet: &mut Fleet, ships: u16) {
+        Portable.subtract(sea_tables, clearance, fleet, ships & fleet.long);
         // SAFETY: `self` proves that the processor has AVX2.
-        unsafe { subtract(chart, star, fleet, ships & !fleet.long) }
+        unsafe { subtract(sea_tables, clearance, fleet, ships & !fleet.long) }
     }
 
     #[inline(always)]
-    fn confine(self, chart: &Chart, fleet: &mut Fleet, ship: usize) {
+    fn confine(self, sea_tables: &SeaTables, fleet: &mut Fleet, ship: usize) {
         if fleet.ships[ship].length > LONGEST {
-            return Portable.confine(chart, fleet, ship);
+            return Portable.confine(sea_tables, fleet, ship);
         }
         // SAFETY: `self` proves that the processor has AVX2.
-        unsafe { confine(chart, fleet, ship) }
+        unsafe { confine(sea_tables, fleet, ship) }
     }
 
     #[inline(always)]
-    fn best(self, chart: &Chart, fleet: &Fleet) -> Cell {
+    fn best(self, sea_tables: &SeaTables, fleet: &Fleet) -> Cell {
         // SAFETY: `self` proves that the processor has AVX2.
-        unsafe { best(chart, fleet) }
+        unsafe { best(sea_tables, fleet) }
     }
 }
 
@@ -87,7 +87,7 @@ impl Bytes {
 /// through `centre`. A byte with its top bit set gives 0.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn shuffles(block: &Block, centre: Spot) -> [[__m256i; DIRECTIONS]; VECTORS] {
+fn shuffles(block: &Block, centre: LocatedCell) -> [[__m256i; DIRECTIONS]; VECTORS] {
     let mut shuffles = [[_mm256_setzero_si256(); DIRECTIONS]; VECTORS];
     let place = |steps| _mm256_adds_epu8(_mm256_add_epi8(steps, _mm256_set1_epi8(REACH as i8)), _mm256_set1_epi8(0x70));
     let only_if_equal =
@@ -106,20 +106,24 @@ fn shuffles(block: &Block, centre: Spot) -> [[__m256i; DIRECTIONS]; VECTORS] {
     shuffles
 }
 
-/// Where each line of the star is among the rows for one length.
+/// Where each line of the clearance is among the rows for one length.
 #[inline(always)]
-fn table_rows(star: &Star) -> [usize; DIRECTIONS] {
+fn table_rows(clearance: &Clearance) -> [usize; DIRECTIONS] {
     let row = |direction: usize| {
-        let Arms { back, ahead } = star.arms[direction];
+        let Arms { back, ahead } = clearance.arms[direction];
         usize::from(back.min(REACH)) * 8 + usize::from(ahead.min(REACH))
     };
     [row(0), row(1), row(2), row(3)]
 }
 
-/// A star's placements over each cell of a block.
+/// A clearance's placements over each cell of a block.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn deal(shuffles: &[[__m256i; DIRECTIONS]; VECTORS], rows: [usize; DIRECTIONS], length: u8) -> [__m256i; VECTORS] {
+fn placements_per_cell(
+    shuffles: &[[__m256i; DIRECTIONS]; VECTORS],
+    rows: [usize; DIRECTIONS],
+    length: u8,
+) -> [__m256i; VECTORS] {
     let table = &COVERING[usize::from((length - 1) % LONGEST)];
     let mut sums = [_mm256_setzero_si256(); VECTORS];
     for direction in 0..DIRECTIONS {
@@ -134,12 +138,12 @@ fn deal(shuffles: &[[__m256i; DIRECTIONS]; VECTORS], rows: [usize; DIRECTIONS], 
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn subtract(chart: &Chart, star: &Star, fleet: &mut Fleet, ships: u16) {
-    let rows = table_rows(star);
-    for (index, block) in chart.blocks.iter().enumerate() {
-        let shuffles = shuffles(block, star.centre);
+fn subtract(sea_tables: &SeaTables, clearance: &Clearance, fleet: &mut Fleet, ships: u16) {
+    let rows = table_rows(clearance);
+    for (index, block) in sea_tables.blocks.iter().enumerate() {
+        let shuffles = shuffles(block, clearance.centre);
         for ship in Fleet::each(ships) {
-            let lost = deal(&shuffles, rows, fleet.ships[ship].length);
+            let lost = placements_per_cell(&shuffles, rows, fleet.ships[ship].length);
             for (counts, lost) in fleet.counts[index * fleet.size + ship].vectors_mut().iter_mut().zip(lost) {
                 *counts = _mm256_sub_epi8(*counts, lost);
             }
@@ -149,11 +153,11 @@ fn subtract(chart: &Chart, star: &Star, fleet: &mut Fleet, ships: u16) {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn confine(chart: &Chart, fleet: &mut Fleet, ship: usize) {
-    let star = fleet.ships[ship].star;
+fn confine(sea_tables: &SeaTables, fleet: &mut Fleet, ship: usize) {
+    let clearance = fleet.ships[ship].clearance;
     let length = fleet.ships[ship].length;
-    for (index, block) in chart.blocks.iter().enumerate() {
-        let kept = deal(&shuffles(block, star.centre), table_rows(&star), length);
+    for (index, block) in sea_tables.blocks.iter().enumerate() {
+        let kept = placements_per_cell(&shuffles(block, clearance.centre), table_rows(&clearance), length);
         for (counts, kept) in fleet.counts[index * fleet.size + ship].vectors_mut().iter_mut().zip(kept) {
             *counts = _mm256_min_epu8(*counts, kept);
         }
@@ -162,11 +166,11 @@ fn confine(chart: &Chart, fleet: &mut Fleet, ship: usize) {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn best(chart: &Chart, fleet: &Fleet) -> Cell {
+fn best(sea_tables: &SeaTables, fleet: &Fleet) -> Cell {
     let mut best = 0;
     let mut best_score = 0;
     let low_bytes = _mm256_set1_epi16(0xff);
-    for (index, block) in chart.blocks.iter().enumerate() {
+    for (index, block) in sea_tables.blocks.iter().enumerate() {
         // Scores take two bytes, so the even and the odd cells of a vector of counts get a vector each.
         let mut scores = [[_mm256_setzero_si256(); 2]; VECTORS];
         for ship in Fleet::each(fleet.afloat) {

@@ -1,19 +1,19 @@
-//! The placements of a ship that pass through one cell.
+//! The room that ships have around one cell, which fixes the placements that pass through it.
 
 use ringside_sdk::battleship::Cell;
 
-/// Right, down, down and right, down and left: the order of `Rules::directions`.
+/// The directions are right, down, down and right, and down and left, in the order of `Rules::directions`.
 pub(super) const DIRECTIONS: usize = 4;
 
 /// A cell with its coordinates.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spot {
+pub(super) struct LocatedCell {
     pub cell: Cell,
     pub row: u8,
     pub col: u8,
 }
 
-/// How many cells a ship may take on each side of a star's centre, along one line.
+/// The two *arms* of one line through a centre: how many cells a ship may take on each side of it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Arms {
     pub back: u8,
@@ -37,31 +37,31 @@ impl Arms {
 
 /// A centre, and the room around it in each direction.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Star {
-    pub centre: Spot,
+pub(super) struct Clearance {
+    pub centre: LocatedCell,
     pub arms: [Arms; DIRECTIONS],
 }
 
-impl Star {
-    /// How many placements of this length the star holds.
+impl Clearance {
+    /// How many placements of this length pass through the centre.
     #[inline(always)]
     pub(super) fn placements(&self, length: u8) -> u16 {
         self.arms.iter().map(|arms| u16::from(arms.covering(length, 0))).sum()
     }
 
-    /// Drops the placements that cover `spot`, which is on one of the star's lines.
+    /// Drops the placements that cover `located`, which is on one of the clearance's lines.
     #[inline(always)]
-    pub(super) fn avoid(&mut self, spot: Spot) {
-        let (direction, along) = self.bearing(spot);
+    pub(super) fn avoid(&mut self, located: LocatedCell) {
+        let (direction, along) = self.direction_to(located);
         let arms = &mut self.arms[direction];
         let arm = if along > 0 { &mut arms.ahead } else { &mut arms.back };
         *arm = along.unsigned_abs() - 1;
     }
 
-    /// Keeps only the placements that cover `spot`, which is on one of the star's lines.
+    /// Keeps only the placements that cover `located`, which is on one of the clearance's lines.
     #[inline(always)]
-    pub(super) fn include(&mut self, spot: Spot, length: u8) {
-        let (direction, along) = self.bearing(spot);
+    pub(super) fn include(&mut self, located: LocatedCell, length: u8) {
+        let (direction, along) = self.direction_to(located);
         let mut arms = self.arms[direction];
         let far_arm = if along > 0 { &mut arms.back } else { &mut arms.ahead };
         *far_arm = (*far_arm).min((length - 1).saturating_sub(along.unsigned_abs()));
@@ -69,11 +69,11 @@ impl Star {
         self.arms[direction] = arms;
     }
 
-    /// The direction of the line from the centre to `spot`, and how many steps ahead that is.
+    /// The direction of the line from the centre to `located`, and how many steps ahead that is.
     #[inline(always)]
-    fn bearing(&self, spot: Spot) -> (usize, i8) {
-        let down = spot.row as i8 - self.centre.row as i8;
-        let right = spot.col as i8 - self.centre.col as i8;
+    fn direction_to(&self, located: LocatedCell) -> (usize, i8) {
+        let down = located.row as i8 - self.centre.row as i8;
+        let right = located.col as i8 - self.centre.col as i8;
         let direction = usize::from(down != 0) * (1 + usize::from(right != 0) * (1 + usize::from(down != right)));
         (direction, if down == 0 { right } else { down })
     }

@@ -1,15 +1,15 @@
 //! One game's counts of placements, kept up to date shot by shot.
 //!
-//! A ship with no hit loses the star of placements around each shot. A wounded ship has only a star left: the one
-//! around its first hit, whose arms shrink.
+//! A ship with no hit loses the placements that pass through each shot. A wounded ship has only the placements that
+//! pass through its first hit, and the clearance around that cell shrinks.
 
 use std::iter;
 
 use ringside_sdk::abi::MAX_SHIPS;
 use ringside_sdk::battleship::{Cell, Shot};
 
-use super::chart::{BLOCK, Bytes, Chart, LINES};
-use super::star::{Arms, DIRECTIONS, Star};
+use super::clearance::{Arms, Clearance, DIRECTIONS};
+use super::sea_tables::{BLOCK, Bytes, LINES, SeaTables};
 
 /// The longest ship that the vector code counts; the portable code takes any longer.
 pub(super) const LONGEST_IN_VECTORS: u8 = 8;
@@ -18,31 +18,31 @@ pub(super) const LONGEST_IN_VECTORS: u8 = 8;
 pub(super) trait Kernel: Copy {
     /// Starts to bring the counts into the cache, from which the other open games have pushed them.
     #[inline(always)]
-    fn fetch(self, _: &Fleet) {}
+    fn prefetch(self, _: &Fleet) {}
 
-    /// Takes the star's placements off the counts of each ship in the set `ships`.
-    fn subtract(self, chart: &Chart, star: &Star, fleet: &mut Fleet, ships: u16);
+    /// Takes the clearance's placements off the counts of each ship in the set `ships`.
+    fn subtract(self, sea_tables: &SeaTables, clearance: &Clearance, fleet: &mut Fleet, ships: u16);
 
-    /// Lowers a wounded ship's counts to those of its star. Cells that were shot stay at 0.
-    fn confine(self, chart: &Chart, fleet: &mut Fleet, ship: usize);
+    /// Lowers a wounded ship's counts to those of its clearance. Cells that were shot stay at 0.
+    fn confine(self, sea_tables: &SeaTables, fleet: &mut Fleet, ship: usize);
 
     /// The first cell with the highest score: counts times worth, summed over the ships afloat, less its discount.
-    fn best(self, chart: &Chart, fleet: &Fleet) -> Cell;
+    fn best(self, sea_tables: &SeaTables, fleet: &Fleet) -> Cell;
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Hull {
+pub(super) struct ShipState {
     pub length: u8,
     placements: u16,
     /// What each of its placements adds to a cell's score.
     pub worth: u16,
-    /// Where it can lie, once it is wounded.
-    pub star: Star,
+    /// The room around the ship's first hit. It means nothing until the ship is wounded.
+    pub clearance: Clearance,
 }
 
-impl Hull {
+impl ShipState {
     #[inline(always)]
-    fn share_out(&mut self, weight: u16, placements: u16) {
+    fn set_placements(&mut self, weight: u16, placements: u16) {
         self.placements = placements;
         self.worth = (weight / placements.max(1)).max(1);
     }
@@ -50,14 +50,16 @@ impl Hull {
 
 #[derive(Clone, Debug)]
 pub(super) struct Fleet {
-    pub ships: [Hull; MAX_SHIPS],
-    /// How many of them are real.
+    pub ships: [ShipState; MAX_SHIPS],
+    /// How many entries of `ships` are in use.
     pub size: usize,
     /// The placements over each cell: by block, then by ship.
     pub counts: Box<[Bytes]>,
-    /// Sets of ships, a bit each.
+    /// This field and the next two are sets of ships, with a bit for each.
     pub afloat: u16,
+    /// The ships that have no hit.
     unfound: u16,
+    /// The ships that are too long for the vector code.
     pub long: u16,
 }
 
@@ -79,20 +81,20 @@ impl Fleet {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Tally {
+pub(super) struct PlacementCounts {
     fleet: Fleet,
     /// The cells of each line that have not been shot, a bit each. Diagonals stay empty if ships cannot take them.
     lines: [u32; LINES],
 }
 
-impl Tally {
-    pub(super) fn new(chart: &Chart) -> Self {
-        let rules = &chart.rules;
-        let star = Star { centre: chart.crossings[0].spot, arms: Default::default() };
-        let mut ships = [Hull { length: 0, placements: 0, worth: 0, star }; MAX_SHIPS];
+impl PlacementCounts {
+    pub(super) fn new(sea_tables: &SeaTables) -> Self {
+        let rules = &sea_tables.rules;
+        let clearance = Clearance { centre: sea_tables.lines_by_cell[0].located, arms: Default::default() };
+        let mut ships = [ShipState { length: 0, placements: 0, worth: 0, clearance }; MAX_SHIPS];
         rules.ships().for_each(|ship| ships[ship.index()].length = rules.length(ship) as u8);
         let all = u16::MAX >> (u16::BITS as usize - rules.ships().len());
-        let counts = vec![Bytes([0; BLOCK]); chart.blocks.len() * rules.ships().len()].into();
+        let counts = vec![Bytes([0; BLOCK]); sea_tables.blocks.len() * rules.ships().len()].into();
         let mut fleet = Fleet { ships, size: rules.ships().len(), counts, afloat: all, unfound: all, long: 0 };
         for ship in 0..fleet.size {
             let length = fleet.ships[ship].length;
@@ -101,13 +103,13 @@ impl Tally {
                 placement.cells().for_each(|cell| *fleet.count(ship, cell.index()) += 1);
                 placements += 1;
             }
-            fleet.ships[ship].share_out(chart.weights[ship][0], placements);
+            fleet.ships[ship].set_placements(sea_tables.weights[ship][0], placements);
             fleet.long |= u16::from(length > LONGEST_IN_VECTORS) << ship;
         }
         let mut lines = [0; LINES];
-        for crossing in &chart.crossings {
+        for cell_lines in &sea_tables.lines_by_cell {
             for direction in 0..rules.directions().len() {
-                lines[usize::from(crossing.lines[direction])] |= 1 << crossing.bit(direction);
+                lines[usize::from(cell_lines.lines[direction])] |= 1 << cell_lines.bit(direction);
             }
         }
         Self { fleet, lines }
@@ -115,26 +117,26 @@ impl Tally {
 
     /// Takes in the answer to the last shot, and chooses the next.
     #[inline(always)]
-    pub(super) fn turn(&mut self, kernel: impl Kernel, chart: &Chart, last: Option<Shot>) -> Cell {
+    pub(super) fn turn(&mut self, kernel: impl Kernel, sea_tables: &SeaTables, last: Option<Shot>) -> Cell {
         if let Some(shot) = last {
-            kernel.fetch(&self.fleet);
-            self.record(kernel, chart, shot);
+            kernel.prefetch(&self.fleet);
+            self.record(kernel, sea_tables, shot);
         }
-        kernel.best(chart, &self.fleet)
+        kernel.best(sea_tables, &self.fleet)
     }
 
     #[inline(always)]
-    fn record(&mut self, kernel: impl Kernel, chart: &Chart, shot: Shot) {
+    fn record(&mut self, kernel: impl Kernel, sea_tables: &SeaTables, shot: Shot) {
         let fleet = &mut self.fleet;
-        let crossing = &chart.crossings[shot.cell.index()];
-        let mut star = Star { centre: crossing.spot, arms: Default::default() };
+        let cell_lines = &sea_tables.lines_by_cell[shot.cell.index()];
+        let mut clearance = Clearance { centre: cell_lines.located, arms: Default::default() };
         for direction in 0..DIRECTIONS {
-            let line = &mut self.lines[usize::from(crossing.lines[direction])];
-            let bit = crossing.bit(direction);
+            let line = &mut self.lines[usize::from(cell_lines.lines[direction])];
+            let bit = cell_lines.bit(direction);
             *line &= !(1 << bit);
             let back = (*line << (32 - bit)).leading_ones();
             let ahead = (*line >> (bit + 1)).trailing_ones();
-            star.arms[direction] = Arms { back: back as u8, ahead: ahead as u8 };
+            clearance.arms[direction] = Arms { back: back as u8, ahead: ahead as u8 };
         }
 
         let hit = shot.ship.map_or(0, |ship| 1 << ship.0);
@@ -144,24 +146,24 @@ impl Tally {
         for ship in Fleet::each(fleet.afloat) {
             let bit = 1 << ship;
             let lost = u16::from(*fleet.count(ship, shot.cell.index()));
-            let hull = &mut fleet.ships[ship];
-            let [unfound, wounded] = chart.weights[ship];
+            let state = &mut fleet.ships[ship];
+            let [unfound, wounded] = sea_tables.weights[ship];
             if fleet.unfound & bit != 0 {
-                hull.share_out(unfound, hull.placements - lost);
+                state.set_placements(unfound, state.placements - lost);
             } else if lost != 0 {
                 if found == bit {
-                    hull.star = star;
+                    state.clearance = clearance;
                 } else if hit == bit {
-                    hull.star.include(star.centre, hull.length);
+                    state.clearance.include(clearance.centre, state.length);
                 } else {
-                    hull.star.avoid(star.centre);
+                    state.clearance.avoid(clearance.centre);
                 }
-                hull.share_out(wounded, hull.star.placements(hull.length));
+                state.set_placements(wounded, state.clearance.placements(state.length));
                 *fleet.count(ship, shot.cell.index()) = 0;
-                kernel.confine(chart, fleet, ship);
+                kernel.confine(sea_tables, fleet, ship);
             }
         }
-        kernel.subtract(chart, &star, fleet, fleet.unfound);
+        kernel.subtract(sea_tables, &clearance, fleet, fleet.unfound);
     }
 }
 
@@ -180,20 +182,20 @@ mod tests {
         let seas = seas.map(|(rows, cols, diagonal)| Rules::new(rows, cols, diagonal, &fleet).unwrap());
         let mut rng = Rng::new(1);
         for layout in seas.into_iter().chain([Rules::contest()]).flat_map(|rules| Layout::uniform(rules, 1).take(4)) {
-            let chart = Chart::new(*layout.rules(), &Settings::default());
+            let sea_tables = SeaTables::new(*layout.rules(), &Settings::default());
             let mut sea = Sea::new(*layout.rules());
-            let mut tally = Tally::new(&chart);
+            let mut counts = PlacementCounts::new(&sea_tables);
             while let Some(cell) = rng.pick(&sea.unknown_cells().collect::<Vec<_>>()) {
                 let shot = layout.answer(&sea, cell);
                 sea.record(shot);
-                tally.record(kernel, &chart, shot);
+                counts.record(kernel, &sea_tables, shot);
                 for ship in sea.afloat() {
                     let mut recount = vec![0; sea.rules().cell_count()];
                     let cells = sea.placements(ship).flat_map(|placement| placement.cells());
                     cells.filter(|&cell| sea.mark(cell) == Mark::Unknown).for_each(|cell| recount[cell.index()] += 1);
-                    let kept: Vec<_> = (0..recount.len()).map(|cell| *tally.fleet.count(ship.index(), cell)).collect();
+                    let kept: Vec<_> = (0..recount.len()).map(|cell| *counts.fleet.count(ship.index(), cell)).collect();
                     assert_eq!(kept, recount, "{ship:?} in {sea:?}");
-                    assert_eq!(usize::from(tally.fleet.ships[ship.index()].placements), sea.placements(ship).count());
+                    assert_eq!(usize::from(counts.fleet.ships[ship.index()].placements), sea.placements(ship).count());
                 }
             }
         }

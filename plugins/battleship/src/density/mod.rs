@@ -2,10 +2,10 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod chart;
+mod clearance;
+mod counts;
 mod portable;
-mod star;
-mod tally;
+mod sea_tables;
 
 use std::ffi::CStr;
 use std::rc::Rc;
@@ -13,9 +13,9 @@ use std::rc::Rc;
 use ringside_sdk::battleship::{Cell, Sea};
 use ringside_sdk::{Clock, Game, Player, Result, Strategy};
 
-use self::chart::Chart;
+use self::counts::PlacementCounts;
 use self::portable::Portable;
-use self::tally::Tally;
+use self::sea_tables::SeaTables;
 use crate::vector::Avx2;
 
 ringside_sdk::params! {
@@ -36,14 +36,14 @@ ringside_sdk::params! {
 
 /// What the games of one [`Density`] player share.
 #[derive(Debug)]
-pub struct Charts {
+pub struct DensityPlayer {
     settings: Settings,
     avx2: Option<Avx2>,
     /// The start of a game under the rules last seen.
     start: Option<Density>,
 }
 
-impl Player for Charts {
+impl Player for DensityPlayer {
     type Params = Settings;
 
     fn open(settings: Settings, _: Option<&[u8]>) -> Result<Self> {
@@ -54,35 +54,35 @@ impl Player for Charts {
 /// Keeps count of the ways in which each ship can still lie over each cell.
 #[derive(Clone, Debug)]
 pub struct Density {
-    chart: Rc<Chart>,
-    tally: Tally,
+    sea_tables: Rc<SeaTables>,
+    counts: PlacementCounts,
 }
 
 impl Strategy for Density {
     type View = Sea;
-    type Player = Charts;
+    type Player = DensityPlayer;
     const NAME: &CStr = c"density";
     const ABOUT: &CStr = c"Shoots the cell that the most placements cover, in microseconds a board";
 
-    fn begin(charts: &mut Charts, sea: &Sea, _: &Game) -> Result<Self> {
-        charts.start.take_if(|start| start.chart.rules != *sea.rules());
-        let start = charts.start.get_or_insert_with(|| {
-            let chart = Chart::new(*sea.rules(), &charts.settings);
-            Self { tally: Tally::new(&chart), chart: Rc::new(chart) }
+    fn begin(player: &mut DensityPlayer, sea: &Sea, _: &Game) -> Result<Self> {
+        player.start.take_if(|start| start.sea_tables.rules != *sea.rules());
+        let start = player.start.get_or_insert_with(|| {
+            let sea_tables = SeaTables::new(*sea.rules(), &player.settings);
+            Self { counts: PlacementCounts::new(&sea_tables), sea_tables: Rc::new(sea_tables) }
         });
         Ok(start.clone())
     }
 
     #[inline]
-    fn choose(&mut self, charts: &mut Charts, sea: &Sea, _: Clock) -> Cell {
-        match charts.avx2 {
+    fn choose(&mut self, player: &mut DensityPlayer, sea: &Sea, _: Clock) -> Cell {
+        match player.avx2 {
             #[cfg(target_arch = "x86_64")]
-            Some(avx2) => crate::vector::widened(
+            Some(avx2) => crate::vector::with_avx2(
                 Some(avx2),
                 #[inline(always)]
-                || self.tally.turn(avx2, &self.chart, sea.last_shot()),
+                || self.counts.turn(avx2, &self.sea_tables, sea.last_shot()),
             ),
-            _ => self.tally.turn(Portable, &self.chart, sea.last_shot()),
+            _ => self.counts.turn(Portable, &self.sea_tables, sea.last_shot()),
         }
     }
 }

@@ -2,22 +2,22 @@
 
 use ringside_sdk::battleship::Cell;
 
-use super::chart::{BLOCK, Bytes, Chart};
-use super::star::Star;
-use super::tally::{Fleet, Kernel};
+use super::clearance::Clearance;
+use super::counts::{Fleet, Kernel};
+use super::sea_tables::{BLOCK, Bytes, SeaTables};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
 
-/// Calls `visit` with each cell within the ship's reach of the centre, and the star's placements over it. The centre
-/// comes once for each direction.
+/// Calls `visit` with each cell within the ship's reach of the centre, and the clearance's placements over it. The
+/// centre comes once for each direction.
 #[inline(always)]
-fn walk(chart: &Chart, star: &Star, length: u8, mut visit: impl FnMut(usize, u8)) {
-    let cols = chart.rules.cols() as isize;
-    for (arms, step) in star.arms.iter().zip([1, cols, cols + 1, cols - 1]) {
+fn walk(sea_tables: &SeaTables, clearance: &Clearance, length: u8, mut visit: impl FnMut(usize, u8)) {
+    let cols = sea_tables.rules.cols() as isize;
+    for (arms, step) in clearance.arms.iter().zip([1, cols, cols + 1, cols - 1]) {
         for along in -(arms.back.min(length - 1) as i8)..arms.ahead.min(length - 1) as i8 + 1 {
             visit(
-                star.centre.cell.index().wrapping_add_signed(step * isize::from(along)),
+                clearance.centre.cell.index().wrapping_add_signed(step * isize::from(along)),
                 arms.covering(length, along),
             );
         }
@@ -26,21 +26,21 @@ fn walk(chart: &Chart, star: &Star, length: u8, mut visit: impl FnMut(usize, u8)
 
 impl Kernel for Portable {
     #[inline(always)]
-    fn subtract(self, chart: &Chart, star: &Star, fleet: &mut Fleet, ships: u16) {
+    fn subtract(self, sea_tables: &SeaTables, clearance: &Clearance, fleet: &mut Fleet, ships: u16) {
         for ship in Fleet::each(ships) {
             let length = fleet.ships[ship].length;
-            walk(chart, star, length, |cell, placements| *fleet.count(ship, cell) -= placements);
+            walk(sea_tables, clearance, length, |cell, placements| *fleet.count(ship, cell) -= placements);
         }
     }
 
     #[inline(always)]
-    fn confine(self, chart: &Chart, fleet: &mut Fleet, ship: usize) {
-        let star = fleet.ships[ship].star;
+    fn confine(self, sea_tables: &SeaTables, fleet: &mut Fleet, ship: usize) {
+        let clearance = fleet.ships[ship].clearance;
         let length = fleet.ships[ship].length;
         let ships = fleet.size;
         for (index, counts) in fleet.counts.chunks_exact_mut(ships).enumerate() {
             let mut confined = Bytes([0; BLOCK]);
-            walk(chart, &star, length, |cell, placements| {
+            walk(sea_tables, &clearance, length, |cell, placements| {
                 if cell / BLOCK == index {
                     confined.0[cell % BLOCK] = placements.min(counts[ship].0[cell % BLOCK]);
                 }
@@ -50,10 +50,10 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn best(self, chart: &Chart, fleet: &Fleet) -> Cell {
+    fn best(self, sea_tables: &SeaTables, fleet: &Fleet) -> Cell {
         let mut best = 0;
         let mut best_score = 0;
-        for (index, block) in chart.blocks.iter().enumerate() {
+        for (index, block) in sea_tables.blocks.iter().enumerate() {
             let mut scores = [0_u16; BLOCK];
             for ship in Fleet::each(fleet.afloat) {
                 let counts = &fleet.counts[index * fleet.size + ship];

@@ -3,7 +3,7 @@
 use ringside_sdk::battleship::{Cell, Rules, Ship};
 
 use super::Settings;
-use super::star::{DIRECTIONS, Spot};
+use super::clearance::{DIRECTIONS, LocatedCell};
 
 /// The cells in a block. The contest's sea fits in one.
 pub(super) const BLOCK: usize = 128;
@@ -30,29 +30,29 @@ pub(super) struct Block {
 
 /// A cell's place on the four lines through it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Crossing {
-    pub spot: Spot,
+pub(super) struct CellLines {
+    pub located: LocatedCell,
     pub lines: [u8; DIRECTIONS],
 }
 
-impl Crossing {
+impl CellLines {
     /// The cell's bit in the mask of its line in this direction. Bit 0 is left clear, as a wall.
     #[inline(always)]
     pub(super) fn bit(&self, direction: usize) -> u32 {
-        1 + u32::from(if direction == 0 { self.spot.col } else { self.spot.row })
+        1 + u32::from(if direction == 0 { self.located.col } else { self.located.row })
     }
 }
 
 #[derive(Debug)]
-pub(super) struct Chart {
+pub(super) struct SeaTables {
     pub rules: Rules,
     pub blocks: Vec<Block>,
-    pub crossings: Vec<Crossing>,
+    pub lines_by_cell: Vec<CellLines>,
     /// The score of a sure cell of each ship, before its first hit and after.
     pub weights: Vec<[u16; 2]>,
 }
 
-impl Chart {
+impl SeaTables {
     pub(super) fn new(rules: Rules, settings: &Settings) -> Self {
         let rows = rules.rows();
         let cols = rules.cols();
@@ -60,7 +60,7 @@ impl Chart {
         // Cells past the end of the sea are put far from every real one.
         let far = Block { rows: Bytes([100; BLOCK]), cols: Bytes([60; BLOCK]), discounts: blank };
         let mut blocks = vec![far; rules.cell_count().div_ceil(BLOCK)];
-        let cross = |cell: Cell| {
+        let lines_of = |cell: Cell| {
             let row = cell.index() / cols;
             let col = cell.index() % cols;
             let block = &mut blocks[cell.index() / BLOCK];
@@ -70,10 +70,15 @@ impl Chart {
             block.discounts.0[at] = (256.0 * discount(&rules, settings, row, col)) as u8;
             let slanted = [rows + cols + (row + cols - 1 - col), 2 * (rows + cols) + row + col];
             let lines = [row, rows + col, slanted[0], slanted[1]].map(|line| line as u8);
-            Crossing { spot: Spot { cell, row: row as u8, col: col as u8 }, lines }
+            CellLines { located: LocatedCell { cell, row: row as u8, col: col as u8 }, lines }
         };
-        let crossings = rules.cells().map(cross).collect();
-        Self { rules, blocks, crossings, weights: rules.ships().map(|ship| weights(&rules, settings, ship)).collect() }
+        let lines_by_cell = rules.cells().map(lines_of).collect();
+        Self {
+            rules,
+            blocks,
+            lines_by_cell,
+            weights: rules.ships().map(|ship| weights(&rules, settings, ship)).collect(),
+        }
     }
 }
 
@@ -89,10 +94,10 @@ fn weights(rules: &Rules, settings: &Settings, ship: Ship) -> [u16; 2] {
 /// Shots that keep to a lattice leave fewer scattered gaps. With diagonals it is every other row and column, counting
 /// in from the rim; without, it is one colour of a chessboard, and matters more.
 fn discount(rules: &Rules, settings: &Settings, row: usize, col: usize) -> f64 {
-    let astray = |line: usize, lines: usize| f64::from(line.min(lines - 1 - line).is_multiple_of(2));
+    let off_lattice = |line: usize, lines: usize| f64::from(line.min(lines - 1 - line).is_multiple_of(2));
     settings.lattice
         * if rules.diagonal() {
-            astray(row, rules.rows()) + astray(col, rules.cols())
+            off_lattice(row, rules.rows()) + off_lattice(col, rules.cols())
         } else {
             5.0 * ((row + col) % 2) as f64
         }

@@ -68,11 +68,11 @@ fn other_games_in_a_worker_change_no_shot() {
 
 #[test]
 fn openings_that_the_champion_remembers_change_no_shot() {
-    let mut veteran = open::<Champion>(&[]);
+    let mut reused = open::<Champion>(&[]);
     for rules in [Rules::contest(), rules(4, 5, true, &[2, 3])] {
         for (layout, seed) in Layout::uniform(rules, 8).zip(0..150) {
             let shots = |player| layout.hunt::<Champion>(player, seed).unwrap();
-            assert_eq!(shots(&mut veteran), shots(&mut open::<Champion>(&[])), "{layout:?}");
+            assert_eq!(shots(&mut reused), shots(&mut open::<Champion>(&[])), "{layout:?}");
         }
     }
 }

@@ -12,9 +12,9 @@ pub(super) enum Contact {
 }
 
 /// Each cell's contact with one ship.
-pub(super) struct Halo(Vec<Contact>);
+pub(super) struct ContactMap(Vec<Contact>);
 
-impl Halo {
+impl ContactMap {
     pub(super) fn around(rules: &Rules, cells: impl Iterator<Item = Cell>) -> Self {
         let mut contacts = vec![Contact::Apart; rules.cell_count()];
         for cell in cells {
@@ -36,12 +36,12 @@ impl Halo {
 
 /// How many times likelier a layout is for each pair of ships in each kind of contact.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::champion) struct Touching {
+pub(in crate::champion) struct ContactFactors {
     pub corner: f32,
     pub side: f32,
 }
 
-impl Touching {
+impl ContactFactors {
     pub(in crate::champion) const INDIFFERENT: Self = Self { corner: 1.0, side: 1.0 };
 
     #[inline]

@@ -1,17 +1,17 @@
 //! Finds the weights under which the practice boards are likeliest.
 //!
-//! A layout's weight is the product of its ships' berths' weights and of a factor for each pair that touches. The fit
-//! takes each ship of each board in turn, and compares where it lies with where it could have lain beside the others
-//! (pseudo-likelihood), so it never has to count whole layouts.
+//! A layout's weight is the product of its ships' placements' weights and of a factor for each pair that touches. The
+//! fit takes each ship of each board in turn, and compares where it lies with where it could have lain beside the
+//! others (pseudo-likelihood), so it never has to count whole layouts.
 
 use std::collections::BTreeMap;
 
 use ringside_sdk::battleship::{Layout, Placement, Rules, Ship};
 
-use super::contact::{Contact, Halo, Touching};
+use super::contact::{Contact, ContactFactors, ContactMap};
 
 const ROUNDS: usize = 8;
-/// Cells to look at in one round. The boards past that only add to the counts of where ships lay.
+/// One round looks at this many cells. The boards past that only add to the counts of where ships lay.
 const ROUND_WORK: usize = 25_000_000;
 /// The least weight, beside an average of 1, so that a fleet which breaks the habit is still found.
 const LEAST_WEIGHT: f64 = 1e-4;
@@ -20,37 +20,37 @@ const EVIDENCE: f64 = 3.0;
 /// A sum of squares has a longer tail than a normal curve. This is Cornish and Fisher's correction for its skew.
 const SKEW: f64 = 2.0 / 3.0 * (EVIDENCE * EVIDENCE - 1.0);
 
-/// One placement of one ship.
-pub(super) struct Site {
+/// What the fit knows of one placement of one ship.
+pub(super) struct PlacementStats {
     pub ship: Ship,
     pub placement: Placement,
     pub weight: f64,
     /// How many boards have the ship here.
     seen: f64,
-    /// How many would, for each unit of weight.
+    /// How many boards are expected to have the ship here, for each unit of weight.
     exposure: f64,
 }
 
 /// Corner contacts and side contacts, each counted from both ships.
 type Contacts = [f64; 2];
 
-/// Sorts sites into classes, some of which a source may favour.
-type Habit<'a> = &'a dyn Fn(&Site) -> [usize; 3];
+/// A habit sorts placements into classes, some of which a source may favour.
+type Habit<'a> = &'a dyn Fn(&PlacementStats) -> [usize; 3];
 
-pub(super) fn fit(rules: &Rules, layouts: &[Layout]) -> (Vec<Site>, Touching) {
-    let mut sites = count_sites(rules, layouts);
-    let work: usize = sites.iter().map(|site| usize::from(site.placement.length) * rules.ships().len()).sum();
+pub(super) fn fit(rules: &Rules, layouts: &[Layout]) -> (Vec<PlacementStats>, ContactFactors) {
+    let mut entries = count_placements(rules, layouts);
+    let work: usize = entries.iter().map(|entry| usize::from(entry.placement.length) * rules.ships().len()).sum();
     let sample: Vec<_> = layouts.iter().step_by((layouts.len() * work).div_ceil(ROUND_WORK).max(1)).collect();
-    let mut touching = Touching::INDIFFERENT;
+    let mut contact_factors = ContactFactors::INDIFFERENT;
     for _ in 0..ROUNDS {
         let mut seen = [0.0; 2];
         let mut expected = [0.0; 2];
-        sites.iter_mut().for_each(|site| site.exposure = 0.0);
+        entries.iter_mut().for_each(|entry| entry.exposure = 0.0);
         for layout in &sample {
-            expose(layout, &mut sites, touching, &mut seen, &mut expected);
+            expose(layout, &mut entries, contact_factors, &mut seen, &mut expected);
         }
-        reweigh(rules, &mut sites);
-        for (kind, factor) in [&mut touching.corner, &mut touching.side].into_iter().enumerate() {
+        reweigh(rules, &mut entries);
+        for (kind, factor) in [&mut contact_factors.corner, &mut contact_factors.side].into_iter().enumerate() {
             let is_beyond_chance = (seen[kind] - expected[kind]).abs() > EVIDENCE * (2.0 * expected[kind] + 1.0).sqrt();
             if *factor != 1.0 || is_beyond_chance {
                 // A ship can touch several others, so a whole step upwards would overshoot.
@@ -59,108 +59,117 @@ pub(super) fn fit(rules: &Rules, layouts: &[Layout]) -> (Vec<Site>, Touching) {
             }
         }
     }
-    (sites, touching)
+    (entries, contact_factors)
 }
 
-fn count_sites(rules: &Rules, layouts: &[Layout]) -> Vec<Site> {
-    let mut sites = Vec::new();
+fn count_placements(rules: &Rules, layouts: &[Layout]) -> Vec<PlacementStats> {
+    let mut entries = Vec::new();
     for ship in rules.ships() {
         let mut seen = BTreeMap::new();
         for placement in layouts.iter().map(|layout| layout.placement(ship)) {
             *seen.entry((placement.first, placement.step)).or_insert(0.0) += 1.0;
         }
-        sites.extend(rules.placements(rules.length(ship)).map(|placement| {
+        entries.extend(rules.placements(rules.length(ship)).map(|placement| {
             let seen = seen.get(&(placement.first, placement.step)).copied().unwrap_or(0.0);
-            Site { ship, placement, weight: 1.0, seen, exposure: 0.0 }
+            PlacementStats { ship, placement, weight: 1.0, seen, exposure: 0.0 }
         }));
     }
-    sites
+    entries
 }
 
 /// Adds what one board shows: its contacts, and for each ship the places and contacts that were open to it.
-fn expose(layout: &Layout, sites: &mut [Site], touching: Touching, seen: &mut Contacts, expected: &mut Contacts) {
+fn expose(
+    layout: &Layout,
+    entries: &mut [PlacementStats],
+    contact_factors: ContactFactors,
+    seen: &mut Contacts,
+    expected: &mut Contacts,
+) {
     let rules = layout.rules();
-    let halos: Vec<_> = rules.ships().map(|ship| Halo::around(rules, layout.placement(ship).cells())).collect();
-    for sites in sites.chunk_by_mut(|a, b| a.ship == b.ship) {
-        let ship = sites[0].ship;
-        let meet = |placement| {
-            let others = halos.iter().enumerate().filter(|&(other, _)| other != ship.index());
+    let contact_maps: Vec<_> =
+        rules.ships().map(|ship| ContactMap::around(rules, layout.placement(ship).cells())).collect();
+    for entries in entries.chunk_by_mut(|a, b| a.ship == b.ship) {
+        let ship = entries[0].ship;
+        let contacts_at = |placement| {
+            let others = contact_maps.iter().enumerate().filter(|&(other, _)| other != ship.index());
             let mut factor = 1.0;
             let mut contacts = [0.0; 2];
-            for contact in others.map(|(_, halo)| halo.contact(placement)) {
-                factor *= f64::from(touching.factor(contact));
+            for contact in others.map(|(_, map)| map.contact(placement)) {
+                factor *= f64::from(contact_factors.factor(contact));
                 contacts[0] += f64::from(contact == Contact::Corner);
                 contacts[1] += f64::from(contact == Contact::Side);
             }
             (factor, contacts)
         };
-        let meetings: Vec<(f64, Contacts)> = sites.iter().map(|site| meet(site.placement)).collect();
-        let total: f64 = sites.iter().zip(&meetings).map(|(site, (factor, _))| site.weight * factor).sum();
-        for (site, (factor, contacts)) in sites.iter_mut().zip(meetings) {
-            site.exposure += factor / total;
-            (0..2).for_each(|kind| expected[kind] += contacts[kind] * site.weight * factor / total);
+        let contacts_by_entry: Vec<(f64, Contacts)> =
+            entries.iter().map(|entry| contacts_at(entry.placement)).collect();
+        let total: f64 = entries.iter().zip(&contacts_by_entry).map(|(entry, (factor, _))| entry.weight * factor).sum();
+        for (entry, (factor, contacts)) in entries.iter_mut().zip(contacts_by_entry) {
+            entry.exposure += factor / total;
+            (0..2).for_each(|kind| expected[kind] += contacts[kind] * entry.weight * factor / total);
         }
-        seen.iter_mut().zip(meet(layout.placement(ship)).1).for_each(|(seen, contacts)| *seen += contacts);
+        seen.iter_mut().zip(contacts_at(layout.placement(ship)).1).for_each(|(seen, contacts)| *seen += contacts);
     }
 }
 
 /// Builds the weights afresh from broad habits down to single placements, so that few boards still teach something.
-fn reweigh(rules: &Rules, sites: &mut [Site]) {
+fn reweigh(rules: &Rules, entries: &mut [PlacementStats]) {
     let rows = rules.rows();
     let cols = rules.cols();
-    let ends = |site: &Site| {
-        let Placement { first, step, length } = site.placement;
+    let ends = |entry: &PlacementStats| {
+        let Placement { first, step, length } = entry.placement;
         [first.index(), first.index() + usize::from(step) * usize::from(length - 1)]
             .map(|cell| (cell / cols, cell % cols))
     };
-    let depths = |site: &Site| ends(site).map(|(row, col)| row.min(col).min(rows - 1 - row).min(cols - 1 - col));
-    let outer = |site: &Site| depths(site)[0].min(depths(site)[1]);
-    let inner = |site: &Site| depths(site)[0].max(depths(site)[1]);
-    // Twice the row and the column of the ship's middle.
-    let middle = |site: &Site| (ends(site)[0].0 + ends(site)[1].0, ends(site)[0].1 + ends(site)[1].1);
-    let step = |site: &Site| usize::from(site.placement.step);
-    let first = |site: &Site| site.placement.first.index();
+    let depths =
+        |entry: &PlacementStats| ends(entry).map(|(row, col)| row.min(col).min(rows - 1 - row).min(cols - 1 - col));
+    let outer = |entry: &PlacementStats| depths(entry)[0].min(depths(entry)[1]);
+    let inner = |entry: &PlacementStats| depths(entry)[0].max(depths(entry)[1]);
+    // The middle is given as twice its row and column, which keeps them whole.
+    let middle = |entry: &PlacementStats| (ends(entry)[0].0 + ends(entry)[1].0, ends(entry)[0].1 + ends(entry)[1].1);
+    let step = |entry: &PlacementStats| usize::from(entry.placement.step);
+    let first = |entry: &PlacementStats| entry.placement.first.index();
     let habits: [Habit; _] = [
-        &|site| [step(site), 0, 0],
-        &|site| [outer(site), 0, 0],
-        &|site| [outer(site), inner(site), 0],
-        &|site| [step(site), 0, 0],
-        &|site| [middle(site).0, 0, 0],
-        &|site| [middle(site).1, 0, 0],
-        &|site| [site.ship.index(), step(site), 0],
-        &|site| [site.ship.index(), outer(site), 0],
-        &|site| [middle(site).0 / 4, middle(site).1 / 4, 0],
-        &|site| [site.ship.index(), middle(site).0 / 4, middle(site).1 / 4],
-        &|site| [step(site), first(site), 0],
-        &|site| [site.ship.index(), step(site), first(site)],
+        &|entry| [step(entry), 0, 0],
+        &|entry| [outer(entry), 0, 0],
+        &|entry| [outer(entry), inner(entry), 0],
+        &|entry| [step(entry), 0, 0],
+        &|entry| [middle(entry).0, 0, 0],
+        &|entry| [middle(entry).1, 0, 0],
+        &|entry| [entry.ship.index(), step(entry), 0],
+        &|entry| [entry.ship.index(), outer(entry), 0],
+        &|entry| [middle(entry).0 / 4, middle(entry).1 / 4, 0],
+        &|entry| [entry.ship.index(), middle(entry).0 / 4, middle(entry).1 / 4],
+        &|entry| [step(entry), first(entry), 0],
+        &|entry| [entry.ship.index(), step(entry), first(entry)],
     ];
-    sites.iter_mut().for_each(|site| site.weight = 1.0);
+    entries.iter_mut().for_each(|entry| entry.weight = 1.0);
     for class_of in habits {
-        match_totals(sites);
-        learn_habit(sites, class_of);
+        match_totals(entries);
+        learn_habit(entries, class_of);
     }
-    for sites in sites.chunk_by_mut(|a, b| a.ship == b.ship) {
-        let mean = sites.iter().map(|site| site.weight).sum::<f64>() / sites.len() as f64;
-        sites.iter_mut().for_each(|site| site.weight = (site.weight / mean).max(LEAST_WEIGHT));
+    for entries in entries.chunk_by_mut(|a, b| a.ship == b.ship) {
+        let mean = entries.iter().map(|entry| entry.weight).sum::<f64>() / entries.len() as f64;
+        entries.iter_mut().for_each(|entry| entry.weight = (entry.weight / mean).max(LEAST_WEIGHT));
     }
 }
 
 /// Scales each ship's exposures so that it is expected as often as it was seen.
-fn match_totals(sites: &mut [Site]) {
-    for sites in sites.chunk_by_mut(|a, b| a.ship == b.ship) {
-        let seen: f64 = sites.iter().map(|site| site.seen).sum();
-        let expected: f64 = sites.iter().map(|site| site.weight * site.exposure).sum();
-        sites.iter_mut().for_each(|site| site.exposure *= seen / expected);
+fn match_totals(entries: &mut [PlacementStats]) {
+    for entries in entries.chunk_by_mut(|a, b| a.ship == b.ship) {
+        let seen: f64 = entries.iter().map(|entry| entry.seen).sum();
+        let expected: f64 = entries.iter().map(|entry| entry.weight * entry.exposure).sum();
+        entries.iter_mut().for_each(|entry| entry.exposure *= seen / expected);
     }
 }
 
-/// Moves each class of sites towards how often it was seen, as far as the classes differ by more than chance.
-fn learn_habit(sites: &mut [Site], class_of: Habit) {
+/// Moves each class of placements towards how often it was seen, as far as the classes differ by more than chance.
+fn learn_habit(entries: &mut [PlacementStats], class_of: Habit) {
     let mut classes = BTreeMap::<_, (f64, f64)>::new();
-    for site in &*sites {
-        let (seen, expected) = classes.entry(class_of(site)).or_default();
-        *seen += site.seen;
-        *expected += site.weight * site.exposure;
+    for entry in &*entries {
+        let (seen, expected) = classes.entry(class_of(entry)).or_default();
+        *seen += entry.seen;
+        *expected += entry.weight * entry.exposure;
     }
     // Counts vary by their mean through chance alone. What they vary by beyond that is the spread of the habit.
     let mut excess = 0.0;
@@ -176,8 +185,8 @@ fn learn_habit(sites: &mut [Site], class_of: Habit) {
         return;
     }
     let caution = scale / excess;
-    for site in sites {
-        let (seen, expected) = classes[&class_of(site)];
-        site.weight *= (seen + caution) / (expected + caution);
+    for entry in entries {
+        let (seen, expected) = classes[&class_of(entry)];
+        entry.weight *= (seen + caution) / (expected + caution);
     }
 }

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 
 use ringside_sdk::battleship::{Cell, Layout, Mark, Placement, Rules, Sea, Ship};
 
-pub(super) use self::contact::Touching;
-use self::contact::{Contact, Halo};
-use super::belief::Berth;
+pub(super) use self::contact::ContactFactors;
+use self::contact::{Contact, ContactMap};
+use super::belief::PossiblePlacement;
 
 /// Repeated factors must not take a weight out of the range in which `f32` can still add and multiply it.
 const WEIGHTS: std::ops::RangeInclusive<f32> = 1e-12..=1e12;
@@ -18,9 +18,9 @@ const WEIGHTS: std::ops::RangeInclusive<f32> = 1e-12..=1e12;
 #[derive(Debug)]
 pub(super) struct Prior {
     rules: Rules,
-    /// By ship, first cell and step.
+    /// The weight of each placement, keyed by its ship, first cell and step.
     weights: BTreeMap<(Ship, Cell, u8), f32>,
-    pub touching: Touching,
+    pub contact_factors: ContactFactors,
 }
 
 impl Prior {
@@ -28,15 +28,17 @@ impl Prior {
     pub(super) fn learn(data: &[u8]) -> Result<Vec<Self>, String> {
         let learn = |layouts: &Vec<Layout>| {
             let rules = *layouts[0].rules();
-            let (sites, touching) = fit::fit(&rules, layouts);
-            let weigh = |site: &fit::Site| ((site.ship, site.placement.first, site.placement.step), site.weight as f32);
-            Self { rules, weights: sites.iter().map(weigh).collect(), touching }
+            let (entries, contact_factors) = fit::fit(&rules, layouts);
+            let weigh = |entry: &fit::PlacementStats| {
+                ((entry.ship, entry.placement.first, entry.placement.step), entry.weight as f32)
+            };
+            Self { rules, weights: entries.iter().map(weigh).collect(), contact_factors }
         };
         Ok(practice::read(data)?.iter().map(learn).collect())
     }
 
-    /// One that was learnt on a sea of this size with ships of these lengths, and if possible the same directions.
-    /// Otherwise a rule against diagonals would pass for a habit, and bring chance differences in with it.
+    /// Picks a prior that was learnt on a sea of this size with ships of these lengths, and if possible the same
+    /// directions. Otherwise a rule against diagonals would pass for a habit, and bring chance differences in with it.
     pub(super) fn choose<'a>(priors: &'a [Self], rules: &Rules) -> Option<&'a Self> {
         let suitable = priors.iter().filter(|prior| describe(&prior.rules) == describe(rules));
         suitable.min_by_key(|prior| prior.rules.diagonal() != rules.diagonal())
@@ -57,18 +59,24 @@ pub(super) fn describe(rules: &Rules) -> String {
     format!("{}x{} with ships of {} cells", rules.rows(), rules.cols(), lengths.join(", "))
 }
 
-impl Touching {
-    /// Reweighs other ships' berths for their contact with `ship`, which `sea` shows newly hit at `cell`.
-    pub(super) fn reweigh<'a>(self, sea: &Sea, ship: Ship, cell: Cell, berths: impl Iterator<Item = &'a mut Berth>) {
+impl ContactFactors {
+    /// Reweighs other ships' placements for their contact with `ship`, which `sea` shows newly hit at `cell`.
+    pub(super) fn reweigh<'a>(
+        self,
+        sea: &Sea,
+        ship: Ship,
+        cell: Cell,
+        placements: impl Iterator<Item = &'a mut PossiblePlacement>,
+    ) {
         let earlier = sea.rules().cells().filter(|&other| other != cell && sea.mark(other) == Mark::Hit(ship));
-        let before = Halo::around(sea.rules(), earlier);
-        let added = Halo::around(sea.rules(), [cell].into_iter());
-        for berth in berths {
-            let now = added.contact(berth.placement);
+        let before = ContactMap::around(sea.rules(), earlier);
+        let added = ContactMap::around(sea.rules(), [cell].into_iter());
+        for possible in placements {
+            let now = added.contact(possible.placement);
             if now != Contact::Apart {
-                let was = before.contact(berth.placement);
-                let weight = berth.weight * self.factor(now.max(was)) / self.factor(was);
-                berth.weight = weight.clamp(*WEIGHTS.start(), *WEIGHTS.end());
+                let was = before.contact(possible.placement);
+                let weight = possible.weight * self.factor(now.max(was)) / self.factor(was);
+                possible.weight = weight.clamp(*WEIGHTS.start(), *WEIGHTS.end());
             }
         }
     }

@@ -8,21 +8,21 @@ use crate::champion::belief::Belief;
 
 const SAMPLES: usize = 6;
 
-/// Cells are bits, so the sea may have at most 128.
+/// Draws whole layouts. It keeps cells as bits, so the sea may have at most 128.
 pub(super) struct Sampler {
     /// The cells of a placement that starts at cell 0, by length and step.
     shapes: Vec<[u128; 32]>,
 }
 
-/// The berths of one ship that run in one direction.
+/// The placements of one ship that run in one direction.
 struct Direction {
     /// The ship's place among those afloat.
     index: usize,
     step: u8,
     length: u8,
-    /// The first cells of the berths, as bits.
+    /// The first cells of the placements, as bits.
     firsts: u128,
-    /// The first cells of the berths that cover the cell in question.
+    /// The first cells of the placements that cover the cell in question.
     over: u128,
 }
 
@@ -41,15 +41,16 @@ impl Sampler {
         self.shapes[usize::from(placement.length)][usize::from(placement.step)] << placement.first.0
     }
 
-    /// Each ship's chance of covering the cell: in each layout, the share that do among its berths that fit the rest.
+    /// Each ship's chance of covering the cell: in each layout, the share that do among its placements that fit the
+    /// rest.
     #[inline(always)]
     pub(super) fn chances(&self, sea: &Sea, belief: &Belief, cell: Cell, rng: &mut Rng) -> [f32; SHIPS] {
         let afloat: Vec<_> = sea.afloat().collect();
         let mut lines = Vec::with_capacity(4 * SHIPS);
         for (index, &ship) in afloat.iter().enumerate() {
-            for berths in belief.berths(ship).chunk_by(|a, b| a.placement.step == b.placement.step) {
-                let firsts: u128 = berths.iter().map(|berth| 1 << berth.placement.first.0).sum();
-                let Placement { step, length, .. } = berths[0].placement;
+            for placements in belief.placements(ship).chunk_by(|a, b| a.placement.step == b.placement.step) {
+                let firsts: u128 = placements.iter().map(|possible| 1 << possible.placement.first.0).sum();
+                let Placement { step, length, .. } = placements[0].placement;
                 let over = firsts & behind(1 << cell.0, step, length);
                 lines.push(Direction { index, step, length, firsts, over });
             }
@@ -57,23 +58,23 @@ impl Sampler {
         let mut chances = [0.0; SHIPS];
         let samples = if afloat.len() == 1 { 1 } else { SAMPLES };
         for _ in 0..samples {
-            let mut hulls = [0; SHIPS];
+            let mut cells_by_ship = [0; SHIPS];
             let mut taken = 0;
             while taken == 0 {
-                for (hull, &ship) in hulls.iter_mut().zip(&afloat).rev() {
-                    let berths = belief.berths(ship);
-                    *hull = self.cells(berths[rng.below(berths.len())].placement);
-                    if taken & *hull != 0 {
+                for (ship_cells, &ship) in cells_by_ship.iter_mut().zip(&afloat).rev() {
+                    let placements = belief.placements(ship);
+                    *ship_cells = self.cells(placements[rng.below(placements.len())].placement);
+                    if taken & *ship_cells != 0 {
                         taken = 0;
                         break;
                     }
-                    taken |= *hull;
+                    taken |= *ship_cells;
                 }
             }
             let mut fitting = [0; SHIPS];
             let mut covering = [0; SHIPS];
             for &Direction { index, step, length, firsts, over } in &lines {
-                let clear = !behind(taken ^ hulls[index], step, length);
+                let clear = !behind(taken ^ cells_by_ship[index], step, length);
                 fitting[index] += (firsts & clear).count_ones();
                 covering[index] += (over & clear).count_ones();
             }

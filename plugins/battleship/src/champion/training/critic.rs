@@ -10,19 +10,19 @@ use ringside_sdk::battleship::{Sea, Ship};
 
 use super::learner::Learner;
 use crate::champion::cover::Cover;
+use crate::champion::features::Candidate;
 use crate::champion::lanes::{Lanes, sum};
-use crate::champion::network::{Activity, INPUTS, OUTPUTS};
+use crate::champion::network::{Activations, INPUTS, OUTPUTS};
 use crate::champion::odds::Odds;
-use crate::champion::role::unfound;
-use crate::champion::survey::Candidate;
+use crate::champion::ship_group::unfound;
 
 /// The most ships that a fleet may have in training.
 pub(super) const SHIPS: usize = 5;
 const SHIP_INPUTS: usize = 11;
-/// Shots for each unit of a network's output.
+/// One unit of a network's output stands for this many shots.
 const SCALE: f32 = 5.0;
 /// Which of a candidate's inputs bear most on the worth of a hit.
-const TELLING_INPUTS: [usize; 17] = [21, 31, 36, 39, 42, 45, 50, 56, 59, 64, 66, 68, 72, 73, 74, 78, 79];
+const KEY_INPUTS: [usize; 17] = [21, 31, 36, 39, 42, 45, 50, 56, 59, 64, 66, 68, 72, 73, 74, 78, 79];
 
 pub(super) struct Critic {
     pub misses: Learner,
@@ -30,14 +30,14 @@ pub(super) struct Critic {
 }
 
 /// One shot, as the critic saw it.
-pub(super) struct Review {
-    position: ([f32; INPUTS], Activity),
-    shot: ([f32; INPUTS], Activity),
-    /// For each ship: 1 if it was hit, less the chance of that.
+pub(super) struct ShotEstimate {
+    position: ([f32; INPUTS], Activations),
+    shot: ([f32; INPUTS], Activations),
+    /// Each ship's surprise is 1 if it was hit and 0 if not, less its chance of being hit.
     surprise: [f32; OUTPUTS],
 }
 
-impl Review {
+impl ShotEstimate {
     /// The misses expected from before this shot to the end.
     pub(super) fn expected(&self) -> f32 {
         SCALE * self.position.1.outputs[0]
@@ -55,46 +55,51 @@ impl Critic {
     }
 
     #[inline(always)]
-    pub(super) fn review(
+    pub(super) fn estimate(
         &self,
         sea: &Sea,
         odds: &Odds,
         cover: &Cover,
         chosen: &Candidate,
         surprise: [f32; OUTPUTS],
-    ) -> Review {
+    ) -> ShotEstimate {
         let mut position = [0.0; INPUTS];
         for ship in sea.afloat() {
             position[ship.index() * SHIP_INPUTS..][..SHIP_INPUTS].copy_from_slice(&describe_ship(sea, odds, ship));
         }
-        if let Some(quarry) = unfound(sea).next() {
-            let plan = describe_plan(sea, odds, cover, quarry);
+        if let Some(target) = unfound(sea).next() {
+            let plan = describe_plan(sea, odds, cover, target);
             position[SHIPS * SHIP_INPUTS..][..plan.as_flattened().len()].copy_from_slice(plan.as_flattened());
         }
         let mut shot = position;
-        let (rest, telling) = shot.split_at_mut(INPUTS - TELLING_INPUTS.len());
-        telling.copy_from_slice(&TELLING_INPUTS.map(|input| chosen.inputs[input]));
-        let here = &mut rest[INPUTS - TELLING_INPUTS.len() - 2 * SHIPS..];
+        let (rest, key_inputs) = shot.split_at_mut(INPUTS - KEY_INPUTS.len());
+        key_inputs.copy_from_slice(&KEY_INPUTS.map(|input| chosen.inputs[input]));
+        let here = &mut rest[INPUTS - KEY_INPUTS.len() - 2 * SHIPS..];
         here.fill(0.0);
         for ship in sea.afloat() {
             let over = odds.of(ship).cells[chosen.cell.index()];
             let unit = odds.of(ship).unit;
             here[2 * ship.index()..][..2].copy_from_slice(&[2.0 * over, (over / unit).ln_1p()]);
         }
-        Review {
+        ShotEstimate {
             position: (position, self.misses.network.run(&position)),
             shot: (shot, self.worth.network.run(&shot)),
             surprise,
         }
     }
 
-    /// Learns from a shot. Luck aside, the game took `excess` more misses than expected, `jolt` of them at this shot.
+    /// Learns from a shot. Luck aside, the game took `excess` more misses than expected, `td_error` of them at this
+    /// shot.
     #[inline(always)]
-    pub(super) fn learn(&mut self, review: &Review, excess: f32, jolt: f32) {
-        let mut wish = [0.0; OUTPUTS];
-        wish[0] = excess;
-        self.misses.nudge(&review.position.0, &review.position.1, &wish);
-        self.worth.nudge(&review.shot.0, &review.shot.1, &review.surprise.map(|surprise| surprise * jolt));
+    pub(super) fn learn(&mut self, estimate: &ShotEstimate, excess: f32, td_error: f32) {
+        let mut change = [0.0; OUTPUTS];
+        change[0] = excess;
+        self.misses.add_gradient(&estimate.position.0, &estimate.position.1, &change);
+        self.worth.add_gradient(
+            &estimate.shot.0,
+            &estimate.shot.1,
+            &estimate.surprise.map(|surprise| surprise * td_error),
+        );
     }
 }
 
@@ -102,37 +107,44 @@ impl Critic {
 fn describe_ship(sea: &Sea, odds: &Odds, ship: Ship) -> [f32; SHIP_INPUTS] {
     let own = odds.of(ship);
     let mut inputs = [0.0; SHIP_INPUTS];
-    let berths = 1.0 / own.unit;
+    let placements = 1.0 / own.unit;
     let length = sea.rules().length(ship) as f32;
     if sea.hits(ship) == 0 {
         let typical = sum(&own.cells, |odds| odds * odds) / length;
         let spread = sum(&own.cells, f32::sqrt);
         let slowness = 0.04 / typical;
         let breadth = spread * spread / (50.0 * length);
-        inputs[..6].copy_from_slice(&[1.0, berths / 100.0, berths.sqrt() / 8.0, 0.05 / own.top, slowness, breadth]);
+        inputs[..6].copy_from_slice(&[
+            1.0,
+            placements / 100.0,
+            placements.sqrt() / 8.0,
+            0.05 / own.top,
+            slowness,
+            breadth,
+        ]);
     } else {
-        let free_shots = unfound(sea).next().map_or(0.0, |quarry| {
-            own.cells.iter().zip(&odds.of(quarry).cells).map(|(own, quarry)| own * quarry).sum::<f32>()
+        let free_shots = unfound(sea).next().map_or(0.0, |target| {
+            own.cells.iter().zip(&odds.of(target).cells).map(|(own, target)| own * target).sum::<f32>()
         });
         let doubt = sum(&own.cells, |odds| odds * (1.0 - odds)) / 2.0;
-        inputs[6..].copy_from_slice(&[1.0, berths.ln() / 2.0, 0.2 / own.top.max(0.1), doubt, 8.0 * free_shots]);
+        inputs[6..].copy_from_slice(&[1.0, placements.ln() / 2.0, 0.2 / own.top.max(0.1), doubt, 8.0 * free_shots]);
     }
     inputs
 }
 
 /// At each price: the shots that the plan takes, the odds that it leaves, and the two in one figure.
 #[inline(always)]
-fn describe_plan(sea: &Sea, odds: &Odds, cover: &Cover, quarry: Ship) -> [[f32; 8]; 3] {
-    let odds = odds.of(quarry);
+fn describe_plan(sea: &Sea, odds: &Odds, cover: &Cover, target: Ship) -> [[f32; 8]; 3] {
+    let odds = odds.of(target);
     let rules = sea.rules();
     let mut shots = Lanes::default();
     let mut left = Lanes::default();
     let mut early = Lanes::default();
     for (cell, &here) in odds.cells.iter().enumerate().filter(|&(_, &odds)| odds > 0.0) {
-        shots += Lanes::splat(1.0) - cover.spared[cell];
-        left += cover.spared[cell] * cover.yields[cell];
-        early += (Lanes::splat(1.0) - cover.spared[cell]) * here;
+        shots += Lanes::splat(1.0) - cover.unshot[cell];
+        left += cover.unshot[cell] * cover.gains[cell];
+        early += (Lanes::splat(1.0) - cover.unshot[cell]) * here;
     }
-    let per_berth = odds.unit * rules.directions().len() as f32 / rules.length(quarry) as f32;
-    [(shots * 0.04).0, (left * (2.0 * per_berth)).0, early.0]
+    let per_placement = odds.unit * rules.directions().len() as f32 / rules.length(target) as f32;
+    [(shots * 0.04).0, (left * (2.0 * per_placement)).0, early.0]
 }

@@ -4,20 +4,20 @@ use ringside_sdk::Rng;
 use ringside_sdk::battleship::{Cell, Layout, Rules, Sea};
 
 use super::chances::Sampler;
-use super::critic::{Critic, Review};
+use super::critic::{Critic, ShotEstimate};
 use super::learner::{Learner, fraction};
 use crate::champion::belief::Belief;
 use crate::champion::cover::Cover;
-use crate::champion::network::{Activity, Network, OUTPUTS};
+use crate::champion::features::{Candidate, Features};
+use crate::champion::network::{Activations, Network, OUTPUTS};
 use crate::champion::odds::{Odds, certain_cell};
-use crate::champion::survey::{Candidate, Survey};
 
-/// How much of the blame for each later shot's jolt is passed back one shot.
-const BLAME: f32 = 0.9;
+/// This share of each later shot's temporal-difference error is passed back one shot.
+const TRACE_DECAY: f32 = 0.9;
 
 struct Alternative {
     candidate: Candidate,
-    activity: Activity,
+    activations: Activations,
     merit: f32,
     /// Its chance of being chosen.
     chance: f32,
@@ -27,7 +27,7 @@ struct Choice {
     alternatives: std::ops::Range<usize>,
     chosen: usize,
     missed: bool,
-    review: Review,
+    estimate: ShotEstimate,
 }
 
 pub(super) struct Episode {
@@ -35,7 +35,7 @@ pub(super) struct Episode {
     sampler: Sampler,
     rng: Rng,
     odds: Odds,
-    survey: Survey,
+    features: Features,
     alternatives: Vec<Alternative>,
     choices: Vec<Choice>,
 }
@@ -49,7 +49,7 @@ impl Episode {
             sampler,
             rng,
             odds: Odds::default(),
-            survey: Survey::default(),
+            features: Features::default(),
             alternatives: Vec::new(),
             choices: Vec::new(),
         }
@@ -70,16 +70,16 @@ impl Episode {
                 Some(cell) => cell,
                 None => {
                     self.odds.update(&belief, &sea, None);
-                    self.survey.take(&sea, &belief, &self.odds, &mut cover);
+                    self.features.compute(&sea, &belief, &self.odds, &mut cover);
                     let first = self.alternatives.len();
                     let chosen = self.draw(actor, temperature);
                     let cell = self.alternatives[chosen].candidate.cell;
                     let surprise = self.surprise(layout, &sea, &belief, cell);
-                    let review =
-                        critic.review(&sea, &self.odds, &cover, &self.alternatives[chosen].candidate, surprise);
+                    let estimate =
+                        critic.estimate(&sea, &self.odds, &cover, &self.alternatives[chosen].candidate, surprise);
                     let alternatives = first..self.alternatives.len();
                     let missed = layout.ship_at(cell).is_none();
-                    self.choices.push(Choice { alternatives, chosen, missed, review });
+                    self.choices.push(Choice { alternatives, chosen, missed, estimate });
                     cell
                 }
             };
@@ -88,16 +88,21 @@ impl Episode {
             belief.record(&sea, shot);
             shots += 1.0;
         }
-        shots - self.choices.iter().map(|choice| choice.review.luck()).sum::<f32>()
+        shots - self.choices.iter().map(|choice| choice.estimate.luck()).sum::<f32>()
     }
 
-    /// Adds the survey's candidates to the alternatives, and draws one of them.
+    /// Adds the candidate cells to the alternatives, and draws one of them.
     #[inline(always)]
     fn draw(&mut self, actor: &Network, temperature: f32) -> usize {
         let first = self.alternatives.len();
-        for candidate in self.survey.candidates.drain(..) {
-            let activity = actor.run(&candidate.inputs);
-            self.alternatives.push(Alternative { merit: candidate.merit(&activity), candidate, activity, chance: 0.0 });
+        for candidate in self.features.candidates.drain(..) {
+            let activations = actor.run(&candidate.inputs);
+            self.alternatives.push(Alternative {
+                merit: candidate.merit(&activations),
+                candidate,
+                activations,
+                chance: 0.0,
+            });
         }
         let added = &mut self.alternatives[first..];
         let best = added.iter().map(|one| one.merit).fold(f32::MIN, f32::max);
@@ -126,21 +131,21 @@ impl Episode {
     pub(super) fn teach(&self, mut actor: Option<&mut Learner>, critic: &mut Critic) {
         let mut expected_next = 0.0;
         let mut excess = 0.0;
-        for Choice { alternatives, chosen, missed, review } in self.choices.iter().rev() {
-            let jolt = f32::from(*missed) + expected_next - review.expected() - review.luck();
-            expected_next = review.expected();
-            excess = jolt + BLAME * excess;
-            critic.learn(review, excess, jolt);
+        for Choice { alternatives, chosen, missed, estimate } in self.choices.iter().rev() {
+            let td_error = f32::from(*missed) + expected_next - estimate.expected() - estimate.luck();
+            expected_next = estimate.expected();
+            excess = td_error + TRACE_DECAY * excess;
+            critic.learn(estimate, excess, td_error);
             let Some(actor) = actor.as_deref_mut() else { continue };
             let usual: f32 = self.alternatives[alternatives.clone()].iter().map(|one| one.chance * one.merit).sum();
             let error = -excess - (self.alternatives[*chosen].merit - usual);
             for index in alternatives.clone() {
-                let Alternative { candidate, activity, chance, .. } = &self.alternatives[index];
+                let Alternative { candidate, activations, chance, .. } = &self.alternatives[index];
                 let share = f32::from(index == *chosen) - chance;
                 if share.abs() > 0.01 {
-                    let mut wish = [0.0; OUTPUTS];
-                    wish[0] = error * share;
-                    actor.nudge(&candidate.inputs, activity, &wish);
+                    let mut change = [0.0; OUTPUTS];
+                    change[0] = error * share;
+                    actor.add_gradient(&candidate.inputs, activations, &change);
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use ringside_sdk::Rng;
 
-use crate::champion::network::{Activity, HIDDEN, INPUTS, Layer, Network, OUTPUTS};
+use crate::champion::network::{Activations, HIDDEN, INPUTS, Layer, Network, OUTPUTS};
 
 const MOMENTUM: f32 = 0.9;
 
@@ -14,7 +14,7 @@ pub(super) fn fraction(rng: &mut Rng) -> f32 {
 pub(super) struct Learner {
     pub network: Network,
     /// The direction in which to move the weights: this batch's, on top of what is left of earlier ones.
-    heading: Network,
+    momentum: Network,
     /// The later layers, transposed as of the last step.
     second_columns: Vec<[f32; HIDDEN]>,
     last_columns: Vec<[f32; HIDDEN]>,
@@ -23,31 +23,31 @@ pub(super) struct Learner {
 impl Learner {
     /// A network with random hidden layers, whose outputs are all 0.
     pub(super) fn new(rng: &mut Rng) -> Self {
-        let heading = Network::from_bytes(&[]);
-        let mut network = heading.clone();
+        let momentum = Network::from_bytes(&[]);
+        let mut network = momentum.clone();
         for layer in [&mut network.first, &mut network.second] {
             let reach = (4.0 / layer.0.len() as f32).sqrt();
             layer.0.as_flattened_mut().fill_with(|| reach * (2.0 * fraction(rng) - 1.0));
         }
-        Self { second_columns: network.second.columns(), last_columns: network.last.columns(), network, heading }
+        Self { second_columns: network.second.columns(), last_columns: network.last.columns(), network, momentum }
     }
 
-    /// Notes that the outputs for these inputs should move by `wish`.
+    /// Notes that the outputs for these inputs should move by `change`.
     #[inline(always)]
-    pub(super) fn nudge(&mut self, inputs: &[f32; INPUTS], activity: &Activity, wish: &[f32; OUTPUTS]) {
-        accumulate(&mut self.heading.last, &activity.second, wish);
-        let wish = passed_back(&self.last_columns, &activity.second, wish);
-        accumulate(&mut self.heading.second, &activity.first, &wish);
-        let wish = passed_back(&self.second_columns, &activity.first, &wish);
-        accumulate(&mut self.heading.first, inputs, &wish);
+    pub(super) fn add_gradient(&mut self, inputs: &[f32; INPUTS], activations: &Activations, change: &[f32; OUTPUTS]) {
+        accumulate(&mut self.momentum.last, &activations.second, change);
+        let change = passed_back(&self.last_columns, &activations.second, change);
+        accumulate(&mut self.momentum.second, &activations.first, &change);
+        let change = passed_back(&self.second_columns, &activations.first, &change);
+        accumulate(&mut self.momentum.first, inputs, &change);
     }
 
-    /// Moves each layer by `rate` along every principal direction of its heading, however faint (the Muon method).
+    /// Moves each layer by `rate` along every principal direction of its momentum, however faint (the Muon method).
     #[inline(always)]
     pub(super) fn step(&mut self, rate: f32) {
-        self.network.first.descend(&mut self.heading.first, rate);
-        self.network.second.descend(&mut self.heading.second, rate);
-        self.network.last.descend(&mut self.heading.last, rate);
+        self.network.first.descend(&mut self.momentum.first, rate);
+        self.network.second.descend(&mut self.momentum.second, rate);
+        self.network.last.descend(&mut self.momentum.last, rate);
         self.second_columns = self.network.second.columns();
         self.last_columns = self.network.last.columns();
     }
@@ -61,19 +61,19 @@ fn add_scaled<const WIDTH: usize>(sum: &mut [f32; WIDTH], row: &[f32; WIDTH], sc
 }
 
 #[inline(always)]
-fn accumulate<const WIDTH: usize>(heading: &mut Layer<WIDTH>, inputs: &[f32], wish: &[f32; WIDTH]) {
-    let wish = *wish;
-    for (row, &input) in heading.0.iter_mut().zip(inputs) {
-        add_scaled(row, &wish, input);
+fn accumulate<const WIDTH: usize>(momentum: &mut Layer<WIDTH>, inputs: &[f32], change: &[f32; WIDTH]) {
+    let change = *change;
+    for (row, &input) in momentum.0.iter_mut().zip(inputs) {
+        add_scaled(row, &change, input);
     }
-    add_scaled(&mut heading.0[inputs.len()], &wish, 1.0);
+    add_scaled(&mut momentum.0[inputs.len()], &change, 1.0);
 }
 
 #[inline(always)]
-fn passed_back(columns: &[[f32; HIDDEN]], inputs: &[f32; HIDDEN], wish: &[f32]) -> [f32; HIDDEN] {
+fn passed_back(columns: &[[f32; HIDDEN]], inputs: &[f32; HIDDEN], change: &[f32]) -> [f32; HIDDEN] {
     let mut passed = [0.0; HIDDEN];
-    for (column, &wish) in columns.iter().zip(wish) {
-        add_scaled(&mut passed, column, wish);
+    for (column, &change) in columns.iter().zip(change) {
+        add_scaled(&mut passed, column, change);
     }
     for (passed, &input) in passed.iter_mut().zip(inputs) {
         *passed = if input > 0.0 { *passed } else { 0.0 };
@@ -87,9 +87,9 @@ impl<const WIDTH: usize> Layer<WIDTH> {
     }
 
     #[inline(always)]
-    fn descend(&mut self, heading: &mut Self, rate: f32) {
-        let norm = heading.0.as_flattened().iter().map(|weight| weight * weight).sum::<f32>().sqrt() + 1e-12;
-        let mut step: Vec<_> = heading.0.iter().map(|row| row.map(|weight| weight / norm)).collect();
+    fn descend(&mut self, momentum: &mut Self, rate: f32) {
+        let norm = momentum.0.as_flattened().iter().map(|weight| weight * weight).sum::<f32>().sqrt() + 1e-12;
+        let mut step: Vec<_> = momentum.0.iter().map(|row| row.map(|weight| weight / norm)).collect();
         // Each round of this Newton-Schulz iteration takes every singular value nearer to 1.
         for _ in 0..10 {
             let mut gram = [[0.0; WIDTH]; WIDTH];
@@ -107,6 +107,6 @@ impl<const WIDTH: usize> Layer<WIDTH> {
             }
         }
         self.0.iter_mut().zip(&step).for_each(|(row, step)| add_scaled(row, step, rate));
-        heading.0.as_flattened_mut().iter_mut().for_each(|weight| *weight *= MOMENTUM);
+        momentum.0.as_flattened_mut().iter_mut().for_each(|weight| *weight *= MOMENTUM);
     }
 }

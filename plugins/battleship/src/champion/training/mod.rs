@@ -11,26 +11,26 @@ use ringside_sdk::battleship::{Layout, Rules};
 use self::critic::{Critic, SHIPS};
 use self::episode::Episode;
 use self::learner::Learner;
-use crate::vector::{Avx2, widened};
+use crate::vector::{Avx2, with_avx2};
 
 /// A sea's first games, in which only its critic learns, and how many of them make a step.
 const WARM_UP: usize = 8000;
 const WARM_UP_BATCH: usize = 8;
 const BATCH: usize = 64;
 /// One game in so many is on another sea than the main one.
-const OUTING: usize = 5;
+const OTHER_SEA_EVERY: usize = 5;
 
 /// A training run. The same seas, length and seed give the same network.
 pub struct Training {
     /// The main sea comes first.
-    courses: Vec<Course>,
+    seas: Vec<TrainingSea>,
     actor: Learner,
     played: usize,
     length: usize,
 }
 
-/// One sea. The actor is shared, but each critic learns the scores of its own sea.
-struct Course {
+/// What training keeps for one sea. The actor is shared, but each critic learns the scores of its own sea.
+struct TrainingSea {
     boards: Box<dyn Iterator<Item = Layout>>,
     critic: Critic,
     episode: Episode,
@@ -40,26 +40,26 @@ struct Course {
 /// Shots a board with the luck taken off, which has the same expectation as the plain mean and far less noise.
 #[derive(Clone, Copy, Debug)]
 pub struct Score {
-    /// The mean.
+    /// The mean number of shots.
     pub shots: f64,
-    /// Its 95% half-width.
+    /// The half-width of the mean's 95% confidence interval.
     pub error: f64,
 }
 
 impl Training {
     /// A run of `length` games, most of them on the `main` sea. The `others` keep the network from fitting only that.
-    /// `None` if a sea has over 128 cells or a fleet over 5 ships.
+    /// It gives `None` if a sea has over 128 cells or a fleet over 5 ships.
     pub fn new(main: Rules, others: &[Rules], length: usize, seed: u64) -> Option<Self> {
         let mut rng = Rng::new(seed);
-        let courses = [&main].into_iter().chain(others).map(|rules| Course::new(rules, &mut rng));
-        Some(Self { courses: courses.collect::<Option<_>>()?, actor: Learner::new(&mut rng), played: 0, length })
+        let seas = [&main].into_iter().chain(others).map(|rules| TrainingSea::new(rules, &mut rng));
+        Some(Self { seas: seas.collect::<Option<_>>()?, actor: Learner::new(&mut rng), played: 0, length })
     }
 
     /// Learns from the next games, each on a new board, and gives the score of those on the main sea.
     pub fn learn(&mut self, games: usize) -> Score {
         let games = games.min(self.length - self.played);
         Score::of((0..games).filter_map(|_| {
-            widened(
+            with_avx2(
                 Avx2::detect(),
                 #[inline(always)]
                 || self.learn_one(),
@@ -69,16 +69,16 @@ impl Training {
 
     /// Plays new boards with the cells of most merit, and learns nothing. Gives a score for each sea, the main first.
     pub fn measure(&mut self, games: usize) -> Vec<Score> {
-        let measure = |course: &mut Course| {
+        let measure = |training_sea: &mut TrainingSea| {
             Score::of((0..games).filter_map(|_| {
-                widened(
+                with_avx2(
                     Avx2::detect(),
                     #[inline(always)]
-                    || course.play(&self.actor, 1e-9),
+                    || training_sea.play(&self.actor, 1e-9),
                 )
             }))
         };
-        self.courses.iter_mut().map(measure).collect()
+        self.seas.iter_mut().map(measure).collect()
     }
 
     /// The network as it stands, in the form of the files in `weights/`.
@@ -90,20 +90,20 @@ impl Training {
     #[inline(always)]
     fn learn_one(&mut self) -> Option<f32> {
         self.played += 1;
-        let outing = (self.played / OUTING).checked_rem(self.courses.len() - 1);
-        let sea = outing.filter(|_| self.played.is_multiple_of(OUTING)).map_or(0, |other| other + 1);
-        let course = &mut self.courses[sea];
+        let other_sea = (self.played / OTHER_SEA_EVERY).checked_rem(self.seas.len() - 1);
+        let sea = other_sea.filter(|_| self.played.is_multiple_of(OTHER_SEA_EVERY)).map_or(0, |other| other + 1);
+        let training_sea = &mut self.seas[sea];
         let left = 1.0 - self.played as f32 / self.length as f32;
-        let shots = course.play(&self.actor, 0.008 + 0.017 * left)?;
+        let shots = training_sea.play(&self.actor, 0.008 + 0.017 * left)?;
 
         // Large steps find the way, and small ones average out the noise.
         let rate = |played: usize| left * (0.002 + 0.008 / (1.0 + played as f32 / 50_000.0));
-        course.played += 1;
-        let warm = course.played > WARM_UP;
-        course.episode.teach(warm.then_some(&mut self.actor), &mut course.critic);
-        if course.played.is_multiple_of(if warm { BATCH } else { WARM_UP_BATCH }) {
-            course.critic.misses.step(0.5 * rate(course.played));
-            course.critic.worth.step(rate(course.played));
+        training_sea.played += 1;
+        let warm = training_sea.played > WARM_UP;
+        training_sea.episode.teach(warm.then_some(&mut self.actor), &mut training_sea.critic);
+        if training_sea.played.is_multiple_of(if warm { BATCH } else { WARM_UP_BATCH }) {
+            training_sea.critic.misses.step(0.5 * rate(training_sea.played));
+            training_sea.critic.worth.step(rate(training_sea.played));
         }
         if self.played.is_multiple_of(BATCH) {
             self.actor.step(rate(self.played));
@@ -112,7 +112,7 @@ impl Training {
     }
 }
 
-impl Course {
+impl TrainingSea {
     fn new(rules: &Rules, rng: &mut Rng) -> Option<Self> {
         (rules.cell_count() <= 128 && rules.ships().len() <= SHIPS).then(|| Self {
             boards: Box::new(Layout::uniform(*rules, rng.next_u64())),
