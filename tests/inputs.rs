@@ -19,9 +19,9 @@ const TWO_PLAYERS: &str = "[[player]]\nname = 'greedy'\n[[player]]\nname = 'rand
 const HUNTER: &str = "[[player]]\nname = 'random'\n";
 
 /// The same text as it may come out of an editor, a terminal or a web page.
-fn savings(text: &str) -> Vec<Vec<u8>> {
+fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let mut savings: Vec<_> = [
+    let mut saved_forms: Vec<_> = [
         text.into(),
         text.trim_end().into(),
         text.replace('\n', "\r"),
@@ -34,10 +34,10 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
     ]
     .map(String::into_bytes)
     .into();
-    savings.push(windows.encode_utf16().flat_map(u16::to_le_bytes).collect());
-    savings.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-    savings.push([b"# Ann\xe9e\n", text.as_bytes()].concat());
-    savings
+    saved_forms.push(windows.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    saved_forms.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+    saved_forms.push([b"# Ann\xe9e\n", text.as_bytes()].concat());
+    saved_forms
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn boards_read_the_same_however_they_are_saved_and_laid_out() {
     let board = GRID.concat();
     let mirrored: String = board.chars().rev().collect();
     let joined = |joint| GRID.map(|row| row.chars().map(String::from).collect::<Vec<_>>().join(joint)).join("\n");
-    let mut files = savings(&format!("{}\n\n{mirrored}\n", GRID.join("\n")));
+    let mut files = saved_forms(&format!("{}\n\n{mirrored}\n", GRID.join("\n")));
     files.push(format!("{board}\r\n{mirrored}\r\n").into());
     files.push(format!("{}\n\"{mirrored}\"", joined(" ")).into());
     files.push(format!("\"sep=;\"\n{board}\n{mirrored}").into());
@@ -63,7 +63,7 @@ fn openings_read_the_same_however_they_are_saved() {
     let arena = Arena::new();
     let config = format!("game = 'dots'\nschedule.rounds = 2\n[dots]\nsizes = [4]\nopenings = 'o.txt'\n{TWO_PLAYERS}");
     for file in
-        savings("3 17 20\n5\n").into_iter().chain([b"3.0,17.0,20.0\n5.0,,\n".into(), b"[3, 17, 20]\n[5]".into()])
+        saved_forms("3 17 20\n5\n").into_iter().chain([b"3.0,17.0,20.0\n5.0,,\n".into(), b"[3, 17, 20]\n[5]".into()])
     {
         let run = arena.write("o.txt", &file).run(&config, &[]);
         let opening = |id: usize| {
@@ -77,7 +77,7 @@ fn openings_read_the_same_however_they_are_saved() {
 fn a_config_reads_the_same_however_it_is_saved() {
     let arena = Arena::new();
     for file in
-        savings(&format!("Game = 'Dots'\nseed = 9\n[DOTS]\nsizes = ['3X4']\n[schedule]\nrounds = 7\n{TWO_PLAYERS}"))
+        saved_forms(&format!("Game = 'Dots'\nseed = 9\n[DOTS]\nsizes = ['3X4']\n[schedule]\nrounds = 7\n{TWO_PLAYERS}"))
     {
         let said = arena.write("c.toml", &file).ringside(&["run", "c.toml", "--dry-run"]).success();
         assert_mentions(&said.stdout, &["Dots on 3x4; 2 players, 14 games"]);

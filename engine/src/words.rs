@@ -20,7 +20,7 @@ pub(crate) fn shell_word(text: impl Display) -> String {
     if plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
-/// `398,645`.
+/// Groups a number's digits, as in `398,645`.
 pub(crate) fn thousands(number: u64) -> String {
     match number / 1000 {
         0 => number.to_string(),
@@ -28,12 +28,12 @@ pub(crate) fn thousands(number: u64) -> String {
     }
 }
 
-/// `1 game`, `1,200 games`.
+/// Counts a noun, as in `1 game` and `1,200 games`.
 pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
-/// Three figures and the unit that suits them: `7.12 µs`, `240 ms`.
+/// Gives a time to three figures in the unit that suits it, as in `7.12 µs` and `240 ms`.
 pub(crate) fn time(duration: Duration) -> String {
     let seconds = duration.as_secs_f64();
     match seconds {
@@ -48,7 +48,7 @@ fn three_figures(value: f64, unit: &str) -> String {
     format!("{value:.decimals$} {unit}")
 }
 
-/// `"a", "b" and "c"`, with `joint` for "and". A long list is cut short.
+/// Lists items as in `"a", "b" and "c"`, with `joint` in place of "and". A long list is cut short.
 pub(crate) fn quoted_list(items: &[impl AsRef<str>], joint: &str) -> String {
     const MOST: usize = 12;
     let mut quoted: Vec<_> = items.iter().take(MOST).map(|item| format!("{:?}", item.as_ref())).collect();

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::console;
 use super::flags::{SeaFlags, SeedFlag};
 use crate::error::{Error, Result};
-use crate::games::battleship::{Battleship, Style};
+use crate::games::battleship::{Battleship, LayoutStyle};
 use crate::games::chance::Seed;
 use crate::games::{MAX_GAMES, Rules};
 use crate::input::{Document, paths};
@@ -34,7 +34,7 @@ pub(super) struct Generate {
     out: Option<PathBuf>,
     /// Draw only layouts with these habits, to test a hunter that learns from practice boards
     #[arg(long, value_enum, value_delimiter = ',')]
-    style: Vec<Style>,
+    style: Vec<LayoutStyle>,
     #[command(flatten)]
     sea: SeaFlags,
     #[command(flatten)]

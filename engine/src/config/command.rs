@@ -17,7 +17,7 @@ use crate::words::shell_word;
 pub(crate) struct CommandLine {
     pub program: String,
     pub arguments: Vec<String>,
-    /// The working folder; absolute.
+    /// The absolute path of the working folder.
     #[serde(with = "paths")]
     pub folder: PathBuf,
 }

@@ -47,7 +47,7 @@ pub(crate) struct Config {
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {
     pub format: Format,
-    /// For each pairing and size.
+    /// How many rounds each pairing plays on each size.
     pub rounds: u64,
     pub place: String,
 }
@@ -64,12 +64,12 @@ pub(crate) enum Format {
 pub(crate) struct Clock {
     pub kind: ClockKind,
     pub penalty_percent_per_ms: f64,
-    /// For each player and game.
+    /// The most that one game may charge one player.
     pub limit: Duration,
 }
 
 impl Clock {
-    /// What a seat scores for `base` and so much thought.
+    /// The points that a seat scores for `base`, once the penalty for its `time` is added.
     pub fn points(&self, base: u32, time: Duration) -> f64 {
         f64::from(base) * (1.0 + self.penalty_percent_per_ms / 100.0 * (time.as_nanos() as f64 / 1e6))
     }
@@ -93,7 +93,7 @@ impl ClockKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Limits {
     pub memory_mb: u64,
-    /// `None` never disqualifies.
+    /// How many faults a player may have. With `None`, nobody is ever disqualified.
     pub max_faults: Option<u64>,
     pub isolation: Isolation,
 }

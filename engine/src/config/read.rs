@@ -16,7 +16,7 @@ impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let mut document = Document::read(path)?;
-        document.home_of = home_of;
+        document.where_key_belongs = where_key_belongs;
         Self::parse(&document, &stem)
     }
 
@@ -53,26 +53,27 @@ impl Config {
     }
 }
 
-/// Where a key belongs that was written in another table. TOML makes this easy: a table runs on to the next title.
-fn home_of(key: &str) -> Option<String> {
+/// Says where a key belongs that was written in another table. That slip is common, since a TOML table runs on to the
+/// next title.
+fn where_key_belongs(key: &str) -> Option<String> {
     if ["game", "seed", "enter"].contains(&key) {
         return Some("to the top of the file, above the first [table]".into());
     }
     let defaults = GAMES.iter().filter_map(|game| Config::from_flags("", game, toml::Table::new()).ok());
     let tables_of = |config: Config| config.tables().into_iter().map(move |(title, keys)| (config.game, title, keys));
-    let mut homes: Vec<_> = defaults.flat_map(tables_of).collect();
+    let mut tables: Vec<_> = defaults.flat_map(tables_of).collect();
     // A near miss in one game's table may be a key of another's: `size` and `sizes`.
-    if homes.iter().any(|(.., keys)| keys.keys().any(|other| strsim::levenshtein(other, key) == 1)) {
+    if tables.iter().any(|(.., keys)| keys.keys().any(|other| strsim::levenshtein(other, key) == 1)) {
         return None;
     }
-    homes.retain(|(.., keys)| keys.contains_key(key));
-    match homes[..] {
+    tables.retain(|(.., keys)| keys.contains_key(key));
+    match tables[..] {
         [(game, title, _)] => Some(format!("under [{title}] if the game is {}, and otherwise remove it", game.title)),
-        _ => homes.first().map(|(_, title, _)| format!("under [{title}]")),
+        _ => tables.first().map(|(_, title, _)| format!("under [{title}]")),
     }
 }
 
-/// The game, once no table has been found that it would ignore.
+/// Reads `game`, and refuses any table that this game would ignore.
 fn read_game(root: &ConfigTable) -> Result<&'static Game> {
     let games: Vec<_> = GAMES.iter().map(|&game| (game.name, game)).collect();
     let game = root.read("game", |value| value.word(&games))?.ok_or_else(|| {

@@ -8,9 +8,9 @@ use crate::input::{ConfigTable, Value};
 #[derive(Clone, Debug)]
 pub(crate) struct Tune {
     pub player: Located<String>,
-    /// `None` for all that it declares.
+    /// The params to search, or `None` for all that the player declares.
     pub params: Option<Vec<Located<String>>>,
-    /// For the search and the confirmation together.
+    /// How many games the search and the confirmation may play together.
     pub games: Located<u64>,
 }
 

@@ -8,10 +8,10 @@ pub(crate) mod dots;
 mod fault;
 mod kind;
 mod page;
+#[cfg(test)]
+mod playouts;
 mod scene;
 mod size;
-#[cfg(test)]
-mod suite;
 
 use std::sync::Arc;
 
@@ -77,13 +77,13 @@ pub(crate) struct Game {
 
 /// A short tournament on one kind of board.
 pub(crate) struct Trial {
-    /// One word, for `--only`.
+    /// The one word by which `--only` names the trial.
     pub name: &'static str,
-    /// The settings in words that follow "12 games".
+    /// The trial's settings, in words that can follow "12 games" in a message.
     pub boards: &'static str,
     /// The game's table in a config.
     pub settings: &'static str,
-    /// A built-in strategy, if the game has two seats.
+    /// The built-in strategy to play against, if the game has two seats.
     pub opponent: Option<&'static str>,
     /// How many games to play if time allows.
     pub games: u64,
@@ -93,7 +93,7 @@ pub(crate) struct Trial {
 ///
 /// A *deal* is what a round starts from, as words: an opening, or a hidden board. A `size` indexes [`Rules::sizes`].
 pub(crate) trait Rules: Send + Sync {
-    /// The board sizes in play; at least one.
+    /// The board sizes in play. There is at least one.
     fn sizes(&self) -> &[Size];
 
     /// The game's table in a config, with every default filled in.
@@ -113,7 +113,7 @@ pub(crate) trait Rules: Send + Sync {
         None
     }
 
-    /// The same position as a spectator sees it.
+    /// The position before the first turn as a spectator sees it, or `None` if the words are not a deal.
     fn scene(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Scene>>;
 
     /// The scores of a game that `seat` forfeits.
@@ -139,7 +139,7 @@ pub(crate) trait Dealer: Send + Sync {
         self.file().and(self.rounds())
     }
 
-    /// The same words for the same size and round, whenever it is asked.
+    /// Gives a round's deal, which is the same for the same size and round whenever it is asked.
     fn deal(&self, size: usize, round: u64) -> Result<Vec<u32>>;
 }
 

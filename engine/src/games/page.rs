@@ -10,7 +10,7 @@ pub(crate) struct SceneSource {
 
 /// Which cells of a grid a game's deal and moves mark. The report counts the marks over all games.
 pub(crate) trait HeatMap {
-    /// Rows and columns. Cells are numbered in reading order.
+    /// The grid's rows and columns. Cells are numbered in reading order.
     fn grid(&self) -> (usize, usize);
 
     /// The title of the deals' map.
@@ -21,6 +21,6 @@ pub(crate) trait HeatMap {
 
     fn dealt_cells(&self, deal: &[u32]) -> Vec<usize>;
 
-    /// No cell is there twice.
+    /// The cells that these moves mark, each of them once.
     fn played_cells(&self, moves: &[u32]) -> Vec<usize>;
 }

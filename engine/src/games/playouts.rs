@@ -14,13 +14,13 @@ use crate::games::chance::Seed;
 pub(super) trait Model {
     fn mover(&self) -> Option<Seat>;
 
-    /// Some legal turn.
+    /// Picks a legal turn at random.
     fn legal_turn(&self, rng: &mut Rng) -> Vec<u32>;
 
     /// Plays any list of words as a turn. After a fault the game is over.
     fn play(&mut self, turn: &[u32]) -> Result<(), FaultKind>;
 
-    /// What the seat has not been told, which it now is.
+    /// Gives what the seat has not yet been told, and notes that it now has been.
     fn tell(&mut self, seat: Seat) -> Vec<u32>;
 
     fn scores(&self) -> Scores;
@@ -50,14 +50,14 @@ pub(super) fn agrees_with_model<M: Model>(
         let mut position = rules.start(index, &deal).unwrap();
         let mut model = model(index, &deal);
         let mut moves = Vec::new();
-        let slips_one_in = [5, 50, usize::MAX][rng.below(3)];
+        let damaged_one_in = [5, 50, usize::MAX][rng.below(3)];
 
         while let Some(seat) = model.mover() {
             assert_eq!((position.mover(), position.news(seat)), (Some(seat), &model.tell(seat)[..]));
             position.told(seat);
             let mut turn = model.legal_turn(&mut rng);
             assert!(turn.len() <= size.longest_turn);
-            if rng.below(slips_one_in) == 0 {
+            if rng.below(damaged_one_in) == 0 {
                 damage(&mut turn, 2 * size.rows * size.cols, &mut rng);
             }
             let verdict = model.play(&turn);

@@ -2,7 +2,7 @@
 
 use super::{Scores, Seat};
 
-/// A character cell, counted from the top left. As an extent, so many columns and rows.
+/// A character cell, counted from the top left. As an extent, it is a number of columns and rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Point {
     pub x: usize,
@@ -15,7 +15,7 @@ pub(crate) struct Scale {
     pub extent: Point,
     /// Where the board's row 0 and column 0 are drawn.
     pub first: Point,
-    /// From each of its rows and columns to the next.
+    /// The distance from one of the board's rows or columns to the next.
     pub pitch: Point,
 }
 

@@ -10,11 +10,11 @@ use crate::input::Value;
 pub(crate) struct Size {
     pub rows: usize,
     pub cols: usize,
-    /// Stands for the size when seeds are derived.
+    /// This number stands for the size when seeds are derived.
     pub key: u64,
     /// The game's rules struct in the ABI.
     pub rules: Vec<u32>,
-    /// The same for the line protocol, as `key=value` fields.
+    /// The rules as the line protocol gives them, in `key=value` fields.
     pub rules_fields: String,
     /// The most moves in a legal turn.
     pub longest_turn: usize,
@@ -37,7 +37,7 @@ impl Size {
         })
     }
 
-    /// `6x6`.
+    /// The size as it is shown, such as `6x6`.
     pub fn label(&self) -> String {
         format!("{}x{}", self.rows, self.cols)
     }

@@ -34,7 +34,7 @@ pub(crate) fn from_text(text: &str) -> PathBuf {
     path_from_bytes(text.chars().flat_map(bytes).collect())
 }
 
-/// With `deserialize`, for `#[serde(with)]`.
+/// This function and `deserialize` serve `#[serde(with)]`.
 pub(crate) fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&to_text(path))
 }

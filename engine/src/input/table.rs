@@ -21,10 +21,10 @@ const MAX_BYTES: u64 = 1 << 20;
 pub(crate) struct Document {
     /// What errors call it.
     pub name: String,
-    /// What its relative paths start from; absolute.
+    /// The absolute path of the folder that its relative paths start from.
     pub folder: PathBuf,
-    /// Where a key belongs, in words that follow "move it", if it is known anywhere.
-    pub home_of: fn(&str) -> Option<String>,
+    /// Says where a misplaced key belongs, in words that follow "move it", if any table has such a key.
+    pub where_key_belongs: fn(&str) -> Option<String>,
     text: String,
     /// Whether the user can see the text, so that a line number helps.
     numbered: bool,
@@ -50,7 +50,7 @@ impl Document {
         let mut folder = std::path::absolute(path).map_err(unreadable)?;
         folder.pop();
         let text = text::normalised(&bytes).map_err(unreadable)?;
-        Ok(Self { name: path.display().to_string(), folder, home_of: |_| None, text, numbered: true })
+        Ok(Self { name: path.display().to_string(), folder, where_key_belongs: |_| None, text, numbered: true })
     }
 
     /// A config that the engine wrote itself, from flags or into a results file. Paths start from the working folder.
@@ -58,7 +58,7 @@ impl Document {
         Self {
             name: name.to_string(),
             folder: std::env::current_dir().unwrap_or_default(),
-            home_of: |_| None,
+            where_key_belongs: |_| None,
             text,
             numbered: false,
         }
@@ -121,8 +121,9 @@ impl<'a> ConfigTable<'a> {
         let mut seen = Vec::new();
         for value in self.values() {
             let Some(key) = keys.iter().find(|key| key.eq_ignore_ascii_case(value.key)) else {
-                let home = (self.document.home_of)(&value.key.to_lowercase());
-                let cure = home.map_or_else(|| suggestion(value.key, keys), |home| format!("move it {home}"));
+                let proper_table = (self.document.where_key_belongs)(&value.key.to_lowercase());
+                let cure = proper_table
+                    .map_or_else(|| suggestion(value.key, keys), |proper_table| format!("move it {proper_table}"));
                 return Err(value.error(format_args!("{} has no key {:?}; {cure}", self.title, value.key)));
             };
             if seen.contains(&key) {

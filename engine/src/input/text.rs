@@ -74,9 +74,9 @@ mod tests {
     use super::*;
 
     /// Gives a few bytes at a time, so that characters and line ends are split between reads.
-    struct Trickle<'a>(&'a [u8], usize);
+    struct SlowReader<'a>(&'a [u8], usize);
 
-    impl Read for Trickle<'_> {
+    impl Read for SlowReader<'_> {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
             let room = self.1.min(buffer.len());
             self.0.read(&mut buffer[..room])
@@ -84,7 +84,7 @@ mod tests {
     }
 
     fn rows(bytes: &[u8], step: usize) -> Result<Vec<(u64, String)>, String> {
-        let rows = text::rows(Trickle(bytes, step)).collect::<Result<_, _>>();
+        let rows = text::rows(SlowReader(bytes, step)).collect::<Result<_, _>>();
         rows.map_err(|error| read_error("f".as_ref(), error).to_string())
     }
 

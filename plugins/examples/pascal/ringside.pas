@@ -59,7 +59,7 @@ type
     Params: ^TParam;
     Name, Game, About: PChar;
     Open: function(constref Options: TOptions; var Player: Pointer): Int32; cdecl;
-    BeginGame: function(Player: Pointer; constref Terms: TGame; var State: Pointer): Int32; cdecl;
+    BeginGame: function(Player: Pointer; constref GameInfo: TGame; var State: Pointer): Int32; cdecl;
     Play: function(State: Pointer; constref Turn: TTurn): Int32; cdecl;
     EndGame: procedure(State: Pointer; constref Last: TTurn); cdecl;
     Close: procedure(Player: Pointer); cdecl;

@@ -128,7 +128,7 @@ pub struct Turn {
     pub move_capacity: u32,
     /// [`PLAYING`], [`FINISHED`] or [`ABANDONED`].
     pub status: u32,
-    /// Charged in this game before this call.
+    /// The time charged in this game before this call.
     pub used_ns: u64,
 }
 
@@ -154,14 +154,14 @@ pub struct Strategy {
     pub game: *const c_char,
     /// One line of help, or null.
     pub about: *const c_char,
-    /// Once in each worker.
+    /// Called once in each worker.
     pub open: Option<unsafe extern "C" fn(options: *const Options, player: *mut *mut c_void) -> i32>,
-    /// Once in each game.
+    /// Called once in each game.
     pub begin: Option<unsafe extern "C" fn(player: *mut c_void, game: *const Game, state: *mut *mut c_void) -> i32>,
-    /// Once in each turn; the only call that is required.
+    /// Called once in each turn. It is the only call that is required.
     pub play: Option<unsafe extern "C" fn(state: *mut c_void, turn: *const Turn) -> i32>,
-    /// Once for each `begin` that succeeded.
+    /// Called once for each `begin` that succeeded.
     pub end: Option<unsafe extern "C" fn(state: *mut c_void, last: *const Turn)>,
-    /// When the worker retires, unless it is killed.
+    /// Called when the worker retires, unless it is killed.
     pub close: Option<unsafe extern "C" fn(player: *mut c_void)>,
 }

@@ -86,7 +86,7 @@ fn guard(call: impl FnOnce() -> Result<i32>) -> i32 {
 /// # Safety
 /// Unless `len` is 0, `items` points at `len` values that nothing writes during `'a`.
 unsafe fn borrow<'a, T>(items: *const T, len: usize) -> &'a [T] {
-    // SAFETY: the caller's promise.
+    // SAFETY: the caller promises that `items` points at `len` values.
     if len == 0 { &[] } else { unsafe { slice::from_raw_parts(items, len) } }
 }
 
@@ -115,8 +115,9 @@ unsafe extern "C" fn begin<S: Strategy>(player: *mut c_void, game: *const abi::G
         // SAFETY: the rules are those of the game that the table names, which is the view's.
         let rules = unsafe { &*game.rules.cast() };
         let view = S::View::from_rules(rules).ok_or("these rules are past the limits of this plugin's SDK")?;
-        let terms = Game::new(game.seat as usize, game.seed, Duration::from_nanos(game.limit_ns), game.penalty_per_ms);
-        let strategy = S::begin(shared, &view, &terms)?;
+        let game_info =
+            Game::new(game.seat as usize, game.seed, Duration::from_nanos(game.limit_ns), game.penalty_per_ms);
+        let strategy = S::begin(shared, &view, &game_info)?;
         // SAFETY: the ABI promises a place for the state.
         unsafe { state.write(Box::into_raw(Box::new(State { player, view, strategy })).cast()) };
         Ok(0)

@@ -53,7 +53,7 @@ macro_rules! declared_number {
 /// ```
 /// ringside_sdk::params! {
 ///     /// How the strategy plays.
-///     pub struct Knobs {
+///     pub struct Settings {
 ///         /// How many moves it looks ahead
 ///         depth: u32 = 3, 1..=10;
 ///         /// How much it likes the rim
@@ -63,15 +63,15 @@ macro_rules! declared_number {
 ///     }
 /// }
 ///
-/// assert_eq!(Knobs::default().depth, 3);
-/// assert_eq!(<Knobs as ringside_sdk::Params>::DECLARED[2].max, 1e10);
+/// assert_eq!(Settings::default().depth, 3);
+/// assert_eq!(<Settings as ringside_sdk::Params>::DECLARED[2].max, 1e10);
 /// ```
 ///
 /// The bounds must fit the type:
 ///
 /// ```compile_fail
 /// ringside_sdk::params! {
-///     struct Knobs {
+///     struct Settings {
 ///         /// How many moves it looks ahead
 ///         depth: u8 = 3, 1..=1000;
 ///     }

@@ -77,7 +77,7 @@ impl<P: Params> Player for P {
     }
 }
 
-/// The terms of one game.
+/// What a strategy is told as a game begins.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Game {
@@ -92,7 +92,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// Terms for driving a strategy by hand, as its tests do.
+    /// Describes a game, for driving a strategy by hand as its tests do.
     pub fn new(seat: usize, seed: u64, limit: Duration, penalty_per_ms: f64) -> Self {
         Self { seat, seed, limit, penalty_per_ms }
     }

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use ringside_sdk::battleship::{Cell, Placement, Rules as Sea, read_boards};
+use ringside_sdk::battleship::{Cell, Placement, Rules, read_boards};
 
 use super::layout;
-use super::style::{Style, reaches_rim, surroundings};
+use super::style::{LayoutStyle, reaches_rim, surroundings};
 use crate::error::{Error, Result};
 use crate::games::chance::{Chance, Seed};
 use crate::games::{Dealer, MAX_GAMES};
@@ -15,29 +15,30 @@ use crate::input::{Fingerprint, TextFile, read_error};
 use crate::os::files;
 use crate::words::thousands;
 
-/// A fleet must land in one of this many random tries.
+/// A fleet is refused unless at least one in this many random layouts has no overlap.
 const MAX_TRIES: usize = 10_000;
 
-pub(super) struct Drawn {
+pub(super) struct RandomBoards {
     seed: Seed,
     count: u64,
     /// Each ship's placements.
     choices: Vec<Vec<Placement>>,
-    /// The sea, if ships must keep the cells around them clear.
-    apart: Option<Sea>,
+    /// The rules are kept here only if ships must keep the cells around them clear.
+    apart: Option<Rules>,
 }
 
-impl Drawn {
-    pub fn new(sea: &Sea, seed: Seed, count: u64, styles: &[Style], place: &str) -> Result<Self> {
-        let allowed = |&placement: &Placement| !styles.contains(&Style::Rim) || reaches_rim(sea, placement);
-        let choices = sea.ships().map(|ship| sea.placements(sea.length(ship)).filter(allowed).collect()).collect();
-        let drawn = Self { seed, count, choices, apart: styles.contains(&Style::Apart).then_some(*sea) };
-        // A fixed stream, so that one fleet is accepted or refused whatever the tournament's seed.
-        const LANDINGS: usize = 50;
+impl RandomBoards {
+    pub fn new(rules: &Rules, seed: Seed, count: u64, styles: &[LayoutStyle], place: &str) -> Result<Self> {
+        let allowed = |&placement: &Placement| !styles.contains(&LayoutStyle::Rim) || reaches_rim(rules, placement);
+        let choices =
+            rules.ships().map(|ship| rules.placements(rules.length(ship)).filter(allowed).collect()).collect();
+        let dealer = Self { seed, count, choices, apart: styles.contains(&LayoutStyle::Apart).then_some(*rules) };
+        // The trial uses a fixed seed, so that one fleet is accepted or refused whatever the tournament's seed.
+        const SUCCESSES: usize = 50;
         let mut chance = Seed(0).deal(0, 0);
         let mut deal = Vec::new();
-        let landings = (0..LANDINGS * MAX_TRIES).filter(|_| drawn.lands(&mut chance, &mut deal));
-        if landings.take(LANDINGS).count() < LANDINGS {
+        let successes = (0..SUCCESSES * MAX_TRIES).filter(|_| dealer.try_layout(&mut chance, &mut deal));
+        if successes.take(SUCCESSES).count() < SUCCESSES {
             let cause = format!(
                 "the ships are too crowded to draw: the limit is a fleet that lands in 1 of {} random tries",
                 thousands(MAX_TRIES as u64)
@@ -45,15 +46,16 @@ impl Drawn {
             let last_cure = if styles.is_empty() { "give `boards` a file" } else { "leave out --style" };
             return Err(Error::at(place, format_args!("{cause}; raise `size`, shorten `ships`, or {last_cure}")));
         }
-        Ok(drawn)
+        Ok(dealer)
     }
 
-    /// Drops each ship anywhere. Starting afresh at the first overlap is what makes whole layouts equally likely.
-    fn lands(&self, chance: &mut Chance, deal: &mut Vec<u32>) -> bool {
-        let mut taken = [0u64; (Sea::MAX_SIDE * Sea::MAX_SIDE).div_ceil(64)];
+    /// Puts each ship anywhere, and tells whether none overlap. Starting afresh at the first overlap is what makes
+    /// whole layouts equally likely.
+    fn try_layout(&self, chance: &mut Chance, deal: &mut Vec<u32>) -> bool {
+        let mut taken = [0u64; (Rules::MAX_SIDE * Rules::MAX_SIDE).div_ceil(64)];
         let bit = |cell: Cell| 1 << (cell.index() % 64);
         deal.resize(self.choices.len(), 0);
-        // Longest first, since they are the likeliest to collide.
+        // The longest ships go first, since they are the likeliest to collide.
         self.choices.iter().zip(deal).rev().all(|(choices, word)| {
             let placement = choices[chance.below(choices.len())];
             *word = layout::word(placement);
@@ -62,7 +64,7 @@ impl Drawn {
             }
             let take = |cell: Cell| taken[cell.index() / 64] |= bit(cell);
             match &self.apart {
-                Some(sea) => placement.cells().flat_map(|cell| surroundings(sea, cell)).flatten().for_each(take),
+                Some(rules) => placement.cells().flat_map(|cell| surroundings(rules, cell)).flatten().for_each(take),
                 None => placement.cells().for_each(take),
             }
             true
@@ -70,7 +72,7 @@ impl Drawn {
     }
 }
 
-impl Dealer for Drawn {
+impl Dealer for RandomBoards {
     fn rounds(&self) -> Option<u64> {
         Some(self.count)
     }
@@ -82,26 +84,26 @@ impl Dealer for Drawn {
     fn deal(&self, _size: usize, round: u64) -> Result<Vec<u32>> {
         let mut chance = self.seed.deal(0, round);
         let mut deal = Vec::new();
-        while !self.lands(&mut chance, &mut deal) {}
+        while !self.try_layout(&mut chance, &mut deal) {}
         Ok(deal)
     }
 }
 
 /// A checked copy of a boards file, in a temporary file with no name: any board is one read away, memory stays flat,
 /// and a change to the original cannot reach the run.
-pub(super) struct Listed {
+pub(super) struct FileBoards {
     file: Fingerprint,
     copy: File,
     ships: usize,
     count: u64,
 }
 
-impl Listed {
-    pub fn read(sea: &Sea, path: &Path) -> Result<Self> {
+impl FileBoards {
+    pub fn read(rules: &Rules, path: &Path) -> Result<Self> {
         let mut copy = BufWriter::new(tempfile::tempfile().map_err(copy_failed)?);
         let mut file = TextFile::open(path)?;
         let mut count = 0;
-        for board in read_boards(*sea, &mut file) {
+        for board in read_boards(*rules, &mut file) {
             let board = board.map_err(|error| read_error(path, error))?;
             count += 1;
             if count > MAX_GAMES {
@@ -114,7 +116,7 @@ impl Listed {
             return Err(Error::at(path.display(), "there is no board in it; `ringside boards generate` writes some"));
         }
         let copy = copy.into_inner().map_err(|error| copy_failed(error.into_error()))?;
-        Ok(Self { file: file.finish(path), copy, ships: sea.ships().len(), count })
+        Ok(Self { file: file.finish(path), copy, ships: rules.ships().len(), count })
     }
 }
 
@@ -126,7 +128,7 @@ fn copy_failed(error: io::Error) -> Error {
     ))
 }
 
-impl Dealer for Listed {
+impl Dealer for FileBoards {
     fn rounds(&self) -> Option<u64> {
         Some(self.count)
     }
@@ -150,15 +152,17 @@ mod tests {
 
     use super::*;
 
-    fn sea() -> Sea {
-        Sea::new(3, 4, true, &[('A', 2), ('B', 3)]).unwrap()
+    fn rules() -> Rules {
+        Rules::new(3, 4, true, &[('A', 2), ('B', 3)]).unwrap()
     }
 
     /// The boards that these lines make, as `boards generate` would write them.
     fn read(lines: &[String]) -> Option<Vec<String>> {
-        let sea = sea();
+        let rules = rules();
         let text = lines.join("\n");
-        read_boards(sea, text.as_bytes()).map(|board| Some(layout::write(&sea, &layout::deal(&board.ok()?)))).collect()
+        read_boards(rules, text.as_bytes())
+            .map(|board| Some(layout::write(&rules, &layout::deal(&board.ok()?))))
+            .collect()
     }
 
     /// Whether each ship has its length, and its cells are one step apart in one direction.

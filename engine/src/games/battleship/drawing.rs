@@ -1,18 +1,18 @@
 //! How a hunt looks: the sea with its hidden fleet, and every shot so far.
 
-use ringside_sdk::battleship::{Rules as Sea, Ship, Shot};
+use ringside_sdk::battleship::{Rules, Ship, Shot};
 
 use super::layout;
 use super::position::Hunt;
 use crate::games::{Glyph, Ink, Point, Position, Scale, Scene, Scores, Seat};
 
-/// Columns and rows for each cell.
+/// Each scale gives a cell this many columns and rows of characters.
 const PITCHES: [Point; 2] = [Point { x: 3, y: 1 }, Point { x: 4, y: 2 }];
 
 pub(super) struct Drawing {
-    sea: Sea,
+    rules: Rules,
     hunt: Hunt,
-    /// By cell.
+    /// The ship that lies on each cell, if any.
     ships: Vec<Option<Ship>>,
     is_shot: Vec<bool>,
     afloat: Vec<Ship>,
@@ -20,18 +20,25 @@ pub(super) struct Drawing {
 }
 
 impl Drawing {
-    pub fn new(sea: Sea, deal: &[u32]) -> Option<Self> {
+    pub fn new(rules: Rules, deal: &[u32]) -> Option<Self> {
         // Running out of shots is a fault, which the referee has recorded and the screen shows.
-        let hunt = Hunt::new(&sea, deal, u32::MAX)?;
-        let mut ships = vec![None; sea.cell_count()];
-        for (ship, placement) in layout::ships(&sea, deal) {
+        let hunt = Hunt::new(&rules, deal, u32::MAX)?;
+        let mut ships = vec![None; rules.cell_count()];
+        for (ship, placement) in layout::ships(&rules, deal) {
             placement.cells().for_each(|cell| ships[cell.index()] = Some(ship));
         }
-        Some(Self { sea, hunt, is_shot: vec![false; ships.len()], ships, afloat: sea.ships().collect(), last: None })
+        Some(Self {
+            rules,
+            hunt,
+            is_shot: vec![false; ships.len()],
+            ships,
+            afloat: rules.ships().collect(),
+            last: None,
+        })
     }
 
     fn row_and_col(&self, shot: Shot) -> (usize, usize) {
-        (shot.cell.index() / self.sea.cols(), shot.cell.index() % self.sea.cols())
+        (shot.cell.index() / self.rules.cols(), shot.cell.index() % self.rules.cols())
     }
 }
 
@@ -58,7 +65,7 @@ impl Scene for Drawing {
 
     fn last_move(&self) -> Option<(Seat, String)> {
         let shot = self.last?;
-        let outcome = match shot.ship.map(|ship| self.sea.letter(ship)) {
+        let outcome = match shot.ship.map(|ship| self.rules.letter(ship)) {
             _ if shot.repeat => "which it had shot before".into(),
             Some(letter) if shot.sunk => format!("and sank {letter}"),
             Some(letter) => format!("and hit {letter}"),
@@ -69,19 +76,19 @@ impl Scene for Drawing {
     }
 
     fn legend(&self) -> String {
-        let afloat: String = self.afloat.iter().flat_map(|&ship| [' ', self.sea.letter(ship)]).collect();
+        let afloat: String = self.afloat.iter().flat_map(|&ship| [' ', self.rules.letter(ship)]).collect();
         format!("a ship  [A] hit  ○ miss  afloat:{}", if afloat.is_empty() { " none" } else { &afloat })
     }
 
     fn scales(&self) -> Vec<Scale> {
-        let rows = self.sea.rows();
-        let cols = self.sea.cols();
+        let rows = self.rules.rows();
+        let cols = self.rules.cols();
         let extent = |pitch: Point| Point { x: (cols - 1) * pitch.x + 3, y: (rows - 1) * pitch.y + 1 };
         PITCHES.map(|pitch| Scale { extent: extent(pitch), first: Point { x: 1, y: 0 }, pitch }).into()
     }
 
     fn glyph(&self, Scale { pitch, .. }: Scale, Point { x, y }: Point) -> Glyph {
-        let cell = y / pitch.y * self.sea.cols() + x / pitch.x;
+        let cell = y / pitch.y * self.rules.cols() + x / pitch.x;
         let part = x % pitch.x;
         if part > 2 || y % pitch.y > 0 {
             return Glyph::blank();
@@ -89,8 +96,8 @@ impl Scene for Drawing {
         let symbols = match (self.ships[cell], self.is_shot[cell]) {
             (None, false) => [' ', '·', ' '],
             (None, true) => [' ', '○', ' '],
-            (Some(ship), false) => [' ', self.sea.letter(ship).to_ascii_lowercase(), ' '],
-            (Some(ship), true) => ['[', self.sea.letter(ship), ']'],
+            (Some(ship), false) => [' ', self.rules.letter(ship).to_ascii_lowercase(), ' '],
+            (Some(ship), true) => ['[', self.rules.letter(ship), ']'],
         };
         let style = match (self.ships[cell], self.is_shot[cell]) {
             (None, false) => Ink::Faint.into(),

@@ -1,33 +1,36 @@
 //! The sea and fleet that a config asks for.
 
 use ringside_sdk::abi::MAX_SHIPS;
-use ringside_sdk::battleship::Rules as Sea;
+use ringside_sdk::battleship::Rules;
 
 use crate::error::Result;
 use crate::games::Size;
 use crate::input::{ConfigTable, Value};
 
-pub(super) fn read(table: &ConfigTable) -> Result<Sea> {
-    let contest = Sea::contest();
-    let size = table.read("size", |value| Size::read(value, Sea::MIN_SIDE..=Sea::MAX_SIDE, "cells"))?;
+pub(super) fn read(table: &ConfigTable) -> Result<Rules> {
+    let contest = Rules::contest();
+    let size = table.read("size", |value| Size::read(value, Rules::MIN_SIDE..=Rules::MAX_SIDE, "cells"))?;
     let (rows, cols) = size.unwrap_or((contest.rows(), contest.cols()));
     let diagonal = table.read("diagonal", Value::boolean)?.unwrap_or(contest.diagonal());
     let default = || contest.ships().map(|ship| (contest.letter(ship), contest.length(ship))).collect();
     let fleet: Vec<_> = table.read("ships", read_ships)?.unwrap_or_else(default);
 
-    let culprit = if table.get("ships").is_some() { "ships" } else { "size" };
-    let misfit = |cause: String| {
-        table.error(culprit, format_args!("{cause}; raise `size`, or give `ships` fewer or shorter ships"))
+    let key_at_fault = if table.get("ships").is_some() { "ships" } else { "size" };
+    let does_not_fit = |cause: String| {
+        table.error(key_at_fault, format_args!("{cause}; raise `size`, or give `ships` fewer or shorter ships"))
     };
     let cells: usize = fleet.iter().map(|&(_, length)| length).sum();
-    let sea = Sea::new(rows, cols, diagonal, &fleet).ok_or_else(|| {
+    let rules = Rules::new(rows, cols, diagonal, &fleet).ok_or_else(|| {
         let (letter, length) = fleet.iter().copied().max_by_key(|&(_, length)| length).unwrap_or_default();
-        misfit(format!("ship {letter} has {length} cells, and does not fit in a {rows}x{cols} sea"))
+        does_not_fit(format!("ship {letter} has {length} cells, and does not fit in a {rows}x{cols} sea"))
     })?;
-    if cells > sea.cell_count() {
-        return Err(misfit(format!("the ships cover {cells} cells, and a {rows}x{cols} sea has {}", sea.cell_count())));
+    if cells > rules.cell_count() {
+        return Err(does_not_fit(format!(
+            "the ships cover {cells} cells, and a {rows}x{cols} sea has {}",
+            rules.cell_count()
+        )));
     }
-    Ok(sea)
+    Ok(rules)
 }
 
 fn read_ships(ships: &Value) -> Result<Vec<(char, usize)>> {
@@ -41,8 +44,9 @@ fn read_ships(ships: &Value) -> Result<Vec<(char, usize)>> {
         if fleet.iter().any(|&(other, _)| other == letter) {
             return Err(ship.error(format_args!("two ships have the letter {letter}; give each its own")));
         }
-        let wrong = |_| ship.expected(format_args!("a ship's length, from 2 to the limit of {} cells", Sea::MAX_SIDE));
-        fleet.push((letter, ship.integer(2..=Sea::MAX_SIDE as u64).map_err(wrong)? as usize));
+        let wrong =
+            |_| ship.expected(format_args!("a ship's length, from 2 to the limit of {} cells", Rules::MAX_SIDE));
+        fleet.push((letter, ship.integer(2..=Rules::MAX_SIDE as u64).map_err(wrong)? as usize));
     }
     if !(1..=MAX_SHIPS).contains(&fleet.len()) {
         let count = fleet.len();

@@ -4,15 +4,16 @@ use super::{Battleship, layout};
 use crate::games::HeatMap;
 
 impl Battleship {
-    /// A tenth of the sea. Later shots mostly follow hits, and so show the fleet rather than the search.
+    /// The early shots number a tenth of the sea's cells. Later ones mostly follow hits, and so show the fleet rather
+    /// than the search.
     fn early_shots(&self) -> usize {
-        (self.sea.cell_count() / 10).max(2)
+        (self.rules.cell_count() / 10).max(2)
     }
 }
 
 impl HeatMap for Battleship {
     fn grid(&self) -> (usize, usize) {
-        (self.sea.rows(), self.sea.cols())
+        (self.rules.rows(), self.rules.cols())
     }
 
     fn deal_caption(&self) -> String {
@@ -27,7 +28,7 @@ impl HeatMap for Battleship {
     }
 
     fn dealt_cells(&self, deal: &[u32]) -> Vec<usize> {
-        layout::ships(&self.sea, deal).flat_map(|(_, placement)| placement.cells()).map(|cell| cell.index()).collect()
+        layout::ships(&self.rules, deal).flat_map(|(_, placement)| placement.cells()).map(|cell| cell.index()).collect()
     }
 
     fn played_cells(&self, moves: &[u32]) -> Vec<usize> {

@@ -15,9 +15,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ringside_sdk::abi::{self, MAX_SHIPS};
-use ringside_sdk::battleship::Rules as Sea;
+use ringside_sdk::battleship;
 
-pub(crate) use self::style::Style;
+pub(crate) use self::style::LayoutStyle;
 use super::{Dealer, Game, GameKind, HeatMap, MAX_GAMES, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
 use crate::error::Result;
 use crate::games::chance::Seed;
@@ -37,43 +37,43 @@ pub(crate) static GAME: Game = Game {
     read_rules: |table| Ok(Arc::new(Battleship::read(table)?)),
 };
 
-/// Every shot of a game is held and stored.
+/// `max_shots` is limited because every shot of a game is held in memory and stored.
 const MAX_SHOTS: u64 = 1_000_000;
 
 pub(crate) struct Battleship {
-    sea: Sea,
+    rules: battleship::Rules,
     size: [Size; 1],
     boards: Boards,
     max_shots: u32,
     /// The habits of drawn boards. A tournament has none.
-    pub styles: Vec<Style>,
-    /// Where to point when the fleet proves too crowded to draw.
+    pub styles: Vec<LayoutStyle>,
+    /// The place in the config that is blamed if the fleet proves too crowded to draw.
     place: String,
 }
 
 enum Boards {
-    Drawn(u64),
+    Random(u64),
     File(PathBuf),
 }
 
 impl Battleship {
     pub fn read(table: &ConfigTable) -> Result<Self> {
         table.only(&["boards", "size", "ships", "diagonal", "max_shots"])?;
-        let sea = fleet::read(table)?;
+        let rules = fleet::read(table)?;
         let boards = table.read("boards", |value| {
             if value.is_text() {
                 value.path().map(Boards::File)
             } else {
-                value.integer(1..=MAX_GAMES).map(Boards::Drawn)
+                value.integer(1..=MAX_GAMES).map(Boards::Random)
             }
         })?;
-        let ship_cells = sea.ships().map(|ship| sea.length(ship) as u64).sum();
+        let ship_cells = rules.ships().map(|ship| rules.length(ship) as u64).sum();
         let max_shots = table.read("max_shots", |value| value.integer(ship_cells..=MAX_SHOTS))?;
         Ok(Self {
-            sea,
-            size: [size_of_sea(&sea)],
-            boards: boards.unwrap_or(Boards::Drawn(10_000)),
-            max_shots: max_shots.unwrap_or(20 * sea.cell_count() as u64) as u32,
+            rules,
+            size: [size_of_sea(&rules)],
+            boards: boards.unwrap_or(Boards::Random(10_000)),
+            max_shots: max_shots.unwrap_or(20 * rules.cell_count() as u64) as u32,
             styles: Vec::new(),
             place: table.place(),
         })
@@ -81,28 +81,29 @@ impl Battleship {
 
     /// A deal as a line of a boards file.
     pub fn board_text(&self, deal: &[u32]) -> String {
-        layout::write(&self.sea, deal)
+        layout::write(&self.rules, deal)
     }
 }
 
-fn size_of_sea(sea: &Sea) -> Size {
-    let rows = sea.rows();
-    let cols = sea.cols();
-    let diagonal = u8::from(sea.diagonal());
-    let lengths: Vec<_> = sea.ships().map(|ship| sea.length(ship).to_string()).collect();
-    let letters: String = sea.ships().map(|ship| sea.letter(ship)).collect();
+fn size_of_sea(rules: &battleship::Rules) -> Size {
+    let rows = rules.rows();
+    let cols = rules.cols();
+    let diagonal = u8::from(rules.diagonal());
+    let lengths: Vec<_> = rules.ships().map(|ship| rules.length(ship).to_string()).collect();
+    let letters: String = rules.ships().map(|ship| rules.letter(ship)).collect();
     let rules_fields =
         format!("rows={rows} cols={cols} diagonal={diagonal} lengths={} letters={letters}", lengths.join(","));
-    Size { rows, cols, key: 0, rules: abi_words(sea), rules_fields, longest_turn: 1 }
+    Size { rows, cols, key: 0, rules: abi_words(rules), rules_fields, longest_turn: 1 }
 }
 
-fn abi_words(sea: &Sea) -> Vec<u32> {
-    let head = [size_of::<abi::BattleshipRules>(), sea.rows(), sea.cols(), sea.diagonal().into(), sea.ships().len()];
+fn abi_words(rules: &battleship::Rules) -> Vec<u32> {
+    let head =
+        [size_of::<abi::BattleshipRules>(), rules.rows(), rules.cols(), rules.diagonal().into(), rules.ships().len()];
     let mut lengths = [0; MAX_SHIPS];
     let mut letters = [0; MAX_SHIPS];
-    for ship in sea.ships() {
-        lengths[ship.index()] = sea.length(ship) as u8;
-        letters[ship.index()] = sea.letter(ship) as u8;
+    for ship in rules.ships() {
+        lengths[ship.index()] = rules.length(ship) as u8;
+        letters[ship.index()] = rules.letter(ship) as u8;
     }
     let arrays: [u32; MAX_SHIPS / 2] = bytemuck::cast([lengths, letters]);
     head.into_iter().map(|field| field as u32).chain(arrays).collect()
@@ -114,18 +115,18 @@ impl Rules for Battleship {
     }
 
     fn settings(&self) -> toml::Table {
-        let sea = &self.sea;
+        let rules = &self.rules;
         let ships: toml::Table =
-            sea.ships().map(|ship| (sea.letter(ship).into(), (sea.length(ship) as i64).into())).collect();
+            rules.ships().map(|ship| (rules.letter(ship).into(), (rules.length(ship) as i64).into())).collect();
         let boards = match &self.boards {
-            Boards::Drawn(count) => (*count as i64).into(),
+            Boards::Random(count) => (*count as i64).into(),
             Boards::File(path) => paths::to_text(path).into(),
         };
         let settings = [
             ("boards", boards),
             ("size", self.size[0].setting()),
             ("ships", ships.into()),
-            ("diagonal", sea.diagonal().into()),
+            ("diagonal", rules.diagonal().into()),
             ("max_shots", self.max_shots.into()),
         ];
         settings.into_iter().map(|(key, value)| (key.into(), value)).collect()
@@ -137,13 +138,15 @@ impl Rules for Battleship {
 
     fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>> {
         Ok(match &self.boards {
-            &Boards::Drawn(count) => Box::new(boards::Drawn::new(&self.sea, seed, count, &self.styles, &self.place)?),
-            Boards::File(path) => Box::new(boards::Listed::read(&self.sea, path)?),
+            &Boards::Random(count) => {
+                Box::new(boards::RandomBoards::new(&self.rules, seed, count, &self.styles, &self.place)?)
+            }
+            Boards::File(path) => Box::new(boards::FileBoards::read(&self.rules, path)?),
         })
     }
 
     fn start(&self, _size: usize, deal: &[u32]) -> Option<Box<dyn Position>> {
-        Some(Box::new(position::Hunt::new(&self.sea, deal, self.max_shots)?))
+        Some(Box::new(position::Hunt::new(&self.rules, deal, self.max_shots)?))
     }
 
     fn heat_map(&self) -> Option<&dyn HeatMap> {
@@ -151,7 +154,7 @@ impl Rules for Battleship {
     }
 
     fn scene(&self, _size: usize, deal: &[u32]) -> Option<Box<dyn Scene>> {
-        Some(Box::new(drawing::Drawing::new(self.sea, deal)?))
+        Some(Box::new(drawing::Drawing::new(self.rules, deal)?))
     }
 
     fn forfeit(&self, _size: usize, _seat: Seat) -> Scores {
@@ -163,8 +166,8 @@ impl Rules for Battleship {
     }
 
     fn describe(&self, _size: usize, deal: &[u32], moves: &[u32]) -> Vec<(&'static str, serde_json::Value)> {
-        let rows = self.sea.rows();
-        let cols = self.sea.cols();
+        let rows = self.rules.rows();
+        let cols = self.rules.cols();
         let board = self.board_text(deal);
         vec![("rows", rows.into()), ("cols", cols.into()), ("board", board.into()), ("moves", moves.into())]
     }

@@ -1,12 +1,12 @@
 //! A hunt in progress: the hidden board, and the answer to each shot.
 
 use ringside_sdk::abi::MAX_SHIPS;
-use ringside_sdk::battleship::{Cell, Rules as Sea, Ship, Shot};
+use ringside_sdk::battleship::{Cell, Rules, Ship, Shot};
 
 use super::layout;
 use crate::games::{FaultKind, Foul, Position, Scores, Seat};
 
-/// Set in a cell once it has been shot. The other bits are 0 for water, or 1 + the ship's index.
+/// This bit is set in a cell once it has been shot. The other bits are 0 for water, or 1 + the ship's index.
 const SHOT: u8 = 0x80;
 
 pub(super) struct Hunt {
@@ -20,10 +20,10 @@ pub(super) struct Hunt {
 }
 
 impl Hunt {
-    pub fn new(sea: &Sea, deal: &[u32], max_shots: u32) -> Option<Self> {
-        let mut cells = vec![0; sea.cell_count()].into_boxed_slice();
+    pub fn new(rules: &Rules, deal: &[u32], max_shots: u32) -> Option<Self> {
+        let mut cells = vec![0; rules.cell_count()].into_boxed_slice();
         let mut unhit = [0; MAX_SHIPS];
-        for (ship, placement) in layout::ships(sea, deal) {
+        for (ship, placement) in layout::ships(rules, deal) {
             unhit[ship.index()] = placement.length;
             for cell in placement.cells() {
                 *cells.get_mut(cell.index()).filter(|mark| **mark == 0)? = ship.0 + 1;
@@ -31,7 +31,7 @@ impl Hunt {
         }
         let shots = Vec::with_capacity(cells.len());
         let hunt = Self { cells, unhit, afloat: deal.len() as u8, over: false, max_shots, answer: None, shots };
-        (deal.len() == sea.ships().len()).then_some(hunt)
+        (deal.len() == rules.ships().len()).then_some(hunt)
     }
 
     fn shoot(&mut self, turn: &[u32]) -> Result<(), Foul> {

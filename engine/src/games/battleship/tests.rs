@@ -5,13 +5,13 @@ use ringside_sdk::Rng;
 
 use super::GAME;
 use crate::games::chance::Seed;
-use crate::games::suite::{Model, agrees_with_model, rules};
+use crate::games::playouts::{Model, agrees_with_model, rules};
 use crate::games::{FaultKind, Position, Rules, Scores, Seat};
 
 /// Works every answer out afresh from the board's text and the list of shots.
-struct Chart {
+struct BattleshipModel {
     board: Vec<char>,
-    /// In the ABI's order.
+    /// The ships' letters, in the ABI's order.
     letters: &'static str,
     max_shots: usize,
     shots: Vec<u32>,
@@ -19,13 +19,13 @@ struct Chart {
     over: bool,
 }
 
-impl Chart {
+impl BattleshipModel {
     fn is_sunk(&self, letter: char) -> bool {
         self.board.iter().zip(0..).all(|(&mark, cell)| mark != letter || self.shots.contains(&cell))
     }
 }
 
-impl Model for Chart {
+impl Model for BattleshipModel {
     fn mover(&self) -> Option<Seat> {
         (!self.over).then_some(Seat(0))
     }
@@ -76,13 +76,13 @@ proptest! {
         let rules = rules(&GAME, &settings);
         agrees_with_model(&GAME, &settings, seed, |_, deal| {
             let board = text(&*rules, deal).chars().collect();
-            Chart { board, letters: "KZA", max_shots, shots: Vec::new(), answer: None, over: false }
+            BattleshipModel { board, letters: "KZA", max_shots, shots: Vec::new(), answer: None, over: false }
         });
     }
 }
 
 /// A 2×2 sea with one ship of 2, and the two cells on which it lies.
-fn pond() -> (Box<dyn Position>, Vec<u32>) {
+fn smallest_hunt() -> (Box<dyn Position>, Vec<u32>) {
     let rules = rules(&GAME, "size = 2\nships = { S = 2 }");
     let deal = rules.dealer(Seed(1)).unwrap().deal(0, 0).unwrap();
     let cells = text(&*rules, &deal).match_indices('S').map(|(cell, _)| cell as u32).collect();
@@ -91,7 +91,7 @@ fn pond() -> (Box<dyn Position>, Vec<u32>) {
 
 #[test]
 fn a_repeated_hit_does_not_sink_a_ship() {
-    let (mut hunt, ship) = pond();
+    let (mut hunt, ship) = smallest_hunt();
     (0..3).for_each(|_| hunt.play(&ship[..1]).unwrap());
     assert_eq!((hunt.mover(), hunt.news(Seat(0))), (Some(Seat(0)), &[ship[0] | 1 << 16 | 1 << 25][..]));
     hunt.play(&ship[1..]).unwrap();
@@ -101,7 +101,7 @@ fn a_repeated_hit_does_not_sink_a_ship() {
 #[test]
 fn a_shot_off_the_board_is_illegal_and_not_a_miss() {
     for cell in [4, 1 << 16, u32::MAX] {
-        assert_eq!(pond().0.play(&[cell]).unwrap_err().kind, FaultKind::Illegal);
+        assert_eq!(smallest_hunt().0.play(&[cell]).unwrap_err().kind, FaultKind::Illegal);
     }
 }
 

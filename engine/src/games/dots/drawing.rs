@@ -5,27 +5,28 @@ use ringside_sdk::dots::{Board, Dot, Grid, Line, Square};
 use super::position::line_name;
 use crate::games::{Glyph, Ink, Point, Scale, Scene, Scores, Seat};
 
-/// Columns and rows from one dot to the next. With one row, a line across is the underline of the square above it.
+/// Each scale has this many columns and rows from one dot to the next. With one row, a line across is the underline of
+/// the square above it.
 const PITCHES: [Point; 3] = [Point { x: 4, y: 2 }, Point { x: 8, y: 4 }, Point { x: 2, y: 1 }];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stroke {
+enum LineState {
     Free,
     Opening,
-    Of(Seat),
-    /// In a refused turn, before the move at fault.
+    DrawnBy(Seat),
+    /// The line is part of a refused turn, and comes before the move at fault.
     Refused,
     AtFault,
 }
 
-impl Stroke {
+impl LineState {
     /// Its symbols across, down and as an underline, and their ink.
-    fn look(self) -> ([char; 3], Ink) {
+    fn symbols_and_ink(self) -> ([char; 3], Ink) {
         match self {
             Self::Free => ([' '; 3], Ink::Plain),
             Self::Opening => (['─', '│', '_'], Ink::Plain),
-            Self::Of(Seat(0)) => (['━', '┃', '▂'], Ink::Seat(Seat(0))),
-            Self::Of(seat) => (['═', '║', '‗'], Ink::Seat(seat)),
+            Self::DrawnBy(Seat(0)) => (['━', '┃', '▂'], Ink::Seat(Seat(0))),
+            Self::DrawnBy(seat) => (['═', '║', '‗'], Ink::Seat(seat)),
             Self::Refused => (['!'; 3], Ink::Alarm),
             Self::AtFault => (['X'; 3], Ink::Alarm),
         }
@@ -43,7 +44,7 @@ struct LastMove {
 #[derive(Clone)]
 pub(crate) struct Drawing {
     board: Board,
-    strokes: Vec<Stroke>,
+    line_states: Vec<LineState>,
     owners: Vec<Option<Seat>>,
     squares: Scores,
     mover: Seat,
@@ -58,7 +59,7 @@ impl Drawing {
     pub fn after_opening(grid: Grid, opening: &[u32]) -> Option<Self> {
         let mut drawing = Self {
             board: Board::new(grid),
-            strokes: vec![Stroke::Free; grid.line_count()],
+            line_states: vec![LineState::Free; grid.line_count()],
             owners: vec![None; grid.square_count()],
             squares: Scores::default(),
             mover: Seat(0),
@@ -69,7 +70,7 @@ impl Drawing {
         for &number in opening {
             let line = drawing.free_line(number).filter(|&line| drawing.board.completes(line) == 0)?;
             drawing.board.draw(line);
-            drawing.strokes[line.index()] = Stroke::Opening;
+            drawing.line_states[line.index()] = LineState::Opening;
         }
         Some(drawing)
     }
@@ -96,7 +97,8 @@ impl Drawing {
         sides[0].1.filter(|_| sides[0].0 < sides[1].0)
     }
 
-    /// The line so many steps from another, within the board. Steps down go through lines across and lines down in turn.
+    /// The line so many steps from another, within the board. Steps down go through lines across and lines down in
+    /// turn.
     pub fn line_beside(&self, line: Line, down: isize, right: isize) -> Line {
         let grid = self.grid();
         let [from, to] = self.grid().ends(line);
@@ -155,7 +157,7 @@ impl Scene for Drawing {
         for square in self.grid().beside(line).into_iter().flatten() {
             self.owners[square.index()] = (self.board.sides_drawn(square) == 4).then_some(seat);
         }
-        self.strokes[line.index()] = Stroke::Of(seat);
+        self.line_states[line.index()] = LineState::DrawnBy(seat);
         self.squares[seat.index()] += taken as u32;
         self.mover = if taken > 0 { seat } else { seat.other() };
         self.last = Some(LastMove { line, seat, taken });
@@ -167,7 +169,8 @@ impl Scene for Drawing {
         for (index, &number) in turn.iter().enumerate() {
             self.marked = self.grid().line(number);
             if let Some(line) = self.marked {
-                self.strokes[line.index()] = if index + 1 == turn.len() { Stroke::AtFault } else { Stroke::Refused };
+                self.line_states[line.index()] =
+                    if index + 1 == turn.len() { LineState::AtFault } else { LineState::Refused };
             }
         }
     }
@@ -213,17 +216,17 @@ impl Scene for Drawing {
                 _ => Glyph::new('•', Ink::Plain),
             };
         };
-        let stroke = self.strokes[line.index()];
-        let way = if in_dot_column { 1 } else { 2 * usize::from(is_small) };
-        let (symbols, ink) = stroke.look();
-        let mut glyph = match (stroke, letter) {
-            (Stroke::Free, _) if self.cursor == Some(line) => Glyph::new(['╌', '╎', '_'][way], ink),
-            (Stroke::Free, _) if is_small && in_dot_column => Glyph::new('.', Ink::Faint),
-            (Stroke::Opening | Stroke::Of(_), Some(mut letter)) => {
+        let state = self.line_states[line.index()];
+        let orientation = if in_dot_column { 1 } else { 2 * usize::from(is_small) };
+        let (symbols, ink) = state.symbols_and_ink();
+        let mut glyph = match (state, letter) {
+            (LineState::Free, _) if self.cursor == Some(line) => Glyph::new(['╌', '╎', '_'][orientation], ink),
+            (LineState::Free, _) if is_small && in_dot_column => Glyph::new('.', Ink::Faint),
+            (LineState::Opening | LineState::DrawnBy(_), Some(mut letter)) => {
                 letter.style.underlined = true;
                 letter
             }
-            _ => Glyph::new(symbols[way], ink),
+            _ => Glyph::new(symbols[orientation], ink),
         };
         if self.cursor == Some(line) {
             glyph.style.ink = Ink::Cursor;

@@ -40,7 +40,7 @@ struct Dots {
 }
 
 enum Openings {
-    Drawn { lines: usize },
+    Random { lines: usize },
     File(PathBuf),
 }
 
@@ -51,7 +51,7 @@ impl Dots {
         let grids: Vec<Grid> = table.read("sizes", read_grids)?.unwrap_or_else(default);
         let lines = table.read("opening_lines", |value| value.integer(0..=u32::MAX.into()))?;
         let openings = match (lines, table.read("openings", Value::path)?) {
-            (lines, None) => Openings::Drawn { lines: lines.unwrap_or(4) as usize },
+            (lines, None) => Openings::Random { lines: lines.unwrap_or(4) as usize },
             (None, Some(path)) => Openings::File(path),
             _ => return Err(table.error("openings", "`openings` and `opening_lines` are both set; keep one")),
         };
@@ -86,7 +86,7 @@ impl Rules for Dots {
     fn settings(&self) -> toml::Table {
         let sizes: Vec<_> = self.sizes.iter().map(Size::setting).collect();
         let openings = match &self.openings {
-            Openings::Drawn { lines } => ("opening_lines".into(), (*lines as i64).into()),
+            Openings::Random { lines } => ("opening_lines".into(), (*lines as i64).into()),
             Openings::File(path) => ("openings".into(), paths::to_text(path).into()),
         };
         [("sizes".into(), sizes.into()), openings].into_iter().collect()
@@ -98,16 +98,16 @@ impl Rules for Dots {
 
     fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>> {
         Ok(match &self.openings {
-            &Openings::Drawn { lines } => {
+            &Openings::Random { lines } => {
                 let sizes = self.grids.iter().zip(&self.sizes).map(|(&grid, size)| (grid, size.key)).collect();
-                Box::new(openings::Drawn { seed, sizes, lines })
+                Box::new(openings::RandomOpenings { seed, sizes, lines })
             }
-            Openings::File(path) => Box::new(openings::Listed::read(path, &self.grids)?),
+            Openings::File(path) => Box::new(openings::FileOpenings::read(path, &self.grids)?),
         })
     }
 
     fn start(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Position>> {
-        Some(Box::new(position::Match::after_opening(self.grids[size], deal).ok()?))
+        Some(Box::new(position::DotsPosition::after_opening(self.grids[size], deal).ok()?))
     }
 
     fn scene(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Scene>> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ringside_sdk::dots::{Board, Grid};
 
-use super::position::Match;
+use super::position::DotsPosition;
 use crate::error::{Error, Result};
 use crate::games::Dealer;
 use crate::games::chance::Seed;
@@ -14,14 +14,14 @@ use crate::words::thousands;
 /// Listed openings are held in memory, four bytes a line.
 const MAX_LISTED_LINES: usize = 50_000_000;
 
-pub(super) struct Drawn {
+pub(super) struct RandomOpenings {
     pub seed: Seed,
     /// Each grid with its size's key.
     pub sizes: Vec<(Grid, u64)>,
     pub lines: usize,
 }
 
-impl Dealer for Drawn {
+impl Dealer for RandomOpenings {
     fn rounds(&self) -> Option<u64> {
         None
     }
@@ -46,14 +46,14 @@ impl Dealer for Drawn {
     }
 }
 
-pub(super) struct Listed {
+pub(super) struct FileOpenings {
     file: Fingerprint,
     lines: Vec<u32>,
     /// Where each opening starts in `lines`, and last where they all end.
     starts: Vec<u32>,
 }
 
-impl Listed {
+impl FileOpenings {
     /// Reads a file whose every opening must be legal on each of the grids.
     pub fn read(path: &Path, grids: &[Grid]) -> Result<Self> {
         let mut lines = Vec::new();
@@ -67,7 +67,7 @@ impl Listed {
             }
             is_in_list = row.rmatches(['[', ']']).next().map_or(is_in_list, |bracket| bracket == "[");
             for &grid in grids {
-                Match::after_opening(grid, &opening).map_err(|cause| {
+                DotsPosition::after_opening(grid, &opening).map_err(|cause| {
                     format!("on {}x{} dots, {cause}; mend the opening, or change `sizes`", grid.rows(), grid.cols())
                 })?;
             }
@@ -104,7 +104,7 @@ fn parse(row: &str) -> Result<Vec<u32>, String> {
         .collect()
 }
 
-impl Dealer for Listed {
+impl Dealer for FileOpenings {
     fn rounds(&self) -> Option<u64> {
         None
     }
@@ -152,7 +152,7 @@ mod tests {
                 prop_assert!(!row.contains('-') && !row.contains(char::is_alphabetic));
                 let sides: std::collections::HashSet<_> = opening.iter().filter(|&&line| line < 4).collect();
                 let is_legal = sides.len() == opening.len() && sides.len() < 4;
-                prop_assert_eq!(Match::after_opening(Grid::new(2, 2).unwrap(), &opening).is_ok(), is_legal);
+                prop_assert_eq!(DotsPosition::after_opening(Grid::new(2, 2).unwrap(), &opening).is_ok(), is_legal);
             }
         }
     }

@@ -4,9 +4,9 @@ use ringside_sdk::dots::{Grid, Line};
 
 use crate::games::{Foul, Position, Scores, Seat};
 
-pub(super) struct Match {
+pub(super) struct DotsPosition {
     grid: Grid,
-    /// The opening, then every turn.
+    /// The lines of the opening, and then those of every turn.
     lines: Vec<u32>,
     opening: usize,
     /// A flag for each line, then a count of drawn sides for each square.
@@ -17,7 +17,7 @@ pub(super) struct Match {
     mover: Option<Seat>,
 }
 
-impl Match {
+impl DotsPosition {
     /// The position after an opening, or what is wrong with the opening.
     pub fn after_opening(grid: Grid, opening: &[u32]) -> Result<Self, String> {
         let mut game = Self {
@@ -96,7 +96,7 @@ pub(super) fn line_name(grid: Grid, line: Line) -> String {
     format!("line {}, ({},{})-({},{})", line.0, from.row, from.col, to.row, to.col)
 }
 
-impl Position for Match {
+impl Position for DotsPosition {
     fn mover(&self) -> Option<Seat> {
         self.mover
     }

@@ -3,12 +3,12 @@ use ringside_sdk::Rng;
 
 use super::GAME;
 use crate::games::chance::Seed;
-use crate::games::suite::{Model, agrees_with_model, rules};
+use crate::games::playouts::{Model, agrees_with_model, rules};
 use crate::games::{FaultKind, Position, Scores, Seat};
 
 /// Recounts every square after every line.
 #[derive(Clone)]
-struct Paper {
+struct DotsModel {
     rows: u32,
     cols: u32,
     drawn: Vec<u32>,
@@ -17,7 +17,7 @@ struct Paper {
     mover: Option<Seat>,
 }
 
-impl Paper {
+impl DotsModel {
     fn new(rows: u32, cols: u32, opening: &[u32]) -> Self {
         let unheard = [opening.to_vec(), opening.to_vec()];
         Self { rows, cols, drawn: opening.to_vec(), unheard, squares: [0, 0], mover: Some(Seat(0)) }
@@ -46,7 +46,7 @@ impl Paper {
     }
 }
 
-impl Model for Paper {
+impl Model for DotsModel {
     fn mover(&self) -> Option<Seat> {
         self.mover
     }
@@ -86,44 +86,44 @@ proptest! {
     #[test]
     fn the_rules_agree_with_a_model(rows in 2..6u32, cols in 2..6u32, lines in 0..12, seed: u64) {
         let settings = format!("sizes = ['{rows}x{cols}']\nopening_lines = {lines}");
-        agrees_with_model(&GAME, &settings, seed, |_, opening| Paper::new(rows, cols, opening));
+        agrees_with_model(&GAME, &settings, seed, |_, opening| DotsModel::new(rows, cols, opening));
     }
 
     #[test]
     fn a_drawn_opening_has_no_third_side_and_stops_only_when_it_must(rows in 2..6u32, cols in 2..6u32, lines in 0..30usize, seed: u64) {
         let dealer = rules(&GAME, &format!("sizes = ['{rows}x{cols}']\nopening_lines = {lines}")).dealer(Seed(seed)).unwrap();
         let opening = dealer.deal(0, 3).unwrap();
-        let paper = Paper::new(rows, cols, &opening);
-        let is_third_side = |line| Paper::new(rows, cols, &[&opening[..], &[line]].concat()).squares_with(3) > 0;
-        prop_assert_eq!(paper.squares_with(3), 0);
-        let had_to_stop = opening.len() < lines && paper.free().into_iter().all(is_third_side);
+        let model = DotsModel::new(rows, cols, &opening);
+        let is_third_side = |line| DotsModel::new(rows, cols, &[&opening[..], &[line]].concat()).squares_with(3) > 0;
+        prop_assert_eq!(model.squares_with(3), 0);
+        let had_to_stop = opening.len() < lines && model.free().into_iter().all(is_third_side);
         prop_assert!(opening.len() == lines || had_to_stop);
     }
 }
 
 /// Two squares side by side: 0 and 1 on top, 2 and 3 below, and 4, 5 and 6 upright.
-fn domino(opening: &[u32]) -> Box<dyn Position> {
+fn two_squares(opening: &[u32]) -> Box<dyn Position> {
     rules(&GAME, "sizes = ['2x3']").start(0, opening).unwrap()
 }
 
 #[test]
 fn a_square_earns_and_demands_another_line() {
-    assert_eq!(domino(&[0, 2, 4]).play(&[5]).unwrap_err().kind, FaultKind::Illegal);
-    let mut game = domino(&[0, 2, 4]);
+    assert_eq!(two_squares(&[0, 2, 4]).play(&[5]).unwrap_err().kind, FaultKind::Illegal);
+    let mut game = two_squares(&[0, 2, 4]);
     game.play(&[5, 1]).unwrap();
     assert_eq!((game.scores(), game.mover()), ([1, 0], Some(Seat(1))));
 }
 
 #[test]
 fn a_line_that_completes_two_squares_takes_both() {
-    let mut game = domino(&[0, 1, 2, 3, 4, 6]);
+    let mut game = two_squares(&[0, 1, 2, 3, 4, 6]);
     game.play(&[5]).unwrap();
     assert_eq!((game.scores(), game.mover()), ([2, 0], None));
 }
 
 #[test]
 fn a_chain_may_be_declined() {
-    let mut game = domino(&[0, 1, 2, 3, 4]);
+    let mut game = two_squares(&[0, 1, 2, 3, 4]);
     game.play(&[6]).unwrap();
     assert_eq!((game.scores(), game.mover()), ([0, 0], Some(Seat(1))));
 }

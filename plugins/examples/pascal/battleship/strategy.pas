@@ -24,12 +24,12 @@ begin
           Inc(Promise[R * Cols + C]);
 end;
 
-function BeginGame(Player: Pointer; constref Terms: TGame; var State: Pointer): Int32; cdecl;
+function BeginGame(Player: Pointer; constref GameInfo: TGame; var State: Pointer): Int32; cdecl;
 begin
   State := TSea.Create;
   with TSea(State) do begin
-    Rows := TBattleshipRules(Terms.Rules^).Rows;
-    Cols := TBattleshipRules(Terms.Rules^).Cols;
+    Rows := TBattleshipRules(GameInfo.Rules^).Rows;
+    Cols := TBattleshipRules(GameInfo.Rules^).Cols;
     SetLength(Promise, Rows * Cols);
   end;
   Result := 0;

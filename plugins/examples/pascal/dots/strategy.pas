@@ -38,12 +38,12 @@ begin
   else Result := GivesAway;
 end;
 
-function BeginGame(Player: Pointer; constref Terms: TGame; var State: Pointer): Int32; cdecl;
+function BeginGame(Player: Pointer; constref GameInfo: TGame; var State: Pointer): Int32; cdecl;
 begin
   State := TBoard.Create;
   with TBoard(State) do begin
-    Rows := TDotsRules(Terms.Rules^).Rows;
-    Cols := TDotsRules(Terms.Rules^).Cols;
+    Rows := TDotsRules(GameInfo.Rules^).Rows;
+    Cols := TDotsRules(GameInfo.Rules^).Cols;
     Across := Rows * (Cols - 1);
     SetLength(Drawn, Across + (Rows - 1) * Cols);
   end;

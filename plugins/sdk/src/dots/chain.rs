@@ -79,7 +79,7 @@ impl Board {
         square.is_some_and(|square| self.sides_drawn(square) == 3)
     }
 
-    /// If the square is part of a chain, it and its other free side.
+    /// Gives the square and its other free side, if the square is part of a chain.
     fn pass_through(&self, square: Option<Square>, entry: Line) -> Option<(Square, Line)> {
         let square = square.filter(|&square| self.sides_drawn(square) == 2)?;
         Some((square, self.free_sides(square).find(|&side| side != entry)?))
