@@ -59,6 +59,28 @@ fn boards_read_the_same_however_they_are_saved_and_laid_out() {
 }
 
 #[test]
+fn water_may_have_any_usual_mark_that_is_not_a_ships_letter() {
+    let arena = Arena::new();
+    let board = GRID.concat();
+    let forms = ["W", "w", "~", "0", "-"].map(|water| format!("{}\n{board}\n", GRID.join("\n")).replace('.', water));
+    arena.write("b.txt", forms.concat());
+    let run = arena.run(&format!("game = 'battleship'\nbattleship.boards = 'b.txt'\n{HUNTER}"), &[]);
+    assert_eq!(run.games.iter().map(|game| &game["board"]).collect::<Vec<_>>(), [&board; 10]);
+
+    let sea = "boards = 'b.txt'\nsize = '2x3'\nships = { W = 2 }";
+    let run =
+        arena.write("b.txt", "0,w,w\n0,0,0\n").run(&format!("game = 'battleship'\n[battleship]\n{sea}\n{HUNTER}"), &[]);
+    assert_eq!(run.games[0]["board"], ".WW...");
+}
+
+#[test]
+fn a_ship_named_w_that_the_fleet_lacks_does_not_pass_for_water() {
+    let arena = Arena::new();
+    arena.write("b.txt", GRID.concat().replace("SS....", "SS..WW"));
+    assert_mentions(&arena.ringside(&["boards", "check", "b.txt"]).refusal(), &["line 1", "(1,5), 'W'", "SDCAB"]);
+}
+
+#[test]
 fn openings_read_the_same_however_they_are_saved() {
     let arena = Arena::new();
     let config = format!("game = 'dots'\nschedule.rounds = 2\n[dots]\nsizes = [4]\nopenings = 'o.txt'\n{TWO_PLAYERS}");

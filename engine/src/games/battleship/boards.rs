@@ -192,7 +192,7 @@ mod tests {
 
         #[test]
         fn arbitrary_lines_are_refused_or_hold_only_legal_boards(
-            lines in vec(prop_oneof!["[AB.]{4}", "[abAB. ]{0,14}", "[^#`\\pC]{0,13}", Just("AA..BBB.....".to_owned())], 0..5),
+            lines in vec(prop_oneof!["[AB.]{4}", "[abAB. ]{0,14}", "[^#`wW~0\\pC-]{0,13}", Just("AA..BBB.....".to_owned())], 0..5),
         ) {
             if let Some(boards) = read(&lines) {
                 prop_assert!(boards.iter().all(|board| is_legal(board)));

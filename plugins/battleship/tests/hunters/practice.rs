@@ -192,3 +192,23 @@ fn a_spreadsheet_error_is_refused_and_not_taken_for_a_comment() {
     let error = practised("AA.B...B...B\n#N/A\nAA.B...B...B\n").unwrap_err().to_string();
     assert!(error.contains("line 2: #N/A is a spreadsheet's error"), "{error}");
 }
+
+#[test]
+fn every_mark_for_water_teaches_the_same_and_a_ship_may_still_be_named_w() {
+    let with_ship_w = Rules::new(5, 7, true, &[('A', 2), ('W', 3)]).unwrap();
+    for (rules, marks) in [(rules(5, 7, true, &[2, 3]), "Ww~0-"), (with_ship_w, "~0-")] {
+        let layouts = source(rules, all_reach_the_rim, 1, 110);
+        let shots = |player: &mut _| -> Vec<_> {
+            layouts[..5].iter().map(|layout| layout.hunt::<Champion>(player, 0).unwrap()).collect()
+        };
+        let expected = shots(&mut practised(file(&layouts)).unwrap());
+        assert_ne!(expected, shots(&mut open::<Champion>(&[])));
+        for mark in marks.chars() {
+            let lines = file(&layouts).replace('.', &mark.to_string());
+            let rows = lines.lines().flat_map(|line| line.as_bytes().chunks(rules.cols()));
+            let grids = rows.collect::<Vec<_>>().join(&b'\n');
+            assert_eq!(shots(&mut practised(&lines).unwrap()), expected, "{mark}");
+            assert_eq!(shots(&mut practised(grids).unwrap()), expected, "{mark}");
+        }
+    }
+}

@@ -5,6 +5,9 @@ use std::io::Read;
 use super::{Cell, Layout, Placement, Rules, Ship};
 use crate::text::{self, ReadError};
 
+/// A board may mark its water with any one of these that is not a ship's letter.
+const WATER_MARKS: [char; 5] = ['.', 'W', '~', '0', '-'];
+
 /// Streams the boards of a boards file, each of which is one line or a grid of lines. Stop at the first error.
 ///
 /// A player that is given the file as its `data` finds the rules with [`guess_rules`](super::guess_rules).
@@ -90,20 +93,37 @@ fn ship_of(rules: &Rules, mark: char) -> Option<Ship> {
     rules.ships().find(|&ship| rules.letter(ship).to_ascii_uppercase() == letter)
 }
 
-/// Refuses a row whose marks are not all water and ships.
-fn check_marks(rules: &Rules, row: &str, marks: &str) -> Result<(), String> {
-    let Some(mark) = marks.chars().find(|&mark| mark != '.' && ship_of(rules, mark).is_none()) else { return Ok(()) };
-    let column = row.chars().take_while(|&other| other != mark).count() + 1;
-    let letters: String = rules.ships().map(|ship| rules.letter(ship)).collect();
-    let cure = match mark {
-        '…' => "; a word processor has joined three dots, so edit the file as plain text",
-        _ if marks.contains("..") => "",
-        _ => "; if this line is a title or a note, start it with #",
-    };
-    Err(format!("character {column} is {mark:?}, but a board has only `.` for water and the ships {letters}{cure}"))
+fn is_water(rules: &Rules, mark: char) -> bool {
+    WATER_MARKS.contains(&mark.to_ascii_uppercase()) && ship_of(rules, mark).is_none()
 }
 
-/// The layout that all of a board's marks stand for, or what is wrong with it. Whatever is no ship counts as water.
+fn letters(rules: &Rules) -> String {
+    rules.ships().map(|ship| rules.letter(ship)).collect()
+}
+
+/// Names a cell as `(row,column)`, counting from 1.
+fn place(rules: &Rules, index: usize) -> String {
+    format!("({},{})", index / rules.cols() + 1, index % rules.cols() + 1)
+}
+
+/// Refuses a row whose marks are not all water and ships.
+fn check_marks(rules: &Rules, row: &str, marks: &str) -> Result<(), String> {
+    let is_known = |&mark: &char| is_water(rules, mark) || ship_of(rules, mark).is_some();
+    let Some(mark) = marks.chars().find(|mark| !is_known(mark)) else { return Ok(()) };
+    let looks_like_a_board = WATER_MARKS.iter().any(|&water| marks.contains(&String::from_iter([water; 2])));
+    let column = row.chars().take_while(|&other| other != mark).count() + 1;
+    let letters = letters(rules);
+    let cure = match mark {
+        '…' => "; a word processor has joined three dots, so edit the file as plain text",
+        _ if looks_like_a_board => "",
+        _ => "; if this line is a title or a note, start it with #",
+    };
+    Err(format!(
+        "character {column} is {mark:?}, but a board has only water, such as `.`, and the ships {letters}{cure}"
+    ))
+}
+
+/// The layout that all of a board's marks stand for, or what is wrong with it.
 pub(super) fn parse_board(rules: Rules, marks: &str) -> Result<Layout, String> {
     if marks.len() != rules.cell_count() {
         let rows = rules.rows();
@@ -117,9 +137,22 @@ pub(super) fn parse_board(rules: Rules, marks: &str) -> Result<Layout, String> {
         ));
     }
     let mut cells_by_ship = vec![Vec::new(); rules.ships().len()];
-    for (index, mark) in marks.char_indices().filter(|&(_, mark)| mark != '.') {
+    let mut water = None;
+    for (index, mark) in marks.char_indices() {
+        let mark = mark.to_ascii_uppercase();
+        if water == Some(mark) {
+            continue;
+        }
         if let Some(ship) = ship_of(&rules, mark) {
             cells_by_ship[ship.index()].push(Cell(index as u16));
+        } else if let Some(first) = water.replace(mark) {
+            // Among dots, a W is more likely a ship that the fleet lacks than water, so no second mark is let through.
+            return Err(format!(
+                "the board has both {first:?} and, at (row,column) {}, {mark:?}, and neither is one of the ships {}; \
+                 mark all of its water in one way",
+                place(&rules, index),
+                letters(&rules)
+            ));
         }
     }
     let placements = rules.ships().map(|ship| placement(&rules, ship, &cells_by_ship[ship.index()]));
@@ -146,8 +179,7 @@ fn placement(rules: &Rules, ship: Ship, cells: &[Cell]) -> Result<Placement, Str
     if [(1, 1), (1, -1)].iter().any(runs_along) {
         return Err(format!("ship {letter} lies on a diagonal, but `diagonal` is false"));
     }
-    let place = |cell: &Cell| format!("({},{})", cell.index() / rules.cols() + 1, cell.index() % rules.cols() + 1);
-    let places = cells.iter().map(place).collect::<Vec<_>>().join(" ");
+    let places = cells.iter().map(|cell| place(rules, cell.index())).collect::<Vec<_>>().join(" ");
     Err(format!("ship {letter} is not one straight, unbroken line: counting from 1, its (row,column) are {places}"))
 }
 

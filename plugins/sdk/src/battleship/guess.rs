@@ -30,7 +30,10 @@ pub fn guess_rules(file: &[u8]) -> Vec<Rules> {
         let boards = join_grids(&rows, cell_count);
         let whole_boards = || boards.iter().filter(|board| board.len() == cell_count);
         let fleet = commonest(whole_boards().map(|board| fleet_of(board)).collect());
-        for rules in seas_with(cell_count, &fleet) {
+        // The letter W may be a ship or water, so the fleet is also tried without it.
+        let fleet_without_w = commonest(whole_boards().map(|board| fleet_of(&board.replace('W', "."))).collect());
+        let fleets = BTreeSet::from([fleet, fleet_without_w]);
+        for rules in fleets.iter().flat_map(|fleet| seas_with(cell_count, fleet)) {
             let legal = whole_boards().filter(|board| parse_board(rules, board).is_ok()).count();
             by_percent_legal.entry(100 * legal / boards.len()).or_default().push(rules);
         }
