@@ -107,6 +107,40 @@ fn a_config_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn unusual_spaces_and_invisible_characters_change_no_setting() {
+    let arena = Arena::new();
+    let resolved = |config: String| {
+        arena.write("c.toml", config).ringside(&["run", "c.toml", "--dry-run", "--format", "config"]).success().stdout
+    };
+    // `_` marks where a space may stand, and `|` where only an invisible character may.
+    let config = "_ga|me_=_'_do|ts'_\n_\nseed_=_1|2_#_note\n_[_dots_]_\nsizes_=_[_\n_4,_'3_x_|5'_]\n";
+    let clean = resolved(config.replace('_', " ").replace('|', "") + TWO_PLAYERS);
+    assert_mentions(&clean, &["seed = 12", r#"sizes = [4, "3x5"]"#]);
+    for space in ["\u{a0}", "\u{202f}", "\u{2003}", "\u{3000}"] {
+        assert_eq!(resolved(config.replace('_', space).replace('|', "") + TWO_PLAYERS), clean, "{space:?}");
+    }
+    for invisible in ["\u{200b}", "\u{feff}", "\u{2060}", "\u{200e}", "\u{ad}"] {
+        assert_eq!(resolved(config.replace(['_', '|'], invisible) + TWO_PLAYERS), clean, "{invisible:?}");
+    }
+}
+
+#[test]
+fn an_unusual_space_that_cannot_be_ignored_is_named_with_its_column() {
+    let arena = Arena::new();
+    for (text, named) in [
+        ("[schedule]\nrounds = 10\u{202f}000", "column 12 is a no-break space (U+202F)"),
+        ("[clock]\n\u{a0}\u{200b}limit\u{a0}ms = 5", "column 8 is a no-break space (U+00A0)"),
+        ("[clock]\n'kind\u{2003}' = 'cpu'", "column 6 is a Unicode space (U+2003)"),
+        ("[[player]]\nname = 'chains\u{200b}'", "column 15 is a zero-width space (U+200B)"),
+        ("[[player]]\nplugin = '\u{202a}a.so'", "column 11 is an invisible character (U+202A)"),
+    ] {
+        let message = arena.refuse(format!("game = 'dots'\n{TWO_PLAYERS}{text}\n"));
+        assert_mentions(&message, &["test.toml, line 7", named]);
+    }
+    assert_mentions(&arena.refuse(b"game\xa0= 'dots'"), &["line 1", "column 5", "old encoding"]);
+}
+
+#[test]
 fn a_wrong_board_is_refused_with_its_line_and_its_ship() {
     let arena = Arena::new();
     let board = GRID.concat();
@@ -173,7 +207,6 @@ fn a_config_error_points_at_its_line_and_gives_the_cure() {
         ("[schedule]\nrounds = '4'", "drop the quotes"),
         ("[schedule]\nrounds = 10,000", "write numbers like 10000"),
         ("[schedule]\nrounds: 4", "write key = value"),
-        ("[schedule]\nrounds =\u{a0}4", "no-break"),
         ("[schedule]\nrounds = 0", "from 1"),
         ("[clock]\nkind = “cpu”", "straight quotes"),
         ("// a note", "start a comment with #"),

@@ -24,7 +24,7 @@ impl Size {
     /// Reads `6` or `"4x7"` as rows and columns.
     pub fn read(value: &Value, sides: RangeInclusive<usize>, unit: &str) -> Result<(usize, usize)> {
         let side = |text: &str| text.trim().parse().ok();
-        let written = match value.text() {
+        let written = match value.visible_text().as_deref() {
             Ok(text) => match text.split_once(['x', 'X', '×']) {
                 Some((rows, cols)) => side(rows).zip(side(cols)),
                 None => side(text).zip(side(text)),

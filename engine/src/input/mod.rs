@@ -3,6 +3,7 @@
 mod fingerprint;
 pub(crate) mod paths;
 mod snapshot;
+mod spaces;
 mod table;
 mod text;
 

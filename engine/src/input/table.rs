@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::spaces::{self, OddCharacter, is_invisible};
 use super::{paths, text};
 use crate::error::{Error, Result};
 use crate::words::{suggestion, thousands};
@@ -26,6 +27,8 @@ pub(crate) struct Document {
     /// Says where a misplaced key belongs, in words that follow "move it", if any table has such a key.
     pub where_key_belongs: fn(&str) -> Option<String>,
     text: String,
+    /// An error on the line of one of these names it, since the user cannot see it.
+    odd_characters: Vec<OddCharacter>,
     /// Whether the user can see the text, so that a line number helps.
     numbered: bool,
 }
@@ -49,8 +52,15 @@ impl Document {
         }
         let mut folder = std::path::absolute(path).map_err(unreadable)?;
         folder.pop();
-        let text = text::normalised(&bytes).map_err(unreadable)?;
-        Ok(Self { name: path.display().to_string(), folder, where_key_belongs: |_| None, text, numbered: true })
+        let (text, odd_characters) = spaces::cleaned(&text::normalised(&bytes).map_err(unreadable)?);
+        Ok(Self {
+            name: path.display().to_string(),
+            folder,
+            where_key_belongs: |_| None,
+            text,
+            odd_characters,
+            numbered: true,
+        })
     }
 
     /// A config that the engine wrote itself, from flags or into a results file. Paths start from the working folder.
@@ -60,6 +70,7 @@ impl Document {
             folder: std::env::current_dir().unwrap_or_default(),
             where_key_belongs: |_| None,
             text,
+            odd_characters: Vec::new(),
             numbered: false,
         }
     }
@@ -70,7 +81,10 @@ impl Document {
             let offset = error.span().map_or(0, |span| span.start);
             let line = self.text.lines().nth(self.line(offset) - 1).unwrap_or_default();
             let shown: String = line.trim().chars().take(80).collect();
-            let hint = syntax_hint(line);
+            let hint = match syntax_hint(line) {
+                "" if self.odd_character_on(self.line(offset)).is_some() => "; type the line afresh",
+                hint => hint,
+            };
             Error::at(self.place(offset), format_args!("`{shown}` is not valid TOML: {}{hint}", error.message()))
         })?;
         read(&ConfigTable { document: self, title: "the config".into(), offset: None, entries: Some(root.get_ref()) })
@@ -81,7 +95,18 @@ impl Document {
     }
 
     fn place(&self, offset: usize) -> String {
-        if self.numbered { format!("{}, line {}", self.name, self.line(offset)) } else { self.name.clone() }
+        if !self.numbered {
+            return self.name.clone();
+        }
+        let line = self.line(offset);
+        match self.odd_character_on(line) {
+            Some(odd) => format!("{}, line {line}, where {odd}", self.name),
+            None => format!("{}, line {line}", self.name),
+        }
+    }
+
+    fn odd_character_on(&self, line: usize) -> Option<&OddCharacter> {
+        self.odd_characters.iter().find(|odd| odd.line == line)
     }
 }
 
@@ -89,9 +114,6 @@ impl Document {
 fn syntax_hint(line: &str) -> &'static str {
     match line.trim_start_matches([' ', '\t']) {
         line if line.contains(['“', '”', '‘', '’']) => "; use straight quotes",
-        line if line.contains(|c: char| !c.is_ascii() && c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')) => {
-            "; it has a no-break or invisible space, so type the line afresh"
-        }
         line if line.contains('\0') => "; save the config as plain text",
         line if line.starts_with("//") || line.starts_with(';') => "; start a comment with #",
         line if line.contains('\\') => "; write paths with / or in 'single quotes'",
@@ -218,6 +240,11 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The text without invisible characters, for a fixed word or a size, in which they can mean nothing.
+    pub fn visible_text(&self) -> Result<String> {
+        Ok(self.text()?.replace(is_invisible, ""))
+    }
+
     pub fn text_or_blank(&self) -> Result<&'a str> {
         self.value.get_ref().as_str().filter(|text| text.trim().is_empty()).map_or_else(|| self.text(), Ok)
     }
@@ -229,7 +256,8 @@ impl<'a> Value<'a> {
 
     /// What one of a fixed set of words stands for.
     pub fn word<T: Copy>(&self, meanings: &[(&str, T)]) -> Result<T> {
-        let word = self.text()?.trim();
+        let visible = self.visible_text()?;
+        let word = visible.trim();
         if let Some(&(_, meaning)) = meanings.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) {
             return Ok(meaning);
         }

@@ -8,6 +8,7 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use ringside_sdk::text::{self, ReadError};
 
+use super::spaces::is_invisible;
 use super::{Fingerprint, Hashing};
 use crate::error::{Error, Result};
 
@@ -28,7 +29,10 @@ fn decoded(bytes: &[u8]) -> impl Read {
 /// A whole file's text, with LF for every line end, and with any fence blanked out.
 pub(super) fn normalised(bytes: &[u8]) -> io::Result<String> {
     let text = io::read_to_string(decoded(bytes))?.replace("\r\n", "\n").replace('\r', "\n");
-    let lines = text.trim_end_matches(DOS_END).split('\n').map(|line| if is_fence(line.trim()) { "" } else { line });
+    let lines = text
+        .trim_end_matches(DOS_END)
+        .split('\n')
+        .map(|line| if is_fence(line.replace(is_invisible, "").trim()) { "" } else { line });
     Ok(lines.collect::<Vec<_>>().join("\n"))
 }
 
