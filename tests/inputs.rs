@@ -230,6 +230,39 @@ fn a_config_error_points_at_its_line_and_gives_the_cure() {
 }
 
 #[test]
+fn no_error_echoes_a_long_text_whole() {
+    let arena = Arena::new();
+    let wrong = [
+        ("[clock]", "\"LONG\" = 1", "choose from"),
+        ("[clock]", "kind = 'LONG'", "choose from"),
+        ("[clock]", "limit_ms = 'LONG'", "must be a number"),
+        ("[[player]]", "name = 'LONG'", "line 7"),
+        ("[[player]]", "strategy = 'LONG'", "choose from"),
+        ("[[player]]", "plugin = 'LONG'", "line 7"),
+        ("[[player]]", "plugin = 'LONG.so'", "line 7"),
+        ("[[player]]", "command = ['LONG']", "line 7"),
+        ("[[player]]\nname = 'chains'", "data = 'LONG'", "line 8"),
+        ("[[player]]\nname = 'chains'", "params.'LONG' = 1", "has no param"),
+        ("[[player]]\nname = 'chains'", "params.'LONG' = 'x'", "must be a number"),
+        ("[dots]", "openings = 'LONG'", "cannot read it"),
+        ("[schedule]\nformat = 'pairs'", "pairs = [['greedy', 'LONG']]", "choose from"),
+    ];
+    for long in ["k".repeat(900_000), "k ".repeat(50_000)] {
+        for (table, line, kept) in wrong {
+            let message =
+                arena.refuse(format!("game = 'dots'\n{TWO_PLAYERS}{table}\n{}\n", line.replace("[clock]", &long)));
+            assert!(message.len() < 1000, "{line} gave {} bytes", message.len());
+            assert_mentions(&message, &[kept]);
+        }
+    }
+    let long = "k".repeat(100_000);
+    for arguments in [["run", &long], ["report", &long], ["check", &long], ["list", &long]] {
+        let message = arena.ringside(&arguments).stderr;
+        assert!((1..1000).contains(&message.len()), "{} gave {} bytes", arguments[0], message.len());
+    }
+}
+
+#[test]
 fn a_results_file_or_a_library_in_place_of_a_config_is_called_what_it_is() {
     let arena = Arena::new();
     let run = arena.run(&format!("game = 'battleship'\nbattleship.boards = 1\n{HUNTER}"), &[]);

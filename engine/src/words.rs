@@ -13,6 +13,17 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(|c| if unsafe_char(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
+/// Text of at most `most` characters and a mark: if it is longer, its middle is left out.
+pub(crate) fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    let length = text.chars().count();
+    if length <= most {
+        return text.into();
+    }
+    let start = text.chars().take(most - most / 2);
+    let end = text.chars().skip(length - most / 2);
+    start.chain(['…']).chain(end).collect()
+}
+
 /// One word of a shell command that the user may paste.
 pub(crate) fn shell_word(text: impl Display) -> String {
     let text = text.to_string();
@@ -51,7 +62,8 @@ fn three_figures(value: f64, unit: &str) -> String {
 /// Lists items as in `"a", "b" and "c"`, with `joint` in place of "and". A long list is cut short.
 pub(crate) fn quoted_list(items: &[impl AsRef<str>], joint: &str) -> String {
     const MOST: usize = 12;
-    let mut quoted: Vec<_> = items.iter().take(MOST).map(|item| format!("{:?}", item.as_ref())).collect();
+    let mut quoted: Vec<_> =
+        items.iter().take(MOST).map(|item| format!("{:?}", shortened(item.as_ref(), 100))).collect();
     if items.len() > MOST {
         quoted.push(format!("{} more", items.len() - MOST));
     }
@@ -96,6 +108,11 @@ mod tests {
     #[test]
     fn control_characters_cannot_reach_the_terminal() {
         assert_eq!(printable("é\x1b[2J\n\u{202e}"), r"é\u{1b}[2J\n\u{202e}");
+    }
+
+    #[test]
+    fn long_text_keeps_its_start_and_its_end() {
+        assert_eq!(["abcdé", "ébcdefgé"].map(|text| shortened(text, 5)), ["abcdé", "ébc…gé"]);
     }
 
     #[test]

@@ -14,7 +14,7 @@ use toml::de::{DeTable, DeValue};
 use super::spaces::{self, OddCharacter, is_invisible};
 use super::{paths, text};
 use crate::error::{Error, Result};
-use crate::words::{suggestion, thousands};
+use crate::words::{shortened, suggestion, thousands};
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -146,7 +146,11 @@ impl<'a> ConfigTable<'a> {
                 let proper_table = (self.document.where_key_belongs)(&value.key.to_lowercase());
                 let cure = proper_table
                     .map_or_else(|| suggestion(value.key, keys), |proper_table| format!("move it {proper_table}"));
-                return Err(value.error(format_args!("{} has no key {:?}; {cure}", self.title, value.key)));
+                return Err(value.error(format_args!(
+                    "{} has no key {:?}; {cure}",
+                    self.title,
+                    shortened(value.key, 60)
+                )));
             };
             if seen.contains(&key) {
                 return Err(value.error(format_args!("`{key}` is set twice, in different letter case; keep one")));
@@ -262,7 +266,8 @@ impl<'a> Value<'a> {
             return Ok(meaning);
         }
         let names: Vec<_> = meanings.iter().map(|&(name, _)| name).collect();
-        Err(self.error(format_args!("`{}` cannot be {word:?}; {}", self.key, suggestion(word, &names))))
+        let cure = suggestion(word, &names);
+        Err(self.error(format_args!("`{}` cannot be {:?}; {cure}", self.key, shortened(word, 60))))
     }
 
     pub fn boolean(&self) -> Result<bool> {
