@@ -1,6 +1,8 @@
 //! Files as people save them, the messages for wrong ones, and the stated limits.
 
-use crate::arena::{Arena, assert_mentions};
+use std::process::Command;
+
+use crate::arena::{Arena, RINGSIDE, Said, assert_mentions};
 
 /// Drawn by hand, with a diagonal ship.
 const GRID: [&str; 10] = [
@@ -337,4 +339,36 @@ fn openings_saved_as_indented_json_are_not_read_as_one_line_each() {
     arena.write("o.txt", "[\n  [\n    3,\n    17\n  ]\n]\n");
     let refusal = arena.refuse(format!("game = 'dots'\ndots.openings = 'o.txt'\n{TWO_PLAYERS}"));
     assert_mentions(&refusal, &["o.txt, line 3", "several lines"]);
+}
+
+#[test]
+fn a_named_pipe_with_no_writer_is_refused_wherever_a_file_is_expected() {
+    let arena = Arena::new();
+    assert!(Command::new("mkfifo").arg(arena.path("pipe.so")).status().unwrap().success());
+    let no_writer = ["pipe.so", "no writer"];
+    assert_mentions(&arena.ringside(&["run", "pipe.so"]).refusal(), &no_writer);
+    assert_mentions(&arena.ringside(&["boards", "check", "pipe.so"]).refusal(), &no_writer);
+    assert_mentions(&arena.refuse(format!("game = 'dots'\ndots.openings = 'pipe.so'\n{TWO_PLAYERS}")), &no_writer);
+    for key in ["data", "plugin"] {
+        let message = arena.refuse(format!("game = 'dots'\n{TWO_PLAYERS}{key} = 'pipe.so'"));
+        assert_mentions(&message, &["pipe.so", "not a plain file"]);
+    }
+}
+
+#[test]
+fn a_pipe_with_a_writer_is_read_however_slow_the_writer_is() {
+    let arena = Arena::new();
+    arena.write("b.txt", format!("{}\n", GRID.concat()).repeat(1000));
+    let shell = |script: &str| {
+        let mut command = Command::new("sh");
+        Said::from(command.args(["-c", script, RINGSIDE]).current_dir(arena.path("")).output().unwrap())
+    };
+    for script in [
+        r#"cat b.txt | "$0" boards check /dev/stdin"#,
+        r#"(sleep 3; cat b.txt) | "$0" boards check /dev/stdin"#,
+        r#"mkfifo late; (sleep 0.1; cat b.txt > late) > /dev/null 2>&1 & "$0" boards check late"#,
+    ] {
+        assert_mentions(&shell(script).success().stdout, &["1,000 boards, all legal"]);
+    }
+    assert_mentions(&shell(r#"true | "$0" boards check /dev/stdin"#).refusal(), &["no board"]);
 }

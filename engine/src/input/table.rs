@@ -3,7 +3,6 @@
 //! Keys and fixed words match in any letter case. Names and paths are kept as written.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -14,6 +13,7 @@ use toml::de::{DeTable, DeValue};
 use super::spaces::{self, OddCharacter, is_invisible};
 use super::{paths, text};
 use crate::error::{Error, Result};
+use crate::os::files;
 use crate::words::{shortened, suggestion, thousands};
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -37,7 +37,9 @@ impl Document {
     pub fn read(path: &Path) -> Result<Self> {
         let unreadable = |error| Error::unreadable(path, &error);
         let mut bytes = Vec::new();
-        File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+        files::open_to_read(path)
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(unreadable)?;
         if bytes.starts_with(b"SQLite format 3\0") {
             let cure = "name a TOML file, or give this one to `ringside report` or `ringside resume`";
             return Err(Error::at(path.display(), format_args!("this is a results file, not a config; {cure}")));

@@ -1,6 +1,5 @@
 //! Text in any common encoding and with any line end. A config is decoded whole, and the SDK streams other files.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -11,6 +10,7 @@ use ringside_sdk::text::{self, ReadError};
 use super::spaces::is_invisible;
 use super::{Fingerprint, Hashing};
 use crate::error::{Error, Result};
+use crate::os::files;
 
 /// Ctrl-Z, which ends old DOS files.
 const DOS_END: char = '\u{1a}';
@@ -46,8 +46,7 @@ pub(crate) type TextFile = Hashing<Box<dyn Read>>;
 
 impl TextFile {
     pub fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path).map_err(|error| Error::unreadable(path, &error))?;
-        Ok(Self::new(Box::new(file)))
+        files::open_to_read(path).map(Self::new).map_err(|error| Error::unreadable(path, &error))
     }
 }
 

@@ -1,14 +1,19 @@
 //! What the standard library does not offer for files on every system.
 
 use std::ffi::OsString;
-use std::fs::{File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, FileTypeExt};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{Access, MemfdFlags, SealFlags};
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::fs::{Access, MemfdFlags, Mode, OFlags, SealFlags};
+use rustix::io::Errno;
+
+/// A named pipe is given this long to get a writer, which may have been started at the same moment as the engine.
+const WAIT_FOR_WRITER: Timespec = Timespec { tv_sec: 2, tv_nsec: 0 };
 
 /// The number by which a process knows an open file.
 pub(crate) type Descriptor = RawFd;
@@ -24,6 +29,33 @@ impl Inheritable {
     pub fn descriptor(&self) -> Descriptor {
         self.0.as_raw_fd()
     }
+}
+
+/// Opens a file or a pipe that the user named. A named pipe that gets no writer is an error, and not an endless wait.
+pub(crate) fn open_to_read(path: &Path) -> io::Result<Box<dyn Read>> {
+    if !fs::metadata(path)?.file_type().is_fifo() {
+        return Ok(Box::new(File::open(path)?));
+    }
+    let mut pipe =
+        File::from(rustix::fs::open(path, OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?);
+    let was_written_or_closed =
+        match rustix::event::poll(&mut [PollFd::new(&pipe, PollFlags::IN)], Some(&WAIT_FOR_WRITER)) {
+            Err(Errno::INTR) => false,
+            ready => ready? > 0,
+        };
+    // Only a read tells a slow writer from none: it would block for the first, and finds the end for the second.
+    let mut first_byte = [0];
+    let count = match pipe.read(&mut first_byte) {
+        Ok(0) if !was_written_or_closed => {
+            return Err(io::Error::other(
+                "it is a named pipe (FIFO) with no writer; start the writer first, or name a file",
+            ));
+        }
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => 0,
+        count => count?,
+    };
+    rustix::fs::fcntl_setfl(&pipe, OFlags::empty())?;
+    Ok(Box::new(io::Cursor::new(first_byte).take(count as u64).chain(pipe)))
 }
 
 /// Copies `content` into a file that has no name and that nobody can change.
