@@ -249,10 +249,11 @@ fn no_error_echoes_a_long_text_whole() {
         ("[dots]", "openings = 'LONG'", "cannot read it"),
         ("[schedule]\nformat = 'pairs'", "pairs = [['greedy', 'LONG']]", "choose from"),
     ];
-    for long in ["k".repeat(900_000), "k ".repeat(50_000)] {
+    assert!(arena.refuse("k".repeat(900_000) + " = 1").len() < 1000);
+    for long in ["k".repeat(20_000), "k ".repeat(10_000)] {
         for (table, line, kept) in wrong {
             let message =
-                arena.refuse(format!("game = 'dots'\n{TWO_PLAYERS}{table}\n{}\n", line.replace("[clock]", &long)));
+                arena.refuse(format!("game = 'dots'\n{TWO_PLAYERS}{table}\n{}\n", line.replace("LONG", &long)));
             assert!(message.len() < 1000, "{line} gave {} bytes", message.len());
             assert_mentions(&message, &[kept]);
         }

@@ -63,7 +63,8 @@ fn where_key_belongs(key: &str) -> Option<String> {
     let tables_of = |config: Config| config.tables().into_iter().map(move |(title, keys)| (config.game, title, keys));
     let mut tables: Vec<_> = defaults.flat_map(tables_of).collect();
     // A near miss in one game's table may be a key of another's: `size` and `sizes`.
-    if tables.iter().any(|(.., keys)| keys.keys().any(|other| strsim::levenshtein(other, key) == 1)) {
+    let is_near_miss = |other: &String| other.len().abs_diff(key.len()) <= 4 && strsim::levenshtein(other, key) == 1;
+    if tables.iter().any(|(.., keys)| keys.keys().any(is_near_miss)) {
         return None;
     }
     tables.retain(|(.., keys)| keys.contains_key(key));
