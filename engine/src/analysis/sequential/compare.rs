@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::Leads;
-use super::StopRule;
+use super::leads::Leads;
+use super::stop_rule::StopRule;
 use crate::analysis::stats::{Estimate, FEWEST_SAMPLES, Moments};
 use crate::results::{Header, Record};
 

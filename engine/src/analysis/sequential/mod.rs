@@ -1,45 +1,10 @@
 //! Rules that watch two players' games, and stop the run once the answer is known.
 
 mod compare;
+mod leads;
 mod sprt;
+mod stop_rule;
 
 pub(crate) use compare::{CompareRule, Outcome};
 pub(crate) use sprt::{SprtState, Verdict};
-
-use crate::analysis::stats::Moments;
-use crate::results::{Header, Record};
-
-/// Ends a run once its answer is known.
-pub(crate) trait StopRule {
-    /// Is shown each sample (see [`Plan::sample_games`](crate::plan::Plan::sample_games)) once, in id order from the
-    /// first, however the games were played. Returns whether this sample is the last.
-    fn stops_after(&mut self, header: &Header, sample: &[Record]) -> bool;
-}
-
-/// How many points per game fewer the first of two players has.
-///
-/// Sizes differ in both mean and spread, so one *cycle*, a round on every size, makes one observation. Cycles are
-/// independent and alike, as a sequential test needs.
-#[derive(Clone, Debug, Default)]
-struct Leads {
-    cycles: Moments,
-    /// The sum over the cycle that is not yet whole.
-    pending: f64,
-}
-
-impl Leads {
-    /// Takes the next whole sample, and returns whether it ends a cycle.
-    fn add(&mut self, header: &Header, sample: &[Record]) -> bool {
-        let (sizes, seats) = (header.config.rules.sizes().len(), header.config.game.kind.seats());
-        let signed = |game: &Record| {
-            let points = header.plan.seating(&game.spec).map(|(seat, player)| (player, game.points(header, seat)));
-            points.map(|(player, points)| if player.index() == 0 { -points } else { points }).sum::<f64>()
-        };
-        self.pending += sample.iter().map(signed).sum::<f64>() / (sizes * seats) as f64;
-        let ends_cycle = sample[0].spec.size + 1 == sizes;
-        if ends_cycle {
-            self.cycles.add(std::mem::take(&mut self.pending));
-        }
-        ends_cycle
-    }
-}
+pub(crate) use stop_rule::StopRule;

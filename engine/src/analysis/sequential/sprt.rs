@@ -1,7 +1,7 @@
 //! The test that a config's `[sprt]` asks for.
 
-use super::Leads;
-use super::StopRule;
+use super::leads::Leads;
+use super::stop_rule::StopRule;
 use crate::analysis::stats::{FEWEST_SAMPLES, Pentanomial, wald_bounds};
 use crate::config::{Metric, Sprt};
 use crate::results::{Header, Record};

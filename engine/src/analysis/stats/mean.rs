@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::{Estimate, Z};
+use super::estimate::{Estimate, Z};
 
 /// A running mean and variance, by Welford's method.
 #[derive(Clone, Copy, Debug, Default)]

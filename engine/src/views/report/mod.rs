@@ -10,6 +10,7 @@ mod json;
 mod labels;
 mod markdown;
 pub(crate) mod notes;
+mod outline;
 mod tables;
 mod text;
 
@@ -40,8 +41,8 @@ pub(crate) enum Format {
 
 pub(crate) fn write(results: &Results, format: Format, out: &mut dyn Write) -> Result<()> {
     match format {
-        Format::Text => text::write(&blocks::of(&results.header, &Summary::of(results)?), out)?,
-        Format::Markdown => markdown::write(&blocks::of(&results.header, &Summary::of(results)?), out)?,
+        Format::Text => text::write(&outline::blocks(&results.header, &Summary::of(results)?), out)?,
+        Format::Markdown => markdown::write(&outline::blocks(&results.header, &Summary::of(results)?), out)?,
         Format::Csv => csv::standings(&results.header, &Summary::of(results)?, out)?,
         Format::PairsCsv => csv::comparisons(&results.header, &Summary::of(results)?, out)?,
         Format::Json => json::write(&results.header, &Summary::of(results)?, out)?,

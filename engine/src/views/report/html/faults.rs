@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::allowance::{Allowance, clipped, clipped_lines};
 use super::field::Field;
-use super::replays::PICKED;
+use crate::analysis::Shortlist;
 use crate::error::Result;
 use crate::plan::GameId;
 use crate::results::{Fault, Header, Results};
@@ -39,7 +39,7 @@ impl Faults {
             let new = || Reason { count: 0, first: id, detail: detail(fault) };
             let reason = reasons.entry((place, fault.kind.name())).or_insert_with(new);
             reason.count += 1;
-            if reason.count == 1 || games[place].len() < PICKED {
+            if reason.count == 1 || games[place].len() < Shortlist::LENGTH {
                 games[place].push(id);
             }
         }

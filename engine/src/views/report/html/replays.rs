@@ -15,9 +15,6 @@ use crate::games::GameKind;
 use crate::plan::GameId;
 use crate::results::{Record, Results};
 
-/// How many games of each kind are picked for a player.
-pub(super) const PICKED: usize = Shortlist::LENGTH;
-
 /// A game played alone comes with so many leading players' games from the same deal.
 const COMPANIONS: usize = 8;
 
@@ -68,7 +65,7 @@ pub(super) fn select(results: &Results, field: &Field, faults: &Faults, room: Al
     let cut = !selection.add_wanted(wanted(field, faults))?;
     let whole = !cut && selection.add_all_others()?;
     let replays = selection.games.into_values().collect();
-    Ok(Replays { replays, selection: json!({ "each": PICKED, "whole": whole, "cut": cut }) })
+    Ok(Replays { replays, selection: json!({ "each": Shortlist::LENGTH, "whole": whole, "cut": cut }) })
 }
 
 /// The games worth a look, the most wanted first: every player has its worst before any has its second worst.

@@ -1,0 +1,24 @@
+//! Which paragraphs and tables the report for people has, and in what order.
+
+use super::blocks::Block;
+use super::{notes, tables};
+use crate::analysis::Summary;
+use crate::games::GameKind;
+use crate::results::Header;
+
+pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
+    let mut blocks = vec![Block::Title(notes::title(header, summary)), notes::preamble(header, summary)];
+    blocks.extend([Block::Table(tables::standings(summary, true)), notes::ties(summary)]);
+    let details = if header.config.game.kind == GameKind::Duel {
+        [tables::results(header, summary), tables::crosstable(summary)]
+    } else {
+        [tables::distribution(header, summary), tables::worst(header, summary)]
+    };
+    let tables = [tables::comparisons(header, summary)].into_iter().chain(details);
+    let tables = tables.chain(tables::by_size(header, summary, true)).chain([tables::slowest(summary)]);
+    blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
+    blocks.extend([notes::sprt(header, summary), notes::prizes(header, summary)]);
+    blocks.extend(notes::troubles(header, summary));
+    blocks.retain(|block| !matches!(block, Block::Sentences(sentences) if sentences.is_empty()));
+    blocks
+}
