@@ -45,13 +45,13 @@ impl Repetition {
 /// Is shown each sample's games that count, in id order.
 pub(super) enum Comparer {
     /// A pairing's rounds are consecutive, so only one is open at a time.
-    Meetings { open: Meeting, comparisons: Vec<Comparison>, repetitions: Vec<Repetition> },
+    Duel { open: PairingTotals, comparisons: Vec<Comparison>, repetitions: Vec<Repetition> },
     /// `differences[b]` has `a` less `b` for each earlier player `a`, and within that for each size.
-    Solos { differences: Vec<Vec<Moments>>, plays: Vec<Distinct> },
+    Solo { differences: Vec<Vec<Moments>>, plays: Vec<Distinct> },
 }
 
 #[derive(Default)]
-pub(super) struct Meeting {
+pub(super) struct PairingTotals {
     pairing: usize,
     /// By size.
     differences: Vec<Moments>,
@@ -63,18 +63,18 @@ impl Comparer {
     pub fn new(header: &Header) -> Self {
         let players = header.config.players.len();
         if header.config.game.kind == GameKind::Duel {
-            Self::Meetings { open: Meeting::default(), comparisons: Vec::new(), repetitions: Vec::new() }
+            Self::Duel { open: PairingTotals::default(), comparisons: Vec::new(), repetitions: Vec::new() }
         } else {
             let strata = header.config.rules.sizes().len();
             let differences = (0..players).map(|b| vec![Moments::default(); b * strata]).collect();
-            Self::Solos { differences, plays: vec![Distinct::default(); players] }
+            Self::Solo { differences, plays: vec![Distinct::default(); players] }
         }
     }
 
     pub fn add(&mut self, header: &Header, sample: &[Record]) {
         let sizes = header.config.rules.sizes().len();
         match (self, sample) {
-            (Self::Meetings { open, comparisons, repetitions }, [one, other]) => {
+            (Self::Duel { open, comparisons, repetitions }, [one, other]) => {
                 if open.pairing != one.spec.pairing {
                     mem::take(open).close(header, comparisons, repetitions);
                     open.pairing = one.spec.pairing;
@@ -85,8 +85,8 @@ impl Comparer {
                 open.pentanomial.0[one.half_wins() + other.half_wins()] += 1;
                 open.plays.add((one.spec.size, &one.play, &other.play));
             }
-            (Self::Meetings { .. }, _) => {}
-            (Self::Solos { differences, plays }, _) => {
+            (Self::Duel { .. }, _) => {}
+            (Self::Solo { differences, plays }, _) => {
                 let mut earlier: Vec<(usize, f64)> = Vec::with_capacity(sample.len());
                 for game in sample {
                     let (player, size) = (header.plan.players(game.spec.pairing)[0].index(), game.spec.size);
@@ -101,11 +101,11 @@ impl Comparer {
 
     pub fn finish(self, header: &Header) -> (Vec<Comparison>, Vec<Repetition>) {
         let (mut comparisons, repetitions) = match self {
-            Self::Meetings { open, mut comparisons, mut repetitions } => {
+            Self::Duel { open, mut comparisons, mut repetitions } => {
                 open.close(header, &mut comparisons, &mut repetitions);
                 (comparisons, repetitions)
             }
-            Self::Solos { differences, plays } => {
+            Self::Solo { differences, plays } => {
                 let sizes = header.config.rules.sizes().len();
                 let comparisons = differences.iter().zip(header.players()).flat_map(|(row, b)| {
                     row.chunks(sizes)
@@ -122,7 +122,7 @@ impl Comparer {
     }
 }
 
-impl Meeting {
+impl PairingTotals {
     fn close(self, header: &Header, comparisons: &mut Vec<Comparison>, repetitions: &mut Vec<Repetition>) {
         let players = header.plan.players(self.pairing);
         comparisons.extend(compared([players[0], players[1]], &self.differences, Some(self.pentanomial)));

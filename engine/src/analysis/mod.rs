@@ -12,7 +12,7 @@ mod tally;
 pub(crate) use comparison::{Comparison, Repetition};
 pub(crate) use running::RunningStandings;
 pub use standing::Standing;
-pub(crate) use standing::{Notable, Shortlist};
+pub(crate) use standing::{ListedGame, Shortlist};
 pub(crate) use summary::Summary;
 pub(crate) use tally::Tally;
 

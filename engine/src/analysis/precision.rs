@@ -12,19 +12,19 @@ const FEWEST_BATCHES: usize = 64;
 /// By player.
 pub(super) enum Precision {
     /// No player meets a deal twice, so its samples are independent. By size.
-    Apart(Vec<Vec<Moments>>),
+    Independent(Vec<Vec<Moments>>),
     /// A player starts from the same opening and seed against each opponent, so those rounds share their luck.
-    Shared(Vec<Batches>),
+    SharedOpenings(Vec<Batches>),
 }
 
 impl Precision {
     pub fn new(header: &Header) -> Self {
         let (players, sizes) = (header.config.players.len(), header.config.rules.sizes().len());
         if header.config.game.kind == GameKind::Solo || header.plan.pairings().len() == 1 {
-            return Self::Apart(vec![vec![Moments::default(); sizes]; players]);
+            return Self::Independent(vec![vec![Moments::default(); sizes]; players]);
         }
         let batches = (BATCHES / (players * sizes)).max(FEWEST_BATCHES).min(header.manifest.rounds as usize);
-        Self::Shared(vec![Batches::new(sizes, batches); players])
+        Self::SharedOpenings(vec![Batches::new(sizes, batches); players])
     }
 
     /// Takes in one pairing's games from one deal.
@@ -33,31 +33,31 @@ impl Precision {
         for (side, player) in header.plan.players(spec.pairing).iter().enumerate() {
             let points = games.iter().map(|game| game.points_of_side(header, side)).sum::<f64>() / games.len() as f64;
             match self {
-                Self::Apart(players) => players[player.index()][spec.size].add(points),
-                Self::Shared(players) => players[player.index()].add(spec.size, spec.round, points),
+                Self::Independent(players) => players[player.index()][spec.size].add(points),
+                Self::SharedOpenings(players) => players[player.index()].add(spec.size, spec.round, points),
             }
         }
     }
 
     pub fn error(&self, player: PlayerId) -> Option<f64> {
         match self {
-            Self::Apart(players) => Moments::stratified(&players[player.index()])?.error,
-            Self::Shared(players) => players[player.index()].estimate()?.error,
+            Self::Independent(players) => Moments::stratified(&players[player.index()])?.error,
+            Self::SharedOpenings(players) => players[player.index()].estimate()?.error,
         }
     }
 
     pub fn error_at(&self, player: PlayerId, size: usize) -> Option<f64> {
         match self {
-            Self::Apart(players) => players[player.index()][size].estimate()?.error,
-            Self::Shared(players) => players[player.index()].estimate_of(size)?.error,
+            Self::Independent(players) => players[player.index()][size].estimate()?.error,
+            Self::SharedOpenings(players) => players[player.index()].estimate_of(size)?.error,
         }
     }
 
     /// The gap in the standings, `a` less `b`. That is their `paired` difference unless they have other opponents.
     pub fn difference(&self, a: PlayerId, b: PlayerId, paired: impl Fn() -> Option<Estimate>) -> Option<Estimate> {
         match self {
-            Self::Apart(_) => paired(),
-            Self::Shared(players) => players[a.index()].minus(&players[b.index()]),
+            Self::Independent(_) => paired(),
+            Self::SharedOpenings(players) => players[a.index()].minus(&players[b.index()]),
         }
     }
 }

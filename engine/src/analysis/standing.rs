@@ -94,7 +94,7 @@ impl Standing {
             tally.add(header, record, seat);
         }
         let (score, time) = (record.scores[seat.index()], record.times[seat.index()]);
-        let game = Notable { spec: record.spec, seat, score, points: record.points(header, seat), time };
+        let game = ListedGame { spec: record.spec, seat, score, points: record.points(header, seat), time };
         self.scores.add(score);
         self.worst.offer(game, |game| game.points);
         self.best.offer(game, |game| -game.points);
@@ -111,7 +111,7 @@ impl Standing {
 
 /// A game that is worth a look, as one of its players had it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Notable {
+pub(crate) struct ListedGame {
     pub spec: GameSpec,
     pub seat: Seat,
     pub score: u32,
@@ -121,16 +121,16 @@ pub(crate) struct Notable {
 
 /// The few games that are most of something, the most first. Of equals, the earlier is kept.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Shortlist(Vec<Notable>);
+pub(crate) struct Shortlist(Vec<ListedGame>);
 
 impl Shortlist {
     pub const LENGTH: usize = 5;
 
-    pub fn games(&self) -> &[Notable] {
+    pub fn games(&self) -> &[ListedGame] {
         &self.0
     }
 
-    fn offer<K: PartialOrd>(&mut self, game: Notable, measure: impl Fn(&Notable) -> K) {
+    fn offer<K: PartialOrd>(&mut self, game: ListedGame, measure: impl Fn(&ListedGame) -> K) {
         if self.0.get(Self::LENGTH - 1).is_none_or(|last| measure(last) < measure(&game)) {
             self.0.truncate(Self::LENGTH - 1);
             self.0.insert(self.0.partition_point(|kept| measure(kept) >= measure(&game)), game);

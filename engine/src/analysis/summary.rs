@@ -72,10 +72,10 @@ impl Summary {
 
     /// Fits the ratings, while the standings are still in the order of the config.
     fn rate(&mut self) {
-        let meeting = |pair: &Comparison| Some(([pair.a.index(), pair.b.index()], pair.pentanomial?));
-        let meetings: Vec<_> = self.comparisons.iter().filter_map(meeting).collect();
-        if !meetings.is_empty() {
-            let ratings = ratings(self.standings.len(), &meetings);
+        let pairing = |pair: &Comparison| Some(([pair.a.index(), pair.b.index()], pair.pentanomial?));
+        let pairings: Vec<_> = self.comparisons.iter().filter_map(pairing).collect();
+        if !pairings.is_empty() {
+            let ratings = ratings(self.standings.len(), &pairings);
             self.standings.iter_mut().zip(ratings).for_each(|(row, rating)| row.rating = rating);
         }
     }

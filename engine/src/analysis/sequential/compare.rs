@@ -8,14 +8,14 @@ use crate::analysis::stats::{Estimate, FEWEST_SAMPLES, Moments};
 use crate::results::{Header, Record};
 
 /// Scores are whole numbers.
-const GRAIN: f64 = 1.0;
+const LEAST_SPREAD: f64 = 1.0;
 
 pub(crate) struct CompareRule {
     risk: f64,
     /// A difference within this does not matter.
     margin: f64,
     most_games: u64,
-    patience: Duration,
+    most_time: Duration,
     started: Instant,
     leads: Leads,
     /// Of each seat of each game.
@@ -35,9 +35,9 @@ pub(crate) enum Outcome {
 }
 
 impl CompareRule {
-    pub fn new(risk: f64, margin: f64, most_games: u64, patience: Duration) -> Self {
+    pub fn new(risk: f64, margin: f64, most_games: u64, most_time: Duration) -> Self {
         let (leads, penalties) = Default::default();
-        Self { risk, margin, most_games, patience, started: Instant::now(), leads, penalties, games: 0 }
+        Self { risk, margin, most_games, most_time, started: Instant::now(), leads, penalties, games: 0 }
     }
 
     /// How many games it has seen.
@@ -50,13 +50,13 @@ impl CompareRule {
     }
 
     pub fn is_out_of_time(&self) -> bool {
-        self.started.elapsed() >= self.patience
+        self.started.elapsed() >= self.most_time
     }
 
     /// How many points per game fewer the first player has. The interval holds whenever it is looked at.
     pub fn lead(&self) -> Option<Estimate> {
         let (lead, penalty) =
-            (self.leads.cycles.confidence_sequence(self.risk, GRAIN)?, self.penalties.mean_and_variance()?.0);
+            (self.leads.cycles.confidence_sequence(self.risk, LEAST_SPREAD)?, self.penalties.mean_and_variance()?.0);
         Some(lead.with_clock_doubt(penalty))
     }
 

@@ -16,7 +16,7 @@ pub(crate) enum Verdict {
 /// The test after the games that it has seen. The run and the report feed it alike, and so agree.
 #[derive(Clone, Debug)]
 pub(crate) struct SprtState {
-    pub terms: Sprt,
+    pub settings: Sprt,
     pub verdict: Option<Verdict>,
     /// How many games it has seen. These are the first of the plan, with no gap.
     pub games: u64,
@@ -25,21 +25,27 @@ pub(crate) struct SprtState {
 }
 
 impl SprtState {
-    pub fn new(terms: &Sprt) -> Self {
-        Self { terms: terms.clone(), verdict: None, games: 0, leads: Leads::default(), rounds: Pentanomial::default() }
+    pub fn new(settings: &Sprt) -> Self {
+        Self {
+            settings: settings.clone(),
+            verdict: None,
+            games: 0,
+            leads: Leads::default(),
+            rounds: Pentanomial::default(),
+        }
     }
 
     /// The log-likelihood ratio of `h1` to `h0`.
     pub fn llr(&self) -> f64 {
-        let Sprt { h0, h1, .. } = self.terms;
-        match self.terms.metric {
+        let Sprt { h0, h1, .. } = self.settings;
+        match self.settings.metric {
             Metric::Points => self.leads.cycles.log_likelihood_ratio(h0, h1),
             Metric::Elo => self.rounds.log_likelihood_ratio(h0, h1),
         }
     }
 
     pub fn bounds(&self) -> [f64; 2] {
-        wald_bounds(self.terms.alpha, self.terms.beta)
+        wald_bounds(self.settings.alpha, self.settings.beta)
     }
 
     /// Takes a sample if it is whole and the next in order, and the test is still open.
@@ -49,7 +55,7 @@ impl SprtState {
             return;
         }
         self.games += sample.len() as u64;
-        if self.terms.metric == Metric::Elo {
+        if self.settings.metric == Metric::Elo {
             self.rounds.0[sample.iter().map(Record::half_wins).sum::<usize>()] += 1;
         }
         if self.leads.add(header, sample) && self.leads.cycles.count() >= FEWEST_SAMPLES {

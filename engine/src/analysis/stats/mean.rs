@@ -81,9 +81,10 @@ pub(super) struct Variance {
 
 /// The 95% half-width for a sum of variances, with Satterthwaite's degrees of freedom.
 pub(super) fn half_width(parts: impl IntoIterator<Item = Variance>) -> f64 {
-    let add = |(sum, doubt), part: Variance| (sum + part.amount, doubt + part.amount.powi(2) / part.freedom);
-    let (variance, doubt): (f64, f64) = parts.into_iter().fold((0.0, 0.0), add);
-    if doubt > 0.0 { student(variance * variance / doubt) * variance.sqrt() } else { 0.0 }
+    let add =
+        |(sum, denominator), part: Variance| (sum + part.amount, denominator + part.amount.powi(2) / part.freedom);
+    let (variance, denominator): (f64, f64) = parts.into_iter().fold((0.0, 0.0), add);
+    if denominator > 0.0 { student(variance * variance / denominator) * variance.sqrt() } else { 0.0 }
 }
 
 /// The 97.5th percentile of Student's t.

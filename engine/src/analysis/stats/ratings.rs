@@ -10,54 +10,54 @@ const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
 /// Each player's Elo above the mean of the field, from the rounds of each two that met.
 ///
 /// A player with no rounds has none. Nobody has one if the field falls into groups that never met.
-pub(crate) fn ratings(players: usize, meetings: &[([usize; 2], Pentanomial)]) -> Vec<Option<Estimate>> {
+pub(crate) fn ratings(players: usize, pairings: &[([usize; 2], Pentanomial)]) -> Vec<Option<Estimate>> {
     let mut opponents = vec![0usize; players];
-    meetings.iter().flat_map(|(pair, _)| pair).for_each(|&player| opponents[player] += 1);
-    let field = Field { meetings, opponents };
-    if !field.is_connected() {
+    pairings.iter().flat_map(|(pair, _)| pair).for_each(|&player| opponents[player] += 1);
+    let model = Model { pairings, opponents };
+    if !model.is_connected() {
         return vec![None; players];
     }
-    let strengths = field.fit();
-    let curvature = field.curvature(&strengths);
-    let scatter: Vec<_> = meetings.iter().map(|meeting| field.scatter(meeting, &strengths)).collect();
+    let strengths = model.fit();
+    let curvature = model.curvature(&strengths);
+    let scatter: Vec<_> = pairings.iter().map(|pairing| model.scatter(pairing, &strengths)).collect();
     // The fit bends towards the rounds, and so hides one round's scatter for each rating that it is free to choose.
-    let rounds: f64 = meetings.iter().map(|(_, rounds)| rounds.rounds() as f64).sum();
-    let freedom = rounds + 1.0 - field.opponents.iter().filter(|&&count| count > 0).count() as f64;
+    let rounds: f64 = pairings.iter().map(|(_, rounds)| rounds.rounds() as f64).sum();
+    let freedom = rounds + 1.0 - model.opponents.iter().filter(|&&count| count > 0).count() as f64;
     let rate = |player: usize| {
-        // The sandwich estimate: how far each meeting's scatter moves this rating.
+        // The sandwich estimate: how far each pairing's scatter moves this rating.
         let mut influence = vec![0.0; players];
         influence[player] = 1.0;
         curvature.solve(&mut influence);
-        let moved = |(([a, b], _), scatter): (&Meeting, &f64)| scatter * (influence[*a] - influence[*b]).powi(2);
-        let variance: f64 = meetings.iter().zip(&scatter).map(moved).sum();
+        let moved = |(([a, b], _), scatter): (&PairingRounds, &f64)| scatter * (influence[*a] - influence[*b]).powi(2);
+        let variance: f64 = pairings.iter().zip(&scatter).map(moved).sum();
         let error = (variance > 0.0 && freedom > 0.0)
             .then(|| half_width([Variance { amount: variance * rounds / freedom, freedom }]) * ELO_PER_LOG_ODDS);
         Estimate { value: strengths[player] * ELO_PER_LOG_ODDS, error }
     };
-    (0..players).map(|player| (field.opponents[player] > 0).then(|| rate(player))).collect()
+    (0..players).map(|player| (model.opponents[player] > 0).then(|| rate(player))).collect()
 }
 
-type Meeting = ([usize; 2], Pentanomial);
+type PairingRounds = ([usize; 2], Pentanomial);
 
-struct Field<'a> {
-    meetings: &'a [Meeting],
+struct Model<'a> {
+    pairings: &'a [PairingRounds],
     /// How many each player has met.
     opponents: Vec<usize>,
 }
 
-impl Field<'_> {
+impl Model<'_> {
     fn is_connected(&self) -> bool {
         let mut groups: Vec<_> = (0..self.opponents.len()).collect();
-        for &([a, b], _) in self.meetings {
+        for &([a, b], _) in self.pairings {
             let (kept, merged) = (groups[a], groups[b]);
             if kept != merged {
                 groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
             }
         }
-        self.meetings.windows(2).all(|pair| groups[pair[0].0[0]] == groups[pair[1].0[0]])
+        self.pairings.windows(2).all(|pair| groups[pair[0].0[0]] == groups[pair[1].0[0]])
     }
 
-    /// The drawn games that are added to a meeting, about one for each player, so that a clean sweep stays finite.
+    /// The drawn games that are added to a pairing, about one for each player, so that a clean sweep stays finite.
     fn prior(&self, [a, b]: [usize; 2]) -> f64 {
         1.0 / self.opponents[a].min(self.opponents[b]) as f64
     }
@@ -69,14 +69,14 @@ impl Field<'_> {
         let mut strengths = vec![0.0; self.opponents.len()];
         for _ in 0..200 {
             let mut step = vec![0.0; strengths.len()];
-            for &(pair, rounds) in self.meetings {
+            for &(pair, rounds) in self.pairings {
                 let expected = expected(pair, &strengths);
                 let surplus = rounds.sum(|score| 2.0 * (score - expected)) + self.prior(pair) * (0.5 - expected);
                 step[pair[0]] += surplus;
                 step[pair[1]] -= surplus;
             }
             self.curvature(&strengths).solve(&mut step);
-            let length = self.meetings.iter().map(|&([a, b], _)| (step[a] - step[b]).abs()).fold(0.0, f64::max);
+            let length = self.pairings.iter().map(|&([a, b], _)| (step[a] - step[b]).abs()).fold(0.0, f64::max);
             add_scaled(&mut strengths, &step, (LONGEST_STEP / length).min(1.0));
             if length < 1e-6 {
                 break;
@@ -92,7 +92,7 @@ impl Field<'_> {
             (0..strengths.len()).map(|other| f64::from(shared(other) || other == player) / 100.0).collect()
         };
         let mut matrix: Vec<Vec<f64>> = (0..strengths.len()).map(row).collect();
-        for &(pair @ [a, b], rounds) in self.meetings {
+        for &(pair @ [a, b], rounds) in self.pairings {
             let expected = expected(pair, strengths);
             let weight = (2.0 * rounds.rounds() as f64 + self.prior(pair)) * expected * (1.0 - expected);
             for (row, column, sign) in [(a, a, 1.0), (b, b, 1.0), (a, b, -1.0), (b, a, -1.0)] {
@@ -102,8 +102,8 @@ impl Field<'_> {
         Cholesky::of(matrix)
     }
 
-    /// The variance of a meeting's wins, taken round by round.
-    fn scatter(&self, &(pair, rounds): &Meeting, strengths: &[f64]) -> f64 {
+    /// The variance of a pairing's wins, taken round by round.
+    fn scatter(&self, &(pair, rounds): &PairingRounds, strengths: &[f64]) -> f64 {
         let expected = expected(pair, strengths);
         rounds.sum(|score| (2.0 * (score - expected)).powi(2)) + self.prior(pair) / 4.0
     }

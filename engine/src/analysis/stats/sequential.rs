@@ -33,12 +33,12 @@ impl Moments {
     /// The mean, with an interval that misses the truth *at any count at all* with a probability of at most `risk`.
     ///
     /// Two intervals share the risk, and the narrower is given. One suits a slight effect in many samples, and the
-    /// other a huge effect in few. Few samples may be alike by chance, so they are taken to spread by `grain` at least.
-    pub fn confidence_sequence(&self, risk: f64, grain: f64) -> Option<Estimate> {
+    /// other a huge effect in few. Few samples may be alike by chance, so they are taken to spread by `least_spread` at least.
+    pub fn confidence_sequence(&self, risk: f64, least_spread: f64) -> Option<Estimate> {
         /// Each one's share of the risk, and the precision of its mixture.
         const MIXTURES: [(f64, f64); 2] = [(0.9, 50.0), (0.1, 0.25)];
         let ((mean, variance), count) = (self.mean_and_variance()?, self.count());
-        let spread = if count < FEWEST_SAMPLES { variance.sqrt().max(grain) } else { variance.sqrt() };
+        let spread = if count < FEWEST_SAMPLES { variance.sqrt().max(least_spread) } else { variance.sqrt() };
         let reaches = MIXTURES.iter().filter_map(|&(share, precision)| reach(count as f64, share * risk, precision));
         let reach = reaches.reduce(f64::min).filter(|_| count >= FEWEST_BOUNDING);
         Some(Estimate { value: mean, error: reach.map(|reach| reach * spread) })

@@ -124,8 +124,8 @@ fn intervals_for_elo_and_for_ratings_cover_95_percent() {
     // Not all meet, so that Elo against one's own opponents would be far off.
     let truth = [250.0, 100.0, -50.0, -300.0];
     let coverage = share(1000, |chance| {
-        let meetings = [[0, 1], [1, 2], [2, 3], [0, 2]].map(|[a, b]| ([a, b], meet(truth[a] - truth[b], chance)));
-        covers(ratings(4, &meetings)[3], truth[3])
+        let pairings = [[0, 1], [1, 2], [2, 3], [0, 2]].map(|[a, b]| ([a, b], meet(truth[a] - truth[b], chance)));
+        covers(ratings(4, &pairings)[3], truth[3])
     });
     assert_near(coverage, 0.95, 0.02);
 }

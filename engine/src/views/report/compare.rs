@@ -44,7 +44,7 @@ impl<'a> CompareReport<'a> {
         blocks.extend(
             tables::by_size(self.header, &self.summary, false).filter(|table| !table.rows.is_empty()).map(Block::Table),
         );
-        blocks.extend(notes::troubles(self.header, &self.summary));
+        blocks.extend(notes::faults_and_warnings(self.header, &self.summary));
         text::write(&blocks, out)?;
         writeln!(out, "\n{}", printable(&self.sentence()))
     }

@@ -15,12 +15,12 @@ pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write)
     if header.config.game.kind == GameKind::Duel {
         columns.extend(["wins", "draws", "losses", "rating", "rating_error"]);
     }
-    let mut sheet = Sheet::new(header, &columns, out)?;
+    let mut writer = CsvWriter::new(header, &columns, out)?;
     for (row, rank) in summary.standings.iter().zip(1..) {
         let row = json::standing(header, row, rank);
-        sheet.push(columns.iter().map(|&column| &row[column]))?;
+        writer.push(columns.iter().map(|&column| &row[column]))?;
     }
-    sheet.finish()
+    writer.finish()
 }
 
 pub(super) fn comparisons(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
@@ -29,19 +29,19 @@ pub(super) fn comparisons(header: &Header, summary: &Summary, out: &mut dyn Writ
         columns.extend(["score", "elo", "elo_error", "los"]);
         counts.extend(["pentanomial_0", "pentanomial_1", "pentanomial_2", "pentanomial_3", "pentanomial_4"]);
     }
-    let mut sheet = Sheet::new(header, &[&columns[..], &counts].concat(), out)?;
+    let mut writer = CsvWriter::new(header, &[&columns[..], &counts].concat(), out)?;
     for pair in &summary.comparisons {
         let row = json::comparison(header, pair);
-        sheet.push(
+        writer.push(
             columns.iter().map(|&column| &row[column]).chain(row["pentanomial"].as_array().into_iter().flatten()),
         )?;
     }
-    sheet.finish()
+    writer.finish()
 }
 
-pub(super) struct Sheet<'a>(::csv::Writer<&'a mut dyn Write>);
+pub(super) struct CsvWriter<'a>(::csv::Writer<&'a mut dyn Write>);
 
-impl<'a> Sheet<'a> {
+impl<'a> CsvWriter<'a> {
     pub fn new(header: &Header, columns: &[&str], out: &'a mut dyn Write) -> io::Result<Self> {
         // Excel takes a file for UTF-8 only by this mark. Simple readers trip on it, so it is there only if needed.
         if !header.players().all(|id| header.name(id).is_ascii()) {

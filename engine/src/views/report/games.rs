@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::csv::Sheet;
+use super::csv::CsvWriter;
 use crate::error::Result;
 use crate::games::GameKind;
 use crate::plan::PlayerId;
@@ -67,16 +67,16 @@ fn write_csv(header: &Header, games: impl Iterator<Item = Result<Value>>, out: &
     let of_game: Vec<_> = ["id", "game", "round"].into_iter().chain(own_keys.map(|(key, _)| key)).collect();
     let of_seat = ["player", header.config.game.score, "time_ns", "points"];
     let columns = [&of_game[..], &["seat"], &of_seat, &["opponent", "fault", "fault_turn", "fault_detail"]].concat();
-    let mut sheet = Sheet::new(header, &columns, out)?;
+    let mut writer = CsvWriter::new(header, &columns, out)?;
     for game in games {
         let game = game?;
         for index in 0..header.config.game.kind.seats() {
             let (number, seat, opponent) = (index.into(), &game["seats"][index], &game["seats"][index ^ 1]["player"]);
             let cells = of_game.iter().map(|&key| &game[key]).chain([&number]).chain(of_seat.map(|key| &seat[key]));
-            sheet.push(cells.chain([opponent]).chain(["kind", "turn", "detail"].map(|key| &seat["fault"][key])))?;
+            writer.push(cells.chain([opponent]).chain(["kind", "turn", "detail"].map(|key| &seat["fault"][key])))?;
         }
     }
-    Ok(sheet.finish()?)
+    Ok(writer.finish()?)
 }
 
 fn game(results: &Results, record: &Record) -> Result<Value> {

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::analysis::sequential::SprtState;
-use crate::analysis::{Comparison, Notable, Shortlist, Standing, Summary, Tally};
+use crate::analysis::{Comparison, ListedGame, Shortlist, Standing, Summary, Tally};
 use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::Header;
@@ -92,27 +92,27 @@ pub(super) fn standing(header: &Header, row: &Standing, rank: u32) -> Value {
     value["percentiles"] =
         PERCENTILES.iter().map(|&percent| (percent.to_string(), row.scores.percentile(percent))).collect();
     value["histogram"] = row.scores.counts().map(|(score, games)| (score.to_string(), games)).collect();
-    let list = |games: &Shortlist| games.games().iter().map(|game| notable(header, game)).collect();
+    let list = |games: &Shortlist| games.games().iter().map(|game| listed_game(header, game)).collect();
     (value["worst"], value["best"], value["slowest"]) = (list(&row.worst), list(&row.best), list(&row.slowest));
     value
 }
 
 fn sprt(state: &SprtState) -> Value {
-    let terms = &state.terms;
+    let settings = &state.settings;
     json!({
         "verdict": state.verdict,
         "llr": state.llr(),
         "bounds": state.bounds(),
         "games": state.games,
-        "metric": terms.metric.name(),
-        "h0": terms.h0,
-        "h1": terms.h1,
-        "alpha": terms.alpha,
-        "beta": terms.beta,
+        "metric": settings.metric.name(),
+        "h0": settings.h0,
+        "h1": settings.h1,
+        "alpha": settings.alpha,
+        "beta": settings.beta,
     })
 }
 
-fn notable(header: &Header, game: &Notable) -> Value {
+fn listed_game(header: &Header, game: &ListedGame) -> Value {
     json!({
         "id": game.spec.id.0,
         "round": game.spec.round,

@@ -49,16 +49,18 @@ pub(super) fn ties(summary: &Summary) -> Block {
 
 pub(super) fn sprt(header: &Header, summary: &Summary) -> Block {
     let sentences = summary.sprt.iter().flat_map(|state| {
-        let (terms, [lower, upper]) = (&state.terms, state.bounds());
+        let (settings, [lower, upper]) = (&state.settings, state.bounds());
         let [a, b] = [0, 1].map(|id| header.name(PlayerId(id)));
-        let unit = if terms.metric == Metric::Elo { "Elo" } else { "points a game" };
+        let unit = if settings.metric == Metric::Elo { "Elo" } else { "points a game" };
         let nearer = |name, accepted, other| {
             format!("{name} is accepted. The lead of {a} over {b} is more likely {accepted} {unit} than {other}.")
         };
         let verdict = match state.verdict {
-            Some(Verdict::H1) => nearer("h1", terms.h1, terms.h0),
-            Some(Verdict::H0) => nearer("h0", terms.h0, terms.h1),
-            None => format!("no verdict on whether the lead of {a} over {b} is {} or {} {unit}.", terms.h0, terms.h1),
+            Some(Verdict::H1) => nearer("h1", settings.h1, settings.h0),
+            Some(Verdict::H0) => nearer("h0", settings.h0, settings.h1),
+            None => {
+                format!("no verdict on whether the lead of {a} over {b} is {} or {} {unit}.", settings.h0, settings.h1)
+            }
         };
         let (llr, games) = (state.llr(), counted(state.games, "game"));
         let ratio =
@@ -77,7 +79,7 @@ pub(super) fn prizes(header: &Header, summary: &Summary) -> Block {
     })
 }
 
-pub(super) fn troubles(header: &Header, summary: &Summary) -> Vec<Block> {
+pub(super) fn faults_and_warnings(header: &Header, summary: &Summary) -> Vec<Block> {
     let mut blocks = Vec::from_iter(repetitions(header, &summary.repetitions).map(|note| Block::Sentences(vec![note])));
     for row in &summary.standings {
         if let Some(game) = &row.first_fault

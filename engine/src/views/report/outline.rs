@@ -18,7 +18,7 @@ pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
     let tables = tables.chain(tables::by_size(header, summary, true)).chain([tables::slowest(summary)]);
     blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
     blocks.extend([notes::sprt(header, summary), notes::prizes(header, summary)]);
-    blocks.extend(notes::troubles(header, summary));
+    blocks.extend(notes::faults_and_warnings(header, summary));
     blocks.retain(|block| !matches!(block, Block::Sentences(sentences) if sentences.is_empty()));
     blocks
 }

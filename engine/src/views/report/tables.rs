@@ -2,7 +2,7 @@
 
 use super::blocks::Table;
 use crate::analysis::stats::Estimate;
-use crate::analysis::{Comparison, Notable, Shortlist, Standing, Summary, Tally};
+use crate::analysis::{Comparison, ListedGame, Shortlist, Standing, Summary, Tally};
 use crate::games::GameKind;
 use crate::results::Header;
 use crate::words::{thousands, time};
@@ -10,8 +10,8 @@ use crate::words::{thousands, time};
 /// A larger field has only its neighbours compared. Eight players make this many pairs.
 const MOST_COMPARISONS: usize = 28;
 /// A larger field has only its leaders in the crosstable.
-const MOST_CROSSED: usize = 12;
-const NOTABLE_GAMES: usize = 3;
+const MOST_IN_CROSSTABLE: usize = 12;
+const LISTED_GAMES: usize = 3;
 const NONE: &str = "-";
 
 pub(super) fn standings(summary: &Summary, with_errors: bool) -> Table {
@@ -79,10 +79,10 @@ pub(super) fn results(header: &Header, summary: &Summary) -> Table {
 
 /// Empty for a large field whose leaders mostly did not meet, as in a gauntlet.
 pub(super) fn crosstable(summary: &Summary) -> Table {
-    let mut players: Vec<_> = ranked(summary).take(MOST_CROSSED).collect();
+    let mut players: Vec<_> = ranked(summary).take(MOST_IN_CROSSTABLE).collect();
     let is_cut = ranked(summary).count() > players.len();
     let met = |row: &&Standing| players.iter().filter(|other| summary.comparison(row.id, other.id).is_some()).count();
-    if is_cut && players.iter().map(met).sum::<usize>() < MOST_CROSSED * MOST_CROSSED / 4 {
+    if is_cut && players.iter().map(met).sum::<usize>() < MOST_IN_CROSSTABLE * MOST_IN_CROSSTABLE / 4 {
         players.clear();
     }
     let row = |(row, rank): (&&Standing, u32)| {
@@ -91,7 +91,7 @@ pub(super) fn crosstable(summary: &Summary) -> Table {
         };
         [rank.to_string(), row.name.clone()].into_iter().chain(players.iter().map(score)).collect()
     };
-    let which = if is_cut { format!(" of the first {MOST_CROSSED}") } else { String::new() };
+    let which = if is_cut { format!(" of the first {MOST_IN_CROSSTABLE}") } else { String::new() };
     Table {
         caption: format!("Crosstable{which}: games won against each rank, a draw being half"),
         headings: ["#".into(), "Player".into()]
@@ -116,13 +116,13 @@ pub(super) fn distribution(header: &Header, summary: &Summary) -> Table {
 pub(super) fn worst(header: &Header, summary: &Summary) -> Table {
     let caption = format!("Worst boards: {} (board, game id)", header.config.game.score);
     by_player(caption, ["Worst", "Second", "Third"], summary, |row| {
-        notable(&row.worst, |game| format!("{} ({}, {})", game.score, game.spec.round, game.spec.id.0))
+        first_games(&row.worst, |game| format!("{} ({}, {})", game.score, game.spec.round, game.spec.id.0))
     })
 }
 
 pub(super) fn slowest(summary: &Summary) -> Table {
     by_player("Slowest games: time (game id)".into(), ["Slowest", "Second", "Third"], summary, |row| {
-        notable(&row.slowest, |game| format!("{} ({})", time(game.time), game.spec.id.0))
+        first_games(&row.slowest, |game| format!("{} ({})", time(game.time), game.spec.id.0))
     })
 }
 
@@ -149,8 +149,8 @@ fn ranked(summary: &Summary) -> impl Iterator<Item = &Standing> {
     summary.standings.iter().filter(|row| row.games() > 0)
 }
 
-fn notable(games: &Shortlist, cell: impl Fn(&Notable) -> String) -> Vec<String> {
-    (0..NOTABLE_GAMES).map(|index| games.games().get(index).map_or(NONE.into(), &cell)).collect()
+fn first_games(games: &Shortlist, cell: impl Fn(&ListedGame) -> String) -> Vec<String> {
+    (0..LISTED_GAMES).map(|index| games.games().get(index).map_or(NONE.into(), &cell)).collect()
 }
 
 fn points(tally: &Tally, with_error: bool) -> String {

@@ -41,7 +41,7 @@ const MODULES: &[&str] = &[
 ];
 
 /// `report` is JSON that is fit to embed.
-pub(super) fn write(game: &Game, title: &str, gist: &str, report: &str, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(game: &Game, title: &str, description: &str, report: &str, out: &mut dyn Write) -> io::Result<()> {
     // A browser hashes the text after it has made every line end in LF, whatever the checkout did to the sources.
     let styles = [STYLES, game.scene.styles].concat().replace('\r', "");
     let script: String = [&game.scene.script].into_iter().chain(MODULES).map(|module| linked(module)).collect();
@@ -50,12 +50,12 @@ pub(super) fn write(game: &Game, title: &str, gist: &str, report: &str, out: &mu
         hash_source(&script),
         hash_source(&styles)
     );
-    let (title, gist) = (escaped(title), escaped(gist));
+    let (title, description) = (escaped(title), escaped(description));
     for piece in TEMPLATE.split("{{").flat_map(|piece| piece.split("}}")) {
         let text = match piece {
             "policy" => &policy,
             "title" => &title,
-            "gist" => &gist,
+            "description" => &description,
             "styles" => &styles,
             "report" => report,
             "script" => &script,

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::allowance::{Allowance, clipped, clipped_lines};
-use super::field::Field;
+use super::budget::{ByteBudget, clipped, clipped_lines};
+use super::ranking::Ranking;
 use crate::analysis::Shortlist;
 use crate::error::Result;
 use crate::plan::GameId;
@@ -30,12 +30,12 @@ struct Reason {
 }
 
 impl Faults {
-    pub fn read(results: &Results, field: &Field) -> Result<Self> {
-        let (mut reasons, mut games) = (BTreeMap::new(), vec![Vec::new(); field.rows().len()]);
+    pub fn read(results: &Results, ranking: &Ranking) -> Result<Self> {
+        let (mut reasons, mut games) = (BTreeMap::new(), vec![Vec::new(); ranking.rows().len()]);
         for record in results.faults() {
             let record = record?;
             let (id, Some(fault)) = (record.spec.id, &record.fault) else { continue };
-            let place = field.place(results.header.plan.player(&record.spec, fault.seat));
+            let place = ranking.place(results.header.plan.player(&record.spec, fault.seat));
             let new = || Reason { count: 0, first: id, detail: detail(fault) };
             let reason = reasons.entry((place, fault.kind.name())).or_insert_with(new);
             reason.count += 1;
@@ -52,7 +52,7 @@ impl Faults {
     }
 
     pub fn reasons(&self) -> Value {
-        Allowance::new(REASON_BYTES).excerpt(self.reasons.iter().map(|((place, kind), reason)| {
+        ByteBudget::new(REASON_BYTES).excerpt(self.reasons.iter().map(|((place, kind), reason)| {
             json!({ "player": place, "kind": kind, "count": reason.count, "game": reason.first.0, "detail": reason.detail })
         }))
     }
@@ -63,7 +63,7 @@ pub(super) fn detail(fault: &Fault) -> String {
 }
 
 pub(super) fn rejected(header: &Header) -> Value {
-    Allowance::new(REJECTED_BYTES).excerpt(header.manifest.rejected.iter().map(|entry| {
+    ByteBudget::new(REJECTED_BYTES).excerpt(header.manifest.rejected.iter().map(|entry| {
         json!({ "file": clipped(&entry.file, PATH_LETTERS), "reason": clipped_lines(&entry.reason, DETAIL_LETTERS) })
     }))
 }

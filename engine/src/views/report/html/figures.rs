@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::allowance::{Allowance, clipped};
+use super::budget::{ByteBudget, clipped};
 use super::faults::Faults;
-use super::field::{Field, short_name};
+use super::ranking::{Ranking, short_name};
 use super::replays::Pick;
 use crate::analysis::Standing;
 use crate::analysis::stats::Estimate;
@@ -26,7 +26,7 @@ fn estimate(estimate: Option<Estimate>) -> Value {
     json!({ "value": estimate.map(|known| known.value), "error": estimate.and_then(|known| known.error) })
 }
 
-pub(super) fn players(field: &Field, faults: &Faults) -> Value {
+pub(super) fn players(ranking: &Ranking, faults: &Faults) -> Value {
     let player = |(place, row): (usize, &Standing)| {
         let ids = |pick: Pick| pick.games(row, faults.games(place)).iter().map(|id| id.0).collect::<Value>();
         let total = &row.total;
@@ -44,11 +44,11 @@ pub(super) fn players(field: &Field, faults: &Faults) -> Value {
             "picks": Pick::ALL.iter().map(|&(name, pick)| (name, ids(pick))).collect::<Value>(),
         })
     };
-    field.rows().iter().enumerate().map(player).collect()
+    ranking.rows().iter().enumerate().map(player).collect()
 }
 
 /// What a reader should know before reading the figures.
-pub(super) fn notices(Field { header, summary, .. }: &Field) -> Vec<String> {
+pub(super) fn notices(Ranking { header, summary, .. }: &Ranking) -> Vec<String> {
     let sprt = match notes::sprt(header, summary) {
         Block::Sentences(sentences) if !sentences.is_empty() => Some(sentences.join(" ")),
         _ => None,
@@ -64,15 +64,15 @@ pub(super) fn sizes(header: &Header) -> Value {
     json!({ "total": sizes.len(), "items": sizes.iter().take(MOST_SIZES).map(|size| size.label()).collect::<Value>() })
 }
 
-pub(super) fn by_size(field: &Field) -> Vec<Value> {
+pub(super) fn by_size(ranking: &Ranking) -> Vec<Value> {
     let sizes = |row: &Standing| row.by_size.iter().take(MOST_SIZES).map(|tally| estimate(tally.estimate())).collect();
-    Allowance::new(BY_SIZE_BYTES).first(field.leaders(usize::MAX).iter().map(sizes))
+    ByteBudget::new(BY_SIZE_BYTES).first(ranking.leaders(usize::MAX).iter().map(sizes))
 }
 
-pub(super) fn meetings(field: &Field) -> Value {
-    let rows = field.crossed();
-    let meeting = |(a, b): (usize, usize)| {
-        let pair = field.summary.comparison(rows[a].id, rows[b].id)?;
+pub(super) fn comparisons(ranking: &Ranking) -> Value {
+    let rows = ranking.in_crosstable();
+    let comparison = |(a, b): (usize, usize)| {
+        let pair = ranking.summary.comparison(rows[a].id, rows[b].id)?;
         Some(json!({
             "a": a,
             "b": b,
@@ -81,12 +81,12 @@ pub(super) fn meetings(field: &Field) -> Value {
             "elo": estimate(pair.pentanomial.and_then(|rounds| rounds.elo())),
         }))
     };
-    (0..rows.len()).flat_map(|b| (0..b).map(move |a| (a, b))).filter_map(meeting).collect()
+    (0..rows.len()).flat_map(|b| (0..b).map(move |a| (a, b))).filter_map(comparison).collect()
 }
 
 /// The scores of players that play alone. A forfeit's score would dwarf the rest, so forfeits have no bar.
-pub(super) fn spreads(field: &Field) -> Vec<Value> {
-    let config = &field.header.config;
+pub(super) fn spreads(ranking: &Ranking) -> Vec<Value> {
+    let config = &ranking.header.config;
     if config.game.kind == GameKind::Duel {
         return Vec::new();
     }
@@ -101,5 +101,5 @@ pub(super) fn spreads(field: &Field) -> Vec<Value> {
         counts.iter().for_each(|(score, games)| *bars.entry(score / step * step).or_default() += games);
         Some(json!({ "bars": Vec::from_iter(bars), "step": step, "median": row.scores.median() }))
     };
-    Allowance::new(SPREAD_BYTES).first(field.leaders(usize::MAX).iter().map(|row| spread(row).into()))
+    ByteBudget::new(SPREAD_BYTES).first(ranking.leaders(usize::MAX).iter().map(|row| spread(row).into()))
 }

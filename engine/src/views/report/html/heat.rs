@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::allowance::Allowance;
-use super::field::Field;
+use super::budget::ByteBudget;
+use super::ranking::Ranking;
 use crate::error::Result;
 use crate::games::Seat;
 use crate::results::Results;
@@ -30,14 +30,14 @@ impl Map {
 }
 
 /// One map of the deals, and one of the moves of each leading player; or null if the game has no such maps.
-pub(super) fn maps(results: &Results, field: &Field) -> Result<Value> {
-    let Some(heat) = field.header.config.rules.heat_map() else { return Ok(Value::Null) };
+pub(super) fn maps(results: &Results, ranking: &Ranking) -> Result<Value> {
+    let Some(heat) = ranking.header.config.rules.heat_map() else { return Ok(Value::Null) };
     let (rows, cols) = heat.grid();
     let mut deals = Map { games: 0, cells: vec![0; rows * cols] };
-    let (mut players, mut last_deal) = (vec![deals.clone(); field.leaders(MOST_MAPS).len()], None);
+    let (mut players, mut last_deal) = (vec![deals.clone(); ranking.leaders(MOST_MAPS).len()], None);
     for record in results.games() {
         let record = record?;
-        let Some(map) = players.get_mut(field.place(field.header.plan.player(&record.spec, Seat(0)))) else {
+        let Some(map) = players.get_mut(ranking.place(ranking.header.plan.player(&record.spec, Seat(0)))) else {
             continue;
         };
         let (deal, moves) = results.unpack(&record)?;
@@ -52,6 +52,6 @@ pub(super) fn maps(results: &Results, field: &Field) -> Result<Value> {
         "cols": cols,
         "captions": { "deal": heat.deal_caption(), "play": heat.play_caption() },
         "deal": deals,
-        "players": Allowance::new(MAP_BYTES).first(players.iter().map(|map| json!(map))),
+        "players": ByteBudget::new(MAP_BYTES).first(players.iter().map(|map| json!(map))),
     }))
 }

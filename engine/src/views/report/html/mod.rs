@@ -2,12 +2,12 @@
 //!
 //! `script/data.d.ts` declares the JSON.
 
-mod allowance;
+mod budget;
 mod document;
 mod faults;
-mod field;
 mod figures;
 mod heat;
+mod ranking;
 mod replays;
 mod setup;
 #[cfg(test)]
@@ -18,9 +18,9 @@ use std::io::Write;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use self::allowance::{Allowance, clipped, embedded};
+use self::budget::{ByteBudget, clipped, embedded};
 use self::faults::Faults;
-use self::field::Field;
+use self::ranking::Ranking;
 use self::replays::Replays;
 use crate::analysis::Summary;
 use crate::error::Result;
@@ -42,8 +42,8 @@ struct Data {
 
 pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -> Result<()> {
     let (header, config) = (&results.header, &results.header.config);
-    let (field, title) = (Field::new(header, summary), clipped(&config.name, TITLE_LETTERS));
-    let faults = Faults::read(results, &field)?;
+    let (ranking, title) = (Ranking::new(header, summary), clipped(&config.name, TITLE_LETTERS));
+    let faults = Faults::read(results, &ranking)?;
     let figures = json!({
         "name": title,
         "game": { "title": config.game.title, "seats": config.game.kind.seats(), "score": config.game.score },
@@ -51,29 +51,29 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
         "planned": summary.planned,
         "shard": header.manifest.shard.map(|shard| shard.to_string()),
         "clock": { "kind": config.clock.kind.name(), "penalty": config.clock.penalty_percent_per_ms },
-        "players": figures::players(&field, &faults),
-        "prizes": summary.prizes(header).map(|winner| field.rows().iter().position(|row| Some(row.player()) == winner)),
-        "notices": figures::notices(&field),
+        "players": figures::players(&ranking, &faults),
+        "prizes": summary.prizes(header).map(|winner| ranking.rows().iter().position(|row| Some(row.player()) == winner)),
+        "notices": figures::notices(&ranking),
         "sizes": figures::sizes(header),
-        "bySize": figures::by_size(&field),
-        "crossed": field.crossed().len(),
-        "meetings": figures::meetings(&field),
-        "spreads": figures::spreads(&field),
-        "heat": heat::maps(results, &field)?,
+        "bySize": figures::by_size(&ranking),
+        "inCrosstable": ranking.in_crosstable().len(),
+        "comparisons": figures::comparisons(&ranking),
+        "spreads": figures::spreads(&ranking),
+        "heat": heat::maps(results, &ranking)?,
         "faults": faults.reasons(),
         "rejected": faults::rejected(header),
-        "setup": setup::of(&field),
+        "setup": setup::of(&ranking),
     });
-    let room = Allowance::new(DATA_BYTES.saturating_sub(embedded(&figures).len()));
-    let replays = replays::select(results, &field, &faults, room)?;
-    Ok(document::write(config.game, &title, &gist(&field), &embedded(&Data { figures, replays }), out)?)
+    let room = ByteBudget::new(DATA_BYTES.saturating_sub(embedded(&figures).len()));
+    let replays = replays::select(results, &ranking, &faults, room)?;
+    Ok(document::write(config.game, &title, &description(&ranking), &embedded(&Data { figures, replays }), out)?)
 }
 
 /// The result in a sentence or two, for a link's preview and for a browser without scripts.
-fn gist(field: &Field) -> String {
-    let Field { header, summary, .. } = field;
-    let (players, games) = (counted(field.rows().len() as u64, "player"), counted(summary.games, "game"));
+fn description(ranking: &Ranking) -> String {
+    let Ranking { header, summary, .. } = ranking;
+    let (players, games) = (counted(ranking.rows().len() as u64, "player"), counted(summary.games, "game"));
     let verb = if summary.is_complete() { "wins" } else { "leads" };
-    let leader = summary.prizes(header)[0].map(|name| format!(" {} {verb}.", field::short_name(name)));
+    let leader = summary.prizes(header)[0].map(|name| format!(" {} {verb}.", ranking::short_name(name)));
     format!("{}: {players}, {games}.{}", header.config.game.title, leader.unwrap_or_default())
 }

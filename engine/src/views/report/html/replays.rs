@@ -6,9 +6,9 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::allowance::{Allowance, embedded};
+use super::budget::{ByteBudget, embedded};
 use super::faults::{self, Faults};
-use super::field::Field;
+use super::ranking::Ranking;
 use crate::analysis::{Shortlist, Standing};
 use crate::error::Result;
 use crate::games::GameKind;
@@ -18,8 +18,8 @@ use crate::results::{Record, Results};
 /// A game played alone comes with so many leading players' games from the same deal.
 const COMPANIONS: usize = 8;
 
-/// One huge game should not shut out the rest, but after this many misfits the page is full.
-const MOST_MISFITS: usize = 32;
+/// One huge game should not shut out the rest, but once this many have not fitted, the page is full.
+const MOST_LEFT_OUT: usize = 32;
 
 /// Why a game is one of a player's picks.
 #[derive(Clone, Copy)]
@@ -55,58 +55,58 @@ pub(super) struct Replays {
 
 struct Selection<'a> {
     results: &'a Results,
-    field: &'a Field<'a>,
-    room: Allowance,
+    ranking: &'a Ranking<'a>,
+    room: ByteBudget,
     games: BTreeMap<GameId, Box<RawValue>>,
 }
 
-pub(super) fn select(results: &Results, field: &Field, faults: &Faults, room: Allowance) -> Result<Replays> {
-    let mut selection = Selection { results, field, room, games: BTreeMap::new() };
-    let cut = !selection.add_wanted(wanted(field, faults))?;
+pub(super) fn select(results: &Results, ranking: &Ranking, faults: &Faults, room: ByteBudget) -> Result<Replays> {
+    let mut selection = Selection { results, ranking, room, games: BTreeMap::new() };
+    let cut = !selection.add_wanted(wanted(ranking, faults))?;
     let whole = !cut && selection.add_all_others()?;
     let replays = selection.games.into_values().collect();
     Ok(Replays { replays, selection: json!({ "each": Shortlist::LENGTH, "whole": whole, "cut": cut }) })
 }
 
 /// The games worth a look, the most wanted first: every player has its worst before any has its second worst.
-fn wanted<'a>(field: &'a Field, faults: &Faults) -> impl Iterator<Item = GameId> + use<'a> {
+fn wanted<'a>(ranking: &'a Ranking, faults: &Faults) -> impl Iterator<Item = GameId> + use<'a> {
     let mut picks = Vec::new();
     for (_, pick) in Pick::ALL {
-        for (place, row) in field.rows().iter().enumerate() {
+        for (place, row) in ranking.rows().iter().enumerate() {
             picks.extend(pick.games(row, faults.games(place)).into_iter().enumerate());
         }
     }
     picks.sort_by_key(|&(depth, _)| depth);
     let with_company = |picks: &[(usize, GameId)], most| -> Vec<_> {
-        picks.iter().flat_map(|&(_, id)| [id].into_iter().chain(companions(field, id).take(most))).collect()
+        picks.iter().flat_map(|&(_, id)| [id].into_iter().chain(companions(ranking, id).take(most))).collect()
     };
     let (first, later) = picks.split_at(picks.partition_point(|&(depth, _)| depth == 0));
     let [first, later, company] = [with_company(first, 1), with_company(later, 1), with_company(&picks, COMPANIONS)];
-    first.into_iter().chain(first_rounds(field)).chain(later).chain(company)
+    first.into_iter().chain(first_rounds(ranking)).chain(later).chain(company)
 }
 
 /// The other games of a game's sample: its return game, or other players' games from its deal, by rank.
-fn companions<'a>(field: &'a Field, id: GameId) -> impl Iterator<Item = GameId> + use<'a> {
-    let (count, meet) = (field.header.plan.sample_games(), field.header.config.game.kind == GameKind::Duel);
-    let offset = move |nth: u64| if meet { nth } else { field.rows()[nth as usize].id.index() as u64 };
+fn companions<'a>(ranking: &'a Ranking, id: GameId) -> impl Iterator<Item = GameId> + use<'a> {
+    let (count, meet) = (ranking.header.plan.sample_games(), ranking.header.config.game.kind == GameKind::Duel);
+    let offset = move |nth: u64| if meet { nth } else { ranking.rows()[nth as usize].id.index() as u64 };
     (0..count).map(move |nth| GameId(id.0 / count * count + offset(nth))).filter(move |&other| other != id)
 }
 
 /// Something to show for each cell of the crosstable.
-fn first_rounds<'a>(field: &'a Field) -> impl Iterator<Item = GameId> + use<'a> {
-    let (plan, seats, crossed) =
-        (&field.header.plan, field.header.config.game.kind.seats() as u64, field.crossed().len());
+fn first_rounds<'a>(ranking: &'a Ranking) -> impl Iterator<Item = GameId> + use<'a> {
+    let (plan, seats, in_crosstable) =
+        (&ranking.header.plan, ranking.header.config.game.kind.seats() as u64, ranking.in_crosstable().len());
     plan.pairings()
-        .filter(move |&pairing| plan.players(pairing).iter().all(|&player| field.place(player) < crossed))
+        .filter(move |&pairing| plan.players(pairing).iter().all(|&player| ranking.place(player) < in_crosstable))
         .flat_map(move |pairing| (0..seats).map(move |index| plan.nth(pairing, index).id))
 }
 
 impl Selection<'_> {
     /// Returns whether all of them fit.
     fn add_wanted(&mut self, wanted: impl Iterator<Item = GameId>) -> Result<bool> {
-        let mut misfits = 0;
+        let mut left_out = 0;
         for id in wanted {
-            if misfits == MOST_MISFITS {
+            if left_out == MOST_LEFT_OUT {
                 break;
             }
             if !self.games.contains_key(&id)
@@ -114,11 +114,11 @@ impl Selection<'_> {
             {
                 match self.admit(&record)? {
                     Some(game) => _ = self.games.insert(id, game),
-                    None => misfits += 1,
+                    None => left_out += 1,
                 }
             }
         }
-        Ok(misfits == 0)
+        Ok(left_out == 0)
     }
 
     /// Adds every other game, or none if they do not all fit, and returns which.
@@ -137,11 +137,11 @@ impl Selection<'_> {
 
     /// A game's JSON, if there is room for it.
     fn admit(&mut self, record: &Record) -> Result<Option<Box<RawValue>>> {
-        let (header, spec) = (self.field.header, &record.spec);
+        let (header, spec) = (self.ranking.header, &record.spec);
         let (rules, (deal, moves)) = (&header.config.rules, self.results.unpack(record)?);
         let seats = header.plan.seating(spec).map(|(seat, player)| {
             json!({
-                "player": self.field.place(player),
+                "player": self.ranking.place(player),
                 "score": record.scores[seat.index()],
                 "points": record.points(header, seat),
                 "time": record.times[seat.index()].as_nanos() as u64,

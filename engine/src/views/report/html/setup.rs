@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::allowance::{Allowance, clipped};
+use super::budget::{ByteBudget, clipped};
 use super::faults::PATH_LETTERS;
-use super::field::Field;
+use super::ranking::Ranking;
 use crate::results::Header;
 
 const CONFIG_BYTES: usize = 300_000;
 const FILE_BYTES: usize = 250_000;
 const MACHINE_BYTES: usize = 10_000;
 
-pub(super) fn of(field: &Field) -> Value {
-    let Header { config, manifest, .. } = field.header;
-    let machines = |texts: &[String]| Allowance::new(MACHINE_BYTES).first(texts.iter().map(|text| json!(text)));
+pub(super) fn of(ranking: &Ranking) -> Value {
+    let Header { config, manifest, .. } = ranking.header;
+    let machines = |texts: &[String]| ByteBudget::new(MACHINE_BYTES).first(texts.iter().map(|text| json!(text)));
     let lines: Vec<Value> = config.to_toml().lines().map(Into::into).collect();
     json!({
         // A JavaScript number cannot hold every seed.
@@ -24,17 +24,17 @@ pub(super) fn of(field: &Field) -> Value {
         "started": manifest.started,
         "processors": machines(&manifest.processors),
         "missingProtections": machines(&manifest.missing_protections),
-        "config": Allowance::new(CONFIG_BYTES).excerpt(lines.into_iter()),
-        "files": files(field),
+        "config": ByteBudget::new(CONFIG_BYTES).excerpt(lines.into_iter()),
+        "files": files(ranking),
     })
 }
 
 /// Each file once, with the players that use it: the deals first, then by the rank of the first such player.
-fn files(field: &Field) -> Value {
-    let manifest = &field.header.manifest;
+fn files(ranking: &Ranking) -> Value {
+    let manifest = &ranking.header.manifest;
     let mut users: BTreeMap<_, Vec<usize>> =
         manifest.deals.iter().map(|deals| ((&deals.file, &deals.sha256), Vec::new())).collect();
-    for (place, row) in field.rows().iter().enumerate() {
+    for (place, row) in ranking.rows().iter().enumerate() {
         let build = &manifest.builds[row.id.index()];
         for input in [&build.plugin].into_iter().chain(&build.data) {
             users.entry((&input.file, &input.sha256)).or_default().push(place);
@@ -42,7 +42,7 @@ fn files(field: &Field) -> Value {
     }
     let mut files = Vec::from_iter(users);
     files.sort_by_key(|(_, players)| players.first().copied());
-    Allowance::new(FILE_BYTES).excerpt(
+    ByteBudget::new(FILE_BYTES).excerpt(
         files.iter().map(|((file, sha256), players)| json!({ "file": clipped(file, PATH_LETTERS), "sha256": sha256, "players": players })),
     )
 }

@@ -35,7 +35,7 @@ fn largest_run() -> Results {
         let play = if id < 100 { play.clone() } else { Play::new(&[], &[]) };
         Record { spec, scores: [127 * 127, 0], times: [Duration::from_nanos(id); 2], fault: Some(fault.into()), play }
     };
-    // With no return games there are no ratings, which for this field are slow to fit in a debug build.
+    // With no return games there are no ratings, which for these players are slow to fit in a debug build.
     let games: Vec<_> = (0..plan.games()).step_by(2).map(game).collect();
     let manifest = serde_json::from_value(manifest).unwrap();
     let mut results = Results::create(None, Header { config, plan, manifest }).unwrap();

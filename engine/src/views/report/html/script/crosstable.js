@@ -5,7 +5,7 @@ import { address, nameOf, playersMeet, ranked, report } from "./report.js";
 import { qualified, scrolling, table } from "./table.js";
 import { figure, margin, shortfall, signed } from "./words.js";
 
-/** @import { Estimate, Meeting } from "./data.d.ts" */
+/** @import { Estimate, Comparison } from "./data.d.ts" */
 
 /** Beyond so many players, columns are headed by rank alone. */
 const NAMED_COLUMNS = 8;
@@ -14,11 +14,11 @@ const NAMED_COLUMNS = 8;
 const negated = ({ value, error }) => ({ value: value && -value, error });
 
 /**
- * A player's meetings, with it as `a`, in order of the opponent's rank.
- * @type {(player: number) => Meeting[]}
+ * A player's comparisons, with it as `a`, in order of the opponent's rank.
+ * @type {(player: number) => Comparison[]}
  */
-function meetingsOf(player) {
-  /** @type {(meeting: Meeting) => Meeting} */
+function comparisonsOf(player) {
+  /** @type {(comparison: Comparison) => Comparison} */
   const turned = ({ a, b, difference, share, elo }) => ({
     a: b,
     b: a,
@@ -26,16 +26,16 @@ function meetingsOf(player) {
     share: share === null ? null : 1 - share,
     elo: negated(elo),
   });
-  const own = report.meetings.filter(({ a, b }) => a === player || b === player);
-  return own.map((meeting) => (meeting.a === player ? meeting : turned(meeting))).sort((one, other) => one.b - other.b);
+  const own = report.comparisons.filter(({ a, b }) => a === player || b === player);
+  return own.map((comparison) => (comparison.a === player ? comparison : turned(comparison))).sort((one, other) => one.b - other.b);
 }
 
-/** @type {(meeting: Meeting) => string} */
+/** @type {(comparison: Comparison) => string} */
 const shareOf = ({ share }) => `${figure(100 * (share ?? 0), 1)}%`;
 
-/** @type {(meeting: Meeting, widest: number) => HTMLElement} */
-function crossing(meeting, widest) {
-  const { a, b, difference } = meeting;
+/** @type {(comparison: Comparison, widest: number) => HTMLElement} */
+function crossing(comparison, widest) {
+  const { a, b, difference } = comparison;
   const lead = difference.value ?? 0;
   const clear = Math.abs(lead) > (difference.error ?? Infinity);
   const side = lead < 0 ? "ahead" : "behind";
@@ -43,15 +43,15 @@ function crossing(meeting, widest) {
     "a",
     { href: address.games(a, b), title: `${nameOf(a)} against ${nameOf(b)}` },
     qualified(signed(difference.value, 2), margin(difference, 2)),
-    playersMeet && html("small", {}, `won ${shareOf(meeting)}`),
+    playersMeet && html("small", {}, `won ${shareOf(comparison)}`),
   );
   return html("td", { class: clear ? side : "level", "--strength": Math.abs(lead) / widest }, link);
 }
 
 export function crosstable() {
-  if (report.meetings.length === 0) return null;
-  const players = ranked.slice(0, report.crossed);
-  const widest = Math.max(...report.meetings.map(({ difference }) => Math.abs(difference.value ?? 0))) || 1;
+  if (report.comparisons.length === 0) return null;
+  const players = ranked.slice(0, report.inCrosstable);
+  const widest = Math.max(...report.comparisons.map(({ difference }) => Math.abs(difference.value ?? 0))) || 1;
   const headings = players.map((player) =>
     html(
       "th",
@@ -60,10 +60,10 @@ export function crosstable() {
     ),
   );
   const rows = players.map((player) => {
-    const meetings = meetingsOf(player);
+    const comparisons = comparisonsOf(player);
     const cells = players.map((other) => {
-      const meeting = meetings.find(({ b }) => b === other);
-      return meeting ? crossing(meeting, widest) : html("td");
+      const comparison = comparisons.find(({ b }) => b === other);
+      return comparison ? crossing(comparison, widest) : html("td");
     });
     return html("tr", {}, html("th", { scope: "row", class: "text" }, rankedLink(player)), ...cells);
   });
@@ -84,9 +84,9 @@ export function crosstable() {
 
 /** @type {(player: number) => HTMLElement | null} */
 export function headToHead(player) {
-  const meetings = meetingsOf(player);
-  if (meetings.length === 0) return null;
-  /** @type {(import("./table.js").Column<Meeting> | false)[]} */
+  const comparisons = comparisonsOf(player);
+  if (comparisons.length === 0) return null;
+  /** @type {(import("./table.js").Column<Comparison> | false)[]} */
   const columns = [
     { title: "Against", style: "text", cell: ({ b }) => rankedLink(b) },
     { title: "Difference", cell: ({ difference }) => qualified(signed(difference.value, 3), margin(difference, 3)) },
@@ -94,6 +94,6 @@ export function headToHead(player) {
     playersMeet && { title: "Elo", style: "wide", cell: ({ elo }) => qualified(signed(elo.value, 0), margin(elo, 0)) },
     { title: "Replay", cell: ({ a, b }) => html("a", { href: address.games(a, b) }, "games") },
   ];
-  const explanation = `Its points per game less the other’s: below zero it is ahead.${shortfall(report.crossed, ranked.length, "player")}`;
-  return card("Head to head", explanation, table("Head to head", columns, meetings));
+  const explanation = `Its points per game less the other’s: below zero it is ahead.${shortfall(report.inCrosstable, ranked.length, "player")}`;
+  return card("Head to head", explanation, table("Head to head", columns, comparisons));
 }

@@ -15,9 +15,9 @@ export interface Report {
   sizes: Excerpt<string>;
   /** For the leading players, each size's points per game. */
   bySize: Estimate[][];
-  /** So many leading players have their `meetings` here. */
-  crossed: number;
-  meetings: Meeting[];
+  /** So many leading players have their `comparisons` here. */
+  inCrosstable: number;
+  comparisons: Comparison[];
   /** For the leading players. */
   spreads: (Spread | null)[];
   heat: Heat | null;
@@ -62,7 +62,7 @@ export interface Player {
 }
 
 /** Two players compared on the same deals, as `a` sees it. */
-export interface Meeting {
+export interface Comparison {
   a: number;
   b: number;
   difference: Estimate;

@@ -53,11 +53,11 @@ function switchTheme() {
   style.colorScheme = dark ? "light" : "dark";
 }
 
-const troubles = report.players.reduce((sum, { faults }) => sum + faults, report.rejected.total);
+const faultsAndRejections = report.players.reduce((sum, { faults }) => sum + faults, report.rejected.total);
 const tabs = [
   html("a", { href: "#standings" }, "Standings"),
   html("a", { href: "#games" }, "Games"),
-  html("a", { href: "#faults" }, "Faults", troubles > 0 && html("span", { class: "tag" }, figure(troubles))),
+  html("a", { href: "#faults" }, "Faults", faultsAndRejections > 0 && html("span", { class: "tag" }, figure(faultsAndRejections))),
   html("a", { href: "#setup" }, "Setup"),
 ];
 const main = html("main", { tabindex: -1 });

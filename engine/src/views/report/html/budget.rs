@@ -31,9 +31,9 @@ fn cut(text: &str, letters: usize) -> String {
 }
 
 /// The bytes that are left for one part of the page.
-pub(super) struct Allowance(usize);
+pub(super) struct ByteBudget(usize);
 
-impl Allowance {
+impl ByteBudget {
     pub fn new(bytes: usize) -> Self {
         Self(bytes)
     }
@@ -76,8 +76,8 @@ mod tests {
 
         #[test]
         fn a_list_takes_the_longest_start_that_fits(texts in prop::collection::vec("[<a]{0,9}", 0..9), bytes in 1..200usize) {
-            let kept = Allowance::new(bytes).first(texts.iter().map(|text| text.as_str().into())).len();
-            // An allowance leaves out the list's opening bracket.
+            let kept = ByteBudget::new(bytes).first(texts.iter().map(|text| text.as_str().into())).len();
+            // A budget leaves out the list's opening bracket.
             let fits = |count: usize| embedded(&&texts[..count]).len() - 1 <= bytes;
             prop_assert!(fits(kept) && (kept == texts.len() || !fits(kept + 1)));
         }

@@ -1,23 +1,23 @@
 //! The players as the page knows them: by their place in the standings.
 
-use super::allowance::clipped;
+use super::budget::clipped;
 use crate::analysis::{Standing, Summary};
 use crate::plan::PlayerId;
 use crate::results::Header;
 
 /// The most players in the crosstable.
-const CROSSED: usize = 32;
+const MOST_IN_CROSSTABLE: usize = 32;
 
 const NAME_LETTERS: usize = 80;
 
-pub(super) struct Field<'a> {
+pub(super) struct Ranking<'a> {
     pub header: &'a Header,
     pub summary: &'a Summary,
     /// By player.
     places: Vec<usize>,
 }
 
-impl<'a> Field<'a> {
+impl<'a> Ranking<'a> {
     pub fn new(header: &'a Header, summary: &'a Summary) -> Self {
         let mut places = vec![0; summary.standings.len()];
         summary.standings.iter().enumerate().for_each(|(place, row)| places[row.id.index()] = place);
@@ -39,8 +39,8 @@ impl<'a> Field<'a> {
     }
 
     /// The players of the crosstable.
-    pub fn crossed(&self) -> &'a [Standing] {
-        self.leaders(CROSSED)
+    pub fn in_crosstable(&self) -> &'a [Standing] {
+        self.leaders(MOST_IN_CROSSTABLE)
     }
 }
 
