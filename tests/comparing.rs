@@ -149,7 +149,8 @@ fn tune_finds_a_known_optimum_and_leaves_other_params_alone() {
     let said = arena.ringside(&["tune", "tune.toml", "--format", "json", "--jobs", "1"]).success();
     assert!(said.stderr.contains("current guess { aim = ") && !said.stderr.contains("noise"), "{}", said.stderr);
     let answer = said.json();
-    let (params, confirmation) = (&answer["params"], &answer["confirmation"]);
+    let params = &answer["params"];
+    let confirmation = &answer["confirmation"];
     assert!((number(&params["aim"]) - 3.7).abs() < 0.6 && params["stride"] == 12 && params["noise"] == 3, "{answer}");
     // The defaults waste 2 × 4.3² + 2 × 10 shots.
     assert!((number(&confirmation["gain"]) - 57.0).abs() < 1.5, "{answer}");
@@ -161,7 +162,8 @@ fn tune_confirms_on_the_last_openings_of_a_file_and_without_a_gain_keeps_the_sta
         clock.penalty_percent_per_ms = 0\ntune = { player = 'champion', params = ['optimism'] }
         player = [{ name = 'champion', params = { optimism = 0.25 } }, { name = 'random' }]";
     // After the whole border, the one line left takes both squares: a round is level whoever plays it.
-    let (open, forced) = ("0\n".repeat(8), "0 1 2 3 4 6\n");
+    let open = "0\n".repeat(8);
+    let forced = "0 1 2 3 4 6\n";
     let arena = Arena::new();
     arena.write("tune.toml", config).write("openings.txt", open.clone() + forced + forced);
     let said = arena.ringside(&["tune", "tune.toml", "--games", "200"]).success();

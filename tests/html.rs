@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::arena::{Arena, Run, list, project};
+use crate::arena::{Arena, Run, Said, list, project};
 use crate::vices::{hunters, vice};
 
 const MARKUP: &str = r#"</script><img src=x onerror="alert(1)"><!--{{script}}&amp;"#;
@@ -71,7 +71,8 @@ fn a_run_too_large_to_embed_keeps_each_players_worst_best_and_forfeited_games_wi
     assert!(page.text.len() < 5_000_000);
     let mut wanted = vec![run.faults("fail")[0].0];
     for player in ["none", "fail"] {
-        let (games, shots) = (run.seats(player), |(_, seat): &&(&Value, &Value)| seat["shots"].as_u64());
+        let games = run.seats(player);
+        let shots = |(_, seat): &&(&Value, &Value)| seat["shots"].as_u64();
         wanted.extend([games.iter().min_by_key(shots).unwrap().0, games.iter().rev().max_by_key(shots).unwrap().0]);
     }
     for game in wanted {
@@ -135,6 +136,6 @@ fn the_page_works_in_chromium() {
     let mut node = Command::new("node");
     node.args(["--test", "tests/browser/report.test.js"]).current_dir(project()).env("PAGES", arena.path(""));
     let output = node.output().expect("Node.js is not installed");
-    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(output.status.success(), "{stdout}{stderr}");
+    let said = Said::from(output);
+    assert_eq!(said.status, Some(0), "{}{}", said.stdout, said.stderr);
 }

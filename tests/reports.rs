@@ -46,7 +46,8 @@ fn hunters_are_compared_board_by_board_and_their_worst_boards_are_named() {
     assert!((number(&pair["difference"]) - gaps.iter().sum::<f64>() / 201.0).abs() < 1e-9);
     assert!((number(&pair["difference_error"]) - 1.972 * (variance(&gaps) / 201.0).sqrt()).abs() < 1e-3);
 
-    let (row, mut sorted) = (run.standing("twin"), shots("twin"));
+    let row = run.standing("twin");
+    let mut sorted = shots("twin");
     assert_eq!(shots("twin")[number(&row["worst"][0]["round"]) as usize], number(&row["percentiles"]["100"]));
     sorted.sort_by(f64::total_cmp);
     assert_eq!([&row["median"], &row["worst"][1]["shots"]].map(number), [sorted[100], sorted[199]]);

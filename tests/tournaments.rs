@@ -18,7 +18,8 @@ fn meetings(run: &Run) -> BTreeSet<String> {
 #[test]
 fn the_contests_load_the_bundled_shared_libraries() {
     for game in ["dots", "battleship"] {
-        let (arena, library) = (Arena::new(), rust_library(&format!("ringside_{game}")));
+        let arena = Arena::new();
+        let library = rust_library(&format!("ringside_{game}"));
         let config = project().join(format!("configs/{game}.toml"));
         let mut command = arena.command(&["run", config.to_str().unwrap(), "--dry-run", "--format", "json"]);
         let report =
@@ -60,7 +61,9 @@ fn points_are_the_opponents_squares_plus_the_penalty_and_standings_are_their_sum
     );
     assert_eq!((run.games.len(), &run.report["complete"]), (3 * 2 * 10 * 2, &true.into()));
     for player in run.ranking() {
-        let (mut points, mut oblong, mut wins) = (0.0, 0.0, 0);
+        let mut points = 0.0;
+        let mut oblong = 0.0;
+        let mut wins = 0;
         for (game, seat) in run.seats(player) {
             let conceded = (number(&game["rows"]) - 1.0) * (number(&game["cols"]) - 1.0) - number(&seat["squares"]);
             let expected = conceded * (1.0 + 0.5 * number(&seat["time_ns"]) / 1e6);

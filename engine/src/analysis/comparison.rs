@@ -11,18 +11,23 @@ use crate::results::{Header, Record};
 pub(crate) struct Comparison {
     pub a: PlayerId,
     pub b: PlayerId,
-    /// Whole rounds between them, or boards that both have played.
+    /// How many whole rounds they have played against each other, or how many boards both have played.
     pub samples: u64,
-    /// In points per game, a − b: below zero if `a` is the better.
+    /// `a`'s points per game less `b`'s, which is below zero if `a` is the better.
     pub difference: Estimate,
-    /// As `a` sees it, in a game for two.
+    /// The outcomes of their rounds from `a`'s side. A solo game has none.
     pub pentanomial: Option<Pentanomial>,
 }
 
 impl Comparison {
     pub fn reversed(self) -> Self {
-        let (difference, pentanomial) = (self.difference.negated(), self.pentanomial.map(Pentanomial::reversed));
-        Self { a: self.b, b: self.a, samples: self.samples, difference, pentanomial }
+        Self {
+            a: self.b,
+            b: self.a,
+            difference: self.difference.negated(),
+            pentanomial: self.pentanomial.map(Pentanomial::reversed),
+            ..self
+        }
     }
 }
 
@@ -31,18 +36,19 @@ impl Comparison {
 pub(crate) struct Repetition {
     pub pairing: usize,
     pub samples: u64,
-    /// Past a thousand, an estimate.
+    /// How many of the samples differ. Past a thousand, this is an estimate.
     pub distinct: u64,
 }
 
 impl Repetition {
     fn find(pairing: usize, plays: &Distinct) -> Option<Self> {
-        let (samples, distinct) = (plays.seen(), plays.count());
+        let samples = plays.seen();
+        let distinct = plays.count();
         (4 * distinct < 3 * samples).then_some(Self { pairing, samples, distinct })
     }
 }
 
-/// Is shown each sample's games that count, in id order.
+/// Builds the comparisons. It must be shown the games that count, sample by sample, in id order.
 pub(super) enum Comparer {
     /// A pairing's rounds are consecutive, so only one is open at a time.
     Duel { open: PairingTotals, comparisons: Vec<Comparison>, repetitions: Vec<Repetition> },
@@ -50,10 +56,11 @@ pub(super) enum Comparer {
     Solo { differences: Vec<Vec<Moments>>, plays: Vec<Distinct> },
 }
 
+/// The sums over the rounds of one pairing.
 #[derive(Default)]
 pub(super) struct PairingTotals {
     pairing: usize,
-    /// By size.
+    /// The differences in points, for each size.
     differences: Vec<Moments>,
     pentanomial: Pentanomial,
     plays: Distinct,
@@ -62,12 +69,15 @@ pub(super) struct PairingTotals {
 impl Comparer {
     pub fn new(header: &Header) -> Self {
         let players = header.config.players.len();
-        if header.config.game.kind == GameKind::Duel {
-            Self::Duel { open: PairingTotals::default(), comparisons: Vec::new(), repetitions: Vec::new() }
-        } else {
-            let strata = header.config.rules.sizes().len();
-            let differences = (0..players).map(|b| vec![Moments::default(); b * strata]).collect();
-            Self::Solo { differences, plays: vec![Distinct::default(); players] }
+        match header.config.game.kind {
+            GameKind::Duel => {
+                Self::Duel { open: PairingTotals::default(), comparisons: Vec::new(), repetitions: Vec::new() }
+            }
+            GameKind::Solo => {
+                let sizes = header.config.rules.sizes().len();
+                let differences = (0..players).map(|b| vec![Moments::default(); b * sizes]).collect();
+                Self::Solo { differences, plays: vec![Distinct::default(); players] }
+            }
         }
     }
 
@@ -89,8 +99,10 @@ impl Comparer {
             (Self::Solo { differences, plays }, _) => {
                 let mut earlier: Vec<(usize, f64)> = Vec::with_capacity(sample.len());
                 for game in sample {
-                    let (player, size) = (header.plan.players(game.spec.pairing)[0].index(), game.spec.size);
-                    let (row, points) = (&mut differences[player], game.points_of_side(header, 0));
+                    let player = header.plan.players(game.spec.pairing)[0].index();
+                    let size = game.spec.size;
+                    let row = &mut differences[player];
+                    let points = game.points_of_side(header, 0);
                     earlier.iter().for_each(|&(other, theirs)| row[other * sizes + size].add(theirs - points));
                     earlier.push((player, points));
                     plays[game.spec.pairing].add((size, &game.play));

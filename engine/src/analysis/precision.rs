@@ -9,9 +9,9 @@ use crate::results::{Header, Record};
 const BATCHES: usize = 1 << 16;
 const FEWEST_BATCHES: usize = 64;
 
-/// By player.
+/// The sums from which the errors come. Each list has an item for each player.
 pub(super) enum Precision {
-    /// No player meets a deal twice, so its samples are independent. By size.
+    /// No player meets a deal twice, so its samples are independent. They are kept apart by size.
     Independent(Vec<Vec<Moments>>),
     /// A player starts from the same opening and seed against each opponent, so those rounds share their luck.
     SharedOpenings(Vec<Batches>),
@@ -19,8 +19,13 @@ pub(super) enum Precision {
 
 impl Precision {
     pub fn new(header: &Header) -> Self {
-        let (players, sizes) = (header.config.players.len(), header.config.rules.sizes().len());
-        if header.config.game.kind == GameKind::Solo || header.plan.pairings().len() == 1 {
+        let players = header.config.players.len();
+        let sizes = header.config.rules.sizes().len();
+        let meets_each_deal_once = match header.config.game.kind {
+            GameKind::Solo => true,
+            GameKind::Duel => header.plan.pairings().len() == 1,
+        };
+        if meets_each_deal_once {
             return Self::Independent(vec![vec![Moments::default(); sizes]; players]);
         }
         let batches = (BATCHES / (players * sizes)).max(FEWEST_BATCHES).min(header.manifest.rounds as usize);

@@ -9,9 +9,9 @@ use crate::plan::Cutoffs;
 use crate::results::{Header, Record, Results};
 
 pub(crate) struct RunningStandings {
-    /// By pairing and side, so that a disqualified player's games can be taken from its opponents too.
+    /// The totals are kept by pairing and side, so that a disqualified player's games can be taken from its opponents too.
     tallies: HashMap<usize, [Tally; MAX_SEATS]>,
-    /// By player.
+    /// How many faults each player has.
     faults: Vec<u64>,
     cutoffs: Cutoffs,
 }
@@ -43,7 +43,7 @@ impl RunningStandings {
         }
     }
 
-    /// In order of rank.
+    /// The standings so far, in order of rank.
     pub fn ranked(&self, header: &Header) -> Vec<Standing> {
         let blank = |(id, &faults)| Standing { faults, ..Standing::new(header, id, self.cutoffs.is_disqualified(id)) };
         let mut standings: Vec<_> = header.players().zip(&self.faults).map(blank).collect();

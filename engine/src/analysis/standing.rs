@@ -93,7 +93,8 @@ impl Standing {
         for tally in [&mut self.total, &mut self.by_size[record.spec.size], &mut self.by_seat[seat.index()]] {
             tally.add(header, record, seat);
         }
-        let (score, time) = (record.scores[seat.index()], record.times[seat.index()]);
+        let score = record.scores[seat.index()];
+        let time = record.times[seat.index()];
         let game = ListedGame { spec: record.spec, seat, score, points: record.points(header, seat), time };
         self.scores.add(score);
         self.worst.offer(game, |game| game.points);
@@ -102,14 +103,15 @@ impl Standing {
     }
 
     pub(super) fn rank_against(&self, other: &Self) -> Ordering {
-        let key =
-            |row: &Self| (row.disqualified, row.points_per_game().unwrap_or(f64::INFINITY), row.total.time_per_game());
-        let (ours, theirs) = (key(self), key(other));
-        ours.0.cmp(&theirs.0).then(ours.1.total_cmp(&theirs.1)).then(ours.2.cmp(&theirs.2))
+        let points = |row: &Self| row.points_per_game().unwrap_or(f64::INFINITY);
+        let by_disqualification = self.disqualified.cmp(&other.disqualified);
+        let by_points = points(self).total_cmp(&points(other));
+        let by_time = self.total.time_per_game().cmp(&other.total.time_per_game());
+        by_disqualification.then(by_points).then(by_time)
     }
 }
 
-/// A game that is worth a look, as one of its players had it.
+/// A game on a player's shortlist, with that player's figures in it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ListedGame {
     pub spec: GameSpec,
@@ -119,7 +121,7 @@ pub(crate) struct ListedGame {
     pub time: Duration,
 }
 
-/// The few games that are most of something, the most first. Of equals, the earlier is kept.
+/// The few games that are highest by some measure, the highest first. Of two equal games, the earlier is kept.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Shortlist(Vec<ListedGame>);
 

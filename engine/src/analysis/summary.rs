@@ -13,7 +13,7 @@ pub(crate) struct Summary {
     pub games: u64,
     /// How many games the whole tournament has, less those that are void.
     pub planned: u64,
-    /// In order of rank.
+    /// Every player, in order of rank.
     pub standings: Vec<Standing>,
     /// Each two players that share a whole round or a board, in the order of the config.
     pub comparisons: Vec<Comparison>,
@@ -26,10 +26,13 @@ pub(crate) struct Summary {
 
 impl Summary {
     pub fn of(results: &Results) -> Result<Self> {
-        let (header, cutoffs) = (&results.header, &results.cutoffs);
+        let header = &results.header;
+        let cutoffs = &results.cutoffs;
         let mut standings: Vec<_> =
             header.players().map(|id| Standing::new(header, id, cutoffs.is_disqualified(id))).collect();
-        let (mut comparer, mut precision, mut games) = (Comparer::new(header), Precision::new(header), 0);
+        let mut comparer = Comparer::new(header);
+        let mut precision = Precision::new(header);
+        let mut games = 0;
         let mut sprt = header.config.sprt.as_ref().map(SprtState::new);
         for sample in results.samples() {
             let mut sample = sample?;
@@ -88,7 +91,8 @@ impl Summary {
                 .get(rank + 1)
                 .and_then(|next| precision.difference(next.id, id, || Some(self.comparison(next.id, id)?.difference)));
             let row = &mut self.standings[rank];
-            (row.lead, row.total.error) = (lead, precision.error(id));
+            row.lead = lead;
+            row.total.error = precision.error(id);
             row.by_size.iter_mut().zip(0..).for_each(|(tally, size)| tally.error = precision.error_at(id, size));
         }
     }

@@ -19,7 +19,7 @@ pub(crate) struct Tally {
     /// Its own squares or shots.
     pub score: u64,
     pub time: Duration,
-    /// By score alone, in a game for two.
+    /// Wins, draws and losses go by score alone, and mean something only in a duel.
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
@@ -52,7 +52,7 @@ impl Tally {
         self.losses += other.losses;
     }
 
-    /// `None` with no games.
+    /// Divides a total by the number of games, if there are any.
     pub fn per_game(&self, total: f64) -> Option<f64> {
         (self.games > 0).then(|| total / self.games as f64)
     }

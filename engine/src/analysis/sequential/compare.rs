@@ -7,7 +7,7 @@ use super::stop_rule::StopRule;
 use crate::analysis::stats::{Estimate, FEWEST_SAMPLES, Moments};
 use crate::results::{Header, Record};
 
-/// Scores are whole numbers.
+/// Scores are whole numbers, so a few samples that are all alike are still taken to spread by one point.
 const LEAST_SPREAD: f64 = 1.0;
 
 pub(crate) struct CompareRule {
@@ -18,7 +18,7 @@ pub(crate) struct CompareRule {
     most_time: Duration,
     started: Instant,
     leads: Leads,
-    /// Of each seat of each game.
+    /// The time penalty of each seat of each game.
     penalties: Moments,
     games: u64,
 }
@@ -26,8 +26,9 @@ pub(crate) struct CompareRule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Outcome {
-    /// The first player is.
+    /// The first player is the better.
     Better,
+    /// The second player is the better.
     Worse,
     /// They are within the margin of each other.
     Equal,
@@ -36,8 +37,16 @@ pub(crate) enum Outcome {
 
 impl CompareRule {
     pub fn new(risk: f64, margin: f64, most_games: u64, most_time: Duration) -> Self {
-        let (leads, penalties) = Default::default();
-        Self { risk, margin, most_games, most_time, started: Instant::now(), leads, penalties, games: 0 }
+        Self {
+            risk,
+            margin,
+            most_games,
+            most_time,
+            started: Instant::now(),
+            leads: Leads::default(),
+            penalties: Moments::default(),
+            games: 0,
+        }
     }
 
     /// How many games it has seen.
@@ -55,8 +64,8 @@ impl CompareRule {
 
     /// How many points per game fewer the first player has. The interval holds whenever it is looked at.
     pub fn lead(&self) -> Option<Estimate> {
-        let (lead, penalty) =
-            (self.leads.cycles.confidence_sequence(self.risk, LEAST_SPREAD)?, self.penalties.mean_and_variance()?.0);
+        let lead = self.leads.cycles.confidence_sequence(self.risk, LEAST_SPREAD)?;
+        let (penalty, _) = self.penalties.mean_and_variance()?;
         Some(lead.with_clock_doubt(penalty))
     }
 
@@ -74,7 +83,8 @@ impl CompareRule {
     fn is_settled(&self) -> bool {
         let Some(Estimate { value, error: Some(error) }) = self.lead() else { return false };
         let is_past_margin = value.abs() - error > self.margin;
-        let is_known = is_past_margin && 2.0 * error < value.abs() || self.outcome() == Outcome::Equal;
+        let is_measured = is_past_margin && 2.0 * error < value.abs();
+        let is_known = is_measured || self.outcome() == Outcome::Equal;
         is_known && self.leads.cycles.count() >= FEWEST_SAMPLES
     }
 }
@@ -87,6 +97,8 @@ impl StopRule for CompareRule {
                 self.penalties.add(game.points(header, seat) - f64::from(game.base(header, seat)));
             }
         }
-        self.leads.add(header, sample) && (self.is_settled() || self.is_out_of_games() || self.is_out_of_time())
+        let ends_cycle = self.leads.add(header, sample);
+        let is_out_of_budget = self.is_out_of_games() || self.is_out_of_time();
+        ends_cycle && (self.is_settled() || is_out_of_budget)
     }
 }

@@ -17,7 +17,8 @@ pub(super) struct Leads {
 impl Leads {
     /// Takes the next whole sample, and returns whether it ends a cycle.
     pub fn add(&mut self, header: &Header, sample: &[Record]) -> bool {
-        let (sizes, seats) = (header.config.rules.sizes().len(), header.config.game.kind.seats());
+        let sizes = header.config.rules.sizes().len();
+        let seats = header.config.game.kind.seats();
         let signed = |game: &Record| {
             let points = header.plan.seating(&game.spec).map(|(seat, player)| (player, game.points(header, seat)));
             points.map(|(player, points)| if player.index() == 0 { -points } else { points }).sum::<f64>()

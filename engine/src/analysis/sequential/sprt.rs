@@ -59,7 +59,8 @@ impl SprtState {
             self.rounds.0[sample.iter().map(Record::half_wins).sum::<usize>()] += 1;
         }
         if self.leads.add(header, sample) && self.leads.cycles.count() >= FEWEST_SAMPLES {
-            let (llr, [lower, upper]) = (self.llr(), self.bounds());
+            let llr = self.llr();
+            let [lower, upper] = self.bounds();
             self.verdict = (llr <= lower).then_some(Verdict::H0).or((llr >= upper).then_some(Verdict::H1));
         }
     }

@@ -4,7 +4,7 @@ use crate::results::{Header, Record};
 
 /// Ends a run once its answer is known.
 pub(crate) trait StopRule {
-    /// Is shown each sample (see [`Plan::sample_games`](crate::plan::Plan::sample_games)) once, in id order from the
-    /// first, however the games were played. Returns whether this sample is the last.
+    /// Returns whether this sample (see [`Plan::sample_games`](crate::plan::Plan::sample_games)) is the last. The rule
+    /// is shown each sample once, in id order from the first, however the games were played.
     fn stops_after(&mut self, header: &Header, sample: &[Record]) -> bool;
 }

@@ -22,7 +22,8 @@ impl Histogram {
 
     /// The middle sample, or the mean of the middle two.
     pub fn median(&self) -> Option<f64> {
-        let (low, high) = (self.nth(self.total().div_ceil(2))?, self.nth(self.total() / 2 + 1)?);
+        let low = self.nth(self.total().div_ceil(2))?;
+        let high = self.nth(self.total() / 2 + 1)?;
         Some(f64::midpoint(low.into(), high.into()))
     }
 
@@ -30,7 +31,7 @@ impl Histogram {
         self.0.values().sum()
     }
 
-    /// Counted from 1.
+    /// The sample at this place in ascending order, counted from 1.
     fn nth(&self, rank: u64) -> Option<u32> {
         let mut passed = 0;
         self.counts().find_map(|(value, count)| {

@@ -33,7 +33,7 @@ impl Moments {
         (self.count > 0).then(|| (self.mean, self.squares / self.count as f64))
     }
 
-    /// `None` with no samples.
+    /// The mean with its error, or `None` with no samples.
     pub fn estimate(&self) -> Option<Estimate> {
         Self::stratified(&[*self])
     }
@@ -44,7 +44,8 @@ impl Moments {
         let strata = || strata.iter().filter(|stratum| stratum.count > 0);
         let all = strata().copied().reduce(Self::joined)?;
         let part = |stratum: &Self| {
-            let (count, freedom) = (stratum.count as f64, stratum.count as f64 - 1.0);
+            let count = stratum.count as f64;
+            let freedom = stratum.count as f64 - 1.0;
             Variance { amount: stratum.squares / freedom * count / (all.count as f64).powi(2), freedom }
         };
         let error = if strata().all(|stratum| stratum.count > 1) {
@@ -57,7 +58,8 @@ impl Moments {
     }
 
     fn joined(self, other: Self) -> Self {
-        let (count, gap) = (self.count + other.count, other.mean - self.mean);
+        let count = self.count + other.count;
+        let gap = other.mean - self.mean;
         let share = other.count as f64 / count as f64;
         let squares = self.squares + other.squares + gap * gap * share * self.count as f64;
         Self { count, mean: self.mean + gap * share, squares }
@@ -81,9 +83,12 @@ pub(super) struct Variance {
 
 /// The 95% half-width for a sum of variances, with Satterthwaite's degrees of freedom.
 pub(super) fn half_width(parts: impl IntoIterator<Item = Variance>) -> f64 {
-    let add =
-        |(sum, denominator), part: Variance| (sum + part.amount, denominator + part.amount.powi(2) / part.freedom);
-    let (variance, denominator): (f64, f64) = parts.into_iter().fold((0.0, 0.0), add);
+    let mut variance = 0.0;
+    let mut denominator = 0.0;
+    for part in parts {
+        variance += part.amount;
+        denominator += part.amount.powi(2) / part.freedom;
+    }
     if denominator > 0.0 { student(variance * variance / denominator) * variance.sqrt() } else { 0.0 }
 }
 

@@ -32,14 +32,16 @@ impl Pentanomial {
     /// The logistic Elo difference. `None` after a clean sweep; its error is `None` if the interval reaches a sweep, or
     /// if every round ended alike.
     pub fn elo(&self) -> Option<Estimate> {
-        let (score, spread) = (self.score()?, Z * self.standard_error()?);
+        let score = self.score()?;
+        let spread = Z * self.standard_error()?;
         let ends = elo(score + spread).zip(elo(score - spread)).filter(|_| spread > 0.0);
         Some(Estimate { value: elo(score)?, error: ends.map(|(high, low)| (high - low) / 2.0) })
     }
 
     /// The likelihood of superiority: how probable it is that the true score is above a half.
     pub fn los(&self) -> Option<f64> {
-        let (lead, error) = (self.score()? - 0.5, self.standard_error()?);
+        let lead = self.score()? - 0.5;
+        let error = self.standard_error()?;
         Some(if error > 0.0 {
             erfc(-lead / error / SQRT_2) / 2.0
         } else if lead == 0.0 {

@@ -37,11 +37,13 @@ pub(crate) fn ratings(players: usize, pairings: &[([usize; 2], Pentanomial)]) ->
     (0..players).map(|player| (model.opponents[player] > 0).then(|| rate(player))).collect()
 }
 
+/// Two players that met, and their rounds from the side of the first.
 type PairingRounds = ([usize; 2], Pentanomial);
 
+/// The rounds to which the ratings are fitted.
 struct Model<'a> {
     pairings: &'a [PairingRounds],
-    /// How many each player has met.
+    /// How many opponents each player has met.
     opponents: Vec<usize>,
 }
 
@@ -49,7 +51,8 @@ impl Model<'_> {
     fn is_connected(&self) -> bool {
         let mut groups: Vec<_> = (0..self.opponents.len()).collect();
         for &([a, b], _) in self.pairings {
-            let (kept, merged) = (groups[a], groups[b]);
+            let kept = groups[a];
+            let merged = groups[b];
             if kept != merged {
                 groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
             }

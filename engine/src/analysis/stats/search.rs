@@ -57,7 +57,8 @@ impl Search {
 
     /// Takes the loss of each of the last candidates.
     pub fn learn(&mut self, losses: &[f64]) {
-        let (utilities, dimensions) = (utilities(losses), self.axes.len() as f64);
+        let utilities = utilities(losses);
+        let dimensions = self.axes.len() as f64;
         let step_rate = (3.0 + dimensions.ln()) / (5.0 * dimensions.sqrt());
         for (index, axis) in self.axes.iter_mut().enumerate() {
             let weighted = |power| {

@@ -37,7 +37,8 @@ impl Moments {
     pub fn confidence_sequence(&self, risk: f64, least_spread: f64) -> Option<Estimate> {
         /// Each one's share of the risk, and the precision of its mixture.
         const MIXTURES: [(f64, f64); 2] = [(0.9, 50.0), (0.1, 0.25)];
-        let ((mean, variance), count) = (self.mean_and_variance()?, self.count());
+        let (mean, variance) = self.mean_and_variance()?;
+        let count = self.count();
         let spread = if count < FEWEST_SAMPLES { variance.sqrt().max(least_spread) } else { variance.sqrt() };
         let reaches = MIXTURES.iter().filter_map(|&(share, precision)| reach(count as f64, share * risk, precision));
         let reach = reaches.reduce(f64::min).filter(|_| count >= FEWEST_BOUNDING);
@@ -68,11 +69,16 @@ impl Pentanomial {
 fn misfit(counts: [f64; 5], elo: f64) -> f64 {
     let mean = 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
     let cells = || counts.into_iter().zip(SCORES.map(|score| score - mean));
-    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+    let mut low = -1.0 / (1.0 - mean);
+    let mut high = 1.0 / mean;
     for _ in 0..44 {
         let middle = low.midpoint(high);
         let slope: f64 = cells().map(|(count, gap)| count * gap / (1.0 + middle * gap)).sum();
-        *(if slope > 0.0 { &mut low } else { &mut high }) = middle;
+        if slope > 0.0 {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     cells().map(|(count, gap)| count * (low.midpoint(high) * gap).ln_1p()).sum()
 }

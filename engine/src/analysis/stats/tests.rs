@@ -64,7 +64,8 @@ fn the_likelihood_ratio_for_elo_follows_the_convention_of_chess_testers() {
 
 #[test]
 fn sweeps_and_dead_heats_give_no_infinity() {
-    let (sweep, level) = (Pentanomial([0, 0, 0, 0, 3]), Pentanomial([0, 0, 9, 0, 0]));
+    let sweep = Pentanomial([0, 0, 0, 0, 3]);
+    let level = Pentanomial([0, 0, 9, 0, 0]);
     assert_eq!((sweep.elo(), sweep.los(), sweep.reversed().los()), (None, Some(15.0 / 16.0), Some(1.0 / 16.0)));
     assert_eq!((level.elo(), level.los()), (Some(Estimate { value: 0.0, error: None }), Some(0.5)));
     assert!((0.0..1.0).contains(&sweep.log_likelihood_ratio(0.0, 10.0)));
@@ -178,7 +179,8 @@ fn the_test_on_points_errs_no_more_than_it_claims() {
                 })
             })
         };
-        let (false_leads, missed_leads) = (accepted(0.0), 1.0 - accepted(1.0));
+        let false_leads = accepted(0.0);
+        let missed_leads = 1.0 - accepted(1.0);
         assert!(false_leads < 0.06 && missed_leads < 0.06, "{false_leads} and {missed_leads} at {spread}");
     }
 }
@@ -203,7 +205,8 @@ fn the_test_on_elo_errs_no_more_than_it_claims() {
             })
         })
     };
-    let (false_leads, missed_leads) = (accepted(0.0), 1.0 - accepted(80.0));
+    let false_leads = accepted(0.0);
+    let missed_leads = 1.0 - accepted(80.0);
     assert!(false_leads < 0.07 && missed_leads < 0.07, "{false_leads} and {missed_leads}");
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// Its text is raw: whoever lays it out must make it safe.
+/// One part of the report. Its text is raw: whoever lays it out must make it safe.
 pub(super) enum Block {
     Title(String),
     /// Each sentence starts a line.

@@ -51,7 +51,8 @@ impl Columns {
 
     /// A column's cells, all of one width. Figures with errors line up at the sign.
     fn padded(&self, column: usize) -> Vec<String> {
-        let (cells, is_name) = (self.rows.iter().map(|row| row[column].as_str()), self.names.contains(&column));
+        let cells = self.rows.iter().map(|row| row[column].as_str());
+        let is_name = self.names.contains(&column);
         let error = |cell: &str| cell.split_once('±').filter(|_| !is_name).map(|(_, error)| error.width());
         let widest_error = cells.clone().filter_map(error).max().unwrap_or(0);
         let cells: Vec<_> =

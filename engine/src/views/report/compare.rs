@@ -18,10 +18,10 @@ pub(crate) struct CompareReport<'a> {
     header: &'a Header,
     summary: Summary,
     rule: &'a CompareRule,
-    /// In percent.
+    /// How sure the answer must be, in percent.
     confidence: f64,
     was_interrupted: bool,
-    /// The first player that is.
+    /// The disqualified player, or the first if both are.
     disqualified: Option<PlayerId>,
     pub outcome: Outcome,
 }
@@ -74,19 +74,29 @@ impl<'a> CompareReport<'a> {
         Some(self.summary.comparison(PlayerId(1), PlayerId(0))?.difference)
     }
 
+    /// Why there are no more games, or how to get them.
+    fn cure(&self) -> &'static str {
+        if self.was_interrupted {
+            "the run was interrupted"
+        } else if self.rule.is_out_of_time() && !self.rule.is_out_of_games() {
+            "--seconds allows more time"
+        } else if self.header.manifest.deals.is_some() {
+            "that takes more --games, or a file with more deals"
+        } else {
+            "--games allows more"
+        }
+    }
+
     fn sentence(&self) -> String {
-        let [a, b] = [0, 1].map(|id| self.header.name(PlayerId(id)));
-        let (games, sure) = (counted(self.rule.games(), "game"), format!("{}% confidence", self.confidence));
+        let a = self.header.name(PlayerId(0));
+        let b = self.header.name(PlayerId(1));
+        let games = counted(self.rule.games(), "game");
+        let sure = format!("{}% confidence", self.confidence);
         if let Some(id) = self.disqualified {
             let (loser, winner) = if id == PlayerId(0) { (a, b) } else { (b, a) };
             return format!("{winner} is better than {loser}, which is disqualified for its faults.");
         }
-        let cure = match () {
-            () if self.was_interrupted => "the run was interrupted",
-            () if self.rule.is_out_of_time() && !self.rule.is_out_of_games() => "--seconds allows more time",
-            () if self.header.manifest.deals.is_some() => "that takes more --games, or a file with more deals",
-            () => "--games allows more",
-        };
+        let cure = self.cure();
         let bounded = self.rule.lead().filter(|lead| lead.error.is_some());
         let Some(lead) = bounded.or_else(|| self.plain_lead()) else {
             return format!("{a} and {b} have no games to compare; {cure}.");
@@ -112,7 +122,7 @@ impl<'a> CompareReport<'a> {
     }
 }
 
-/// Enough to show two figures of the error.
+/// How many decimals show two figures of the error.
 fn decimals(estimate: Estimate) -> usize {
     estimate
         .error

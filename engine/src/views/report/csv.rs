@@ -24,7 +24,8 @@ pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write)
 }
 
 pub(super) fn comparisons(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
-    let (mut columns, mut counts) = (vec!["a", "b", "samples", "difference", "difference_error"], Vec::new());
+    let mut columns = vec!["a", "b", "samples", "difference", "difference_error"];
+    let mut counts = Vec::new();
     if header.config.game.kind == GameKind::Duel {
         columns.extend(["score", "elo", "elo_error", "los"]);
         counts.extend(["pentanomial_0", "pentanomial_1", "pentanomial_2", "pentanomial_3", "pentanomial_4"]);
@@ -39,6 +40,7 @@ pub(super) fn comparisons(header: &Header, summary: &Summary, out: &mut dyn Writ
     writer.finish()
 }
 
+/// Writes JSON values as cells that no spreadsheet will run.
 pub(super) struct CsvWriter<'a>(::csv::Writer<&'a mut dyn Write>);
 
 impl<'a> CsvWriter<'a> {

@@ -23,9 +23,10 @@ pub(crate) enum Format {
 /// Which games to print. Each part narrows the choice.
 pub(crate) struct Filter {
     pub player: Option<PlayerId>,
-    /// Forfeited: by `player`, if there is one.
+    /// Keeps only forfeited games. With a `player`, it must be the one that forfeited.
     pub faults: bool,
-    /// Lost by `player`. In a game for one, that is to forfeit or to do worse than another did from the same deal.
+    /// Keeps only the games that `player` lost. To lose a solo game is to forfeit it, or to do worse than another
+    /// player did from the same deal.
     pub lost: bool,
 }
 
@@ -41,9 +42,11 @@ impl Filter {
                     GameKind::Solo => least_base.is_some_and(|least| game.base(header, seat) > least),
                     GameKind::Duel => game.scores[seat.index()] < game.scores[seat.other().index()],
                 };
-                self.player.is_none_or(|wanted| wanted == player)
-                    && (forfeited || !self.faults)
-                    && (forfeited || beaten || !self.lost)
+                let is_lost = forfeited || beaten;
+                let passes_player = self.player.is_none_or(|wanted| wanted == player);
+                let passes_faults = forfeited || !self.faults;
+                let passes_lost = is_lost || !self.lost;
+                passes_player && passes_faults && passes_lost
             })
         });
         sample
@@ -71,7 +74,9 @@ fn write_csv(header: &Header, games: impl Iterator<Item = Result<Value>>, out: &
     for game in games {
         let game = game?;
         for index in 0..header.config.game.kind.seats() {
-            let (number, seat, opponent) = (index.into(), &game["seats"][index], &game["seats"][index ^ 1]["player"]);
+            let number = index.into();
+            let seat = &game["seats"][index];
+            let opponent = &game["seats"][index ^ 1]["player"];
             let cells = of_game.iter().map(|&key| &game[key]).chain([&number]).chain(of_seat.map(|key| &seat[key]));
             writer.push(cells.chain([opponent]).chain(["kind", "turn", "detail"].map(|key| &seat["fault"][key])))?;
         }
@@ -80,7 +85,8 @@ fn write_csv(header: &Header, games: impl Iterator<Item = Result<Value>>, out: &
 }
 
 fn game(results: &Results, record: &Record) -> Result<Value> {
-    let (header, spec) = (&results.header, &record.spec);
+    let header = &results.header;
+    let spec = &record.spec;
     let (deal, moves) = results.unpack(record)?;
     let mut game = json!({ "id": spec.id.0, "game": header.config.game.name, "round": spec.round });
     for (key, value) in header.config.rules.describe(spec.size, &deal, &moves) {

@@ -67,8 +67,13 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
     if let Some(state) = &summary.sprt {
         tail["sprt"] = sprt(state);
     }
-    let (standings, comparisons, repetitions) = (Streamed(standings), Streamed(comparisons), Streamed(repetitions));
-    let report = Report { head, standings, comparisons, repetitions, tail };
+    let report = Report {
+        head,
+        standings: Streamed(standings),
+        comparisons: Streamed(comparisons),
+        repetitions: Streamed(repetitions),
+        tail,
+    };
     serde_json::to_writer_pretty(&mut *out, &report)?;
     writeln!(out)
 }
@@ -93,7 +98,9 @@ pub(super) fn standing(header: &Header, row: &Standing, rank: u32) -> Value {
         PERCENTILES.iter().map(|&percent| (percent.to_string(), row.scores.percentile(percent))).collect();
     value["histogram"] = row.scores.counts().map(|(score, games)| (score.to_string(), games)).collect();
     let list = |games: &Shortlist| games.games().iter().map(|game| listed_game(header, game)).collect();
-    (value["worst"], value["best"], value["slowest"]) = (list(&row.worst), list(&row.best), list(&row.slowest));
+    value["worst"] = list(&row.worst);
+    value["best"] = list(&row.best);
+    value["slowest"] = list(&row.slowest);
     value
 }
 
@@ -151,13 +158,16 @@ fn with_tally(mut value: Value, header: &Header, tally: &Tally) -> Value {
     value["time_ns"] = u64::try_from(tally.time.as_nanos()).unwrap_or(u64::MAX).into();
     value[header.config.game.score] = tally.score.into();
     if header.config.game.kind == GameKind::Duel {
-        (value["wins"], value["draws"], value["losses"]) = (tally.wins.into(), tally.draws.into(), tally.losses.into());
+        value["wins"] = tally.wins.into();
+        value["draws"] = tally.draws.into();
+        value["losses"] = tally.losses.into();
     }
     value
 }
 
 fn player(header: &Header, id: PlayerId) -> Value {
-    let (player, build) = (&header.config.players[id.index()], &header.manifest.builds[id.index()]);
+    let player = &header.config.players[id.index()];
+    let build = &header.manifest.builds[id.index()];
     json!({
         "name": player.name(),
         "plugin": build.plugin,

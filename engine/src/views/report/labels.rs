@@ -43,7 +43,8 @@ fn shortened(name: &str, width: usize) -> String {
     if name.width() <= width {
         return name.into();
     }
-    let (start, end) = (fitting(name.chars(), width / 2), fitting(name.chars().rev(), width / 2 - 1));
+    let start = fitting(name.chars(), width / 2);
+    let end = fitting(name.chars().rev(), width / 2 - 1);
     start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
 }
 

@@ -11,7 +11,8 @@ use crate::words::{counted, thousands};
 
 pub(super) fn title(header: &Header, summary: &Summary) -> String {
     let config = &header.config;
-    let (games, seed) = (counted(summary.games, "game"), config.seed.map_or(0, |seed| seed.0));
+    let games = counted(summary.games, "game");
+    let seed = config.seed.map_or(0, |seed| seed.0);
     format!("{}: {}, {games}, seed {seed}", config.name, config.game.title)
 }
 
@@ -22,7 +23,8 @@ pub(super) fn preamble(header: &Header, summary: &Summary) -> Block {
         let cure = shard.map_or("`ringside resume` plays the rest".into(), |shard| format!("this is shard {shard}"));
         sentences.push(format!("Incomplete: the tournament has {}; {cure}.", counted(summary.planned, "game")));
     }
-    let (rate, clock) = (header.config.clock.penalty_percent_per_ms, header.config.clock.kind.name());
+    let rate = header.config.clock.penalty_percent_per_ms;
+    let clock = header.config.clock.kind.name();
     sentences.push(format!("Points are base plus {rate}% for each ms of {clock} time; lower is better."));
     sentences.extend(summary.played_penalty.map(rescored));
     sentences.push("Figures are per game, and errors are at 95%.".into());
@@ -49,8 +51,10 @@ pub(super) fn ties(summary: &Summary) -> Block {
 
 pub(super) fn sprt(header: &Header, summary: &Summary) -> Block {
     let sentences = summary.sprt.iter().flat_map(|state| {
-        let (settings, [lower, upper]) = (&state.settings, state.bounds());
-        let [a, b] = [0, 1].map(|id| header.name(PlayerId(id)));
+        let settings = &state.settings;
+        let [lower, upper] = state.bounds();
+        let a = header.name(PlayerId(0));
+        let b = header.name(PlayerId(1));
         let unit = if settings.metric == Metric::Elo { "Elo" } else { "points a game" };
         let nearer = |name, accepted, other| {
             format!("{name} is accepted. The lead of {a} over {b} is more likely {accepted} {unit} than {other}.")
@@ -62,7 +66,8 @@ pub(super) fn sprt(header: &Header, summary: &Summary) -> Block {
                 format!("no verdict on whether the lead of {a} over {b} is {} or {} {unit}.", settings.h0, settings.h1)
             }
         };
-        let (llr, games) = (state.llr(), counted(state.games, "game"));
+        let llr = state.llr();
+        let games = counted(state.games, "game");
         let ratio =
             format!("Its log-likelihood ratio is {llr:.2} after {games}; the bounds are {lower:.2} and {upper:.2}.");
         [format!("Sequential test: {verdict}"), ratio]
@@ -86,7 +91,9 @@ pub(super) fn faults_and_warnings(header: &Header, summary: &Summary) -> Vec<Blo
             && let Some(fault) = &game.fault
         {
             let verdict = if row.disqualified { "is disqualified after" } else { "has" };
-            let (faults, kind, id) = (counted(row.faults, "fault"), fault.kind.name(), game.spec.id.0);
+            let faults = counted(row.faults, "fault");
+            let kind = fault.kind.name();
+            let id = game.spec.id.0;
             let sentence = format!("{} {verdict} {faults}. The first ({kind}) was in game {id},", row.name);
             blocks.push(Block::Quoting(sentence, fault.detail.clone()));
         }
@@ -105,10 +112,9 @@ pub(super) fn faults_and_warnings(header: &Header, summary: &Summary) -> Vec<Blo
 pub(super) fn repetitions(header: &Header, repetitions: &[Repetition]) -> Option<String> {
     let worst = repetitions.iter().max_by_key(|repetition| repetition.samples / repetition.distinct)?;
     let names: Vec<_> = header.plan.players(worst.pairing).iter().map(|&id| header.name(id)).collect();
-    let (sample, group, deals) = if header.config.game.kind == GameKind::Duel {
-        ("round", "pairing", "openings")
-    } else {
-        ("game", "player", "boards")
+    let (sample, group, deals) = match header.config.game.kind {
+        GameKind::Duel => ("round", "pairing", "openings"),
+        GameKind::Solo => ("game", "player", "boards"),
     };
     let others = match repetitions.len() as u64 - 1 {
         0 => String::new(),

@@ -9,10 +9,9 @@ use crate::results::Header;
 pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
     let mut blocks = vec![Block::Title(notes::title(header, summary)), notes::preamble(header, summary)];
     blocks.extend([Block::Table(tables::standings(summary, true)), notes::ties(summary)]);
-    let details = if header.config.game.kind == GameKind::Duel {
-        [tables::results(header, summary), tables::crosstable(summary)]
-    } else {
-        [tables::distribution(header, summary), tables::worst(header, summary)]
+    let details = match header.config.game.kind {
+        GameKind::Duel => [tables::results(header, summary), tables::crosstable(summary)],
+        GameKind::Solo => [tables::distribution(header, summary), tables::worst(header, summary)],
     };
     let tables = [tables::comparisons(header, summary)].into_iter().chain(details);
     let tables = tables.chain(tables::by_size(header, summary, true)).chain([tables::slowest(summary)]);

@@ -56,13 +56,15 @@ pub(super) fn comparisons(header: &Header, summary: &Summary) -> Table {
         }
         cells
     };
-    let (columns, samples) =
-        if header.config.game.kind == GameKind::Duel { (6, "round by round") } else { (3, "board by board") };
+    let (samples, headings): (_, &[&str]) = match header.config.game.kind {
+        GameKind::Duel => ("round by round", &["Player", "Against", "Lead in points", "Elo", "LOS", "Pentanomial"]),
+        GameKind::Solo => ("board by board", &["Player", "Against", "Lead in points"]),
+    };
     let which = if shows_all { "Pairs" } else { "Neighbours (JSON has every pair)" };
-    let headings = ["Player", "Against", "Lead in points", "Elo", "LOS", "Pentanomial"];
+
     Table {
         caption: format!("{which}, {samples}"),
-        headings: headings[..columns].iter().map(|&heading| heading.into()).collect(),
+        headings: headings.iter().map(|&heading| heading.into()).collect(),
         names: 0..2,
         rows: pairs.iter().map(row).collect(),
     }
@@ -77,7 +79,7 @@ pub(super) fn results(header: &Header, summary: &Summary) -> Table {
     })
 }
 
-/// Empty for a large field whose leaders mostly did not meet, as in a gauntlet.
+/// The table is empty for a large field whose leaders mostly did not meet, as in a gauntlet.
 pub(super) fn crosstable(summary: &Summary) -> Table {
     let mut players: Vec<_> = ranked(summary).take(MOST_IN_CROSSTABLE).collect();
     let is_cut = ranked(summary).count() > players.len();
@@ -126,7 +128,7 @@ pub(super) fn slowest(summary: &Summary) -> Table {
     })
 }
 
-/// `None` with one size.
+/// There is no such table if the run has only one size.
 pub(super) fn by_size(header: &Header, summary: &Summary, with_errors: bool) -> Option<Table> {
     let sizes = header.config.rules.sizes();
     let cells = |row: &Standing| row.by_size.iter().map(|tally| points(tally, with_errors)).collect();

@@ -15,7 +15,7 @@ pub(super) fn clipped(text: &str, letters: usize) -> String {
     cut(&printable(text), letters)
 }
 
-/// The same for text of several lines.
+/// Like [`clipped`], but the text keeps its line breaks.
 pub(super) fn clipped_lines(text: &str, letters: usize) -> String {
     cut(&text.lines().map(printable).collect::<Vec<_>>().join("\n"), letters)
 }
@@ -48,7 +48,7 @@ impl ByteBudget {
         items.take_while(|item| self.spend(&embedded(item))).collect()
     }
 
-    /// The same with the number of all the items, so that the page can say what it lacks.
+    /// The first items that fit and the number of all the items, so that the page can say what it lacks.
     pub fn excerpt(self, items: impl ExactSizeIterator<Item = Value>) -> Value {
         json!({ "total": items.len(), "items": self.first(items) })
     }

@@ -17,7 +17,7 @@ const STYLES: &str = concat!(
     include_str!("styles/replay.css"),
 );
 
-/// Each comes after those that it imports.
+/// Each module of the script comes after those that it imports.
 const MODULES: &[&str] = &[
     include_str!("script/report.js"),
     include_str!("script/words.js"),
@@ -40,7 +40,7 @@ const MODULES: &[&str] = &[
     include_str!("script/main.js"),
 ];
 
-/// `report` is JSON that is fit to embed.
+/// Writes the page. `report` must be JSON that is fit to embed.
 pub(super) fn write(game: &Game, title: &str, description: &str, report: &str, out: &mut dyn Write) -> io::Result<()> {
     // A browser hashes the text after it has made every line end in LF, whatever the checkout did to the sources.
     let styles = [STYLES, game.scene.styles].concat().replace('\r', "");
@@ -50,7 +50,8 @@ pub(super) fn write(game: &Game, title: &str, description: &str, report: &str, o
         hash_source(&script),
         hash_source(&styles)
     );
-    let (title, description) = (escaped(title), escaped(description));
+    let title = escaped(title);
+    let description = escaped(description);
     for piece in TEMPLATE.split("{{").flat_map(|piece| piece.split("}}")) {
         let text = match piece {
             "policy" => &policy,
@@ -70,7 +71,8 @@ pub(super) fn write(game: &Game, title: &str, description: &str, report: &str, o
 ///
 /// An import takes one line and renames nothing. An export starts its line, and no two modules export the same name.
 fn linked(module: &str) -> String {
-    let (mut body, mut exports) = (String::new(), Vec::new());
+    let mut body = String::new();
+    let mut exports = Vec::new();
     for line in module.lines().filter(|line| !line.starts_with("import ")) {
         let declaration = line.strip_prefix("export ");
         exports.extend(declaration.and_then(|text| text.split([' ', '(']).nth(1)));

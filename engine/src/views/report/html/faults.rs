@@ -17,9 +17,9 @@ const DETAIL_LETTERS: usize = 2000;
 pub(super) const PATH_LETTERS: usize = 300;
 
 pub(super) struct Faults {
-    /// By the player's place, and the name of the kind.
+    /// The key is the player's place and the name of the kind of fault.
     reasons: BTreeMap<(usize, &'static str), Reason>,
-    /// By place.
+    /// The forfeited games that are picked for the player at each place.
     games: Vec<Vec<GameId>>,
 }
 
@@ -31,10 +31,12 @@ struct Reason {
 
 impl Faults {
     pub fn read(results: &Results, ranking: &Ranking) -> Result<Self> {
-        let (mut reasons, mut games) = (BTreeMap::new(), vec![Vec::new(); ranking.rows().len()]);
+        let mut reasons = BTreeMap::new();
+        let mut games = vec![Vec::new(); ranking.rows().len()];
         for record in results.faults() {
             let record = record?;
-            let (id, Some(fault)) = (record.spec.id, &record.fault) else { continue };
+            let Some(fault) = &record.fault else { continue };
+            let id = record.spec.id;
             let place = ranking.place(results.header.plan.player(&record.spec, fault.seat));
             let new = || Reason { count: 0, first: id, detail: detail(fault) };
             let reason = reasons.entry((place, fault.kind.name())).or_insert_with(new);

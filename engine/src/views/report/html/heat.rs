@@ -34,7 +34,8 @@ pub(super) fn maps(results: &Results, ranking: &Ranking) -> Result<Value> {
     let Some(heat) = ranking.header.config.rules.heat_map() else { return Ok(Value::Null) };
     let (rows, cols) = heat.grid();
     let mut deals = Map { games: 0, cells: vec![0; rows * cols] };
-    let (mut players, mut last_deal) = (vec![deals.clone(); ranking.leaders(MOST_MAPS).len()], None);
+    let mut players = vec![deals.clone(); ranking.leaders(MOST_MAPS).len()];
+    let mut last_deal = None;
     for record in results.games() {
         let record = record?;
         let Some(map) = players.get_mut(ranking.place(ranking.header.plan.player(&record.spec, Seat(0)))) else {

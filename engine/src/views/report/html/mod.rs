@@ -27,7 +27,7 @@ use crate::error::Result;
 use crate::results::Results;
 use crate::words::counted;
 
-/// For all the JSON. Every part but the replays has a limit of its own, and together those come to about half of this.
+/// The limit on all the JSON. Every part but the replays has a limit of its own, and those add up to about half of this.
 const DATA_BYTES: usize = 4_800_000;
 
 const TITLE_LETTERS: usize = 200;
@@ -41,8 +41,10 @@ struct Data {
 }
 
 pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -> Result<()> {
-    let (header, config) = (&results.header, &results.header.config);
-    let (ranking, title) = (Ranking::new(header, summary), clipped(&config.name, TITLE_LETTERS));
+    let header = &results.header;
+    let config = &results.header.config;
+    let ranking = Ranking::new(header, summary);
+    let title = clipped(&config.name, TITLE_LETTERS);
     let faults = Faults::read(results, &ranking)?;
     let figures = json!({
         "name": title,
@@ -72,7 +74,8 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
 /// The result in a sentence or two, for a link's preview and for a browser without scripts.
 fn description(ranking: &Ranking) -> String {
     let Ranking { header, summary, .. } = ranking;
-    let (players, games) = (counted(ranking.rows().len() as u64, "player"), counted(summary.games, "game"));
+    let players = counted(ranking.rows().len() as u64, "player");
+    let games = counted(summary.games, "game");
     let verb = if summary.is_complete() { "wins" } else { "leads" };
     let leader = summary.prizes(header)[0].map(|name| format!(" {} {verb}.", ranking::short_name(name)));
     format!("{}: {players}, {games}.{}", header.config.game.title, leader.unwrap_or_default())

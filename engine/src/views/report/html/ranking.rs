@@ -13,7 +13,7 @@ const NAME_LETTERS: usize = 80;
 pub(super) struct Ranking<'a> {
     pub header: &'a Header,
     pub summary: &'a Summary,
-    /// By player.
+    /// Each player's place, in the order of the config.
     places: Vec<usize>,
 }
 
@@ -24,7 +24,7 @@ impl<'a> Ranking<'a> {
         Self { header, summary, places }
     }
 
-    /// From 0.
+    /// The player's place in the standings, counted from 0.
     pub fn place(&self, player: PlayerId) -> usize {
         self.places[player.index()]
     }

@@ -31,7 +31,7 @@ pub(super) enum Pick {
 }
 
 impl Pick {
-    /// With their names in the page, the most wanted first.
+    /// Every kind of pick with its name in the page, the most wanted first.
     pub const ALL: [(&str, Self); 4] =
         [("forfeited", Self::Forfeited), ("worst", Self::Worst), ("best", Self::Best), ("slowest", Self::Slowest)];
 
@@ -48,7 +48,7 @@ impl Pick {
 
 #[derive(Serialize)]
 pub(super) struct Replays {
-    /// Kept as text, since a tree of values would take many times the memory.
+    /// The games are kept as text, since a tree of values would take many times the memory.
     replays: Vec<Box<RawValue>>,
     selection: Value,
 }
@@ -81,28 +81,34 @@ fn wanted<'a>(ranking: &'a Ranking, faults: &Faults) -> impl Iterator<Item = Gam
         picks.iter().flat_map(|&(_, id)| [id].into_iter().chain(companions(ranking, id).take(most))).collect()
     };
     let (first, later) = picks.split_at(picks.partition_point(|&(depth, _)| depth == 0));
-    let [first, later, company] = [with_company(first, 1), with_company(later, 1), with_company(&picks, COMPANIONS)];
+    let first = with_company(first, 1);
+    let later = with_company(later, 1);
+    let company = with_company(&picks, COMPANIONS);
     first.into_iter().chain(first_rounds(ranking)).chain(later).chain(company)
 }
 
 /// The other games of a game's sample: its return game, or other players' games from its deal, by rank.
 fn companions<'a>(ranking: &'a Ranking, id: GameId) -> impl Iterator<Item = GameId> + use<'a> {
-    let (count, meet) = (ranking.header.plan.sample_games(), ranking.header.config.game.kind == GameKind::Duel);
-    let offset = move |nth: u64| if meet { nth } else { ranking.rows()[nth as usize].id.index() as u64 };
+    let count = ranking.header.plan.sample_games();
+    let offset = move |nth: u64| match ranking.header.config.game.kind {
+        GameKind::Duel => nth,
+        GameKind::Solo => ranking.rows()[nth as usize].id.index() as u64,
+    };
     (0..count).map(move |nth| GameId(id.0 / count * count + offset(nth))).filter(move |&other| other != id)
 }
 
-/// Something to show for each cell of the crosstable.
+/// Each pairing's first round, so that every cell of the crosstable has a game to show.
 fn first_rounds<'a>(ranking: &'a Ranking) -> impl Iterator<Item = GameId> + use<'a> {
-    let (plan, seats, in_crosstable) =
-        (&ranking.header.plan, ranking.header.config.game.kind.seats() as u64, ranking.in_crosstable().len());
+    let plan = &ranking.header.plan;
+    let seats = ranking.header.config.game.kind.seats() as u64;
+    let in_crosstable = ranking.in_crosstable().len();
     plan.pairings()
         .filter(move |&pairing| plan.players(pairing).iter().all(|&player| ranking.place(player) < in_crosstable))
         .flat_map(move |pairing| (0..seats).map(move |index| plan.nth(pairing, index).id))
 }
 
 impl Selection<'_> {
-    /// Returns whether all of them fit.
+    /// Adds the wanted games that fit, and returns whether all of them did.
     fn add_wanted(&mut self, wanted: impl Iterator<Item = GameId>) -> Result<bool> {
         let mut left_out = 0;
         for id in wanted {
@@ -137,8 +143,10 @@ impl Selection<'_> {
 
     /// A game's JSON, if there is room for it.
     fn admit(&mut self, record: &Record) -> Result<Option<Box<RawValue>>> {
-        let (header, spec) = (self.ranking.header, &record.spec);
-        let (rules, (deal, moves)) = (&header.config.rules, self.results.unpack(record)?);
+        let header = self.ranking.header;
+        let spec = &record.spec;
+        let rules = &header.config.rules;
+        let (deal, moves) = self.results.unpack(record)?;
         let seats = header.plan.seating(spec).map(|(seat, player)| {
             json!({
                 "player": self.ranking.place(player),
