@@ -24,4 +24,5 @@ mod shards;
 mod structure;
 mod templates;
 mod tournaments;
+mod verdicts;
 mod vices;

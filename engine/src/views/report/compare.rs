@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::blocks::Block;
-use super::{notes, tables, text};
+use super::caveats::{self, Caveat, CaveatKind};
+use super::{json, notes, outline, tables, text};
 use crate::analysis::Summary;
 use crate::analysis::sequential::{CompareRule, Outcome};
 use crate::analysis::stats::Estimate;
@@ -17,6 +18,7 @@ use crate::words::{counted, printable};
 pub(crate) struct CompareReport<'a> {
     header: &'a Header,
     summary: Summary,
+    caveats: Vec<Caveat>,
     rule: &'a CompareRule,
     /// How sure the answer must be, in percent.
     confidence: f64,
@@ -35,7 +37,11 @@ impl<'a> CompareReport<'a> {
             Some(_) => Outcome::Better,
             None => rule.outcome(),
         };
-        Ok(Self { header, summary: Summary::of(results)?, rule, confidence, was_interrupted, disqualified, outcome })
+        let summary = Summary::of(results)?;
+        let mut caveats = caveats::of(header, &summary);
+        // The last sentence says whether the games sufficed, by a test that allows for looking as it goes.
+        caveats.retain(|caveat| !matches!(caveat.kind, CaveatKind::Unfinished | CaveatKind::TooClose));
+        Ok(Self { header, summary, caveats, rule, confidence, was_interrupted, disqualified, outcome })
     }
 
     /// The figures, and then the sentence on one line.
@@ -44,7 +50,10 @@ impl<'a> CompareReport<'a> {
         blocks.extend(
             tables::by_size(self.header, &self.summary, false).filter(|table| !table.rows.is_empty()).map(Block::Table),
         );
-        blocks.extend(notes::faults_and_warnings(self.header, &self.summary));
+        if !self.caveats.is_empty() {
+            blocks.push(outline::sentences(caveats::abridged(self.header, &self.caveats)));
+        }
+        blocks.extend(notes::faults_and_rejections(self.header, &self.summary));
         text::write(&blocks, out)?;
         writeln!(out, "\n{}", printable(&self.sentence()))
     }
@@ -64,6 +73,7 @@ impl<'a> CompareReport<'a> {
             "games": self.rule.games(),
             "disqualified": self.disqualified.map(|id| self.header.name(id)),
             "repeats_games": !self.summary.repetitions.is_empty(),
+            "caveats": self.caveats.iter().map(|caveat| json::caveat(self.header, caveat)).collect::<Value>(),
             "sentence": self.sentence(),
         });
         writeln!(out, "{answer:#}")

@@ -1,9 +1,12 @@
 //! Tables for spreadsheets and data frames. Their columns are named as the keys of the JSON are.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use serde_json::Value;
+use itertools::Itertools;
+use serde_json::{Value, json};
 
+use super::caveats::{self, CaveatKind};
 use super::json;
 use crate::analysis::Summary;
 use crate::games::GameKind;
@@ -15,12 +18,29 @@ pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write)
     if header.config.game.kind == GameKind::Duel {
         columns.extend(["wins", "draws", "losses", "rating", "rating_error"]);
     }
+    columns.push("caveats");
+    let caveats = caveat_kinds(header, summary);
     let mut writer = CsvWriter::new(header, &columns, out)?;
     for (row, rank) in summary.standings.iter().zip(1..) {
-        let row = json::standing(header, row, rank);
-        writer.push(columns.iter().map(|&column| &row[column]))?;
+        let mut cells = json::standing(header, row, rank);
+        cells["caveats"] = caveats[row.id.index()].as_str().into();
+        writer.push(columns.iter().map(|&column| &cells[column]))?;
     }
     writer.finish()
+}
+
+/// For each player, the kinds of caveat that are about it or about the whole run, with spaces between them.
+fn caveat_kinds(header: &Header, summary: &Summary) -> Vec<String> {
+    let everyone: Vec<_> = header.players().collect();
+    let mut kinds = vec![BTreeSet::new(); everyone.len()];
+    for caveat in caveats::of(header, summary) {
+        let players = if caveat.is_of_run() { &everyone } else { &caveat.players };
+        for player in players {
+            kinds[player.index()].insert(caveat.kind);
+        }
+    }
+    let name = |kind: &CaveatKind| json!(kind).as_str().unwrap_or_default().to_owned();
+    kinds.iter().map(|kinds| kinds.iter().map(name).join(" ")).collect()
 }
 
 pub(super) fn comparisons(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {

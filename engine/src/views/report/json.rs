@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use super::caveats::{self, Caveat};
 use crate::analysis::sequential::SprtState;
 use crate::analysis::{Comparison, ListedGame, Shortlist, Standing, Summary, Tally};
 use crate::games::GameKind;
@@ -56,6 +57,7 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
     });
     let mut tail = json!({
         "prizes": { "overall": overall, "newcomer": newcomer },
+        "caveats": caveats::of(header, summary).iter().map(|found| caveat(header, found)).collect::<Value>(),
         "rejected": manifest.rejected,
         "players": header.players().map(|id| player(header, id)).collect::<Value>(),
         "input": manifest.deals,
@@ -102,6 +104,11 @@ pub(super) fn standing(header: &Header, row: &Standing, rank: u32) -> Value {
     value["best"] = list(&row.best);
     value["slowest"] = list(&row.slowest);
     value
+}
+
+pub(super) fn caveat(header: &Header, caveat: &Caveat) -> Value {
+    let players: Value = caveat.players.iter().map(|&id| header.name(id)).collect();
+    json!({ "kind": caveat.kind, "players": players, "text": caveat.text })
 }
 
 fn sprt(state: &SprtState) -> Value {

@@ -1,6 +1,7 @@
 //! A results file's figures in each format.
 
 mod blocks;
+mod caveats;
 mod columns;
 pub(crate) mod compare;
 mod csv;

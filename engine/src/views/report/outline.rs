@@ -1,14 +1,22 @@
 //! Which paragraphs and tables the report for people has, and in what order.
 
 use super::blocks::Block;
+use super::caveats::{self, Caveat};
 use super::{notes, tables};
 use crate::analysis::Summary;
 use crate::games::GameKind;
 use crate::results::Header;
 
 pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
-    let mut blocks = vec![Block::Title(notes::title(header, summary)), notes::preamble(header, summary)];
-    blocks.extend([Block::Table(tables::standings(summary, true)), notes::ties(summary)]);
+    let caveats = caveats::abridged(header, &caveats::of(header, summary));
+    let (of_run, of_players): (Vec<_>, _) = caveats.into_iter().partition(Caveat::is_of_run);
+    let mut blocks = vec![
+        Block::Title(notes::title(header, summary)),
+        notes::preamble(header),
+        sentences(of_run),
+        Block::Table(tables::standings(summary, true)),
+        sentences(of_players),
+    ];
     let details = match header.config.game.kind {
         GameKind::Duel => [tables::results(header, summary), tables::crosstable(summary)],
         GameKind::Solo => [tables::distribution(header, summary), tables::worst(header, summary)],
@@ -17,7 +25,11 @@ pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
     let tables = tables.chain(tables::by_size(header, summary, true)).chain([tables::slowest(summary)]);
     blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
     blocks.extend([notes::sprt(header, summary), notes::prizes(header, summary)]);
-    blocks.extend(notes::faults_and_warnings(header, summary));
+    blocks.extend(notes::faults_and_rejections(header, summary));
     blocks.retain(|block| !matches!(block, Block::Sentences(sentences) if sentences.is_empty()));
     blocks
+}
+
+pub(super) fn sentences(caveats: Vec<Caveat>) -> Block {
+    Block::Sentences(caveats.into_iter().map(|caveat| caveat.text).collect())
 }

@@ -13,6 +13,7 @@ use crate::analysis::stats::Estimate;
 use crate::games::{GameKind, Seat};
 use crate::results::Header;
 use crate::views::report::blocks::Block;
+use crate::views::report::caveats::{self, Caveat};
 use crate::views::report::notes;
 
 const NOTICE_LETTERS: usize = 1000;
@@ -47,16 +48,18 @@ pub(super) fn players(ranking: &Ranking, faults: &Faults) -> Value {
     ranking.rows().iter().enumerate().map(player).collect()
 }
 
-/// What a reader should know before reading the figures.
-pub(super) fn notices(Ranking { header, summary, .. }: &Ranking) -> Vec<String> {
-    let sprt = match notes::sprt(header, summary) {
-        Block::Sentences(sentences) if !sentences.is_empty() => Some(sentences.join(" ")),
+pub(super) fn caveats(Ranking { header, summary, .. }: &Ranking) -> Value {
+    let caveat =
+        |caveat: &Caveat| json!({ "ofRun": caveat.is_of_run(), "text": clipped(&caveat.text, NOTICE_LETTERS) });
+    caveats::abridged(header, &caveats::of(header, summary)).iter().map(caveat).collect()
+}
+
+/// The verdict of the config's sequential test, if it has one.
+pub(super) fn sprt(Ranking { header, summary, .. }: &Ranking) -> Option<String> {
+    match notes::sprt(header, summary) {
+        Block::Sentences(sentences) if !sentences.is_empty() => Some(clipped(&sentences.join(" "), NOTICE_LETTERS)),
         _ => None,
-    };
-    let rescored = summary.played_penalty.map(notes::rescored);
-    let processors = header.manifest.processors_warning().map(|warning| format!("Warning: {warning}."));
-    let notices = [sprt, rescored, notes::repetitions(header, &summary.repetitions), processors];
-    notices.iter().flatten().map(|notice| clipped(notice, NOTICE_LETTERS)).collect()
+    }
 }
 
 pub(super) fn sizes(header: &Header) -> Value {

@@ -27,7 +27,9 @@ function comparisonsOf(player) {
     elo: negated(elo),
   });
   const own = report.comparisons.filter(({ a, b }) => a === player || b === player);
-  return own.map((comparison) => (comparison.a === player ? comparison : turned(comparison))).sort((one, other) => one.b - other.b);
+  return own
+    .map((comparison) => (comparison.a === player ? comparison : turned(comparison)))
+    .sort((one, other) => one.b - other.b);
 }
 
 /** @type {(comparison: Comparison) => string} */

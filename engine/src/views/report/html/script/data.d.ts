@@ -5,13 +5,14 @@ export interface Report {
   game: { title: string; seats: number; score: string };
   games: number;
   planned: number;
-  shard: string | null;
   clock: { kind: string; penalty: number };
   /** In order of rank. */
   players: Player[];
   prizes: [overall: number | null, newcomer: number | null];
-  /** Sentences to show above the standings. */
-  notices: string[];
+  /** A caveat is about the whole run, or about some players. */
+  caveats: { ofRun: boolean; text: string }[];
+  /** The verdict of a sequential test, in words. */
+  sprt: string | null;
   sizes: Excerpt<string>;
   /** For the leading players, each size's points per game. */
   bySize: Estimate[][];

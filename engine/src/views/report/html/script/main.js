@@ -33,18 +33,21 @@ const VIEWS = new Map([
   ["setup", { tab: "setup", draw: setupView }],
 ]);
 
-function progress() {
-  const { games, planned, shard } = report;
-  if (games >= planned) return null;
-  const cause = shard ? `This is shard ${shard}` : "This run is unfinished";
-  return `${cause}: it has ${figure(games)} of ${counted(planned, "game")}, so the standings may change.`;
+/** @type {(ofRun: boolean) => Child} */
+function caveats(ofRun) {
+  const items = report.caveats.filter((caveat) => caveat.ofRun === ofRun).map(({ text }) => html("li", {}, text));
+  return (
+    items.length > 0 &&
+    html("ul", { class: "notice", "aria-label": ofRun ? "Caveats about the run" : "Caveats about players" }, ...items)
+  );
 }
 
 function overview() {
-  const notices = [progress(), ...report.notices].map((text) => text && html("p", { class: "notice" }, text));
-  if (ranked.length === 0) return [...notices, standings()];
+  const sprt = report.sprt && html("p", { class: "notice" }, report.sprt);
+  const verdict = [caveats(true), sprt, prizes(), standings(), caveats(false)];
+  if (ranked.length === 0) return verdict;
   const pictures = html("div", { class: "pair uneven" }, tradeoff(), featuredGame());
-  return [...notices, prizes(), standings(), pictures, crosstable(), bySize(ranked), spreads(ranked), heatMaps(ranked)];
+  return [...verdict, pictures, crosstable(), bySize(ranked), spreads(ranked), heatMaps(ranked)];
 }
 
 function switchTheme() {
@@ -57,7 +60,12 @@ const faultsAndRejections = report.players.reduce((sum, { faults }) => sum + fau
 const tabs = [
   html("a", { href: "#standings" }, "Standings"),
   html("a", { href: "#games" }, "Games"),
-  html("a", { href: "#faults" }, "Faults", faultsAndRejections > 0 && html("span", { class: "tag" }, figure(faultsAndRejections))),
+  html(
+    "a",
+    { href: "#faults" },
+    "Faults",
+    faultsAndRejections > 0 && html("span", { class: "tag" }, figure(faultsAndRejections)),
+  ),
   html("a", { href: "#setup" }, "Setup"),
 ];
 const main = html("main", { tabindex: -1 });

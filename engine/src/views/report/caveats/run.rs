@@ -1,0 +1,38 @@
+//! Caveats about how and where the whole run was played.
+
+use super::caveat::{Caveat, CaveatKind};
+use crate::analysis::Summary;
+use crate::results::Header;
+use crate::views::report::notes;
+use crate::words::{counted, thousands};
+
+pub(super) fn unfinished(header: &Header, summary: &Summary) -> Vec<Caveat> {
+    if summary.is_complete() {
+        return Vec::new();
+    }
+    let cure = match header.manifest.shard {
+        Some(shard) => format!("This is shard {shard}; `ringside merge` joins it to the others."),
+        None => "`ringside resume` plays the rest.".into(),
+    };
+    let text = format!(
+        "This run is unfinished: it has {} of {}, so the standings may change. {cure}",
+        thousands(summary.games),
+        counted(summary.planned, "game"),
+    );
+    vec![Caveat::of_run(CaveatKind::Unfinished, text)]
+}
+
+pub(super) fn rescored(_: &Header, summary: &Summary) -> Vec<Caveat> {
+    Vec::from_iter(summary.played_penalty.map(|played| Caveat::of_run(CaveatKind::Rescored, notes::rescored(played))))
+}
+
+pub(super) fn different_processors(header: &Header, _: &Summary) -> Vec<Caveat> {
+    let caveat = |warning| Caveat::of_run(CaveatKind::DifferentProcessors, format!("Warning: {warning}."));
+    Vec::from_iter(header.manifest.processors_warning().map(caveat))
+}
+
+pub(super) fn missing_protections(header: &Header, _: &Summary) -> Vec<Caveat> {
+    let text = |missing| format!("The sandbox was incomplete: the kernel lacked {missing}.");
+    let caveat = |missing| Caveat::of_run(CaveatKind::MissingProtections, text(missing));
+    header.manifest.missing_protections.iter().map(caveat).collect()
+}
