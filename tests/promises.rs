@@ -49,7 +49,17 @@ fn a_stored_results_file_opens_whole_and_unchanged() {
         let (arena, read) = (Arena::new(), |ending| fs::read_to_string(pinned(&format!("{game}.{ending}"))).unwrap());
         let stored = arena.copy(pinned(&format!("{game}.db")), "old.db").stored("old.db");
         let games = read("jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).collect();
-        assert_keeps(&stored.report, &serde_json::from_str(&read("json")).unwrap(), game);
+        let mut report: Value = serde_json::from_str(&read("json")).unwrap();
+        // Correction: release 1 left the clock's error, a tenth of the two players' mean penalty, out of `lead_error`.
+        let rows = report["standings"].as_array_mut().unwrap();
+        let penalty = |row: &Value| row["penalty"].as_f64().unwrap() / row["games"].as_f64().unwrap();
+        for place in 1..rows.len() {
+            if let Some(error) = rows[place - 1]["lead_error"].as_f64() {
+                let clock_error = 0.1 * penalty(&rows[place - 1]).midpoint(penalty(&rows[place]));
+                rows[place - 1]["lead_error"] = (error + clock_error).into();
+            }
+        }
+        assert_keeps(&stored.report, &report, game);
         assert_keeps(&stored.games.into(), &games, game);
         assert!(fs::read(arena.path("old.db")).unwrap() == fs::read(pinned(&format!("{game}.db"))).unwrap());
     }

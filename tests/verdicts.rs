@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::arena::{Arena, Run, assert_mentions, list};
+use crate::arena::{Arena, Run, assert_mentions, list, number};
 
 /// A seeded config of built-in players. `NAME:STRATEGY` enters a strategy under another name.
 fn config(game: &str, settings: &str, players: &[&str]) -> String {
@@ -40,4 +40,40 @@ fn every_format_says_that_a_shard_is_unfinished() {
     let run = arena.run(&config("battleship", "battleship.boards = 10", &["random"]), &["--shard", "1/2"]);
     assert_eq!(caveats(&run, "unfinished"), json!([[]]));
     assert_every_format_says(&arena, &run, "unfinished", "it has 5 of 10 games");
+}
+
+/// Players that make the same moves, and whose points are mostly time penalty.
+const COSTLY_TIME: &str = "battleship.boards = 40\nclock.penalty_percent_per_ms = 1000";
+const COPIES: [&str; 2] = ["a:random", "b:random"];
+
+#[test]
+fn every_gap_allows_a_tenth_of_the_mean_penalty_for_the_clock() {
+    let duel = "dots.sizes = [4]\nschedule.rounds = 20\nclock.penalty_percent_per_ms = 1000";
+    for config in [config("battleship", COSTLY_TIME, &COPIES), config("dots", duel, &COPIES)] {
+        let arena = Arena::new();
+        let run = arena.run(&config, &[]);
+        let penalties = ["a", "b"].map(|player| number(&run.standing(player)["penalty"]) / 40.0);
+        let clock_error = 0.1 * (penalties[0] + penalties[1]) / 2.0;
+        let pair = &run.report["comparisons"][0];
+        let total_error = number(&pair["difference_error"]) + clock_error;
+        assert!((number(&pair["clock_error"]) - clock_error).abs() < 1e-9 && clock_error > 0.0);
+        assert!((number(&pair["total_error"]) - total_error).abs() < 1e-9);
+        assert!((number(&run.report["standings"][0]["lead_error"]) - total_error).abs() < 1e-9);
+        assert_mentions(&report(&arena, &run, "text"), &[&format!("± {total_error:.3}")]);
+        assert_mentions(&report(&arena, &run, "pairs-csv"), &[",clock_error,total_error "]);
+        let page = report(&arena, &run, "html");
+        let error = page.split_once(r#""difference":{"#).unwrap().1.split_once(r#""error":"#).unwrap().1;
+        let error: f64 = error.split([',', '}']).next().unwrap().parse().unwrap();
+        assert!((error - total_error).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn a_sequential_test_that_is_finer_than_the_clock_says_so() {
+    let found = |settings: &str| {
+        let config = config("battleship", &format!("{settings}\nsprt.h1 = 0.001"), &COPIES);
+        caveats(&Arena::new().run(&config, &[]), "test-within-clock-error")
+    };
+    assert_eq!(found(COSTLY_TIME), json!([["a", "b"]]));
+    assert_eq!(found("battleship.boards = 40"), json!([]));
 }

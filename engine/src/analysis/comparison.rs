@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use crate::analysis::stats::{Distinct, Estimate, Moments, Pentanomial};
-use crate::games::GameKind;
+use crate::analysis::stats::{Distinct, Estimate, Moments, Pentanomial, clock_error};
+use crate::games::{GameKind, Seat};
 use crate::plan::PlayerId;
 use crate::results::{Header, Record};
 
@@ -13,13 +13,21 @@ pub(crate) struct Comparison {
     pub b: PlayerId,
     /// How many whole rounds they have played against each other, or how many boards both have played.
     pub samples: u64,
-    /// `a`'s points per game less `b`'s, which is below zero if `a` is the better.
+    /// `a`'s points per game less `b`'s, which is below zero if `a` is the better. Its error is that of the samples
+    /// alone, so a report shows [`Comparison::gap`].
     pub difference: Estimate,
+    /// How far the clock alone may have moved the difference.
+    pub clock_error: f64,
     /// The outcomes of their rounds from `a`'s side. A solo game has none.
     pub pentanomial: Option<Pentanomial>,
 }
 
 impl Comparison {
+    /// The difference, with an error that allows for the clock as well as the samples.
+    pub fn gap(&self) -> Estimate {
+        self.difference.widened(self.clock_error)
+    }
+
     pub fn reversed(self) -> Self {
         Self {
             a: self.b,
@@ -52,8 +60,9 @@ impl Repetition {
 pub(super) enum Comparer {
     /// A pairing's rounds are consecutive, so only one is open at a time.
     Duel { open: PairingTotals, comparisons: Vec<Comparison>, repetitions: Vec<Repetition> },
-    /// `differences[b]` has `a` less `b` for each earlier player `a`, and within that for each size.
-    Solo { differences: Vec<Vec<Moments>>, plays: Vec<Distinct> },
+    /// `differences[b]` has `a` less `b` for each earlier player `a`, and within that for each size. `penalties`
+    /// has each player's time penalty in each game.
+    Solo { differences: Vec<Vec<Moments>>, penalties: Vec<Moments>, plays: Vec<Distinct> },
 }
 
 /// The sums over the rounds of one pairing.
@@ -62,6 +71,8 @@ pub(super) struct PairingTotals {
     pairing: usize,
     /// The differences in points, for each size.
     differences: Vec<Moments>,
+    /// The time penalty of each seat of each game.
+    penalties: Moments,
     pentanomial: Pentanomial,
     plays: Distinct,
 }
@@ -76,7 +87,11 @@ impl Comparer {
             GameKind::Solo => {
                 let sizes = header.config.rules.sizes().len();
                 let differences = (0..players).map(|b| vec![Moments::default(); b * sizes]).collect();
-                Self::Solo { differences, plays: vec![Distinct::default(); players] }
+                Self::Solo {
+                    differences,
+                    penalties: vec![Moments::default(); players],
+                    plays: vec![Distinct::default(); players],
+                }
             }
         }
     }
@@ -92,11 +107,17 @@ impl Comparer {
                 let difference = |game: &Record| game.points_of_side(header, 0) - game.points_of_side(header, 1);
                 open.differences.resize(sizes, Moments::default());
                 open.differences[one.spec.size].add(difference(one).midpoint(difference(other)));
+                for game in sample {
+                    header
+                        .plan
+                        .seating(&game.spec)
+                        .for_each(|(seat, _)| open.penalties.add(penalty(header, game, seat)));
+                }
                 open.pentanomial.0[one.half_wins() + other.half_wins()] += 1;
                 open.plays.add((one.spec.size, &one.play, &other.play));
             }
             (Self::Duel { .. }, _) => {}
-            (Self::Solo { differences, plays }, _) => {
+            (Self::Solo { differences, penalties, plays }, _) => {
                 let mut earlier: Vec<(usize, f64)> = Vec::with_capacity(sample.len());
                 for game in sample {
                     let player = header.plan.players(game.spec.pairing)[0].index();
@@ -105,6 +126,7 @@ impl Comparer {
                     let points = game.points_of_side(header, 0);
                     earlier.iter().for_each(|&(other, theirs)| row[other * sizes + size].add(theirs - points));
                     earlier.push((player, points));
+                    penalties[player].add(penalty(header, game, Seat(0)));
                     plays[game.spec.pairing].add((size, &game.play));
                 }
             }
@@ -117,12 +139,14 @@ impl Comparer {
                 open.close(header, &mut comparisons, &mut repetitions);
                 (comparisons, repetitions)
             }
-            Self::Solo { differences, plays } => {
+            Self::Solo { differences, penalties, plays } => {
                 let sizes = header.config.rules.sizes().len();
+                let compare = |a: PlayerId, b: PlayerId, by_size| {
+                    let penalty = penalties[a.index()].mean().midpoint(penalties[b.index()].mean());
+                    compared([a, b], by_size, penalty, None)
+                };
                 let comparisons = differences.iter().zip(header.players()).flat_map(|(row, b)| {
-                    row.chunks(sizes)
-                        .zip(header.players())
-                        .filter_map(move |(strata, a)| compared([a, b], strata, None))
+                    row.chunks(sizes).zip(header.players()).filter_map(move |(by_size, a)| compare(a, b, by_size))
                 });
                 let repetitions =
                     plays.iter().enumerate().filter_map(|(pairing, plays)| Repetition::find(pairing, plays));
@@ -137,12 +161,33 @@ impl Comparer {
 impl PairingTotals {
     fn close(self, header: &Header, comparisons: &mut Vec<Comparison>, repetitions: &mut Vec<Repetition>) {
         let players = header.plan.players(self.pairing);
-        comparisons.extend(compared([players[0], players[1]], &self.differences, Some(self.pentanomial)));
+        comparisons.extend(compared(
+            [players[0], players[1]],
+            &self.differences,
+            self.penalties.mean(),
+            Some(self.pentanomial),
+        ));
         repetitions.extend(Repetition::find(self.pairing, &self.plays));
     }
 }
 
-fn compared([a, b]: [PlayerId; 2], by_size: &[Moments], pentanomial: Option<Pentanomial>) -> Option<Comparison> {
+fn compared(
+    [a, b]: [PlayerId; 2],
+    by_size: &[Moments],
+    penalty: f64,
+    pentanomial: Option<Pentanomial>,
+) -> Option<Comparison> {
     let samples = by_size.iter().map(Moments::count).sum();
-    Some(Comparison { a, b, samples, difference: Moments::stratified(by_size)?, pentanomial })
+    Some(Comparison {
+        a,
+        b,
+        samples,
+        difference: Moments::stratified(by_size)?,
+        clock_error: clock_error(penalty),
+        pentanomial,
+    })
+}
+
+fn penalty(header: &Header, game: &Record, seat: Seat) -> f64 {
+    game.points(header, seat) - f64::from(game.base(header, seat))
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::time::Duration;
 
 use super::Tally;
-use crate::analysis::stats::{Estimate, Histogram};
+use crate::analysis::stats::{Estimate, Histogram, clock_error};
 use crate::games::Seat;
 use crate::plan::{GameSpec, PlayerId};
 use crate::results::{Header, Record};
@@ -25,7 +25,8 @@ pub struct Standing {
     pub(crate) slowest: Shortlist,
     /// Its Elo above the mean of the field, in a game for two.
     pub(crate) rating: Option<Estimate>,
-    /// How many points per game fewer it has than the next in rank, if that one has games.
+    /// How many points per game fewer it has than the next in rank, if that one has games. The error allows for
+    /// the clock's.
     pub(crate) lead: Option<Estimate>,
     pub(crate) faults: u64,
     /// The game of its first fault.
@@ -100,6 +101,12 @@ impl Standing {
         self.worst.offer(game, |game| game.points);
         self.best.offer(game, |game| -game.points);
         self.slowest.offer(game, |game| game.time);
+    }
+
+    /// How far the clock alone may move the gap between the two players' points per game.
+    pub(crate) fn clock_error_against(&self, other: &Self) -> f64 {
+        let penalty = |row: &Self| row.total.per_game(row.total.penalty()).unwrap_or(0.0);
+        clock_error(penalty(self).midpoint(penalty(other)))
     }
 
     pub(super) fn rank_against(&self, other: &Self) -> Ordering {

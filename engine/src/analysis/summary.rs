@@ -4,7 +4,7 @@ use super::comparison::Comparer;
 use super::precision::Precision;
 use super::{Comparison, Repetition, Standing};
 use crate::analysis::sequential::SprtState;
-use crate::analysis::stats::ratings;
+use crate::analysis::stats::{Estimate, ratings};
 use crate::error::Result;
 use crate::plan::PlayerId;
 use crate::results::{Header, Results};
@@ -86,15 +86,18 @@ impl Summary {
     fn add_errors(&mut self, precision: &Precision) {
         for rank in 0..self.standings.len() {
             let id = self.standings[rank].id;
-            let lead = self
-                .standings
-                .get(rank + 1)
-                .and_then(|next| precision.difference(next.id, id, || Some(self.comparison(next.id, id)?.difference)));
+            let lead = self.standings.get(rank + 1).and_then(|next| self.lead(&self.standings[rank], next, precision));
             let row = &mut self.standings[rank];
             row.lead = lead;
             row.total.error = precision.error(id);
             row.by_size.iter_mut().zip(0..).for_each(|(tally, size)| tally.error = precision.error_at(id, size));
         }
+    }
+
+    fn lead(&self, row: &Standing, next: &Standing, precision: &Precision) -> Option<Estimate> {
+        let paired = || Some(self.comparison(next.id, row.id)?.difference);
+        let lead = precision.difference(next.id, row.id, paired)?;
+        Some(lead.widened(row.clock_error_against(next)))
     }
 
     /// How `a` did against `b`, whichever is the earlier in the config.

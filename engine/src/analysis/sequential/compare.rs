@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::leads::Leads;
 use super::stop_rule::StopRule;
-use crate::analysis::stats::{Estimate, FEWEST_SAMPLES, Moments};
+use crate::analysis::stats::{Estimate, FEWEST_SAMPLES, Moments, clock_error};
 use crate::results::{Header, Record};
 
 /// Scores are whole numbers, so a few samples that are all alike are still taken to spread by one point.
@@ -65,8 +65,7 @@ impl CompareRule {
     /// How many points per game fewer the first player has. The interval holds whenever it is looked at.
     pub fn lead(&self) -> Option<Estimate> {
         let lead = self.leads.cycles.confidence_sequence(self.risk, LEAST_SPREAD)?;
-        let (penalty, _) = self.penalties.mean_and_variance()?;
-        Some(lead.with_clock_doubt(penalty))
+        Some(lead.widened(clock_error(self.penalties.mean())))
     }
 
     pub fn outcome(&self) -> Outcome {

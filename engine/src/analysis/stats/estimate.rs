@@ -3,6 +3,16 @@
 /// A normal variable lies within this many standard deviations of its mean 95% of the time.
 pub(super) const Z: f64 = 1.959964;
 
+/// The clock's error in a gap between two players, as a share of their mean time penalty.
+const CLOCK_ERROR_SHARE: f64 = 0.1;
+
+/// How far the clock alone may move the gap between two players whose mean time penalty is `penalty`.
+///
+/// Two workers that run the same code are not charged quite alike, and more games do not cancel that.
+pub(crate) fn clock_error(penalty: f64) -> f64 {
+    CLOCK_ERROR_SHARE * penalty
+}
+
 /// A figure with its uncertainty.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Estimate {
@@ -12,10 +22,13 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    /// Widens a gap in points by a share of the players' mean time penalty. Two workers that run the same code are not
-    /// charged quite alike, and more games do not cancel that.
+    /// Widens a gap in points by the [`clock_error`] of players whose mean time penalty is `penalty`.
     pub fn with_clock_doubt(self, penalty: f64) -> Self {
-        Self { error: self.error.map(|error| error + 0.1 * penalty), ..self }
+        self.widened(clock_error(penalty))
+    }
+
+    pub fn widened(self, extra_error: f64) -> Self {
+        Self { error: self.error.map(|error| error + extra_error), ..self }
     }
 
     /// Whether its interval leaves out zero.

@@ -28,6 +28,11 @@ impl Moments {
         self.count
     }
 
+    /// The mean, which is 0 with no samples.
+    pub fn mean(&self) -> f64 {
+        self.mean
+    }
+
     /// The variance is that of the samples themselves, with no correction. `None` with no samples.
     pub fn mean_and_variance(&self) -> Option<(f64, f64)> {
         (self.count > 0).then(|| (self.mean, self.squares / self.count as f64))

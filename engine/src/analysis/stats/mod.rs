@@ -14,7 +14,7 @@ mod tests;
 
 pub(crate) use batches::Batches;
 pub(crate) use distinct::Distinct;
-pub(crate) use estimate::Estimate;
+pub(crate) use estimate::{Estimate, clock_error};
 pub(crate) use histogram::Histogram;
 pub(crate) use mean::Moments;
 pub(crate) use pentanomial::Pentanomial;

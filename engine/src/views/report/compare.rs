@@ -81,7 +81,7 @@ impl<'a> CompareReport<'a> {
 
     /// The first player's lead as a report gives it, with an error that makes no allowance for looking.
     fn plain_lead(&self) -> Option<Estimate> {
-        Some(self.summary.comparison(PlayerId(1), PlayerId(0))?.difference)
+        Some(self.summary.comparison(PlayerId(1), PlayerId(0))?.gap())
     }
 
     /// Why there are no more games, or how to get them.

@@ -50,12 +50,13 @@ pub(super) fn comparisons(header: &Header, summary: &Summary, out: &mut dyn Writ
         columns.extend(["score", "elo", "elo_error", "los"]);
         counts.extend(["pentanomial_0", "pentanomial_1", "pentanomial_2", "pentanomial_3", "pentanomial_4"]);
     }
-    let mut writer = CsvWriter::new(header, &[&columns[..], &counts].concat(), out)?;
+    let errors = ["clock_error", "total_error"];
+    let mut writer = CsvWriter::new(header, &[&columns[..], &counts, &errors].concat(), out)?;
     for pair in &summary.comparisons {
         let row = json::comparison(header, pair);
-        writer.push(
-            columns.iter().map(|&column| &row[column]).chain(row["pentanomial"].as_array().into_iter().flatten()),
-        )?;
+        let cells = columns.iter().map(|&column| &row[column]);
+        let cells = cells.chain(row["pentanomial"].as_array().into_iter().flatten());
+        writer.push(cells.chain(errors.map(|column| &row[column])))?;
     }
     writer.finish()
 }

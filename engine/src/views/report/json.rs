@@ -144,6 +144,8 @@ pub(super) fn comparison(header: &Header, pair: &Comparison) -> Value {
         "samples": pair.samples,
         "difference": pair.difference.value,
         "difference_error": pair.difference.error,
+        "clock_error": pair.clock_error,
+        "total_error": pair.gap().error,
     });
     if let Some(rounds) = pair.pentanomial {
         value["pentanomial"] = rounds.0.into();

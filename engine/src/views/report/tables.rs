@@ -48,7 +48,7 @@ pub(super) fn comparisons(header: &Header, summary: &Summary) -> Table {
     pairs.sort_by_key(ranks);
     let row = |pair: &Comparison| {
         let mut cells = vec![header.name(pair.a).into(), header.name(pair.b).into()];
-        cells.push(pair.difference.negated().plus_minus(3));
+        cells.push(pair.gap().negated().plus_minus(3));
         if let Some(rounds) = pair.pentanomial {
             let sweep = if rounds.0[0] == 0 { "won all" } else { "lost all" };
             cells.push(rounds.elo().map_or(sweep.into(), |elo| elo.plus_minus(0)));

@@ -26,6 +26,7 @@ pub(crate) enum CaveatKind {
     MissingProtections,
     RepeatedGames,
     TooClose,
+    TestWithinClockError,
 }
 
 impl Caveat {

@@ -25,6 +25,7 @@ const SOURCES: &[Source] = &[
     run::missing_protections,
     players::repeated_games,
     gaps::too_close,
+    gaps::test_within_clock_error,
 ];
 
 /// A report for people spells out this many caveats of one kind.

@@ -79,7 +79,7 @@ pub(super) fn comparisons(ranking: &Ranking) -> Value {
         Some(json!({
             "a": a,
             "b": b,
-            "difference": estimate(Some(pair.difference)),
+            "difference": estimate(Some(pair.gap())),
             "share": pair.pentanomial.and_then(|rounds| rounds.score()),
             "elo": estimate(pair.pentanomial.and_then(|rounds| rounds.elo())),
         }))
