@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::arena::{Arena, Run, assert_mentions, list, number};
+use crate::vices::{hunters, vice};
 
 /// A seeded config of built-in players. `NAME:STRATEGY` enters a strategy under another name.
 fn config(game: &str, settings: &str, players: &[&str]) -> String {
@@ -76,4 +77,62 @@ fn a_sequential_test_that_is_finer_than_the_clock_says_so() {
     };
     assert_eq!(found(COSTLY_TIME), json!([["a", "b"]]));
     assert_eq!(found("battleship.boards = 40"), json!([]));
+}
+
+#[test]
+fn players_with_the_same_bytes_and_params_are_called_the_same() {
+    let arena = Arena::new();
+    let others = "[[player]]\nname = 'tuned'\nstrategy = 'density'\nparams.lattice = 0.125";
+    let config = config("battleship", "battleship.boards = 3", &["a:density", "random", "b:density"]) + others;
+    let run = arena.run(&config, &[]);
+    assert_eq!(caveats(&run, "same-player"), json!([["a", "b"]]));
+    assert_every_format_says(&arena, &run, "same-player", "a and b are the same player");
+
+    arena.plugin_as("entry.c", &[], "bots/libann.so").plugin_as("entry.c", &[], "bots/libbob.so");
+    arena.plugin_as("entry.c", &["-DSEES_EVERY_LINE"], "bots/libcat.so");
+    let run = arena.run("game = 'dots'\nenter = ['bots']\ndots.sizes = [3]\nschedule.rounds = 1", &[]);
+    assert_eq!(caveats(&run, "same-player"), json!([["ann", "bob"]]));
+}
+
+#[test]
+fn an_order_that_only_time_decides_is_called_so() {
+    let arena = Arena::new();
+    let free = arena.run(&config("battleship", "battleship.boards = 40", &[COPIES[0], COPIES[1], "density"]), &[]);
+    assert_eq!(caveats(&free, "ranked-by-time"), json!([free.ranking()[1..]]));
+    assert_eq!(caveats(&free, "lead-by-penalty"), json!([]));
+    assert_every_format_says(&arena, &free, "ranked-by-time", "are ranked by time alone");
+
+    let costly = arena.run(&config("battleship", COSTLY_TIME, &COPIES), &[]);
+    assert_eq!(caveats(&costly, "lead-by-penalty"), json!([costly.ranking()]));
+    assert_eq!(caveats(&costly, "ranked-by-time"), json!([]));
+    assert_every_format_says(&arena, &costly, "lead-by-penalty", "all time penalty; without it, they would be level");
+}
+
+#[test]
+fn a_quick_player_that_leads_a_stronger_one_is_said_to_owe_it_to_the_penalty() {
+    let arena = Arena::new();
+    // The slow one works for 50 ms a game, which at 100% per ms outweighs any number of shots.
+    let slow = hunters("battleship.boards = 4\nclock.penalty_percent_per_ms = 100", &["work"], ", ms = 50");
+    let config = slow + "[[player]]\nname = 'forfeiter'\nplugin = 'libunruly.so'\nparams.vice = ";
+    let run = arena.plugin("unruly").run(&format!("{config}{}", vice("off-board")), &[]);
+    assert_eq!(caveats(&run, "lead-by-penalty"), json!([["forfeiter", "work"]]));
+    assert_mentions(&report(&arena, &run, "text"), &["without it, work would be ahead"]);
+}
+
+#[test]
+fn people_are_shown_five_caveats_of_a_kind_and_programs_all() {
+    let arena = Arena::new();
+    let player =
+        |number| format!("[[player]]\nname = 'p{number}'\nplugin = 'libwasteful.so'\nparams.noise = {}\n", number / 2);
+    let players: String = (0..20).map(player).collect();
+    let run = arena.plugin("wasteful").run(&format!("game = 'battleship'\nbattleship.boards = 2\n{players}"), &[]);
+    assert_eq!(list(&caveats(&run, "same-player")).len(), 10);
+    for format in ["text", "markdown", "html"] {
+        let report = report(&arena, &run, format);
+        assert_eq!(report.matches("are the same player").count(), 5);
+        assert_mentions(
+            &report,
+            &["5 more notes like the last, about p10, p11, p12, p13, p14, p15, p16, p17 and 2 others"],
+        );
+    }
 }

@@ -25,7 +25,10 @@ pub(crate) enum CaveatKind {
     DifferentProcessors,
     MissingProtections,
     RepeatedGames,
+    SamePlayer,
     TooClose,
+    LeadByPenalty,
+    RankedByTime,
     TestWithinClockError,
 }
 

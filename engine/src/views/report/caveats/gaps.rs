@@ -1,6 +1,10 @@
 //! Caveats about the gaps between neighbours in the standings.
 
-use super::caveat::{Caveat, CaveatKind};
+use std::cmp::Ordering;
+
+use itertools::Itertools;
+
+use super::caveat::{Caveat, CaveatKind, names};
 use crate::analysis::{Standing, Summary};
 use crate::config::Metric;
 use crate::results::Header;
@@ -19,6 +23,35 @@ pub(super) fn too_close(_: &Header, summary: &Summary) -> Vec<Caveat> {
         Some(Caveat { kind: CaveatKind::TooClose, players: rows.iter().map(|row| row.id).collect(), text })
     };
     summary.standings.chunk_by(is_close).filter_map(caveat).collect()
+}
+
+/// Each player that has fewer points than the next, although its base is no lower.
+pub(super) fn lead_by_penalty(_: &Header, summary: &Summary) -> Vec<Caveat> {
+    let base = |row: &Standing| row.total.per_game(row.total.base as f64);
+    let caveat = |(row, next): (&Standing, &Standing)| {
+        if row.points_per_game()? >= next.points_per_game()? {
+            return None;
+        }
+        let otherwise = match base(row)?.total_cmp(&base(next)?) {
+            Ordering::Less => return None,
+            Ordering::Equal => "they would be level".into(),
+            Ordering::Greater => format!("{} would be ahead", next.name),
+        };
+        let text = format!("The lead of {} over {} is all time penalty; without it, {otherwise}.", row.name, next.name);
+        Some(Caveat { kind: CaveatKind::LeadByPenalty, players: vec![row.id, next.id], text })
+    };
+    summary.standings.iter().tuple_windows().filter_map(caveat).collect()
+}
+
+/// Each run of neighbours that have the same points per game.
+pub(super) fn ranked_by_time(header: &Header, summary: &Summary) -> Vec<Caveat> {
+    let is_level = |row: &Standing, next: &Standing| row.games() > 0 && row.points_per_game() == next.points_per_game();
+    let caveat = |rows: &[Standing]| {
+        let players: Vec<_> = rows.iter().map(|row| row.id).collect();
+        let text = format!("{} have equal points, and are ranked by time alone.", names(header, &players));
+        Caveat { kind: CaveatKind::RankedByTime, players, text }
+    };
+    summary.standings.chunk_by(is_level).filter(|rows| rows.len() > 1).map(caveat).collect()
 }
 
 /// A sequential test on points takes the charges as exact, and a stored run must keep its verdict.

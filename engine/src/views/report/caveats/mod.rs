@@ -24,7 +24,10 @@ const SOURCES: &[Source] = &[
     run::different_processors,
     run::missing_protections,
     players::repeated_games,
+    players::same_player,
     gaps::too_close,
+    gaps::lead_by_penalty,
+    gaps::ranked_by_time,
     gaps::test_within_clock_error,
 ];
 

@@ -1,10 +1,13 @@
 //! Caveats about who the players are, and how they played.
 
+use std::path::Path;
+
 use itertools::Itertools;
 
 use super::caveat::{Caveat, CaveatKind, names};
 use crate::analysis::Summary;
 use crate::games::GameKind;
+use crate::plan::PlayerId;
 use crate::results::Header;
 use crate::words::{counted, thousands};
 
@@ -31,4 +34,34 @@ pub(super) fn repeated_games(header: &Header, summary: &Summary) -> Vec<Caveat> 
     );
     let players = repetitions.iter().flat_map(|repetition| header.plan.players(repetition.pairing));
     vec![Caveat { kind: CaveatKind::RepeatedGames, players: players.copied().unique().collect(), text }]
+}
+
+/// Each group of players that have the same code, data, strategy and params.
+pub(super) fn same_player(header: &Header, _: &Summary) -> Vec<Caveat> {
+    let by_code = header.players().into_group_map_by(|id| &header.manifest.builds[id.index()].plugin.sha256);
+    let mut groups = Vec::new();
+    for same_code in by_code.into_values() {
+        // A classic entry's strategy is named after its file, so a copy under another name only seems to differ.
+        let are_classic = same_code.iter().all(|&id| is_named_after_file(header, id));
+        let identity = |id: &PlayerId| {
+            let player = &header.config.players[id.index()];
+            let data = header.manifest.builds[id.index()].data.as_ref().map(|data| &data.sha256);
+            let strategy = player.strategy.as_ref().filter(|_| !are_classic).map(|strategy| &strategy.value);
+            let params = player.params.iter().map(|param| (&param.value.0, param.value.1.to_bits()));
+            (player.command(), data, strategy, params.sorted().collect::<Vec<_>>())
+        };
+        groups.extend(same_code.into_iter().into_group_map_by(identity).into_values());
+    }
+    let caveat = |players: Vec<PlayerId>| {
+        let text = format!("{} are the same player: they have the same bytes and params.", names(header, &players));
+        Caveat { kind: CaveatKind::SamePlayer, players, text }
+    };
+    groups.into_iter().filter(|players| players.len() > 1).sorted().map(caveat).collect()
+}
+
+fn is_named_after_file(header: &Header, id: PlayerId) -> bool {
+    let Some(strategy) = &header.config.players[id.index()].strategy else { return false };
+    let file = Path::new(&header.manifest.builds[id.index()].plugin.file);
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    stem == strategy.value || stem.strip_prefix("lib") == Some(&strategy.value)
 }
