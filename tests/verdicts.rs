@@ -136,3 +136,16 @@ fn people_are_shown_five_caveats_of_a_kind_and_programs_all() {
         );
     }
 }
+
+#[test]
+fn a_command_is_reported_as_unconfined() {
+    let arena = Arena::new();
+    let others = "[[player]]\nname = 'script'\ncommand = ['sh', 'talker.sh', 'none', '']
+        [[player]]\nname = 'trusted'\nstrategy = 'density'\nisolation = 'process'";
+    arena.write("talker.sh", include_str!("fixtures/talker.sh"));
+    let run = arena.run(&(config("battleship", "battleship.boards = 1", &["random"]) + others), &[]);
+    let isolations: Value = list(&run.report["players"]).iter().map(|player| player["isolation"].clone()).collect();
+    assert_eq!(isolations, json!(["sandbox", "process", "process"]));
+    assert_eq!(caveats(&run, "unconfined"), json!([["script", "trusted"]]));
+    assert_every_format_says(&arena, &run, "unconfined", "script and trusted ran unconfined");
+}

@@ -24,6 +24,7 @@ pub(crate) enum CaveatKind {
     Rescored,
     DifferentProcessors,
     MissingProtections,
+    Unconfined,
     RepeatedGames,
     SamePlayer,
     TooClose,

@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use self::caveat::names;
 pub(super) use self::caveat::{Caveat, CaveatKind};
+pub(super) use self::players::isolation;
 use crate::analysis::Summary;
 use crate::results::Header;
 use crate::words::counted;
@@ -23,6 +24,7 @@ const SOURCES: &[Source] = &[
     run::rescored,
     run::different_processors,
     run::missing_protections,
+    players::unconfined,
     players::repeated_games,
     players::same_player,
     gaps::too_close,

@@ -6,10 +6,30 @@ use itertools::Itertools;
 
 use super::caveat::{Caveat, CaveatKind, names};
 use crate::analysis::Summary;
+use crate::config::Isolation;
 use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::Header;
 use crate::words::{counted, thousands};
+
+/// How a player was really run. A command is not confined, whatever `[limits]` says.
+pub(crate) fn isolation(header: &Header, id: PlayerId) -> Isolation {
+    let player = &header.config.players[id.index()];
+    let default = if player.command().is_some() { Isolation::Process } else { header.config.limits.isolation };
+    player.isolation.unwrap_or(default)
+}
+
+pub(super) fn unconfined(header: &Header, _: &Summary) -> Vec<Caveat> {
+    let players: Vec<_> = header.players().filter(|&id| isolation(header, id) == Isolation::Process).collect();
+    if players.is_empty() {
+        return Vec::new();
+    }
+    let text = format!(
+        "{} ran unconfined, and so could read the seed, the deals and the other players' files.",
+        names(header, &players)
+    );
+    vec![Caveat { kind: CaveatKind::Unconfined, players, text }]
+}
 
 /// One caveat covers all the pairings that repeat their games, and its text names the worst of them.
 pub(super) fn repeated_games(header: &Header, summary: &Summary) -> Vec<Caveat> {
