@@ -14,6 +14,13 @@ fn config(game: &str, settings: &str, players: &[&str]) -> String {
     format!("game = '{game}'\nseed = 1\n{settings}\n{}", players.iter().map(player).collect::<String>())
 }
 
+/// Dots under a schedule. Its players' order of strength is `champion`, `chains`, `greedy`, `random`.
+fn scheduled(schedule: &str, players: &[&str]) -> String {
+    let settings =
+        format!("dots.sizes = [5]\nclock.penalty_percent_per_ms = 0\nschedule = {{ rounds = 20, {schedule} }}");
+    config("dots", &settings, players)
+}
+
 /// The report in a format, on one line.
 fn report(arena: &Arena, run: &Run, format: &str) -> String {
     let text = arena.ringside(&["report", &run.file, "--format", format]).success().stdout;
@@ -148,4 +155,15 @@ fn a_command_is_reported_as_unconfined() {
     assert_eq!(isolations, json!(["sandbox", "process", "process"]));
     assert_eq!(caveats(&run, "unconfined"), json!([["script", "trusted"]]));
     assert_every_format_says(&arena, &run, "unconfined", "script and trusted ran unconfined");
+}
+
+#[test]
+fn a_player_with_no_game_has_no_rank() {
+    let arena = Arena::new();
+    let run =
+        arena.run(&scheduled("format = 'pairs', pairs = [['greedy', 'random']]", &["chains", "greedy", "random"]), &[]);
+    let ranks: Value = list(&run.report["standings"]).iter().map(|row| row["rank"].clone()).collect();
+    assert_eq!(ranks, json!([1, 2, null]));
+    assert_mentions(&report(&arena, &run, "text"), &[" 2 random 40 ", " - chains 0 "]);
+    assert_mentions(&report(&arena, &run, "csv"), &[" ,chains,0,"]);
 }

@@ -103,6 +103,22 @@ impl Standing {
         self.slowest.offer(game, |game| game.time);
     }
 
+    /// Whether it is in the running, but no game of its counts. Its place in the list is then no rank.
+    pub(crate) fn is_unranked(&self) -> bool {
+        self.games() == 0 && !self.disqualified
+    }
+
+    /// Its rank as a table shows it, given its place in the list from 1.
+    pub(crate) fn rank_label(&self, place: u32) -> String {
+        if self.disqualified {
+            "DQ".into()
+        } else if self.is_unranked() {
+            "-".into()
+        } else {
+            place.to_string()
+        }
+    }
+
     /// How far the clock alone may move the gap between the two players' points per game.
     pub(crate) fn clock_error_against(&self, other: &Self) -> f64 {
         let penalty = |row: &Self| row.total.per_game(row.total.penalty()).unwrap_or(0.0);

@@ -80,7 +80,8 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
     writeln!(out)
 }
 
-pub(super) fn standing(header: &Header, row: &Standing, rank: u32) -> Value {
+pub(super) fn standing(header: &Header, row: &Standing, place: u32) -> Value {
+    let rank = (!row.is_unranked()).then_some(place);
     let mut value = with_tally(json!({ "rank": rank, "player": row.name }), header, &row.total);
     let sizes = header.config.rules.sizes().iter().zip(&row.by_size);
     value["faults"] = row.faults.into();

@@ -18,7 +18,7 @@ pub(super) fn standings(summary: &Summary, with_errors: bool) -> Table {
     let row = |(row, rank): (&Standing, u32)| {
         let tally = &row.total;
         vec![
-            if row.disqualified { "DQ".into() } else { rank.to_string() },
+            row.rank_label(rank),
             row.name.clone(),
             thousands(tally.games),
             points(tally, with_errors),

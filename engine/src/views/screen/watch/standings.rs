@@ -39,9 +39,10 @@ pub(super) fn rows(standings: &[Standing], room: Point) -> Vec<Row> {
     };
     let shown = if standings.len() < room.y { standings.len() } else { room.y.saturating_sub(2) };
     let mut rows = vec![line("#", "Player", &|column| column.heading.into(), Ink::Faint.into())];
-    for (row, rank) in standings[..shown].iter().zip(1..) {
-        let style = if rank == 1 { Ink::Plain.bold() } else { Ink::Plain.into() };
-        let rank = if row.is_disqualified() { "DQ".into() } else { format!("{rank}") };
+    for (row, place) in standings[..shown].iter().zip(1..) {
+        let rank = row.rank_label(place);
+        let style = if rank == "1" { Ink::Plain.bold() } else { Ink::Plain.into() };
+
         rows.push(line(&rank, row.player(), &|column| (column.cell)(row), style));
     }
     if shown < standings.len() {
@@ -51,4 +52,20 @@ pub(super) fn rows(standings: &[Standing], room: Point) -> Vec<Row> {
     }
     rows.truncate(room.y);
     rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::Results;
+
+    #[test]
+    fn a_player_with_no_game_has_no_rank() {
+        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/release-1/dots.db");
+        let mut standings = Results::open(file).unwrap().standings().unwrap();
+        standings[2].total = Default::default();
+        let rank = |row: &Row| row.spans()[0].0.split_whitespace().next().unwrap().to_owned();
+        let ranks: Vec<_> = rows(&standings, Point { x: FULL_WIDTH, y: 4 }).iter().map(rank).collect();
+        assert_eq!(ranks, ["#", "1", "2", "-"]);
+    }
 }
