@@ -10,6 +10,8 @@ use crate::vices::{hunters, vice};
 
 const MARKUP: &str = r#"</script><img src=x onerror="alert(1)"><!--{{script}}&amp;"#;
 
+const CHAINS_AND_TWIN: &str = "[[player]]\nname = 'chains'\n[[player]]\nname = 'twin'\nstrategy = 'chains'\n";
+
 struct Page {
     text: String,
     data: Value,
@@ -118,6 +120,12 @@ fn the_page_works_in_chromium() {
         format!("[[player]]\nname = 'crasher'\nplugin = 'libunruly.so'\nparams.vice = {}\n", vice("segfault"));
     let configs = [
         ("dots", with_markup(&dots("enter = ['entries']\ndots.sizes = [5, 3]\nschedule.rounds = 2"))),
+        (
+            "apart",
+            dots(
+                "dots.sizes = [4]\nschedule = { format = 'pairs', pairs = [['greedy', 'random'], ['chains', 'twin']] }",
+            ) + CHAINS_AND_TWIN,
+        ),
         ("oblong", dots("dots.sizes = ['3x6', '7x2']\nschedule.rounds = 2")),
         (
             "battleship",

@@ -167,3 +167,87 @@ fn a_player_with_no_game_has_no_rank() {
     assert_mentions(&report(&arena, &run, "text"), &[" 2 random 40 ", " - chains 0 "]);
     assert_mentions(&report(&arena, &run, "csv"), &[" ,chains,0,"]);
 }
+
+const NO_PRIZES: [&str; 2] = ["Overall prize: none", "Newcomer's prize: none"];
+
+fn prizes(overall: Option<&str>, newcomer: Option<&str>) -> Value {
+    json!({ "overall": overall, "newcomer": newcomer })
+}
+
+#[test]
+fn a_whole_round_robin_has_no_caveat() {
+    let run = Arena::new().run(&scheduled("", &["random", "greedy", "chains"]), &[]);
+    assert_eq!(run.report["caveats"], json!([]));
+    assert_eq!(run.report["prizes"], prizes(Some("chains"), Some("chains")));
+}
+
+#[test]
+fn there_is_no_prize_among_players_that_no_chain_of_games_connects() {
+    let arena = Arena::new();
+    let pairs = "format = 'pairs', pairs = [['a', 'b'], ['greedy', 'random']]";
+    let run = arena.run(&scheduled(pairs, &["a:chains", "b:chains", "greedy", "random"]), &[]);
+    assert_eq!(run.report["prizes"], prizes(None, None));
+    assert_every_format_says(&arena, &run, "unconnected", "No chain of games connects greedy and random with");
+    assert_every_format_says(&arena, &run, "different-opponents", "points per game do not compare them");
+    assert_mentions(&report(&arena, &run, "text"), &NO_PRIZES);
+    assert!(!report(&arena, &run, "html").contains("greedy wins"));
+}
+
+#[test]
+fn a_player_with_no_game_keeps_others_only_from_the_prizes_that_it_could_take() {
+    let config = scheduled("format = 'pairs', pairs = [['greedy', 'random']]", &["greedy", "random", "chains"]);
+    let run = Arena::new().run(&(config + "recent_winner = true"), &[]);
+    assert_eq!(run.report["prizes"], prizes(None, Some("greedy")));
+}
+
+#[test]
+fn a_gauntlet_gives_its_prize_to_a_first_player_that_beat_all_or_to_the_best_that_beat_it() {
+    for players in [["chains", "greedy", "random"], ["random", "greedy", "chains"]] {
+        let arena = Arena::new();
+        let run = arena.run(&scheduled("format = 'gauntlet'", &players), &[]);
+        assert_eq!(run.report["prizes"]["overall"], run.ranking()[0]);
+        let words = format!("do not compare them with {}", players[0]);
+        assert_every_format_says(&arena, &run, "different-opponents", &words);
+    }
+}
+
+#[test]
+fn beating_weak_players_takes_no_prize_from_one_that_won_head_to_head() {
+    let arena = Arena::new();
+    let weak = ["a", "b", "c", "d", "e", "f"].map(|name| format!("{name}:random"));
+    let players: Vec<_> = ["greedy", "chains"].into_iter().chain(weak.iter().map(String::as_str)).collect();
+    let run = arena.run(&scheduled("format = 'gauntlet'", &players), &[]);
+    assert_eq!(run.ranking()[..2], ["greedy", "chains"]);
+    assert_eq!(run.report["prizes"], prizes(None, None));
+    assert_eq!(caveats(&run, "prize-withheld"), json!([["greedy", "chains"]]));
+    assert_every_format_says(&arena, &run, "prize-withheld", "greedy takes no prize");
+}
+
+#[test]
+fn an_unfinished_run_has_a_leader_and_no_winner() {
+    let arena = Arena::new();
+    let config = scheduled("", &["random", "greedy", "chains"]);
+    // Each pairing has 10 of its 20 rounds in a half, but 6 or 7 in a third.
+    for (shard, uneven) in [("1/2", json!([])), ("1/3", json!([[]]))] {
+        let run = arena.run(&config, &["--shard", shard]);
+        assert_eq!(run.report["prizes"], prizes(None, None));
+        assert_eq!(run.report["leaders"], prizes(Some("chains"), Some("chains")));
+        assert_eq!(caveats(&run, "different-opponents"), uneven);
+        let text = report(&arena, &run, "text");
+        assert!(text.contains("Leader so far: chains") && !text.contains("Overall prize"), "{text}");
+    }
+}
+
+#[test]
+fn hunters_that_have_played_different_boards_are_not_compared_by_their_points() {
+    let arena = Arena::new();
+    let settings = "battleship.boards = 10";
+    let earlier = arena.run(&config("battleship", settings, &["random", "density"]), &[]);
+    assert_eq!(caveats(&earlier, "different-boards"), json!([]));
+    // A run that is interrupted may have stored one hunter's game on a board, and not another's.
+    let file = rusqlite::Connection::open(arena.path(&earlier.file)).unwrap();
+    file.execute("DELETE FROM games WHERE id = 19", []).unwrap();
+    let run = arena.stored(&earlier.file);
+    assert_every_format_says(&arena, &run, "different-boards", "points per game do not compare them");
+    assert_eq!(run.report["leaders"]["overall"], "density");
+}

@@ -46,7 +46,7 @@ function go(page, hash) {
 const VIEWS = ["player=1", "player=4", "games", "games&of=1&against=2", "game=0", "faults", "setup", "standings"];
 const WRONG_ADDRESSES = ["player=99", "game=99999", "game=x", "game=1&move=9999&beside=1", "games&of=0", "%"];
 
-for (const name of ["dots", "battleship", "disqualified", "unplayed"]) {
+for (const name of ["dots", "battleship", "disqualified", "apart", "unplayed"]) {
   for (const [width, colorScheme] of [
     [1280, "light"],
     [340, "dark"],
@@ -191,6 +191,15 @@ test("the setup names the seed and every plugin's hash, and saves the config tha
 test("an unfinished run says so", () =>
   withPage("unplayed", "", async (page) => {
     assert.match(await page.locator(".notice").textContent(), /unfinished: it has 0 of 300 games/);
+  }));
+
+test("players that never met get the caveats of the JSON report, and no prize", () =>
+  withPage("apart", "", async (page) => {
+    const texts = stored("apart").report.caveats.map(({ text }) => text);
+    assert.ok(texts.length >= 3);
+    assert.deepEqual(await page.locator(".notice li").allTextContents(), texts);
+    assert.equal(await page.locator(".prizes .name").count(), 0);
+    assert.match(await page.locator(".prizes").textContent(), /Overall prizeNone/);
   }));
 
 test("the page's policy refuses a request", async () => {

@@ -1,7 +1,9 @@
 //! Figures from games: standings, comparisons, errors and sequential tests. Nothing here plays or prints.
 
 mod comparison;
+mod opposition;
 mod precision;
+mod prizes;
 mod running;
 pub(crate) mod sequential;
 mod standing;
@@ -10,6 +12,7 @@ mod summary;
 mod tally;
 
 pub(crate) use comparison::{Comparison, Repetition};
+pub(crate) use prizes::Prize;
 pub(crate) use running::RunningStandings;
 pub use standing::Standing;
 pub(crate) use standing::{ListedGame, Shortlist};

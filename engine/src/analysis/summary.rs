@@ -1,13 +1,15 @@
 //! The figures of a tournament, from one pass over its stored games.
 
 use super::comparison::Comparer;
+use super::opposition::OppositionCounter;
 use super::precision::Precision;
+use super::prizes::Prizes;
 use super::{Comparison, Repetition, Standing};
 use crate::analysis::sequential::SprtState;
 use crate::analysis::stats::{Estimate, ratings};
 use crate::error::Result;
 use crate::plan::PlayerId;
-use crate::results::{Header, Results};
+use crate::results::Results;
 
 pub(crate) struct Summary {
     pub games: u64,
@@ -18,6 +20,9 @@ pub(crate) struct Summary {
     /// Each two players that share a whole round or a board, in the order of the config.
     pub comparisons: Vec<Comparison>,
     pub repetitions: Vec<Repetition>,
+    /// Whether all the players with games faced the same opponents or deals, so that their points compare them.
+    pub is_even: bool,
+    pub prizes: Prizes,
     /// The config's sequential test, worked out again from the games.
     pub sprt: Option<SprtState>,
     /// The time penalty under which the games were played, if they are scored here under another.
@@ -32,6 +37,7 @@ impl Summary {
             header.players().map(|id| Standing::new(header, id, cutoffs.is_disqualified(id))).collect();
         let mut comparer = Comparer::new(header);
         let mut precision = Precision::new(header);
+        let mut opposition = OppositionCounter::new(header);
         let mut games = 0;
         let mut sprt = header.config.sprt.as_ref().map(SprtState::new);
         for sample in results.samples() {
@@ -56,31 +62,27 @@ impl Summary {
                 precision.add(header, games);
             }
             comparer.add(header, &sample);
+            opposition.add(header, &sample);
         }
         let (comparisons, repetitions) = comparer.finish(header);
+        rate(&mut standings, &comparisons);
+        standings.sort_by(Standing::rank_against);
+        let planned = header.plan.count(cutoffs, None);
+        let opposition = opposition.finish(header, &standings);
+        let prizes = Prizes::award(header, &standings, &comparisons, &opposition, games == planned);
         let mut summary = Self {
             games,
-            planned: header.plan.count(cutoffs, None),
+            planned,
             standings,
             comparisons,
             repetitions,
+            is_even: opposition.is_even,
+            prizes,
             sprt,
             played_penalty: results.played_penalty,
         };
-        summary.rate();
-        summary.standings.sort_by(Standing::rank_against);
         summary.add_errors(&precision);
         Ok(summary)
-    }
-
-    /// Fits the ratings, while the standings are still in the order of the config.
-    fn rate(&mut self) {
-        let pairing = |pair: &Comparison| Some(([pair.a.index(), pair.b.index()], pair.pentanomial?));
-        let pairings: Vec<_> = self.comparisons.iter().filter_map(pairing).collect();
-        if !pairings.is_empty() {
-            let ratings = ratings(self.standings.len(), &pairings);
-            self.standings.iter_mut().zip(ratings).for_each(|(row, rating)| row.rating = rating);
-        }
     }
 
     fn add_errors(&mut self, precision: &Precision) {
@@ -110,11 +112,14 @@ impl Summary {
     pub fn is_complete(&self) -> bool {
         self.games == self.planned
     }
+}
 
-    /// The winners of the overall prize and of the newcomer's, which goes to the best that is no recent winner.
-    pub fn prizes(&self, header: &Header) -> [Option<&str>; 2] {
-        let ranked = || self.standings.iter().filter(|row| row.games() > 0);
-        let is_newcomer = |row: &&Standing| !header.config.players[row.id.index()].recent_winner;
-        [ranked().next(), ranked().find(is_newcomer)].map(|row| row.map(Standing::player))
+/// Fits the ratings. The standings must still be in the order of the config.
+fn rate(standings: &mut [Standing], comparisons: &[Comparison]) {
+    let pairing = |pair: &Comparison| Some(([pair.a.index(), pair.b.index()], pair.pentanomial?));
+    let pairings: Vec<_> = comparisons.iter().filter_map(pairing).collect();
+    if !pairings.is_empty() {
+        let ratings = ratings(standings.len(), &pairings);
+        standings.iter_mut().zip(ratings).for_each(|(row, rating)| row.rating = rating);
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::caveats::{self, Caveat};
 use crate::analysis::sequential::SprtState;
-use crate::analysis::{Comparison, ListedGame, Shortlist, Standing, Summary, Tally};
+use crate::analysis::{Comparison, ListedGame, Prize, Shortlist, Standing, Summary, Tally};
 use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::Header;
@@ -37,7 +37,9 @@ impl<I: Iterator<Item = Value> + Clone> Serialize for Streamed<I> {
 
 pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     let Header { config, manifest, .. } = header;
-    let [overall, newcomer] = summary.prizes(header);
+    let leader = |prize: &Prize| prize.winner().map(|id| header.name(id));
+    let winner = |prize: &Prize| leader(prize).filter(|_| summary.is_complete());
+    let prizes = &summary.prizes;
     let standings = summary.standings.iter().zip(1..).map(|(row, rank)| standing(header, row, rank));
     let comparisons = summary.comparisons.iter().map(|pair| comparison(header, pair));
     let repetitions = summary.repetitions.iter().map(|repetition| {
@@ -56,7 +58,8 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
         "played_penalty_percent_per_ms": summary.played_penalty.unwrap_or(config.clock.penalty_percent_per_ms),
     });
     let mut tail = json!({
-        "prizes": { "overall": overall, "newcomer": newcomer },
+        "prizes": { "overall": winner(&prizes.overall), "newcomer": winner(&prizes.newcomer) },
+        "leaders": { "overall": leader(&prizes.overall), "newcomer": leader(&prizes.newcomer) },
         "caveats": caveats::of(header, summary).iter().map(|found| caveat(header, found)).collect::<Value>(),
         "rejected": manifest.rejected,
         "players": header.players().map(|id| player(header, id)).collect::<Value>(),

@@ -1,8 +1,8 @@
 //! What the report for people says in words.
 
 use super::blocks::Block;
-use crate::analysis::Summary;
 use crate::analysis::sequential::Verdict;
+use crate::analysis::{Prize, Summary};
 use crate::config::Metric;
 
 use crate::plan::PlayerId;
@@ -57,12 +57,18 @@ pub(super) fn sprt(header: &Header, summary: &Summary) -> Block {
 }
 
 pub(super) fn prizes(header: &Header, summary: &Summary) -> Block {
-    Block::Sentences(match summary.prizes(header) {
-        [Some(overall), newcomer] => {
-            vec![format!("Overall prize: {overall}"), format!("Newcomer's prize: {}", newcomer.unwrap_or("none"))]
-        }
-        [None, _] => Vec::new(),
-    })
+    let prizes = &summary.prizes;
+    if matches!(prizes.overall, Prize::NoContender) {
+        return Block::Sentences(Vec::new());
+    }
+    let titles = if summary.is_complete() {
+        ["Overall prize", "Newcomer's prize"]
+    } else {
+        ["Leader so far", "Leading newcomer"]
+    };
+    let sentence =
+        |(title, prize): (&str, &Prize)| format!("{title}: {}", prize.winner().map_or("none", |id| header.name(id)));
+    Block::Sentences(titles.into_iter().zip([&prizes.overall, &prizes.newcomer]).map(sentence).collect())
 }
 
 pub(super) fn faults_and_rejections(header: &Header, summary: &Summary) -> Vec<Block> {

@@ -21,6 +21,10 @@ pub(crate) struct Caveat {
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum CaveatKind {
     Unfinished,
+    DifferentOpponents,
+    DifferentBoards,
+    Unconnected,
+    PrizeWithheld,
     Rescored,
     DifferentProcessors,
     MissingProtections,

@@ -6,6 +6,7 @@ mod caveat;
 mod gaps;
 mod players;
 mod run;
+mod schedule;
 
 use itertools::Itertools;
 
@@ -21,6 +22,9 @@ type Source = fn(&Header, &Summary) -> Vec<Caveat>;
 /// Reports show the caveats in this order.
 const SOURCES: &[Source] = &[
     run::unfinished,
+    schedule::uneven,
+    schedule::unconnected,
+    schedule::withheld_prizes,
     run::rescored,
     run::different_processors,
     run::missing_protections,

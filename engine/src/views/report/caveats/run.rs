@@ -15,7 +15,7 @@ pub(super) fn unfinished(header: &Header, summary: &Summary) -> Vec<Caveat> {
         None => "`ringside resume` plays the rest.".into(),
     };
     let text = format!(
-        "This run is unfinished: it has {} of {}, so the standings may change. {cure}",
+        "This run is unfinished: it has {} of {}, so the standings may change and no prize is given. {cure}",
         thousands(summary.games),
         counted(summary.planned, "game"),
     );

@@ -8,8 +8,8 @@ use super::budget::{ByteBudget, clipped};
 use super::faults::Faults;
 use super::ranking::{Ranking, short_name};
 use super::replays::Pick;
-use crate::analysis::Standing;
 use crate::analysis::stats::Estimate;
+use crate::analysis::{Prize, Standing};
 use crate::games::{GameKind, Seat};
 use crate::results::Header;
 use crate::views::report::blocks::Block;
@@ -46,6 +46,15 @@ pub(super) fn players(ranking: &Ranking, faults: &Faults) -> Value {
         })
     };
     ranking.rows().iter().enumerate().map(player).collect()
+}
+
+pub(super) fn prizes(ranking: &Ranking) -> Value {
+    let prize = |prize: &Prize| {
+        let winner = prize.winner().map(|id| ranking.place(id));
+        json!({ "winner": winner, "withheld": matches!(prize, Prize::Withheld { .. }) })
+    };
+    let prizes = &ranking.summary.prizes;
+    json!([prize(&prizes.overall), prize(&prizes.newcomer)])
 }
 
 pub(super) fn caveats(Ranking { header, summary, .. }: &Ranking) -> Value {

@@ -53,7 +53,8 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
         "planned": summary.planned,
         "clock": { "kind": config.clock.kind.name(), "penalty": config.clock.penalty_percent_per_ms },
         "players": figures::players(&ranking, &faults),
-        "prizes": summary.prizes(header).map(|winner| ranking.rows().iter().position(|row| Some(row.player()) == winner)),
+        "prizes": figures::prizes(&ranking),
+        "even": summary.is_even,
         "caveats": figures::caveats(&ranking),
         "sprt": figures::sprt(&ranking),
         "sizes": figures::sizes(header),
@@ -77,6 +78,6 @@ fn description(ranking: &Ranking) -> String {
     let players = counted(ranking.rows().len() as u64, "player");
     let games = counted(summary.games, "game");
     let verb = if summary.is_complete() { "wins" } else { "leads" };
-    let leader = summary.prizes(header)[0].map(|name| format!(" {} {verb}.", ranking::short_name(name)));
+    let leader = summary.prizes.overall.winner().map(|id| format!(" {} {verb}.", ranking::short_name(header.name(id))));
     format!("{}: {players}, {games}.{}", header.config.game.title, leader.unwrap_or_default())
 }

@@ -8,7 +8,10 @@ export interface Report {
   clock: { kind: string; penalty: number };
   /** In order of rank. */
   players: Player[];
-  prizes: [overall: number | null, newcomer: number | null];
+  /** In an unfinished run, these say who leads so far. */
+  prizes: [overall: Prize, newcomer: Prize];
+  /** Whether all players faced the same opponents or deals, so that their points compare them. */
+  even: boolean;
   /** A caveat is about the whole run, or about some players. */
   caveats: { ofRun: boolean; text: string }[];
   /** The verdict of a sequential test, in words. */
@@ -29,6 +32,12 @@ export interface Report {
   replays: Replay[];
   /** How many games of each kind are picked for a player; whether all games are here; whether some picks are not. */
   selection: { each: number; whole: boolean; cut: boolean };
+}
+
+export interface Prize {
+  winner: number | null;
+  /** Whether there is no winner because the games do not put the first in rank ahead of all its rivals. */
+  withheld: boolean;
 }
 
 /** The start of a list that has `total` items. */
@@ -54,7 +63,7 @@ export interface Player {
   time: number | null;
   record: [wins: number, draws: number, losses: number];
   rating: Estimate;
-  /** Over the next in rank. */
+  /** Its lead over the next in rank. The error allows for the clock's. */
   lead: Estimate;
   faults: number;
   disqualified: boolean;

@@ -9,15 +9,16 @@ import { duration, figure, margin, signed } from "./words.js";
 /** @import { Column } from "./table.js" */
 
 export function prizes() {
-  if (report.prizes[0] === null) return null;
+  if (ranked.length === 0) return null;
   const titles =
     report.games < report.planned ? ["Leader so far", "Leading newcomer"] : ["Overall prize", "Newcomer’s prize"];
-  const winners = report.prizes.map((player, prize) => {
+  const winners = report.prizes.map(({ winner: player, withheld }, prize) => {
+    if (withheld) return fact(titles[prize], "None", "The games do not put the first in rank ahead of all its rivals");
     if (player === null) return fact(titles[prize], "None", "Every ranked player is a recent winner");
     const { points, time, lead } = report.players[player];
-    const doubt = (lead.value ?? 0) > (lead.error ?? Infinity) ? "" : ", which could be chance";
-    const gap =
-      prize === 0 && lead.value !== null ? `; ahead by ${figure(lead.value, 3)}\u00a0${margin(lead, 3)}${doubt}` : "";
+    const warning = (lead.value ?? 0) > (lead.error ?? Infinity) ? "" : ", which could be chance";
+    const showsGap = prize === 0 && report.even && lead.value !== null;
+    const gap = showsGap ? `; ahead by ${figure(lead.value, 3)}\u00a0${margin(lead, 3)}${warning}` : "";
     return fact(
       titles[prize],
       playerLink(player),

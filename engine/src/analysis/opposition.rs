@@ -1,0 +1,101 @@
+//! Who faced whom in the games that count, and so whether points per game compare the players.
+
+use std::collections::BTreeSet;
+
+use super::Standing;
+use crate::games::GameKind;
+use crate::plan::PlayerId;
+use crate::results::{Header, Record};
+
+pub(crate) struct Opposition {
+    /// Whether each player with games has met all the others equally often on each size. In a solo game, they must
+    /// all have played the same deals.
+    pub is_even: bool,
+    /// Each player's opponents. They are empty in a solo game.
+    pub opponents: Vec<BTreeSet<PlayerId>>,
+}
+
+/// Builds an [`Opposition`]. It must be shown the games that count, sample by sample, in id order.
+pub(super) struct OppositionCounter {
+    opponents: Vec<BTreeSet<PlayerId>>,
+    samples: u64,
+    /// The pairing that is being counted. In a duel, a pairing's games are consecutive.
+    pairing: Option<usize>,
+    /// That pairing's games on each size.
+    games: Vec<u64>,
+    /// The first pairing's games on each size, once it is over.
+    first_games: Option<Vec<u64>>,
+    are_pairings_alike: bool,
+}
+
+impl OppositionCounter {
+    pub fn new(header: &Header) -> Self {
+        Self {
+            opponents: vec![BTreeSet::new(); header.config.players.len()],
+            samples: 0,
+            pairing: None,
+            games: vec![0; header.config.rules.sizes().len()],
+            first_games: None,
+            are_pairings_alike: true,
+        }
+    }
+
+    pub fn add(&mut self, header: &Header, sample: &[Record]) {
+        let Some(Record { spec, .. }) = sample.first() else { return };
+        self.samples += 1;
+        let &[a, b] = header.plan.players(spec.pairing) else { return };
+        if self.pairing != Some(spec.pairing) {
+            self.close_pairing();
+            self.pairing = Some(spec.pairing);
+            self.opponents[a.index()].insert(b);
+            self.opponents[b.index()].insert(a);
+        }
+        self.games[spec.size] += sample.len() as u64;
+    }
+
+    pub fn finish(mut self, header: &Header, standings: &[Standing]) -> Opposition {
+        self.close_pairing();
+        let ranked: Vec<_> = standings.iter().filter(|row| row.games() > 0).collect();
+        let has_met_all = |row: &&Standing| self.opponents[row.id.index()].len() + 1 == ranked.len();
+        let is_even = match header.config.game.kind {
+            GameKind::Solo => ranked.iter().all(|row| row.games() == self.samples),
+            GameKind::Duel => self.are_pairings_alike && ranked.iter().all(has_met_all),
+        };
+        Opposition { is_even, opponents: self.opponents }
+    }
+
+    fn close_pairing(&mut self) {
+        if self.pairing.take().is_some() {
+            self.are_pairings_alike &= *self.first_games.get_or_insert_with(|| self.games.clone()) == self.games;
+            self.games.fill(0);
+        }
+    }
+}
+
+impl Opposition {
+    /// Splits the players of a duel into the groups that chains of games connect. Both keep the order of `players`.
+    pub fn groups(&self, players: &[PlayerId]) -> Vec<Vec<PlayerId>> {
+        let mut groups = Vec::new();
+        let mut left = players.to_vec();
+        while let Some(&first) = left.first() {
+            let is_connected = reachable(&self.opponents, first);
+            groups.push(left.extract_if(.., |id| is_connected[id.index()]).collect());
+        }
+        groups
+    }
+}
+
+/// For each player, whether a chain of `links` leads to it from `start`.
+pub(super) fn reachable(links: &[BTreeSet<PlayerId>], start: PlayerId) -> Vec<bool> {
+    let mut is_reached = vec![false; links.len()];
+    is_reached[start.index()] = true;
+    let mut waiting = vec![start];
+    while let Some(player) = waiting.pop() {
+        for &next in &links[player.index()] {
+            if !std::mem::replace(&mut is_reached[next.index()], true) {
+                waiting.push(next);
+            }
+        }
+    }
+    is_reached
+}

@@ -1,0 +1,74 @@
+//! Caveats about who faced whom.
+
+use itertools::Itertools;
+
+use super::caveat::{Caveat, CaveatKind, names};
+use crate::analysis::{Prize, Summary};
+use crate::config::Format;
+use crate::games::GameKind;
+use crate::plan::PlayerId;
+use crate::results::Header;
+
+pub(super) fn uneven(header: &Header, summary: &Summary) -> Vec<Caveat> {
+    if summary.is_even {
+        return Vec::new();
+    }
+    let is_whole_gauntlet = matches!(header.config.schedule.format, Format::Gauntlet) && summary.is_complete();
+    let caveat = match header.config.game.kind {
+        GameKind::Solo => Caveat::of_run(
+            CaveatKind::DifferentBoards,
+            "The players have played different boards, so points per game do not compare them. Each pair is compared \
+             on the boards that both have played.",
+        ),
+        GameKind::Duel if is_whole_gauntlet => Caveat::of_run(
+            CaveatKind::DifferentOpponents,
+            format!(
+                "In this gauntlet, points per game compare the opponents of {0} with each other, but do not compare \
+                 them with {0}. For that, go by the results head to head.",
+                header.name(PlayerId(0))
+            ),
+        ),
+        GameKind::Duel => Caveat::of_run(
+            CaveatKind::DifferentOpponents,
+            "The players met different opponents, or some more often than others, so points per game do not compare \
+             them. Go by the results head to head.",
+        ),
+    };
+    vec![caveat]
+}
+
+pub(super) fn unconnected(header: &Header, summary: &Summary) -> Vec<Caveat> {
+    let groups = &summary.prizes.unconnected;
+    let Some((first, others)) = groups.split_first() else { return Vec::new() };
+    let text = format!(
+        "No chain of games connects {} with {}, so there is no prize among them.",
+        names(header, first),
+        names(header, &others.concat()),
+    );
+    vec![Caveat { kind: CaveatKind::Unconnected, players: groups.concat(), text }]
+}
+
+pub(super) fn withheld_prizes(header: &Header, summary: &Summary) -> Vec<Caveat> {
+    let prizes = &summary.prizes;
+    // An unfinished run has no prize to withhold.
+    if !summary.is_complete() {
+        return Vec::new();
+    }
+    let caveat = |prize: &Prize| {
+        let Prize::Withheld { first, rivals } = prize else { return None };
+        // Rivals in another group have the caveat about unconnected players.
+        let group = prizes.unconnected.iter().find(|group| group.contains(first));
+        if group.is_some_and(|group| rivals.iter().any(|rival| !group.contains(rival))) {
+            return None;
+        }
+        let text = format!(
+            "{} takes no prize. It has fewer points per game than {}, but no result head to head or against the same \
+             opponents puts it ahead, nor any chain of such results.",
+            header.name(*first),
+            names(header, rivals),
+        );
+        Some(Caveat { kind: CaveatKind::PrizeWithheld, players: [&[*first], &rivals[..]].concat(), text })
+    };
+    let caveats = [&prizes.overall, &prizes.newcomer].into_iter().filter_map(caveat);
+    caveats.unique_by(|caveat| caveat.players[0]).collect()
+}
