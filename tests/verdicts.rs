@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::arena::{Arena, Run, assert_mentions, list, number};
+use crate::arena::{Arena, Run, assert_mentions, list, number, project};
 use crate::vices::{hunters, vice};
 
 /// A seeded config of built-in players. `NAME:STRATEGY` enters a strategy under another name.
@@ -250,4 +250,62 @@ fn hunters_that_have_played_different_boards_are_not_compared_by_their_points() 
     let run = arena.stored(&earlier.file);
     assert_every_format_says(&arena, &run, "different-boards", "points per game do not compare them");
     assert_eq!(run.report["leaders"]["overall"], "density");
+}
+
+/// The classic entry, made to crash on the sizes for which `CRASHES` holds.
+const CRASHER: &str = r#"
+#define InitDots start
+#include "entry.c"
+#undef InitDots
+void InitDots(short dots, Boolean first, WindowPtr window) {
+    if (CRASHES) abort();
+    start(dots, first, window);
+}
+"#;
+
+/// A round robin in which a pairing has four games on each size, and a player may have ten faults. Of its 12 games in
+/// a pairing, `often` crashes in 8, `seldom` in the other 4, and `always` in all.
+fn with_crashers(order: &[&str]) -> (Arena, Run) {
+    let arena = Arena::new();
+    let source = arena.write("crasher.c", CRASHER).path("crasher.c");
+    let include = format!("-I{}", project().join("tests/fixtures").display());
+    let player = |&name: &&str| {
+        let condition = match name {
+            "often" => "-DCRASHES=dots<5",
+            "seldom" => "-DCRASHES=dots==5",
+            "always" => "-DCRASHES=1",
+            _ => return format!("[[player]]\nname = '{name}'\n"),
+        };
+        arena.plugin_as(source.to_str().unwrap(), &[&include, condition], &format!("lib{name}.so"));
+        format!("[[player]]\nplugin = 'lib{name}.so'\n")
+    };
+    let players: String = order.iter().map(player).collect();
+    let run =
+        arena.run(&format!("game = 'dots'\nseed = 1\ndots.sizes = [3, 4, 5]\nschedule.rounds = 2\n{players}"), &[]);
+    (arena, run)
+}
+
+#[test]
+fn a_player_that_is_out_only_for_faults_against_a_disqualified_one_is_named() {
+    let (arena, run) = with_crashers(&["often", "seldom", "chains", "greedy"]);
+    assert_eq!(run.standing("seldom")["disqualified"], true);
+    assert_eq!(caveats(&run, "disqualified-by-order"), json!([["seldom"]]));
+    assert_eq!(caveats(&run, "spared-by-order"), json!([]));
+    assert_every_format_says(&arena, &run, "disqualified-by-order", "only because of 4 faults against often");
+}
+
+#[test]
+fn a_player_that_was_spared_the_games_that_might_have_put_it_out_is_named() {
+    let (arena, run) = with_crashers(&["chains", "greedy", "often", "seldom"]);
+    assert_eq!((&run.standing("seldom")["rank"], &run.standing("seldom")["faults"]), (&json!(3), &json!(8)));
+    assert_eq!(caveats(&run, "spared-by-order"), json!([["seldom"]]));
+    assert_eq!(caveats(&run, "disqualified-by-order"), json!([]));
+    assert_every_format_says(&arena, &run, "spared-by-order", "spared 12 games against often");
+}
+
+#[test]
+fn players_that_are_out_in_any_order_are_not_named() {
+    let (_, run) = with_crashers(&["often", "always", "chains", "greedy", "random"]);
+    assert!(["often", "always"].iter().all(|player| run.standing(player)["disqualified"] == true));
+    assert_eq!(caveats(&run, "disqualified-by-order"), json!([]));
 }

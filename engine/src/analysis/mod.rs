@@ -1,6 +1,7 @@
 //! Figures from games: standings, comparisons, errors and sequential tests. Nothing here plays or prints.
 
 mod comparison;
+mod fault_order;
 mod opposition;
 mod precision;
 mod prizes;
@@ -12,6 +13,7 @@ mod summary;
 mod tally;
 
 pub(crate) use comparison::{Comparison, Repetition};
+pub(crate) use fault_order::{Cause, OrderedFate};
 pub(crate) use prizes::Prize;
 pub(crate) use running::RunningStandings;
 pub use standing::Standing;

@@ -1,6 +1,7 @@
 //! The figures of a tournament, from one pass over its stored games.
 
 use super::comparison::Comparer;
+use super::fault_order::{FaultOrder, OrderedFate};
 use super::opposition::OppositionCounter;
 use super::precision::Precision;
 use super::prizes::Prizes;
@@ -23,6 +24,8 @@ pub(crate) struct Summary {
     /// Whether all the players with games faced the same opponents or deals, so that their points compare them.
     pub is_even: bool,
     pub prizes: Prizes,
+    /// The players whose disqualification, or escape from it, hung on the order of the config.
+    pub ordered_fates: Vec<OrderedFate>,
     /// The config's sequential test, worked out again from the games.
     pub sprt: Option<SprtState>,
     /// The time penalty under which the games were played, if they are scored here under another.
@@ -38,6 +41,8 @@ impl Summary {
         let mut comparer = Comparer::new(header);
         let mut precision = Precision::new(header);
         let mut opposition = OppositionCounter::new(header);
+        let mut fault_order = FaultOrder::default();
+        let mut played = vec![0; standings.len()];
         let mut games = 0;
         let mut sprt = header.config.sprt.as_ref().map(SprtState::new);
         for sample in results.samples() {
@@ -45,7 +50,9 @@ impl Summary {
             games += sample.len() as u64;
             sprt.iter_mut().for_each(|sprt| sprt.add(header, &sample));
             for record in &sample {
+                header.plan.players(record.spec.pairing).iter().for_each(|id| played[id.index()] += 1);
                 if let Some(fault) = &record.fault {
+                    fault_order.add_fault(header, cutoffs, &record.spec, fault.seat);
                     let standing = &mut standings[header.plan.player(&record.spec, fault.seat).index()];
                     standing.faults += 1;
                     standing.first_fault.get_or_insert_with(|| record.clone());
@@ -70,6 +77,7 @@ impl Summary {
         let planned = header.plan.count(cutoffs, None);
         let opposition = opposition.finish(header, &standings);
         let prizes = Prizes::award(header, &standings, &comparisons, &opposition, games == planned);
+        let ordered_fates = fault_order.fates(header, cutoffs, &standings, &played);
         let mut summary = Self {
             games,
             planned,
@@ -78,6 +86,7 @@ impl Summary {
             repetitions,
             is_even: opposition.is_even,
             prizes,
+            ordered_fates,
             sprt,
             played_penalty: results.played_penalty,
         };

@@ -25,6 +25,8 @@ pub(crate) enum CaveatKind {
     DifferentBoards,
     Unconnected,
     PrizeWithheld,
+    DisqualifiedByOrder,
+    SparedByOrder,
     Rescored,
     DifferentProcessors,
     MissingProtections,

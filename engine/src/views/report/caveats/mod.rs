@@ -25,6 +25,7 @@ const SOURCES: &[Source] = &[
     schedule::uneven,
     schedule::unconnected,
     schedule::withheld_prizes,
+    schedule::ordered_fates,
     run::rescored,
     run::different_processors,
     run::missing_protections,

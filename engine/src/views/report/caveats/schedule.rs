@@ -1,13 +1,14 @@
-//! Caveats about who faced whom.
+//! Caveats about who faced whom, and in what order.
 
 use itertools::Itertools;
 
 use super::caveat::{Caveat, CaveatKind, names};
-use crate::analysis::{Prize, Summary};
+use crate::analysis::{Cause, OrderedFate, Prize, Summary};
 use crate::config::Format;
 use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::Header;
+use crate::words::counted;
 
 pub(super) fn uneven(header: &Header, summary: &Summary) -> Vec<Caveat> {
     if summary.is_even {
@@ -71,4 +72,33 @@ pub(super) fn withheld_prizes(header: &Header, summary: &Summary) -> Vec<Caveat>
     };
     let caveats = [&prizes.overall, &prizes.newcomer].into_iter().filter_map(caveat);
     caveats.unique_by(|caveat| caveat.players[0]).collect()
+}
+
+pub(super) fn ordered_fates(header: &Header, summary: &Summary) -> Vec<Caveat> {
+    let caveat = |fate: &OrderedFate| {
+        let name = header.name(fate.player);
+        let opponents = names(header, &fate.opponents);
+        let are = if fate.opponents.len() == 1 { "is" } else { "are" };
+        let (kind, reason) = match fate.cause {
+            Cause::CountedFaults(faults) => (
+                CaveatKind::DisqualifiedByOrder,
+                format!(
+                    "It is out only because of {} against {opponents}, who {are} disqualified too. In another order \
+                     those games would not have been played, and it might have stayed in.",
+                    counted(faults, "fault")
+                ),
+            ),
+            Cause::SparedGames(games) => (
+                CaveatKind::SparedByOrder,
+                format!(
+                    "It was spared {} against {opponents}, who {are} disqualified. At its rate of faults, those \
+                     games might have disqualified it too.",
+                    counted(games, "game")
+                ),
+            ),
+        };
+        let text = format!("The fate of {name} hung on the order of the players in the config. {reason}");
+        Caveat { kind, players: vec![fate.player], text }
+    };
+    summary.ordered_fates.iter().map(caveat).sorted_by_key(|caveat| caveat.kind).collect()
 }

@@ -1,0 +1,116 @@
+//! Whose disqualification, or escape from it, hung on the order of the pairings.
+//!
+//! Faults count in id order. So a fault against an opponent that is disqualified later counts, while the games against
+//! one that is out already are never played. A solo game has no opponents, and so no such order.
+
+use std::collections::BTreeMap;
+
+use statrs::distribution::{Binomial, DiscreteCDF};
+
+use super::standing::Standing;
+use crate::games::Seat;
+use crate::plan::{Cutoffs, GameSpec, PlayerId};
+use crate::results::Header;
+
+/// A fate is reported if the other one has at least this chance. It is low, since a fault rate is only roughly known.
+const LEAST_CHANCE: f64 = 0.01;
+
+/// A player whose fate another order of the config might have changed.
+pub(crate) struct OrderedFate {
+    pub player: PlayerId,
+    /// The disqualified opponents that it faulted against, or that it was spared.
+    pub opponents: Vec<PlayerId>,
+    pub cause: Cause,
+}
+
+pub(crate) enum Cause {
+    /// It is disqualified, and this many of its faults were against those opponents.
+    CountedFaults(u64),
+    /// It is not disqualified, and another order would have given it about this many more games against them.
+    SparedGames(u64),
+}
+
+/// Each player's faults against each disqualified opponent.
+#[derive(Default)]
+pub(super) struct FaultOrder(BTreeMap<[PlayerId; 2], u64>);
+
+impl FaultOrder {
+    pub fn add_fault(&mut self, header: &Header, cutoffs: &Cutoffs, spec: &GameSpec, seat: Seat) {
+        let player = header.plan.player(spec, seat);
+        for &opponent in header.plan.players(spec.pairing) {
+            if opponent != player && cutoffs.is_disqualified(opponent) {
+                *self.0.entry([player, opponent]).or_default() += 1;
+            }
+        }
+    }
+
+    /// `played` has each player's games that stand, whether or not they count.
+    pub fn fates(
+        &self,
+        header: &Header,
+        cutoffs: &Cutoffs,
+        standings: &[Standing],
+        played: &[u64],
+    ) -> Vec<OrderedFate> {
+        let Some(max_faults) = header.config.limits.max_faults else { return Vec::new() };
+        // A shard counts each pairing apart, and only the merged run disqualifies for good.
+        if header.manifest.shard.is_some() {
+            return Vec::new();
+        }
+        let unplayed = unplayed_games(header, cutoffs, played);
+        let fate = |row: &Standing| {
+            let player = row.id;
+            let fault_rate = row.faults as f64 / played[player.index()] as f64;
+            let chance_of_at_most = |faults, games| Some(Binomial::new(fault_rate, games).ok()?.cdf(faults));
+            let Unplayed { games, opponents } = &unplayed[player.index()];
+            if row.disqualified {
+                let counted = self.0.range([player, PlayerId(0)]..=[player, PlayerId(u16::MAX)]);
+                let faults: u64 = counted.clone().map(|(_, faults)| faults).sum();
+                let faults_to_spare = max_faults.checked_sub(row.faults - faults)?;
+                let opponents = counted.map(|(&[_, opponent], _)| opponent).collect();
+                let might_survive = chance_of_at_most(faults_to_spare, *games)? >= LEAST_CHANCE;
+                might_survive.then_some(OrderedFate { player, opponents, cause: Cause::CountedFaults(faults) })
+            } else {
+                let faults_to_spare = max_faults.checked_sub(row.faults)?;
+                let might_be_out = 1.0 - chance_of_at_most(faults_to_spare, *games)? >= LEAST_CHANCE;
+                might_be_out.then(|| OrderedFate {
+                    player,
+                    opponents: opponents.clone(),
+                    cause: Cause::SparedGames(*games),
+                })
+            }
+        };
+        standings.iter().filter(|row| row.faults > 0).filter_map(fate).collect()
+    }
+}
+
+/// The games that a player did not play, but would have under the order that favours its other fate.
+#[derive(Clone, Default)]
+struct Unplayed {
+    games: u64,
+    opponents: Vec<PlayerId>,
+}
+
+/// A disqualified player would have played on against those that are still in. One that is still in would have met
+/// the disqualified first, for as many games as they lasted.
+fn unplayed_games(header: &Header, cutoffs: &Cutoffs, played: &[u64]) -> Vec<Unplayed> {
+    let plan = &header.plan;
+    let mut unplayed = vec![Unplayed::default(); played.len()];
+    for pairing in plan.pairings() {
+        let &[a, b] = plan.players(pairing) else { break };
+        let (out, still_in) = match [a, b].map(|id| cutoffs.is_disqualified(id)) {
+            [true, false] => (a, b),
+            [false, true] => (b, a),
+            _ => continue,
+        };
+        let standing = plan.count_before(pairing, cutoffs.end(plan, pairing));
+        let all = plan.games_per_pairing();
+        for (player, opponent, possible) in [(out, still_in, all), (still_in, out, all.min(played[out.index()]))] {
+            if possible > standing {
+                unplayed[player.index()].games += possible - standing;
+                unplayed[player.index()].opponents.push(opponent);
+            }
+        }
+    }
+    unplayed
+}
