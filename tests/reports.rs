@@ -128,6 +128,20 @@ fn names_stay_text_in_csv_and_markdown() {
 }
 
 #[test]
+fn a_name_starts_no_formula_where_semicolons_part_cells_and_no_link_in_markdown() {
+    let arena = Arena::new();
+    let config = "game = 'battleship'\nbattleship.boards = 1
+        player = [{ name = 'a;=1+1', strategy = 'random' }, { name = 'www.b.example #1', strategy = 'density' }]";
+    let file = arena.run(config, &[]).file;
+    for (command, format) in [("report", "csv"), ("report", "pairs-csv"), ("games", "csv")] {
+        let sheet = text(&arena, &[command, &file, "--format", format]);
+        assert!(sheet.contains("a;'=1+1") && !sheet.contains(";="), "{sheet}");
+    }
+    let markdown = text(&arena, &["report", &file, "--format", "markdown"]);
+    assert!(markdown.contains("b.example") && !markdown.contains("www.") && !markdown.contains("#1"), "{markdown}");
+}
+
+#[test]
 fn games_can_be_filtered_by_player_fault_and_loss() {
     let arena = Arena::new();
     arena.plugin_as("entry.c", &["-DSTOPS"], "libstops.so");

@@ -11,6 +11,7 @@ use super::json;
 use crate::analysis::Summary;
 use crate::games::GameKind;
 use crate::results::Header;
+use crate::words::printable;
 
 pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     let mut columns = vec!["rank", "player", "games", "points_per_game", "points_error", "points", "base", "penalty"];
@@ -87,14 +88,37 @@ impl<'a> CsvWriter<'a> {
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        Value::String(text) => {
-            let text = crate::words::printable(text);
-            // A spreadsheet would run it as a formula, quoted or not.
-            let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-            format!("{guard}{text}")
-        }
+        Value::String(text) => guarded(&printable(text)),
         other => other.to_string(),
     }
+}
+
+/// Puts a `'` before each sign that could start a formula, whether or not the cell is quoted.
+///
+/// A spreadsheet may be set to part cells at other characters than commas, and a cell then starts after any of them.
+/// Tabs and line breaks are spelled out by now.
+fn guarded(text: &str) -> String {
+    const SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    const SEPARATORS: [char; 3] = [',', ';', '|'];
+    let is_padding = |character: char| character.is_whitespace() || character == '"';
+    let mut safe = String::new();
+    let mut starts_cell = true;
+    let mut starts_word = true;
+    for (index, character) in text.char_indices() {
+        if SIGNS.contains(&character) {
+            // Where spaces part cells, a lone sign or a signed number is no formula, and prose has many of those.
+            let mut word = text[index + character.len_utf8()..].chars().take_while(|&next| next != ' ');
+            let is_number = word.all(|next| next.is_ascii_digit() || matches!(next, '.' | ',' | ';' | ')'));
+            let could_be_formula = starts_cell || (starts_word && !is_number);
+            if could_be_formula {
+                safe.push('\'');
+            }
+        }
+        safe.push(character);
+        starts_cell = SEPARATORS.contains(&character) || (starts_cell && is_padding(character));
+        starts_word = character.is_whitespace() || (starts_word && character == '"');
+    }
+    safe
 }
 
 /// Keeps the kind of an I/O error, so that a closed pipe is still known for one.
@@ -102,5 +126,33 @@ fn unwrapped(error: ::csv::Error) -> io::Error {
     match error.into_kind() {
         ::csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("{other:?}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_separator_lets_a_formula_start_a_cell() {
+        for (text, expected) in [
+            ("=1+1", "'=1+1"),
+            (" -1", " '-1"),
+            ("a;=1+1", "a;'=1+1"),
+            ("a; \"@SUM(A1);+1", "a; \"'@SUM(A1);'+1"),
+            ("a,=1|-1", "a,'=1|'-1"),
+            ("a =1+1", "a '=1+1"),
+            ("a\t=1+1", r"a\t=1+1"),
+            ("＝1+1", "'＝1+1"),
+        ] {
+            assert_eq!(cell(&text.into()), expected);
+        }
+    }
+
+    #[test]
+    fn ordinary_names_and_reasons_are_left_as_they_are() {
+        for text in ["hunt-target", "density,lattice=-0.1", "`play` returned -5; x = 2", "ann@home"] {
+            assert_eq!(cell(&text.into()), text);
+        }
     }
 }
