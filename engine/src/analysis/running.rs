@@ -9,7 +9,8 @@ use crate::plan::Cutoffs;
 use crate::results::{Header, Record, Results};
 
 pub(crate) struct RunningStandings {
-    /// The totals are kept by pairing and side, so that a disqualified player's games can be taken from its opponents too.
+    /// The totals are kept by pairing and side, so that a disqualified player's games can be taken from its
+    /// opponents too.
     tallies: HashMap<usize, [Tally; MAX_SEATS]>,
     /// How many faults each player has.
     faults: Vec<u64>,

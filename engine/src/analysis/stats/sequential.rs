@@ -33,7 +33,8 @@ impl Moments {
     /// The mean, with an interval that misses the truth *at any count at all* with a probability of at most `risk`.
     ///
     /// Two intervals share the risk, and the narrower is given. One suits a slight effect in many samples, and the
-    /// other a huge effect in few. Few samples may be alike by chance, so they are taken to spread by `least_spread` at least.
+    /// other a huge effect in few. Few samples may be alike by chance, so they are taken to spread by at least
+    /// `least_spread`.
     pub fn confidence_sequence(&self, risk: f64, least_spread: f64) -> Option<Estimate> {
         /// Each one's share of the risk, and the precision of its mixture.
         const MIXTURES: [(f64, f64); 2] = [(0.9, 50.0), (0.1, 0.25)];

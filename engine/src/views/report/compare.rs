@@ -103,7 +103,8 @@ impl<'a> CompareReport<'a> {
         let games = counted(self.rule.games(), "game");
         let sure = format!("{}% confidence", self.confidence);
         if let Some(id) = self.disqualified {
-            let (loser, winner) = if id == PlayerId(0) { (a, b) } else { (b, a) };
+            let loser = self.header.name(id);
+            let winner = if id == PlayerId(0) { b } else { a };
             return format!("{winner} is better than {loser}, which is disqualified for its faults.");
         }
         let cure = self.cure();
@@ -111,7 +112,10 @@ impl<'a> CompareReport<'a> {
         let Some(lead) = bounded.or_else(|| self.plain_lead()) else {
             return format!("{a} and {b} have no games to compare; {cure}.");
         };
-        let (ahead, behind, lead) = if lead.value < 0.0 { (b, a, lead.negated()) } else { (a, b, lead) };
+        let is_first_ahead = lead.value >= 0.0;
+        let ahead = if is_first_ahead { a } else { b };
+        let behind = if is_first_ahead { b } else { a };
+        let lead = Estimate { value: lead.value.abs(), ..lead };
         let by = format!("{} points a game", lead.plus_minus(decimals(lead)));
         match self.outcome {
             Outcome::Better | Outcome::Worse => {

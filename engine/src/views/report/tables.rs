@@ -56,10 +56,14 @@ pub(super) fn comparisons(header: &Header, summary: &Summary) -> Table {
         }
         cells
     };
-    let (samples, headings): (_, &[&str]) = match header.config.game.kind {
-        GameKind::Duel => ("round by round", &["Player", "Against", "Lead in points", "Elo", "LOS", "Pentanomial"]),
-        GameKind::Solo => ("board by board", &["Player", "Against", "Lead in points"]),
+    let samples = match header.config.game.kind {
+        GameKind::Duel => "round by round",
+        GameKind::Solo => "board by board",
     };
+    let mut headings = vec!["Player", "Against", "Lead in points"];
+    if header.config.game.kind == GameKind::Duel {
+        headings.extend(["Elo", "LOS", "Pentanomial"]);
+    }
     let which = if shows_all { "Pairs" } else { "Neighbours (JSON has every pair)" };
 
     Table {

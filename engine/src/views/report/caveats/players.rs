@@ -37,9 +37,18 @@ pub(super) fn repeated_games(header: &Header, summary: &Summary) -> Vec<Caveat> 
     let Some(worst) = repetitions.iter().max_by_key(|repetition| repetition.samples / repetition.distinct) else {
         return Vec::new();
     };
-    let (sample, group, deals) = match header.config.game.kind {
-        GameKind::Duel => ("round", "pairing", "openings"),
-        GameKind::Solo => ("game", "player", "boards"),
+    let kind = header.config.game.kind;
+    let sample = match kind {
+        GameKind::Duel => "round",
+        GameKind::Solo => "game",
+    };
+    let group = match kind {
+        GameKind::Duel => "pairing",
+        GameKind::Solo => "player",
+    };
+    let deals = match kind {
+        GameKind::Duel => "openings",
+        GameKind::Solo => "boards",
     };
     let others = match repetitions.len() as u64 - 1 {
         0 => String::new(),

@@ -27,7 +27,8 @@ use crate::error::Result;
 use crate::results::Results;
 use crate::words::counted;
 
-/// The limit on all the JSON. Every part but the replays has a limit of its own, and those add up to about half of this.
+/// The limit on all the JSON. Every part but the replays has a limit of its own, and those add up to about
+/// half of this.
 const DATA_BYTES: usize = 4_800_000;
 
 const TITLE_LETTERS: usize = 200;
