@@ -25,7 +25,8 @@ pub fn rust_library(name: &str) -> PathBuf {
 
 /// Compiles a C or C++ file of tests/fixtures, unless an earlier test has.
 pub fn compiled(source: &str, flags: &[&str]) -> PathBuf {
-    let (path, include) = (project().join("tests/fixtures").join(source), project().join("plugins/sdk/include"));
+    let path = project().join("tests/fixtures").join(source);
+    let include = project().join("plugins/sdk/include");
     let mut hasher = DefaultHasher::new();
     let texts =
         [&path, &include.join("ringside.h"), &include.join("dots_classic.h")].map(|file| fs::read(file).unwrap());
@@ -135,7 +136,8 @@ pub struct Said {
 
 impl From<Output> for Said {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
+        let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
         Self { status: output.status.code(), stdout, stderr }
     }
 }
@@ -179,13 +181,17 @@ impl Run {
         list(&self.report["standings"]).iter().map(|row| row["player"].as_str().unwrap()).collect()
     }
 
-    /// Each game of the player, with its seat in that game.
+    /// Each game of the player, with its seat in that game. The player must be in the tournament.
+    #[track_caller]
     pub fn seats(&self, player: &str) -> Vec<(&Value, &Value)> {
+        let players = self.ranking();
+        assert!(players.contains(&player), "no player is named {player:?}, only {players:?}");
         let seats = self.games.iter().flat_map(|game| list(&game["seats"]).iter().map(move |seat| (game, seat)));
         seats.filter(|(_, seat)| seat["player"] == player).collect()
     }
 
     /// Each game that the player forfeited, with the fault.
+    #[track_caller]
     pub fn faults(&self, player: &str) -> Vec<(&Value, &Value)> {
         self.seats(player)
             .into_iter()
@@ -217,4 +223,11 @@ pub fn assert_mentions(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "{part:?} is not in:\n{text}");
     }
+}
+
+#[test]
+#[should_panic(expected = "no player is named \"gredy\"")]
+fn asking_for_the_faults_of_an_unknown_player_fails() {
+    let report = serde_json::json!({ "standings": [{ "player": "greedy" }] });
+    Run { file: String::new(), report, games: Vec::new(), stderr: String::new() }.faults("gredy");
 }
