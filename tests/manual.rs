@@ -1,11 +1,14 @@
 //! The manual's commands and configs work, its links lead somewhere, and every command's help has an example.
 //!
 //! Each page is followed from the top in a folder of its own. A `toml` block that starts with a comment naming a file
-//! is saved there. `sh` blocks are run, and so are the `$` lines of `console` blocks. `text` blocks are not.
+//! is saved there. `sh` blocks and indented blocks are run. So are the `$` lines of `console` blocks, and the output that
+//! is shown under one must be what it prints. `text` blocks are not run.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
+
+use itertools::Itertools;
 
 use crate::arena::{Arena, RINGSIDE, Said, project};
 
@@ -16,9 +19,25 @@ fn pages() -> Vec<PathBuf> {
         .collect()
 }
 
-/// Each fenced block's language and text.
-fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
-    page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+/// Each block's language and text. An indented block counts as `sh`, unless it is a formula, like `a = b`.
+fn blocks(page: &str) -> Vec<(&str, String)> {
+    let mut blocks = Vec::new();
+    let mut lines = page.lines().peekable();
+    let mut follows_blank_line = true;
+    while let Some(line) = lines.next() {
+        if let Some(language) = line.trim_start().strip_prefix("```") {
+            let indent = &line[..line.len() - line.trim_start().len()];
+            let inside = lines.by_ref().take_while(|line| line.trim() != "```");
+            blocks.push((language, inside.map(|line| line.strip_prefix(indent).unwrap_or(line)).join("\n")));
+        } else if follows_blank_line && line.starts_with("    ") {
+            let rest = lines.peeking_take_while(|line| line.starts_with("    "));
+            let text = [line].into_iter().chain(rest).map(str::trim_start).join("\n");
+            let is_formula = line.split_whitespace().nth(1) == Some("=");
+            blocks.push((if is_formula { "text" } else { "sh" }, text));
+        }
+        follows_blank_line = line.is_empty();
+    }
+    blocks
 }
 
 /// The files that pages take for granted.
@@ -34,12 +53,32 @@ fn furnished() -> Arena {
         "ladder.toml",
         "game = 'dots'\nschedule.rounds = 5\nplayer = [{ plugin = 'bots/libmine.so' }, { name = 'greedy' }]",
     );
+    arena.copy(project().join("plugins/examples/python/dots/strategy.py"), "bot.py");
+    arena.write("edited.txt", boards_with_a_long_ship(&arena));
     arena
 }
 
-/// Commands that need a person, or a program that only the opt-in tests install.
+/// A boards file in whose line 37 the ship S has a cell too many.
+fn boards_with_a_long_ship(arena: &Arena) -> String {
+    let boards = arena.ringside(&["boards", "generate", "--count", "40", "--seed", "1"]).success().stdout;
+    let mut lines: Vec<_> = boards.lines().map(String::from).collect();
+    lines[36] = lines[36].replacen('.', "S", 1);
+    lines.join("\n")
+}
+
+fn without_comments(text: &str) -> String {
+    text.lines().map(|line| line.split('#').next().unwrap()).join("\n")
+}
+
+/// Whether a command needs a person or a debugger, or is one of those that measure and train in the checkout.
 fn is_out_of_reach(command: &str) -> bool {
-    ["gdb ", "-fsanitize", "-asan", "ringside play", "python", "cargo bench"].iter().any(|sign| command.contains(sign))
+    let signs = ["gdb ", "-fsanitize", "-asan", "ringside play", "cargo bench", "cargo test", "$train"];
+    signs.iter().any(|sign| without_comments(command).contains(sign))
+}
+
+/// Whether a command or a config needs Python, which only the opt-in tests may count on.
+fn needs_python(text: &str) -> bool {
+    ["python", ".py"].iter().any(|sign| without_comments(text).contains(sign))
 }
 
 fn shell(arena: &Arena, script: &str) -> Said {
@@ -57,43 +96,69 @@ fn shell(arena: &Arena, script: &str) -> Said {
     shell.current_dir(arena.path("")).stdin(Stdio::null()).output().unwrap().into()
 }
 
-fn follow(page: &Path) {
-    let (arena, text) = (furnished(), fs::read_to_string(page).unwrap());
+fn follow(page: &Path, has_python: bool) {
+    let arena = furnished();
+    let text = fs::read_to_string(page).unwrap();
     if text.contains("spring.db") && !text.contains("--out spring.db") {
         arena.ringside(&["run", "ladder.toml", "--out", "spring.db"]).success();
     }
+    let can_run = |text: &str| !is_out_of_reach(text) && (has_python || !needs_python(text));
     let run = |script: &str, status| {
         let said = shell(&arena, script);
         assert_eq!(said.status, Some(status), "{}:\n{script}\n{}", page.display(), said.stderr);
+        said
     };
     for (language, block) in blocks(&text) {
         match language {
-            "sh" => run(&block.lines().filter(|line| !is_out_of_reach(line)).collect::<Vec<_>>().join("\n"), 0),
+            "sh" => _ = run(&block.lines().filter(|line| can_run(line)).join("\n"), 0),
             "console" => {
-                for (command, shown) in
-                    format!("\n{block}").split("\n$ ").skip(1).map(|step| step.split_once('\n').unwrap_or((step, "")))
-                {
-                    if !is_out_of_reach(command) {
-                        run(command, if shown.starts_with("error:") { 2 } else { 0 });
+                for step in format!("\n{block}").split("\n$ ").skip(1) {
+                    let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+                    if can_run(command) {
+                        let said = run(command, if shown.starts_with("error:") { 2 } else { 0 });
+                        let printed = said.stderr + &said.stdout;
+                        let is_right = shown.is_empty() || shows(command, shown, &printed);
+                        assert!(is_right, "{}: `{command}` prints\n{printed}\nand not\n{shown}", page.display());
                     }
                 }
             }
             "toml" => {
-                let named = block
-                    .lines()
-                    .next()
-                    .and_then(|line| line.strip_prefix("# "))
-                    .filter(|name| name.ends_with(".toml"));
-                let name = named.unwrap_or("shown.toml");
-                arena.write(name, completed(block));
+                let comment = block.lines().next().and_then(|line| line.strip_prefix("# "));
+                let name = comment.filter(|name| name.ends_with(".toml")).unwrap_or("shown.toml");
+                arena.write(name, completed(&block));
                 if block.contains("[tune]") {
                     run(&format!("ringside tune {name} --games 750"), 0);
-                } else if !is_out_of_reach(block) {
+                } else if can_run(&block) {
                     run(&format!("ringside run {name} --dry-run"), 0);
                 }
             }
             _ => {}
         }
+    }
+}
+
+/// Whether a page shows what a command printed. The figures of a command that plays games go by chance and the clock,
+/// so there any figure matches any other.
+fn shows(command: &str, shown: &str, printed: &str) -> bool {
+    let plays_games =
+        matches!(command.split(' ').nth(1), Some("run" | "resume" | "compare" | "tune" | "hunt" | "check"));
+    let comparable = |line: &str| if plays_games { without_figures(line) } else { line.to_owned() };
+    lines_match(&shown.lines().map(comparable).collect_vec(), &printed.lines().map(comparable).collect_vec())
+}
+
+fn without_figures(line: &str) -> String {
+    let is_figure = |word: &str| word.trim_matches(['-', '+', '.', ',']).replace(',', "").parse::<f64>().is_ok();
+    line.split_whitespace().map(|word| if is_figure(word) { "N" } else { word }).join(" ")
+}
+
+/// A shown line of `...` stands for any number of printed lines.
+fn lines_match(shown: &[String], printed: &[String]) -> bool {
+    match shown.split_first() {
+        None => printed.is_empty(),
+        Some((line, rest)) if line == "..." => {
+            (0..=printed.len()).any(|skipped| lines_match(rest, &printed[skipped..]))
+        }
+        Some((line, rest)) => printed.first() == Some(line) && lines_match(rest, &printed[1..]),
     }
 }
 
@@ -107,7 +172,29 @@ fn completed(block: &str) -> String {
 
 #[test]
 fn each_page_can_be_followed() {
-    std::thread::scope(|scope| pages().into_iter().for_each(|page| _ = scope.spawn(move || follow(&page))));
+    std::thread::scope(|scope| pages().into_iter().for_each(|page| _ = scope.spawn(move || follow(&page, false))));
+}
+
+#[test]
+#[ignore = "needs Python; run scripts/install-python"]
+fn each_page_that_uses_python_can_be_followed() {
+    let uses_python = |page: &PathBuf| {
+        let text = fs::read_to_string(page).unwrap();
+        blocks(&text)
+            .iter()
+            .any(|(language, block)| ["sh", "console", "toml"].contains(language) && needs_python(block))
+    };
+    let pages = pages().into_iter().filter(uses_python).collect_vec();
+    assert!(!pages.is_empty());
+    pages.iter().for_each(|page| follow(page, true));
+}
+
+#[test]
+fn shown_output_may_differ_only_in_figures_that_vary() {
+    assert!(shows("ringside compare a b", "...\na leads by 1.5 in 1,200 games.", "Dots\na leads by 20 in 80 games."));
+    assert!(!shows("ringside compare a b", "...\na leads by 1.5", "Dots\nb leads by 1.5"));
+    assert!(!shows("ringside boards check f", "10 boards", "11 boards"));
+    assert!(!shows("ringside list", "one", "one\ntwo"));
 }
 
 #[test]
@@ -139,7 +226,8 @@ fn each_link_leads_to_a_file_and_a_heading() {
 
 #[test]
 fn each_commands_help_has_an_example_of_it() {
-    let (arena, mut commands) = (Arena::new(), vec![Vec::<String>::new()]);
+    let arena = Arena::new();
+    let mut commands = vec![Vec::<String>::new()];
     let mut seen = 0;
     while let Some(command) = commands.pop() {
         let help =
