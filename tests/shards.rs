@@ -24,7 +24,8 @@ fn merge(arena: &Arena, parts: &[&Run], out: &str) -> Said {
 fn merged_shards_hold_exactly_the_games_of_a_whole_run_even_if_one_comes_twice() {
     for config in [format!("{DOTS}{FIELD}"), hunters("battleship.boards = 20", &["none", "mark"], "")] {
         let arena = Arena::new();
-        let (whole, parts) = (arena.plugin("unruly").run(&config, &[]), shards(&arena, &config, 3));
+        let whole = arena.plugin("unruly").run(&config, &[]);
+        let parts = shards(&arena, &config, 3);
         assert_eq!(parts.iter().map(|part| part.games.len()).sum::<usize>(), whole.games.len());
         assert!(parts.iter().all(|part| part.games.len().abs_diff(whole.games.len() / 3) <= 2));
         assert_eq!(merge(&arena, &[&parts[2], &parts[0], &parts[1], &parts[0]], "all.db").success().stderr, "");
@@ -35,7 +36,8 @@ fn merged_shards_hold_exactly_the_games_of_a_whole_run_even_if_one_comes_twice()
 
 #[test]
 fn a_missing_shard_shows_as_incomplete_and_resume_fills_it_in() {
-    let (arena, config) = (Arena::new(), format!("{DOTS}{FIELD}"));
+    let arena = Arena::new();
+    let config = format!("{DOTS}{FIELD}");
     let parts = shards(&arena, &config, 3);
     assert_mentions(
         &merge(&arena, &[&parts[0], &parts[2]], "some.db").success().stderr,
@@ -80,7 +82,8 @@ fn a_shard_needs_a_fixed_seed() {
 fn disqualification_comes_out_as_in_a_whole_run() {
     // The whole run has the stopper out before it meets the leaper. No shard can know that.
     let players = "player = [{ plugin = 'libstopper.so' }, { name = 'random' }, { plugin = 'libleaper.so' }, { name = 'greedy' }]";
-    let (arena, config) = (Arena::new(), format!("{DOTS}{players}"));
+    let arena = Arena::new();
+    let config = format!("{DOTS}{players}");
     arena.plugin_as("entry.c", &["-DSTOPS"], "libstopper.so").plugin_as("entry.c", &["-DLEAPS"], "libleaper.so");
     let whole = arena.run(&config, &[]);
     for count in [2, 4] {

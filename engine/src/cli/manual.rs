@@ -45,7 +45,8 @@ impl Man {
 
 /// Writes a command's own page as one section, and then those of its subcommands.
 fn write_section(command: &clap::Command, out: &mut dyn Write) -> io::Result<()> {
-    let (page, mut text) = (clap_mangen::Man::new(command.clone()), Vec::new());
+    let page = clap_mangen::Man::new(command.clone());
+    let mut text = Vec::new();
     page.render_synopsis_section(&mut text)?;
     page.render_description_section(&mut text)?;
     page.render_options_section(&mut text)?;

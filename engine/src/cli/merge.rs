@@ -33,7 +33,9 @@ impl Merge {
         }
         let parts: Vec<_> = self.files.iter().map(Results::open).collect::<Result<_>>()?;
         let merged = Results::merge(&parts[0], &parts[1..], &self.out, &CancelToken::on_interrupt())?;
-        let (games, planned, path) = (merged.count()?, merged.planned(), self.out.display().to_string());
+        let games = merged.count()?;
+        let planned = merged.planned();
+        let path = self.out.display().to_string();
         if games < planned {
             let missing = counted(planned - games, "game");
             console::say(format_args!(
@@ -52,12 +54,7 @@ impl Merge {
                 ));
             }
         }
-        Ok(writeln!(
-            out,
-            "{}: {} from {}",
-            printable(&path),
-            counted(games, "game"),
-            counted(parts.len() as u64, "file")
-        )?)
+        let files = counted(parts.len() as u64, "file");
+        Ok(writeln!(out, "{}: {} from {files}", printable(&path), counted(games, "game"))?)
     }
 }

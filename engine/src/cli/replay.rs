@@ -56,7 +56,8 @@ impl Replay {
     fn find(&self, results: &Results) -> Result<Record> {
         let first = results.games_from(GameId(self.id)).next().transpose()?;
         first.filter(|record| record.spec.id.0 == self.id).ok_or_else(|| {
-            let (file, games) = (self.file.display(), results.header.plan.games());
+            let file = self.file.display();
+            let games = results.header.plan.games();
             let cause = if self.id < games {
                 format!(
                     "game {} is not stored here; `ringside games {}` lists those that are",

@@ -25,10 +25,11 @@ pub(super) struct Report {
 impl Report {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut results = Results::open(&self.file)?;
-        self.penalty.into_iter().for_each(|penalty| results.rescore(penalty));
-        // The formats for people say so themselves.
-        if let Some(played) = results.played_penalty.filter(|_| !matches!(self.format, Format::Text | Format::Markdown))
-        {
+        if let Some(penalty) = self.penalty {
+            results.rescore(penalty);
+        }
+        let report_mentions_rescoring = matches!(self.format, Format::Text | Format::Markdown);
+        if let Some(played) = results.played_penalty.filter(|_| !report_mentions_rescoring) {
             console::say(report::notes::rescored(played));
         }
         report::write(&results, self.format, out)

@@ -2,15 +2,15 @@
 
 use std::io::{self, Write};
 
-/// A command whose exit status is a verdict must reach it even if nobody reads on.
 pub(super) struct Stdout {
+    /// Whether a closed pipe is ignored. A command whose exit status is a verdict must finish even if nobody reads on.
     pub outlives_reader: bool,
 }
 
 impl Stdout {
-    fn excuse<T>(&self, written: io::Result<T>, as_if: T) -> io::Result<T> {
+    fn ignore_closed_pipe<T>(&self, written: io::Result<T>, success: T) -> io::Result<T> {
         match written {
-            Err(error) if self.outlives_reader && error.kind() == io::ErrorKind::BrokenPipe => Ok(as_if),
+            Err(error) if self.outlives_reader && error.kind() == io::ErrorKind::BrokenPipe => Ok(success),
             written => written,
         }
     }
@@ -18,10 +18,10 @@ impl Stdout {
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.excuse(io::stdout().write(bytes), bytes.len())
+        self.ignore_closed_pipe(io::stdout().write(bytes), bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.excuse(io::stdout().flush(), ())
+        self.ignore_closed_pipe(io::stdout().flush(), ())
     }
 }

@@ -17,33 +17,44 @@ pub(crate) struct Cutoffs {
     /// within one pairing end that pairing either way, so a shard counts each pairing apart.
     by_pairing: bool,
     faults: BTreeMap<GameId, Seat>,
-    /// Faults in any game, void or not.
-    reported: HashMap<Account, u64>,
+    /// How many faults have been reported, even in games that are void.
+    reported: HashMap<FaultScope, u64>,
     /// The first id at which a player is out.
-    out_from: BTreeMap<Account, GameId>,
+    out_from: BTreeMap<FaultScope, GameId>,
     stop: GameId,
 }
 
-/// Whose faults are added up: a player's, and in a shard only those of one pairing.
-type Account = (PlayerId, usize);
+/// Whose faults are counted together: all of a player's, or in a shard only those within one pairing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct FaultScope {
+    player: PlayerId,
+    pairing: Option<usize>,
+}
 
 impl Cutoffs {
     pub fn new(max_faults: Option<u64>, is_shard: bool) -> Self {
-        let (faults, reported, out_from) = Default::default();
-        Self { max_faults, by_pairing: is_shard, faults, reported, out_from, stop: NEVER }
+        Self {
+            max_faults,
+            by_pairing: is_shard,
+            faults: BTreeMap::new(),
+            reported: HashMap::new(),
+            out_from: BTreeMap::new(),
+            stop: NEVER,
+        }
     }
 
     pub fn add_faults(&mut self, plan: &Plan, faults: impl IntoIterator<Item = (GameId, Seat)>) {
         let Some(max_faults) = self.max_faults else { return };
-        let mut decisive = false;
+        let mut may_disqualify = false;
         for (id, seat) in faults {
             let spec = plan.spec(id);
             self.faults.insert(id, seat);
-            let reported = self.reported.entry(self.account(plan.player(&spec, seat), spec.pairing)).or_default();
+            let scope = self.scope(plan.player(&spec, seat), spec.pairing);
+            let reported = self.reported.entry(scope).or_default();
             *reported += 1;
-            decisive |= *reported > max_faults;
+            may_disqualify |= *reported > max_faults;
         }
-        if decisive {
+        if may_disqualify {
             self.recount(plan);
         }
     }
@@ -59,7 +70,8 @@ impl Cutoffs {
     }
 
     pub fn is_disqualified(&self, player: PlayerId) -> bool {
-        self.out_from.range((player, 0)..=(player, usize::MAX)).next().is_some()
+        let mut from_player = self.out_from.range(FaultScope { player, pairing: None }..);
+        from_player.next().is_some_and(|(scope, _)| scope.player == player)
     }
 
     /// The first id from which any game may be void.
@@ -69,7 +81,7 @@ impl Cutoffs {
 
     /// The first id from which a pairing's games are void.
     pub fn end(&self, plan: &Plan, pairing: usize) -> GameId {
-        let ends = plan.players(pairing).iter().filter_map(|&player| self.out_from.get(&self.account(player, pairing)));
+        let ends = plan.players(pairing).iter().filter_map(|&player| self.out_from.get(&self.scope(player, pairing)));
         ends.copied().fold(self.stop, GameId::min)
     }
 
@@ -77,8 +89,8 @@ impl Cutoffs {
         spec.id >= self.end(plan, spec.pairing)
     }
 
-    fn account(&self, player: PlayerId, pairing: usize) -> Account {
-        (player, if self.by_pairing { pairing } else { 0 })
+    fn scope(&self, player: PlayerId, pairing: usize) -> FaultScope {
+        FaultScope { player, pairing: self.by_pairing.then_some(pairing) }
     }
 
     fn recount(&mut self, plan: &Plan) {
@@ -87,11 +99,11 @@ impl Cutoffs {
         for (&id, &seat) in &self.faults {
             let spec = plan.spec(id);
             if !self.is_void(plan, &spec) {
-                let account = self.account(plan.player(&spec, seat), spec.pairing);
-                let count = counts.entry(account).or_default();
+                let scope = self.scope(plan.player(&spec, seat), spec.pairing);
+                let count = counts.entry(scope).or_default();
                 *count += 1;
                 if self.max_faults.is_some_and(|most| *count > most) {
-                    self.out_from.insert(account, GameId(id.0 + 1));
+                    self.out_from.insert(scope, GameId(id.0 + 1));
                 }
             }
         }

@@ -53,7 +53,7 @@ impl GameSpec {
 /// The numbering of games, which is frozen with the results format.
 ///
 /// A *pairing* is the players of a game: two that meet, or one alone. Within a pairing, games go by round, then size,
-/// then seating. With two seats, each pairing's games are consecutive. With one, each round's are, so that in both
+/// then seating. In a duel, each pairing's games are consecutive. In a solo game each round's are, so that in both
 /// cases the games that make one paired sample lie side by side.
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
@@ -71,7 +71,8 @@ impl Plan {
         let plan = Self { pairings: pairings::of(config)?, kind, sizes, rounds };
         let games = plan.pairings.len() as u128 * u128::from(sizes) * u128::from(rounds) * kind.seats() as u128;
         if games > MAX_GAMES.into() {
-            let (games, limit) = (thousands(games.try_into().unwrap_or(u64::MAX)), thousands(MAX_GAMES));
+            let games = thousands(games.try_into().unwrap_or(u64::MAX));
+            let limit = thousands(MAX_GAMES);
             let cause =
                 format!("this makes {games} games, and the limit is {limit}; use fewer rounds, boards or players");
             return Err(Error::at(&config.schedule.place, cause));
@@ -112,36 +113,44 @@ impl Plan {
     /// How many consecutive games start from one deal and make one sample: the two of a round, or every hunter's
     /// game on a board.
     pub fn sample_games(&self) -> u64 {
-        if self.kind == GameKind::Solo { self.pairings.len() as u64 } else { self.kind.seats() as u64 }
+        match self.kind {
+            GameKind::Solo => self.pairings.len() as u64,
+            GameKind::Duel => self.kind.seats() as u64,
+        }
     }
 
     /// Whether consecutive games belong to different pairings.
     pub fn mixes_pairings(&self) -> bool {
-        self.kind == GameKind::Solo && self.pairings.len() > 1
+        match self.kind {
+            GameKind::Solo => self.pairings.len() > 1,
+            GameKind::Duel => false,
+        }
     }
 
     /// The game with this number, which is below [`Plan::games`].
     pub fn spec(&self, id: GameId) -> GameSpec {
-        let (pairings, per_pairing) = (self.pairings.len() as u64, self.games_per_pairing());
-        let (pairing, index) = if self.kind == GameKind::Solo {
-            (id.0 % pairings, id.0 / pairings)
-        } else {
-            (id.0 / per_pairing, id.0 % per_pairing)
-        };
-        self.nth(pairing as usize, index)
+        let pairings = self.pairings.len() as u64;
+        let per_pairing = self.games_per_pairing();
+        match self.kind {
+            GameKind::Solo => self.nth((id.0 % pairings) as usize, id.0 / pairings),
+            GameKind::Duel => self.nth((id.0 / per_pairing) as usize, id.0 % per_pairing),
+        }
     }
 
     /// A pairing's game number `index`, which is below [`Plan::games_per_pairing`].
     pub fn nth(&self, pairing: usize, index: u64) -> GameSpec {
         let (first, stride) = self.spacing(pairing);
-        let (deal, seating) = (index / self.kind.seats() as u64, index % self.kind.seats() as u64);
-        let (round, size) = (deal / self.sizes, (deal % self.sizes) as usize);
+        let deal = index / self.kind.seats() as u64;
+        let seating = index % self.kind.seats() as u64;
+        let round = deal / self.sizes;
+        let size = (deal % self.sizes) as usize;
         GameSpec { id: GameId(first + index * stride), pairing, size, round, swapped: seating == 1 }
     }
 
     /// The game with these parts, all of which are within the plan.
     pub fn find(&self, pairing: usize, size: usize, round: u64, swapped: bool) -> GameSpec {
-        self.nth(pairing, (round * self.sizes + size as u64) * self.kind.seats() as u64 + u64::from(swapped))
+        let deal = round * self.sizes + size as u64;
+        self.nth(pairing, deal * self.kind.seats() as u64 + u64::from(swapped))
     }
 
     /// How many of a pairing's games come before `end`.
@@ -174,10 +183,9 @@ impl Plan {
 
     /// A pairing's first id, and the step to its next.
     fn spacing(&self, pairing: usize) -> (u64, u64) {
-        if self.kind == GameKind::Solo {
-            (pairing as u64, self.pairings.len() as u64)
-        } else {
-            (pairing as u64 * self.games_per_pairing(), 1)
+        match self.kind {
+            GameKind::Solo => (pairing as u64, self.pairings.len() as u64),
+            GameKind::Duel => (pairing as u64 * self.games_per_pairing(), 1),
         }
     }
 }

@@ -8,29 +8,41 @@ use crate::error::{Error, Result};
 use crate::games::GameKind;
 use crate::words::{counted, suggestion};
 
-/// A round robin takes this many players at a time through the rest of the field. Their workers stay alive meanwhile,
-/// so a large field starts one worker for so many pairings, and not one for each.
-const HOSTS: u16 = 12;
+/// A round robin takes a group of this many players through the rest of the field, and then the next group. The group's
+/// workers stay alive meanwhile, so a large field starts one worker for so many pairings, and not one for each.
+const GROUP_SIZE: u16 = 12;
 
 pub(super) fn of(config: &Config) -> Result<Vec<[PlayerId; 2]>> {
-    let (count, seats) = (config.players.len() as u16, config.game.kind.seats());
+    let count = config.players.len() as u16;
+    let seats = config.game.kind.seats();
     if usize::from(count) < seats {
-        let (needed, cure) = (counted(seats as u64, "player"), "add a [[player]], or an `enter` folder with libraries");
+        let needed = counted(seats as u64, "player");
+        let cure = "add a [[player]], or an `enter` folder with libraries";
         return Err(Error::at(
             &config.origin,
             format_args!("{} needs {needed} or more, and has {count}; {cure}", config.game.title),
         ));
     }
-    let pairs: Vec<[u16; 2]> = match &config.schedule.format {
-        _ if config.game.kind == GameKind::Solo => (0..count).map(|player| [player; 2]).collect(),
-        Format::Gauntlet => (1..count).map(|other| [0, other]).collect(),
-        Format::RoundRobin => (0..count)
-            .step_by(HOSTS.into())
-            .flat_map(|first| (first..count).flat_map(move |b| (first..b.min(first + HOSTS)).map(move |a| [a, b])))
-            .collect(),
-        Format::Pairs(pairs) => listed(config, pairs)?,
+    let pairs: Vec<[u16; 2]> = match config.game.kind {
+        GameKind::Solo => (0..count).map(|player| [player; 2]).collect(),
+        GameKind::Duel => match &config.schedule.format {
+            Format::Gauntlet => (1..count).map(|other| [0, other]).collect(),
+            Format::RoundRobin => round_robin(count),
+            Format::Pairs(pairs) => listed(config, pairs)?,
+        },
     };
     Ok(pairs.into_iter().map(|pair| pair.map(PlayerId)).collect())
+}
+
+fn round_robin(count: u16) -> Vec<[u16; 2]> {
+    let mut pairs = Vec::new();
+    for group_start in (0..count).step_by(GROUP_SIZE.into()) {
+        for opponent in group_start..count {
+            let members = group_start..opponent.min(group_start + GROUP_SIZE);
+            pairs.extend(members.map(|member| [member, opponent]));
+        }
+    }
+    pairs
 }
 
 fn listed(config: &Config, pairs: &Located<Vec<[String; 2]>>) -> Result<Vec<[u16; 2]>> {
@@ -43,7 +55,8 @@ fn listed(config: &Config, pairs: &Located<Vec<[String; 2]>>) -> Result<Vec<[u16
     };
     let mut seen = HashSet::new();
     let read = |[one, other]: &[String; 2]| {
-        let (a, b) = (number(one)?, number(other)?);
+        let a = number(one)?;
+        let b = number(other)?;
         let pair = [a.min(b), a.max(b)];
         if a == b {
             Err(pairs.error(format_args!("`pairs` has {one:?} meet itself; enter it again under another name")))

@@ -24,14 +24,17 @@ impl Shard {
         spec.round % u64::from(self.count) == self.first_round(spec, kind)
     }
 
-    /// How many of the first `rounds` rounds it holds, of the pairing and size of `like`.
-    pub(super) fn count_rounds(self, like: &GameSpec, rounds: u64, kind: GameKind) -> u64 {
-        rounds.saturating_sub(self.first_round(like, kind)).div_ceil(self.count.into())
+    /// How many of the first `rounds` rounds this shard holds, for the pairing and size that `example` has.
+    pub(super) fn count_rounds(self, example: &GameSpec, rounds: u64, kind: GameKind) -> u64 {
+        rounds.saturating_sub(self.first_round(example, kind)).div_ceil(self.count.into())
     }
 
-    /// Each size and each two that meet start at another shard, so that few rounds still fill them all.
+    /// Each size, and in a duel each pairing, starts at another shard, so that a few rounds still fill every shard.
     fn first_round(self, spec: &GameSpec, kind: GameKind) -> u64 {
-        let offset = spec.size + if kind == GameKind::Solo { 0 } else { spec.pairing };
+        let offset = match kind {
+            GameKind::Solo => spec.size,
+            GameKind::Duel => spec.size + spec.pairing,
+        };
         (u64::from(self.index - 1) + offset as u64) % u64::from(self.count)
     }
 }

@@ -56,7 +56,8 @@ proptest! {
         cutoffs.stop_at(&plan, GameId(stop));
         faults.iter().for_each(|&fault| cutoffs.add_faults(&plan, [fault]));
 
-        let (mut counts, mut played) = ([0; 4], Vec::new());
+        let mut counts = [0; 4];
+        let mut played = Vec::new();
         for game in specs(&plan).into_iter().take(stop as usize) {
             if plan.players(game.pairing).iter().all(|player| counts[player.index()] <= max_faults) {
                 faults.iter().filter(|fault| fault.0 == game.id).for_each(|fault| counts[plan.player(&game, fault.1).index()] += 1);

@@ -63,7 +63,8 @@ impl Results {
     pub(super) fn discard(path: &Path) {
         let mut journal = path.as_os_str().to_owned();
         journal.push("-journal");
-        let _ = [path, journal.as_ref()].map(fs::remove_file);
+        let _ = fs::remove_file(path);
+        let _ = fs::remove_file(journal);
     }
 
     fn load(path: &Path, to_write: bool) -> Result<Self> {
@@ -72,7 +73,8 @@ impl Results {
             return Err(not_results(Some(path)));
         }
         let lock = to_write.then(|| locked(File::open(path).map_err(unreadable)?, path)).transpose()?;
-        let (connection, failed) = (connect(Some(path))?, |error| failure(Some(path), error));
+        let connection = connect(Some(path))?;
+        let failed = |error| failure(Some(path), error);
         let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0)).map_err(failed);
         if !to_write {
             // A reader passes over each page once, and a merge has many open.

@@ -9,7 +9,7 @@ use crate::words::suggestion;
 
 #[derive(Clone)]
 pub(crate) struct Header {
-    /// Resolved: it has its seed, and each player has its name, file, strategy and params.
+    /// The config is resolved: it has its seed, and each player has its name, file, strategy and params.
     pub config: Config,
     pub plan: Plan,
     pub manifest: Manifest,
@@ -25,7 +25,7 @@ impl Header {
         Cutoffs::new(self.config.limits.max_faults, self.manifest.shard.is_some())
     }
 
-    /// The error says that there is no such player, and what may have been meant.
+    /// Finds a player by name. The error says that there is no such player, and what may have been meant.
     pub fn find_player(&self, name: &str) -> Result<PlayerId, String> {
         self.players().find(|&id| self.name(id) == name).ok_or_else(|| {
             let names: Vec<_> = self.players().map(|id| self.name(id)).collect();
@@ -43,17 +43,17 @@ impl Header {
 pub(crate) struct Manifest {
     /// The version of the engine that started the run.
     pub engine: String,
-    /// In RFC 3339.
+    /// When the run began, in RFC 3339.
     pub started: String,
     /// Each kind of processor that played any of the games.
     pub processors: Vec<String>,
     pub missing_protections: Vec<String>,
-    /// For each pairing and size.
+    /// How many rounds each pairing plays on each size.
     pub rounds: u64,
     pub shard: Option<Shard>,
     /// The boards file or openings file.
     pub deals: Option<Fingerprint>,
-    /// One for each player.
+    /// What each player was made from, in the order of the config.
     pub builds: Vec<Build>,
     pub rejected: Vec<Rejected>,
 }
@@ -73,14 +73,15 @@ impl Manifest {
 
     /// Takes note of the machines behind games that are added from another run.
     pub fn add_machines(&mut self, other: &Self) {
-        for (ours, theirs) in
-            [(&mut self.processors, &other.processors), (&mut self.missing_protections, &other.missing_protections)]
-        {
-            ours.extend(theirs.iter().cloned());
-            ours.sort();
-            ours.dedup();
-        }
+        add_distinct(&mut self.processors, &other.processors);
+        add_distinct(&mut self.missing_protections, &other.missing_protections);
     }
+}
+
+fn add_distinct(list: &mut Vec<String>, more: &[String]) {
+    list.extend_from_slice(more);
+    list.sort();
+    list.dedup();
 }
 
 /// A library in an `enter` folder that cannot play.

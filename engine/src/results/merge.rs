@@ -36,7 +36,7 @@ impl Results {
         }
     }
 
-    /// In id order, each game goes at the end of the file, and only a few of each part are in memory.
+    /// Copies the games in id order, so that each goes at the end of the file and only a few of each part are in memory.
     fn copy_from(&mut self, parts: &[&Self], cancel: &CancelToken) -> Result<()> {
         // An error has no id, and so comes first.
         let order =
@@ -59,31 +59,46 @@ impl Results {
 
 /// The first thing that tells two runs apart, if any does.
 fn difference(theirs: &Header, ours: &Header) -> Option<String> {
-    let ((what, theirs), (_, ours)) = identity(theirs).into_iter().zip(identity(ours)).find(|(a, b)| a != b)?;
-    Some(format!("{what} is {theirs} and not {ours}"))
+    let mut facts = identity(theirs).into_iter().zip(identity(ours));
+    let (theirs, ours) = facts.find(|(theirs, ours)| theirs != ours)?;
+    Some(format!("{} is {} and not {}", theirs.subject, theirs.value, ours.value))
+}
+
+/// One thing on which the shards of a tournament agree.
+#[derive(PartialEq)]
+struct Fact {
+    subject: String,
+    value: String,
+}
+
+impl Fact {
+    fn new(subject: impl ToString, value: impl ToString) -> Self {
+        Self { subject: subject.to_string(), value: value.to_string() }
+    }
 }
 
 /// All that decides a run's games. Files go by their bytes, since another machine may keep them in another place.
-fn identity(Header { config, manifest, .. }: &Header) -> Vec<(String, String)> {
+fn identity(Header { config, manifest, .. }: &Header) -> Vec<Fact> {
     let hash = |file: &Option<Fingerprint>| file.as_ref().map_or("none".into(), |file| file.sha256.clone());
     let mut facts = vec![
-        ("its game".into(), config.game.name.into()),
-        ("its seed".into(), config.seed.map_or(0, |seed| seed.0).to_string()),
-        ("its number of players".into(), config.players.len().to_string()),
-        ("the hash of its input file".into(), hash(&manifest.deals)),
+        Fact::new("its game", config.game.name),
+        Fact::new("its seed", config.seed.map_or(0, |seed| seed.0)),
+        Fact::new("its number of players", config.players.len()),
+        Fact::new("the hash of its input file", hash(&manifest.deals)),
     ];
     let is_deals_file =
         |value: &toml::Value| manifest.deals.as_ref().is_some_and(|deals| value.as_str() == Some(&deals.file));
     for (title, mut table) in config.tables() {
         table.retain(|_, value| !is_deals_file(value));
-        facts.push((format!("its [{title}]"), toml::Value::from(table).to_string()));
+        facts.push(Fact::new(format!("its [{title}]"), toml::Value::from(table)));
     }
     for (player, build) in config.players.iter().zip(&manifest.builds) {
-        let (name, mut settings) = (player.name(), player.settings());
+        let name = player.name();
+        let mut settings = player.settings();
         settings.retain(|key, _| !["plugin", "data", "folder"].contains(&key));
-        facts.push(("a player".into(), toml::Value::from(settings).to_string()));
-        facts.push((format!("the hash of the plugin of {name:?}"), build.plugin.sha256.clone()));
-        facts.push((format!("the hash of the `data` of {name:?}"), hash(&build.data)));
+        facts.push(Fact::new("a player", toml::Value::from(settings)));
+        facts.push(Fact::new(format!("the hash of the plugin of {name:?}"), &build.plugin.sha256));
+        facts.push(Fact::new(format!("the hash of the `data` of {name:?}"), hash(&build.data)));
     }
     facts
 }

@@ -21,9 +21,9 @@ use crate::plan::Cutoffs;
 /// The stored games of one tournament, finished or not.
 pub struct Results {
     connection: Connection,
-    /// Held by a writer. It is closed after the connection, since closing any descriptor drops SQLite's own locks.
+    /// Only a writer holds this lock. It is closed after the connection, since closing any descriptor drops SQLite's own locks.
     _lock: Option<File>,
-    /// `None` for results that vanish when dropped.
+    /// This is `None` for results that vanish when they are dropped.
     path: Option<PathBuf>,
     pub(crate) header: Header,
     pub(crate) cutoffs: Cutoffs,
@@ -40,8 +40,9 @@ impl Results {
     pub(crate) fn rescore(&mut self, percent_per_ms: f64) {
         let config = &mut self.header.config;
         if percent_per_ms != config.clock.penalty_percent_per_ms {
-            self.played_penalty = Some(std::mem::replace(&mut config.clock.penalty_percent_per_ms, percent_per_ms));
-            // The run stopped on other points than these, so a test on points would keep no promise.
+            self.played_penalty = Some(config.clock.penalty_percent_per_ms);
+            config.clock.penalty_percent_per_ms = percent_per_ms;
+            // The run stopped by the old points, so the error rates of a test on points would not hold for the new.
             config.sprt.take_if(|sprt| sprt.metric == Metric::Points);
         }
     }

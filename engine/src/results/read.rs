@@ -18,19 +18,20 @@ const FAULTS: &str =
     "SELECT id, seats, fault, play FROM games INDEXED BY faults WHERE fault IS NOT NULL AND id >= ? ORDER BY id";
 
 impl Results {
-    /// Every game that stands, in id order. Games past a disqualification or a stop do not.
+    /// Every game that is not void, in id order. A game is void if it comes after a disqualification or a stop.
     pub(crate) fn games(&self) -> impl Iterator<Item = Result<Record>> {
         self.games_from(GameId(0))
     }
 
     pub(crate) fn games_from(&self, first: GameId) -> impl Iterator<Item = Result<Record>> {
-        self.standing(self.stream(ALL, first))
+        self.without_void(self.stream(ALL, first))
     }
 
-    /// The games that stand, sample by sample (see [`Plan::sample_games`](crate::plan::Plan::sample_games)). In an
+    /// The same games, sample by sample (see [`Plan::sample_games`](crate::plan::Plan::sample_games)). In an
     /// unfinished run a sample may lack games, but none is empty.
     pub(crate) fn samples(&self) -> impl Iterator<Item = Result<Vec<Record>>> {
-        let (mut games, length) = (self.games().peekable(), self.header.plan.sample_games());
+        let mut games = self.games().peekable();
+        let length = self.header.plan.sample_games();
         iter::from_fn(move || {
             Some(games.next()?.and_then(|first| {
                 let end = (first.spec.id.0 / length + 1) * length;
@@ -40,14 +41,14 @@ impl Results {
         })
     }
 
-    /// One game, if it is stored and stands.
+    /// One game, if it is stored and not void.
     pub(crate) fn game(&self, id: GameId) -> Result<Option<Record>> {
-        self.standing(self.stream(ONE, id).take(1)).next().transpose()
+        self.without_void(self.stream(ONE, id).take(1)).next().transpose()
     }
 
-    /// The forfeited games among those that stand.
+    /// The forfeited games that are not void.
     pub(crate) fn faults(&self) -> impl Iterator<Item = Result<Record>> {
-        self.standing(self.stream(FAULTS, GameId(0)))
+        self.without_void(self.stream(FAULTS, GameId(0)))
     }
 
     /// Every game in the file, even those that its own faults make void.
@@ -64,7 +65,7 @@ impl Results {
         self.header.plan.count(&self.cutoffs, self.header.manifest.shard)
     }
 
-    /// How many games stand.
+    /// How many games are stored and not void.
     pub(crate) fn count(&self) -> Result<u64> {
         let doubtful = self.cutoffs.earliest().min(GameId(self.header.plan.games()));
         let certain =
@@ -79,7 +80,7 @@ impl Results {
         record.play.unpack().ok_or_else(|| self.damaged(format_args!("the moves of game {}", record.spec.id.0)))
     }
 
-    fn standing(&self, records: impl Iterator<Item = Result<Record>>) -> impl Iterator<Item = Result<Record>> {
+    fn without_void(&self, records: impl Iterator<Item = Result<Record>>) -> impl Iterator<Item = Result<Record>> {
         records.filter(|record| !matches!(record, Ok(record) if self.cutoffs.is_void(&self.header.plan, &record.spec)))
     }
 
@@ -97,7 +98,9 @@ impl Results {
         let failed = |error| self.failure(error);
         let mut statement = self.connection.prepare_cached(query).map_err(failed)?;
         let mut rows = statement.query([first.0 as i64]).map_err(failed)?;
-        let (mut chunk, mut bytes, mut least) = (Vec::new(), 0, first);
+        let mut chunk = Vec::new();
+        let mut bytes = 0;
+        let mut least = first;
         while bytes < CHUNK_BYTES
             && let Some(row) = rows.next().map_err(failed)?
         {
@@ -113,7 +116,8 @@ impl Results {
     }
 
     fn decode(&self, row: &Row) -> Option<Record> {
-        let (plan, seats) = (&self.header.plan, self.header.config.game.kind.seats());
+        let plan = &self.header.plan;
+        let seats = self.header.config.game.kind.seats();
         let id = u64::try_from(row.get_ref(0).ok()?.as_i64().ok()?).ok().filter(|&id| id < plan.games())?;
         let (scores, times) = Record::read_seats(row.get_ref(1).ok()?.as_blob().ok()?, seats)?;
         let fault = match row.get_ref(2).ok()?.as_str_or_null().ok()? {

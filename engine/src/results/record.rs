@@ -11,7 +11,7 @@ use crate::plan::GameSpec;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
     pub spec: GameSpec,
-    /// By seat. After a fault, those of the forfeit.
+    /// Each seat's score. After a fault, these are the scores of the forfeit.
     pub scores: Scores,
     /// What each seat was charged.
     pub times: [Duration; MAX_SEATS],
@@ -36,7 +36,8 @@ impl Record {
 
     /// 2 if the pairing's first player won, 1 for a draw, and 0 if it lost.
     pub fn half_wins(&self) -> usize {
-        let [ours, theirs] = [0, 1].map(|side| self.scores[self.spec.seat(side).index()]);
+        let ours = self.scores[self.spec.seat(0).index()];
+        let theirs = self.scores[self.spec.seat(1).index()];
         usize::from(ours > theirs) + usize::from(ours >= theirs)
     }
 
@@ -44,7 +45,7 @@ impl Record {
         self.fault.as_deref().filter(|fault| fault.seat == seat)
     }
 
-    /// Roughly the memory that it takes.
+    /// Roughly how much memory this record takes.
     pub fn byte_count(&self) -> usize {
         size_of::<Self>()
             + self.play.0.len()
@@ -55,16 +56,17 @@ impl Record {
     pub(super) fn write_seats(&self, seats: usize, bytes: &mut Vec<u8>) {
         bytes.clear();
         for (&score, time) in self.scores.iter().zip(self.times).take(seats) {
-            push(bytes, score.into());
-            push(bytes, time.as_nanos() as u64);
+            push_leb128(bytes, score.into());
+            push_leb128(bytes, time.as_nanos() as u64);
         }
     }
 
     pub(super) fn read_seats(mut bytes: &[u8], seats: usize) -> Option<(Scores, [Duration; MAX_SEATS])> {
-        let (mut scores, mut times) = (Scores::default(), [Duration::ZERO; MAX_SEATS]);
+        let mut scores = Scores::default();
+        let mut times = [Duration::ZERO; MAX_SEATS];
         for (score, time) in scores.iter_mut().zip(&mut times).take(seats) {
-            *score = take(&mut bytes)?.try_into().ok()?;
-            *time = Duration::from_nanos(take(&mut bytes)?);
+            *score = take_leb128(&mut bytes)?.try_into().ok()?;
+            *time = Duration::from_nanos(take_leb128(&mut bytes)?);
         }
         bytes.is_empty().then_some((scores, times))
     }
@@ -89,18 +91,18 @@ pub(crate) struct Play(pub(super) Vec<u8>);
 impl Play {
     pub fn new(deal: &[u32], moves: &[u32]) -> Self {
         let mut bytes = Vec::with_capacity(1 + 3 * deal.len() + moves.len());
-        push(&mut bytes, deal.len() as u64);
-        deal.iter().chain(moves).for_each(|&word| push(&mut bytes, word.into()));
+        push_leb128(&mut bytes, deal.len() as u64);
+        deal.iter().chain(moves).for_each(|&word| push_leb128(&mut bytes, word.into()));
         Self(bytes)
     }
 
     /// The deal and the moves, or `None` if the bytes are damaged.
     pub fn unpack(&self) -> Option<(Vec<u32>, Vec<u32>)> {
         let mut bytes = &self.0[..];
-        let dealt = take(&mut bytes)? as usize;
+        let dealt = take_leb128(&mut bytes)? as usize;
         let mut words = Vec::with_capacity(bytes.len());
         while !bytes.is_empty() {
-            words.push(take(&mut bytes)?.try_into().ok()?);
+            words.push(take_leb128(&mut bytes)?.try_into().ok()?);
         }
         let deal = words.get(..dealt)?.to_vec();
         words.drain(..dealt);
@@ -109,7 +111,7 @@ impl Play {
 }
 
 #[inline]
-fn push(bytes: &mut Vec<u8>, mut number: u64) {
+fn push_leb128(bytes: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         bytes.push(number as u8 | 0x80);
         number >>= 7;
@@ -118,7 +120,7 @@ fn push(bytes: &mut Vec<u8>, mut number: u64) {
 }
 
 #[inline]
-fn take(bytes: &mut &[u8]) -> Option<u64> {
+fn take_leb128(bytes: &mut &[u8]) -> Option<u64> {
     let mut number = 0;
     for shift in (0..64).step_by(7) {
         let byte = bytes.split_off_first()?;

@@ -13,7 +13,8 @@ impl Results {
         let failed = |error| self.failure(error);
         let mut insert =
             self.connection.prepare_cached("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)").map_err(failed)?;
-        let (mut seats, mut faults) = (Vec::new(), Vec::new());
+        let mut seats = Vec::new();
+        let mut faults = Vec::new();
         for record in records {
             record.write_seats(self.header.config.game.kind.seats(), &mut seats);
             let fault = record.fault.as_ref().map(json).transpose()?;

@@ -18,16 +18,17 @@ pub(crate) struct Reuse<'a> {
     dealer: &'a dyn Dealer,
     /// For each old size, the new one with the same rules.
     sizes: Vec<Option<usize>>,
-    /// For each new player, the old one that it is.
-    namesakes: Vec<Option<PlayerId>>,
+    /// For each new player, the old one with the same [`Identity`], if there is one.
+    old_players: Vec<Option<PlayerId>>,
     /// For the old players of a game, seat by seat, each new pairing that has them and whether it is swapped.
     pairings: HashMap<Vec<PlayerId>, Vec<(usize, bool)>>,
 }
 
 impl<'a> Reuse<'a> {
-    /// The error says what keeps every game from being reused.
+    /// Matches the old run's players and sizes with the new. The error says what keeps every game from being reused.
     pub fn plan(old: &'a Results, new: &'a Header, dealer: &'a dyn Dealer) -> Result<Self, &'static str> {
-        let (then, now) = (&old.header.config, &new.config);
+        let then = &old.header.config;
+        let now = &new.config;
         let same_size =
             |old: &Size| now.rules.sizes().iter().position(|new| (new.key, &new.rules) == (old.key, &old.rules));
         let sizes: Vec<_> = then.rules.sizes().iter().map(same_size).collect();
@@ -42,33 +43,33 @@ impl<'a> Reuse<'a> {
         if let Some((_, obstacle)) = obstacles.into_iter().find(|&(applies, _)| applies) {
             return Err(obstacle);
         }
-        let twins = old.header.players().into_group_map_by(|&id| Identity::of(&old.header, id));
-        let namesake = |id| {
+        let by_identity = old.header.players().into_group_map_by(|&id| Identity::of(&old.header, id));
+        let old_player = |id| {
             let identity = Identity::of(new, id);
-            // Otherwise nothing could show that it has changed.
-            let is_traceable = identity.command.is_none_or(CommandLine::names_its_code);
-            let twins = twins.get(&identity).filter(|_| is_traceable)?;
-            twins.iter().copied().find_or_first(|&twin| old.header.name(twin) == new.name(id))
+            // If a command names no file, no hash can show that its code has changed.
+            let is_hashed = identity.command.is_none_or(CommandLine::names_its_code);
+            let identical = by_identity.get(&identity).filter(|_| is_hashed)?;
+            identical.iter().copied().find_or_first(|&old_id| old.header.name(old_id) == new.name(id))
         };
-        let namesakes: Vec<_> = new.players().map(namesake).collect();
+        let old_players: Vec<_> = new.players().map(old_player).collect();
         let mut pairings: HashMap<_, Vec<_>> = HashMap::new();
         for pairing in new.plan.pairings() {
             for spec in (0..now.game.kind.seats() as u64).map(|seating| new.plan.nth(pairing, seating)) {
-                let seated: Option<Vec<_>> = new.plan.seating(&spec).map(|(_, id)| namesakes[id.index()]).collect();
+                let seated: Option<Vec<_>> = new.plan.seating(&spec).map(|(_, id)| old_players[id.index()]).collect();
                 if let Some(seated) = seated {
                     pairings.entry(seated).or_default().push((pairing, spec.swapped));
                 }
             }
         }
-        Ok(Self { old, new, dealer, sizes, namesakes, pairings })
+        Ok(Self { old, new, dealer, sizes, old_players, pairings })
     }
 
     /// The players that the earlier run does not have.
     pub fn newcomers(&self) -> impl Iterator<Item = &str> {
-        self.new.players().filter(|id| self.namesakes[id.index()].is_none()).map(|id| self.new.name(id))
+        self.new.players().filter(|id| self.old_players[id.index()].is_none()).map(|id| self.new.name(id))
     }
 
-    /// Returns how many games were copied.
+    /// Copies the games, and returns how many games were copied.
     pub fn copy_to(&self, results: &mut Results) -> Result<u64> {
         let mut copied = 0;
         for step in &self.games().chunks(GAMES_PER_STEP) {
@@ -86,15 +87,16 @@ impl<'a> Reuse<'a> {
 
     /// The games that can be copied, under their new numbers.
     pub fn games(&self) -> impl Iterator<Item = Result<Record>> {
-        self.old.games().map(|game| self.copies(&game?)).flatten_ok()
+        self.old.games().map(|game| self.renumbered(&game?)).flatten_ok()
     }
 
-    fn copies(&self, game: &Record) -> Result<Vec<Record>> {
-        let (plan, round) = (&self.new.plan, game.spec.round);
+    /// An old game under each number that it has in the new plan, which may be none.
+    fn renumbered(&self, game: &Record) -> Result<Vec<Record>> {
+        let plan = &self.new.plan;
+        let round = game.spec.round;
         let seated: Vec<_> = self.old.header.plan.seating(&game.spec).map(|(_, player)| player).collect();
-        let (Some(size), Some(pairings)) = (self.sizes[game.spec.size], self.pairings.get(&seated)) else {
-            return Ok(Vec::new());
-        };
+        let Some(size) = self.sizes[game.spec.size] else { return Ok(Vec::new()) };
+        let Some(pairings) = self.pairings.get(&seated) else { return Ok(Vec::new()) };
         if round >= self.new.manifest.rounds || self.dealer.deal(size, round)? != self.old.unpack(game)?.0 {
             return Ok(Vec::new());
         }
@@ -107,7 +109,7 @@ impl<'a> Reuse<'a> {
 /// All of a player that bears on its games. Its name and the place of its library do not.
 #[derive(PartialEq, Eq, Hash)]
 struct Identity<'a> {
-    /// A command's folder holds files that no hash covers.
+    /// A command's folder is compared too, since it holds files that no hash covers.
     command: Option<&'a CommandLine>,
     plugin: &'a str,
     data: Option<&'a str>,
@@ -118,7 +120,8 @@ struct Identity<'a> {
 
 impl<'a> Identity<'a> {
     fn of(header: &'a Header, id: PlayerId) -> Self {
-        let (player, build) = (&header.config.players[id.index()], &header.manifest.builds[id.index()]);
+        let player = &header.config.players[id.index()];
+        let build = &header.manifest.builds[id.index()];
         Self {
             command: player.command(),
             plugin: &build.plugin.sha256,
