@@ -116,7 +116,8 @@ fn follow(page: &Path, has_python: bool) {
                     let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
                     if can_run(command) {
                         let said = run(command, if shown.starts_with("error:") { 2 } else { 0 });
-                        let printed = said.stderr + &said.stdout;
+                        // A page names files as they are seen from its own folder.
+                        let printed = (said.stderr + &said.stdout).replace(arena.path("").to_str().unwrap(), "");
                         let is_right = shown.is_empty() || shows(command, shown, &printed);
                         assert!(is_right, "{}: `{command}` prints\n{printed}\nand not\n{shown}", page.display());
                     }
