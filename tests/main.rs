@@ -9,6 +9,7 @@ mod debugging;
 mod dots_strategies;
 mod extremes;
 mod faults;
+mod formats;
 mod header;
 mod html;
 mod hunters;

@@ -19,6 +19,13 @@ pub(super) fn say(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", message.lines().map(printable).collect::<Vec<_>>().join("\n  "));
 }
 
+/// Names what was left out of a file that has been read with [`Results::open_to_salvage`].
+pub(super) fn warn_of_damage(results: &Results) {
+    if let Some(hurt) = results.damage() {
+        say(format_args!("warning: {} is damaged, and has lost {hurt}", results.header.config.origin));
+    }
+}
+
 /// Shows warnings, and on a terminal a progress bar.
 pub(super) struct Bar(ProgressBar);
 

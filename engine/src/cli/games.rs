@@ -29,9 +29,11 @@ pub(super) struct Games {
 
 impl Games {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
-        let results = Results::open(&self.file)?;
+        let results = Results::open_to_salvage(&self.file)?;
         let unknown = |cause| Error::at(self.file.display(), cause);
         let player = self.player.as_ref().map(|name| results.header.find_player(name).map_err(unknown)).transpose()?;
-        games::write(&results, &Filter { player, faults: self.faults, lost: self.lost }, self.format, out)
+        games::write(&results, &Filter { player, faults: self.faults, lost: self.lost }, self.format, out)?;
+        out.flush()?;
+        results.check_sound()
     }
 }

@@ -12,7 +12,8 @@ use crate::words::{counted, printable, shell_word};
 
 /// Join the shards of a tournament into one results file
 ///
-/// A shard given twice does no harm. If one is missing, `ringside resume` plays its games.
+/// A shard given twice does no harm. If one is missing, `ringside resume` plays its games. From a damaged file it takes
+/// the games that are sound.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ringside merge shard-1.db shard-2.db --out spring.db")]
 pub(super) struct Merge {
@@ -31,8 +32,9 @@ impl Merge {
             let cause = format!("the limit on open files allows {} at once", counted(most, "shard"));
             return Err(Error::Input(cause + "; merge them in groups, and then merge the groups"));
         }
-        let parts: Vec<_> = self.files.iter().map(Results::open).collect::<Result<_>>()?;
+        let parts: Vec<_> = self.files.iter().map(Results::open_to_salvage).collect::<Result<_>>()?;
         let merged = Results::merge(&parts[0], &parts[1..], &self.out, &CancelToken::on_interrupt())?;
+        parts.iter().for_each(console::warn_of_damage);
         let games = merged.count()?;
         let planned = merged.planned();
         let path = self.out.display().to_string();

@@ -24,7 +24,7 @@ pub(super) struct Report {
 
 impl Report {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
-        let mut results = Results::open(&self.file)?;
+        let mut results = Results::open_to_salvage(&self.file)?;
         if let Some(penalty) = self.penalty {
             results.rescore(penalty);
         }
@@ -32,6 +32,8 @@ impl Report {
         if let Some(played) = results.played_penalty.filter(|_| !report_mentions_rescoring) {
             console::say(report::notes::rescored(played));
         }
-        report::write(&results, self.format, out)
+        report::write(&results, self.format, out)?;
+        out.flush()?;
+        results.check_sound()
     }
 }

@@ -50,7 +50,7 @@ impl Run {
         self.watch.check(self.machine.options().show_output)?;
         let mut config = Config::read(&self.config)?;
         config.seed = self.seed.get().or(config.seed);
-        let earlier = self.reuse.as_ref().map(Results::open).transpose()?;
+        let earlier = self.reuse.as_ref().map(Results::open_to_salvage).transpose()?;
         config.seed = config.seed.or_else(|| earlier.as_ref()?.header.config.seed);
         if self.shard.is_some() {
             check_shardable(&config)?;
@@ -103,6 +103,7 @@ fn reuse(
         }
         Err(obstacle) => console::say(format_args!("warning: no game of {file} can be reused: {obstacle}")),
     }
+    console::warn_of_damage(earlier);
     Ok(())
 }
 

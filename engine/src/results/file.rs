@@ -1,12 +1,16 @@
-//! Creating and opening a results file, and its format.
+//! Creating and opening a results file.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use rusqlite::{Connection, OpenFlags, OptionalExtension};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use super::damage::{Damage, OnDamage, unless_damaged};
+use super::entries::{Entry, EntryReader};
+use super::game_lists::ListChanges;
+use super::schema::{FileFormat, SCHEMA};
 use super::{Header, Manifest, Results, damaged, failure, not_results};
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -16,24 +20,44 @@ use crate::plan::{GameId, Plan};
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Ring");
 
-/// Raise this when the schema, a packed column, the plan's numbering or a seed's derivation changes. Every older
-/// version must still open: migrate it here, and keep a file of it among the tests' fixtures.
-const FORMAT: i32 = 1;
+/// `secure_delete` wipes the old version of a row, which has a good checksum, so that no hurt pointer can lead to it.
+const SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON";
 
-const SCHEMA: &str = "
-    CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-    CREATE TABLE games (id INTEGER PRIMARY KEY, seats BLOB NOT NULL, fault TEXT, play BLOB NOT NULL);
-    CREATE INDEX faults ON games (id) WHERE fault IS NOT NULL;";
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Read,
+    Salvage,
+    Write,
+}
 
 impl Results {
-    /// Opens a results file for reading. A run may be writing it meanwhile.
+    /// Opens a results file for reading. A run may be writing it meanwhile. Reading a part that is damaged is an error.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::load(path.as_ref(), false)
+        let results = Self::load(path.as_ref(), Purpose::Read)?;
+        results.check_sound()?;
+        Ok(results)
     }
 
-    /// Opens a results file to add games, unless another run has.
+    /// Opens a results file to read whatever is sound in it. Hurt games are left out without an error, so the caller
+    /// must tell the user of [`Results::damage`] once it has read them.
+    pub(crate) fn open_to_salvage(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load(path.as_ref(), Purpose::Salvage)
+    }
+
+    /// Opens a results file to add games, unless another run has. A write could spread damage, so all of the file is
+    /// checked first.
     pub(crate) fn open_to_write(path: &Path) -> Result<Self> {
-        Self::load(path, true)
+        let mut results = Self::load(path, Purpose::Write)?;
+        if results.format == FileFormat::Two {
+            results.all_games_from(GameId(0)).try_for_each(|record| record.map(drop))?;
+            results.check_sound()?;
+            let verdict = results.connection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0));
+            if unless_damaged(verdict).map_err(|error| results.failure(error))?.as_deref() != Some("ok") {
+                return Err(results.damaged_in_part("its pages do not fit together"));
+            }
+        }
+        results.on_damage = OnDamage::Fail;
+        Ok(results)
     }
 
     /// Refuses at once a path at which [`Results::create`] would refuse.
@@ -44,19 +68,38 @@ impl Results {
     /// Starts a new file, and its folder if need be. With no path, the results vanish when they are dropped.
     pub(crate) fn create(path: Option<&Path>, header: Header) -> Result<Self> {
         let lock = path.map(create_locked).transpose()?;
-        let created = connect(path).and_then(|connection| {
-            let cutoffs = header.no_cutoffs();
-            let mut results =
-                Self { connection, _lock: lock, path: path.map(Into::into), header, cutoffs, played_penalty: None };
-            let start =
-                format!("BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; {SCHEMA}");
-            results.connection.execute_batch(&start).map_err(|error| results.failure(error))?;
-            results.set("config", &results.header.config.to_toml())?;
-            results.save_manifest()?;
-            results.commit()?;
-            Ok(results)
-        });
+        let created = Self::start(path, lock, header);
         created.inspect_err(|_| _ = path.map(Self::discard))
+    }
+
+    fn start(path: Option<&Path>, lock: Option<File>, header: Header) -> Result<Self> {
+        let mut results = Self::new(connect(path)?, lock, path, header);
+        results.execute(SETTINGS)?;
+        results.begin()?;
+        let format = FileFormat::NEWEST as i32;
+        results
+            .execute(&format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {format}; {SCHEMA}"))?;
+        results.save_entry(Entry::Config, &results.header.config.to_toml())?;
+        results.save_manifest()?;
+        results.save_state()?;
+        results.commit()?;
+        Ok(results)
+    }
+
+    fn new(connection: Connection, lock: Option<File>, path: Option<&Path>, header: Header) -> Self {
+        Self {
+            connection,
+            _lock: lock,
+            path: path.map(Into::into),
+            format: FileFormat::NEWEST,
+            committed_lists: 0,
+            list_changes: ListChanges::default(),
+            on_damage: OnDamage::Fail,
+            damage: Default::default(),
+            cutoffs: header.no_cutoffs(),
+            header,
+            played_penalty: None,
+        }
     }
 
     /// Removes a closed file that this process made, and the journal that a failed write leaves.
@@ -67,52 +110,82 @@ impl Results {
         let _ = fs::remove_file(journal);
     }
 
-    fn load(path: &Path, to_write: bool) -> Result<Self> {
+    fn load(path: &Path, purpose: Purpose) -> Result<Self> {
         let unreadable = |error| Error::unreadable(path, &error);
         if !fs::metadata(path).map_err(unreadable)?.is_file() {
             return Err(not_results(Some(path)));
         }
-        let lock = to_write.then(|| locked(File::open(path).map_err(unreadable)?, path)).transpose()?;
+        let lock =
+            (purpose == Purpose::Write).then(|| locked(File::open(path).map_err(unreadable)?, path)).transpose()?;
         let connection = connect(Some(path))?;
-        let failed = |error| failure(Some(path), error);
-        let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0)).map_err(failed);
-        if !to_write {
-            // A reader passes over each page once, and a merge has many open.
-            connection.pragma_update(None, "cache_size", 16).map_err(failed)?;
+        let mut damage = Damage::default();
+        configure(&connection, purpose, &mut damage).map_err(|error| failure(Some(path), error))?;
+        let format = read_format(&connection, path, &mut damage)?;
+        let mut entries = EntryReader { connection: &connection, path, format, damage: &mut damage };
+        let header = read_header(path, entries.text(Entry::Config)?, &entries.text(Entry::Manifest)?)?;
+        let state = entries.state()?;
+
+        let mut results = Self::new(connection, lock, Some(path), header);
+        results.format = format;
+        results.committed_lists = state.game_lists;
+        results.damage = damage.into();
+        // A writer first reads past any damage too, so that its refusal can name all of it.
+        results.on_damage = if purpose == Purpose::Read { OnDamage::Fail } else { OnDamage::Skip };
+        if let Some(stop) = state.stop {
+            results.cutoffs.stop_at(&results.header.plan, GameId(stop));
         }
-        if pragma("application_id")? != APPLICATION_ID {
-            return Err(not_results(Some(path)));
-        }
-        let format = pragma("user_version")?;
-        if format > FORMAT {
-            let cause =
-                format!("it is in format {format}, from a newer Ringside, and this one reads up to format {FORMAT}");
-            return Err(Error::at(path.display(), cause + "; upgrade Ringside to open it"));
-        }
-        let get = |key: &str| {
-            connection
-                .query_row("SELECT value FROM run WHERE key = ?", [key], |row| row.get::<_, String>(0))
-                .optional()
-                .map_err(failed)
-        };
-        let header = read_header(path, get("config")?.unwrap_or_default(), &get("manifest")?.unwrap_or_default())?;
-        let mut cutoffs = header.no_cutoffs();
-        if let Some(stop) = get("stop")? {
-            cutoffs.stop_at(&header.plan, GameId(stop.parse().map_err(|error| damaged(Some(path), error))?));
-        }
-        let mut results =
-            Self { connection, _lock: lock, path: Some(path.into()), header, cutoffs, played_penalty: None };
         if results.header.config.limits.max_faults.is_some() {
-            let faults = results
-                .faults()
-                .map(|record| record.map(|record| (record.spec.id, record.fault.map(|fault| fault.seat))));
-            let faults: Vec<_> = faults.collect::<Result<_>>()?;
-            results
-                .cutoffs
-                .add_faults(&results.header.plan, faults.into_iter().filter_map(|(id, seat)| Some((id, seat?))));
+            let mut faults = Vec::new();
+            for record in results.faults() {
+                let record = record?;
+                faults.extend(record.fault.map(|fault| (record.spec.id, fault.seat)));
+            }
+            results.cutoffs.add_faults(&results.header.plan, faults);
         }
         Ok(results)
     }
+}
+
+/// Applies the settings, which is when SQLite first reads the file.
+fn configure(connection: &Connection, purpose: Purpose, damage: &mut Damage) -> rusqlite::Result<()> {
+    if let Err(error) = connection.execute_batch(SETTINGS) {
+        if error.sqlite_error_code() != Some(ErrorCode::DatabaseCorrupt) {
+            return Err(error);
+        }
+        // This makes SQLite read what there is of a file that is cut short, which is safe only with checksums.
+        connection.execute_batch("PRAGMA writable_schema = ON")?;
+        if FileFormat::of_tables(connection)? == FileFormat::One {
+            return Err(error);
+        }
+        connection.execute_batch(SETTINGS)?;
+        damage.note("part of its structure");
+    }
+    if purpose != Purpose::Write {
+        // A reader passes over each page once, and a merge has many open.
+        connection.pragma_update(None, "cache_size", 16)?;
+    }
+    Ok(())
+}
+
+fn read_format(connection: &Connection, path: &Path, damage: &mut Damage) -> Result<FileFormat> {
+    let failed = |error| failure(Some(path), error);
+    let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0)).map_err(failed);
+    let format = FileFormat::of_tables(connection).map_err(failed)?;
+    let has_our_id = pragma("application_id")? == APPLICATION_ID;
+    if !has_our_id && format == FileFormat::One {
+        return Err(not_results(Some(path)));
+    }
+    let number = pragma("user_version")?;
+    let newest = FileFormat::NEWEST as i32;
+    if number > newest {
+        let cause =
+            format!("it is in format {number}, from a newer Ringside, and this one reads up to format {newest}");
+        return Err(Error::at(path.display(), cause + "; upgrade Ringside to open it"));
+    }
+    if !has_our_id || number != format as i32 {
+        damage.note("the mark of its format");
+    }
+    Ok(format)
 }
 
 fn read_header(path: &Path, config: String, manifest: &str) -> Result<Header> {
@@ -133,7 +206,6 @@ fn connect(path: Option<&Path>) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connected = Connection::open_with_flags(absolute.unwrap_or_default(), flags).and_then(|connection| {
         connection.busy_timeout(Duration::from_secs(60))?;
-        connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF")?;
         Ok(connection)
     });
     connected.map_err(|error| failure(path, error))

@@ -1,18 +1,29 @@
 //! The results file: one SQLite database for each run. All of the engine's SQL is in this module.
 
+mod chunk;
+mod damage;
+mod entries;
 mod file;
+mod game_lists;
 mod header;
 mod merge;
 mod read;
 mod record;
+mod schema;
+#[cfg(test)]
+mod tests;
 mod write;
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use damage::{Damage, OnDamage};
+use game_lists::ListChanges;
 pub(crate) use header::{Build, Header, Manifest, Rejected};
 pub(crate) use record::{Fault, Play, Record};
 use rusqlite::{Connection, ErrorCode};
+use schema::FileFormat;
 
 use crate::config::Metric;
 use crate::error::Error;
@@ -25,6 +36,12 @@ pub struct Results {
     _lock: Option<File>,
     /// This is `None` for results that vanish when they are dropped.
     path: Option<PathBuf>,
+    format: FileFormat,
+    /// How many game lists the file had when it was opened or last committed to.
+    committed_lists: u64,
+    list_changes: ListChanges,
+    on_damage: OnDamage,
+    damage: RefCell<Damage>,
     pub(crate) header: Header,
     pub(crate) cutoffs: Cutoffs,
     /// The time penalty that the players knew of, once [`Results::rescore`] has set another.

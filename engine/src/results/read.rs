@@ -3,19 +3,13 @@
 use std::iter;
 
 use roaring::RoaringBitmap;
-use rusqlite::Row;
 
-use super::{Fault, Play, Record, Results};
+use super::chunk::Selection;
+use super::game_lists::IDS_PER_LIST;
+use super::schema::FileFormat;
+use super::{Record, Results};
 use crate::error::Result;
 use crate::plan::GameId;
-
-/// Games are fetched about this many bytes at a time, so that a slow reader never holds the file against a run.
-const CHUNK_BYTES: usize = 1 << 18;
-
-const ALL: &str = "SELECT id, seats, fault, play FROM games WHERE id >= ? ORDER BY id";
-const ONE: &str = "SELECT id, seats, fault, play FROM games WHERE id = ?";
-const FAULTS: &str =
-    "SELECT id, seats, fault, play FROM games INDEXED BY faults WHERE fault IS NOT NULL AND id >= ? ORDER BY id";
 
 impl Results {
     /// Every game that is not void, in id order. A game is void if it comes after a disqualification or a stop.
@@ -24,7 +18,7 @@ impl Results {
     }
 
     pub(crate) fn games_from(&self, first: GameId) -> impl Iterator<Item = Result<Record>> {
-        self.without_void(self.stream(ALL, first))
+        self.without_void(self.stream(Selection::All, first))
     }
 
     /// The same games, sample by sample (see [`Plan::sample_games`](crate::plan::Plan::sample_games)). In an
@@ -43,21 +37,25 @@ impl Results {
 
     /// One game, if it is stored and not void.
     pub(crate) fn game(&self, id: GameId) -> Result<Option<Record>> {
-        self.without_void(self.stream(ONE, id).take(1)).next().transpose()
+        self.without_void(self.stream(Selection::One, id).take(1)).next().transpose()
     }
 
     /// The forfeited games that are not void.
     pub(crate) fn faults(&self) -> impl Iterator<Item = Result<Record>> {
-        self.without_void(self.stream(FAULTS, GameId(0)))
+        self.without_void(self.stream(Selection::Forfeited, GameId(0)))
     }
 
     /// Every game in the file, even those that its own faults make void.
     pub(crate) fn all_games_from(&self, first: GameId) -> impl Iterator<Item = Result<Record>> {
-        self.stream(ALL, first)
+        self.stream(Selection::All, first)
     }
 
     pub(crate) fn stored_ids(&self) -> Result<RoaringBitmap> {
-        self.all_games_from(GameId(0)).map(|record| Ok(record?.spec.id.0 as u32)).collect()
+        match self.format {
+            FileFormat::One => self.all_games_from(GameId(0)).map(|record| Ok(record?.spec.id.0 as u32)).collect(),
+            FileFormat::Two => (0..self.game_list_count())
+                .try_fold(RoaringBitmap::new(), |ids, number| Ok(ids | self.sound_game_list(number)?.stored)),
+        }
     }
 
     /// How many games this file has when its run is done.
@@ -67,12 +65,25 @@ impl Results {
 
     /// How many games are stored and not void.
     pub(crate) fn count(&self) -> Result<u64> {
-        let doubtful = self.cutoffs.earliest().min(GameId(self.header.plan.games()));
-        let certain =
-            self.connection
-                .query_row("SELECT count(*) FROM games WHERE id < ?", [doubtful.0 as i64], |row| row.get::<_, i64>(0));
-        let certain = certain.map_err(|error| self.failure(error))? as u64;
-        self.games_from(doubtful).try_fold(certain, |count, record| record.map(|_| count + 1))
+        let first_doubtful = self.cutoffs.earliest().min(GameId(self.header.plan.games()));
+        let certain = self.count_before(first_doubtful)?;
+        self.games_from(first_doubtful).try_fold(certain, |count, record| record.map(|_| count + 1))
+    }
+
+    fn count_before(&self, end: GameId) -> Result<u64> {
+        match self.format {
+            FileFormat::One => {
+                let query = "SELECT count(*) FROM games WHERE id < ?";
+                let count = self.connection.query_row(query, [end.0 as i64], |row| row.get::<_, i64>(0));
+                Ok(count.map_err(|error| self.failure(error))? as u64)
+            }
+            FileFormat::Two => {
+                let lists = self.game_list_count().min(end.0.div_ceil(IDS_PER_LIST));
+                (0..lists)
+                    .map(|number| Ok(self.sound_game_list(number)?.stored.range_cardinality(..end.0 as u32)))
+                    .sum()
+            }
+        }
     }
 
     /// A game's deal and moves.
@@ -84,48 +95,15 @@ impl Results {
         records.filter(|record| !matches!(record, Ok(record) if self.cutoffs.is_void(&self.header.plan, &record.spec)))
     }
 
-    fn stream(&self, query: &'static str, first: GameId) -> impl Iterator<Item = Result<Record>> {
-        let mut next = Some(first).filter(|first| first.0 < self.header.plan.games());
+    /// The selected games from `first` on. It ends after an error.
+    fn stream(&self, selection: Selection, first: GameId) -> impl Iterator<Item = Result<Record>> {
+        let mut next = Some(first);
         let chunks = iter::from_fn(move || {
-            let chunk = self.chunk(query, next?).unwrap_or_else(|error| vec![Err(error)]);
-            next = chunk.last().and_then(|last| Some(GameId(last.as_ref().ok()?.spec.id.0 + 1)));
-            Some(chunk)
+            let first = next.take().filter(|first| first.0 < self.header.plan.games())?;
+            let mut chunk = Vec::new();
+            let error = self.read_chunk(selection, first, &mut chunk).map(|rest| next = rest).err();
+            Some(chunk.into_iter().map(Ok).chain(error.map(Err)))
         });
         chunks.flatten()
-    }
-
-    fn chunk(&self, query: &str, first: GameId) -> Result<Vec<Result<Record>>> {
-        let failed = |error| self.failure(error);
-        let mut statement = self.connection.prepare_cached(query).map_err(failed)?;
-        let mut rows = statement.query([first.0 as i64]).map_err(failed)?;
-        let mut chunk = Vec::new();
-        let mut bytes = 0;
-        let mut least = first;
-        while bytes < CHUNK_BYTES
-            && let Some(row) = rows.next().map_err(failed)?
-        {
-            let record = self.decode(row).ok_or_else(|| self.damaged("a game cannot be read"))?;
-            if record.spec.id < least {
-                return Err(self.damaged("its games are out of order"));
-            }
-            least = GameId(record.spec.id.0 + 1);
-            bytes += record.byte_count();
-            chunk.push(Ok(record));
-        }
-        Ok(chunk)
-    }
-
-    fn decode(&self, row: &Row) -> Option<Record> {
-        let plan = &self.header.plan;
-        let seats = self.header.config.game.kind.seats();
-        let id = u64::try_from(row.get_ref(0).ok()?.as_i64().ok()?).ok().filter(|&id| id < plan.games())?;
-        let (scores, times) = Record::read_seats(row.get_ref(1).ok()?.as_blob().ok()?, seats)?;
-        let fault = match row.get_ref(2).ok()?.as_str_or_null().ok()? {
-            Some(json) => {
-                Some(serde_json::from_str::<Box<Fault>>(json).ok().filter(|fault| fault.seat.index() < seats)?)
-            }
-            None => None,
-        };
-        Some(Record { spec: plan.spec(GameId(id)), scores, times, fault, play: Play(row.get(3).ok()?) })
     }
 }

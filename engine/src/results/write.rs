@@ -1,35 +1,84 @@
 //! Adding games. Nothing reaches the file until `commit`, and a commit is whole or absent.
 
+use roaring::RoaringBitmap;
 use rusqlite::params;
 
+use super::entries::json;
+use super::game_lists::ListChanges;
+use super::schema::{FileFormat, RowKind};
 use super::{Record, Results};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::plan::GameId;
 
 impl Results {
     /// Stores the games that are not stored yet.
     pub(crate) fn add(&mut self, records: &[Record]) -> Result<()> {
         self.begin()?;
-        let failed = |error| self.failure(error);
-        let mut insert =
-            self.connection.prepare_cached("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)").map_err(failed)?;
-        let mut seats = Vec::new();
-        let mut faults = Vec::new();
-        for record in records {
-            record.write_seats(self.header.config.game.kind.seats(), &mut seats);
-            let fault = record.fault.as_ref().map(json).transpose()?;
-            if insert.execute(params![record.spec.id.0 as i64, seats, fault, record.play.0]).map_err(failed)? > 0 {
-                faults.extend(record.fault.as_ref().map(|fault| (record.spec.id, fault.seat)));
-            }
-        }
+        let added = match self.format {
+            FileFormat::One => self.add_unchecked(records)?,
+            FileFormat::Two => self.add_checked(records)?,
+        };
+        let faults = added.iter().filter_map(|record| Some((record.spec.id, record.fault.as_ref()?.seat)));
         self.cutoffs.add_faults(&self.header.plan, faults);
         Ok(())
     }
 
+    /// Returns the games that were new.
+    fn add_checked<'a>(&mut self, records: &'a [Record]) -> Result<Vec<&'a Record>> {
+        let mut added = Vec::with_capacity(records.len());
+        let listed = records.iter().try_for_each(|record| {
+            let list = self.list_to_change(record.spec.id)?;
+            if list.stored.insert(record.spec.id.0 as u32) {
+                added.push(record);
+                if record.fault.is_some() {
+                    list.forfeited.insert(record.spec.id.0 as u32);
+                }
+            }
+            Ok(())
+        });
+        let inserted = listed.and_then(|()| self.insert_checked(&added));
+        // A later commit must not store a list that names games which are not there.
+        inserted.inspect_err(|_| _ = self.execute("ROLLBACK"))?;
+        Ok(added)
+    }
+
+    fn insert_checked(&self, records: &[&Record]) -> Result<()> {
+        let failed = |error| self.failure(error);
+        let query = "INSERT OR REPLACE INTO games (id, checksum, seats, fault, play) VALUES (?, ?, ?, ?, ?)";
+        let mut insert = self.connection.prepare_cached(query).map_err(failed)?;
+        let mut seats = Vec::new();
+        for record in records {
+            record.write_seats(self.header.config.game.kind.seats(), &mut seats);
+            let fault = record.fault.as_ref().map(json).transpose()?;
+            let columns = [Some(&seats[..]), fault.as_deref().map(str::as_bytes), Some(&record.play.0[..])];
+            let checksum = RowKind::Game.checksum(record.spec.id.0, &columns);
+            insert.execute(params![record.spec.id.0 as i64, checksum, seats, fault, record.play.0]).map_err(failed)?;
+        }
+        Ok(())
+    }
+
+    /// Adds to a file of format 1, and returns the games that were new.
+    fn add_unchecked<'a>(&self, records: &'a [Record]) -> Result<Vec<&'a Record>> {
+        let failed = |error| self.failure(error);
+        let mut insert =
+            self.connection.prepare_cached("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)").map_err(failed)?;
+        let mut seats = Vec::new();
+        let mut added = Vec::new();
+        for record in records {
+            record.write_seats(self.header.config.game.kind.seats(), &mut seats);
+            let fault = record.fault.as_ref().map(json).transpose()?;
+            if insert.execute(params![record.spec.id.0 as i64, seats, fault, record.play.0]).map_err(failed)? > 0 {
+                added.push(record);
+            }
+        }
+        Ok(added)
+    }
+
     /// Ends the tournament early, before game `stop`.
     pub(crate) fn stop_at(&mut self, stop: GameId) -> Result<()> {
+        self.begin()?;
         self.cutoffs.stop_at(&self.header.plan, stop);
-        self.set("stop", &stop.0.to_string())
+        self.save_state()
     }
 
     /// Whether every game before the cutoffs is stored. If so they are final, and the games that were played past them
@@ -39,42 +88,48 @@ impl Results {
             return Ok(false);
         }
         self.begin()?;
-        let failed = |error| self.failure(error);
-        let mut delete = self.connection.prepare("DELETE FROM games WHERE id = ?").map_err(failed)?;
+        let mut void = RoaringBitmap::new();
         for record in self.all_games_from(self.cutoffs.earliest()) {
             let spec = record?.spec;
             if self.cutoffs.is_void(&self.header.plan, &spec) {
-                delete.execute([spec.id.0 as i64]).map_err(failed)?;
+                void.insert(spec.id.0 as u32);
             }
         }
+        void.iter().try_for_each(|id| self.remove(id))?;
         Ok(true)
     }
 
-    pub(crate) fn save_manifest(&mut self) -> Result<()> {
-        self.set("manifest", &json(&self.header.manifest)?)
+    fn remove(&mut self, id: u32) -> Result<()> {
+        if self.format == FileFormat::Two {
+            let list = self.list_to_change(GameId(id.into()))?;
+            list.stored.remove(id);
+            list.forfeited.remove(id);
+        }
+        let delete = self.connection.prepare_cached("DELETE FROM games WHERE id = ?");
+        delete.and_then(|mut delete| delete.execute([id])).map(drop).map_err(|error| self.failure(error))
     }
 
     pub(crate) fn commit(&mut self) -> Result<()> {
-        if self.connection.is_autocommit() { Ok(()) } else { self.execute("COMMIT") }
-    }
-
-    pub(super) fn set(&self, key: &str, value: &str) -> Result<()> {
-        self.begin()?;
-        self.connection
-            .execute("INSERT OR REPLACE INTO run VALUES (?, ?)", [key, value])
-            .map_err(|error| self.failure(error))?;
+        if self.connection.is_autocommit() {
+            return Ok(());
+        }
+        self.save_game_lists()?;
+        let lists = self.game_list_count();
+        self.execute("COMMIT")?;
+        self.committed_lists = lists;
         Ok(())
     }
 
-    fn begin(&self) -> Result<()> {
-        if self.connection.is_autocommit() { self.execute("BEGIN IMMEDIATE") } else { Ok(()) }
+    /// Begins a transaction, unless one is open.
+    pub(super) fn begin(&mut self) -> Result<()> {
+        if self.connection.is_autocommit() {
+            self.execute("BEGIN IMMEDIATE")?;
+            self.list_changes = ListChanges::none(self.committed_lists);
+        }
+        Ok(())
     }
 
-    fn execute(&self, statement: &str) -> Result<()> {
-        self.connection.execute_batch(statement).map_err(|error| self.failure(error))
+    pub(super) fn execute(&self, statements: &str) -> Result<()> {
+        self.connection.execute_batch(statements).map_err(|error| self.failure(error))
     }
-}
-
-fn json(value: &impl serde::Serialize) -> Result<String> {
-    serde_json::to_string(value).map_err(|error| Error::Failed(error.to_string()))
 }

@@ -1,0 +1,165 @@
+//! Fetching a few games from the file, and checking them.
+
+use std::iter::Peekable;
+
+use rusqlite::{Row, Rows};
+
+use super::damage::{OnDamage, unless_damaged};
+use super::game_lists::{IDS_PER_LIST, ids_of_list};
+use super::schema::{CONTENT, FileFormat, RowKind};
+use super::{Fault, Play, Record, Results};
+use crate::error::Result;
+use crate::plan::GameId;
+
+/// Games are fetched about this many bytes at a time, so that a slow reader never holds the file against a run.
+const CHUNK_BYTES: usize = 1 << 18;
+/// One hurt id can make SQLite's search land anywhere earlier on its page, and no page has more rows than this.
+const MAX_ROWS_SEARCHED: usize = 512;
+/// A search gives up after so many hurt rows, so that a file that is all hurt is still read quickly.
+const MAX_HURT_ROWS_SEARCHED: usize = 4;
+
+/// Which games to read, from some first id on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Selection {
+    All,
+    /// Only the game with the first id.
+    One,
+    Forfeited,
+}
+
+impl Results {
+    /// Adds the next few games to `chunk`, and returns the id from which to go on, if there may be more.
+    pub(super) fn read_chunk(
+        &self,
+        selection: Selection,
+        first: GameId,
+        chunk: &mut Vec<Record>,
+    ) -> Result<Option<GameId>> {
+        match self.format {
+            FileFormat::One => self.read_unchecked(selection, first, chunk),
+            FileFormat::Two => self.read_checked(selection, first, chunk),
+        }
+    }
+
+    fn read_checked(&self, selection: Selection, first: GameId, chunk: &mut Vec<Record>) -> Result<Option<GameId>> {
+        let number = first.0 / IDS_PER_LIST;
+        if number >= self.game_list_count() {
+            return Ok(None);
+        }
+        // A run may commit at any moment, and the list and its games must be from the same one.
+        let snapshot = self.connection.is_autocommit().then(|| self.connection.unchecked_transaction());
+        let _snapshot = snapshot.transpose().map_err(|error| self.failure(error))?;
+        let end = if selection == Selection::One { first.0 + 1 } else { ids_of_list(number).end };
+        let listed = match self.game_list(number)? {
+            Some(list) if selection == Selection::Forfeited => list.forfeited,
+            Some(list) => list.stored,
+            None if self.on_damage == OnDamage::Fail => return Err(self.damaged_in_part("a list of its games is hurt")),
+            None => {
+                self.damage.borrow_mut().note("a list of its games");
+                let plan = &self.header.plan;
+                let is_planned = |&id: &u64| plan.in_shard(&plan.spec(GameId(id)), self.header.manifest.shard);
+                (first.0..end.min(plan.games())).filter(is_planned).map(|id| id as u32).collect()
+            }
+        };
+        let mut wanted = listed.range(first.0 as u32..end as u32).map(|id| GameId(id.into())).peekable();
+        self.read_wanted(&mut wanted, chunk)?;
+        if selection == Selection::Forfeited {
+            chunk.retain(|record| record.fault.is_some());
+        }
+        Ok((selection != Selection::One).then(|| wanted.next().unwrap_or(GameId(end))))
+    }
+
+    /// Reads on through the table while its rows are the wanted games, and searches afresh whenever one is not.
+    fn read_wanted(&self, wanted: &mut Peekable<impl Iterator<Item = GameId>>, chunk: &mut Vec<Record>) -> Result<()> {
+        let failed = |error| self.failure(error);
+        let query = "SELECT * FROM games WHERE rowid >= ? ORDER BY rowid";
+        let mut select = self.connection.prepare_cached(query).map_err(failed)?;
+        let mut bytes = 0;
+        while bytes < CHUNK_BYTES
+            && let Some(id) = wanted.next()
+        {
+            let mut rows = select.query([id.0 as i64]).map_err(failed)?;
+            let mut found = self.search(&mut rows, id, MAX_ROWS_SEARCHED)?;
+            if found.is_none() {
+                self.skip_hurt_game(id)?;
+            }
+            while let Some(record) = found.take() {
+                bytes += record.byte_count();
+                chunk.push(record);
+                if let Some(&next) = wanted.peek().filter(|_| bytes < CHUNK_BYTES) {
+                    found = self.search(&mut rows, next, 1)?;
+                    wanted.next_if(|_| found.is_some());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The game with this id, if it is sound and among the next `most` rows.
+    fn search(&self, rows: &mut Rows, wanted: GameId, most: usize) -> Result<Option<Record>> {
+        let mut hurt_rows = 0;
+        for _ in 0..most {
+            let Some(row) = unless_damaged(rows.next()).map_err(|error| self.failure(error))?.flatten() else { break };
+            match RowKind::Game.sound_id(row) {
+                Some(id) if id == wanted.0 => return Ok(self.decode(id, row, CONTENT)),
+                Some(id) if id > wanted.0 => break,
+                Some(_) => {}
+                None if hurt_rows == MAX_HURT_ROWS_SEARCHED => break,
+                None => hurt_rows += 1,
+            }
+        }
+        Ok(None)
+    }
+
+    fn skip_hurt_game(&self, id: GameId) -> Result<()> {
+        self.damage.borrow_mut().games.insert(id.0 as u32);
+        match self.on_damage {
+            OnDamage::Skip => Ok(()),
+            OnDamage::Fail => Err(self.damaged_in_part(format_args!("it has lost game {}", id.0))),
+        }
+    }
+
+    /// Reads from a file of format 1, in which only damage that makes no sense can be noticed.
+    fn read_unchecked(&self, selection: Selection, first: GameId, chunk: &mut Vec<Record>) -> Result<Option<GameId>> {
+        let failed = |error| self.failure(error);
+        let query = match selection {
+            Selection::All => "SELECT id, seats, fault, play FROM games WHERE id >= ? ORDER BY id",
+            Selection::One => "SELECT id, seats, fault, play FROM games WHERE id = ?",
+            Selection::Forfeited => {
+                "SELECT id, seats, fault, play FROM games INDEXED BY faults WHERE fault IS NOT NULL AND id >= ? ORDER BY id"
+            }
+        };
+        let mut select = self.connection.prepare_cached(query).map_err(failed)?;
+        let mut rows = select.query([first.0 as i64]).map_err(failed)?;
+        let mut bytes = 0;
+        let mut next = first;
+        while bytes < CHUNK_BYTES
+            && let Some(row) = rows.next().map_err(failed)?
+        {
+            let record = row.get::<_, i64>(0).ok().and_then(|id| self.decode(id as u64, row, 1));
+            let record = record.ok_or_else(|| self.damaged("a game cannot be read"))?;
+            if record.spec.id < next {
+                return Err(self.damaged("its games are out of order"));
+            }
+            next = GameId(record.spec.id.0 + 1);
+            bytes += record.byte_count();
+            chunk.push(record);
+        }
+        Ok((next > first).then_some(next))
+    }
+
+    /// Makes a record of a row whose seats, fault and play are in the three columns from `column` on.
+    fn decode(&self, id: u64, row: &Row, column: usize) -> Option<Record> {
+        let plan = &self.header.plan;
+        let seats = self.header.config.game.kind.seats();
+        let spec = (id < plan.games()).then(|| plan.spec(GameId(id)))?;
+        let (scores, times) = Record::read_seats(row.get_ref(column).ok()?.as_blob().ok()?, seats)?;
+        let fault = match row.get_ref(column + 1).ok()?.as_str_or_null().ok()? {
+            Some(json) => {
+                Some(serde_json::from_str::<Box<Fault>>(json).ok().filter(|fault| fault.seat.index() < seats)?)
+            }
+            None => None,
+        };
+        Some(Record { spec, scores, times, fault, play: Play(row.get(column + 2).ok()?) })
+    }
+}

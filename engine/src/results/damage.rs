@@ -1,0 +1,106 @@
+//! What a reader has found to be damaged, and what to tell the user about it.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use itertools::Itertools;
+use roaring::RoaringBitmap;
+use rusqlite::ErrorCode;
+
+use super::{Results, name};
+use crate::error::{Error, Result};
+use crate::plan::GameId;
+use crate::words::{counted, shell_word};
+
+const MAX_RANGES_NAMED: usize = 20;
+
+/// What a reader does on meeting a game that is hurt.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OnDamage {
+    Fail,
+    Skip,
+}
+
+#[derive(Default)]
+pub(super) struct Damage {
+    /// The games that fail their checksums or have vanished.
+    pub games: RoaringBitmap,
+    /// The other hurt parts, all of which a reader can do without.
+    parts: BTreeSet<&'static str>,
+}
+
+impl Damage {
+    pub fn note(&mut self, part: &'static str) {
+        self.parts.insert(part);
+    }
+}
+
+impl Results {
+    /// What has been found to be hurt so far, if anything has. Games are checked only as they are read.
+    pub(crate) fn damage(&self) -> Option<String> {
+        let damage = self.damage.borrow();
+        let plan = &self.header.plan;
+        let is_void = |id: u32| self.cutoffs.is_void(plan, &plan.spec(GameId(id.into())));
+        let games: RoaringBitmap = damage.games.iter().filter(|&id| !is_void(id)).collect();
+        let mut hurt: Vec<_> = damage.parts.iter().map(|&part| part.to_owned()).collect();
+        match games.len() {
+            0 => {}
+            1 => hurt.push(format!("game {}", ranges(&games))),
+            count => hurt.push(format!("{} ({})", counted(count, "game"), ranges(&games))),
+        }
+        (!hurt.is_empty()).then(|| hurt.join(" and "))
+    }
+
+    /// Fails if anything that has been read so far was hurt.
+    pub(crate) fn check_sound(&self) -> Result<()> {
+        self.damage().map_or(Ok(()), |hurt| Err(self.damaged_in_part(format_args!("it has lost {hurt}"))))
+    }
+
+    /// The error for damage that leaves the rest of the file usable.
+    pub(super) fn damaged_in_part(&self, what: impl Display) -> Error {
+        let file = name(self.path());
+        let others = if self.header.manifest.shard.is_some() { " OTHER-SHARDS" } else { "" };
+        let cure = format!(
+            "copy it again from where it was written, or save what is sound and play the rest:\n\
+             ringside merge {}{others} --out repaired.db && ringside resume repaired.db",
+            shell_word(&file)
+        );
+        Error::at(file, format_args!("this results file is damaged: {what}; {cure}"))
+    }
+}
+
+/// Gives `None` in place of an error that the file's bytes caused, and keeps one that the system caused.
+pub(super) fn unless_damaged<T>(result: rusqlite::Result<T>) -> rusqlite::Result<Option<T>> {
+    use ErrorCode::{CannotOpen, DatabaseBusy, DiskFull, ReadOnly, SystemIoFailure};
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(error) => match error.sqlite_error_code() {
+            Some(CannotOpen | DatabaseBusy | DiskFull | ReadOnly | SystemIoFailure) => Err(error),
+            _ => Ok(None),
+        },
+    }
+}
+
+/// `3, 7-9, 12`. A long list is cut short.
+fn ranges(ids: &RoaringBitmap) -> String {
+    let join_adjacent =
+        |(start, end), (next, _)| if end + 1 == next { Ok((start, next)) } else { Err(((start, end), (next, next))) };
+    let mut ranges = ids.iter().map(|id| (id, id)).coalesce(join_adjacent);
+    let words = |(start, end)| if start == end { format!("{start}") } else { format!("{start}-{end}") };
+    let named = ranges.by_ref().take(MAX_RANGES_NAMED).map(words).join(", ");
+    match ranges.last() {
+        Some((_, last)) => format!("{named} and more up to {last}"),
+        None => named,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_are_named_as_a_few_ranges() {
+        assert_eq!(ranges(&[3, 7, 8, 9, 12].into()), "3, 7-9, 12");
+        assert!(ranges(&(0..100).step_by(2).collect()).ends_with("36, 38 and more up to 98"));
+    }
+}

@@ -1,0 +1,127 @@
+//! What a file stores about its run: the config, the manifest and the state.
+//!
+//! No game can be read without these, so format 2 keeps each of them twice, on different pages.
+
+use std::path::Path;
+
+use rusqlite::{Connection, OptionalExtension, params};
+use serde::{Deserialize, Serialize};
+
+use super::damage::{Damage, unless_damaged};
+use super::schema::{CONTENT, FileFormat, RowKind};
+use super::{Results, damaged, failure};
+use crate::error::{Error, Result};
+
+const TABLES: [&str; 2] = ["run", "run_copy"];
+
+/// The number is the entry's id in format 2.
+#[derive(Clone, Copy)]
+pub(super) enum Entry {
+    Config = 0,
+    Manifest = 1,
+    State = 2,
+}
+
+impl Entry {
+    /// This is also its key in format 1, whose only state is the stop.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Config => "config",
+            Self::Manifest => "manifest",
+            Self::State => "stop",
+        }
+    }
+}
+
+/// What changes as a run goes on. It is stored as JSON, so a field added later needs a default.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct State {
+    /// The game before which the tournament was ended early.
+    pub stop: Option<u64>,
+    /// How many game lists the file has.
+    pub game_lists: u64,
+}
+
+/// Reads the entries of a file that is being opened.
+pub(super) struct EntryReader<'a> {
+    pub connection: &'a Connection,
+    pub path: &'a Path,
+    pub format: FileFormat,
+    pub damage: &'a mut Damage,
+}
+
+impl EntryReader<'_> {
+    /// An entry that a file of format 1 lacks is empty.
+    pub fn text(&mut self, entry: Entry) -> Result<String> {
+        let failed = |error| failure(Some(self.path), error);
+        if self.format == FileFormat::One {
+            let value =
+                self.connection.query_row("SELECT value FROM run WHERE key = ?", [entry.name()], |row| row.get(0));
+            return Ok(value.optional().map_err(failed)?.unwrap_or_default());
+        }
+        let mut sound_copy = None;
+        for table in TABLES {
+            match unless_damaged(self.copy(table, entry)).map_err(failed)?.flatten() {
+                Some(text) => sound_copy = Some(text),
+                None => self.damage.note("one copy of its header"),
+            }
+        }
+        sound_copy.ok_or_else(|| damaged(Some(self.path), "both copies of its header are hurt"))
+    }
+
+    pub fn state(&mut self) -> Result<State> {
+        let text = self.text(Entry::State)?;
+        let state = match self.format {
+            FileFormat::One if text.is_empty() => Ok(State::default()),
+            FileFormat::One => serde_json::from_str(&text).map(|stop| State { stop: Some(stop), game_lists: 0 }),
+            FileFormat::Two => serde_json::from_str(&text),
+        };
+        state.map_err(|error| damaged(Some(self.path), error))
+    }
+
+    fn copy(&self, table: &str, entry: Entry) -> rusqlite::Result<Option<String>> {
+        self.connection.query_row(&format!("SELECT * FROM {table} WHERE rowid = ?"), [entry as i64], |row| {
+            let is_sound = RowKind::Entry.sound_id(row) == Some(entry as u64);
+            is_sound.then(|| row.get(CONTENT)).transpose()
+        })
+    }
+}
+
+impl Results {
+    pub(crate) fn save_manifest(&mut self) -> Result<()> {
+        self.begin()?;
+        self.save_entry(Entry::Manifest, &json(&self.header.manifest)?)
+    }
+
+    pub(super) fn save_state(&self) -> Result<()> {
+        let state = State { stop: self.cutoffs.stop().map(|stop| stop.0), game_lists: self.game_list_count() };
+        match self.format {
+            FileFormat::One => state.stop.map_or(Ok(()), |stop| self.save_entry(Entry::State, &stop.to_string())),
+            FileFormat::Two => self.save_entry(Entry::State, &json(&state)?),
+        }
+    }
+
+    /// Writes an entry within the transaction that the caller has begun.
+    pub(super) fn save_entry(&self, entry: Entry, text: &str) -> Result<()> {
+        let failed = |error| self.failure(error);
+        match self.format {
+            FileFormat::One => {
+                self.connection
+                    .execute("INSERT OR REPLACE INTO run VALUES (?, ?)", [entry.name(), text])
+                    .map_err(failed)?;
+            }
+            FileFormat::Two => {
+                let checksum = RowKind::Entry.checksum(entry as u64, &[Some(text.as_bytes())]);
+                for table in TABLES {
+                    let insert = format!("INSERT OR REPLACE INTO {table} (id, checksum, value) VALUES (?, ?, ?)");
+                    self.connection.execute(&insert, params![entry as i64, checksum, text]).map_err(failed)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(|error| Error::Failed(error.to_string()))
+}

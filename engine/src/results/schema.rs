@@ -1,0 +1,105 @@
+//! The tables of a results file, and the checksum that each of their rows carries.
+//!
+//! In format 2 every row is an id, a checksum, and columns of bytes or text. SQLite checks none of these, and a damaged
+//! page can also make rows vanish or come twice. So a reader always knows which rows to expect: the run's entries are
+//! fixed, one of them says how many game lists there are, and the lists say which games there are.
+//!
+//! A format can grow without a new number in three ways: by a field with a serde default in the manifest or the state,
+//! by a column at the end of a table that is NULL unless it is used, and by a table whose rows those two announce.
+
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, Row};
+use twox_hash::XxHash3_64;
+
+/// A new format is due when a packed column, the plan's numbering or a seed's derivation changes. Every older one must
+/// still open, so keep a file of each among the tests' fixtures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum FileFormat {
+    /// It has no checksums. A run that began in it is resumed in it.
+    One = 1,
+    Two = 2,
+}
+
+impl FileFormat {
+    pub const NEWEST: Self = Self::Two;
+
+    /// Tells the format by the tables. The number in the file's header has no checksum, and must not be able to turn
+    /// the checks off.
+    pub fn of_tables(connection: &Connection) -> rusqlite::Result<Self> {
+        let query = "SELECT count(*) > 0 FROM sqlite_schema WHERE name IN ('run_copy', 'game_lists')";
+        let has_new_tables = connection.query_row(query, [], |row| row.get(0))?;
+        Ok(if has_new_tables { Self::Two } else { Self::One })
+    }
+}
+
+pub(super) const SCHEMA: &str = "
+    CREATE TABLE run (id INTEGER PRIMARY KEY, checksum INTEGER, value TEXT);
+    CREATE TABLE run_copy (id INTEGER PRIMARY KEY, checksum INTEGER, value TEXT);
+    CREATE TABLE game_lists (id INTEGER PRIMARY KEY, checksum INTEGER, stored BLOB, forfeited BLOB);
+    CREATE TABLE games (id INTEGER PRIMARY KEY, checksum INTEGER, seats BLOB, fault TEXT, play BLOB);";
+
+/// The index of a row's first column after its id and checksum.
+pub(super) const CONTENT: usize = 2;
+
+/// What a row holds. It is part of the checksum, so that no row is sound in another kind of table.
+#[derive(Clone, Copy)]
+pub(super) enum RowKind {
+    Entry = 1,
+    GameList = 2,
+    Game = 3,
+}
+
+impl RowKind {
+    /// The checksum of a row with these columns, where `None` is NULL.
+    pub fn checksum(self, id: u64, columns: &[Option<&[u8]>]) -> i32 {
+        let mut hash = self.seed(id);
+        for (index, &column) in columns.iter().enumerate() {
+            hash = add_column(hash, index, column);
+        }
+        hash as i32
+    }
+
+    /// The id of a row that `SELECT *` gave, if its checksum holds.
+    pub fn sound_id(self, row: &Row) -> Option<u64> {
+        let id = row.get_ref(0).ok()?.as_i64().ok()? as u64;
+        let mut hash = self.seed(id);
+        for index in CONTENT..row.as_ref().column_count() {
+            let column = match row.get_ref(index).ok()? {
+                ValueRef::Null => None,
+                ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Some(bytes),
+                ValueRef::Integer(_) | ValueRef::Real(_) => return None,
+            };
+            hash = add_column(hash, index - CONTENT, column);
+        }
+        let stored = row.get_ref(1).ok()?.as_i64().ok()?;
+        (stored == i64::from(hash as i32)).then_some(id)
+    }
+
+    fn seed(self, id: u64) -> u64 {
+        XxHash3_64::oneshot_with_seed(self as u64, &id.to_le_bytes())
+    }
+}
+
+/// A NULL leaves the hash as it is, so a column that is added later changes no checksum of a row that does without it.
+fn add_column(hash: u64, index: usize, column: Option<&[u8]>) -> u64 {
+    column.map_or(hash, |bytes| XxHash3_64::oneshot_with_seed(hash.wrapping_add(index as u64), bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_that_is_added_later_is_covered_and_harms_no_older_row() {
+        let connection = Connection::open_in_memory().unwrap();
+        connection.execute_batch(SCHEMA).unwrap();
+        connection.execute("INSERT INTO run VALUES (7, ?, 'a')", [RowKind::Entry.checksum(7, &[Some(b"a")])]).unwrap();
+        let id_after = |change| {
+            connection.execute_batch(change).unwrap();
+            connection.query_row("SELECT * FROM run", [], |row| Ok(RowKind::Entry.sound_id(row))).unwrap()
+        };
+        assert_eq!(id_after("ALTER TABLE run ADD COLUMN later BLOB"), Some(7));
+        assert_eq!(id_after("UPDATE run SET later = x''"), None);
+        assert_eq!(id_after("UPDATE run SET later = value, value = NULL"), None);
+    }
+}

@@ -1,0 +1,144 @@
+//! Results files of each format, whole and damaged.
+
+use std::fs;
+
+use rusqlite::Connection;
+
+use crate::arena::{Arena, Run, assert_mentions, project};
+use crate::vices::hunters;
+
+const CONFIG: &str = "game = 'battleship'\nseed = 3\nbattleship.boards = 30
+    player = [{ name = 'density' }, { name = 'random' }]";
+
+fn alter(arena: &Arena, file: &str, statements: &str) {
+    Connection::open(arena.path(file)).unwrap().execute_batch(statements).unwrap();
+}
+
+fn format_of(arena: &Arena, file: &str) -> i32 {
+    Connection::open(arena.path(file)).unwrap().pragma_query_value(None, "user_version", |row| row.get(0)).unwrap()
+}
+
+/// Makes a file into the one that the first release would have written. That release's own files are among the
+/// fixtures, but their plugins are not, so they cannot be played on.
+pub fn rewrite_in_format_1(arena: &Arena, file: &str) {
+    let statements = "
+        ALTER TABLE games RENAME TO new_games; DROP TABLE run; DROP TABLE game_lists;
+        CREATE TABLE run (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+        CREATE TABLE games (id INTEGER PRIMARY KEY, seats BLOB NOT NULL, fault TEXT, play BLOB NOT NULL);
+        CREATE INDEX faults ON games (id) WHERE fault IS NOT NULL;
+        INSERT INTO games SELECT id, seats, fault, play FROM new_games;
+        INSERT INTO run SELECT 'config', value FROM run_copy WHERE id = 0;
+        INSERT INTO run SELECT 'manifest', json_set(value, '$.builds', json((
+            SELECT json_group_array(json(json_remove(build.value, '$.libraries')))
+            FROM json_each(run_copy.value, '$.builds') AS build
+        ))) FROM run_copy WHERE id = 1;
+        DROP TABLE new_games; DROP TABLE run_copy; PRAGMA user_version = 1";
+    alter(arena, file, statements);
+}
+
+/// A run that has lost games 7, 20, 21 and 22.
+fn damaged_run(arena: &Arena) -> Run {
+    let run = arena.run(CONFIG, &[]);
+    alter(
+        arena,
+        &run.file,
+        "UPDATE games SET seats = x'0101' WHERE id = 7; DELETE FROM games WHERE id IN (20, 21, 22)",
+    );
+    run
+}
+
+#[test]
+fn a_damaged_file_gives_its_sound_games_names_the_rest_and_fails() {
+    let arena = Arena::new();
+    let mut run = damaged_run(&arena);
+    let games = arena.ringside(&["games", &run.file]);
+    let report = arena.ringside(&["report", &run.file, "--format", "json"]);
+    for said in [&games, &report] {
+        assert_eq!(said.status, Some(2));
+        assert_mentions(&said.stderr, &["damaged", "4 games (7, 20-22)", "ringside merge run0.db --out repaired.db"]);
+    }
+    run.games.retain(|game| ![7, 20, 21, 22].map(Into::into).contains(&game["id"]));
+    let printed: Vec<serde_json::Value> = games.stdout.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(printed, run.games);
+    assert_eq!((&report.json()["games"], &report.json()["complete"]), (&56.into(), &false.into()));
+    arena.ringside(&["replay", &run.file, "6", "--end"]).success();
+    assert_mentions(&arena.ringside(&["replay", &run.file, "7"]).refusal(), &["damaged", "game 7"]);
+}
+
+#[test]
+fn a_damaged_file_is_not_written_to_but_merge_and_resume_make_a_whole_one() {
+    let arena = Arena::new();
+    let run = damaged_run(&arena);
+    let bytes = fs::read(arena.path(&run.file)).unwrap();
+    assert_mentions(&arena.ringside(&["resume", &run.file]).refusal(), &["(7, 20-22)", "ringside merge"]);
+    assert!(fs::read(arena.path(&run.file)).unwrap() == bytes);
+    let merged = arena.ringside(&["merge", &run.file, "--out", "repaired.db"]).success();
+    assert_mentions(&merged.stderr, &["(7, 20-22)", "ringside resume repaired.db"]);
+    arena.ringside(&["resume", "repaired.db"]).success();
+    assert_eq!(arena.stored("repaired.db").play(), run.play());
+}
+
+#[test]
+fn reuse_takes_only_the_sound_games_of_a_damaged_file() {
+    let arena = Arena::new();
+    let old = damaged_run(&arena);
+    let new = arena.run(CONFIG, &["--reuse", &old.file]);
+    assert_mentions(&new.stderr, &["Reusing 56 games", "(7, 20-22)"]);
+    assert_eq!(new.play(), old.play());
+}
+
+#[test]
+fn a_disqualification_comes_back_when_its_lost_fault_is_played_again() {
+    let arena = Arena::new();
+    let config = hunters("battleship.boards = 9\nlimits.max_faults = 2", &["none", "off-board"], "");
+    let run = arena.plugin("unruly").run(&config, &[]);
+    alter(&arena, &run.file, "UPDATE games SET fault = NULL WHERE id = 3");
+    arena.ringside(&["merge", &run.file, "--out", "repaired.db"]).success();
+    arena.ringside(&["resume", "repaired.db"]).success();
+    let repaired = arena.stored("repaired.db");
+    assert_eq!((repaired.play(), &repaired.standing("off-board")["disqualified"]), (run.play(), &true.into()));
+}
+
+#[test]
+fn a_file_of_format_1_is_resumed_in_format_1() {
+    let arena = Arena::new();
+    let config = hunters("battleship.boards = 9\nlimits.max_faults = 2", &["none", "off-board"], "");
+    let run = arena.plugin("unruly").run(&config, &[]);
+    rewrite_in_format_1(&arena, &run.file);
+    alter(&arena, &run.file, "DELETE FROM games WHERE id >= 3");
+    arena.ringside(&["resume", &run.file]).success();
+    assert_eq!((arena.stored(&run.file).play(), format_of(&arena, &run.file)), (run.play(), 1));
+}
+
+#[test]
+fn shards_of_both_formats_merge_into_format_2() {
+    let arena = Arena::new();
+    let old = arena.run(CONFIG, &["--shard", "1/2"]).file;
+    let new = arena.run(CONFIG, &["--shard", "2/2"]).file;
+    rewrite_in_format_1(&arena, &old);
+    let whole = arena.run(CONFIG, &[]).play();
+    for (first, second, out) in [(&old, &new, "one.db"), (&new, &old, "two.db")] {
+        assert_eq!(arena.ringside(&["merge", first, second, "--out", out]).success().stderr, "");
+        assert_eq!((&arena.stored(out).play(), format_of(&arena, out)), (&whole, 2));
+    }
+}
+
+#[test]
+fn a_file_of_format_1_is_reused() {
+    let arena = Arena::new();
+    let old = arena.run(CONFIG, &[]);
+    rewrite_in_format_1(&arena, &old.file);
+    assert_eq!(arena.run(CONFIG, &["--reuse", &old.file]).games, old.games);
+}
+
+#[test]
+fn merge_makes_format_2_of_the_first_releases_files_and_changes_no_figure() {
+    for game in ["dots", "battleship"] {
+        let arena = Arena::new();
+        arena.copy(project().join(format!("tests/fixtures/release-1/{game}.db")), "old.db");
+        arena.ringside(&["merge", "old.db", "--out", "new.db"]).success();
+        let old = arena.stored("old.db");
+        let new = arena.stored("new.db");
+        assert_eq!((new.games, new.report, format_of(&arena, "new.db")), (old.games, old.report, 2));
+    }
+}
