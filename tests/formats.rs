@@ -1,10 +1,13 @@
-//! Results files of each format, whole and damaged.
+//! Results files of each format, whole, damaged and taken away.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
 
 use rusqlite::Connection;
+use rustix::process::{Pid, Signal, kill_process};
 
-use crate::arena::{Arena, Run, assert_mentions, project};
+use crate::arena::{Arena, Run, Said, assert_mentions, project};
 use crate::vices::hunters;
 
 const CONFIG: &str = "game = 'battleship'\nseed = 3\nbattleship.boards = 30
@@ -141,4 +144,48 @@ fn merge_makes_format_2_of_the_first_releases_files_and_changes_no_figure() {
         let new = arena.stored("new.db");
         assert_eq!((new.games, new.report, format_of(&arena, "new.db")), (old.games, old.report, 2));
     }
+}
+
+/// Starts a slow run into spring.db, and interferes with it once the file is there.
+fn run_despite(arena: &Arena, interfere: impl FnOnce(Pid)) -> Said {
+    arena.plugin("unruly").write("slow.toml", hunters("battleship.boards = 40", &["sleep"], ", ms = 50"));
+    let mut command = arena.command(&["run", "slow.toml", "--out", "spring.db", "--jobs", "1"]);
+    let mut host = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stderr = BufReader::new(host.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(stderr.any(|line| line.contains("results: spring.db")));
+    while arena.ringside(&["games", "spring.db"]).stdout.is_empty() {
+        assert!(host.try_wait().unwrap().is_none());
+    }
+    interfere(Pid::from_child(&host));
+    let stderr = stderr.collect::<Vec<_>>().join("\n");
+    Said { stderr, ..host.wait_with_output().unwrap().into() }
+}
+
+#[test]
+fn a_run_whose_file_is_deleted_says_so_and_ends_with_every_game() {
+    let arena = Arena::new();
+    let said = run_despite(&arena, |_| fs::remove_file(arena.path("spring.db")).unwrap()).success();
+    assert_mentions(&said.stderr, &["spring.db was deleted", "written again"]);
+    assert_eq!(arena.stored("spring.db").games.len(), 40);
+}
+
+#[test]
+fn an_interrupted_run_whose_file_was_replaced_names_the_file_to_resume() {
+    let arena = Arena::new();
+    let said = run_despite(&arena, |host| {
+        fs::rename(arena.write("other", "precious").path("other"), arena.path("spring.db")).unwrap();
+        kill_process(host, Signal::INT).unwrap();
+    });
+    assert_mentions(&said.stderr, &["now in spring-rescued.db", "ringside resume spring-rescued.db"]);
+    assert_eq!(fs::read(arena.path("spring.db")).unwrap(), b"precious");
+    assert_eq!(arena.stored("spring-rescued.db").games[0]["id"], 0);
+}
+
+#[test]
+fn a_run_whose_file_is_overwritten_does_not_claim_that_its_games_are_stored() {
+    let arena = Arena::new();
+    let said = run_despite(&arena, |_| _ = arena.write("spring.db", ""));
+    assert_eq!(said.status, Some(1));
+    assert_mentions(&said.stderr, &["its games are lost", "start the run again"]);
+    assert!(!said.stderr.contains("are stored"), "{}", said.stderr);
 }

@@ -37,7 +37,7 @@ impl Merge {
         parts.iter().for_each(console::warn_of_damage);
         let games = merged.count()?;
         let planned = merged.planned();
-        let path = self.out.display().to_string();
+        let path = merged.path().unwrap_or(&self.out).display().to_string();
         if games < planned {
             let missing = counted(planned - games, "game");
             console::say(format_args!(

@@ -10,12 +10,12 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use super::damage::{Damage, OnDamage, unless_damaged};
 use super::entries::{Entry, EntryReader};
 use super::game_lists::ListChanges;
+use super::lock::WriteLock;
 use super::schema::{FileFormat, SCHEMA};
 use super::{Header, Manifest, Results, damaged, failure, not_results};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::input::Document;
-use crate::os::files;
 use crate::plan::{GameId, Plan};
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Ring");
@@ -72,7 +72,7 @@ impl Results {
         created.inspect_err(|_| _ = path.map(Self::discard))
     }
 
-    fn start(path: Option<&Path>, lock: Option<File>, header: Header) -> Result<Self> {
+    fn start(path: Option<&Path>, lock: Option<WriteLock>, header: Header) -> Result<Self> {
         let mut results = Self::new(connect(path)?, lock, path, header);
         results.execute(SETTINGS)?;
         results.begin()?;
@@ -86,11 +86,12 @@ impl Results {
         Ok(results)
     }
 
-    fn new(connection: Connection, lock: Option<File>, path: Option<&Path>, header: Header) -> Self {
+    fn new(connection: Connection, lock: Option<WriteLock>, path: Option<&Path>, header: Header) -> Self {
         Self {
             connection,
-            _lock: lock,
+            lock,
             path: path.map(Into::into),
+            rescued_from: None,
             format: FileFormat::NEWEST,
             committed_lists: 0,
             list_changes: ListChanges::default(),
@@ -115,8 +116,9 @@ impl Results {
         if !fs::metadata(path).map_err(unreadable)?.is_file() {
             return Err(not_results(Some(path)));
         }
-        let lock =
-            (purpose == Purpose::Write).then(|| locked(File::open(path).map_err(unreadable)?, path)).transpose()?;
+        let lock = (purpose == Purpose::Write)
+            .then(|| WriteLock::take(File::open(path).map_err(unreadable)?, path))
+            .transpose()?;
         let connection = connect(Some(path))?;
         let mut damage = Damage::default();
         configure(&connection, purpose, &mut damage).map_err(|error| failure(Some(path), error))?;
@@ -211,21 +213,14 @@ fn connect(path: Option<&Path>) -> Result<Connection> {
     connected.map_err(|error| failure(path, error))
 }
 
-fn create_locked(path: &Path) -> Result<File> {
+fn create_locked(path: &Path) -> Result<WriteLock> {
     let refused = |error| Error::at(path.display(), format_args!("cannot create it: {error}; choose another --out"));
     path.parent().map(fs::create_dir_all).transpose().map_err(refused)?;
     match File::create_new(path) {
-        Ok(file) => locked(file, path),
+        Ok(file) => WriteLock::take(file, path),
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(occupied(path)),
         Err(error) => Err(refused(error)),
     }
-}
-
-fn locked(file: File, path: &Path) -> Result<File> {
-    if !files::try_lock(&file) {
-        return Err(Error::at(path.display(), "another run is writing it; wait for that run, or stop it"));
-    }
-    Ok(file)
 }
 
 fn occupied(path: &Path) -> Error {

@@ -25,8 +25,18 @@ impl Results {
             }
             header.manifest.add_machines(&other.header.manifest);
         }
+        let parts: Vec<_> = [first].into_iter().chain(others).collect();
+        Self::copy_into_new_file(header, &parts, out, Some(cancel))
+    }
+
+    pub(super) fn copy_into_new_file(
+        header: Header,
+        parts: &[&Self],
+        out: &Path,
+        cancel: Option<&CancelToken>,
+    ) -> Result<Self> {
         let mut merged = Self::create(Some(out), header)?;
-        match merged.copy_from(&[first].into_iter().chain(others).collect::<Vec<_>>(), cancel) {
+        match merged.copy_from(parts, cancel) {
             Ok(()) => Ok(merged),
             Err(error) => {
                 drop(merged);
@@ -37,7 +47,7 @@ impl Results {
     }
 
     /// Copies the games in id order, so that each goes at the end of the file and only a few of each part are in memory.
-    fn copy_from(&mut self, parts: &[&Self], cancel: &CancelToken) -> Result<()> {
+    fn copy_from(&mut self, parts: &[&Self], cancel: Option<&CancelToken>) -> Result<()> {
         // An error has no id, and so comes first.
         let order =
             |(record, part): &(Result<Record>, usize)| (record.as_ref().ok().map(|record| record.spec.id), *part);
@@ -47,7 +57,7 @@ impl Results {
             .map(|(index, part)| part.all_games_from(GameId(0)).map(move |record| (record, index)));
         for step in &streams.kmerge_by(|a, b| order(a) < order(b)).chunks(GAMES_PER_STEP) {
             self.add(&step.map(|(record, _)| record).collect::<Result<Vec<_>>>()?)?;
-            cancel.check()?;
+            cancel.map_or(Ok(()), CancelToken::check)?;
         }
         if let Some(stop) = parts.iter().filter_map(|part| part.cutoffs.stop()).min() {
             self.stop_at(stop)?;

@@ -6,6 +6,7 @@ mod entries;
 mod file;
 mod game_lists;
 mod header;
+mod lock;
 mod merge;
 mod read;
 mod record;
@@ -15,12 +16,12 @@ mod tests;
 mod write;
 
 use std::cell::RefCell;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use damage::{Damage, OnDamage};
 use game_lists::ListChanges;
 pub(crate) use header::{Build, Header, Manifest, Rejected};
+use lock::WriteLock;
 pub(crate) use record::{Fault, Play, Record};
 use rusqlite::{Connection, ErrorCode};
 use schema::FileFormat;
@@ -33,9 +34,11 @@ use crate::plan::Cutoffs;
 pub struct Results {
     connection: Connection,
     /// Only a writer holds this lock. It is closed after the connection, since closing any descriptor drops SQLite's own locks.
-    _lock: Option<File>,
+    lock: Option<WriteLock>,
     /// This is `None` for results that vanish when they are dropped.
     path: Option<PathBuf>,
+    /// The path that the run began with, if its games have had to be saved to a new file.
+    rescued_from: Option<PathBuf>,
     format: FileFormat,
     /// How many game lists the file had when it was opened or last committed to.
     committed_lists: u64,

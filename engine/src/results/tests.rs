@@ -199,3 +199,52 @@ fn games_that_were_rolled_back_are_not_missed() {
     results.commit().unwrap();
     assert_eq!(contents(&results).unwrap().games, [game(&plan, 2)]);
 }
+
+/// Stores games 1 to 3, and has the file taken away while game 2 is committed or not.
+fn store_despite(take_away: impl Fn(&Path), is_committed: bool) -> (TempDir, Result<Results>) {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("results/run.db");
+    let stored = Results::create(Some(&path), header()).and_then(|mut results| {
+        for id in 1..=3 {
+            results.add(&[game(&results.header.plan, id)])?;
+            if id == 1 || is_committed {
+                results.commit()?;
+            }
+            if id == 2 {
+                take_away(&path);
+            }
+        }
+        results.commit().map(|()| results)
+    });
+    (folder, stored)
+}
+
+#[test]
+fn a_file_that_is_taken_from_its_writer_is_saved_again_with_every_game() {
+    type TakeAway = fn(&Path);
+    let replace = |path: &Path| fs::remove_file(path).and_then(|()| fs::write(path, "another")).unwrap();
+    let cases: [(TakeAway, _); 4] = [
+        (|path| fs::remove_file(path).unwrap(), "run.db"),
+        (|path| fs::remove_dir_all(path.parent().unwrap()).unwrap(), "run.db"),
+        (|path| fs::rename(path, path.with_extension("moved")).unwrap(), "run.db"),
+        (replace, "run-rescued.db"),
+    ];
+    for (take_away, new_name) in cases {
+        for is_committed in [false, true] {
+            let (folder, results) = store_despite(take_away, is_committed);
+            let results = results.unwrap();
+            let saved = contents(&Results::open(folder.path().join("results").join(new_name)).unwrap()).unwrap();
+            assert_eq!(saved.games, [1, 2, 3].map(|id| game(&results.header.plan, id)));
+            assert!(results.rescue_warning().unwrap().contains(new_name) && results.is_in_place());
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_overwritten_in_place_stops_its_writer_and_is_left_alone() {
+    for is_committed in [false, true] {
+        let (folder, results) = store_despite(|path| fs::write(path, "another").unwrap(), is_committed);
+        assert!(results.err().unwrap().to_string().contains("wrote over it during the run"));
+        assert_eq!(fs::read(folder.path().join("results/run.db")).unwrap(), b"another");
+    }
+}

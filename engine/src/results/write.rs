@@ -110,19 +110,24 @@ impl Results {
     }
 
     pub(crate) fn commit(&mut self) -> Result<()> {
+        self.rescue_if_taken_away()?;
         if self.connection.is_autocommit() {
             return Ok(());
         }
         self.save_game_lists()?;
         let lists = self.game_list_count();
-        self.execute("COMMIT")?;
-        self.committed_lists = lists;
-        Ok(())
+        let committed = self.execute("COMMIT").inspect(|()| self.committed_lists = lists);
+        if let Some(lock) = &mut self.lock {
+            lock.note_commit(committed.is_ok());
+        }
+        // A commit waits for the disk, and fails if the file's folder is deleted meanwhile.
+        if self.rescue_if_taken_away()? { Ok(()) } else { committed }
     }
 
     /// Begins a transaction, unless one is open.
     pub(super) fn begin(&mut self) -> Result<()> {
         if self.connection.is_autocommit() {
+            self.rescue_if_taken_away()?;
             self.execute("BEGIN IMMEDIATE")?;
             self.list_changes = ListChanges::none(self.committed_lists);
         }
