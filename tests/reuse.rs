@@ -77,3 +77,15 @@ fn a_command_is_reused_only_in_its_own_folder_and_if_it_names_a_file() {
         assert_eq!(copies(&arena.run(&config(command, folder), &["--reuse", &old.file]), &old), reused, "{command}");
     }
 }
+
+#[test]
+fn a_copy_of_a_player_is_called_a_copy() {
+    let arena = Arena::new();
+    let config =
+        |more: &str| format!("game = 'battleship'\nbattleship.boards = 3\nplayer = [{{ name = 'density' }}{more}]");
+    let old = arena.run(&config(""), &[]);
+    let new = arena.run(&config(", { name = 'twin', strategy = 'density' }"), &["--reuse", &old.file]);
+    assert_mentions(&new.stderr, &["Reusing 6 games", "\"twin\" is a copy of \"density\"", "its games are copied"]);
+    assert!(!new.stderr.contains("none"), "{}", new.stderr);
+    assert_eq!(copies(&new, &old), 6);
+}

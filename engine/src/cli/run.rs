@@ -14,7 +14,7 @@ use crate::results::{Header, Results};
 use crate::setup::reuse::Reuse;
 use crate::setup::tournament::Tournament;
 use crate::views::report::{self, Format};
-use crate::words::{counted, printable, quoted_list, time};
+use crate::words::{counted, printable, time};
 
 /// Play a tournament and print the standings
 #[derive(clap::Args)]
@@ -96,11 +96,7 @@ fn reuse(
 ) -> Result<()> {
     let file = &earlier.header.config.origin;
     match Reuse::plan(earlier, header, &*tournament.dealer) {
-        Ok(reuse) => {
-            let (games, newcomers) =
-                (counted(copy(&reuse)?, "game"), quoted_list(&Vec::from_iter(reuse.newcomers()), "and"));
-            console::say(format_args!("Reusing {games} of {file}. New or changed players: {newcomers}."));
-        }
+        Ok(reuse) => console::say(reuse.summary(copy(&reuse)?)),
         Err(obstacle) => console::say(format_args!("warning: no game of {file} can be reused: {obstacle}")),
     }
     console::warn_of_damage(earlier);

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::games::{Dealer, Size};
 use crate::plan::{GameSpec, PlayerId};
 use crate::results::{Header, Record, Results};
+use crate::words::{counted, quoted_list};
 
 const GAMES_PER_STEP: usize = 256;
 
@@ -65,8 +66,30 @@ impl<'a> Reuse<'a> {
     }
 
     /// The players that the earlier run does not have.
-    pub fn newcomers(&self) -> impl Iterator<Item = &str> {
+    fn newcomers(&self) -> impl Iterator<Item = &str> {
         self.new.players().filter(|id| self.old_players[id.index()].is_none()).map(|id| self.new.name(id))
+    }
+
+    /// Each player that the earlier run has only under another name, with that name.
+    fn copied_players(&self) -> impl Iterator<Item = (&str, &str)> {
+        let names = |id: PlayerId| Some((self.new.name(id), self.old.header.name(self.old_players[id.index()]?)));
+        self.new.players().filter_map(names).filter(|(name, old_name)| name != old_name)
+    }
+
+    /// Says how many games are reused, and what that means for each player who is not simply the same as before.
+    pub fn summary(&self, games: u64) -> String {
+        let mut summary = format!("Reusing {} of {}.", counted(games, "game"), self.old.header.config.origin);
+        let newcomers: Vec<_> = self.newcomers().collect();
+        let copies: Vec<_> = self.copied_players().collect();
+        if !newcomers.is_empty() || copies.is_empty() {
+            summary += &format!(" New or changed players: {}.", quoted_list(&newcomers, "and"));
+        }
+        for (name, original) in copies {
+            summary += &format!(
+                "\n{name:?} is a copy of {original:?}, with the same bytes and params, so its games are copied."
+            );
+        }
+        summary
     }
 
     /// Copies the games, and returns how many games were copied.
