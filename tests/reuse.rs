@@ -1,7 +1,8 @@
 //! `run --reuse`. Times never repeat, so a game with the same times as an earlier one is a copy of it.
 
-use crate::arena::{Arena, Run, assert_mentions, list};
+use crate::arena::{Arena, Run, Said, assert_mentions, compiled, list};
 use crate::commands::TALKER;
+use crate::formats::rewrite_in_format_1;
 
 fn copies(new: &Run, old: &Run) -> usize {
     let times = |game: &serde_json::Value| {
@@ -88,4 +89,77 @@ fn a_copy_of_a_player_is_called_a_copy() {
     assert_mentions(&new.stderr, &["Reusing 6 games", "\"twin\" is a copy of \"density\"", "its games are copied"]);
     assert!(!new.stderr.contains("none"), "{}", new.stderr);
     assert_eq!(copies(&new, &old), 6);
+}
+
+/// A hunter that needs libhelper.so, of which the folders `one` and `same` have one build and `other` has another.
+struct Dependent(Arena);
+
+impl Dependent {
+    fn new() -> Self {
+        let arena = Arena::new();
+        let helper =
+            |flag| compiled("dependent.c", &["-shared", "-fPIC", "-DHELPER", "-Wl,-soname,libhelper.so", flag]);
+        arena.copy(helper("-O1"), "one/libhelper.so").copy(helper("-O1"), "same/libhelper.so");
+        arena.copy(helper("-O0"), "other/libhelper.so");
+        arena.plugin_as("dependent.c", &[helper("-O1").to_str().unwrap(), "-Wl,-rpath,$ORIGIN"], "libdependent.so");
+        arena.write(
+            "t.toml",
+            "game = 'battleship'\nseed = 1\nbattleship.boards = 4\n[[player]]\nplugin = 'libdependent.so'",
+        );
+        Self(arena)
+    }
+
+    /// Runs a command with `folder` on the search path.
+    fn ringside(&self, folder: &str, command: &str) -> Said {
+        let mut command = self.0.command(&command.split(' ').collect::<Vec<_>>());
+        command.env("LD_LIBRARY_PATH", self.0.path(folder)).output().unwrap().into()
+    }
+}
+
+#[test]
+fn reuse_resume_and_merge_go_by_the_bytes_of_a_library_from_the_search_path() {
+    let hunter = Dependent::new();
+    hunter.ringside("one", "run t.toml --shard 1/2 --out one.db").success();
+    for (folder, reused) in [("same", "Reusing 2 games"), ("other", "Reusing 0 games")] {
+        assert_mentions(&hunter.ringside(folder, "run t.toml --reuse one.db").success().stderr, &[reused]);
+        hunter.ringside(folder, &format!("run t.toml --shard 2/2 --out {folder}.db")).success();
+    }
+    hunter.ringside("one", "merge one.db same.db --out whole.db").success();
+    let refusal = hunter.ringside("one", "merge one.db other.db --out mixed.db").refusal();
+    assert_mentions(&refusal, &["other.db", "libraries of \"dependent\"", "libhelper.so"]);
+
+    hunter.ringside("one", "merge one.db --out half.db").success();
+    assert_mentions(&hunter.ringside("other", "resume half.db").refusal(), &["one/libhelper.so has changed"]);
+    hunter.ringside("same", "resume half.db").success();
+}
+
+#[test]
+fn a_library_beside_an_unconfined_plugin_is_hashed_too() {
+    let hunter = Dependent::new();
+    let arena = &hunter.0;
+    let config =
+        "game = 'battleship'\nbattleship.boards = 4\nplayer = [{ plugin = 'libdependent.so', isolation = 'process' }]";
+    let old = arena.copy(arena.path("one/libhelper.so"), "libhelper.so").run(config, &[]);
+    assert_eq!(copies(&arena.run(config, &["--reuse", &old.file]), &old), 4);
+    arena.copy(arena.path("other/libhelper.so"), "libhelper.so");
+    assert_eq!(copies(&arena.run(config, &["--reuse", &old.file]), &old), 0);
+}
+
+#[test]
+fn a_run_that_never_recorded_its_libraries_goes_with_any() {
+    let hunter = Dependent::new();
+    hunter.ringside("one", "run t.toml --shard 1/3 --out old.db").success();
+    hunter.ringside("one", "merge old.db --out part.db").success();
+    for file in ["old.db", "part.db"] {
+        rewrite_in_format_1(&hunter.0, file);
+    }
+    assert_mentions(&hunter.ringside("one", "run t.toml --reuse old.db").success().stderr, &["Reusing 2 games"]);
+    hunter.ringside("one", "resume part.db").success();
+    hunter.ringside("one", "merge old.db --out converted.db").success();
+    hunter.ringside("one", "resume converted.db").success();
+
+    hunter.ringside("one", "run t.toml --shard 2/3 --out one.db").success();
+    hunter.ringside("other", "run t.toml --shard 3/3 --out other.db").success();
+    hunter.ringside("one", "merge old.db one.db --out two.db").success();
+    assert_mentions(&hunter.ringside("one", "merge old.db one.db other.db --out all.db").refusal(), &["libhelper.so"]);
 }

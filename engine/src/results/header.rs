@@ -59,8 +59,15 @@ pub(crate) struct Manifest {
 }
 
 impl Manifest {
-    /// Every file whose bytes decide a move.
-    pub fn inputs(&self) -> impl Iterator<Item = &Fingerprint> {
+    /// The first input of this stored run that is not the same in `now`, which is a fresh manifest of its config.
+    pub fn changed_input<'a>(&'a self, now: &'a Self) -> Option<InputChange<'a>> {
+        let changed = self.named_inputs().zip(now.named_inputs()).find(|(was, is)| was.sha256 != is.sha256);
+        let changed_library = || self.builds.iter().zip(&now.builds).find_map(|(was, is)| was.changed_library(is));
+        changed.map(|(was, _)| InputChange::Changed(was)).or_else(changed_library)
+    }
+
+    /// The files that the config names. With the plugins' libraries, they are all whose bytes decide a move.
+    fn named_inputs(&self) -> impl Iterator<Item = &Fingerprint> {
         self.deals.iter().chain(self.builds.iter().flat_map(|build| [&build.plugin].into_iter().chain(&build.data)))
     }
 
@@ -98,4 +105,34 @@ pub(crate) struct Build {
     pub data: Option<Fingerprint>,
     /// How long loading and `open` took, which is not charged.
     pub load_ns: u64,
+    /// The libraries that the plugin loads from outside the system's folders. A run that began in format 1 never
+    /// recorded them, which is not the same as having none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub libraries: Option<Vec<Fingerprint>>,
+}
+
+impl Build {
+    /// Whether no library is known to differ between the two.
+    pub fn has_libraries_of(&self, other: &Self) -> bool {
+        self.changed_library(other).is_none()
+    }
+
+    /// Libraries go by their bytes, since another machine may keep them in another place.
+    fn changed_library<'a>(&'a self, now: &'a Self) -> Option<InputChange<'a>> {
+        let then = self.libraries.as_deref()?;
+        let now = now.libraries.as_deref()?;
+        let is_among =
+            |library: &Fingerprint, list: &[Fingerprint]| list.iter().any(|one| one.sha256 == library.sha256);
+        let changed = then.iter().find(|library| !is_among(library, now)).map(InputChange::Changed);
+        changed.or_else(|| now.iter().find(|library| !is_among(library, then)).map(InputChange::AddedLibrary))
+    }
+}
+
+/// How the inputs of a stored run differ from those at hand.
+#[derive(Debug, PartialEq)]
+pub(crate) enum InputChange<'a> {
+    /// This file of the stored run now has other bytes, or is no longer used.
+    Changed(&'a Fingerprint),
+    /// A plugin now loads this library, which the stored run did without.
+    AddedLibrary(&'a Fingerprint),
 }

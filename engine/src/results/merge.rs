@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{Header, Record, Results, name};
+use super::{Build, Header, Record, Results, name};
 use crate::error::{Error, Result};
 use crate::input::Fingerprint;
 use crate::os::CancelToken;
@@ -19,11 +19,15 @@ impl Results {
         let mut header = first.header.clone();
         header.manifest.shard = None;
         for other in others {
-            if let Some(difference) = difference(&other.header, &first.header) {
+            if let Some(difference) = difference(&other.header, &header) {
                 let cause = format!("it is from another tournament than {}: {difference}", name(first.path()));
                 return Err(Error::at(name(other.path()), cause + "; leave it out, or play that shard again"));
             }
             header.manifest.add_machines(&other.header.manifest);
+            // If the first part never recorded its libraries, the later parts must still agree with each other.
+            for (ours, theirs) in header.manifest.builds.iter_mut().zip(&other.header.manifest.builds) {
+                ours.libraries = ours.libraries.take().or_else(|| theirs.libraries.clone());
+            }
         }
         let parts: Vec<_> = [first].into_iter().chain(others).collect();
         Self::copy_into_new_file(header, &parts, out, Some(cancel))
@@ -70,8 +74,30 @@ impl Results {
 /// The first thing that tells two runs apart, if any does.
 fn difference(theirs: &Header, ours: &Header) -> Option<String> {
     let mut facts = identity(theirs).into_iter().zip(identity(ours));
-    let (theirs, ours) = facts.find(|(theirs, ours)| theirs != ours)?;
-    Some(format!("{} is {} and not {}", theirs.subject, theirs.value, ours.value))
+    match facts.find(|(theirs, ours)| theirs != ours) {
+        Some((theirs, ours)) => Some(format!("{} is {} and not {}", theirs.subject, theirs.value, ours.value)),
+        None => difference_in_libraries(theirs, ours),
+    }
+}
+
+fn difference_in_libraries(theirs: &Header, ours: &Header) -> Option<String> {
+    let described = |build: &Build| {
+        let mut libraries =
+            build.libraries.iter().flatten().map(|library| format!("{} {}", library.file, library.sha256));
+        format!("[{}]", libraries.join(", "))
+    };
+    ours.players().find_map(|id| {
+        let their_build = &theirs.manifest.builds[id.index()];
+        let our_build = &ours.manifest.builds[id.index()];
+        (!their_build.has_libraries_of(our_build)).then(|| {
+            format!(
+                "the libraries of {:?} are {} and not {}",
+                ours.name(id),
+                described(their_build),
+                described(our_build)
+            )
+        })
+    })
 }
 
 /// One thing on which the shards of a tournament agree.
@@ -87,7 +113,7 @@ impl Fact {
     }
 }
 
-/// All that decides a run's games. Files go by their bytes, since another machine may keep them in another place.
+/// All that decides a run's games, but for libraries. Files go by their bytes, since another machine may keep them in another place.
 fn identity(Header { config, manifest, .. }: &Header) -> Vec<Fact> {
     let hash = |file: &Option<Fingerprint>| file.as_ref().map_or("none".into(), |file| file.sha256.clone());
     let mut facts = vec![

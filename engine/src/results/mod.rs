@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 use damage::{Damage, OnDamage};
 use game_lists::ListChanges;
-pub(crate) use header::{Build, Header, Manifest, Rejected};
+pub(crate) use header::{Build, Header, InputChange, Manifest, Rejected};
 use lock::WriteLock;
 pub(crate) use record::{Fault, Play, Record};
 use rusqlite::{Connection, ErrorCode};

@@ -12,7 +12,7 @@ use super::*;
 use crate::config::Config;
 use crate::error::Result;
 use crate::games::{FaultKind, Seat};
-use crate::input::Document;
+use crate::input::{Document, Fingerprint};
 use crate::plan::{GameId, Plan};
 
 const PAGE_BYTES: usize = 4096;
@@ -247,4 +247,20 @@ fn a_file_that_is_overwritten_in_place_stops_its_writer_and_is_left_alone() {
         assert!(results.err().unwrap().to_string().contains("wrote over it during the run"));
         assert_eq!(fs::read(folder.path().join("results/run.db")).unwrap(), b"another");
     }
+}
+
+#[test]
+fn a_library_that_has_changed_come_or_gone_is_a_changed_input() {
+    let library = |sha256: &str| Fingerprint { file: "libhelper.so".into(), sha256: sha256.into() };
+    let with = |hashes: Option<&[&str]>| {
+        let mut manifest = header().manifest;
+        manifest.builds[0].libraries = hashes.map(|hashes| hashes.iter().copied().map(library).collect());
+        manifest
+    };
+    let stored = with(Some(&["a", "b"]));
+    assert_eq!(stored.changed_input(&with(Some(&["b", "a"]))), None);
+    assert_eq!(stored.changed_input(&with(Some(&["a", "c"]))), Some(InputChange::Changed(&library("b"))));
+    assert_eq!(stored.changed_input(&with(Some(&["a"]))), Some(InputChange::Changed(&library("b"))));
+    assert_eq!(with(Some(&[])).changed_input(&stored), Some(InputChange::AddedLibrary(&library("a"))));
+    assert_eq!(with(None).changed_input(&stored), None);
 }

@@ -19,7 +19,7 @@ pub(crate) struct Reuse<'a> {
     dealer: &'a dyn Dealer,
     /// For each old size, the new one with the same rules.
     sizes: Vec<Option<usize>>,
-    /// For each new player, the old one with the same [`Identity`], if there is one.
+    /// For each new player, the old one with the same [`Identity`] and libraries, if there is one.
     old_players: Vec<Option<PlayerId>>,
     /// For the old players of a game, seat by seat, each new pairing that has them and whether it is swapped.
     pairings: HashMap<Vec<PlayerId>, Vec<(usize, bool)>>,
@@ -50,7 +50,14 @@ impl<'a> Reuse<'a> {
             // If a command names no file, no hash can show that its code has changed.
             let is_hashed = identity.command.is_none_or(CommandLine::names_its_code);
             let identical = by_identity.get(&identity).filter(|_| is_hashed)?;
-            identical.iter().copied().find_or_first(|&old_id| old.header.name(old_id) == new.name(id))
+            let build = &new.manifest.builds[id.index()];
+            let has_same_libraries =
+                |old_id: &PlayerId| old.header.manifest.builds[old_id.index()].has_libraries_of(build);
+            identical
+                .iter()
+                .copied()
+                .filter(has_same_libraries)
+                .find_or_first(|&old_id| old.header.name(old_id) == new.name(id))
         };
         let old_players: Vec<_> = new.players().map(old_player).collect();
         let mut pairings: HashMap<_, Vec<_>> = HashMap::new();
@@ -129,7 +136,8 @@ impl<'a> Reuse<'a> {
     }
 }
 
-/// All of a player that bears on its games. Its name and the place of its library do not.
+/// What bears on a player's games, which its name and the place of its plugin do not. The libraries that it loads are
+/// compared separately, since an old run may not have recorded them.
 #[derive(PartialEq, Eq, Hash)]
 struct Identity<'a> {
     /// A command's folder is compared too, since it holds files that no hash covers.

@@ -14,7 +14,7 @@ use crate::input::Snapshot;
 use crate::os::{CancelToken, Os, System};
 use crate::plan::Plan;
 use crate::referee::{self, Observer, RunContext};
-use crate::results::{Build, Header, Manifest, Results};
+use crate::results::{Build, Header, InputChange, Manifest, Results};
 use crate::setup::roster::{Member, Options, Roster};
 
 /// A tournament whose config, inputs and plugins have all been checked.
@@ -86,9 +86,14 @@ impl Tournament {
         let stored = &results.header;
         let mut tournament = Self::prepare(stored.config.clone(), options)
             .map_err(|error| changed_plugin(stored).map_or(error, |was| changed(&stored.config.origin, was)))?;
-        let (then, now) = (&results.header.manifest, &tournament.header.manifest);
-        if let Some((was, _)) = then.inputs().zip(now.inputs()).find(|(was, is)| was.sha256 != is.sha256) {
-            return Err(changed(&results.header.config.origin, was));
+        let now = &tournament.header.manifest;
+        match stored.manifest.changed_input(now) {
+            Some(InputChange::Changed(was)) => return Err(changed(&stored.config.origin, was)),
+            Some(InputChange::AddedLibrary(library)) => {
+                let cause = format!("a plugin now loads {}, which it did not when this run began", library.file);
+                return Err(Error::at(&stored.config.origin, cause + "; put LD_LIBRARY_PATH back, or start a new run"));
+            }
+            None => {}
         }
         results.header.manifest.add_machines(now);
         results.save_manifest()?;
@@ -147,7 +152,13 @@ fn plan(config: &mut Config, roster: &Roster, rounds: u64) -> Result<Plan> {
 
 fn build(member: &Member) -> Result<Build> {
     let data = member.entrant.data.as_ref().map(|data| data.fingerprint.clone());
-    Ok(Build { plugin: member.entrant.plugin.fingerprint()?, data, load_ns: member.load_time.as_nanos() as u64 })
+    let libraries = Some(member.entrant.plugin.library_fingerprints()?);
+    Ok(Build {
+        plugin: member.entrant.plugin.fingerprint()?,
+        data,
+        libraries,
+        load_ns: member.load_time.as_nanos() as u64,
+    })
 }
 
 /// The first plugin whose bytes are not those that played, which may be why it no longer fits its settings.

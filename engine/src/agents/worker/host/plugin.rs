@@ -38,7 +38,7 @@ impl Plugin {
             snapshot: Some(snapshot),
             command: None,
             path: path.into(),
-            dependencies: dependencies(&needs),
+            dependencies: dependencies(&needs, &inherited_folders()),
             needs,
         })
     }
@@ -105,6 +105,18 @@ impl Plugin {
         Ok(ENGINE.get_or_init(|| engine).clone())
     }
 
+    /// Hashes the libraries that it needs from the user's search path, and from the folders that it names relative to
+    /// itself.
+    pub fn library_fingerprints(&self) -> Result<Vec<Fingerprint>> {
+        let folders: Vec<_> = self.search_path(true).iter().flat_map(|(_, path)| env::split_paths(path)).collect();
+        let hash = |path: &PathBuf| {
+            File::open(path)
+                .and_then(|file| Fingerprint::of(file, path))
+                .map_err(|error| Error::unreadable(path, &error))
+        };
+        dependencies(&self.needs, &folders).iter().map(hash).collect()
+    }
+
     /// The variable that tells the worker's loader where to look. With `own_folders` it includes those that the library
     /// names relative to itself, which a snapshot could not find.
     pub(super) fn search_path(&self, own_folders: bool) -> Option<(&'static str, OsString)> {
@@ -122,9 +134,10 @@ impl Plugin {
     }
 }
 
-/// Each library on the user's search path that is needed, directly or by another of them.
-fn dependencies(needs: &Needs) -> Vec<PathBuf> {
-    let (folders, mut wanted, mut found) = (inherited_folders(), needs.libraries.clone(), Vec::new());
+/// Each library in these folders that is needed, directly or by another of them.
+fn dependencies(needs: &Needs, folders: &[PathBuf]) -> Vec<PathBuf> {
+    let mut wanted = needs.libraries.clone();
+    let mut found = Vec::new();
     while let Some(name) = wanted.pop() {
         let is_library = name.contains(".so") && !name.contains('/');
         let path = folders.iter().map(|folder| folder.join(&name)).find(|path| is_library && path.is_file());
