@@ -4,10 +4,12 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
+use itertools::Itertools;
 use rusqlite::Connection;
 use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
 
-use crate::arena::{Arena, Run, Said, assert_mentions, project};
+use crate::arena::{Arena, Run, Said, assert_mentions, list, project};
 use crate::vices::hunters;
 
 const CONFIG: &str = "game = 'battleship'\nseed = 3\nbattleship.boards = 30
@@ -39,6 +41,30 @@ pub fn rewrite_in_format_1(arena: &Arena, file: &str) {
     alter(arena, file, statements);
 }
 
+#[test]
+fn a_stored_file_of_format_2_opens_whole_and_unchanged() {
+    let pinned = |file| fs::read(project().join("tests/fixtures/format-2").join(file)).unwrap();
+    let arena = Arena::new();
+    let stored = arena.write("old.db", pinned("dots.db")).stored("old.db");
+    let then = String::from_utf8(pinned("dots.jsonl")).unwrap();
+    assert_eq!((stored.games.len(), then.lines().count(), &stored.report["complete"]), (9, 9, &true.into()));
+    for (now, then) in stored.games.iter().zip(then.lines()) {
+        assert_has(now, &then.parse().unwrap());
+    }
+    assert_eq!(stored.standing("stopper")["disqualified"], true);
+    arena.ringside(&["resume", "old.db"]).success();
+    assert!(fs::read(arena.path("old.db")).unwrap() == pinned("dots.db"));
+}
+
+/// Later releases may add keys.
+fn assert_has(now: &Value, then: &Value) {
+    match then {
+        Value::Object(then) => then.iter().for_each(|(key, then)| assert_has(&now[key], then)),
+        Value::Array(then) => list(now).iter().zip_eq(then).for_each(|(now, then)| assert_has(now, then)),
+        _ => assert_eq!(now, then),
+    }
+}
+
 /// A run that has lost games 7, 20, 21 and 22.
 fn damaged_run(arena: &Arena) -> Run {
     let run = arena.run(CONFIG, &[]);
@@ -61,7 +87,7 @@ fn a_damaged_file_gives_its_sound_games_names_the_rest_and_fails() {
         assert_mentions(&said.stderr, &["damaged", "4 games (7, 20-22)", "ringside merge run0.db --out repaired.db"]);
     }
     run.games.retain(|game| ![7, 20, 21, 22].map(Into::into).contains(&game["id"]));
-    let printed: Vec<serde_json::Value> = games.stdout.lines().map(|line| line.parse().unwrap()).collect();
+    let printed: Vec<Value> = games.stdout.lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!(printed, run.games);
     assert_eq!((&report.json()["games"], &report.json()["complete"]), (&56.into(), &false.into()));
     arena.ringside(&["replay", &run.file, "6", "--end"]).success();
