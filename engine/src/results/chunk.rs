@@ -6,7 +6,7 @@ use rusqlite::{Row, Rows};
 
 use super::damage::{OnDamage, unless_damaged};
 use super::game_lists::{IDS_PER_LIST, ids_of_list};
-use super::schema::{CONTENT, FileFormat, RowKind};
+use super::schema::{FileFormat, RowKind};
 use super::{Fault, Play, Record, Results};
 use crate::error::Result;
 use crate::plan::GameId;
@@ -100,9 +100,9 @@ impl Results {
         let mut hurt_rows = 0;
         for _ in 0..most {
             let Some(row) = unless_damaged(rows.next()).map_err(|error| self.failure(error))?.flatten() else { break };
-            match RowKind::Game.sound_id(row) {
-                Some(id) if id == wanted.0 => return Ok(self.decode(id, row, CONTENT)),
-                Some(id) if id > wanted.0 => break,
+            match RowKind::Game.read(row) {
+                Some(row) if row.id == wanted.0 => return Ok(self.decode(row.id, row.columns)),
+                Some(row) if row.id > wanted.0 => break,
                 Some(_) => {}
                 None if hurt_rows == MAX_HURT_ROWS_SEARCHED => break,
                 None => hurt_rows += 1,
@@ -136,8 +136,7 @@ impl Results {
         while bytes < CHUNK_BYTES
             && let Some(row) = rows.next().map_err(failed)?
         {
-            let record = row.get::<_, i64>(0).ok().and_then(|id| self.decode(id as u64, row, 1));
-            let record = record.ok_or_else(|| self.damaged("a game cannot be read"))?;
+            let record = self.decode_unchecked(row).ok_or_else(|| self.damaged("a game cannot be read"))?;
             if record.spec.id < next {
                 return Err(self.damaged("its games are out of order"));
             }
@@ -148,18 +147,23 @@ impl Results {
         Ok((next > first).then_some(next))
     }
 
-    /// Makes a record of a row whose seats, fault and play are in the three columns from `column` on.
-    fn decode(&self, id: u64, row: &Row, column: usize) -> Option<Record> {
+    fn decode_unchecked(&self, row: &Row) -> Option<Record> {
+        let id = row.get_ref(0).ok()?.as_i64().ok()?;
+        let column = |index| row.get_ref(index).ok()?.as_bytes_or_null().ok();
+        self.decode(id as u64, [column(1)?, column(2)?, column(3)?])
+    }
+
+    fn decode(&self, id: u64, [seats, fault, play]: [Option<&[u8]>; 3]) -> Option<Record> {
         let plan = &self.header.plan;
-        let seats = self.header.config.game.kind.seats();
+        let seat_count = self.header.config.game.kind.seats();
         let spec = (id < plan.games()).then(|| plan.spec(GameId(id)))?;
-        let (scores, times) = Record::read_seats(row.get_ref(column).ok()?.as_blob().ok()?, seats)?;
-        let fault = match row.get_ref(column + 1).ok()?.as_str_or_null().ok()? {
+        let (scores, times) = Record::read_seats(seats?, seat_count)?;
+        let fault = match fault {
             Some(json) => {
-                Some(serde_json::from_str::<Box<Fault>>(json).ok().filter(|fault| fault.seat.index() < seats)?)
+                Some(serde_json::from_slice::<Box<Fault>>(json).ok().filter(|fault| fault.seat.index() < seat_count)?)
             }
             None => None,
         };
-        Some(Record { spec, scores, times, fault, play: Play(row.get(column + 2).ok()?) })
+        Some(Record { spec, scores, times, fault, play: Play(play?.to_vec()) })
     }
 }

@@ -8,7 +8,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 
 use super::damage::{Damage, unless_damaged};
-use super::schema::{CONTENT, FileFormat, RowKind};
+use super::schema::{FileFormat, RowKind};
 use super::{Results, damaged, failure};
 use crate::error::{Error, Result};
 
@@ -81,8 +81,8 @@ impl EntryReader<'_> {
 
     fn copy(&self, table: &str, entry: Entry) -> rusqlite::Result<Option<String>> {
         self.connection.query_row(&format!("SELECT * FROM {table} WHERE rowid = ?"), [entry as i64], |row| {
-            let is_sound = RowKind::Entry.sound_id(row) == Some(entry as u64);
-            is_sound.then(|| row.get(CONTENT)).transpose()
+            let sound = RowKind::Entry.read::<1>(row).filter(|row| row.id == entry as u64);
+            Ok(sound.and_then(|row| String::from_utf8(row.columns[0]?.into()).ok()))
         })
     }
 }

@@ -8,7 +8,7 @@ use rusqlite::{Row, TransactionState, params};
 
 use super::Results;
 use super::damage::unless_damaged;
-use super::schema::{CONTENT, RowKind};
+use super::schema::RowKind;
 use crate::error::Result;
 use crate::plan::GameId;
 
@@ -25,9 +25,9 @@ pub(super) struct GameList {
 
 impl GameList {
     fn decode(row: &Row, number: u64) -> Option<Self> {
-        RowKind::GameList.sound_id(row).filter(|&id| id == number)?;
-        let bitmap = |column| RoaringBitmap::deserialize_from(row.get_ref(column).ok()?.as_blob().ok()?).ok();
-        Some(Self { stored: bitmap(CONTENT)?, forfeited: bitmap(CONTENT + 1)? })
+        let row = RowKind::GameList.read::<2>(row).filter(|row| row.id == number)?;
+        let bitmap = |column: usize| RoaringBitmap::deserialize_from(row.columns[column]?).ok();
+        Some(Self { stored: bitmap(0)?, forfeited: bitmap(1)? })
     }
 }
 

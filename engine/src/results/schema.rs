@@ -7,7 +7,6 @@
 //! A format can grow without a new number in three ways: by a field with a serde default in the manifest or the state,
 //! by a column at the end of a table that is NULL unless it is used, and by a table whose rows those two announce.
 
-use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Row};
 use twox_hash::XxHash3_64;
 
@@ -38,8 +37,14 @@ pub(super) const SCHEMA: &str = "
     CREATE TABLE game_lists (id INTEGER PRIMARY KEY, checksum INTEGER, stored BLOB, forfeited BLOB);
     CREATE TABLE games (id INTEGER PRIMARY KEY, checksum INTEGER, seats BLOB, fault TEXT, play BLOB);";
 
-/// The index of a row's first column after its id and checksum.
-pub(super) const CONTENT: usize = 2;
+/// Every row begins with its id and its checksum.
+const LEADING_COLUMNS: usize = 2;
+
+/// A row whose checksum holds, with the first `N` columns that follow the checksum.
+pub(super) struct SoundRow<'a, const N: usize> {
+    pub id: u64,
+    pub columns: [Option<&'a [u8]>; N],
+}
 
 /// What a row holds. It is part of the checksum, so that no row is sound in another kind of table.
 #[derive(Clone, Copy)]
@@ -59,20 +64,20 @@ impl RowKind {
         hash as i32
     }
 
-    /// The id of a row that `SELECT *` gave, if its checksum holds.
-    pub fn sound_id(self, row: &Row) -> Option<u64> {
+    /// Reads a row that `SELECT *` gave, if its checksum holds. A column that the table lacks counts as NULL.
+    pub fn read<'a, const N: usize>(self, row: &'a Row) -> Option<SoundRow<'a, N>> {
         let id = row.get_ref(0).ok()?.as_i64().ok()? as u64;
+        let checksum = row.get_ref(1).ok()?.as_i64().ok()?;
+        let mut columns = [None; N];
         let mut hash = self.seed(id);
-        for index in CONTENT..row.as_ref().column_count() {
-            let column = match row.get_ref(index).ok()? {
-                ValueRef::Null => None,
-                ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Some(bytes),
-                ValueRef::Integer(_) | ValueRef::Real(_) => return None,
-            };
-            hash = add_column(hash, index - CONTENT, column);
+        for index in 0..row.as_ref().column_count() - LEADING_COLUMNS {
+            let column = row.get_ref(LEADING_COLUMNS + index).ok()?.as_bytes_or_null().ok()?;
+            hash = add_column(hash, index, column);
+            if let Some(wanted) = columns.get_mut(index) {
+                *wanted = column;
+            }
         }
-        let stored = row.get_ref(1).ok()?.as_i64().ok()?;
-        (stored == i64::from(hash as i32)).then_some(id)
+        (checksum == i64::from(hash as i32)).then_some(SoundRow { id, columns })
     }
 
     fn seed(self, id: u64) -> u64 {
@@ -96,7 +101,9 @@ mod tests {
         connection.execute("INSERT INTO run VALUES (7, ?, 'a')", [RowKind::Entry.checksum(7, &[Some(b"a")])]).unwrap();
         let id_after = |change| {
             connection.execute_batch(change).unwrap();
-            connection.query_row("SELECT * FROM run", [], |row| Ok(RowKind::Entry.sound_id(row))).unwrap()
+            connection
+                .query_row("SELECT * FROM run", [], |row| Ok(RowKind::Entry.read::<1>(row).map(|row| row.id)))
+                .unwrap()
         };
         assert_eq!(id_after("ALTER TABLE run ADD COLUMN later BLOB"), Some(7));
         assert_eq!(id_after("UPDATE run SET later = x''"), None);
