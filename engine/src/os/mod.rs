@@ -11,11 +11,11 @@ mod linux;
 pub(crate) mod parallel;
 pub(crate) mod pipes;
 pub(crate) mod process;
+pub(crate) mod same_file;
 pub(crate) mod signals;
 mod system;
 pub(crate) mod terminal;
 pub(crate) mod worker_process;
-pub(crate) mod same_file;
 
 pub(crate) use cancel::CancelToken;
 pub(crate) use linux::Linux as Os;
