@@ -21,7 +21,7 @@ use crate::words::thousands;
 pub(crate) struct GameId(pub u64);
 
 /// A player's place in the config, from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct PlayerId(pub u16);
 
 impl PlayerId {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::notice::Notice;
 use crate::config::Config;
 use crate::input::Fingerprint;
 use crate::plan::{Cutoffs, Plan, PlayerId, Shard};
@@ -56,6 +57,9 @@ pub(crate) struct Manifest {
     /// What each player was made from, in the order of the config.
     pub builds: Vec<Build>,
     pub rejected: Vec<Rejected>,
+    /// In order of kind, and then of player.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Notice>,
 }
 
 impl Manifest {
@@ -76,6 +80,12 @@ impl Manifest {
         let kinds = self.processors.join("; ");
         (self.processors.len() > 1)
             .then(|| format!("the games ran on different processors, so their times differ too: {kinds}"))
+    }
+
+    /// Keeps a notice, unless its player has one of that kind. Returns whether it was kept.
+    pub fn add_notice(&mut self, notice: Notice) -> bool {
+        let found = self.notices.binary_search_by_key(&(notice.kind, notice.player), |kept| (kept.kind, kept.player));
+        found.inspect_err(|&index| self.notices.insert(index, notice)).is_err()
     }
 
     /// Takes note of the machines behind games that are added from another run.

@@ -69,6 +69,7 @@ impl Tournament {
             deals: dealer.file().cloned(),
             builds: roster.members.iter().map(build).collect::<Result<_>>()?,
             rejected: roster.rejected,
+            notices: Vec::new(),
         };
         let players = roster.members.into_iter().map(|member| member.entrant).collect();
         Ok(Self {
