@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
 use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
 
-const PATIENCE: Duration = Duration::from_secs(40);
+const TIMEOUT: Duration = Duration::from_secs(40);
 
 pub const LEFT: &str = "\x1b[D";
 pub const RIGHT: &str = "\x1b[C";
@@ -100,24 +100,25 @@ impl Pty {
 
     #[track_caller]
     pub fn assert_restored(&self) {
-        let (screen, modes) = (self.screen(), tcgetattr(&self.slave).unwrap().local_modes);
+        let screen = self.screen();
+        let modes = tcgetattr(&self.slave).unwrap().local_modes;
         assert!(modes.contains(LocalModes::ECHO | LocalModes::ICANON | LocalModes::ISIG), "the terminal is raw");
         assert!(!screen.alternate_screen() && !screen.hide_cursor(), "the screen is not given back");
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     }
 
     #[track_caller]
-    fn wait(&mut self, what: &str, mut has_come: impl FnMut(&mut Self) -> bool) {
+    fn wait(&mut self, what: &str, mut is_met: impl FnMut(&mut Self) -> bool) {
         let started = Instant::now();
-        while !has_come(self) {
-            assert!(started.elapsed() < PATIENCE, "{what} never came:\n{}", self.screen().contents());
+        while !is_met(self) {
+            assert!(started.elapsed() < TIMEOUT, "{what} never came:\n{}", self.screen().contents());
             self.read();
         }
     }
 
     fn read(&mut self) -> bool {
-        let moment = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
-        let is_ready = poll(&mut [PollFd::new(&self.master, PollFlags::IN)], Some(&moment)) == Ok(1);
+        let poll_timeout = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+        let is_ready = poll(&mut [PollFd::new(&self.master, PollFlags::IN)], Some(&poll_timeout)) == Ok(1);
         if is_ready {
             let mut bytes = [0; 1 << 14];
             let count = self.master.read(&mut bytes).unwrap();

@@ -8,7 +8,7 @@ use super::pty::{END, LEFT, Pty, RIGHT};
 use crate::arena::{Arena, RINGSIDE, Run, assert_mentions, list};
 use crate::vices::hunters;
 
-/// Two copies of the entry that draws the first free line, right before down, from each dot in reading order.
+/// Plays two copies of an entry that draws the first free line. It tries each dot in reading order, right before down.
 fn first_lines(size: u32, flags: &[&str]) -> (Arena, Run) {
     let arena = Arena::new();
     arena.plugin("entry").plugin_as("entry.c", flags, "libother.so");

@@ -21,7 +21,8 @@ fn watching_changes_no_move_and_its_standings_are_the_reports() {
     pty.shows(&["80 of 80 games, finished", "A ━━", "B ══", "squares", "drew line"]);
     let watched = arena.stored("watched.db");
     for row in list(&watched.report["standings"]) {
-        let (name, points) = (row["player"].as_str().unwrap(), number(&row["points_per_game"]));
+        let name = row["player"].as_str().unwrap();
+        let points = number(&row["points_per_game"]);
         pty.shows(&[&format!("{} {name} {points:.3} 80", row["rank"])]);
     }
     assert_eq!(pty.press("q").ends(), Some(0));

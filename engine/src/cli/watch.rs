@@ -50,57 +50,66 @@ impl WatchFlags {
 
     fn play_watched(&self, terminal: Terminal, tournament: &Tournament, results: &mut Results) -> Result<()> {
         let cancel = CancelToken::on_interrupt();
-        let (header, standings) = (&tournament.header, RunningStandings::of(results)?);
+        let header = &tournament.header;
+        let standings = RunningStandings::of(results)?;
         let progress = Progress { done: results.count()?, total: results.planned() };
         let watch = &Watch::new(progress, standings.ranked(header).into());
         thread::scope(|scope| {
             let screen = thread::Builder::new().spawn_scoped(scope, move || watch.show(terminal, header));
             let screen = Some(screen.map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?);
-            let (held, bar) = Default::default();
-            let mut reporter = Reporter { header, watch, screen, standings, rank_at: Instant::now(), held, bar };
-            let played = tournament.play(results, None, &mut reporter, &cancel);
+            let mut observer = WatchObserver {
+                header,
+                watch,
+                screen,
+                standings,
+                next_ranking: Instant::now(),
+                pending_warnings: Vec::new(),
+                bar: None,
+            };
+            let played = tournament.play(results, None, &mut observer, &cancel);
             if played.is_ok() && self.stay {
-                reporter.rank();
-                reporter.close(Phase::Done);
+                observer.update_standings();
+                observer.close(Phase::Done);
             }
             played
         })
     }
 }
 
-/// Feeds the screen, and once that has closed, the progress bar.
-struct Reporter<'a> {
+/// Passes a run's progress to the screen, or to a progress bar once the screen has closed.
+struct WatchObserver<'a> {
     header: &'a Header,
     watch: &'a Watch,
     screen: Option<ScopedJoinHandle<'a, Result<()>>>,
     standings: RunningStandings,
-    rank_at: Instant,
-    /// Warnings, to be printed when the screen has closed.
-    held: Vec<String>,
+    next_ranking: Instant,
+    /// These warnings are printed when the screen has closed.
+    pending_warnings: Vec<String>,
     bar: Option<Bar>,
 }
 
-impl Reporter<'_> {
-    fn rank(&mut self) {
-        let (started, ranked) = (Instant::now(), self.standings.ranked(self.header).into());
-        self.watch.bulletin().standings = ranked;
+impl WatchObserver<'_> {
+    fn update_standings(&mut self) {
+        let started = Instant::now();
+        let ranked = self.standings.ranked(self.header).into();
+        self.watch.status().standings = ranked;
         // Ranking a huge field takes a while, and must stay a small part of this thread's work.
-        self.rank_at = Instant::now() + RANK_EVERY.max(50 * started.elapsed());
+        self.next_ranking = Instant::now() + RANK_EVERY.max(50 * started.elapsed());
     }
 
-    /// Waits for the screen to close. If it has failed, the run has not.
+    /// Waits for the screen to close. A failure of the screen is only a warning, since the run is not harmed.
     fn close(&mut self, phase: Phase) {
-        self.watch.bulletin().phase = phase;
+        self.watch.status().phase = phase;
         if let Some(Ok(Err(error))) = self.screen.take().map(ScopedJoinHandle::join)
             && !matches!(error, Error::Interrupted)
         {
-            self.held.push(format!("--watch has stopped: {error}"));
+            self.pending_warnings.push(format!("--watch has stopped: {error}"));
         }
-        self.held.drain(..).for_each(|warning| console::say(format_args!("warning: {warning}")));
+        self.pending_warnings.drain(..).for_each(|warning| console::say(format_args!("warning: {warning}")));
     }
 }
 
-impl Observer for Reporter<'_> {
+impl Observer for WatchObserver<'_> {
     fn played(&mut self, games: &[Record], progress: Progress) {
         if self.screen.as_ref().is_some_and(ScopedJoinHandle::is_finished) {
             self.close(Phase::Closing);
@@ -110,9 +119,9 @@ impl Observer for Reporter<'_> {
             return bar.played(games, progress);
         }
         self.standings.add(self.header, games);
-        self.watch.bulletin().progress = progress;
-        if Instant::now() >= self.rank_at {
-            self.rank();
+        self.watch.status().progress = progress;
+        if Instant::now() >= self.next_ranking {
+            self.update_standings();
         }
     }
 
@@ -120,8 +129,8 @@ impl Observer for Reporter<'_> {
         if let Some(bar) = &mut self.bar {
             return bar.warn(warning);
         }
-        self.watch.bulletin().warning = Some(warning.into());
-        self.held.push(warning.into());
+        self.watch.status().warning = Some(warning.into());
+        self.pending_warnings.push(warning.into());
     }
 
     fn featured_game(&self) -> Option<Arc<FeaturedGame>> {
@@ -129,7 +138,7 @@ impl Observer for Reporter<'_> {
     }
 }
 
-impl Drop for Reporter<'_> {
+impl Drop for WatchObserver<'_> {
     fn drop(&mut self) {
         self.close(Phase::Closing);
     }

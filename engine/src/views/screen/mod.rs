@@ -1,16 +1,16 @@
 //! Games on a terminal. Only [`play`] knows a particular game; the rest see one as a [`Scene`](crate::games::Scene).
 //!
-//! A [`film`] is a game with a place in it. The [`stage`] lays that place out as [`row`]s, with the board seen through
-//! a [`viewport`], and the [`terminal`] shows the rows.
+//! A [`playback`] holds a game's moves and how many of them are shown. A [`game_view`] lays that frame out as [`row`]s,
+//! with the board seen through a [`viewport`], and the [`terminal`] shows the rows.
 
-mod film;
+mod game_view;
 pub(crate) mod play;
+mod playback;
 pub(crate) mod replay;
 mod row;
-mod stage;
 mod terminal;
 mod viewport;
 pub(crate) mod watch;
 
-pub(crate) use film::Film;
+pub(crate) use playback::Playback;
 pub(crate) use terminal::Terminal;

@@ -32,7 +32,7 @@ impl Row {
         }
     }
 
-    /// Keys and what they do, the most needed first. Those that do not fit are left out.
+    /// Lists keys and what they do. Give the most needed first, since those that do not fit are left out.
     pub fn of_keys(keys: &[(&str, &str)], width: usize) -> Self {
         let mut row = Self::default();
         for (key, action) in keys {
@@ -53,16 +53,13 @@ impl Row {
         self.0.iter().map(|(text, _)| text.width()).sum()
     }
 
-    /// At most so wide. If more than spaces is lost, it ends in an ellipsis.
+    /// Cuts the row to at most `width` columns. If more than spaces is lost, it ends in an ellipsis.
     pub fn clipped(self, width: usize) -> Self {
-        if self.width() <= width || width == 0 || self.to_string().width() <= width {
-            self.cut(width)
-        } else {
-            self.cut(width - 1).and("…", Ink::Faint)
-        }
+        let loses_only_spaces = self.width() <= width || self.to_string().width() <= width;
+        if loses_only_spaces || width == 0 { self.cut(width) } else { self.cut(width - 1).and("…", Ink::Faint) }
     }
 
-    /// Exactly so wide.
+    /// Cuts or pads the row to exactly `width` columns.
     pub fn fitted(self, width: usize) -> Self {
         let row = self.clipped(width);
         let padding = " ".repeat(width - row.width());
@@ -73,7 +70,7 @@ impl Row {
         for (text, _) in &mut self.0 {
             let is_whole = text.width() <= room;
             if !is_whole {
-                text.truncate(fitting(text, room));
+                text.truncate(bytes_that_fit(text, room));
             }
             room = if is_whole { room - text.width() } else { 0 };
         }
@@ -81,20 +78,20 @@ impl Row {
     }
 }
 
-/// Plain text, without spaces at the end.
+/// A row is displayed as plain text, without the spaces at its end.
 impl fmt::Display for Row {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.0.iter().map(|(text, _)| text.as_str()).collect::<String>().trim_end())
     }
 }
 
-/// Text broken into rows, at its own line ends and where possible at spaces.
+/// Breaks text into rows, at its own line ends and where possible at spaces.
 pub(super) fn wrapped(text: &str, style: Style, width: usize) -> Vec<Row> {
     let mut rows = Vec::new();
     for line in text.lines().map(printable) {
         let mut rest = &line[..];
         while let Some(first) = rest.chars().next() {
-            let most = fitting(rest, width).max(first.len_utf8());
+            let most = bytes_that_fit(rest, width).max(first.len_utf8());
             let is_break = most == rest.len() || rest[most..].starts_with(' ');
             let end = if is_break { most } else { rest[..most].rfind(' ').filter(|&end| end > 0).unwrap_or(most) };
             rows.push(Row::new(&rest[..end], style));
@@ -105,7 +102,7 @@ pub(super) fn wrapped(text: &str, style: Style, width: usize) -> Vec<Row> {
 }
 
 /// How many bytes of the text fit in so many columns.
-fn fitting(text: &str, columns: usize) -> usize {
+fn bytes_that_fit(text: &str, columns: usize) -> usize {
     let mut used = 0;
     let overflows = |c: char| {
         used += c.width().unwrap_or(0);

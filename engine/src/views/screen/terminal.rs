@@ -18,11 +18,11 @@ use crate::games::{Ink, Point, Seat, Style};
 use crate::os::{self, CancelToken, signals};
 
 /// The longest that a signal waits to be noticed.
-const LOOK_EVERY: Duration = Duration::from_millis(100);
-/// For a terminal that does not know its size.
-const USUAL_SIZE: Point = Point { x: 80, y: 24 };
+const SIGNAL_POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// This size is assumed for a terminal that does not know its own.
+const DEFAULT_SIZE: Point = Point { x: 80, y: 24 };
 
-/// The device, while it is taken over. It is global so that a panic on any thread can give it back before it speaks.
+/// The device, while it is taken over. It is global so that a panic on any thread can restore it before printing.
 static TAKEN: Mutex<Option<File>> = Mutex::new(None);
 static PANICKED: AtomicBool = AtomicBool::new(false);
 
@@ -38,11 +38,18 @@ pub(crate) struct Terminal {
     device: File,
     colours: bool,
     mouse: bool,
-    /// What the screen shows, and at what size.
-    shown: (Vec<Row>, Point),
+    shown: Shown,
+    /// How often the process had been continued after a stop when the screen was last drawn.
     resumptions: u32,
     /// Keeps an interrupt from ending the program before the terminal is given back.
     interrupt: CancelToken,
+}
+
+/// What the screen shows now, so that only changes need be written.
+#[derive(Default)]
+struct Shown {
+    rows: Vec<Row>,
+    size: Point,
 }
 
 impl Terminal {
@@ -75,7 +82,7 @@ impl Terminal {
     }
 
     pub(super) fn size(&self) -> Point {
-        os::terminal::size(&self.device).map_or(USUAL_SIZE, |(x, y)| Point { x, y })
+        os::terminal::size(&self.device).map_or(DEFAULT_SIZE, |(x, y)| Point { x, y })
     }
 
     /// Writes the rows that have changed. A job in the background shows nothing.
@@ -85,17 +92,18 @@ impl Terminal {
         }
         // After a stop that came from outside, the shell has had the terminal.
         if std::mem::replace(&mut self.resumptions, signals::resumptions()) != self.resumptions {
-            give_back();
+            restore();
         }
         if taken().is_none() {
             self.take()?;
         }
-        let (size, mut bytes) = (self.size(), Vec::new());
-        if size != self.shown.1 {
-            self.shown = (Vec::new(), size);
+        let size = self.size();
+        if size != self.shown.size {
+            self.shown = Shown { rows: Vec::new(), size };
         }
+        let mut bytes = Vec::new();
         rows.resize(size.y, Row::default());
-        for (y, row) in rows.iter().enumerate().filter(|&(y, row)| self.shown.0.get(y) != Some(row)) {
+        for (y, row) in rows.iter().enumerate().filter(|&(y, row)| self.shown.rows.get(y) != Some(row)) {
             queue!(bytes, cursor::MoveTo(0, y as u16))?;
             let row = row.clone().clipped(size.x);
             row.spans().iter().try_for_each(|(text, style)| self.write_span(&mut bytes, text, *style))?;
@@ -103,40 +111,40 @@ impl Terminal {
                 queue!(bytes, Clear(ClearType::UntilNewLine))?;
             }
         }
-        self.shown.0 = rows;
+        self.shown.rows = rows;
         Ok(taken().as_mut().map_or(Ok(()), |device| device.write_all(&bytes))?)
     }
 
-    /// Waits for the user, for `patience` at most. Ctrl-C, or a signal to stop, is [`Error::Interrupted`].
-    pub(super) fn listen(&mut self, patience: Duration) -> Result<Option<Input>> {
-        let patience = patience.clamp(Duration::from_millis(1), LOOK_EVERY);
-        let heard = if taken().is_some() && self.is_in_foreground() {
-            event::poll(patience).and_then(|is_ready| is_ready.then(event::read).transpose())
+    /// Waits for input, for `timeout` at most. Ctrl-C, or a signal to stop, is [`Error::Interrupted`].
+    pub(super) fn read_input(&mut self, timeout: Duration) -> Result<Option<Input>> {
+        let timeout = timeout.clamp(Duration::from_millis(1), SIGNAL_POLL_INTERVAL);
+        let polled = if taken().is_some() && self.is_in_foreground() {
+            event::poll(timeout).and_then(|is_ready| is_ready.then(event::read).transpose())
         } else {
-            thread::sleep(patience);
+            thread::sleep(timeout);
             Ok(None)
         };
         self.interrupt.check()?;
-        Ok(match heard.map_err(|error| Error::Failed(format!("cannot read the keyboard: {error}")))? {
+        Ok(match polled.map_err(|error| Error::Failed(format!("cannot read the keyboard: {error}")))? {
             Some(Event::Key(KeyEvent { code, modifiers, .. })) if modifiers.contains(KeyModifiers::CONTROL) => {
-                self.obey_control(code)?;
+                self.handle_control_key(code)?;
                 None
             }
             Some(Event::Key(KeyEvent { code, .. })) => Some(Input::Key(code)),
-            Some(Event::Mouse(mouse)) => pointer(mouse),
+            Some(Event::Mouse(mouse)) => mouse_input(mouse),
             _ => None,
         })
     }
 
     /// Does what the kernel would do for these keys, if the terminal were not raw.
-    fn obey_control(&mut self, key: KeyCode) -> Result<()> {
+    fn handle_control_key(&mut self, key: KeyCode) -> Result<()> {
         match key {
             KeyCode::Char('c') => {
                 signals::interrupt();
                 return Err(Error::Interrupted);
             }
             KeyCode::Char('z') => {
-                give_back();
+                restore();
                 signals::suspend();
             }
             KeyCode::Char('l') => self.shown = Default::default(),
@@ -155,7 +163,7 @@ impl Terminal {
             let report = panic::take_hook();
             panic::set_hook(Box::new(move |panic| {
                 PANICKED.store(true, Relaxed);
-                give_back();
+                restore();
                 report(panic);
             }));
         });
@@ -189,7 +197,7 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         // From the background, changing the terminal's modes would stop the job, and they are the shell's anyway.
         if self.is_in_foreground() {
-            give_back();
+            restore();
         }
     }
 }
@@ -198,8 +206,8 @@ fn taken() -> MutexGuard<'static, Option<File>> {
     TAKEN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A terminal that has gone away needs nothing back, so errors are of no account.
-fn give_back() {
+/// Puts the terminal back as it was found. Errors are ignored, since they mean that the terminal has gone away.
+fn restore() {
     if let Some(mut device) = taken().take() {
         let _ = queue!(device, event::DisableMouseCapture, terminal::EnableLineWrap);
         let _ = queue!(device, terminal::LeaveAlternateScreen, cursor::Show);
@@ -207,7 +215,7 @@ fn give_back() {
     }
 }
 
-/// From the sixteen that a user's theme sets, so that they suit a light or a dark background.
+/// Picks from the sixteen colours that a user's theme sets, so that they suit a light or a dark background.
 fn colour(ink: Ink) -> Option<Color> {
     match ink {
         Ink::Plain | Ink::Faint => None,
@@ -219,7 +227,7 @@ fn colour(ink: Ink) -> Option<Color> {
     }
 }
 
-fn pointer(MouseEvent { kind, column, row, .. }: MouseEvent) -> Option<Input> {
+fn mouse_input(MouseEvent { kind, column, row, .. }: MouseEvent) -> Option<Input> {
     let point = Point { x: column.into(), y: row.into() };
     match kind {
         MouseEventKind::Down(MouseButton::Left) => Some(Input::Click(point)),
@@ -250,7 +258,7 @@ mod tests {
         if env::var_os(INSIDE).is_some() {
             let mut terminal = Terminal::of_stdout().unwrap().with_mouse();
             terminal.show(vec![Row::new("press a key", Ink::Plain)]).unwrap();
-            while terminal.listen(LOOK_EVERY).unwrap().is_none() {}
+            while terminal.read_input(SIGNAL_POLL_INTERVAL).unwrap().is_none() {}
             panic!("on purpose");
         }
         let mut command = Command::new(env::current_exe().unwrap());

@@ -1,20 +1,20 @@
-//! A run as it goes: the standings beside a game.
+//! The screen of `--watch`, which shows the standings of a run beside its featured game.
 //!
-//! The screen has its own thread, and shares with the run only a [`Bulletin`] and a [`FeaturedGame`]. It holds neither's
+//! The screen has its own thread, and shares with the run only a [`RunStatus`] and a [`FeaturedGame`]. It holds no
 //! lock while it draws, so a slow terminal slows only the picture.
 
-mod broadcast;
+mod featured;
 mod standings;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use broadcast::Broadcast;
 use crossterm::event::KeyCode;
+use featured::FeaturedView;
 
 use super::Terminal;
+use super::game_view;
 use super::row::Row;
-use super::stage;
 use super::terminal::Input;
 use crate::analysis::Standing;
 use crate::error::Result;
@@ -24,13 +24,14 @@ use crate::results::Header;
 use crate::words::{counted, thousands};
 
 const REDRAW_EVERY: Duration = Duration::from_millis(60);
-/// The least room in which the game has the standings beside it, and else below it.
+/// A window at least this wide shows the standings beside the game.
 const BESIDE_WIDTH: usize = 80;
+/// A narrower window shows them below the game, if it is at least this high.
 const BELOW_HEIGHT: usize = 20;
 
-/// The latest news of the run.
+/// What the run has last told the screen.
 #[derive(Clone)]
-pub(crate) struct Bulletin {
+pub(crate) struct RunStatus {
     pub progress: Progress,
     pub standings: Arc<[Standing]>,
     pub warning: Option<String>,
@@ -47,69 +48,76 @@ pub(crate) enum Phase {
 
 pub(crate) struct Watch {
     pub featured: Arc<FeaturedGame>,
-    bulletin: Mutex<Bulletin>,
+    status: Mutex<RunStatus>,
 }
 
 impl Watch {
     pub fn new(progress: Progress, standings: Arc<[Standing]>) -> Self {
-        let bulletin = Bulletin { progress, standings, warning: None, phase: Phase::Playing };
-        Self { featured: Arc::new(FeaturedGame::new()), bulletin: Mutex::new(bulletin) }
+        let status = RunStatus { progress, standings, warning: None, phase: Phase::Playing };
+        Self { featured: Arc::new(FeaturedGame::new()), status: Mutex::new(status) }
     }
 
-    pub fn bulletin(&self) -> MutexGuard<'_, Bulletin> {
-        self.bulletin.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn status(&self) -> MutexGuard<'_, RunStatus> {
+        self.status.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Draws until the user closes the screen, or the bulletin does.
+    /// Draws until the user closes the screen, or the run sets the phase to `Closing`.
     pub fn show(&self, mut terminal: Terminal, header: &Header) -> Result<()> {
-        let mut broadcast = Broadcast::new(header, &self.featured);
+        let mut featured_view = FeaturedView::new(header, &self.featured);
         loop {
-            let bulletin = self.bulletin().clone();
-            if bulletin.phase == Phase::Closing {
+            let status = self.status().clone();
+            if status.phase == Phase::Closing {
                 return Ok(());
             }
-            broadcast.go_on();
-            terminal.show(rows(header, &bulletin, &mut broadcast, terminal.size()))?;
-            match terminal.listen(REDRAW_EVERY)? {
+            featured_view.advance();
+            terminal.show(rows(header, &status, &mut featured_view, terminal.size()))?;
+            match terminal.read_input(REDRAW_EVERY)? {
                 Some(Input::Key(KeyCode::Char('q'))) => return Ok(()),
-                Some(input) => broadcast.obey(input),
+                Some(input) => featured_view.handle_input(input),
                 None => {}
             }
         }
     }
 }
 
-fn rows(header: &Header, bulletin: &Bulletin, broadcast: &mut Broadcast, window: Point) -> Vec<Row> {
+fn rows(header: &Header, status: &RunStatus, featured_view: &mut FeaturedView, window: Point) -> Vec<Row> {
     let mut rows = Vec::new();
     if window.y >= 6 {
-        rows.push(headline(header, bulletin, window.x));
+        rows.push(headline(header, status, window.x));
     }
     if window.y >= 12 {
-        let warning = bulletin.warning.as_ref().map(|warning| Row::new(format!("warning: {warning}"), Ink::Alarm));
+        let warning = status.warning.as_ref().map(|warning| Row::new(format!("warning: {warning}"), Ink::Alarm));
         rows.extend(warning.or((window.y > 24).then(Row::default)));
     }
-    let room = Point { y: stage::above_keys(window).y - rows.len(), ..window };
+    let room = Point { y: game_view::above_keys(window).y - rows.len(), ..window };
     if room.x >= BESIDE_WIDTH {
-        let (width, gutter) = ((room.x * 2 / 5).min(standings::FULL_WIDTH), if room.x < 100 { 2 } else { 5 });
-        let mut left = standings::rows(&bulletin.standings, Point { x: width, ..room }).into_iter();
-        let mut right = broadcast.rows(Point { x: room.x - width - gutter, ..room }).into_iter();
-        let pair = |_| left.next().unwrap_or_default().fitted(width + gutter).then(right.next().unwrap_or_default());
-        rows.extend((0..room.y).map(pair));
+        rows.extend(side_by_side(&status.standings, featured_view, room));
     } else {
-        let height = if window.y >= BELOW_HEIGHT { (bulletin.standings.len() + 1).min(room.y / 4) } else { 0 };
+        let height = if window.y >= BELOW_HEIGHT { (status.standings.len() + 1).min(room.y / 4) } else { 0 };
         let end = rows.len() + room.y - height;
-        rows.extend(broadcast.rows(Point { y: room.y - height, ..room }));
+        rows.extend(featured_view.rows(Point { y: room.y - height, ..room }));
         rows.resize(end, Row::default());
-        rows.extend(standings::rows(&bulletin.standings, Point { y: height, ..room }));
+        rows.extend(standings::rows(&status.standings, Point { y: height, ..room }));
     }
-    let keys: &[_] = match bulletin.phase {
+    let keys: &[_] = match status.phase {
         Phase::Playing => &[("q", "stop watching"), ("Ctrl-C", "stop the run"), ("space", "pause"), ("z", "zoom")],
         _ => &[("q", "close"), ("space", "pause"), ("z", "zoom")],
     };
-    stage::with_keys(rows, keys, window)
+    game_view::with_keys(rows, keys, window)
 }
 
-fn headline(header: &Header, Bulletin { progress, phase, .. }: &Bulletin, width: usize) -> Row {
+/// Puts the standings on the left and the game on the right.
+fn side_by_side(ranked: &[Standing], featured_view: &mut FeaturedView, room: Point) -> Vec<Row> {
+    let width = (room.x * 2 / 5).min(standings::FULL_WIDTH);
+    let gutter = if room.x < 100 { 2 } else { 5 };
+    let mut left = standings::rows(ranked, Point { x: width, ..room }).into_iter();
+    let mut right = featured_view.rows(Point { x: room.x - width - gutter, ..room }).into_iter();
+    let pair = |_| left.next().unwrap_or_default().fitted(width + gutter).then(right.next().unwrap_or_default());
+    (0..room.y).map(pair).collect()
+}
+
+/// The top row has the tournament's name, the count of games and a progress bar.
+fn headline(header: &Header, RunStatus { progress, phase, .. }: &RunStatus, width: usize) -> Row {
     let state = if *phase == Phase::Done { ", finished" } else { "" };
     let count = format!("  {} of {}{state}  ", thousands(progress.done), counted(progress.total, "game"));
     let row = Row::new(&header.config.name, Ink::Plain.bold()).clipped(width / 3).and(count, Ink::Plain);

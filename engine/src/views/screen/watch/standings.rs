@@ -29,9 +29,10 @@ const COLUMNS: [Column; 4] = [
 ];
 
 pub(super) fn rows(standings: &[Standing], room: Point) -> Vec<Row> {
-    let taken = |count: usize| RANK_WIDTH + COLUMNS[..count].iter().map(|column| column.width).sum::<usize>();
-    let count = (2..=COLUMNS.len()).rfind(|&count| taken(count) + SHORTEST_NAME <= room.x).unwrap_or(1);
-    let name_width = room.x.min(FULL_WIDTH).saturating_sub(taken(count));
+    let width_of_columns =
+        |count: usize| RANK_WIDTH + COLUMNS[..count].iter().map(|column| column.width).sum::<usize>();
+    let count = (2..=COLUMNS.len()).rfind(|&count| width_of_columns(count) + SHORTEST_NAME <= room.x).unwrap_or(1);
+    let name_width = room.x.min(FULL_WIDTH).saturating_sub(width_of_columns(count));
     let line = |rank: &str, name: &str, cell: &dyn Fn(&Column) -> String, style: Style| {
         let cells: String =
             COLUMNS[..count].iter().map(|column| format!(" {:>1$}", cell(column), column.width - 1)).collect();

@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::film::{Billing, Film};
+use super::playback::{GameInfo, Playback};
 use super::row::{Row, wrapped};
 use super::viewport::Viewport;
-use crate::games::{Ink, Point, Scene, Scores, Seat, Style};
+use crate::games::{Ink, Point, Scene, Scores, Seat};
 use crate::results::Fault;
 use crate::words::thousands;
 
@@ -15,47 +15,48 @@ const FEWEST_DIGITS: usize = 3;
 /// A long refused turn is shown by its last moves.
 const REFUSED_MOVES: usize = 12;
 
-pub(super) struct Stage<'a> {
-    pub billing: &'a Billing,
+/// Everything that one frame shows of a game.
+pub(super) struct GameView<'a> {
+    pub info: &'a GameInfo,
     pub scene: &'a dyn Scene,
     pub fault: Option<&'a Fault>,
-    /// Follows the title.
+    /// This is shown after the title.
     pub status: Row,
-    /// By seat, to follow its score.
+    /// Each seat's note is shown after its score.
     pub notes: Vec<String>,
-    /// Takes the verdict's place while there is none.
+    /// This is shown in place of the result while the game goes on.
     pub prompt: Row,
 }
 
 pub(super) struct Layout {
     pub rows: Vec<Row>,
-    /// The first of the viewport's rows.
+    /// The index in `rows` at which the board starts.
     pub board_top: usize,
 }
 
-impl<'a> Stage<'a> {
-    pub fn of(film: &'a Film, status: Row) -> Self {
-        let (billing, scene, fault) = (&film.billing, &*film.scene, film.shown_fault());
-        Self { billing, scene, fault, status, notes: Vec::new(), prompt: Row::default() }
+impl<'a> GameView<'a> {
+    pub fn of(playback: &'a Playback, status: Row) -> Self {
+        Self {
+            info: &playback.info,
+            scene: &*playback.scene,
+            fault: playback.shown_fault(),
+            status,
+            notes: Vec::new(),
+            prompt: Row::default(),
+        }
     }
 
-    /// The scores always have their rows. The rest join as the window grows, the most needed first.
+    /// Fits the frame into `room`. The scores are always shown, and the other rows are added as the height allows.
     pub fn lay_out(&self, viewport: &mut Viewport, room: Point) -> Layout {
-        let from = |height: usize, row: Row| (room.y >= height).then_some(row);
-        let title = Row::new(&self.billing.title, Ink::Plain.bold()).and("  ", Ink::Plain).then(self.status.clone());
-        let mut rows: Vec<_> = from(10, title).into_iter().collect();
+        let if_height = |height: usize, row: Row| (room.y >= height).then_some(row);
+        let title = Row::new(&self.info.title, Ink::Plain.bold()).and("  ", Ink::Plain).then(self.status.clone());
+        let mut rows: Vec<_> = if_height(10, title).into_iter().collect();
         rows.extend(self.scoreboard(room.x));
 
         let legend = Some(self.scene.legend()).filter(|legend| !legend.is_empty());
-        let mut below: Vec<_> = legend.and_then(|text| from(18, Row::new(text, Ink::Faint))).into_iter().collect();
-        below.extend(from(8, self.caption()));
-        let (mut verdict, most) = (self.verdict(room.x), if self.fault.is_some() { room.y / 3 } else { room.y / 6 });
-        if verdict.len() > most {
-            verdict.truncate(most);
-            let last = verdict.pop().map(|row| row.and(" …", Ink::Faint));
-            verdict.extend(last);
-        }
-        below.extend(verdict);
+        let mut below: Vec<_> = legend.and_then(|text| if_height(18, Row::new(text, Ink::Faint))).into_iter().collect();
+        below.extend(if_height(8, self.last_move_row()));
+        below.extend(self.clipped_result(room));
 
         let has_gap = room.y >= 14;
         let height = room.y.saturating_sub(rows.len() + usize::from(has_gap) + below.len());
@@ -70,26 +71,38 @@ impl<'a> Stage<'a> {
         Layout { rows, board_top }
     }
 
-    fn scores(&self) -> Scores {
-        self.fault.map_or_else(|| self.scene.scores(), |fault| self.billing.forfeit(fault.seat))
+    /// The result, cut short if it would take too much of the height. A fault's detail may take more than the others.
+    fn clipped_result(&self, room: Point) -> Vec<Row> {
+        let mut rows = self.result(room.x);
+        let most_rows = if self.fault.is_some() { room.y / 3 } else { room.y / 6 };
+        if rows.len() > most_rows {
+            rows.truncate(most_rows);
+            let last = rows.pop().map(|row| row.and(" …", Ink::Faint));
+            rows.extend(last);
+        }
+        rows
     }
 
-    /// In a narrow window the names shrink, and the scores do not.
+    fn scores(&self) -> Scores {
+        self.fault.map_or_else(|| self.scene.scores(), |fault| self.info.scores_after_forfeit(fault.seat))
+    }
+
+    /// Gives each seat a row with its name and score. In a narrow window only the names shrink.
     fn scoreboard(&self, width: usize) -> Vec<Row> {
-        let Billing { names, .. } = self.billing;
+        let names = &self.info.names;
         let seats = || (0..names.len() as u8).map(Seat);
-        let name = |seat| Row::new(self.billing.name(seat), Ink::Seat(seat).bold());
+        let name = |seat| Row::new(self.info.name(seat), Ink::Seat(seat).bold());
         let longest = seats().map(|seat| name(seat).width()).max().unwrap_or(0).min(NAME_WIDTH);
         let mover = self.scene.mover().filter(|_| self.fault.is_none() && names.len() > 1);
         let scores = self.scores();
         let digits = scores.iter().map(|&score| thousands(score.into()).len()).fold(FEWEST_DIGITS, usize::max);
-        let score_width = digits + self.billing.game.score.len() + 2;
+        let score_width = digits + self.info.game.score.len() + 2;
         let row = |seat: Seat| {
             let arrow = if mover == Some(seat) { "▸ " } else { "  " };
             let badge = format!("{} ", self.scene.badge(seat));
             let head = Row::new(arrow, Ink::Plain).and(badge.trim_start(), Ink::Seat(seat));
             let name = name(seat).fitted(longest.min(width.saturating_sub(head.width() + score_width)));
-            let score = self.billing.score(scores[seat.index()]);
+            let score = self.info.score_text(scores[seat.index()]);
             let note = self.notes.get(seat.index()).map_or("", String::as_str);
             let score = format!(" {}{score}", " ".repeat(digits.saturating_sub(score.find(' ').unwrap_or(0))));
             head.then(name).and(format!("{score:<score_width$}  "), Ink::Plain.bold()).and(note, Ink::Faint)
@@ -97,8 +110,9 @@ impl<'a> Stage<'a> {
         seats().map(row).collect()
     }
 
-    fn caption(&self) -> Row {
-        let name = |seat| Row::new(self.billing.name(seat), Ink::Seat(seat)).clipped(NAME_WIDTH);
+    /// Says what the last move was, or what the refused turn tried to play.
+    fn last_move_row(&self) -> Row {
+        let name = |seat| Row::new(self.info.name(seat), Ink::Seat(seat)).clipped(NAME_WIDTH);
         match (self.fault.filter(|fault| !fault.moves.is_empty()), self.scene.last_move()) {
             (Some(Fault { seat, moves, .. }), _) => {
                 let skipped = moves.len().saturating_sub(REFUSED_MOVES);
@@ -106,26 +120,29 @@ impl<'a> Stage<'a> {
                 let words: Vec<_> = (skipped > 0).then(|| "…".into()).into_iter().chain(words).collect();
                 name(*seat).and(format!(" tried to play {}", words.join(", ")), Ink::Plain)
             }
-            (None, Some((seat, deed))) => name(seat).and(format!(" {deed}"), Ink::Plain),
+            (None, Some((seat, action))) => name(seat).and(format!(" {action}"), Ink::Plain),
             (None, None) => Row::default(),
         }
     }
 
-    fn verdict(&self, width: usize) -> Vec<Row> {
-        let (name, [first, second]) = (|seat| self.billing.name(seat), self.scores());
-        let (text, style): (_, Style) = match (self.fault, first.cmp(&second)) {
-            (Some(Fault { seat, kind, detail, .. }), _) => {
-                (format!("Forfeit by {} ({}) {detail}", name(*seat), kind.name()), Ink::Alarm.into())
-            }
-            _ if self.scene.mover().is_some() => return vec![self.prompt.clone()],
-            _ if self.billing.names.len() == 1 => {
-                (format!("Done in {}.", self.billing.score(first)), Ink::Plain.bold())
-            }
-            (_, Ordering::Equal) => (format!("A draw, {first} to {second}."), Ink::Plain.bold()),
-            (_, Ordering::Greater) => (format!("Won by {}, {first} to {second}.", name(Seat(0))), Ink::Plain.bold()),
-            (_, Ordering::Less) => (format!("Won by {}, {second} to {first}.", name(Seat(1))), Ink::Plain.bold()),
+    /// Says how the game ended, or shows the prompt if it has not.
+    fn result(&self, width: usize) -> Vec<Row> {
+        let name = |seat| self.info.name(seat);
+        if let Some(Fault { seat, kind, detail, .. }) = self.fault {
+            let text = format!("Forfeit by {} ({}) {detail}", name(*seat), kind.name());
+            return wrapped(&text, Ink::Alarm.into(), width);
+        }
+        if self.scene.mover().is_some() {
+            return vec![self.prompt.clone()];
+        }
+        let [first, second] = self.scores();
+        let text = match first.cmp(&second) {
+            _ if self.info.names.len() == 1 => format!("Done in {}.", self.info.score_text(first)),
+            Ordering::Equal => format!("A draw, {first} to {second}."),
+            Ordering::Greater => format!("Won by {}, {first} to {second}.", name(Seat(0))),
+            Ordering::Less => format!("Won by {}, {second} to {first}.", name(Seat(1))),
         };
-        wrapped(&text, style, width)
+        wrapped(&text, Ink::Plain.bold(), width)
     }
 }
 
@@ -134,7 +151,7 @@ pub(super) fn above_keys(window: Point) -> Point {
     Point { y: window.y - usize::from(window.y >= 7), ..window }
 }
 
-/// The rows of [`above_keys`], and the keys below them.
+/// Pads or cuts `rows` to the height of [`above_keys`], and adds the row of keys below them.
 pub(super) fn with_keys(mut rows: Vec<Row>, keys: &[(&str, &str)], window: Point) -> Vec<Row> {
     rows.resize(above_keys(window).y, Row::default());
     rows.push(Row::of_keys(keys, window.x));

@@ -1,4 +1,4 @@
-//! A game's moves, and a place among them.
+//! A game that can be stepped through: its moves, and the frame that is being shown.
 
 use std::sync::Arc;
 
@@ -7,19 +7,20 @@ use crate::plan::GameSpec;
 use crate::results::{Fault, Header};
 use crate::words::{counted, thousands};
 
-/// Who plays what: all that is known of a game before its first move.
-pub(super) struct Billing {
+/// What a screen knows of a game before its first move: its rules, its title and its players.
+pub(super) struct GameInfo {
     pub game: &'static Game,
     rules: Arc<dyn Rules>,
     size: usize,
     pub title: String,
-    /// By seat.
+    /// The players' names, by seat.
     pub names: Vec<String>,
 }
 
-impl Billing {
+impl GameInfo {
     pub fn of(header: &Header, spec: &GameSpec) -> Self {
-        let (game, rules) = (header.config.game, header.config.rules.clone());
+        let game = header.config.game;
+        let rules = header.config.rules.clone();
         let size = rules.sizes()[spec.size].label();
         let title = format!("Game {}: {} {size}, round {}", spec.id.0, game.title, spec.round);
         let names = header.plan.seating(spec).map(|(_, player)| header.name(player).into()).collect();
@@ -30,20 +31,21 @@ impl Billing {
         &self.names[seat.index()]
     }
 
-    /// `1 square`, `47 shots`.
-    pub fn score(&self, score: u32) -> String {
+    /// Gives a score with its unit, as in `1 square` and `47 shots`.
+    pub fn score_text(&self, score: u32) -> String {
         let plural = self.game.score;
         plural.strip_suffix('s').map_or_else(|| format!("{score} {plural}"), |noun| counted(score.into(), noun))
     }
 
-    pub fn forfeit(&self, seat: Seat) -> Scores {
+    /// The scores that the game ends with if this seat forfeits it.
+    pub fn scores_after_forfeit(&self, seat: Seat) -> Scores {
         self.rules.forfeit(self.size, seat)
     }
 }
 
-/// Its *frames* are the start, one for each move, and one for a fault.
-pub(crate) struct Film {
-    pub(super) billing: Billing,
+/// A game and a position in it. A game has one *frame* for its start, one for each move, and one for a fault.
+pub(crate) struct Playback {
+    pub(super) info: GameInfo,
     deal: Vec<u32>,
     pub(super) moves: Vec<u32>,
     pub(super) fault: Option<Box<Fault>>,
@@ -51,11 +53,11 @@ pub(crate) struct Film {
     frame: usize,
 }
 
-impl Film {
-    /// A game at its start, with no moves yet. `None` if the words are no deal.
+impl Playback {
+    /// Makes a game at its start, with no moves yet. Returns `None` if the rules do not accept `deal`.
     pub(super) fn new(header: &Header, spec: &GameSpec, deal: Vec<u32>) -> Option<Self> {
         let scene = header.config.rules.scene(spec.size, &deal)?;
-        Some(Self { billing: Billing::of(header, spec), deal, moves: Vec::new(), fault: None, scene, frame: 0 })
+        Some(Self { info: GameInfo::of(header, spec), deal, moves: Vec::new(), fault: None, scene, frame: 0 })
     }
 
     pub fn frame(&self) -> usize {
@@ -66,12 +68,13 @@ impl Film {
         self.moves.len() + usize::from(self.fault.is_some())
     }
 
-    /// Goes to a frame, or to the last. It stops short at a move that the rules do not allow.
+    /// Goes to a frame, or to the last if there are fewer. It stops short at a move that the rules do not allow.
     pub fn seek(&mut self, frame: usize) {
         if frame < self.frame
-            && let Some(scene) = self.billing.rules.scene(self.billing.size, &self.deal)
+            && let Some(scene) = self.info.rules.scene(self.info.size, &self.deal)
         {
-            (self.scene, self.frame) = (scene, 0);
+            self.scene = scene;
+            self.frame = 0;
         }
         while self.frame < frame {
             match (self.moves.get(self.frame), &self.fault) {
@@ -83,14 +86,15 @@ impl Film {
         }
     }
 
-    /// The fault, in the frame that shows it.
+    /// The game's fault, if the present frame is the one that shows it.
     pub(super) fn shown_fault(&self) -> Option<&Fault> {
         self.fault.as_deref().filter(|_| self.frame > self.moves.len())
     }
 
-    /// `move 12 of 56`.
-    pub(super) fn place(&self, is_whole: bool) -> String {
-        let [shown, all] = [self.frame.min(self.moves.len()), self.moves.len()].map(|count| thousands(count as u64));
-        if is_whole { format!("move {shown} of {all}") } else { format!("move {shown}") }
+    /// Says how far the game has been shown, as in `move 12 of 56`, or without the total `move 12`.
+    pub(super) fn position_text(&self, with_total: bool) -> String {
+        let shown = thousands(self.frame.min(self.moves.len()) as u64);
+        let all = thousands(self.moves.len() as u64);
+        if with_total { format!("move {shown} of {all}") } else { format!("move {shown}") }
     }
 }
