@@ -7,7 +7,7 @@ use std::process::Command;
 
 use crate::arena::{Arena, RINGSIDE, Said, assert_mentions, compiled, rust_library};
 
-/// In the order of the enum in fixtures/flawed.c.
+/// The names of the flaws, in the order of the enum in fixtures/flawed.c.
 const FLAWS: &str = "none small-sea square-sea five-ships fixed-grid fifth-game time-seed unseeded heeds-clock \
     global-state global-and-unseeded leak cache hungry needs-file prefers-file slow hang overrun needs-data \
     deepening-cache";
@@ -17,13 +17,13 @@ pub fn flaw(name: &str) -> usize {
 }
 
 /// An arena with the fixture, and what `check` printed there.
-struct Checked {
+struct CheckRun {
     arena: Arena,
     said: Said,
 }
 
-impl Checked {
-    /// Time is ample, so that a busy machine skips nothing.
+impl CheckRun {
+    /// Runs `check` with ample time, so that a busy machine skips nothing.
     fn new(arena: Arena, plugin: &str, flags: &[&str]) -> Self {
         let time: &[_] = if flags.contains(&"--seconds") { &[] } else { &["--seconds", "600"] };
         let mut command = arena.command(&[&["check", plugin, "--seed", "1"], time, flags].concat());
@@ -36,14 +36,14 @@ impl Checked {
         Self::new(arena, &format!("libflawed.so,flaw={}", flaw(name)), flags)
     }
 
-    /// Each check that got this mark.
-    fn marked(&self, mark: &str) -> Vec<&str> {
-        let rows = self.said.stdout.lines().filter_map(|line| line.strip_prefix("  ")?.strip_prefix(mark));
+    /// The names of the checks that got this grade.
+    fn graded(&self, grade: &str) -> Vec<&str> {
+        let rows = self.said.stdout.lines().filter_map(|line| line.strip_prefix("  ")?.strip_prefix(grade));
         rows.map(|row| row.split_whitespace().next().unwrap()).collect()
     }
 
     /// Pastes the first command with this label into a shell.
-    fn paste(&self, label: &str) -> Said {
+    fn run_suggested(&self, label: &str) -> Said {
         let line = self.said.stdout.lines().find_map(|line| line.trim().strip_prefix(label)).unwrap();
         let path = format!("{}:{}", Path::new(RINGSIDE).parent().unwrap().display(), env::var("PATH").unwrap());
         let mut shell = Command::new("sh");
@@ -51,19 +51,19 @@ impl Checked {
         shell.output().unwrap().into()
     }
 
-    /// Just this check fails, with these words, and so does the command that it gives.
+    /// Asserts that just this check fails, with these words, and so does the command that it gives.
     #[track_caller]
     fn assert_fails(&self, check: &str, words: &[&str]) {
-        assert_eq!((self.said.status, self.marked("FAIL")), (Some(1), vec![check]), "{:?}", self.said);
+        assert_eq!((self.said.status, self.graded("FAIL")), (Some(1), vec![check]), "{:?}", self.said);
         assert_mentions(&self.said.stdout, words);
-        let again = self.paste("again:");
+        let again = self.run_suggested("again:");
         assert_eq!(again.status, Some(1), "{again:?}");
         assert_mentions(&again.stdout, &[&[&*format!("FAIL  {check}")], words].concat());
     }
 
     #[track_caller]
-    fn assert_passes(&self, mark: &str, check: &str, words: &[&str]) {
-        assert!(self.said.status == Some(0) && self.marked(mark).contains(&check), "{:?}", self.said);
+    fn assert_passes(&self, grade: &str, check: &str, words: &[&str]) {
+        assert!(self.said.status == Some(0) && self.graded(grade).contains(&check), "{:?}", self.said);
         assert_mentions(&self.said.stdout, words);
     }
 }
@@ -106,17 +106,17 @@ fn list_goes_on_past_a_broken_library_in_a_folder_and_refuses_one_that_is_named(
 
 #[test]
 fn a_sound_plugin_passes_every_check_and_leaves_no_file() {
-    let checked = Checked::flawed("none", &[]);
+    let checked = CheckRun::flawed("none", &[]);
     let all = "load usual small oblong fleet large repeat interleave memory sandbox time";
-    assert_eq!((checked.said.status, checked.marked("ok").join(" ")), (Some(0), all.into()), "{:?}", checked.said);
+    assert_eq!((checked.said.status, checked.graded("ok").join(" ")), (Some(0), all.into()), "{:?}", checked.said);
     assert_eq!(checked.arena.path("").read_dir().unwrap().count(), 2);
 }
 
 #[test]
 fn a_bundled_dots_strategy_is_not_accused() {
-    let checked = Checked::new(Arena::new(), "chains", &[]);
+    let checked = CheckRun::new(Arena::new(), "chains", &[]);
     let all = "load usual small oblong large repeat interleave memory sandbox time";
-    assert_eq!(checked.marked("ok").join(" "), all, "{:?}", checked.said);
+    assert_eq!(checked.graded("ok").join(" "), all, "{:?}", checked.said);
 }
 
 #[test]
@@ -124,12 +124,12 @@ fn a_contest_entry_is_spared_oblong_boards_but_not_the_rules() {
     let entry = |flags, only| {
         let arena = Arena::new();
         arena.plugin_as("entry.c", flags, "libentry.so");
-        Checked::new(arena, "libentry.so", &["--only", only])
+        CheckRun::new(arena, "libentry.so", &["--only", only])
     };
     entry(&[], "oblong").assert_passes("skip", "oblong", &["square boards"]);
     let stops = entry(&["-DSTOPS"], "usual");
     stops.assert_fails("usual", &["(illegal)", "must draw again"]);
-    assert_mentions(&stops.paste("debug:").stdout, &["(illegal)", "must draw again"]);
+    assert_mentions(&stops.run_suggested("debug:").stdout, &["(illegal)", "must draw again"]);
 }
 
 #[test]
@@ -153,7 +153,7 @@ fn each_way_of_not_loading_is_explained() {
     for (bytes, words) in libraries {
         let arena = Arena::new();
         arena.write("it's.so", bytes);
-        Checked::new(arena, "it's.so", &[]).assert_fails("load", words);
+        CheckRun::new(arena, "it's.so", &[]).assert_fails("load", words);
     }
 }
 
@@ -176,75 +176,75 @@ fn a_strategy_that_assumes_the_usual_board_fails_on_the_one_that_differs() {
         ("square-sea", "oblong", "(stuck)"),
         ("five-ships", "fleet", "returned -1"),
     ] {
-        Checked::flawed(flaw, &["--only", "usual"]).assert_passes("ok", "usual", &[]);
-        let checked = Checked::flawed(flaw, &["--only", check]);
+        CheckRun::flawed(flaw, &["--only", "usual"]).assert_passes("ok", "usual", &[]);
+        let checked = CheckRun::flawed(flaw, &["--only", check]);
         checked.assert_fails(check, &[fault]);
-        assert_mentions(&checked.paste("debug:").stdout, &[fault]);
+        assert_mentions(&checked.run_suggested("debug:").stdout, &[fault]);
     }
 }
 
 #[test]
 fn a_crash_on_a_large_board_happens_again_under_the_debug_command() {
-    let checked = Checked::flawed("fixed-grid", &["--only", "large"]);
+    let checked = CheckRun::flawed("fixed-grid", &["--only", "large"]);
     checked.assert_fails("large", &["26x26", "SIGSEGV"]);
-    assert!(matches!(checked.paste("debug:").status, None | Some(139)));
+    assert!(matches!(checked.run_suggested("debug:").status, None | Some(139)));
 }
 
 #[test]
 fn a_crash_that_needs_earlier_games_gets_a_command_that_feeds_them() {
-    let checked = Checked::flawed("fifth-game", &["--only", "small"]);
+    let checked = CheckRun::flawed("fifth-game", &["--only", "small"]);
     checked.assert_fails("small", &["game 4", "SIGABRT", "--earlier forward"]);
-    assert!(matches!(checked.paste("debug:").status, None | Some(134)));
+    assert!(matches!(checked.run_suggested("debug:").status, None | Some(134)));
 }
 
 #[test]
 fn moves_that_depend_on_the_time_of_day_or_on_earlier_games_do_not_repeat() {
     for (flaw, cause) in [("time-seed", "the same calls again"), ("unseeded", "reverse order")] {
-        let checked = Checked::flawed(flaw, &["--only", "repeat"]);
+        let checked = CheckRun::flawed(flaw, &["--only", "repeat"]);
         checked.assert_fails("repeat", &[cause]);
-        assert_mentions(&checked.paste("debug:").stdout, &["and the stored game has"]);
+        assert_mentions(&checked.run_suggested("debug:").stdout, &["and the stored game has"]);
     }
 }
 
 #[test]
 fn heeding_the_games_clock_earns_a_warning_and_no_accusation() {
-    let checked = Checked::flawed("heeds-clock", &[]);
+    let checked = CheckRun::flawed("heeds-clock", &[]);
     checked.assert_passes("warn", "repeat", &["used_ns"]);
     checked.assert_passes("ok", "interleave", &[]);
 }
 
 #[test]
 fn a_false_claim_to_interleave_fails_that_check_alone() {
-    let checked = Checked::flawed("global-state", &[]);
+    let checked = CheckRun::flawed("global-state", &[]);
     checked.assert_fails("interleave", &["RINGSIDE_INTERLEAVE"]);
-    assert_mentions(&checked.paste("debug:").stdout, &["and the stored game has"]);
+    assert_mentions(&checked.run_suggested("debug:").stdout, &["and the stored game has"]);
 }
 
 #[test]
 fn among_strategies_that_never_repeat_only_a_false_claim_fails() {
-    Checked::flawed("global-and-unseeded", &["--only", "interleave"])
+    CheckRun::flawed("global-and-unseeded", &["--only", "interleave"])
         .assert_fails("interleave", &["several games open"]);
-    Checked::flawed("unseeded", &["--only", "interleave"]).assert_passes("skip", "interleave", &["forfeits nothing"]);
+    CheckRun::flawed("unseeded", &["--only", "interleave"]).assert_passes("skip", "interleave", &["forfeits nothing"]);
 }
 
 #[test]
 fn games_too_large_to_open_together_are_no_false_claim() {
-    Checked::flawed("hungry", &["--only", "interleave"]).assert_passes("warn", "interleave", &["do not fit"]);
+    CheckRun::flawed("hungry", &["--only", "interleave"]).assert_passes("warn", "interleave", &["do not fit"]);
 }
 
 #[test]
 fn a_leak_is_measured_and_a_cache_is_not_taken_for_one() {
     // The fixture loses 20,000 bytes a game, which are 19.5 kB.
-    Checked::flawed("leak", &["--only", "memory"]).assert_fails("memory", &["grows by about 19."]);
-    Checked::flawed("cache", &["--only", "memory"]).assert_passes("ok", "memory", &["not growing"]);
-    Checked::flawed("deepening-cache", &["--only", "memory"]).assert_passes("warn", "memory", &["may be a cache"]);
+    CheckRun::flawed("leak", &["--only", "memory"]).assert_fails("memory", &["grows by about 19."]);
+    CheckRun::flawed("cache", &["--only", "memory"]).assert_passes("ok", "memory", &["not growing"]);
+    CheckRun::flawed("deepening-cache", &["--only", "memory"]).assert_passes("warn", "memory", &["may be a cache"]);
 }
 
 #[test]
 fn a_plugin_leaves_the_sandbox_only_on_request_and_is_then_told_whether_it_must() {
-    Checked::flawed("needs-file", &["--only", "usual"]).assert_fails("usual", &["in `begin`"]);
-    Checked::flawed("needs-file", &["--only", "sandbox"]).assert_passes("skip", "sandbox", &["--isolation process"]);
-    let unconfined = |flaw| Checked::flawed(flaw, &["--only", "sandbox", "--isolation", "process"]);
+    CheckRun::flawed("needs-file", &["--only", "usual"]).assert_fails("usual", &["in `begin`"]);
+    CheckRun::flawed("needs-file", &["--only", "sandbox"]).assert_passes("skip", "sandbox", &["--isolation process"]);
+    let unconfined = |flaw| CheckRun::flawed(flaw, &["--only", "sandbox", "--isolation", "process"]);
     unconfined("needs-file").assert_passes("warn", "sandbox", &["needs isolation", "returned -1"]);
     unconfined("prefers-file").assert_passes("warn", "sandbox", &["needs isolation", "in place of"]);
     unconfined("none").assert_passes("ok", "sandbox", &["no need"]);
@@ -253,7 +253,7 @@ fn a_plugin_leaves_the_sandbox_only_on_request_and_is_then_told_whether_it_must(
 #[test]
 fn a_slow_strategy_gets_fewer_games_and_no_failure() {
     // A game sleeps for some 0.45 s, so all 60 would take half a minute.
-    let checked = Checked::flawed("slow", &["--seconds", "1"]);
+    let checked = CheckRun::flawed("slow", &["--seconds", "1"]);
     checked.assert_passes("ok", "usual", &["1 game with"]);
     checked.assert_passes("skip", "large", &["--only large"]);
 }
@@ -265,10 +265,10 @@ fn a_config_gives_a_player_its_data_and_its_limits() {
         let arena = Arena::new();
         arena.plugin("flawed").write("weights", "abc");
         arena.write("mine.toml", format!("game = 'battleship'\n[[player]]\nname = 'random'\n[[player]]\n{player}"));
-        Checked::new(arena, "mine.toml", &["--only", "small"])
+        CheckRun::new(arena, "mine.toml", &["--only", "small"])
     };
     configured("needs-data", "").assert_fails("load", &["`open` returned -2"]);
-    assert_eq!(configured("needs-data", "data = 'weights'").marked("ok"), ["load", "small"]);
+    assert_eq!(configured("needs-data", "data = 'weights'").graded("ok"), ["load", "small"]);
     configured("hang", "[clock]\nlimit_ms = 50").assert_fails("small", &["(timeout)", "50.0 ms"]);
 }
 
@@ -280,7 +280,7 @@ fn a_command_is_listed_checked_and_debugged_like_a_library() {
         let command = "['sh', 'talker.sh', 'play', '[ $shots != 5 ] || { echo lost count >&2; exit 3; }']";
         arena.write("mine.toml", format!("game = 'battleship'\n[[player]]\nname = 'quitter'\ncommand = {command}"));
         std::fs::set_permissions(arena.path("talker.sh"), PermissionsExt::from_mode(0o755)).unwrap();
-        Checked::new(arena, flags[0], &flags[1..])
+        CheckRun::new(arena, flags[0], &flags[1..])
     };
     // It counts to 100 and no further.
     let stuck = talker(&["talker.sh", "--only", "fleet"]);
@@ -295,7 +295,7 @@ fn a_command_is_listed_checked_and_debugged_like_a_library() {
 
     let quitter = talker(&["mine.toml", "--only", "usual"]);
     quitter.assert_fails("usual", &["turn 6", "status 3"]);
-    let debugged = quitter.paste("debug:");
+    let debugged = quitter.run_suggested("debug:");
     assert_mentions(&debugged.stdout, &["turn 6", "status 3"]);
     assert_mentions(&debugged.stderr, &["[quitter] lost count"]);
 }

@@ -9,7 +9,7 @@ use crate::checking::flaw;
 use crate::commands::TALKER;
 
 /// An arena whose run0.db has three games of the flawed hunter.
-fn hunted(name: &str, player: &str, settings: &str) -> Arena {
+fn arena_with_flawed_run(name: &str, player: &str, settings: &str) -> Arena {
     let arena = Arena::new();
     arena.plugin_as("flawed.c", &["-g"], "libflawed.so").write("weights", "abc");
     let player = format!("[[player]]\nname = 'mine'\nplugin = 'libflawed.so'\nparams.flaw = {}\n{player}", flaw(name));
@@ -17,7 +17,7 @@ fn hunted(name: &str, player: &str, settings: &str) -> Arena {
     arena
 }
 
-/// `flawed.c:N`, for the line with this comment.
+/// Finds the line of the fixture that has this comment, and returns it as `flawed.c:N`.
 fn source_line(comment: &str) -> String {
     let source = std::fs::read_to_string(project().join("tests/fixtures/flawed.c")).unwrap();
     format!("flawed.c:{}", 1 + source.lines().position(|line| line.contains(comment)).unwrap())
@@ -52,7 +52,7 @@ fn both_seats_of_every_dots_game_are_played_again_move_for_move() {
 
 #[test]
 fn another_build_is_reported_at_its_first_different_move() {
-    let arena = hunted("none", "", "");
+    let arena = arena_with_flawed_run("none", "", "");
     let first = arena.stored("run0.db").games[1]["moves"][0].as_u64().unwrap();
     arena.plugin_as("flawed.c", &["-DFIRST_SHOT=1"], "libnext.so");
     let said = arena.ringside(&["debug", "run0.db", "1", "--player", "mine", "--plugin", "libnext.so"]);
@@ -80,7 +80,7 @@ fn a_mended_build_gets_past_the_turn_that_was_forfeited() {
 
 #[test]
 fn the_player_gets_its_params_and_data() {
-    let arena = hunted("needs-data", "data = 'weights'", "");
+    let arena = arena_with_flawed_run("needs-data", "data = 'weights'", "");
     let shots = &arena.stored("run0.db").games[2]["seats"][0]["shots"];
     assert_mentions(&arena.ringside(&["debug", "run0.db", "2"]).success().stdout, &[&format!("in {shots} turns")]);
     std::fs::remove_file(arena.path("libflawed.so")).unwrap();
@@ -90,7 +90,7 @@ fn the_player_gets_its_params_and_data() {
 #[test]
 #[ignore = "needs gdb; run scripts/install-debuggers"]
 fn gdb_stops_on_the_authors_line() {
-    let arena = hunted("fixed-grid", "", "size = 21");
+    let arena = arena_with_flawed_run("fixed-grid", "", "size = 21");
     let mut gdb = Command::new("gdb");
     gdb.args(["-nx", "-batch", "-ex", "run", "--args", RINGSIDE, "debug", "run0.db", "0"]);
     let said = Said::from(gdb.current_dir(arena.path("")).output().unwrap());
@@ -101,7 +101,7 @@ fn gdb_stops_on_the_authors_line() {
 #[ignore = "needs AddressSanitizer; run scripts/install-debuggers"]
 fn a_sanitizer_build_names_the_authors_line_and_blames_nothing_on_the_engine() {
     let sanitized = |flaw| {
-        let arena = hunted(flaw, "", "");
+        let arena = arena_with_flawed_run(flaw, "", "");
         arena.plugin_as("flawed.c", &["-g", "-fsanitize=address"], "libasan-build.so");
         let refusal = arena.ringside(&["list", "libasan-build.so"]).refusal();
         assert_mentions(&refusal, &["sanitizer", "debug --plugin"]);

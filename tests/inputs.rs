@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::arena::{Arena, RINGSIDE, Said, assert_mentions};
 
-/// Drawn by hand, with a diagonal ship.
+/// A legal board, on which one ship is diagonal.
 const GRID: [&str; 10] = [
     "SS........",
     "DDD.......",

@@ -10,7 +10,7 @@ use super::flags::SeedFlag;
 use crate::config::Isolation;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
-use crate::tools::check::{Evidence, Examiner, LOAD, Mark, Subject, Verdict};
+use crate::tools::check::{CheckTarget, Checker, Evidence, Grade, LOAD, Verdict};
 use crate::words::{counted, printable, shell_word};
 
 const DEFAULT_SECONDS: u32 = 20;
@@ -45,66 +45,73 @@ impl Check {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let seed = self.seed.get().map_or_else(Seed::draw, Ok)?;
         let budget = Duration::from_secs(self.seconds.into());
-        let examiner = Examiner { seed, budget, only: self.only.as_deref(), show_output: self.show_output };
-        let mut sheet = Sheet { command: &self, seed, out, failures: 0, folder: None };
-        match self.subjects()? {
+        let checker = Checker { seed, budget, only: self.only.as_deref(), show_output: self.show_output };
+        let mut printer = VerdictPrinter { command: &self, seed, out, failures: 0, folder: None };
+        match self.targets()? {
             Err(verdict) => {
-                writeln!(sheet.out, "{}", printable(&self.plugin))?;
-                sheet.note(None, LOAD, verdict)?;
+                writeln!(printer.out, "{}", printable(&self.plugin))?;
+                printer.print(None, LOAD, verdict)?;
             }
-            Ok(subjects) => {
-                subjects.iter().try_for_each(|subject| examiner.admit(subject))?;
-                for (index, subject) in subjects.iter().enumerate() {
+            Ok(targets) => {
+                targets.iter().try_for_each(|target| checker.validate_only(target))?;
+                for (index, target) in targets.iter().enumerate() {
                     let gap = if index == 0 { "" } else { "\n" };
-                    writeln!(sheet.out, "{gap}{}, for {}", printable(&subject.name()), subject.game_title())?;
-                    let name = (subjects.len() > 1 || self.player.is_some()).then(|| subject.name());
-                    examiner.examine(subject, &mut |check, verdict| sheet.note(name.as_deref(), check, verdict))?;
+                    writeln!(printer.out, "{gap}{}, for {}", printable(&target.name()), target.game_title())?;
+                    let name = (targets.len() > 1 || self.player.is_some()).then(|| target.name());
+                    checker.check(target, &mut |check, verdict| printer.print(name.as_deref(), check, verdict))?;
                 }
             }
         }
-        match sheet.failures {
+        match printer.failures {
             0 => Ok(()),
             failures => Err(Error::Failed(format!("{} failed", counted(failures, "check")))),
         }
     }
 
-    fn subjects(&self) -> Result<Result<Vec<Subject>, Verdict>> {
+    fn targets(&self) -> Result<Result<Vec<CheckTarget>, Verdict>> {
         let path = Path::new(&self.plugin);
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            return Subject::in_config(path, self.player.as_deref(), self.isolation).map(Ok);
+            return CheckTarget::in_config(path, self.player.as_deref(), self.isolation).map(Ok);
         }
-        Subject::in_library(&self.plugin, self.player.as_deref(), self.isolation)
+        CheckTarget::in_library(&self.plugin, self.player.as_deref(), self.isolation)
     }
 }
 
-/// The verdicts as they are printed.
-struct Sheet<'a> {
+/// Makes a temporary folder that outlives this process.
+fn new_evidence_folder() -> Result<PathBuf> {
+    let folder = tempfile::Builder::new().prefix("ringside-check-").tempdir();
+    let failed = |error| Error::Failed(format!("cannot keep the games: {error}; set TMPDIR to a folder with room"));
+    Ok(folder.map_err(failed)?.keep())
+}
+
+/// Prints the verdicts, and counts the failures among them.
+struct VerdictPrinter<'a> {
     command: &'a Check,
     seed: Seed,
     out: &'a mut dyn Write,
     failures: u64,
-    /// Holds the games behind failures, and is made for the first.
+    /// The games that show each failure are stored in this folder, which is made when it is first needed.
     folder: Option<PathBuf>,
 }
 
-impl Sheet<'_> {
-    fn note(&mut self, player: Option<&str>, check: &str, verdict: Verdict) -> Result<()> {
+impl VerdictPrinter<'_> {
+    fn print(&mut self, player: Option<&str>, check: &str, verdict: Verdict) -> Result<()> {
         let mut lines: Vec<_> = verdict.finding.lines().map(String::from).collect();
-        if verdict.mark == Mark::Fail {
+        if verdict.grade == Grade::Fail {
             self.failures += 1;
             lines.push(format!("again: {}", self.check_command(player, check)));
             if let Some(evidence) = &verdict.evidence {
                 lines.push(format!("debug: {}", self.debug_command(check, evidence)?));
             }
         }
-        let mark = match verdict.mark {
-            Mark::Pass => "ok",
-            Mark::Warn => "warn",
-            Mark::Fail => "FAIL",
-            Mark::Skip => "skip",
+        let grade = match verdict.grade {
+            Grade::Pass => "ok",
+            Grade::Warn => "warn",
+            Grade::Fail => "FAIL",
+            Grade::Skip => "skip",
         };
         let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
-        writeln!(self.out, "  {mark:<4}  {check:<10}  {}", lines.join(&format!("\n{:20}", "")))?;
+        writeln!(self.out, "  {grade:<4}  {check:<10}  {}", lines.join(&format!("\n{:20}", "")))?;
         Ok(self.out.flush()?)
     }
 
@@ -123,15 +130,14 @@ impl Sheet<'_> {
     fn debug_command(&mut self, check: &str, Evidence { played, game, earlier }: &Evidence) -> Result<String> {
         let folder = match self.folder.take() {
             Some(folder) => folder,
-            None => tempfile::Builder::new().prefix("ringside-check-").tempdir().map(tempfile::TempDir::keep).map_err(
-                |error| Error::Failed(format!("cannot keep the games: {error}; set TMPDIR to a folder with room")),
-            )?,
+            None => new_evidence_folder()?,
         };
         let path = self.folder.insert(folder).join(format!("{}-{check}.db", self.failures));
         played.store(&path)?;
         let earlier = earlier.and_then(|order| order.to_possible_value());
         let earlier = earlier.map(|order| format!(" --earlier {}", order.get_name())).unwrap_or_default();
-        let (path, player) = (shell_word(path.display()), shell_word(played.player()));
+        let path = shell_word(path.display());
+        let player = shell_word(played.player_name());
         Ok(format!("ringside debug {path} {} --player={player}{earlier}", game.0))
     }
 }

@@ -37,31 +37,39 @@ pub(super) struct Debug {
 impl Debug {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let results = Results::open(&self.file)?;
-        let (header, game) = (&results.header, self.game(&results)?);
+        let header = &results.header;
+        let game = self.game(&results)?;
         let id = self.player(header, &game)?;
         let mut player = header.config.players[id.index()].clone();
         if let Some(path) = &self.plugin {
             player.program.value = Program::of_file(path)?;
         }
-        let first = GameId(self.id.saturating_sub(self.earlier.map_or(0, |_| EARLIER_GAMES)));
-        let mut scripts = Vec::new();
-        for record in results
-            .games_from(first)
-            .take_while(|record| !record.as_ref().is_ok_and(|record| record.spec.id.0 > self.id))
-        {
-            scripts.extend(Script::of(header, &record?, id)?);
-        }
+        let scripts = self.scripts(&results, id)?;
 
         let target = DebugTarget::find(&header.config, player)?;
-        let played = &header.manifest.builds[id.index()].plugin;
-        if self.plugin.is_none() && target.plugin().fingerprint()?.sha256 != played.sha256 {
-            console::say(format_args!("note: the plugin ({}) has been rebuilt since the run", played.file));
+        let stored_build = &header.manifest.builds[id.index()].plugin;
+        if self.plugin.is_none() && target.plugin().fingerprint()?.sha256 != stored_build.sha256 {
+            console::say(format_args!("note: the plugin ({}) has been rebuilt since the run", stored_build.file));
         }
         if let Some(fault) = game.fault.as_ref().filter(|fault| header.plan.player(&game.spec, fault.seat) == id) {
             console::say(format_args!("In the run it forfeited ({}) {}", fault.kind.name(), fault.detail));
         }
         let rerun = target.rerun(&header.config, &scripts, self.earlier.unwrap_or(Order::Forward))?;
         report(header, &scripts, &rerun, out)
+    }
+
+    /// The player's part in the game, preceded by its part in the earlier games if `--earlier` asks for them.
+    fn scripts(&self, results: &Results, player: PlayerId) -> Result<Vec<Script>> {
+        let first = GameId(self.id.saturating_sub(self.earlier.map_or(0, |_| EARLIER_GAMES)));
+        let mut scripts = Vec::new();
+        for record in results.games_from(first) {
+            let record = record?;
+            if record.spec.id.0 > self.id {
+                break;
+            }
+            scripts.extend(Script::of(&results.header, &record, player)?);
+        }
+        Ok(scripts)
     }
 
     fn game(&self, results: &Results) -> Result<Record> {
@@ -87,7 +95,7 @@ impl Debug {
     }
 }
 
-/// Prints what happened, and fails unless the stored moves were made and no fault with them.
+/// Prints what happened. It fails if a move differs from the stored one, or if the plugin has a fault.
 fn report(header: &Header, scripts: &[Script], rerun: &Rerun, out: &mut dyn Write) -> Result<()> {
     let mut lines = Vec::new();
     let mut mended = None;
@@ -109,9 +117,9 @@ fn report(header: &Header, scripts: &[Script], rerun: &Rerun, out: &mut dyn Writ
             break;
         }
     }
-    lines.extend(
-        rerun.failure.iter().flat_map(|failure| failure.to_string().lines().map(String::from).collect::<Vec<_>>()),
-    );
+    if let Some(failure) = &rerun.failure {
+        lines.extend(failure.to_string().lines().map(String::from));
+    }
     let failed = !lines.is_empty();
     if !failed {
         let turns = counted(rerun.turns() - u64::from(mended.is_some()), "turn");

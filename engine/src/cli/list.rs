@@ -23,8 +23,13 @@ pub(super) struct List {
     isolation: Isolation,
 }
 
-/// Where strategies come from, with them or with why there are none.
-type Listing = (String, Result<Vec<StrategyInfo>, String>);
+/// The strategies of one library.
+struct Listing {
+    /// The library's name as it is printed.
+    source: String,
+    /// Its strategies, or why it does not load.
+    strategies: Result<Vec<StrategyInfo>, String>,
+}
 
 impl List {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
@@ -36,11 +41,11 @@ impl List {
             if Path::new(plugin).is_dir() {
                 listings.extend(self.folder(plugin.as_ref())?);
             } else {
-                let (player, strategies) = roster::survey(plugin, self.isolation)?;
+                let (player, strategies) = roster::inspect_argument(plugin, self.isolation)?;
                 let source = source(&player.program.value);
                 let strategies =
                     strategies.map_err(|reason| Error::Input(format!("{source} cannot play: {reason}")))?;
-                listings.push((source, Ok(strategies)));
+                listings.push(Listing { source, strategies: Ok(strategies) });
             }
         }
         let paragraphs: Vec<_> = listings.iter().flat_map(paragraphs).collect();
@@ -60,7 +65,7 @@ impl List {
     }
 
     fn listing(&self, program: &Program) -> Result<Listing> {
-        Ok((source(program), roster::strategies(program, self.isolation)?))
+        Ok(Listing { source: source(program), strategies: roster::strategies(program, self.isolation)? })
     }
 }
 
@@ -73,8 +78,8 @@ fn source(program: &Program) -> String {
     }
 }
 
-/// One for each game that the library plays.
-fn paragraphs((source, strategies): &Listing) -> Vec<String> {
+/// Writes one paragraph for each game that the library plays.
+fn paragraphs(Listing { source, strategies }: &Listing) -> Vec<String> {
     let source = printable(source);
     let strategies = match strategies {
         Ok(strategies) => strategies,
@@ -91,13 +96,13 @@ fn paragraphs((source, strategies): &Listing) -> Vec<String> {
     }
     let paragraph = |game: &str| {
         let title = GAMES.iter().find(|known| known.name == game).map_or(game, |known| known.title);
-        let strategies: String = strategies.iter().filter(|info| info.game == game).map(strategy).collect();
+        let strategies: String = strategies.iter().filter(|info| info.game == game).map(describe_strategy).collect();
         format!("{source}, for {}\n{strategies}", printable(title))
     };
     games.into_iter().map(paragraph).collect()
 }
 
-fn strategy(info: &StrategyInfo) -> String {
+fn describe_strategy(info: &StrategyInfo) -> String {
     let line = |indent: usize, head: String, about: &str| {
         let text = if about.is_empty() { head } else { format!("{head}: {about}") };
         format!("{:indent$}{}\n", "", printable(&text))

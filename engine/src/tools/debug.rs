@@ -1,4 +1,4 @@
-//! A stored player as its files are now, made to play where its author can watch.
+//! Reruns stored games with the present build of a player, where a debugger or its author can watch it.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,14 +14,14 @@ use crate::os::process;
 use crate::setup::roster::{self, Options, Roster};
 
 pub(crate) enum DebugTarget {
-    /// It will be loaded into this process, unconfined.
+    /// A library is loaded into this process, unconfined.
     Library(Box<PlayerConfig>, Box<Plugin>),
-    /// A program of its own, whose standard error is passed on.
+    /// A command runs as a program of its own, and its standard error is passed on.
     Command(Box<LoadedPlayer>),
 }
 
 impl DebugTarget {
-    /// This may start the whole process again, so nothing must have been printed yet.
+    /// Finds the player's code. This may start the whole process again, so nothing must have been printed yet.
     pub fn find(config: &Config, player: PlayerConfig) -> Result<Self> {
         let plugin = match &player.program.value {
             Program::BuiltIn => Plugin::built_in(),
@@ -41,7 +41,7 @@ impl DebugTarget {
     pub fn plugin(&self) -> &Plugin {
         match self {
             Self::Library(_, plugin) => plugin,
-            Self::Command(entrant) => &entrant.plugin,
+            Self::Command(player) => &player.plugin,
         }
     }
 
@@ -51,14 +51,14 @@ impl DebugTarget {
             Self::Command(_) if order == Order::Interleaved => {
                 Err(Error::at("--earlier", "a command has one game open at a time; choose `forward` or `backward`"))
             }
-            Self::Command(entrant) => rerun::in_worker(config, &entrant, scripts, order, None),
+            Self::Command(player) => rerun::in_worker(config, &player, scripts, order, None),
         }
     }
 }
 
 /// Checks the library's bytes. If it needs a sanitizer's runtime, this process starts again with that loaded first.
 fn read_library(path: &Path) -> Result<Plugin> {
-    let plugin = Plugin::read(path).map_err(|reason| unfit(path, &reason))?;
+    let plugin = Plugin::read(path).map_err(|reason| cannot_play(path, &reason))?;
     let preloaded = std::env::var(PRELOAD).unwrap_or_default();
     let is_preloaded = |runtime: &&str| preloaded.contains(runtime.split(".so").next().unwrap_or(runtime));
     if let Some(runtime) = plugin.sanitizer().filter(|runtime| !is_preloaded(runtime)) {
@@ -68,7 +68,7 @@ fn read_library(path: &Path) -> Result<Plugin> {
     Ok(plugin)
 }
 
-fn unfit(path: &Path, reason: &str) -> Error {
+fn cannot_play(path: &Path, reason: &str) -> Error {
     Error::Input(format!("{} cannot play: {reason}\nTo load another build, give --plugin PATH.", path.display()))
 }
 
@@ -82,8 +82,8 @@ fn in_process(
     // The file itself is loaded, and not a snapshot, so that a debugger finds its symbols.
     let path = plugin.path().unwrap_or("the built-in strategy".as_ref()).to_owned();
     let library = plugin.path().map_or_else(Library::built_in, |path| Library::load(path, plugin.can_bind_itself()));
-    let library = library.map_err(|reason| unfit(&path, &reason))?;
-    let data = player.data.as_ref().map(|data| aligned(&data.value)).transpose()?;
+    let library = library.map_err(|reason| cannot_play(&path, &reason))?;
+    let data = player.data.as_ref().map(|data| read_aligned(&data.value)).transpose()?;
     let data = data.as_ref().map(|(words, length)| &bytemuck::cast_slice(words)[..*length]);
     let setup = roster::setup_of_rebuilt(config, player, Arc::new(plugin), library.strategies())?;
     let agent = InProcessAgent::open(library, &setup, data);
@@ -91,8 +91,8 @@ fn in_process(
     Rerunner::new(config, Box::new(agent)).feed(scripts, order, None)
 }
 
-/// A `data` file at the alignment that the ABI promises, and its length in bytes.
-fn aligned(path: &Path) -> Result<(Vec<u128>, usize)> {
+/// Reads a `data` file at the alignment that the ABI promises. Also returns its length in bytes.
+fn read_aligned(path: &Path) -> Result<(Vec<u128>, usize)> {
     let snapshot = Snapshot::take(path).map_err(|cause| Error::at(path.display(), cause))?;
     let bytes = snapshot.bytes().map_err(|error| Error::unreadable(path, &error))?;
     Ok((bytemuck::pod_collect_to_vec(&bytes), bytes.len()))

@@ -3,37 +3,40 @@
 use std::sync::Arc;
 
 use super::cannot_play;
-use super::shelf::Stocked;
-use crate::agents::Plugin;
-use crate::agents::{StrategyInfo, StrategySetup};
+use super::libraries::LoadedLibrary;
+use crate::agents::{Plugin, StrategyInfo, StrategySetup};
 use crate::config::{Config, PlayerConfig};
 use crate::error::Result;
 use crate::words::{quoted_list, suggestion};
 
 pub(super) const NO_STRATEGY: &str = "it lists no strategy; ringside_strategy(0) must return one";
 
-/// The library's strategies that can play in this tournament, or why there is none.
-pub(super) fn playable(config: &Config, Stocked { strategies, .. }: &Stocked) -> Result<Vec<usize>, String> {
-    let fitting: Vec<_> = (0..strategies.len()).filter(|&index| strategies[index].game == config.game.name).collect();
+/// The indices of the library's strategies that can play in this tournament, or why there is none.
+pub(super) fn playable(
+    config: &Config,
+    LoadedLibrary { strategies, .. }: &LoadedLibrary,
+) -> Result<Vec<usize>, String> {
+    let candidates: Vec<_> =
+        (0..strategies.len()).filter(|&index| strategies[index].game == config.game.name).collect();
     let oblong = config.rules.sizes().iter().find(|size| size.rows != size.cols);
     match (strategies.first(), oblong) {
         (None, _) => Err(NO_STRATEGY.into()),
-        (Some(other), _) if fitting.is_empty() => {
+        (Some(other), _) if candidates.is_empty() => {
             Err(format!("it plays {:?}, and this tournament's game is {:?}", other.game, config.game.name))
         }
         (Some(StrategyInfo { classic: true, .. }), Some(size)) => {
             Err(format!("a four-function entry plays only on square boards, and `sizes` has {}", size.label()))
         }
-        _ => Ok(fitting),
+        _ => Ok(candidates),
     }
 }
 
 /// The index of the strategy that a listed player asks for.
-pub(super) fn strategy(config: &Config, player: &PlayerConfig, stocked: &Stocked) -> Result<usize> {
-    let fitting = playable(config, stocked).map_err(|reason| player.program.error(cannot_play(player, &reason)))?;
-    let names: Vec<_> = fitting.iter().map(|&index| stocked.strategies[index].name.as_str()).collect();
-    let wanted = match (&player.strategy, &player.name, &fitting[..]) {
-        (None, _, &[only]) if stocked.plugin.path().is_some() => return Ok(only),
+pub(super) fn strategy(config: &Config, player: &PlayerConfig, library: &LoadedLibrary) -> Result<usize> {
+    let candidates = playable(config, library).map_err(|reason| player.program.error(cannot_play(player, &reason)))?;
+    let names: Vec<_> = candidates.iter().map(|&index| library.strategies[index].name.as_str()).collect();
+    let wanted = match (&player.strategy, &player.name, &candidates[..]) {
+        (None, _, &[only]) if library.plugin.path().is_some() => return Ok(only),
         (Some(wanted), ..) | (None, Some(wanted), _) => wanted,
         (None, None, _) => {
             return Err(player
@@ -42,13 +45,14 @@ pub(super) fn strategy(config: &Config, player: &PlayerConfig, stocked: &Stocked
         }
     };
     let found = position(&names, &wanted.value).ok_or_else(|| {
-        let (title, cure) = (config.game.title, suggestion(&wanted.value, &names));
-        wanted.error(match stocked.plugin.path() {
+        let title = config.game.title;
+        let cure = suggestion(&wanted.value, &names);
+        wanted.error(match library.plugin.path() {
             Some(path) => format!("{} has no {title} strategy named {:?}; {cure}", path.display(), wanted.value),
             None => format!("no built-in {title} strategy is named {:?}; {cure}", wanted.value),
         })
     })?;
-    Ok(fitting[found])
+    Ok(candidates[found])
 }
 
 /// A value for each declared param, in declared order.
@@ -72,20 +76,21 @@ pub(super) fn params(player: &PlayerConfig, info: &StrategyInfo) -> Result<Vec<f
     Ok(values.into_iter().zip(&info.params).map(|(value, param)| value.unwrap_or(param.default)).collect())
 }
 
-/// The terms for a stored player whose library may have changed: its one strategy may have another name by now, and
-/// params may have come or gone.
+/// Sets up the strategy of a stored player whose library may have been rebuilt. Its one strategy may have another name
+/// by now, and params may have come or gone.
 pub(crate) fn setup_of_rebuilt(
     config: &Config,
     mut player: PlayerConfig,
     plugin: Arc<Plugin>,
     strategies: Vec<StrategyInfo>,
 ) -> Result<StrategySetup> {
-    let stocked = Stocked { plugin, strategies };
-    if playable(config, &stocked).is_ok_and(|fitting| fitting.len() == 1) && stocked.plugin.path().is_some() {
+    let library = LoadedLibrary { plugin, strategies };
+    let has_one_strategy = playable(config, &library).is_ok_and(|candidates| candidates.len() == 1);
+    if has_one_strategy && library.plugin.path().is_some() {
         player.strategy = None;
     }
-    let index = strategy(config, &player, &stocked)?;
-    let info = &stocked.strategies[index];
+    let index = strategy(config, &player, &library)?;
+    let info = &library.strategies[index];
     player.params.retain(|given| info.params.iter().any(|param| param.name == given.value.0));
     Ok(StrategySetup::new(config, index, params(&player, info)?))
 }

@@ -9,6 +9,7 @@ use super::too_many_players;
 use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig, Program};
 use crate::error::Result;
 
+/// A library that was found in an `enter` folder.
 pub(super) struct Entry {
     /// Its path from the config's folder.
     pub file: String,
@@ -16,7 +17,7 @@ pub(super) struct Entry {
     pub player: PlayerConfig,
 }
 
-/// Every library that is not one of the `listed` players already, folder by folder.
+/// Finds every library that is not one of the `listed` players already, folder by folder.
 pub(super) fn find(config: &Config, listed: &[PlayerConfig]) -> Result<Vec<Entry>> {
     // The folder is resolved and the file is not, so that two links to one library are two entries.
     let identity = |path: &Path| Some((path.parent()?.canonicalize().ok()?, path.file_name()?.to_owned()));

@@ -1,33 +1,30 @@
-//! From the players that a config asks for to players that are known to load.
+//! Turns the players that a config asks for into players that are known to load.
 
+mod builder;
 mod choice;
 mod entries;
+mod inspect;
+mod libraries;
 mod search;
-mod shelf;
-mod survey;
 
-use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
+use builder::RosterBuilder;
 pub(crate) use choice::setup_of_rebuilt;
 pub(crate) use entries::libraries_in;
+pub(crate) use inspect::{inspect_argument, strategies};
+use libraries::LibraryCache;
 pub(crate) use search::is_bundled;
-use shelf::{Shelf, Stocked};
-pub(crate) use survey::{strategies, survey};
 
-use crate::agents::StrategySetup;
 use crate::agents::{AgentError, Death, LoadedPlayer, Plugin, WorkerOptions};
-use crate::config::{Config, Isolation, Located, MAX_PLAYERS, PlayerConfig, Program};
+use crate::config::{Config, Isolation, MAX_PLAYERS, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::games::FaultKind;
-use crate::input::Snapshot;
 use crate::os::parallel;
 use crate::results::Rejected;
 use crate::words::thousands;
 
-/// How to use the machine. None of it changes a move.
+/// These options say how to use the machine. None of them changes a move.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Options {
     /// How many games may be thought about at once.
@@ -42,8 +39,9 @@ impl Default for Options {
     }
 }
 
+/// One player of a roster.
 pub(crate) struct Member {
-    /// With its name, file, strategy and every param filled in.
+    /// The player's settings, with its name, file, strategy and every param filled in.
     pub config: PlayerConfig,
     pub entrant: LoadedPlayer,
     /// Whether it is a four-function contest entry.
@@ -54,6 +52,7 @@ pub(crate) struct Member {
     entered_as: Option<String>,
 }
 
+/// The players of a tournament, and the entries that were turned away.
 #[derive(Default)]
 pub(crate) struct Roster {
     pub members: Vec<Member>,
@@ -68,62 +67,25 @@ impl Roster {
         let listed: Vec<_> =
             config.players.iter().map(|player| search::locate(config, player)).collect::<Result<_>>()?;
         let entries = entries::find(config, &listed)?;
-        let all = listed.iter().chain(entries.iter().map(|entry| &entry.player));
-        let shelf = Shelf::stock(
-            all.map(|player| (player.program.value.clone(), worker_options(config, player, None))),
-            options.jobs,
-        )?;
-        let mut admission =
-            Admission { config, options, roster: Self::default(), names: HashSet::new(), data: HashMap::new() };
+        let players = listed.iter().chain(entries.iter().map(|entry| &entry.player));
+        let wanted = players.map(|player| (player.program.value.clone(), worker_options(config, player, None)));
+        let libraries = LibraryCache::load(wanted, options.jobs)?;
 
+        let mut builder = RosterBuilder::new(config, options, &libraries);
         for player in listed {
-            let stocked = shelf.get(&player.program.value, isolation(config, &player));
-            let stocked = stocked.map_err(|reason| player.program.error(cannot_play(&player, reason)))?;
-            let strategy = choice::strategy(config, &player, stocked)?;
-            admission.admit(player, stocked, strategy, None)?;
+            builder.add_listed(player)?;
         }
-        for entry in entries {
-            let reject = |roster: &mut Self, reason: &str| {
-                roster.rejected.push(Rejected { file: entry.file.clone(), reason: reason.into() })
-            };
-            // A player is named after its file.
-            if !entry.has_utf8_name {
-                reject(&mut admission.roster, "its name is not in UTF-8; rename the file");
-                continue;
-            }
-            let stocked = shelf.get(&entry.player.program.value, config.limits.isolation).map_err(String::from);
-            match stocked.and_then(|stocked| Ok((stocked, choice::playable(config, stocked)?))) {
-                Err(reason) => reject(&mut admission.roster, &reason),
-                Ok((stocked, strategies)) => {
-                    for &strategy in &strategies {
-                        let mut name = stocked.plugin.short_name();
-                        if strategies.len() > 1 {
-                            name = format!("{name}:{}", stocked.strategies[strategy].name);
-                        }
-                        if admission.names.contains(&name) {
-                            reject(
-                                &mut admission.roster,
-                                &format!("another player is named {name:?} already; rename the file"),
-                            );
-                            continue;
-                        }
-                        let player = PlayerConfig {
-                            name: Some(Located::new(name, &entry.player.program.place)),
-                            ..entry.player.clone()
-                        };
-                        admission.admit(player, stocked, strategy, Some(entry.file.clone()))?;
-                    }
-                }
-            }
+        for entry in &entries {
+            builder.add_entry(entry)?;
         }
-        Ok(admission.roster)
+        Ok(builder.finish())
     }
 
     /// Opens each strategy once, so that one that cannot open is known before the first game.
     pub fn try_out(&mut self, options: Options) -> Result<()> {
-        let trials = parallel::map(&self.members, options.jobs, |member| member.entrant.test_start());
-        for (mut member, trial) in std::mem::take(&mut self.members).into_iter().zip(trials) {
-            match trial {
+        let starts = parallel::map(&self.members, options.jobs, |member| member.entrant.test_start());
+        for (mut member, start) in std::mem::take(&mut self.members).into_iter().zip(starts) {
+            match start {
                 Ok(started) => {
                     if started.has_uncharged_children {
                         self.warnings.push(format!(
@@ -140,7 +102,7 @@ impl Roster {
                 }
                 Err(AgentError::Host(error)) => return Err(error),
                 Err(AgentError::Died(death)) => {
-                    let reason = explain(death, &member.entrant.options, &member.entrant.plugin);
+                    let reason = explain_death(death, &member.entrant.options, &member.entrant.plugin);
                     match member.entered_as {
                         Some(file) => self.rejected.push(Rejected { file, reason }),
                         None => return Err(member.config.program.error(cannot_play(&member.config, &reason))),
@@ -149,68 +111,6 @@ impl Roster {
             }
         }
         Ok(())
-    }
-}
-
-/// The roster while it is being filled.
-struct Admission<'a> {
-    config: &'a Config,
-    options: Options,
-    roster: Roster,
-    names: HashSet<String>,
-    /// Players that share a `data` file share its snapshot.
-    data: HashMap<PathBuf, Arc<Snapshot>>,
-}
-
-impl Admission<'_> {
-    fn admit(
-        &mut self,
-        mut player: PlayerConfig,
-        stocked: &Stocked,
-        strategy: usize,
-        entered_as: Option<String>,
-    ) -> Result<()> {
-        let (info, place) = (&stocked.strategies[strategy], player.program.place.clone());
-        let name = player.name.get_or_insert_with(|| Located::new(info.name.clone(), &place)).clone();
-        if !self.names.insert(name.value.clone()) {
-            return Err(
-                name.error(format_args!("two players are named {:?}; give one of them another `name`", name.value))
-            );
-        }
-        if self.names.len() > MAX_PLAYERS {
-            return Err(too_many_players(&place));
-        }
-        let values = choice::params(&player, info)?;
-        player.params = info
-            .params
-            .iter()
-            .zip(&values)
-            .map(|(param, &value)| Located::new((param.name.clone(), value), &place))
-            .collect();
-        player.strategy = Some(Located::new(info.name.clone(), &place));
-        let entrant = LoadedPlayer {
-            plugin: stocked.plugin.clone(),
-            data: player.data.as_ref().map(|data| self.snapshot(data)).transpose()?,
-            options: worker_options(self.config, &player, self.options.show_output.then_some(name.value)),
-            setup: StrategySetup::new(self.config, strategy, values),
-            interleaves: info.interleaves,
-        };
-        self.roster.members.push(Member {
-            config: player,
-            entrant,
-            classic: info.classic,
-            load_time: Duration::ZERO,
-            entered_as,
-        });
-        Ok(())
-    }
-
-    fn snapshot(&mut self, data: &Located<PathBuf>) -> Result<Arc<Snapshot>> {
-        if !self.data.contains_key(&data.value) {
-            let wrong = |cause| data.error(format_args!("the `data` file {}: {cause}", data.value.display()));
-            self.data.insert(data.value.clone(), Arc::new(Snapshot::take(&data.value).map_err(wrong)?));
-        }
-        Ok(self.data[&data.value].clone())
     }
 }
 
@@ -234,9 +134,9 @@ fn cannot_play(player: &PlayerConfig, reason: &str) -> String {
 }
 
 /// Why a library did not load or open, with the cure if the sandbox may be the cause.
-fn explain(mut death: Death, worker_options: &WorkerOptions, plugin: &Plugin) -> String {
-    let is_confined =
-        plugin.path().is_some() && plugin.command().is_none() && worker_options.isolation == Isolation::Sandbox;
+fn explain_death(mut death: Death, worker_options: &WorkerOptions, plugin: &Plugin) -> String {
+    let is_library_file = plugin.path().is_some() && plugin.command().is_none();
+    let is_confined = is_library_file && worker_options.isolation == Isolation::Sandbox;
     if is_confined && death.kind != FaultKind::Memory {
         death.cause +=
             r#" (if it needs files, processes or libraries of its own, and you trust it, set isolation = "process")"#;

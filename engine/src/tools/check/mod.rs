@@ -1,19 +1,19 @@
-//! Tells an author what a tournament would: short tournaments on each game's [`Trial`]s, then reruns of their games.
+//! Tells an author what a tournament would find. It plays each of a game's [`Trial`]s, and then reruns their games.
 //!
 //! A plugin never gets more freedom here than it was given, so a stranger's entry is as safe as in a tournament.
 
 mod memory;
 mod reruns;
-mod subject;
+mod target;
 mod trial;
 mod verdict;
 
 use std::time::{Duration, Instant};
 
 use reruns::{Baseline, INTERLEAVE_CURE};
-pub(crate) use subject::Subject;
-use trial::Played;
-pub(crate) use verdict::{Evidence, Mark, Verdict};
+pub(crate) use target::CheckTarget;
+use trial::TrialGames;
+pub(crate) use verdict::{Evidence, Grade, Verdict};
 
 use crate::config::Isolation;
 use crate::error::{Error, Result};
@@ -25,50 +25,59 @@ use crate::words::{counted, suggestion, time};
 
 pub(crate) const LOAD: &str = "load";
 /// The checks that follow the trials.
-const LATER: [&str; 5] = ["repeat", "interleave", "memory", "sandbox", "time"];
+const LATER_CHECKS: [&str; 5] = ["repeat", "interleave", "memory", "sandbox", "time"];
 
-/// How to examine each subject.
-pub(crate) struct Examiner<'a> {
+/// Makes the checks, with the same settings for each target.
+pub(crate) struct Checker<'a> {
     pub seed: Seed,
-    /// About how long one subject may take. The trials get half, and each rerun a twelfth.
+    /// About how long one target may take. The trials get half, and each rerun a twelfth.
     pub budget: Duration,
     /// The one check to make, besides loading.
     pub only: Option<&'a str>,
     pub show_output: bool,
 }
 
-/// Is told each verdict, with the name of its check, as soon as it is reached.
+/// A listener is called with each verdict and the name of its check, as soon as it is reached.
 type Listener<'a> = dyn FnMut(&str, Verdict) -> Result<()> + 'a;
 
-impl Examiner<'_> {
-    /// Refuses an `only` that is no check of this subject.
-    pub fn admit(&self, subject: &Subject) -> Result<()> {
-        let trials = subject.config.game.trials.iter().map(|trial| trial.name);
-        let names: Vec<_> = [LOAD].into_iter().chain(trials).chain(LATER).collect();
+/// A trial's tournament, ready to play.
+struct PreparedTrial {
+    tournament: Tournament,
+    /// Whether the target is a four-function entry, which is given no seed.
+    is_seedless: bool,
+}
+
+impl Checker<'_> {
+    /// Refuses an `--only` that names no check of this target.
+    pub fn validate_only(&self, target: &CheckTarget) -> Result<()> {
+        let trials = target.config.game.trials.iter().map(|trial| trial.name);
+        let names: Vec<_> = [LOAD].into_iter().chain(trials).chain(LATER_CHECKS).collect();
         match self.only.filter(|only| !names.contains(only)) {
             Some(only) => {
-                let (game, cure) = (subject.game_title(), suggestion(only, &names));
+                let game = target.game_title();
+                let cure = suggestion(only, &names);
                 Err(Error::at("--only", format_args!("{game} has no check named {only:?}; {cure}")))
             }
             None => Ok(()),
         }
     }
 
-    pub fn examine(&self, subject: &Subject, listener: &mut Listener) -> Result<()> {
-        let trials = subject.config.game.trials;
-        let (usual, seedless) = match self.prepare(subject, &trials[0])? {
+    /// Makes every check that is wanted.
+    pub fn check(&self, target: &CheckTarget, listener: &mut Listener) -> Result<()> {
+        let trials = target.config.game.trials;
+        let PreparedTrial { tournament: usual, is_seedless } = match self.prepare(target, &trials[0])? {
             Ok(prepared) => prepared,
-            Err(reason) => return listener(LOAD, Mark::Fail.because(reason)),
+            Err(reason) => return listener(LOAD, Grade::Fail.because(reason)),
         };
         let load_time = Duration::from_nanos(usual.header.manifest.builds[0].load_ns);
-        listener(LOAD, Mark::Pass.because(format!("it loads and opens in {}", time(load_time))))?;
+        listener(LOAD, Grade::Pass.because(format!("it loads and opens in {}", time(load_time))))?;
 
-        let tell = &mut |check: &str, verdict| if self.wants(check) { listener(check, verdict) } else { Ok(()) };
-        let played = self.play_trials(subject, usual, tell)?;
-        match played.first().filter(|_| LATER.iter().any(|check| self.wants(check))) {
+        let report = &mut |check: &str, verdict| if self.wants(check) { listener(check, verdict) } else { Ok(()) };
+        let played = self.play_trials(target, usual, report)?;
+        match played.first().filter(|_| self.wants_later_check()) {
             Some(usual) => {
-                self.rerun(subject, usual, &played, seedless, tell)?;
-                tell("time", time_verdict(&played))
+                self.check_reruns(target, usual, &played, is_seedless, report)?;
+                report("time", time_verdict(&played))
             }
             None => Ok(()),
         }
@@ -78,14 +87,18 @@ impl Examiner<'_> {
         self.only.is_none_or(|only| only == check)
     }
 
-    /// A trial's tournament with one game open at a time, and whether the subject gets no seed; or why it cannot play.
-    fn prepare(&self, subject: &Subject, trial: &Trial) -> Result<Result<(Tournament, bool), String>> {
+    fn wants_later_check(&self) -> bool {
+        LATER_CHECKS.iter().any(|check| self.wants(check))
+    }
+
+    /// Loads a trial's tournament, to be played on one core. The inner error is why the target cannot play in it.
+    fn prepare(&self, target: &CheckTarget, trial: &Trial) -> Result<Result<PreparedTrial, String>> {
         let options = Options { jobs: 1, show_output: self.show_output };
         let prepare = |config| {
-            let seedless = Roster::settle(&config, options)?.members[0].classic;
-            Ok((Tournament::prepare(config, options)?, seedless))
+            let is_seedless = Roster::settle(&config, options)?.members[0].classic;
+            Ok(PreparedTrial { tournament: Tournament::prepare(config, options)?, is_seedless })
         };
-        match prepare(subject.tournament(trial, self.seed)?) {
+        match prepare(target.tournament(trial, self.seed)?) {
             Ok(prepared) => Ok(Ok(prepared)),
             Err(Error::Input(reason)) => {
                 Ok(Err(reason.split_once(" cannot play: ").map_or(&*reason, |(_, cause)| cause).into()))
@@ -94,118 +107,122 @@ impl Examiner<'_> {
         }
     }
 
-    /// The games of each trial that was played, those of the first trial first.
-    fn play_trials(&self, subject: &Subject, usual: Tournament, tell: &mut Listener) -> Result<Vec<Played>> {
-        let trials = subject.config.game.trials;
-        let share = self.budget / 2 / if self.only.is_some() { 1 } else { trials.len() as u32 };
-        let (started, mut usual, mut all) = (Instant::now(), Some(usual), Vec::new());
+    /// Plays the trials that are needed, and returns their games in order. `usual` is the first trial's tournament.
+    fn play_trials(&self, target: &CheckTarget, usual: Tournament, report: &mut Listener) -> Result<Vec<TrialGames>> {
+        let trials = target.config.game.trials;
+        let time_per_trial = self.budget / 2 / if self.only.is_some() { 1 } else { trials.len() as u32 };
+        let started = Instant::now();
+        let mut usual = Some(usual);
+        let mut all = Vec::new();
         for trial in trials {
             let ready = usual.take();
-            let is_needed = ready.is_some() && LATER.iter().any(|check| self.wants(check));
-            if !self.wants(trial.name) && !is_needed {
+            let is_needed_later = ready.is_some() && self.wants_later_check();
+            if !self.wants(trial.name) && !is_needed_later {
                 continue;
             }
             if !all.is_empty() && started.elapsed() > self.budget / 2 {
-                tell(
-                    trial.name,
-                    Mark::Skip.because(format!("time is up; raise --seconds, or use --only {}", trial.name)),
-                )?;
+                let finding = format!("time is up; raise --seconds, or use --only {}", trial.name);
+                report(trial.name, Grade::Skip.because(finding))?;
                 continue;
             }
             let prepared = match ready {
                 Some(tournament) => Ok(tournament),
-                None => self.prepare(subject, trial)?.map(|(tournament, _)| tournament),
+                None => self.prepare(target, trial)?.map(|prepared| prepared.tournament),
             };
             match prepared {
                 Ok(mut tournament) => {
                     // A false claim to interleave is a finding of its own, and must not look like an illegal move.
-                    let claim = std::mem::take(&mut tournament.players[0].interleaves);
-                    let mut played = Played::within(&tournament, trial.games, Instant::now() + share)?;
-                    played.entrant.interleaves = claim;
-                    tell(trial.name, played.verdict(trial.boards)?)?;
+                    let claims_to_interleave = std::mem::take(&mut tournament.players[0].interleaves);
+                    let mut played = TrialGames::play_until(&tournament, trial.games, Instant::now() + time_per_trial)?;
+                    played.player.interleaves = claims_to_interleave;
+                    report(trial.name, played.verdict(trial.boards)?)?;
                     all.push(played);
                 }
-                Err(reason) => tell(trial.name, Mark::Skip.because(reason))?,
+                Err(reason) => report(trial.name, Grade::Skip.because(reason))?,
             }
         }
         Ok(all)
     }
 
-    fn rerun(
+    /// Makes the checks that rerun the games of the first trial, which is played on the `usual` boards.
+    fn check_reruns(
         &self,
-        subject: &Subject,
-        usual: &Played,
-        all: &[Played],
-        seedless: bool,
-        tell: &mut Listener,
+        target: &CheckTarget,
+        usual: &TrialGames,
+        all: &[TrialGames],
+        is_seedless: bool,
+        report: &mut Listener,
     ) -> Result<()> {
-        let confined = usual.entrant.options.isolation == Isolation::Sandbox;
+        let confined = usual.player.options.isolation == Isolation::Sandbox;
         let baseline = if self.only == Some("time") { None } else { Baseline::of(usual, self.budget / 12)? };
         let Some(baseline) = baseline else {
-            let skip = || Mark::Skip.because("this needs a game that is played out");
-            ["repeat", "interleave", "memory"].iter().try_for_each(|check| tell(check, skip()))?;
-            return tell("sandbox", if confined { confinement_verdict(all) } else { skip() });
+            let skip = || Grade::Skip.because("this needs a game that is played out");
+            ["repeat", "interleave", "memory"].iter().try_for_each(|check| report(check, skip()))?;
+            return report("sandbox", if confined { confinement_verdict(all) } else { skip() });
         };
 
         // A four-function entry is given no seed, so `rand()` is all that it has.
-        let repeat = baseline.repeat(if seedless { Mark::Warn } else { Mark::Fail })?;
+        let repeat = baseline.repeat(if is_seedless { Grade::Warn } else { Grade::Fail })?;
         let repeats = repeat.evidence.is_none();
-        tell("repeat", repeat)?;
+        report("repeat", repeat)?;
         if self.wants("interleave") {
-            let verdict = match usual.entrant.interleaves {
-                false => Mark::Skip.because("it plays one game at a time"),
+            let verdict = match usual.player.interleaves {
+                false => Grade::Skip.because("it plays one game at a time"),
                 true if repeats => baseline.interleave()?,
-                true => self.interleave_live(subject, usual)?,
+                true => self.interleave_in_tournament(target, usual)?,
             };
-            tell("interleave", verdict)?;
+            report("interleave", verdict)?;
         }
         if self.wants("memory") {
-            tell("memory", memory::verdict(&baseline, repeats)?)?;
+            report("memory", memory::verdict(&baseline, repeats)?)?;
         }
         if self.wants("sandbox") {
-            let verdict = match usual.entrant.plugin.command() {
-                Some(_) => Mark::Skip.because("a command is never sandboxed"),
+            let verdict = match usual.player.plugin.command() {
+                Some(_) => Grade::Skip.because("a command is never sandboxed"),
                 None if confined => confinement_verdict(all),
                 None => baseline.sandbox(repeats)?,
             };
-            tell("sandbox", verdict)?;
+            report("sandbox", verdict)?;
         }
         Ok(())
     }
 
-    /// Moves that never repeat cannot be compared, but a tournament at its own width shows whether they stay legal.
-    fn interleave_live(&self, subject: &Subject, alone: &Played) -> Result<Verdict> {
-        let trial = &subject.config.game.trials[0];
-        let (None, Ok((tournament, _))) = (alone.fault(), self.prepare(subject, trial)?) else {
-            return Ok(Mark::Skip.because("it fails with one game open; mend that first"));
+    /// Checks the claim to interleave of a strategy whose moves never repeat. They cannot be compared, but a tournament
+    /// with several games open shows whether they stay legal.
+    fn interleave_in_tournament(&self, target: &CheckTarget, alone: &TrialGames) -> Result<Verdict> {
+        let trial = &target.config.game.trials[0];
+        let prepared = self.prepare(target, trial)?.ok().filter(|_| alone.fault().is_none());
+        let Some(PreparedTrial { tournament, .. }) = prepared else {
+            return Ok(Grade::Skip.because("it fails with one game open; mend that first"));
         };
-        let wide = Played::within(&tournament, alone.count(), Instant::now() + self.budget / 12)?;
-        let death = wide.warnings.iter().find(|warning| !alone.warnings.contains(warning));
-        Ok(match (wide.forfeit(), death) {
-            (Some(forfeit), _) => Mark::Fail.because(format!("with several games open, {forfeit}\n{INTERLEAVE_CURE}")),
-            (None, Some(warning)) => Mark::Warn.because(warning),
-            (None, None) => Mark::Skip.because("it forfeits nothing, but only moves that repeat can be compared"),
+        let interleaved = TrialGames::play_until(&tournament, alone.count(), Instant::now() + self.budget / 12)?;
+        let new_warning = interleaved.warnings.iter().find(|warning| !alone.warnings.contains(warning));
+        Ok(match (interleaved.forfeit(), new_warning) {
+            (Some(forfeit), _) => Grade::Fail.because(format!("with several games open, {forfeit}\n{INTERLEAVE_CURE}")),
+            (None, Some(warning)) => Grade::Warn.because(warning),
+            (None, None) => Grade::Skip.because("it forfeits nothing, but only moves that repeat can be compared"),
         })
     }
 }
 
-/// What trials in the sandbox say of the sandbox.
-fn confinement_verdict(all: &[Played]) -> Verdict {
-    let mut faults = all.iter().filter_map(Played::fault);
+/// The verdict of the `sandbox` check when the trials themselves were played in the sandbox.
+fn confinement_verdict(all: &[TrialGames]) -> Verdict {
+    let mut faults = all.iter().filter_map(TrialGames::fault);
     if faults.any(|(_, fault)| matches!(fault.kind, FaultKind::Crash | FaultKind::Error)) {
-        return Mark::Skip
+        return Grade::Skip
             .because("if it uses files or processes, that may be why it fails; --isolation process tells");
     }
-    let games = counted(all.iter().map(Played::count).sum(), "game");
+    let games = counted(all.iter().map(TrialGames::count).sum(), "game");
     match &all[0].header.manifest.missing_protections[..] {
-        [] => Mark::Pass.because(format!("it played {games} with no files, processes or network")),
-        missing => Mark::Warn.because(format!("it played {games}, but this kernel lacks {}", missing.join(" and "))),
+        [] => Grade::Pass.because(format!("it played {games} with no files, processes or network")),
+        missing => Grade::Warn.because(format!("it played {games}, but this kernel lacks {}", missing.join(" and "))),
     }
 }
 
-fn time_verdict(all: &[Played]) -> Verdict {
-    let (clock, mean) = (all[0].header.config.clock, all[0].mean_time());
-    let longest = all.iter().map(Played::longest_time).max().unwrap_or_default();
+fn time_verdict(all: &[TrialGames]) -> Verdict {
+    let clock = all[0].header.config.clock;
+    let mean = all[0].mean_time();
+    let longest = all.iter().map(TrialGames::longest_time).max().unwrap_or_default();
     let mut finding = format!("{} a game on the usual boards", time(mean));
     if clock.penalty_percent_per_ms > 0.0 {
         finding += &format!(", which adds {:.2}% to its points", 100.0 * (clock.points(1, mean) - 1.0));
@@ -214,5 +231,5 @@ fn time_verdict(all: &[Played]) -> Verdict {
     let mut warnings: Vec<_> = all.iter().flat_map(|played| &played.warnings).collect();
     warnings.dedup();
     warnings.iter().for_each(|warning| finding += &format!("\nA tournament would warn: {warning}"));
-    if longest > clock.limit / 2 { Mark::Warn.because(finding) } else { Mark::Pass.because(finding) }
+    if longest > clock.limit / 2 { Grade::Warn.because(finding) } else { Grade::Pass.because(finding) }
 }

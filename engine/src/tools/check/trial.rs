@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::{Mark, Verdict};
+use super::{Grade, Verdict};
 use crate::agents::LoadedPlayer;
 use crate::analysis::sequential::StopRule;
 use crate::error::Result;
@@ -16,37 +16,40 @@ use crate::setup::tournament::Tournament;
 use crate::tools::rerun::{self, Order, Script};
 use crate::words::{counted, time};
 
-const SUBJECT: PlayerId = PlayerId(0);
+const TARGET: PlayerId = PlayerId(0);
 
 /// The games of a trial, which one worker played in this order.
 #[derive(Clone)]
-pub(crate) struct Played {
+pub(crate) struct TrialGames {
     pub(super) header: Header,
-    pub(super) entrant: LoadedPlayer,
+    pub(super) player: LoadedPlayer,
     pub(super) warnings: Vec<String>,
     games: Vec<Record>,
 }
 
-impl Played {
+impl TrialGames {
     /// Plays up to `most` games, or as many as there is time for, but at least one.
-    pub(super) fn within(tournament: &Tournament, most: u64, deadline: Instant) -> Result<Self> {
-        // A run cannot be stopped within a game, and begins the next at once. So one game alone shows the pace.
+    pub(super) fn play_until(tournament: &Tournament, most: u64, deadline: Instant) -> Result<Self> {
+        // A run cannot be stopped within a game, so one game is played alone first, to see whether more would fit.
         let started = Instant::now();
-        let first = Self::games(tournament, 1, deadline)?;
-        let opening = Duration::from_nanos(tournament.header.manifest.builds[0].load_ns);
-        let room = deadline.saturating_duration_since(Instant::now());
-        if first.fault().is_some() || room < opening + 2 * started.elapsed().saturating_sub(opening) {
+        let first = Self::play(tournament, 1, deadline)?;
+        let load_time = Duration::from_nanos(tournament.header.manifest.builds[0].load_ns);
+        let game_time = started.elapsed().saturating_sub(load_time);
+        let time_left = deadline.saturating_duration_since(Instant::now());
+        if first.fault().is_some() || time_left < load_time + 2 * game_time {
             return Ok(first);
         }
-        Self::games(tournament, most, deadline)
+        Self::play(tournament, most, deadline)
     }
 
-    fn games(tournament: &Tournament, count: u64, deadline: Instant) -> Result<Self> {
-        let (mut results, mut warnings) = (Results::create(None, tournament.header.clone())?, Warnings::default());
+    fn play(tournament: &Tournament, count: u64, deadline: Instant) -> Result<Self> {
+        let mut results = Results::create(None, tournament.header.clone())?;
+        let mut warnings = Warnings::default();
         results.stop_at(GameId(count))?;
         tournament.play(&mut results, Some(&mut Deadline(deadline)), &mut warnings, &CancelToken::default())?;
-        let (games, entrant) = (results.games().collect::<Result<_>>()?, tournament.players[0].clone());
-        Ok(Self { header: tournament.header.clone(), entrant, warnings: warnings.0, games })
+        let games = results.games().collect::<Result<_>>()?;
+        let player = tournament.players[0].clone();
+        Ok(Self { header: tournament.header.clone(), player, warnings: warnings.0, games })
     }
 
     /// Writes the games as a results file.
@@ -57,9 +60,9 @@ impl Played {
         results.commit()
     }
 
-    /// The subject's name in the games.
-    pub fn player(&self) -> &str {
-        self.header.name(SUBJECT)
+    /// The target's name in the games.
+    pub fn player_name(&self) -> &str {
+        self.header.name(TARGET)
     }
 
     pub(super) fn count(&self) -> u64 {
@@ -70,10 +73,10 @@ impl Played {
         self.games.iter().find_map(|game| Some((game, game.fault_of(seat(game))?)))
     }
 
-    /// The subject's part in the first games, up to any fault.
+    /// The target's part in the first games, up to any fault.
     pub(super) fn scripts(&self, most: usize) -> Result<Vec<Script>> {
         let clean = self.games.iter().take_while(|game| game.fault.is_none()).take(most);
-        clean.filter_map(|game| Script::of(&self.header, game, SUBJECT).transpose()).collect()
+        clean.filter_map(|game| Script::of(&self.header, game, TARGET).transpose()).collect()
     }
 
     pub(super) fn mean_time(&self) -> Duration {
@@ -88,38 +91,41 @@ impl Played {
         self.games.iter().map(|game| game.times[seat(game).index()])
     }
 
-    /// The first fault in a sentence.
+    /// Describes the first fault in a sentence.
     pub(super) fn forfeit(&self) -> Option<String> {
         let (game, fault) = self.fault()?;
         let size = self.header.config.rules.sizes()[game.spec.size].label();
         Some(format!("game {} on {size} is forfeited ({}) {}", game.spec.id.0, fault.kind.name(), fault.detail))
     }
 
-    /// Whether it played every game out.
+    /// The trial passes if the target forfeited no game. `boards` describes its boards.
     pub(super) fn verdict(&self, boards: &str) -> Result<Verdict> {
         let Some(((game, fault), forfeit)) = self.fault().zip(self.forfeit()) else {
-            let (games, mean) = (counted(self.count(), "game"), time(self.mean_time()));
-            return Ok(Mark::Pass.because(format!("{games} {boards}, {mean} each")));
+            let games = counted(self.count(), "game");
+            let mean = time(self.mean_time());
+            return Ok(Grade::Pass.because(format!("{games} {boards}, {mean} each")));
         };
         let id = game.spec.id;
-        Ok(if id.0 == 0 || fault.kind == FaultKind::Timeout || self.fails_alone(game)? {
-            Mark::Fail.because(forfeit).shown_by(self, id, None)
+        let is_first_game = id.0 == 0;
+        let needs_no_earlier_game = is_first_game || fault.kind == FaultKind::Timeout || self.fails_alone(game)?;
+        Ok(if needs_no_earlier_game {
+            Grade::Fail.because(forfeit).with_evidence(self, id, None)
         } else {
             let finding = format!("{forfeit}\nThat game alone goes well, so the earlier ones may play a part.");
-            Mark::Fail.because(finding).shown_by(self, id, Some(Order::Forward))
+            Grade::Fail.because(finding).with_evidence(self, id, Some(Order::Forward))
         })
     }
 
     fn fails_alone(&self, game: &Record) -> Result<bool> {
-        let Some(script) = Script::of(&self.header, game, SUBJECT)? else { return Ok(false) };
+        let Some(script) = Script::of(&self.header, game, TARGET)? else { return Ok(false) };
         let alone =
-            rerun::in_worker(&self.header.config, &self.entrant, std::slice::from_ref(&script), Order::Forward, None)?;
+            rerun::in_worker(&self.header.config, &self.player, std::slice::from_ref(&script), Order::Forward, None)?;
         let fouls = alone.games.iter().any(|game| script.foul(&*self.header.config.rules, &game.turns).is_some());
         Ok(fouls || alone.failure.is_some())
     }
 }
 
-/// The subject's seat.
+/// The target's seat.
 fn seat(game: &Record) -> Seat {
     game.spec.seat(0)
 }

@@ -1,13 +1,14 @@
 //! What one check found.
 
-use super::trial::Played;
+use super::trial::TrialGames;
 use crate::plan::GameId;
 use crate::tools::rerun::Order;
 
+/// Whether a check passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
+pub(crate) enum Grade {
     Pass,
-    /// It may be meant, but the author should know.
+    /// The behaviour may be intended, but the author should know of it.
     Warn,
     Fail,
     /// The check does not apply, or could not be made.
@@ -15,27 +16,27 @@ pub(crate) enum Mark {
 }
 
 pub(crate) struct Verdict {
-    pub mark: Mark,
+    pub grade: Grade,
     pub finding: String,
     pub evidence: Option<Evidence>,
 }
 
 /// Games from which `ringside debug` can show a failure.
 pub(crate) struct Evidence {
-    pub played: Played,
+    pub played: TrialGames,
     pub game: GameId,
-    /// How the games before it must be fed, if they play a part.
+    /// The order in which the earlier games must be fed, if the failure needs them.
     pub earlier: Option<Order>,
 }
 
-impl Mark {
+impl Grade {
     pub(super) fn because(self, finding: impl Into<String>) -> Verdict {
-        Verdict { mark: self, finding: finding.into(), evidence: None }
+        Verdict { grade: self, finding: finding.into(), evidence: None }
     }
 }
 
 impl Verdict {
-    pub(super) fn shown_by(self, played: &Played, game: GameId, earlier: Option<Order>) -> Self {
+    pub(super) fn with_evidence(self, played: &TrialGames, game: GameId, earlier: Option<Order>) -> Self {
         Self { evidence: Some(Evidence { played: played.clone(), game, earlier }), ..self }
     }
 }

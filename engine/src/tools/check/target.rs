@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Mark, Verdict};
+use super::{Grade, Verdict};
 use crate::config::{Config, Format, Isolation, Located, PlayerConfig, Program, Schedule};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
@@ -11,13 +11,14 @@ use crate::setup::roster::{self, Options, Roster};
 use crate::words::suggestion;
 
 /// One player, with the game, clock and limits that it is held to.
-pub(crate) struct Subject {
-    /// Its one player is the subject.
+pub(crate) struct CheckTarget {
+    /// The target is the only player of this config.
     pub(super) config: Config,
 }
 
-impl Subject {
-    /// The strategies that a PLAYER argument names. The inner error is the verdict on a library that does not load.
+impl CheckTarget {
+    /// Makes a target of each strategy that a PLAYER argument names.
+    /// The inner error is the verdict on a library that does not load.
     pub fn in_library(
         argument: &str,
         name: Option<&str>,
@@ -25,10 +26,10 @@ impl Subject {
     ) -> Result<Result<Vec<Self>, Verdict>> {
         check_confinable(&PlayerConfig::from_argument(argument)?, isolation)?;
         let isolation = isolation.unwrap_or(Isolation::Sandbox);
-        let (player, strategies) = roster::survey(argument, isolation)?;
+        let (player, strategies) = roster::inspect_argument(argument, isolation)?;
         let strategies = match strategies {
             Ok(strategies) => strategies,
-            Err(reason) => return Ok(Err(Mark::Fail.because(reason))),
+            Err(reason) => return Ok(Err(Grade::Fail.because(reason))),
         };
         let names: Vec<_> = strategies.iter().map(|info| info.name.as_str()).collect();
         if let Some(name) = name.filter(|name| !names.contains(name)) {
@@ -36,44 +37,48 @@ impl Subject {
                 .program
                 .error(format_args!("no strategy is named {name:?}; {}", suggestion(name, &names))));
         }
-        let mut subjects = Vec::new();
+        let mut targets = Vec::new();
         for info in strategies.into_iter().filter(|info| name.is_none_or(|name| info.name == name)) {
             let Some(game) = GAMES.iter().find(|game| game.name == info.game) else {
                 let cure = suggestion(&info.game, &GAMES.iter().map(|game| game.name).collect::<Vec<_>>());
                 let finding = format!("{:?} plays {:?}, which is no game here; {cure}", info.name, info.game);
-                return Ok(Err(Mark::Fail.because(finding)));
+                return Ok(Err(Grade::Fail.because(finding)));
             };
             let mut config = Config::from_flags("check", game, toml::Table::new())?;
             config.limits.isolation = isolation;
             let strategy = Some(Located::new(info.name, &player.program.place));
             config.players.push(PlayerConfig { name: strategy.clone(), strategy, ..player.clone() });
-            // A wrong param is a slip on the command line, and no verdict on the plugin.
+            // A wrong param is a mistake on the command line, so it is an error here rather than a failed check later.
             Roster::settle(&config, Options::default())?;
-            subjects.push(Self { config });
+            targets.push(Self { config });
         }
-        Ok(Ok(subjects))
+        Ok(Ok(targets))
     }
 
-    /// The named player of a config, or all that it lists but the bundled ones.
+    /// Makes a target of the named player of a config, or of each of its players that is not bundled.
     pub fn in_config(path: &Path, name: Option<&str>, isolation: Option<Isolation>) -> Result<Vec<Self>> {
         let whole = Config::read(path)?;
-        let subject = |player: &PlayerConfig| {
+        let target = |player: &PlayerConfig| {
             let mut config = Config::from_flags("check", whole.game, toml::Table::new())?;
-            (config.origin, config.folder) = (whole.origin.clone(), whole.folder.clone());
-            (config.clock, config.limits) = (whole.clock, whole.limits);
+            config.origin = whole.origin.clone();
+            config.folder = whole.folder.clone();
+            config.clock = whole.clock;
+            config.limits = whole.limits;
             config.players.push(PlayerConfig { isolation: isolation.or(player.isolation), ..player.clone() });
             Ok(Self { config })
         };
-        let mut subjects: Vec<_> = whole.players.iter().map(subject).collect::<Result<_>>()?;
-        let names: Vec<_> = subjects.iter().map(Self::name).collect();
-        subjects.retain(|subject| name.map_or(!subject.is_bundled(), |name| subject.name() == name));
-        subjects.iter().try_for_each(|subject| check_confinable(&subject.config.players[0], isolation))?;
-        match name {
-            _ if !subjects.is_empty() => Ok(subjects),
-            Some(name) => Err(format!("no player is named {name:?}; {}", suggestion(name, &names))),
-            None => Err("it lists no [[player]] but bundled ones; name a library, or one of them with --player".into()),
+        let mut targets: Vec<_> = whole.players.iter().map(target).collect::<Result<_>>()?;
+        let names: Vec<_> = targets.iter().map(Self::name).collect();
+        targets.retain(|target| name.map_or(!target.is_bundled(), |name| target.name() == name));
+        targets.iter().try_for_each(|target| check_confinable(&target.config.players[0], isolation))?;
+        if !targets.is_empty() {
+            return Ok(targets);
         }
-        .map_err(|cause: String| Error::at(path.display(), cause))
+        let cause = match name {
+            Some(name) => format!("no player is named {name:?}; {}", suggestion(name, &names)),
+            None => "it lists no [[player]] but bundled ones; name a library, or one of them with --player".into(),
+        };
+        Err(Error::at(path.display(), cause))
     }
 
     /// Its name, or failing that the name of its strategy or file.
@@ -100,14 +105,15 @@ impl Subject {
         }
     }
 
-    /// A tournament that the first fault ends. The subject is its first player.
+    /// The config of a trial's tournament, which the first fault ends. The target is its first player.
     pub(super) fn tournament(&self, trial: &Trial, seed: Seed) -> Result<Config> {
         let settings =
             trial.settings.parse().map_err(|error| Error::Failed(format!("trial {}: {error}", trial.name)))?;
         let mut config = self.config.clone();
         config.rules = Config::from_flags("check", config.game, settings)?.rules;
         config.schedule = Schedule { format: Format::RoundRobin, rounds: trial.games, ..config.schedule };
-        (config.seed, config.limits.max_faults) = (Some(seed), Some(0));
+        config.seed = Some(seed);
+        config.limits.max_faults = Some(0);
         if let Some(strategy) = trial.opponent {
             let place = "the sparring partner";
             config.players.push(PlayerConfig {

@@ -1,0 +1,123 @@
+//! Fills a roster one player at a time, and keeps the players' names distinct.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::entries::Entry;
+use super::libraries::{LibraryCache, LoadedLibrary};
+use super::{Member, Options, Roster, cannot_play, choice, isolation, too_many_players, worker_options};
+use crate::agents::{LoadedPlayer, StrategySetup};
+use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig};
+use crate::error::Result;
+use crate::input::Snapshot;
+use crate::results::Rejected;
+
+pub(super) struct RosterBuilder<'a> {
+    config: &'a Config,
+    options: Options,
+    libraries: &'a LibraryCache,
+    roster: Roster,
+    names: HashSet<String>,
+    /// Players that share a `data` file share its snapshot.
+    data: HashMap<PathBuf, Arc<Snapshot>>,
+}
+
+impl<'a> RosterBuilder<'a> {
+    pub fn new(config: &'a Config, options: Options, libraries: &'a LibraryCache) -> Self {
+        Self { config, options, libraries, roster: Roster::default(), names: HashSet::new(), data: HashMap::new() }
+    }
+
+    /// Adds a player that the config lists. If it cannot play, that is an error.
+    pub fn add_listed(&mut self, player: PlayerConfig) -> Result<()> {
+        let library = self.libraries.get(&player.program.value, isolation(self.config, &player));
+        let library = library.map_err(|reason| player.program.error(cannot_play(&player, reason)))?;
+        let strategy = choice::strategy(self.config, &player, library)?;
+        self.add_member(player, library, strategy, None)
+    }
+
+    /// Adds a player for each strategy of a library from an `enter` folder. One that cannot play is only rejected.
+    pub fn add_entry(&mut self, entry: &Entry) -> Result<()> {
+        let (library, strategies) = match self.playable_strategies(entry) {
+            Ok(playable) => playable,
+            Err(reason) => {
+                self.reject(entry, reason);
+                return Ok(());
+            }
+        };
+        for &strategy in &strategies {
+            let mut name = library.plugin.short_name();
+            if strategies.len() > 1 {
+                name = format!("{name}:{}", library.strategies[strategy].name);
+            }
+            if self.names.contains(&name) {
+                self.reject(entry, format!("another player is named {name:?} already; rename the file"));
+                continue;
+            }
+            let name = Located::new(name, &entry.player.program.place);
+            let player = PlayerConfig { name: Some(name), ..entry.player.clone() };
+            self.add_member(player, library, strategy, Some(entry.file.clone()))?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Roster {
+        self.roster
+    }
+
+    /// An entry's library with the indices of its strategies that can play here, or why the entry is rejected.
+    fn playable_strategies(&self, entry: &Entry) -> Result<(&'a LoadedLibrary, Vec<usize>), String> {
+        // A player is named after its file.
+        if !entry.has_utf8_name {
+            return Err("its name is not in UTF-8; rename the file".into());
+        }
+        let library = self.libraries.get(&entry.player.program.value, self.config.limits.isolation)?;
+        Ok((library, choice::playable(self.config, library)?))
+    }
+
+    fn reject(&mut self, entry: &Entry, reason: String) {
+        self.roster.rejected.push(Rejected { file: entry.file.clone(), reason });
+    }
+
+    fn add_member(
+        &mut self,
+        mut player: PlayerConfig,
+        library: &LoadedLibrary,
+        strategy: usize,
+        entered_as: Option<String>,
+    ) -> Result<()> {
+        let info = &library.strategies[strategy];
+        let place = player.program.place.clone();
+        let name = player.name.get_or_insert_with(|| Located::new(info.name.clone(), &place)).clone();
+        if !self.names.insert(name.value.clone()) {
+            let cause = format!("two players are named {:?}; give one of them another `name`", name.value);
+            return Err(name.error(cause));
+        }
+        if self.names.len() > MAX_PLAYERS {
+            return Err(too_many_players(&place));
+        }
+        let values = choice::params(&player, info)?;
+        let params = info.params.iter().zip(&values);
+        player.params = params.map(|(param, &value)| Located::new((param.name.clone(), value), &place)).collect();
+        player.strategy = Some(Located::new(info.name.clone(), &place));
+        let entrant = LoadedPlayer {
+            plugin: library.plugin.clone(),
+            data: player.data.as_ref().map(|data| self.snapshot(data)).transpose()?,
+            options: worker_options(self.config, &player, self.options.show_output.then_some(name.value)),
+            setup: StrategySetup::new(self.config, strategy, values),
+            interleaves: info.interleaves,
+        };
+        let member = Member { config: player, entrant, classic: info.classic, load_time: Duration::ZERO, entered_as };
+        self.roster.members.push(member);
+        Ok(())
+    }
+
+    fn snapshot(&mut self, data: &Located<PathBuf>) -> Result<Arc<Snapshot>> {
+        if !self.data.contains_key(&data.value) {
+            let wrong = |cause| data.error(format_args!("the `data` file {}: {cause}", data.value.display()));
+            self.data.insert(data.value.clone(), Arc::new(Snapshot::take(&data.value).map_err(wrong)?));
+        }
+        Ok(self.data[&data.value].clone())
+    }
+}
