@@ -94,7 +94,7 @@ impl Generate {
     }
 }
 
-/// Holds every board of a file against the rules, and counts them.
+/// Checks every board of a file against the rules, and counts them.
 pub(super) fn check(file: &Path, sea: &SeaFlags) -> Result<u64> {
     Ok(rules(sea.settings(paths::to_text(file))?)?.dealer(Seed(0))?.rounds().unwrap_or(0))
 }

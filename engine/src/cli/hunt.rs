@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::flags::{MachineFlags, SeaFlags, SeedFlag};
 use super::{boards, console};
+use crate::analysis::Standing;
 use crate::config::{Config, Isolation, Located, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::battleship;
@@ -51,34 +52,33 @@ impl Hunt {
             hunter.data = Some(Located::new(path, "--practice"));
         }
         config.players.push(hunter);
-        (config.seed, config.limits.isolation) = (self.seed.get(), self.isolation);
+        config.seed = self.seed.get();
+        config.limits.isolation = self.isolation;
         self.out.as_deref().map(Results::check_vacant).transpose()?;
         let tournament = Tournament::prepare(config, self.machine.options())?;
         let mut results = Results::create(self.out.as_deref(), tournament.header.clone())?;
         console::play(&tournament, &mut results, None)?;
 
         for hunter in results.standings()? {
-            if let Some((game, fault)) = hunter.first_fault.as_ref().and_then(|game| Some((game, game.fault.as_ref()?)))
-            {
-                let (name, boards) = (hunter.player(), counted(hunter.faults(), "board"));
-                let first = format!(
-                    "The first fault ({}) was on board {}, {}",
-                    fault.kind.name(),
-                    game.spec.round,
-                    fault.detail
-                );
-                if hunter.is_disqualified() {
-                    return Err(Error::Failed(format!(
-                        "{name:?} is disqualified after forfeiting {boards}, and gets no total.\n{first}"
-                    )));
-                }
-                let shots = counted(game.scores[0].into(), "shot");
-                console::say(format_args!(
-                    "warning: {name:?} forfeited {boards}, and each counts as {shots}.\n{first}"
-                ));
-            }
+            report_faults(&hunter)?;
             writeln!(out, "Total Shots to sink all ships = {}", thousands(hunter.total.score))?;
         }
         Ok(())
     }
+}
+
+/// Warns of the boards that the hunter forfeited, or fails if they disqualified it.
+fn report_faults(hunter: &Standing) -> Result<()> {
+    let Some(game) = &hunter.first_fault else { return Ok(()) };
+    let Some(fault) = &game.fault else { return Ok(()) };
+    let name = hunter.player();
+    let boards = counted(hunter.faults(), "board");
+    let first = format!("The first fault ({}) was on board {}, {}", fault.kind.name(), game.spec.round, fault.detail);
+    if hunter.is_disqualified() {
+        let cause = format!("{name:?} is disqualified after forfeiting {boards}, and gets no total.\n{first}");
+        return Err(Error::Failed(cause));
+    }
+    let shots = counted(game.scores[0].into(), "shot");
+    console::say(format_args!("warning: {name:?} forfeited {boards}, and each counts as {shots}.\n{first}"));
+    Ok(())
 }

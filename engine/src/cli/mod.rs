@@ -97,7 +97,7 @@ pub fn command_line() -> ExitCode {
     let flushed = out.flush().map_err(Error::from);
     match done.and(flushed) {
         Ok(()) => ExitCode::SUCCESS,
-        // The reader has all that it wants.
+        // A reader that closes the pipe early, as `head` does, has all that it wants.
         Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(Error::Interrupted) => signals::INTERRUPTED_STATUS.into(),
         Err(error) => {

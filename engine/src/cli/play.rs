@@ -42,9 +42,10 @@ impl Play {
     pub fn execute(self) -> Result<()> {
         let settings = [("sizes".into(), vec![self.size].into()), ("opening_lines".into(), self.opening_lines.into())];
         let mut config = Config::from_flags("play", &dots::GAME, settings.into_iter().collect())?;
-        (config.seed, config.limits.isolation) = (self.seed.get(), self.isolation);
+        config.seed = self.seed.get();
+        config.limits.isolation = self.isolation;
         config.clock.limit = self.limit_ms.map_or(config.clock.limit, |ms| Duration::from_millis(ms.into()));
-        config.players = vec![PlayerConfig::from_argument(&self.opponent)?, stand_in()?];
+        config.players = vec![PlayerConfig::from_argument(&self.opponent)?, placeholder_for_person()?];
         let tournament = Tournament::prepare(config, Options::default())?;
         let terminal = Terminal::of_stdout().ok_or_else(|| {
             Error::Input(
@@ -56,7 +57,7 @@ impl Play {
 }
 
 /// A plan needs two players. This one holds the person's place, and is never asked for a move.
-fn stand_in() -> Result<PlayerConfig> {
+fn placeholder_for_person() -> Result<PlayerConfig> {
     let player = PlayerConfig::from_argument("random")?;
     let named = |name: &str| Some(Located::new(name.into(), &player.program.place));
     Ok(PlayerConfig { name: named("the person"), strategy: named("random"), ..player.clone() })

@@ -69,13 +69,14 @@ impl CommandLine {
 
     /// Whether its code is likely to be among its files, which is not so for `/usr/bin/java Main`.
     pub fn names_its_code(&self) -> bool {
-        let is_own = self.arguments.is_empty() || Path::new(&self.program).parent() == Some(".".as_ref());
-        let program_is_the_code = is_own && self.files().next().is_some();
+        let is_own_program = self.arguments.is_empty() || Path::new(&self.program).parent() == Some(".".as_ref());
+        let program_is_the_code = is_own_program && self.files().next().is_some();
         program_is_the_code || self.files_in_arguments().next().is_some()
     }
 
     fn files_in_arguments(&self) -> impl Iterator<Item = PathBuf> {
-        let words = self.arguments.iter().flat_map(|word| [Some(&word[..]), word.split_once('=').map(|it| it.1)]);
+        let words =
+            self.arguments.iter().flat_map(|word| [Some(&word[..]), word.split_once('=').map(|(_, value)| value)]);
         words.flatten().filter_map(|word| self.file(word))
     }
 

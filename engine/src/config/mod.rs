@@ -26,7 +26,7 @@ pub(crate) const MAX_PLAYERS: usize = 1000;
 
 #[derive(Clone)]
 pub(crate) struct Config {
-    /// What errors call the config.
+    /// The name by which error messages refer to the config.
     pub origin: String,
     /// Where bare library names are looked for first.
     pub folder: PathBuf,

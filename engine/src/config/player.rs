@@ -7,7 +7,7 @@ use super::{CommandLine, Isolation};
 use crate::error::{Error, Result};
 use crate::input::{ConfigTable, Value};
 
-/// A setting that can be checked only later, with the place to blame.
+/// A setting with the place where it was written, so that an error that is found later can point there.
 #[derive(Clone, Debug)]
 pub(crate) struct Located<T> {
     pub value: T,
@@ -102,7 +102,7 @@ impl PlayerConfig {
     /// Reads a PLAYER of the command line: `NAME` or `PATH[:STRATEGY]`, then any `,param=value`.
     pub fn from_argument(argument: &str) -> Result<Self> {
         let place = format!("player {argument:?}");
-        // A path may hold commas, colons and equals signs of its own, so peel from the right until a file appears.
+        // A path may hold commas, colons and equals signs, so params are taken from the right until the rest is a file.
         let mut rest = argument;
         let mut params = Vec::new();
         while let Some((before, param)) =

@@ -1,4 +1,4 @@
-//! From TOML to a [`Config`].
+//! Reads a [`Config`] from TOML.
 
 use std::path::Path;
 use std::time::Duration;
@@ -62,7 +62,7 @@ fn where_key_belongs(key: &str) -> Option<String> {
     let defaults = GAMES.iter().filter_map(|game| Config::from_flags("", game, toml::Table::new()).ok());
     let tables_of = |config: Config| config.tables().into_iter().map(move |(title, keys)| (config.game, title, keys));
     let mut tables: Vec<_> = defaults.flat_map(tables_of).collect();
-    // A near miss in one game's table may be a key of another's: `size` and `sizes`.
+    // A misspelling of one game's key may be a key of another game, as with `size` and `sizes`. It is not misplaced.
     let is_near_miss = |other: &String| other.len().abs_diff(key.len()) <= 4 && strsim::levenshtein(other, key) == 1;
     if tables.iter().any(|(.., keys)| keys.keys().any(is_near_miss)) {
         return None;

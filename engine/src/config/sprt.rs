@@ -51,12 +51,12 @@ impl Sprt {
             let cure = "both are the first player's lead, so make `h1` the larger";
             return Err(table.error(key, format_args!("`h1` is {h1}, which is not above `h0` at {h0}; {cure}")));
         }
-        let risk = |value: &Value| {
-            let risk = value.number().ok().filter(|risk| (1e-12..0.5).contains(risk));
-            risk.ok_or_else(|| value.expected("a probability above 0 and below 0.5, like 0.05"))
+        let error_rate = |value: &Value| {
+            let error_rate = value.number().ok().filter(|error_rate| (1e-12..0.5).contains(error_rate));
+            error_rate.ok_or_else(|| value.expected("a probability above 0 and below 0.5, like 0.05"))
         };
-        let alpha = table.read("alpha", risk)?.unwrap_or(0.05);
-        let beta = table.read("beta", risk)?.unwrap_or(0.05);
+        let alpha = table.read("alpha", error_rate)?.unwrap_or(0.05);
+        let beta = table.read("beta", error_rate)?.unwrap_or(0.05);
         Ok(Self { metric, h0, h1, alpha, beta, place: table.place() })
     }
 

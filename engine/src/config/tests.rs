@@ -12,7 +12,7 @@ fn parse(text: &str) -> Result<Config> {
     Config::parse(&Document::generated("fuzz.toml", text.into()), "fuzz")
 }
 
-/// Some keys of a table, with values that are often right for one of them.
+/// Generates some keys of a table, with values that are often right for one of them.
 fn table(title: &'static str, keys: &'static str) -> impl Strategy<Value = String> {
     let plausible = r#"2|6|0|-1|1e3|0.5|nan|inf|true|0x10|9223372036854775807|1979-05-27|""|"4x7"|"never"|"wall"|"pairs"|"process"|"greedy"|"a/b.so"|[]|["sh", "a b"]|[4, "2x9"]|[["a", "b"]]|{}|{ a = 2, B = 3 }"#;
     let value = prop_oneof![

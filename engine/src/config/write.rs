@@ -1,4 +1,4 @@
-//! From a [`Config`] back to TOML that runs the same tournament from any folder.
+//! Writes a [`Config`] back as TOML that runs the same tournament from any folder.
 
 use std::fmt::Write;
 use std::path::Path;
