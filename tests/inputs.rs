@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use crate::arena::{Arena, RINGSIDE, Said, assert_mentions};
+use crate::commands::TALKER;
 
 /// A legal board, on which one ship is diagonal.
 const GRID: [&str; 10] = [
@@ -262,6 +263,38 @@ fn no_error_echoes_a_long_text_whole() {
     for arguments in [["run", &long], ["report", &long], ["check", &long], ["list", &long]] {
         let message = arena.ringside(&arguments).stderr;
         assert!((1..1000).contains(&message.len()), "{} gave {} bytes", arguments[0], message.len());
+    }
+}
+
+#[test]
+fn a_wrong_flag_is_not_echoed_whole() {
+    let arena = Arena::new();
+    for long in ["k".repeat(5000), "k ".repeat(2500)] {
+        let unknown_flag = format!("--{long}");
+        let wrong: [(&[&str], &str); 4] = [
+            (&["run", "c.toml", "--jobs", &long], "--jobs"),
+            (&["run", "c.toml", "--format", &long], "possible values"),
+            (&["run", "c.toml", &unknown_flag], "unexpected argument"),
+            (&[&long], "unrecognized subcommand"),
+        ];
+        for (arguments, kept) in wrong {
+            let said = arena.ringside(arguments);
+            assert_eq!(said.status, Some(2));
+            assert!(said.stderr.len() < 2000, "{kept} gave {} bytes", said.stderr.len());
+            assert_mentions(&said.stderr, &["error: ", kept, "--help"]);
+        }
+    }
+}
+
+#[test]
+fn a_warning_about_a_wrapper_script_does_not_echo_a_long_name_whole() {
+    let arena = Arena::new();
+    arena.write("talker.sh", TALKER);
+    let player = format!("name = '{}'\ncommand = ['sh', '-c', 'sh talker.sh; exit']", "k".repeat(5000));
+    let run = arena.run(&format!("game = 'battleship'\nbattleship.boards = 1\n[[player]]\n{player}"), &[]);
+    assert_mentions(&run.stderr, &["whose time is not charged"]);
+    for warning in run.stderr.lines().filter(|line| line.starts_with("warning")) {
+        assert!(warning.len() < 1000, "a warning has {} bytes", warning.len());
     }
 }
 

@@ -22,6 +22,7 @@ mod stdout;
 mod tune;
 mod watch;
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
@@ -29,6 +30,8 @@ use clap::{Parser, Subcommand};
 
 use crate::error::{Error, Result};
 use crate::os::signals;
+
+const BAD_INPUT_STATUS: u8 = 2;
 
 /// Timed tournaments between strategy plugins, for Dots and Battleship
 #[derive(Parser)]
@@ -86,10 +89,29 @@ impl Command {
     }
 }
 
+/// Cuts a message to the limits that hold for every [`Error`], since it may quote a user's text of any length.
+fn bounded(message: impl Display) -> String {
+    Error::Input(message.to_string()).to_string()
+}
+
+/// Prints clap's help or error. It quotes a wrong argument whole, so an overlong message is cut and loses its colours.
+fn refuse_arguments(error: &clap::Error) -> ExitCode {
+    let whole = error.to_string();
+    let short = bounded(&whole);
+    if !error.use_stderr() || short == whole {
+        error.exit();
+    }
+    let _ = write!(io::stderr(), "{short}");
+    BAD_INPUT_STATUS.into()
+}
+
 /// The whole `ringside` program: reads the process's arguments, does what they say, and returns the exit status.
 pub fn command_line() -> ExitCode {
     crate::serve_if_worker();
-    let command = Cli::parse().command;
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) => return refuse_arguments(&error),
+    };
     signals::catch_interrupts();
     let has_verdict = matches!(command, Command::Check(_) | Command::Compare(_) | Command::Debug(_));
     let mut out = BufWriter::with_capacity(1 << 16, stdout::Stdout { outlives_reader: has_verdict });
@@ -102,7 +124,7 @@ pub fn command_line() -> ExitCode {
         Err(Error::Interrupted) => signals::INTERRUPTED_STATUS.into(),
         Err(error) => {
             console::say(format_args!("error: {error}"));
-            if matches!(error, Error::Input(_)) { 2.into() } else { ExitCode::FAILURE }
+            if matches!(error, Error::Input(_)) { BAD_INPUT_STATUS.into() } else { ExitCode::FAILURE }
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
+use super::bounded;
 use super::console::{self, Bar};
 use crate::analysis::RunningStandings;
 use crate::error::{Error, Result};
@@ -105,7 +106,7 @@ impl WatchObserver<'_> {
         {
             self.pending_warnings.push(format!("--watch has stopped: {error}"));
         }
-        self.pending_warnings.drain(..).for_each(|warning| console::say(format_args!("warning: {warning}")));
+        self.pending_warnings.drain(..).for_each(|warning| console::say(bounded(format_args!("warning: {warning}"))));
     }
 }
 

@@ -22,7 +22,10 @@ use crate::error::{Error, Result};
 use crate::games::FaultKind;
 use crate::os::parallel;
 use crate::results::Rejected;
-use crate::words::thousands;
+use crate::words::{shortened, thousands};
+
+/// A warning quotes at most this many characters of a player's name.
+const LONGEST_QUOTED_NAME: usize = 100;
 
 /// These options say how to use the machine. None of them changes a move.
 #[derive(Clone, Copy, Debug)]
@@ -88,11 +91,7 @@ impl Roster {
             match start {
                 Ok(started) => {
                     if started.has_uncharged_children {
-                        self.warnings.push(format!(
-                            "{:?} has started other processes, whose time is not charged; end a wrapper script with \
-                             `exec`, or set kind = \"wall\" under [clock]",
-                            member.config.name()
-                        ));
+                        self.warnings.push(uncharged_children_warning(member.config.name()));
                     }
                     if self.missing_protections.is_empty() {
                         self.missing_protections = started.missing_protections;
@@ -112,6 +111,14 @@ impl Roster {
         }
         Ok(())
     }
+}
+
+fn uncharged_children_warning(name: &str) -> String {
+    format!(
+        "{:?} has started other processes, whose time is not charged; end a wrapper script with `exec`, or set \
+         kind = \"wall\" under [clock]",
+        shortened(name, LONGEST_QUOTED_NAME)
+    )
 }
 
 fn isolation(config: &Config, player: &PlayerConfig) -> Isolation {
