@@ -43,6 +43,16 @@ pub(crate) struct Config {
     pub players: Vec<PlayerConfig>,
 }
 
+impl Config {
+    /// How a player is really run. A command is never confined, whatever `[limits]` says.
+    pub fn isolation_of(&self, player: &PlayerConfig) -> Isolation {
+        match player.program.value {
+            Program::Command(_) => Isolation::Process,
+            _ => player.isolation.unwrap_or(self.limits.isolation),
+        }
+    }
+}
+
 /// Who meets whom, in a game for two.
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::entries::Entry;
 use super::libraries::{LibraryCache, LoadedLibrary};
-use super::{Member, Options, Roster, cannot_play, choice, isolation, too_many_players, worker_options};
+use super::{Member, Options, Roster, cannot_play, choice, too_many_players, worker_options};
 use crate::agents::{LoadedPlayer, StrategySetup};
 use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig};
 use crate::error::Result;
@@ -31,7 +31,7 @@ impl<'a> RosterBuilder<'a> {
 
     /// Adds a player that the config lists. If it cannot play, that is an error.
     pub fn add_listed(&mut self, player: PlayerConfig) -> Result<()> {
-        let library = self.libraries.get(&player.program.value, isolation(self.config, &player));
+        let library = self.libraries.get(&player.program.value, self.config.isolation_of(&player));
         let library = library.map_err(|reason| player.program.error(cannot_play(&player, reason)))?;
         let strategy = choice::strategy(self.config, &player, library)?;
         self.add_member(player, library, strategy, None)

@@ -121,15 +121,8 @@ fn uncharged_children_warning(name: &str) -> String {
     )
 }
 
-fn isolation(config: &Config, player: &PlayerConfig) -> Isolation {
-    match player.program.value {
-        Program::Command(_) => Isolation::Process,
-        _ => player.isolation.unwrap_or(config.limits.isolation),
-    }
-}
-
 fn worker_options(config: &Config, player: &PlayerConfig, echo_as: Option<String>) -> WorkerOptions {
-    WorkerOptions { isolation: isolation(config, player), memory_mb: config.limits.memory_mb, echo_as }
+    WorkerOptions { isolation: config.isolation_of(player), memory_mb: config.limits.memory_mb, echo_as }
 }
 
 fn cannot_play(player: &PlayerConfig, reason: &str) -> String {

@@ -12,11 +12,9 @@ use crate::plan::PlayerId;
 use crate::results::Header;
 use crate::words::{counted, thousands};
 
-/// How a player was really run. A command is not confined, whatever `[limits]` says.
+/// How a player was really run.
 pub(crate) fn isolation(header: &Header, id: PlayerId) -> Isolation {
-    let player = &header.config.players[id.index()];
-    let default = if player.command().is_some() { Isolation::Process } else { header.config.limits.isolation };
-    player.isolation.unwrap_or(default)
+    header.config.isolation_of(&header.config.players[id.index()])
 }
 
 pub(super) fn unconfined(header: &Header, _: &Summary) -> Vec<Caveat> {
