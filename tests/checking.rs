@@ -291,6 +291,9 @@ fn a_command_is_listed_checked_and_debugged_like_a_library() {
         "sandbox",
         &["never sandboxed"],
     );
+    let timed = talker(&["talker.sh", "--only", "time", "--seconds", "2"]).said;
+    assert_mentions(&timed.stdout, &["a game on the usual boards"]);
+    assert!(!timed.stdout.contains("would warn") && timed.stderr.is_empty(), "{timed:?}");
     assert_mentions(&talker(&["talker.sh", "--isolation", "sandbox"]).said.refusal(), &["cannot be sandboxed"]);
 
     let quitter = talker(&["mine.toml", "--only", "usual"]);

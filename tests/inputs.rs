@@ -299,6 +299,26 @@ fn a_warning_about_a_wrapper_script_does_not_echo_a_long_name_whole() {
 }
 
 #[test]
+fn commands_in_a_sandboxed_tournament_get_one_warning_unless_the_user_chose_to_leave_them_unconfined() {
+    let arena = Arena::new();
+    arena.write("talker.sh", TALKER);
+    let command = |name: &str| format!("[[player]]\nname = '{name}'\ncommand = ['sh', 'talker.sh']\n");
+    let warnings = |settings: &str| {
+        let run = arena.run(&format!("game = 'battleship'\nbattleship.boards = 1\n{settings}{HUNTER}"), &[]);
+        run.stderr.lines().filter(|line| line.starts_with("warning")).map(String::from).collect::<Vec<_>>()
+    };
+    let trusted = command("trusted") + "isolation = 'process'\n";
+
+    let mixed = warnings(&format!("{}{trusted}{}", command("ann"), command("bo")));
+    assert_eq!(mixed.len(), 1, "{mixed:?}");
+    assert_mentions(&mixed[0], &[r#"so "ann" and "bo" can read any file that you can"#, "boards"]);
+
+    for chosen in [trusted, format!("limits.isolation = 'process'\n{}", command("ann")), String::new()] {
+        assert_eq!(warnings(&chosen), [""; 0], "{chosen}");
+    }
+}
+
+#[test]
 fn a_results_file_or_a_library_in_place_of_a_config_is_called_what_it_is() {
     let arena = Arena::new();
     let run = arena.run(&format!("game = 'battleship'\nbattleship.boards = 1\n{HUNTER}"), &[]);

@@ -22,7 +22,7 @@ use crate::error::{Error, Result};
 use crate::games::FaultKind;
 use crate::os::parallel;
 use crate::results::Rejected;
-use crate::words::{shortened, thousands};
+use crate::words::{quoted_list, shortened, thousands};
 
 /// A warning quotes at most this many characters of a player's name.
 const LONGEST_QUOTED_NAME: usize = 100;
@@ -81,7 +81,9 @@ impl Roster {
         for entry in &entries {
             builder.add_entry(entry)?;
         }
-        Ok(builder.finish())
+        let mut roster = builder.finish();
+        roster.warnings.extend(unconfined_warning(config, &roster.members));
+        Ok(roster)
     }
 
     /// Opens each strategy once, so that one that cannot open is known before the first game.
@@ -111,6 +113,24 @@ impl Roster {
         }
         Ok(())
     }
+}
+
+/// Names the commands that run unconfined although the user's settings ask for the sandbox, if there are any.
+fn unconfined_warning(config: &Config, members: &[Member]) -> Option<String> {
+    let is_unconfined_unasked = |player: &&PlayerConfig| {
+        let asked_for = player.isolation.unwrap_or(config.limits.isolation);
+        asked_for == Isolation::Sandbox && config.isolation_of(player) == Isolation::Process
+    };
+    let players = members.iter().map(|member| &member.config);
+    let names: Vec<_> = players.filter(is_unconfined_unasked).map(PlayerConfig::name).collect();
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "a command is never sandboxed, so {} can read any file that you can, the boards too; to accept that, set \
+         isolation = \"process\"",
+        quoted_list(&names, "and")
+    ))
 }
 
 fn uncharged_children_warning(name: &str) -> String {

@@ -114,6 +114,10 @@ impl CheckTarget {
         config.schedule = Schedule { format: Format::RoundRobin, rounds: trial.games, ..config.schedule };
         config.seed = Some(seed);
         config.limits.max_faults = Some(0);
+        // The `sandbox` check says that a command is unconfined. Stating its isolation keeps the trial from warning too.
+        if config.players[0].command().is_some() {
+            config.players[0].isolation = Some(Isolation::Process);
+        }
         if let Some(strategy) = trial.opponent {
             let place = "the sparring partner";
             config.players.push(PlayerConfig {
