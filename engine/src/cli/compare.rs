@@ -175,7 +175,7 @@ impl Compare {
             games = fitting(&games, |game| {
                 let mut config = self.config_of(game, toml::Table::new())?;
                 config.players.push(PlayerConfig { params: Vec::new(), ..player.clone() });
-                Roster::settle(&config, self.machine.options()).map(|_| game)
+                Roster::resolve(&config, self.machine.options()).map(|_| game)
             })?;
         }
         let mut configs = fitting(&games, |game| self.config_of(game, self.rules.given()?))?;

@@ -39,7 +39,7 @@ impl Replay {
         let record = self.find(&results)?;
         let mut replay = replay::Replay::of(&results, &record)?;
         drop(results);
-        let last = replay.film.last_frame();
+        let last = replay.playback.last_frame();
         let moves = last - usize::from(record.fault.is_some());
         if let Some(past) = self.at_move.filter(|&wanted| wanted > moves) {
             let cause = format!("game {} ends after move {moves}; for its last frame, use --end", self.id);
@@ -49,7 +49,7 @@ impl Replay {
         let Some(terminal) = Terminal::of_stdout() else {
             return replay.print(only.map_or(0..=last, |frame| frame..=frame), out);
         };
-        replay.film.seek(only.unwrap_or(0));
+        replay.playback.seek(only.unwrap_or(0));
         replay.show(terminal, self.speed, only.is_none())
     }
 

@@ -137,7 +137,7 @@ impl PlayerConfig {
         }
     }
 
-    /// The name, which every player has once the roster is settled.
+    /// The name, which every player has once the roster is resolved.
     pub fn name(&self) -> &str {
         self.name.as_ref().map_or("", |name| &name.value)
     }

@@ -47,11 +47,11 @@ impl Tournament {
         config.seed = Some(seed);
         let dealer = config.rules.dealer(seed)?;
         let rounds = dealer.rounds().unwrap_or(config.schedule.rounds);
-        let mut roster = Roster::settle(&config, options)?;
+        let mut roster = Roster::resolve(&config, options)?;
         config.enter.clear();
         // The plan is tried before the slow step, and made after it, since that may reject an entry.
         plan(&mut config, &roster, rounds)?;
-        roster.try_out(options)?;
+        roster.test_start(options)?;
         let plan = plan(&mut config, &roster, rounds)?;
 
         if let Some(sprt) = config.sprt.as_ref().filter(|_| config.players.len() != 2) {
@@ -71,7 +71,7 @@ impl Tournament {
             rejected: roster.rejected,
             notices: Vec::new(),
         };
-        let players = roster.members.into_iter().map(|member| member.entrant).collect();
+        let players = roster.members.into_iter().map(|member| member.player).collect();
         Ok(Self {
             header: Header { config, plan, manifest },
             seed,
@@ -152,10 +152,10 @@ fn plan(config: &mut Config, roster: &Roster, rounds: u64) -> Result<Plan> {
 }
 
 fn build(member: &Member) -> Result<Build> {
-    let data = member.entrant.data.as_ref().map(|data| data.fingerprint.clone());
-    let libraries = Some(member.entrant.plugin.library_fingerprints()?);
+    let data = member.player.data.as_ref().map(|data| data.fingerprint.clone());
+    let libraries = Some(member.player.plugin.library_fingerprints()?);
     Ok(Build {
-        plugin: member.entrant.plugin.fingerprint()?,
+        plugin: member.player.plugin.fingerprint()?,
         data,
         libraries,
         load_ns: member.load_time.as_nanos() as u64,

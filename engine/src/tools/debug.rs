@@ -28,11 +28,11 @@ impl DebugTarget {
             Program::File(path) => read_library(path)?,
             Program::Named(_) | Program::Command(_) => {
                 let options = Options { show_output: true, ..Options::default() };
-                let settle = |player| Roster::settle(&Config { players: vec![player], ..config.clone() }, options);
+                let resolve = |player| Roster::resolve(&Config { players: vec![player], ..config.clone() }, options);
                 // Its one strategy may have another name by now.
                 let renamed = PlayerConfig { strategy: None, ..player.clone() };
-                let mut roster = settle(player).or_else(|error| settle(renamed).map_err(|_| error))?;
-                return Ok(Self::Command(roster.members.swap_remove(0).entrant.into()));
+                let mut roster = resolve(player).or_else(|error| resolve(renamed).map_err(|_| error))?;
+                return Ok(Self::Command(roster.members.swap_remove(0).player.into()));
             }
         };
         Ok(Self::Library(player.into(), plugin.into()))

@@ -101,14 +101,15 @@ impl<'a> RosterBuilder<'a> {
         let params = info.params.iter().zip(&values);
         player.params = params.map(|(param, &value)| Located::new((param.name.clone(), value), &place)).collect();
         player.strategy = Some(Located::new(info.name.clone(), &place));
-        let entrant = LoadedPlayer {
+        let loaded = LoadedPlayer {
             plugin: library.plugin.clone(),
             data: player.data.as_ref().map(|data| self.snapshot(data)).transpose()?,
             options: worker_options(self.config, &player, self.options.show_output.then_some(name.value)),
             setup: StrategySetup::new(self.config, strategy, values),
             interleaves: info.interleaves,
         };
-        let member = Member { config: player, entrant, classic: info.classic, load_time: Duration::ZERO, entered_as };
+        let member =
+            Member { config: player, player: loaded, classic: info.classic, load_time: Duration::ZERO, entered_as };
         self.roster.members.push(member);
         Ok(())
     }

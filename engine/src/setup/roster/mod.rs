@@ -46,7 +46,7 @@ impl Default for Options {
 pub(crate) struct Member {
     /// The player's settings, with its name, file, strategy and every param filled in.
     pub config: PlayerConfig,
-    pub entrant: LoadedPlayer,
+    pub player: LoadedPlayer,
     /// Whether it is a four-function contest entry.
     pub classic: bool,
     /// How long loading and `open` took.
@@ -66,7 +66,7 @@ pub(crate) struct Roster {
 
 impl Roster {
     /// Finds each player's library, strategy, params and name. No strategy is opened yet.
-    pub fn settle(config: &Config, options: Options) -> Result<Self> {
+    pub fn resolve(config: &Config, options: Options) -> Result<Self> {
         let listed: Vec<_> =
             config.players.iter().map(|player| search::locate(config, player)).collect::<Result<_>>()?;
         let entries = entries::find(config, &listed)?;
@@ -87,8 +87,8 @@ impl Roster {
     }
 
     /// Opens each strategy once, so that one that cannot open is known before the first game.
-    pub fn try_out(&mut self, options: Options) -> Result<()> {
-        let starts = parallel::map(&self.members, options.jobs, |member| member.entrant.test_start());
+    pub fn test_start(&mut self, options: Options) -> Result<()> {
+        let starts = parallel::map(&self.members, options.jobs, |member| member.player.test_start());
         for (mut member, start) in std::mem::take(&mut self.members).into_iter().zip(starts) {
             match start {
                 Ok(started) => {
@@ -103,7 +103,7 @@ impl Roster {
                 }
                 Err(AgentError::Host(error)) => return Err(error),
                 Err(AgentError::Died(death)) => {
-                    let reason = explain_death(death, &member.entrant.options, &member.entrant.plugin);
+                    let reason = explain_death(death, &member.player.options, &member.player.plugin);
                     match member.entered_as {
                         Some(file) => self.rejected.push(Rejected { file, reason }),
                         None => return Err(member.config.program.error(cannot_play(&member.config, &reason))),

@@ -95,7 +95,7 @@ impl Checker<'_> {
     fn prepare(&self, target: &CheckTarget, trial: &Trial) -> Result<Result<PreparedTrial, String>> {
         let options = Options { jobs: 1, show_output: self.show_output };
         let prepare = |config| {
-            let is_seedless = Roster::settle(&config, options)?.members[0].classic;
+            let is_seedless = Roster::resolve(&config, options)?.members[0].classic;
             Ok(PreparedTrial { tournament: Tournament::prepare(config, options)?, is_seedless })
         };
         match prepare(target.tournament(trial, self.seed)?) {

@@ -49,7 +49,7 @@ impl CheckTarget {
             let strategy = Some(Located::new(info.name, &player.program.place));
             config.players.push(PlayerConfig { name: strategy.clone(), strategy, ..player.clone() });
             // A wrong param is a mistake on the command line, so it is an error here rather than a failed check later.
-            Roster::settle(&config, Options::default())?;
+            Roster::resolve(&config, Options::default())?;
             targets.push(Self { config });
         }
         Ok(Ok(targets))

@@ -11,7 +11,7 @@ use crate::words::suggestion;
 
 /// A copy of a player that has nobody else to meet.
 pub(super) fn sparring_partner(player: &PlayerConfig, options: Options, config: &Config) -> Result<PlayerConfig> {
-    let settled = Roster::settle(config, options)?.members.pop().map(|member| member.config);
+    let settled = Roster::resolve(config, options)?.members.pop().map(|member| member.config);
     let settled = settled.unwrap_or_else(|| player.clone());
     let name = Located::new(format!("{} (untuned)", settled.name()), &player.program.place);
     Ok(PlayerConfig { name: Some(name), ..settled })

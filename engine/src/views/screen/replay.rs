@@ -23,7 +23,7 @@ pub(crate) const SPEEDS: RangeInclusive<u32> = 1..=4096;
 const REDRAW_EVERY: Duration = Duration::from_millis(30);
 
 pub(crate) struct Replay {
-    pub film: Playback,
+    pub playback: Playback,
     /// Each seat's points and time in words. They are known only for the whole game, so only the last frame shows them.
     totals: Vec<String>,
 }
@@ -33,25 +33,25 @@ impl Replay {
         let header = &results.header;
         let (deal, moves) = results.unpack(record)?;
         let damaged = || results.damaged(format_args!("the moves of game {}", record.spec.id.0));
-        let mut film = Playback::new(header, &record.spec, deal).ok_or_else(damaged)?;
-        film.moves = moves;
-        film.fault = record.fault.clone();
-        film.seek(usize::MAX);
-        if film.frame() < film.last_frame() {
+        let mut playback = Playback::new(header, &record.spec, deal).ok_or_else(damaged)?;
+        playback.moves = moves;
+        playback.fault = record.fault.clone();
+        playback.seek(usize::MAX);
+        if playback.frame() < playback.last_frame() {
             return Err(damaged());
         }
-        film.seek(0);
+        playback.seek(0);
         let total = |seat: Seat| {
             format!("{:.3} points after {}", record.points(header, seat), time(record.times[seat.index()]))
         };
-        Ok(Self { film, totals: header.plan.seating(&record.spec).map(|(seat, _)| total(seat)).collect() })
+        Ok(Self { playback, totals: header.plan.seating(&record.spec).map(|(seat, _)| total(seat)).collect() })
     }
 
     /// Prints these frames, each with the whole board, and an empty line between them.
     pub fn print(mut self, frames: RangeInclusive<usize>, out: &mut dyn Write) -> Result<()> {
         let unlimited_room = Point { x: usize::MAX / 2, y: usize::MAX / 2 };
         for frame in frames.clone() {
-            self.film.seek(frame);
+            self.playback.seek(frame);
             if frame > *frames.start() {
                 writeln!(out)?;
             }
@@ -72,11 +72,11 @@ impl Replay {
             // If the process was stopped for a while, as by Ctrl-Z, the replay does not skip ahead to make up for it.
             let due = stepped.elapsed().min(pause + 4 * REDRAW_EVERY).div_duration_f64(pause) as usize;
             if is_playing && due > 0 {
-                self.film.seek(self.film.frame() + due);
+                self.playback.seek(self.playback.frame() + due);
                 stepped = Instant::now();
             }
-            let frame = self.film.frame();
-            let last = self.film.last_frame();
+            let frame = self.playback.frame();
+            let last = self.playback.last_frame();
             is_playing &= frame < last;
             terminal.show(self.rows(&mut viewport, terminal.size(), is_playing.then_some(speed)))?;
 
@@ -90,14 +90,14 @@ impl Replay {
                 KeyCode::Char(' ') => {
                     is_playing = !is_playing;
                     stepped = Instant::now();
-                    self.film.seek(if frame == last { 0 } else { frame });
+                    self.playback.seek(if frame == last { 0 } else { frame });
                 }
                 KeyCode::Char('+' | '=') => speed = (speed * 2).min(*SPEEDS.end()),
                 KeyCode::Char('-') => speed = (speed / 2).max(*SPEEDS.start()),
                 _ => match frame_for_key(key, frame, last) {
                     Some(target) => {
                         is_playing = false;
-                        self.film.seek(target);
+                        self.playback.seek(target);
                     }
                     None => viewport.handle_input(input),
                 },
@@ -108,7 +108,7 @@ impl Replay {
     fn rows(&self, viewport: &mut Viewport, window: Point, speed: Option<u32>) -> Vec<Row> {
         let state = match speed {
             Some(speed) => format!(", playing {} a second", counted(speed.into(), "move")),
-            None if self.film.frame() < self.film.last_frame() => ", paused".into(),
+            None if self.playback.frame() < self.playback.last_frame() => ", paused".into(),
             None => String::new(),
         };
         let keys = [
@@ -124,9 +124,9 @@ impl Replay {
     }
 
     fn view(&self, state: &str) -> GameView<'_> {
-        let status = Row::new(self.film.position_text(true) + state, Ink::Plain);
-        let notes = if self.film.frame() == self.film.last_frame() { self.totals.clone() } else { Vec::new() };
-        GameView { notes, ..GameView::of(&self.film, status) }
+        let status = Row::new(self.playback.position_text(true) + state, Ink::Plain);
+        let notes = if self.playback.frame() == self.playback.last_frame() { self.totals.clone() } else { Vec::new() };
+        GameView { notes, ..GameView::of(&self.playback, status) }
     }
 }
 
