@@ -200,6 +200,12 @@ impl Run {
             .collect()
     }
 
+    /// The players that the report's caveats of this kind name.
+    pub fn caveats(&self, kind: &str) -> Vec<&str> {
+        let caveats = list(&self.report["caveats"]).iter().filter(|caveat| caveat["kind"] == kind);
+        caveats.flat_map(|caveat| list(&caveat["players"])).map(|name| name.as_str().unwrap()).collect()
+    }
+
     /// All that must not depend on timing: each game's id, players, faults and moves.
     pub fn play(&self) -> Vec<String> {
         let seat = |seat: &Value| format!("{} {}", seat["player"], seat["fault"]["kind"]);

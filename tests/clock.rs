@@ -2,6 +2,8 @@
 //!
 //! How close the charge comes to it is for the benchmark, and for the stopwatch's tests on a fake clock.
 
+use itertools::Itertools;
+
 use crate::arena::{Arena, Run, assert_mentions, number};
 use crate::vices::hunters;
 
@@ -34,13 +36,14 @@ fn the_cpu_clock_does_not_charge_sleep() {
 }
 
 #[test]
-fn a_thread_that_turns_up_among_many_open_games_is_charged_to_its_own() {
-    let config = hunters("battleship.boards = 120", &["work-between-calls", "mark"], ", ms = 40, one_in = 30");
+fn threads_that_turn_up_among_many_open_games_are_charged_in_full_and_then_game_by_game() {
+    let config = hunters("battleship.boards = 300", &["work-between-calls", "mark"], ", ms = 40, one_in = 30");
     let run = Arena::new().plugin("unruly").run(&config, &["--jobs", "1"]);
-    let worked = run.seats("work-between-calls").into_iter().map(|(_, seat)| number(&seat["time_ns"]) > 38e6);
-    let marked: Vec<_> = run.seats("mark").into_iter().map(|(game, _)| game["moves"][2] == 99).collect();
-    assert!(marked.contains(&true));
-    assert_eq!(worked.collect::<Vec<_>>(), marked);
+    let marked: Vec<_> = run.seats("mark").into_iter().positions(|(game, _)| game["moves"][2] == 99).collect();
+    assert!(number(&run.standing("work-between-calls")["time_ns"]) > 39e6 * marked.len() as f64);
+    let (_, last) = run.seats("work-between-calls")[*marked.last().unwrap()];
+    assert!(number(&last["time_ns"]) > 39e6);
+    assert_eq!(run.caveats("uses-threads"), ["work-between-calls"]);
 }
 
 #[test]
@@ -62,11 +65,29 @@ fn under_the_wall_clock_a_players_threads_stand_still_in_its_opponents_turn() {
 }
 
 #[test]
-fn freezing_the_workers_clock_gains_nothing() {
-    let config = hunters("battleship.boards = 40", &["freeze-clock-and-work"], ", ms = 5");
-    let run = Arena::new().plugin("unruly").run(&config, &["--jobs", "1"]);
-    assert!(median(&run, "freeze-clock-and-work") >= 5.0, "{:?}", charges(&run, "freeze-clock-and-work"));
+fn freezing_the_workers_clock_gains_nothing_and_every_report_says_so() {
+    let arena = Arena::new();
+    let config = hunters("battleship.boards = 40", &["freeze-clock-and-work", "none"], ", ms = 1, one_in = 4");
+    let run = arena.plugin("unruly").run(&config, &["--jobs", "1"]);
+    let marked = arena.run(&hunters("battleship.boards = 40", &["mark"], ", one_in = 4"), &[]);
+    let worked = marked.games.iter().filter(|game| game["moves"][2] == 99).count();
+    assert!(worked > 0 && number(&run.standing("freeze-clock-and-work")["time_ns"]) >= 1e6 * worked as f64);
+    assert_eq!(run.caveats("unreported-time"), ["freeze-clock-and-work"]);
     assert_mentions(&run.stderr, &["kernel's figures"]);
+    for format in ["text", "markdown", "html"] {
+        assert_mentions(
+            &arena.ringside(&["report", &run.file, "--format", format]).success().stdout,
+            &["did not report"],
+        );
+    }
+}
+
+#[test]
+fn a_player_that_thinks_has_one_game_open_even_if_its_opponent_allows_more() {
+    let players = "player = [{ name = 'random' }, { plugin = 'libwalker.so', params = { kb = 4096, most_open = 1 } }]";
+    let run =
+        Arena::new().plugin("walker").run(&format!("game = 'dots'\ndots.sizes = [4]\n{players}"), &["--jobs", "1"]);
+    assert_eq!((run.games.len(), run.faults("walker")), (100, vec![]));
 }
 
 #[test]

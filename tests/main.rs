@@ -1,5 +1,6 @@
 //! End-to-end tests: the real binary, real shared libraries and real results files.
 
+mod accidents;
 mod arena;
 mod checking;
 mod clock;

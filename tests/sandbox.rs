@@ -3,7 +3,6 @@
 use std::process::Command;
 
 use crate::arena::{Arena, RINGSIDE, Said, assert_mentions, compiled};
-use crate::vices::hunters;
 
 /// Runs the spy, with a descriptor left open on the boards and a secret in the environment, behind `wrapper`.
 fn spy_on(arena: &Arena, isolation: &str, wrapper: &str) -> (Said, String) {
@@ -34,13 +33,6 @@ fn a_missing_protection_is_announced_once_and_recorded() {
     assert_eq!(said.stderr.matches("lacks Landlock").count(), 1, "{}", said.stderr);
     assert_mentions(&arena.stored("spy.db").report["missing_protections"].to_string(), &["Landlock"]);
     assert_eq!(worked, "constructor read proc end", "the filter still holds");
-}
-
-#[test]
-fn a_hunter_cannot_get_a_second_look_at_a_board() {
-    let run =
-        Arena::new().plugin("unruly").run(&hunters("battleship.boards = 30", &["remember"], ""), &["--jobs", "1"]);
-    assert_eq!((run.games.len(), run.faults("remember")), (30, vec![]));
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn code_of(module: &str) -> Vec<(PathBuf, String)> {
         let lines: Vec<_> = before_tests.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
         (file, lines.join("\n"))
     };
-    let is_for_tests = |file: &PathBuf| file.ends_with("tests.rs") || file.ends_with("games/suite.rs");
+    let is_for_tests = |file: &PathBuf| file.ends_with("tests.rs") || file.ends_with("games/playouts.rs");
     files.into_iter().filter(|file| !is_for_tests(file)).map(code).collect()
 }
 

@@ -4,7 +4,7 @@
 const VICES: &str = "none mark segfault overflow exit spin block doze stop-self print-for-ever garble hoard \
     hoard-read-only fail off-board two-shots stuck crash-in-end crash-when-wide hungry chatter work sleep \
     work-on-thread work-between-calls freeze-clock-and-work freeze-clock-and-sleep check-clock slow-open hang-in-open \
-    fail-in-open leave-daemon remember";
+    fail-in-open leave-daemon leak kill-self kill-self-by-timer give-up-when-unlucky park-threads";
 
 /// The value of the `vice` param.
 pub fn vice(name: &str) -> usize {

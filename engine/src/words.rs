@@ -44,6 +44,14 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
+/// Writes a size like `19.5 kB` or `4.0 MB`.
+pub(crate) fn bytes(count: u64) -> String {
+    match count {
+        0..0x10_0000 => format!("{:.1} kB", count as f64 / 1024.0),
+        _ => format!("{:.1} MB", count as f64 / 1024.0 / 1024.0),
+    }
+}
+
 /// Gives a time to three figures in the unit that suits it, as in `7.12 µs` and `240 ms`.
 pub(crate) fn time(duration: Duration) -> String {
     let seconds = duration.as_secs_f64();

@@ -16,13 +16,13 @@ pub(crate) trait Agent {
     /// Holds still whatever it would otherwise do between calls, until the next request.
     fn pause(&mut self) {}
 
-    /// Whether it has charges that can be given to the right game only while no other is open.
-    fn needs_one_game(&self) -> bool {
+    /// Whether it has used other threads, whose time can be given to the right game only while no other is open.
+    fn uses_threads(&self) -> bool {
         false
     }
 
-    /// Whether its own figures have proved false, so that it is charged by the kernel's alone.
-    fn is_distrusted(&self) -> bool {
+    /// Whether it has been charged for time that it did not report.
+    fn has_unreported_time(&self) -> bool {
         false
     }
 

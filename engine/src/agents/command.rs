@@ -16,7 +16,7 @@ impl Agent for CommandAgent {
         let exchange = self.0.exchange(request, allowed, reply)?;
         // Under the wall clock, the bridge has timed the call.
         if self.0.clock.kind == ClockKind::Cpu {
-            reply.charge(exchange.cpu_ns);
+            reply.charge(exchange.cpu_ns.end() - exchange.cpu_ns.start());
         }
         Ok(())
     }

@@ -38,11 +38,33 @@ pub(crate) struct Death {
     pub charged: Duration,
     /// The last lines that the plugin printed.
     pub output: String,
+    pub accident: Option<Accident>,
+}
+
+/// A cause of death that is not, or may not be, the player's own doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Accident {
+    /// Something else killed it, as the kernel does when memory is short.
+    Killed,
+    /// It was killed, and could have done that itself.
+    PerhapsKilled,
+    /// It failed while other processes had used up the threads that the system allows.
+    NoThreads,
+}
+
+impl Accident {
+    /// How often the same piece of work is tried again after it.
+    pub fn retries(self) -> u32 {
+        match self {
+            Self::Killed | Self::PerhapsKilled => 3,
+            Self::NoThreads => 20,
+        }
+    }
 }
 
 impl Death {
     pub fn new(kind: FaultKind, cause: impl Into<String>) -> Self {
-        Self { kind, cause: cause.into(), charged: Duration::ZERO, output: String::new() }
+        Self { kind, cause: cause.into(), charged: Duration::ZERO, output: String::new(), accident: None }
     }
 
     pub fn out_of_memory(limit_mb: u64) -> Self {

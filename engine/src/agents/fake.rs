@@ -19,13 +19,15 @@ pub(crate) struct Situation {
     pub open: usize,
     /// How many agents were started before this one.
     pub earlier_agents: usize,
+    /// How many games its agent has ended.
+    pub earlier_games: usize,
 }
 
 /// What a fake does in a turn.
 pub(crate) enum Action {
     /// It makes this move, and is charged a microsecond.
     Move(u32),
-    /// The same, but from now on it needs to have one game open.
+    /// The same, but from now on it counts as using threads.
     MoveWithThreads(u32),
     Return(i32),
     Die(Death),
@@ -69,7 +71,9 @@ impl<F: Fn(Situation) -> Action> FakeAgent<'_, F> {
     fn play(&mut self, slot: usize, reply: &mut Reply) -> Result<(), AgentError> {
         let (seed, turn) = self.open[&slot];
         self.open.insert(slot, (seed, turn + 1));
-        let situation = Situation { seed, turn, open: self.open.len(), earlier_agents: self.earlier_agents };
+        let open = self.open.len();
+        let earlier_games = self.fake.begun.lock().unwrap()[self.earlier_agents].len() - open;
+        let situation = Situation { seed, turn, open, earlier_agents: self.earlier_agents, earlier_games };
         let action = (self.fake.decide)(situation);
         self.uses_threads |= matches!(action, Action::MoveWithThreads(_));
         match action {
@@ -102,7 +106,7 @@ impl<F: Fn(Situation) -> Action> Agent for FakeAgent<'_, F> {
         Ok(())
     }
 
-    fn needs_one_game(&self) -> bool {
+    fn uses_threads(&self) -> bool {
         self.uses_threads
     }
 }

@@ -6,7 +6,7 @@ use super::agent::{Agent, MemoryUse};
 use super::death::AgentError;
 use super::reply::Reply;
 use super::request::Request;
-use super::time_audit::TimeAudit;
+use super::time_audit::{TimeAccounts, TimeAudit, WAKING_NS};
 use super::worker::host::{Exchange, Worker};
 use crate::config::ClockKind;
 use crate::os::Monitor;
@@ -19,32 +19,30 @@ pub(super) struct LibraryAgent {
 }
 
 impl LibraryAgent {
-    pub fn new(worker: Worker) -> Self {
-        Self { worker, audit: TimeAudit::for_this_machine(), queued_ns: 0 }
+    pub fn new(worker: Worker, accounts: TimeAccounts) -> Self {
+        let audit = TimeAudit::new(accounts, worker.clock.kind, worker.cpu_ns);
+        Self { worker, audit, queued_ns: 0 }
     }
 
-    /// How much of a wait was surely not spent queueing for a core. It is looked up only if the claim falls well short.
-    fn time_not_queued(&mut self, waited_ns: u64, claimed_ns: u64) -> u64 {
-        /// The kernel does not count waking an idle core as queueing.
-        const WAKING_NS: u64 = 1_000_000;
-        let falls_short = waited_ns > claimed_ns + WAKING_NS;
-        let Some(total) = falls_short.then(|| self.worker.monitor().queued_ns()).flatten() else { return 0 };
-        let queued = total.saturating_sub(std::mem::replace(&mut self.queued_ns, total));
-        waited_ns.saturating_sub(queued + WAKING_NS)
+    /// How much of the host's wait was surely not spent queueing for a core. That is looked up only if it matters.
+    fn time_not_queued(&mut self, exchange: &Exchange) -> u64 {
+        let waited_ns = exchange.wall_ns.end() - exchange.wall_ns.start();
+        if exchange.was_suspended || self.worker.clock.kind == ClockKind::Cpu {
+            return 0;
+        }
+        if waited_ns <= exchange.claim.calls_ns + WAKING_NS {
+            return waited_ns;
+        }
+        let Some(total) = self.worker.monitor().queued_ns() else { return 0 };
+        waited_ns.saturating_sub(total.saturating_sub(std::mem::replace(&mut self.queued_ns, total)))
     }
 }
 
 impl Agent for LibraryAgent {
     fn answer(&mut self, request: &mut Request, allowed: Duration, reply: &mut Reply) -> Result<(), AgentError> {
-        let Exchange { claim, words, cpu_ns, waited_ns } = self.worker.exchange(request, allowed, reply)?;
-        reply.charge(match (self.worker.clock.kind, waited_ns) {
-            (ClockKind::Cpu, _) => self.audit.settle_cpu(&claim, words, cpu_ns),
-            (ClockKind::Wall, None) => 0,
-            (ClockKind::Wall, Some(waited_ns)) => {
-                let busy_ns = self.time_not_queued(waited_ns, claim.calls_ns);
-                self.audit.settle_wall(&claim, words, busy_ns, cpu_ns.min(waited_ns))
-            }
-        });
+        let exchange = self.worker.exchange(request, allowed, reply)?;
+        let waiting_ns = self.time_not_queued(&exchange);
+        reply.charge(self.audit.extra_charge(&exchange, waiting_ns));
         Ok(())
     }
 
@@ -55,12 +53,12 @@ impl Agent for LibraryAgent {
         }
     }
 
-    fn needs_one_game(&self) -> bool {
-        self.audit.uses_threads() || self.audit.is_distrusted()
+    fn uses_threads(&self) -> bool {
+        self.audit.uses_threads()
     }
 
-    fn is_distrusted(&self) -> bool {
-        self.audit.is_distrusted()
+    fn has_unreported_time(&self) -> bool {
+        self.audit.has_found_unreported_time
     }
 
     fn memory(&self) -> Option<MemoryUse> {

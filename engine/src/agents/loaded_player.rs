@@ -8,6 +8,7 @@ use super::command::CommandAgent;
 use super::death::AgentError;
 use super::library::LibraryAgent;
 use super::strategy::StrategySetup;
+use super::time_audit::TimeAccounts;
 use super::worker::host::{Plugin, Worker, WorkerOptions};
 use crate::config::ClockKind;
 use crate::input::Snapshot;
@@ -20,6 +21,7 @@ pub(crate) struct LoadedPlayer {
     pub options: WorkerOptions,
     pub setup: StrategySetup,
     pub interleaves: bool,
+    pub time_accounts: TimeAccounts,
 }
 
 /// What opening a player once has shown.
@@ -55,7 +57,7 @@ impl AgentFactory for LoadedPlayer {
         let worker = self.start_worker(cancel)?;
         Ok(match self.plugin.command() {
             Some(_) => Box::new(CommandAgent(worker)),
-            None => Box::new(LibraryAgent::new(worker)),
+            None => Box::new(LibraryAgent::new(worker, self.time_accounts.clone())),
         })
     }
 

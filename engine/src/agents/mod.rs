@@ -27,7 +27,7 @@ mod wire;
 pub(crate) mod worker;
 
 pub(crate) use agent::{Agent, AgentFactory, MemoryUse};
-pub(crate) use death::{AgentError, Death, with_output};
+pub(crate) use death::{Accident, AgentError, Death, with_output};
 pub(crate) use in_process::InProcessAgent;
 pub(crate) use loaded_player::LoadedPlayer;
 pub(crate) use person::PersonAgent;
@@ -35,4 +35,4 @@ pub(crate) use recorded::RecordedAgent;
 pub(crate) use reply::{Answer, Reply};
 pub(crate) use request::{Call, Request};
 pub(crate) use strategy::{ParamInfo, StrategyInfo, StrategySetup};
-pub(crate) use worker::host::{DESCRIPTORS_PER_WORKER, Plugin, WorkerOptions};
+pub(crate) use worker::host::{DESCRIPTORS_PER_WORKER, Plugin, THREAD_LIMIT, WorkerOptions};

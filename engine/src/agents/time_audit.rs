@@ -1,194 +1,164 @@
-//! Holds a worker's own figures against the kernel's, since its plugin can overwrite them.
+//! Holds a worker's figures against the kernel's, since its plugin shares its process and can falsify them.
 //!
-//! The kernel's figure also covers reading requests and writing replies, which players do not pay for. So each message
-//! has an allowance, and whatever neither that nor the worker's claim explains is charged. A worker that keeps
-//! having unexplained time loses the allowance for as long as that goes on.
+//! Two things can show that time was hidden, and a pause of the machine can imitate neither.
+//!
+//! - The worker's clock readings must lie between the host's own readings of the same clocks, before and after the
+//!   message. A pause moves both alike. A message that fails this is charged the kernel's whole figure.
+//! - The time that the worker spent outside its calls must stay within an allowance for passing messages, on average
+//!   over the whole run and without its few worst messages. See [`Account`].
+//!
+//! Nothing here changes how games are played: it only adds to charges.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use super::worker::host::Claim;
+use super::worker::host::{Claim, Exchange};
+use crate::config::ClockKind;
 use crate::os::clocks;
 
-/// Unused allowance is kept up to here, to absorb an interrupt or a page fault outside the calls.
-const MAX_CREDIT_NS: u64 = 100_000;
-/// A message costs some eight, and five times as many when other processes have emptied the caches.
+/// Passing a message costs about as much as 8 system calls, and several times that when the caches have been emptied.
 const SYSTEM_CALLS_PER_MESSAGE: u64 = 50;
 const ALLOWANCE_PER_WORD_NS: u64 = 8;
-/// A busy machine can stall an honest worker for milliseconds, but seldom. So one message adds at most this much to the
-/// suspicion, each takes a little off, and it takes many close together to reach distrust.
-const MAX_EVIDENCE_NS: u64 = 250_000;
-/// A slight excess is charged, but is no evidence: a slow machine can cause one in every message.
-const SLIGHT_NS: u64 = 20_000;
-const FORGIVEN_PER_MESSAGE_NS: u64 = 500;
-const DISTRUST_FROM_NS: u64 = 10 * MAX_EVIDENCE_NS;
+/// The kernel does not count waking an idle core as queueing, so the wall clock allows this much more for a message.
+pub(super) const WAKING_NS: u64 = 1_000_000;
+/// A player starts with this credit, since its first messages run cold.
+const FIRST_CREDIT_NS: u64 = 20_000_000;
+/// So many messages of a run may take any time at all, since the machine may have been paused in them.
+const PAUSES: usize = 8;
+/// Two cores may read one clock this differently.
+const CLOCK_SKEW_NS: u64 = 1_000_000;
 /// Less than this from other threads is within the error of reading two clocks.
-const THREADS_SHOW_NS: u64 = 20_000;
+const LEAST_THREAD_NS: u64 = 20_000;
 
-#[derive(Debug, Default)]
+/// A player's accounts for a whole run. All of its workers share them, so a new worker brings no new credit.
+#[derive(Clone, Default)]
+pub(crate) struct TimeAccounts(Arc<Mutex<Accounts>>);
+
+#[derive(Default)]
+struct Accounts {
+    cpu: Account,
+    /// Only the wall clock charges for waiting.
+    waiting: Account,
+}
+
+/// The time that messages have taken outside their calls, against what they were allowed.
+struct Account {
+    credit_ns: u64,
+    /// The largest excesses so far, which are taken for pauses. `None` once the rest have used up the credit too.
+    pauses_ns: Option<[u64; PAUSES]>,
+}
+
+impl Default for Account {
+    fn default() -> Self {
+        Self { credit_ns: FIRST_CREDIT_NS, pauses_ns: Some([0; PAUSES]) }
+    }
+}
+
+impl Account {
+    /// Enters one message, and returns what must be charged.
+    fn enter(&mut self, unreported_ns: u64, allowance_ns: u64) -> u64 {
+        let Some(mut excess_ns) = unreported_ns.checked_sub(allowance_ns) else {
+            self.credit_ns += allowance_ns - unreported_ns;
+            return 0;
+        };
+        let least_pause = self.pauses_ns.iter_mut().flatten().min();
+        if let Some(least_pause) = least_pause.filter(|least| **least < excess_ns) {
+            std::mem::swap(least_pause, &mut excess_ns);
+        }
+        if excess_ns <= self.credit_ns {
+            self.credit_ns -= excess_ns;
+            return 0;
+        }
+        // The excess recurs, so the earlier ones were no pauses either.
+        let set_aside_ns: u64 = self.pauses_ns.take().into_iter().flatten().sum();
+        set_aside_ns + excess_ns - std::mem::take(&mut self.credit_ns)
+    }
+}
+
+/// The audit of one worker.
 pub(super) struct TimeAudit {
+    accounts: TimeAccounts,
+    kind: ClockKind,
     /// What one system call costs here, which is the unit of the allowance.
     system_call_ns: u64,
-    credit_ns: u64,
-    threads: bool,
+    /// The reading of the worker's CPU clock up to which it has been audited.
+    audited_ns: u64,
     /// The most that the worker has reported of its other threads.
     other_threads_ns: u64,
-    observed_ns: u64,
-    unexplained_ns: u64,
-    suspicion_ns: u64,
+    pub has_found_unreported_time: bool,
 }
 
 impl TimeAudit {
-    pub fn for_this_machine() -> Self {
+    /// `cpu_ns` is the kernel's figure for the worker once it has loaded.
+    pub fn new(accounts: TimeAccounts, kind: ClockKind, cpu_ns: u64) -> Self {
         static SYSTEM_CALL_NS: LazyLock<u64> = LazyLock::new(|| {
             let gap = |_| {
                 let before = clocks::thread_cpu_ns();
                 clocks::thread_cpu_ns() - before
             };
-            (0..20).map(gap).min().unwrap_or(0)
+            (0..20).map(gap).min().unwrap_or(0).max(800)
         });
-        Self::new(*SYSTEM_CALL_NS)
-    }
-
-    fn new(system_call_ns: u64) -> Self {
-        Self { system_call_ns: system_call_ns.max(800), credit_ns: MAX_CREDIT_NS, ..Self::default() }
+        Self {
+            accounts,
+            kind,
+            system_call_ns: *SYSTEM_CALL_NS,
+            audited_ns: cpu_ns,
+            other_threads_ns: 0,
+            has_found_unreported_time: false,
+        }
     }
 
     pub fn uses_threads(&self) -> bool {
-        self.threads
+        self.other_threads_ns > 0
     }
 
-    pub fn is_distrusted(&self) -> bool {
-        self.suspicion_ns >= DISTRUST_FROM_NS
+    /// What to charge for a message beyond its calls' own figures. `waiting_ns` is how much of the host's wait the
+    /// worker surely spent on the message, and counts only under the wall clock.
+    pub fn extra_charge(&mut self, exchange: &Exchange, waiting_ns: u64) -> u64 {
+        let Exchange { claim, cpu_ns, .. } = exchange;
+        let is_credible = has_true_readings(exchange);
+        // The worker's reading is from the same moment as its other figures, and the host's may be later.
+        let reading_ns = if is_credible { claim.process_cpu_ns } else { *cpu_ns.end() };
+        let used_ns = reading_ns.saturating_sub(self.audited_ns);
+        self.audited_ns += used_ns;
+        let threads_ns = self.new_thread_time(claim, *cpu_ns.end());
+
+        let is_wall = self.kind == ClockKind::Wall;
+        // Under the wall clock, threads may use more CPU time than passes.
+        let audited_ns = if is_wall && self.uses_threads() { 0 } else { used_ns };
+        let unreported_cpu_ns = audited_ns.saturating_sub(claim.calls_ns + threads_ns);
+        let unreported_wait_ns = if is_wall { waiting_ns.saturating_sub(claim.calls_ns) } else { 0 };
+        let hidden_ns = if is_credible {
+            let allowance_ns = self.allowance(exchange);
+            let mut accounts = self.accounts.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let hidden_wait_ns = accounts.waiting.enter(unreported_wait_ns, allowance_ns + WAKING_NS);
+            accounts.cpu.enter(unreported_cpu_ns, allowance_ns).max(hidden_wait_ns)
+        } else {
+            unreported_cpu_ns.max(unreported_wait_ns)
+        };
+        self.has_found_unreported_time |= hidden_ns > 0;
+        hidden_ns + if is_wall { 0 } else { threads_ns }
     }
 
-    /// What to charge beyond the calls' own figures, given the CPU time of all threads since the last message.
-    pub fn settle_cpu(&mut self, claim: &Claim, words: usize, cpu_ns: u64) -> u64 {
-        self.threads |= claim.other_threads_ns > THREADS_SHOW_NS;
-        let total = if self.threads { claim.other_threads_ns.min(self.observed_ns + cpu_ns) } else { 0 };
-        let new = total.saturating_sub(self.other_threads_ns);
-        self.other_threads_ns += new;
-        // The host often sees a running thread's time one message before the worker can report it. That time has been
-        // charged already, and is now explained.
-        let charged_early = new.min(self.unexplained_ns);
-        self.unexplained_ns -= charged_early;
-        self.suspicion_ns = self.suspicion_ns.saturating_sub(charged_early.min(MAX_EVIDENCE_NS));
-        let owed = new - charged_early;
-        owed + self.audit(claim, words, claim.calls_ns + owed, cpu_ns)
+    /// What other threads have used since the last message. They cannot have used more than `most_ns` in all.
+    fn new_thread_time(&mut self, claim: &Claim, most_ns: u64) -> u64 {
+        let total_ns = if claim.other_threads_ns > LEAST_THREAD_NS { claim.other_threads_ns.min(most_ns) } else { 0 };
+        let new_ns = total_ns.saturating_sub(self.other_threads_ns);
+        self.other_threads_ns += new_ns;
+        new_ns
     }
 
-    /// The same under the wall clock, given how long the worker surely took, and how much of that it was on a core.
-    pub fn settle_wall(&mut self, claim: &Claim, words: usize, busy_ns: u64, cpu_ns: u64) -> u64 {
-        self.threads |= claim.other_threads_ns > THREADS_SHOW_NS;
-        self.audit(claim, words, claim.calls_ns, if self.threads { busy_ns } else { busy_ns.max(cpu_ns) })
+    fn allowance(&self, exchange: &Exchange) -> u64 {
+        let system_calls = SYSTEM_CALLS_PER_MESSAGE + 2 * exchange.claim.long_calls;
+        self.system_call_ns * system_calls + ALLOWANCE_PER_WORD_NS * exchange.words as u64
     }
+}
 
-    fn audit(&mut self, claim: &Claim, words: usize, claimed_ns: u64, observed_ns: u64) -> u64 {
-        let allowance = self.system_call_ns * (SYSTEM_CALLS_PER_MESSAGE + 2 * claim.long_calls)
-            + ALLOWANCE_PER_WORD_NS * words as u64;
-        let explained = claimed_ns + allowance + self.credit_ns;
-        self.credit_ns = explained.saturating_sub(observed_ns).min(MAX_CREDIT_NS);
-        let unexplained = observed_ns.saturating_sub(explained);
-
-        self.observed_ns += observed_ns;
-        self.unexplained_ns += unexplained;
-        let suspicion = self.suspicion_ns + unexplained.saturating_sub(SLIGHT_NS).min(MAX_EVIDENCE_NS);
-        self.suspicion_ns =
-            suspicion.saturating_sub(FORGIVEN_PER_MESSAGE_NS).min(DISTRUST_FROM_NS + 2 * MAX_EVIDENCE_NS);
-        if self.is_distrusted() { observed_ns.saturating_sub(claimed_ns) } else { unexplained }
-    }
+/// Whether the worker's readings of both clocks lie between the host's.
+fn has_true_readings(Exchange { claim, cpu_ns, wall_ns, .. }: &Exchange) -> bool {
+    [(claim.process_cpu_ns, cpu_ns), (claim.wall_ns, wall_ns)].into_iter().all(|(reading, span)| {
+        (span.start().saturating_sub(CLOCK_SKEW_NS)..=span.end() + CLOCK_SKEW_NS).contains(&reading)
+    })
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    const MS: u64 = 1_000_000;
-    /// What a message really costs a worker.
-    const OVERHEAD: u64 = 9_000;
-
-    fn claim(calls_ns: u64, other_threads_ns: u64) -> Claim {
-        Claim { calls_ns, other_threads_ns, ..Claim::default() }
-    }
-
-    #[test]
-    fn an_honest_worker_pays_nothing_for_its_messages() {
-        let mut audit = TimeAudit::new(1000);
-        assert!((0..1000).all(|_| audit.settle_cpu(&claim(500, 0), 10, 500 + OVERHEAD) == 0));
-    }
-
-    #[test]
-    fn hidden_time_is_charged_at_once_and_soon_in_full() {
-        let mut audit = TimeAudit::new(1000);
-        let extras: Vec<_> = (0..12).map(|_| audit.settle_cpu(&claim(0, 0), 10, MS + OVERHEAD)).collect();
-        assert!(extras[..10].iter().all(|&extra| extra > MS * 85 / 100), "{extras:?}");
-        assert_eq!(extras[10..], [MS + OVERHEAD; 2]);
-        assert!(audit.is_distrusted());
-    }
-
-    #[test]
-    fn allowance_cannot_be_saved_up() {
-        let mut audit = TimeAudit::new(1000);
-        (0..10_000).for_each(|_| _ = audit.settle_cpu(&claim(0, 0), 10, OVERHEAD));
-        assert!(audit.settle_cpu(&claim(0, 0), 10, 5 * MS) > 5 * MS - 2 * MAX_CREDIT_NS);
-    }
-
-    #[test]
-    fn rare_spikes_do_not_cost_a_worker_its_trust() {
-        let mut audit = TimeAudit::new(1000);
-        for message in 0..100_000 {
-            audit.settle_cpu(&claim(500, 0), 10, if message % 2000 == 0 { 2 * MS } else { OVERHEAD });
-        }
-        assert!(!audit.is_distrusted());
-    }
-
-    #[test]
-    fn a_few_long_stalls_at_the_start_do_not_cost_a_worker_its_trust() {
-        let mut audit = TimeAudit::new(1000);
-        (0..5).for_each(|_| _ = audit.settle_cpu(&claim(500, 0), 10, 30 * MS));
-        assert_eq!(audit.settle_cpu(&claim(500, 0), 10, OVERHEAD), 0);
-    }
-
-    #[test]
-    fn messages_that_are_always_a_little_dear_do_not_cost_a_worker_its_trust() {
-        let mut audit = TimeAudit::new(1000);
-        (0..100_000).for_each(|_| _ = audit.settle_cpu(&claim(500, 0), 10, 65_000));
-        assert!(!audit.is_distrusted());
-    }
-
-    #[test]
-    fn trust_comes_back_once_the_figures_agree_again() {
-        let mut audit = TimeAudit::new(1000);
-        (0..500).for_each(|_| _ = audit.settle_cpu(&claim(0, 0), 10, MS));
-        let paying = (0..5000).filter(|_| audit.settle_cpu(&claim(0, 0), 10, OVERHEAD) > 0).count();
-        assert_eq!(paying, 1000);
-    }
-
-    #[test]
-    fn other_threads_are_charged_once_whoever_sees_them_first() {
-        let mut audit = TimeAudit::new(1000);
-        let first = audit.settle_cpu(&claim(0, 2 * MS), 10, 2 * MS + OVERHEAD);
-        let early = audit.settle_cpu(&claim(0, 2 * MS), 10, 4 * MS + OVERHEAD);
-        let late = audit.settle_cpu(&claim(0, 6 * MS), 10, OVERHEAD);
-        assert_eq!(first, 2 * MS);
-        assert!((4 * MS - 2 * MAX_CREDIT_NS..=4 * MS).contains(&(early + late)), "{early} and {late}");
-        assert!(audit.uses_threads());
-    }
-
-    #[test]
-    fn a_thread_that_the_host_always_sees_first_costs_no_trust() {
-        let mut audit = TimeAudit::new(1000);
-        for game in 0..100 {
-            let early = audit.settle_cpu(&claim(0, game * 2 * MS), 10, 2 * MS + OVERHEAD);
-            let late = audit.settle_cpu(&claim(0, (game + 1) * 2 * MS), 10, OVERHEAD);
-            assert_eq!(early + late, 2 * MS);
-        }
-        assert!(!audit.is_distrusted());
-    }
-
-    #[test]
-    fn the_wall_clock_charges_hidden_waiting_but_not_other_threads() {
-        let mut audit = TimeAudit::new(1000);
-        assert_eq!(audit.settle_wall(&claim(MS, 8 * MS), 10, 0, 9 * MS), 0);
-        assert!(audit.settle_wall(&claim(0, 8 * MS), 10, 5 * MS, 0) > 4 * MS);
-    }
-}
+mod tests;

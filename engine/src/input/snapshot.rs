@@ -8,6 +8,7 @@ use std::path::Path;
 use super::{Fingerprint, Hashing};
 use crate::error::why_unreadable;
 use crate::os::files::{self, Inheritable};
+use crate::os::{Os, System};
 
 const MAX_BYTES: u64 = 1 << 30;
 /// Larger files are kept in one memory file that all workers share. Smaller ones hold no descriptor, since a field of
@@ -40,7 +41,7 @@ impl Snapshot {
             let mut bytes = Vec::with_capacity(metadata.len() as usize);
             file.read_to_end(&mut bytes).map(|_| Content::Bytes(bytes))
         } else {
-            files::sealed_copy(&mut file).map(Content::Sealed)
+            Os::sealed_copy(&mut file).map(Content::Sealed)
         };
         Ok(Self { content: content.map_err(unreadable)?, fingerprint: file.finish(path) })
     }
@@ -58,7 +59,7 @@ impl Snapshot {
     /// A sealed copy for a process that is about to be started.
     pub fn inheritable(&self) -> io::Result<Inheritable> {
         match &self.content {
-            Content::Bytes(bytes) => Inheritable::new(&files::sealed_copy(&mut bytes.as_slice())?),
+            Content::Bytes(bytes) => Inheritable::new(&Os::sealed_copy(&mut bytes.as_slice())?),
             Content::Sealed(file) => Inheritable::new(file),
         }
     }

@@ -9,8 +9,10 @@ use std::os::unix::fs::{FileExt, FileTypeExt};
 use std::path::{Path, PathBuf};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::fs::{Access, MemfdFlags, Mode, OFlags, SealFlags};
+use rustix::fs::{Access, Mode, OFlags};
 use rustix::io::Errno;
+
+use super::{Os, System};
 
 /// A named pipe is given this long to get a writer, which may have been started at the same moment as the engine.
 const WAIT_FOR_WRITER: Timespec = Timespec { tv_sec: 2, tv_nsec: 0 };
@@ -58,14 +60,6 @@ pub(crate) fn open_to_read(path: &Path) -> io::Result<Box<dyn Read>> {
     Ok(Box::new(io::Cursor::new(first_byte).take(count as u64).chain(pipe)))
 }
 
-/// Copies `content` into a file that has no name and that nobody can change.
-pub(crate) fn sealed_copy(content: &mut impl Read) -> io::Result<File> {
-    let mut file = File::from(rustix::fs::memfd_create("ringside", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
-    io::copy(content, &mut file)?;
-    rustix::fs::fcntl_add_seals(&file, SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE)?;
-    Ok(file)
-}
-
 /// Fills `bytes` from `offset` on. The file's position is not used, so several threads may read at once.
 pub(crate) fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
     file.read_exact_at(bytes, offset)
@@ -78,9 +72,7 @@ pub(crate) fn is_executable(path: &Path) -> bool {
 /// Locks the file until it is closed. Returns false only if another process is known to hold the lock.
 pub(crate) fn try_lock(file: &File) -> bool {
     // On a network file system this kind of lock would shut out SQLite's own, so none is taken there.
-    const NFS: rustix::fs::FsWord = 0x6969;
-    let is_on_network = rustix::fs::fstatfs(file).is_ok_and(|system| system.f_type == NFS);
-    is_on_network || !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+    Os::is_on_network(file) || !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
 }
 
 /// The path whose name is these bytes, in whatever encoding.

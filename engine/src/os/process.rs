@@ -33,6 +33,7 @@ pub(crate) enum Exit {
 impl Exit {
     pub const ABORTED: Self = Self::Signal(libc::SIGABRT);
     pub const KILLED: Self = Self::Signal(libc::SIGKILL);
+    pub const TERMINATED: Self = Self::Signal(libc::SIGTERM);
 }
 
 impl From<ExitStatus> for Exit {
@@ -53,6 +54,7 @@ impl fmt::Display for Exit {
             libc::SIGABRT => ", an abort",
             libc::SIGFPE => ", such as from a division by zero",
             libc::SIGILL => ", an illegal instruction",
+            libc::SIGSYS => ", for sending itself SIGKILL or for a forbidden system call",
             _ => "",
         };
         match signal_hook::low_level::signal_name(signal) {

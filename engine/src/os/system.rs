@@ -2,7 +2,8 @@
 
 use std::convert::Infallible;
 use std::ffi::{CStr, OsString};
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command};
 
@@ -21,6 +22,18 @@ pub(crate) trait System {
 
     /// Keeps the calling thread, and the processes that it starts, on one core. A failure costs only speed.
     fn keep_to(core: Core);
+
+    /// How many more bytes this process and its children can take, within the machine and any container.
+    fn memory_left() -> Option<u64>;
+
+    /// How many more threads or processes they can start. It may be less than the truth if it is in the thousands.
+    fn threads_left() -> Option<u64>;
+
+    /// Copies `content` into a file that has no name and that nobody can change.
+    fn sealed_copy(content: &mut impl Read) -> io::Result<File>;
+
+    /// Whether a file is on a network file system.
+    fn is_on_network(file: &File) -> bool;
 
     /// A path that leads to this very executable, even if its file has been replaced since it started.
     fn own_executable() -> PathBuf;
@@ -47,7 +60,8 @@ pub(crate) trait System {
     fn close_all_but(kept: &[Descriptor]) -> io::Result<()>;
 
     /// Puts this process, which must have one thread, in the sandbox for good. Names each protection that is missing.
-    fn confine(also_readable: &[OsString]) -> Vec<String>;
+    /// Unless it `may_set_timers`, the process then has no way to send itself SIGKILL.
+    fn confine(also_readable: &[OsString], may_set_timers: bool) -> Vec<String>;
 
     /// Whether a process in the sandbox could read this file.
     fn is_readable_when_confined(path: &Path) -> bool;

@@ -1,6 +1,5 @@
 //! All that the lanes and the recorder share: games to hand out, and finished games to store.
 
-use std::collections::HashSet;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -11,7 +10,7 @@ use super::queue::Queue;
 use crate::error::{Error, Result};
 use crate::os::CancelToken;
 use crate::plan::{GameId, GameSpec, PlayerId};
-use crate::results::Record;
+use crate::results::{Notice, Record};
 
 /// Past this many bytes of finished games the recorder is woken, and at four times as many the lanes wait for it.
 const BACKLOG_BYTES: usize = 1 << 19;
@@ -30,7 +29,6 @@ struct State {
     queue: Queue,
     backlog: Backlog,
     backlog_bytes: usize,
-    warned: HashSet<String>,
     lanes: usize,
     /// Why the run must end early.
     halted: Option<Error>,
@@ -40,7 +38,7 @@ struct State {
 #[derive(Default)]
 pub(super) struct Backlog {
     pub games: Vec<Record>,
-    pub warnings: Vec<String>,
+    pub notices: Vec<Notice>,
 }
 
 /// Counts a lane as running until it is dropped, which happens even if the lane's thread never starts.
@@ -67,7 +65,7 @@ impl Drop for HaltOnPanic<'_> {
 impl Dispatcher {
     pub fn new(queue: Queue, players: usize, featured: Option<Arc<FeaturedGame>>, cancel: &CancelToken) -> Self {
         let backlog = Backlog::default();
-        let state = State { queue, backlog, backlog_bytes: 0, warned: HashSet::new(), lanes: 0, halted: None };
+        let state = State { queue, backlog, backlog_bytes: 0, lanes: 0, halted: None };
         Self {
             state: Mutex::new(state),
             changed: Condvar::new(),
@@ -125,12 +123,8 @@ impl Dispatcher {
         self.holds[player.index()].clone()
     }
 
-    /// Passes a warning on, once.
-    pub fn warn(&self, warning: String) {
-        let mut state = self.lock();
-        if state.warned.insert(warning.clone()) {
-            state.backlog.warnings.push(warning);
-        }
+    pub fn add_notice(&self, notice: Notice) {
+        self.lock().backlog.notices.push(notice);
     }
 
     /// Waits for a large backlog, or for `timeout`, and takes it. The flag is false once the last lane has ended.

@@ -1,100 +1,127 @@
 //! One job of a tournament: a thread with agents of its own, which plays one pairing at a time.
 
-use std::collections::VecDeque;
+use std::thread;
+use std::time::Duration;
 
 use super::dispatcher::Dispatcher;
 use super::game_loop::{GameLoop, Mode};
+use super::idle_sides::{IdleLimits, IdleSides};
 use super::live_game::{LiveGame, RunContext};
+use super::memory_pool::{MemoryPool, Reservation};
 use super::side::Side;
 use super::source::GameSource;
+use crate::agents::MemoryUse;
 use crate::error::Result;
 use crate::plan::{GameSpec, PlayerId};
-use crate::results::Record;
+use crate::results::{Notice, NoticeKind, Record};
 
-/// Plays until the dispatcher has no more games. At most `capacity` agents are alive at a time.
-pub(super) fn run(context: &RunContext, dispatcher: &Dispatcher, capacity: usize) -> Result<()> {
-    let mut idle = IdleSides { sides: VecDeque::new(), capacity };
-    while let Some(pairing) = dispatcher.next_pairing() {
-        let players = context.header.plan.players(pairing);
-        let new_side = |player: PlayerId| Side::new(context.players[player.index()], dispatcher.hold_of(player));
-        let mut sides = idle.take(players, new_side);
-        let mut source = PairingGames { context, dispatcher, pairing, finished: Vec::new(), specs: Vec::new() };
-        GameLoop::new(&context.header.config, Mode::Tournament, &mut sides, &mut source, &dispatcher.cancel).run()?;
-        idle.put_back(players, sides);
+/// A lane that has no room in memory asks again after this long.
+const WAIT_FOR_MEMORY: Duration = Duration::from_millis(10);
+
+pub(super) struct Lane<'a> {
+    pub number: usize,
+    pub context: &'a RunContext<'a>,
+    pub dispatcher: &'a Dispatcher,
+    pub memory: &'a MemoryPool,
+}
+
+impl Lane<'_> {
+    /// Plays until the dispatcher has no more games.
+    pub fn run(&self, limits: IdleLimits) -> Result<()> {
+        let Self { context, dispatcher, .. } = *self;
+        let mut idle = IdleSides::new(limits);
+        while let Some(pairing) = dispatcher.next_pairing() {
+            dispatcher.cancel.check()?;
+            let players = context.header.plan.players(pairing);
+            let new_side = |player: PlayerId| Side::new(context.players[player.index()], dispatcher.hold_of(player));
+            let mut sides = idle.take(players, new_side);
+            if !self.reserve_memory(players, &mut idle) {
+                drop(sides);
+                thread::sleep(WAIT_FOR_MEMORY);
+                continue;
+            }
+            let mut source = PairingGames::new(self, pairing);
+            GameLoop::new(&context.header.config, Mode::Tournament, &mut sides, &mut source, &dispatcher.cancel)
+                .run()?;
+            idle.put_back(players, sides);
+        }
+        idle.clear();
+        self.memory.release(self.number);
+        Ok(())
     }
-    Ok(())
+
+    /// Reserves room for these players, if need be by ending the idle agents.
+    fn reserve_memory(&self, players: &[PlayerId], idle: &mut IdleSides) -> bool {
+        let reserve =
+            |idle_bytes| self.memory.reserve(self.number, Reservation { players: players.into(), idle_bytes });
+        if reserve(idle.bytes()) {
+            return true;
+        }
+        idle.clear();
+        reserve(0)
+    }
 }
 
 /// The games of one pairing, for as long as they are at the head of the dispatcher's queue.
 struct PairingGames<'a> {
-    context: &'a RunContext<'a>,
-    dispatcher: &'a Dispatcher,
+    lane: &'a Lane<'a>,
     pairing: usize,
+    /// Once this is false, the lane takes no more games until it has reserved memory again.
+    has_memory: bool,
     finished: Vec<Record>,
     /// This is kept only to save allocating it each time.
     specs: Vec<GameSpec>,
 }
 
+impl<'a> PairingGames<'a> {
+    fn new(lane: &'a Lane<'a>, pairing: usize) -> Self {
+        Self { lane, pairing, has_memory: true, finished: Vec::new(), specs: Vec::new() }
+    }
+
+    fn player(&self, side: usize) -> PlayerId {
+        self.lane.context.header.plan.players(self.pairing)[side]
+    }
+}
+
 impl GameSource for PairingGames<'_> {
     fn supply(&mut self, room: usize, new: &mut Vec<LiveGame>) -> Result<()> {
-        self.dispatcher.exchange(&mut self.finished, self.pairing, room, &mut self.specs);
+        let room = if self.has_memory { room } else { 0 };
+        self.lane.dispatcher.exchange(&mut self.finished, self.pairing, room, &mut self.specs);
         for spec in self.specs.drain(..) {
-            new.push(self.context.start(spec)?);
+            new.push(self.lane.context.start(spec)?);
         }
         Ok(())
     }
 
     fn take_back(&mut self, game: LiveGame) {
-        let record = game.into_record(&self.context.header.config);
+        let record = game.into_record(&self.lane.context.header.config);
         let has_fault = record.fault.is_some();
         self.finished.push(record);
         // A fault may disqualify the player, and so make the next game to retry void.
         if has_fault {
-            self.dispatcher.exchange(&mut self.finished, self.pairing, 0, &mut self.specs);
+            self.lane.dispatcher.exchange(&mut self.finished, self.pairing, 0, &mut self.specs);
         }
     }
 
     fn watch(&mut self, games: &mut [LiveGame]) {
-        if let Some(featured) = &self.dispatcher.featured {
+        if let Some(featured) = &self.lane.dispatcher.featured {
             featured.publish_from(games);
         }
     }
 
     fn is_void(&self, spec: &GameSpec) -> bool {
-        self.dispatcher.is_void(spec)
+        self.lane.dispatcher.is_void(spec)
     }
 
-    fn warn(&mut self, side: usize, warning: &str) {
-        let header = self.context.header;
-        let name = header.name(header.plan.players(self.pairing)[side]);
-        self.dispatcher.warn(format!("{name:?} {warning}"));
-    }
-}
-
-/// The sides that a lane has used lately, the latest last. Keeping their agents saves loading them again.
-struct IdleSides<'a> {
-    sides: VecDeque<(PlayerId, Side<'a>)>,
-    /// This counts the sides in play too.
-    capacity: usize,
-}
-
-impl<'a> IdleSides<'a> {
-    fn take(&mut self, players: &[PlayerId], new_side: impl Fn(PlayerId) -> Side<'a>) -> Vec<Side<'a>> {
-        let take = |&player: &PlayerId| {
-            let index = self.sides.iter().position(|&(idle, _)| idle == player);
-            index.and_then(|index| self.sides.remove(index)).map_or_else(|| new_side(player), |(_, side)| side)
-        };
-        let sides: Vec<_> = players.iter().map(take).collect();
-        self.sides.drain(..(self.sides.len() + sides.len()).saturating_sub(self.capacity));
-        sides
+    fn name(&self, side: usize) -> String {
+        format!("{:?}", self.lane.context.header.name(self.player(side)))
     }
 
-    /// The first side goes back last, since a round robin needs it again sooner than the second.
-    fn put_back(&mut self, players: &[PlayerId], sides: Vec<Side<'a>>) {
-        for (&player, mut side) in players.iter().zip(sides).rev() {
-            // Without a game, its threads must neither think for free nor be charged for it.
-            side.pause();
-            self.sides.push_back((player, side));
-        }
+    fn notice(&mut self, side: usize, kind: NoticeKind, text: String) {
+        self.lane.dispatcher.add_notice(Notice { player: self.player(side), kind, text });
+    }
+
+    fn memory_sampled(&mut self, side: usize, memory: MemoryUse) {
+        self.has_memory &= self.lane.memory.update(self.lane.number, self.player(side), memory.now.resident);
     }
 }

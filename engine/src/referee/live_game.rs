@@ -4,6 +4,7 @@
 
 use std::time::Duration;
 
+use super::first_try::{Agreement, FirstTry};
 use crate::agents::{AgentFactory, Answer, Call, Death};
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -52,6 +53,8 @@ pub(super) struct Part {
     pub is_open: bool,
     pub charged_ns: u64,
     pub turns: u32,
+    /// If it may have caused this retry and has now played differently, how many turns it had had in the first try.
+    pub strayed_after: Option<u32>,
 }
 
 pub(crate) struct LiveGame {
@@ -72,6 +75,10 @@ pub(crate) struct LiveGame {
     deal: Vec<u32>,
     position: Box<dyn Position>,
     fault: Option<Box<Fault>>,
+    /// How often an accident has had this game retried.
+    pub(super) accidents: u32,
+    /// It is kept for as long as this try agrees with it.
+    first_try: Option<Box<FirstTry>>,
 }
 
 impl LiveGame {
@@ -91,6 +98,8 @@ impl LiveGame {
             deal,
             position,
             fault: None,
+            accidents: 0,
+            first_try: None,
         })
     }
 
@@ -126,9 +135,18 @@ impl LiveGame {
         self.schedule();
     }
 
-    /// The same, but the game is to be played again.
-    pub(super) fn end_for_retry(&mut self) {
-        self.course = Course::ToRetry;
+    /// Ends the game, to be played again, now that a side's agent has died. Unless that side `is_innocent`, it will be
+    /// expected to make the same moves.
+    pub(super) fn end_for_retry(&mut self, side: usize, is_innocent: bool) {
+        self.parts[side].is_open = false;
+        // A game that is decided stays so. Its agent can no longer be asked to end it.
+        if self.fault.is_none() {
+            self.course = Course::ToRetry;
+        }
+        if !is_innocent {
+            let new = || Box::new(FirstTry { moves: self.position.moves().to_vec(), suspects: Default::default() });
+            self.first_try.get_or_insert_with(new).suspects[side].get_or_insert(self.parts[side].turns);
+        }
         self.schedule();
     }
 
@@ -138,7 +156,14 @@ impl LiveGame {
 
     /// The same game before its first call.
     pub(super) fn into_retry(self, config: &Config) -> Result<Self> {
-        Ok(Self { label: self.label, ..Self::new(config, self.seed, self.spec, self.deal)? })
+        let mut retry = Self::new(config, self.seed, self.spec, self.deal)?;
+        retry.label = self.label;
+        retry.accidents = self.accidents;
+        retry.first_try = self.first_try;
+        for (part, earlier) in retry.parts.iter_mut().zip(self.parts) {
+            part.strayed_after = earlier.strayed_after;
+        }
+        Ok(retry)
     }
 
     /// The call that this side owes, if any.
@@ -177,6 +202,9 @@ impl LiveGame {
         }
         if step == Step::Play {
             self.position.play(answer.moves)?;
+            if self.first_try.is_some() {
+                self.compare_with_first_try(side, answer.moves.len());
+            }
         }
         self.schedule();
         Ok(())
@@ -207,6 +235,14 @@ impl LiveGame {
         self.forfeit(Foul { kind: death.kind, detail: death.detail(), moves: Vec::new() });
     }
 
+    /// Forfeits a finished game for a side that died in the first try, and played differently in this one.
+    pub(super) fn forfeit_for_straying(&mut self, side: usize, death: &Death) {
+        let turn = self.parts[side].turns;
+        let detail = format!("in a first try, whose moves it did not repeat when it was retried: {}", death.detail());
+        let fault = Fault { seat: self.spec.seat(side), kind: death.kind, turn, detail, moves: Vec::new() };
+        self.fault.get_or_insert(Box::new(fault));
+    }
+
     pub(super) fn into_record(self, config: &Config) -> Record {
         let mut times = [Duration::ZERO; MAX_SEATS];
         for side in 0..MAX_SEATS {
@@ -218,6 +254,16 @@ impl LiveGame {
         };
         let play = Play::new(&self.deal, self.position.moves());
         Record { spec: self.spec, scores, times, fault: self.fault, play }
+    }
+
+    #[cold]
+    fn compare_with_first_try(&mut self, side: usize, turn_length: usize) {
+        let Some(first_try) = self.first_try.take() else { return };
+        match first_try.compare(self.position.moves(), turn_length) {
+            Agreement::SoFar => self.first_try = Some(first_try),
+            Agreement::Complete => {}
+            Agreement::Broken => self.parts[side].strayed_after = first_try.suspects[side],
+        }
     }
 
     fn is_cut_short(&self) -> bool {

@@ -3,11 +3,16 @@
 //! The [`GameLoop`] is the only code that makes calls to an agent. Tournaments, `play`, `check` and `debug` differ
 //! only in the [`GameSource`] and the agents that they give it. A tournament ([`run`]) has one loop on each [`lane`].
 
+mod blame;
 mod dispatcher;
 mod featured;
+mod first_try;
 mod game_loop;
+mod idle_sides;
 mod lane;
+mod leak;
 mod live_game;
+mod memory_pool;
 mod observer;
 mod queue;
 mod recorder;

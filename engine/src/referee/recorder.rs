@@ -7,7 +7,7 @@ use super::observer::{Observer, Progress};
 use crate::analysis::sequential::StopRule;
 use crate::error::Result;
 use crate::plan::GameId;
-use crate::results::Results;
+use crate::results::{Notice, NoticeKind, Results};
 
 const COLLECT_EVERY: Duration = Duration::from_millis(40);
 /// This is about the most play that a kill can lose.
@@ -47,6 +47,7 @@ impl<'a> Recorder<'a> {
         let mut committed = Instant::now();
         loop {
             let (mut backlog, is_running) = dispatcher.collect(COLLECT_EVERY);
+            store_notices(backlog.notices, results, observer)?;
             if !backlog.games.is_empty() {
                 backlog.games.sort_unstable_by_key(|record| record.spec.id);
                 results.add(&backlog.games)?;
@@ -60,7 +61,6 @@ impl<'a> Recorder<'a> {
                 results.commit()?;
                 committed = Instant::now();
             }
-            backlog.warnings.iter().for_each(|warning| observer.warn(warning));
             observer.played(&backlog.games, self.progress);
             if !is_running {
                 return Ok(());
@@ -98,4 +98,17 @@ impl<'a> Recorder<'a> {
         }
         Ok(stops.then_some(missing))
     }
+}
+
+/// Keeps the notices that are new with the results, and warns of those that somebody should act on.
+fn store_notices(notices: Vec<Notice>, results: &mut Results, observer: &mut dyn Observer) -> Result<()> {
+    let known = results.header.manifest.notices.len();
+    for notice in notices {
+        let warning = format!("{:?} {}", results.header.name(notice.player), notice.text);
+        let is_warning = notice.kind != NoticeKind::UsesThreads;
+        if results.header.manifest.add_notice(notice) && is_warning {
+            observer.warn(&warning);
+        }
+    }
+    if results.header.manifest.notices.len() > known { results.save_manifest() } else { Ok(()) }
 }

@@ -5,8 +5,10 @@
 use std::thread;
 
 use super::dispatcher::Dispatcher;
-use super::lane;
+use super::idle_sides::IdleLimits;
+use super::lane::Lane;
 use super::live_game::RunContext;
+use super::memory_pool::MemoryPool;
 use super::observer::Observer;
 use super::queue::Queue;
 use super::recorder::Recorder;
@@ -29,7 +31,15 @@ pub(crate) fn play(
     cancel: &CancelToken,
 ) -> Result<()> {
     let players = context.players.len();
-    let (lanes, workers_per_lane) = fit_to_open_files(jobs, context.header.config.game.kind.seats());
+    let seats = context.header.config.game.kind.seats();
+    let (lanes, workers_per_lane) = fit_to_open_files(jobs, seats);
+    let memory = memory_pool(context.header.config.limits.memory_mb);
+    let idle_limits = IdleLimits {
+        agents: workers_per_lane - seats,
+        bytes: memory.limit_bytes,
+        // Most of the threads must stay free for the agents in play.
+        threads: Os::threads_left().map_or(u64::MAX, |left| left / 4 / lanes as u64),
+    };
     let mut recorder = Recorder::new(stop_rule);
     loop {
         recorder.catch_up(results)?;
@@ -38,14 +48,15 @@ pub(crate) fn play(
         let dispatcher = Dispatcher::new(queue, players, observer.featured_game(), cancel);
         thread::scope(|scope| {
             let dispatcher = &dispatcher;
-            for core in cores_for(lanes) {
+            for (number, core) in cores_for(lanes).into_iter().enumerate() {
                 let running = dispatcher.add_lane();
-                let lane = move || {
+                let lane = Lane { number, context, dispatcher, memory: &memory };
+                let play_lane = move || {
                     let _running = running;
                     core.into_iter().for_each(Os::keep_to);
-                    dispatcher.supervise(|| lane::run(context, dispatcher, workers_per_lane));
+                    dispatcher.supervise(|| lane.run(idle_limits));
                 };
-                if let Err(error) = thread::Builder::new().spawn_scoped(scope, lane) {
+                if let Err(error) = thread::Builder::new().spawn_scoped(scope, play_lane) {
                     dispatcher.halt(Error::Failed(format!("cannot start a thread: {error}; lower --jobs")));
                 }
             }
@@ -58,6 +69,11 @@ pub(crate) fn play(
             return results.commit();
         }
     }
+}
+
+/// The pool leaves a tenth of the free memory to the engine itself and to the kernel.
+fn memory_pool(memory_mb: u64) -> MemoryPool {
+    MemoryPool::new(Os::memory_left().map_or(u64::MAX, |left| left - left / 10), memory_mb << 20)
 }
 
 /// A lane and its workers take turns, and handing over on one core is far cheaper than waking another. With cores to

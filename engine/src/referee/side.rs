@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::blame::OpenCase;
+use super::leak::LeakWatch;
 use super::width::Width;
 use crate::agents::{Agent, AgentError, AgentFactory, Death, MemoryUse};
 use crate::games::FaultKind;
@@ -12,22 +14,33 @@ pub(crate) struct Side<'a> {
     /// It is started when it is first needed, and again after it dies.
     pub(super) agent: Option<Box<dyn Agent + 'a>>,
     factory: Option<&'a dyn AgentFactory>,
-    pub(super) width: Width,
     /// Whether the player is held to one game at a time. Its sides in all lanes share this.
     is_held: Arc<AtomicBool>,
-    /// How its agent died with several games open, until a retry shows which game was to blame.
-    pub(super) unexplained_death: Option<String>,
+    pub(super) open_case: Option<OpenCase>,
+    pub(super) history: AgentHistory,
+}
+
+/// What the loop has learned of a side's present agent.
+#[derive(Default)]
+pub(super) struct AgentHistory {
+    pub width: Width,
+    pub leak_watch: LeakWatch,
+    /// Whether the agent is to be replaced as soon as it has no game open.
+    pub is_retiring: bool,
+    /// Whether the source has been told of these two.
+    pub is_known_for_threads: bool,
+    pub is_known_for_unreported_time: bool,
 }
 
 impl<'a> Side<'a> {
     pub fn new(factory: &'a dyn AgentFactory, is_held: Arc<AtomicBool>) -> Self {
-        Self { agent: None, factory: Some(factory), width: Width::default(), is_held, unexplained_death: None }
+        Self { agent: None, factory: Some(factory), is_held, open_case: None, history: AgentHistory::default() }
     }
 
     /// A side that has only this agent, and one game open at a time unless the loop's mode says otherwise.
     pub fn of_agent(agent: Box<dyn Agent + 'a>) -> Self {
-        let is_held = Arc::default();
-        Self { agent: Some(agent), factory: None, width: Width::default(), is_held, unexplained_death: None }
+        let history = AgentHistory::default();
+        Self { agent: Some(agent), factory: None, is_held: Arc::default(), open_case: None, history }
     }
 
     /// `None` unless an agent with a memory limit is running.
@@ -44,10 +57,19 @@ impl<'a> Side<'a> {
         }
     }
 
+    /// Ends its agent, if that is not gone already. The next call starts another.
+    pub(super) fn drop_agent(&mut self) {
+        self.agent = None;
+        self.history = AgentHistory::default();
+    }
+
+    pub(super) fn interleaves(&self) -> bool {
+        self.factory.is_some_and(AgentFactory::interleaves)
+    }
+
     /// How many games it should have open.
     pub(super) fn games_wanted(&self) -> usize {
-        let interleaves = self.factory.is_some_and(AgentFactory::interleaves);
-        if interleaves && !self.is_held.load(Relaxed) { self.width.get() } else { 1 }
+        if self.interleaves() && !self.is_held.load(Relaxed) { self.history.width.get() } else { 1 }
     }
 
     pub(super) fn hold_to_one_game(&self) {

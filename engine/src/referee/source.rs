@@ -1,8 +1,10 @@
 //! Where a game loop gets its games, and where it leaves them.
 
 use super::live_game::LiveGame;
+use crate::agents::MemoryUse;
 use crate::error::Result;
 use crate::plan::GameSpec;
+use crate::results::NoticeKind;
 
 pub(crate) trait GameSource {
     /// Adds up to `room` games to `new`. The loop ends when it has room, no game open and none added.
@@ -23,6 +25,14 @@ pub(crate) trait GameSource {
         false
     }
 
+    /// What an error calls a side's player.
+    fn name(&self, _side: usize) -> String {
+        "the player".into()
+    }
+
     /// Hears something about a side's player, in words that follow its name.
-    fn warn(&mut self, _side: usize, _warning: &str) {}
+    fn notice(&mut self, _side: usize, _kind: NoticeKind, _text: String) {}
+
+    /// Hears now and then how much memory a side's agent has.
+    fn memory_sampled(&mut self, _side: usize, _memory: MemoryUse) {}
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{Observer, Progress, RunContext, play};
 use crate::agents::fake::{Action, Fake, Situation};
-use crate::agents::{AgentFactory, Death};
+use crate::agents::{Accident, AgentFactory, Death};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::games::FaultKind;
@@ -142,14 +142,90 @@ fn a_game_is_forfeited_in_the_turn_that_passes_the_limit() {
 }
 
 #[test]
-fn threads_among_many_open_games_have_them_retried_alone_in_a_new_agent() {
-    let hunter = Fake::new(|now| match now.earlier_agents {
-        0 if now.open > 4 => Action::MoveWithThreads(now.turn),
-        1.. if now.open > 1 => crash(),
+fn threads_hold_a_player_to_one_game_once_its_open_games_have_ended() {
+    let hunter = Fake::new(|now| match now.open {
+        2.. if is_board(&now, BOARDS - 1) => crash(),
+        5.. => Action::MoveWithThreads(now.turn),
         _ => scan(now),
     });
     assert_eq!(hunt(&hunter).faults(), []);
-    assert_no_agent_sees_a_game_twice(&hunter.begun.lock().unwrap());
+    assert_eq!(hunter.begun.lock().unwrap().len(), 1, "no game is retried");
+}
+
+fn die_of(accident: Accident) -> Action {
+    Action::Die(Death { accident: Some(accident), ..Death::new(FaultKind::Crash, "it was killed") })
+}
+
+/// Scans from another cell in each agent, as a player does that has randomness of its own.
+fn scan_at_random(situation: Situation) -> Action {
+    Action::Move((situation.turn + situation.earlier_agents as u32) % 100)
+}
+
+/// Whether the first agent is in the middle of this board.
+fn is_first_visit(situation: &Situation, round: u64) -> bool {
+    situation.earlier_agents == 0 && is_board(situation, round) && situation.turn == 9
+}
+
+#[test]
+fn a_player_that_something_else_has_harmed_forfeits_nothing_whatever_it_plays_next() {
+    for (accident, round) in [Accident::Killed, Accident::NoThreads].into_iter().cartesian_product([0, 150]) {
+        let outcome =
+            hunt(&Fake::new(|now| if is_first_visit(&now, round) { die_of(accident) } else { scan_at_random(now) }));
+        assert_eq!(outcome.faults(), []);
+        assert!(outcome.warnings.iter().exactly_one().unwrap().contains("played again"));
+    }
+}
+
+#[test]
+fn a_player_that_may_have_killed_itself_is_spared_only_if_it_repeats_its_moves() {
+    let faults = |go_on: fn(Situation) -> Action| {
+        hunt(&Fake::new(|now| if is_first_visit(&now, 0) { die_of(Accident::PerhapsKilled) } else { go_on(now) }))
+            .faults()
+    };
+    assert_eq!(faults(scan), []);
+    assert_eq!(faults(scan_at_random), [(0, FaultKind::Crash)]);
+}
+
+#[test]
+fn a_crash_among_many_games_costs_a_player_that_never_repeats_exactly_one() {
+    let crashes_once = Fake::new(|now| if is_first_visit(&now, 150) { crash() } else { scan_at_random(now) });
+    assert_eq!(hunt(&crashes_once).faults().len(), 1);
+    let crashes_on_a_board =
+        Fake::new(|now| if is_board(&now, 150) && now.turn == 9 { crash() } else { scan_at_random(now) });
+    assert_eq!(hunt(&crashes_on_a_board).faults(), [(150, FaultKind::Crash)]);
+}
+
+#[test]
+fn games_that_were_kept_open_with_wasted_turns_get_no_second_try() {
+    let kept_open = [100, 101, 102];
+    let hunter = Fake::new(|now| match now.earlier_agents {
+        0 if now.turn == 500 => crash(),
+        0 if kept_open.iter().any(|&round| is_board(&now, round)) => Action::Move(0),
+        _ => scan_at_random(now),
+    });
+    assert_eq!(hunt(&hunter).faults(), kept_open.map(|round| (round, FaultKind::Crash)));
+}
+
+#[test]
+fn a_game_in_which_the_player_is_killed_every_time_is_forfeited_in_the_end() {
+    let hunter = Fake::new(|now| if is_board(&now, 150) { die_of(Accident::Killed) } else { scan(now) });
+    assert_eq!(hunt(&hunter).faults(), [(150, FaultKind::Crash)]);
+}
+
+#[test]
+fn a_lack_of_threads_that_never_passes_stops_the_run_and_names_the_player_and_the_limit() {
+    let hunter = Fake::new(|_| die_of(Accident::NoThreads));
+    let played = run(&header("game = 'battleship'", 1, 1), &[&hunter], &mut (), &CancelToken::default());
+    assert!(matches!(&played, Err(Error::Failed(text)) if text.contains("\"p0\"") && text.contains("ulimit -u")));
+}
+
+#[test]
+fn running_out_of_memory_counts_only_in_an_agent_that_has_had_no_other_game() {
+    let out_of_memory = || Action::Die(Death::out_of_memory(64));
+    let after_others = hunt(&Fake::new(|now| if now.earlier_games == 30 { out_of_memory() } else { scan(now) }));
+    assert_eq!(after_others.faults(), []);
+    let on_a_board = hunt(&Fake::new(|now| if is_board(&now, 150) { out_of_memory() } else { scan(now) }));
+    assert_eq!(on_a_board.faults(), [(150, FaultKind::Memory)]);
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! lost to a kill. So it starts at one, and grows only as far as it pays.
 
 use crate::agents::MemoryUse;
+use crate::games::GameKind;
 
 const MAX_WIDTH: f64 = 512.0;
 /// A message's cost is small beside this much thought.
@@ -12,6 +13,9 @@ const BATCH_NS: f64 = 60_000.0;
 const CHEAP_WIDTH: f64 = 16.0;
 /// All open games together should take no longer than this.
 const IN_FLIGHT_NS: f64 = 100_000_000.0;
+/// In a duel, a player whose calls take longer than this gets one in a message. Its calls would run warmer, and so be
+/// charged less, in the pairings whose other player also allows several.
+const LONGEST_SHARED_CALL_NS: f64 = 2_000.0;
 /// This is roughly the referee's own work on a call.
 const REFEREE_NS: f64 = 100.0;
 
@@ -37,13 +41,14 @@ impl Width {
 
     /// Takes in a finished game. Adding one for each game doubles the width in the time that a game takes.
     /// `is_crowded` is asked before each doubling whether memory is running short.
-    pub fn finished(&mut self, charged_ns: u64, calls: u32, is_crowded: impl FnOnce() -> bool) {
+    pub fn finished(&mut self, kind: GameKind, charged_ns: u64, calls: u32, is_crowded: impl FnOnce() -> bool) {
         let weight = if self.calls == 0.0 { 1.0 } else { 1.0 / 32.0 };
         self.game_ns += weight * (charged_ns as f64 + REFEREE_NS * f64::from(calls) - self.game_ns);
         self.calls += weight * (f64::from(calls) - self.calls);
         let worth_a_message = (BATCH_NS * self.calls / self.game_ns).clamp(CHEAP_WIDTH, MAX_WIDTH);
         let useful = worth_a_message.min(IN_FLIGHT_NS / self.game_ns);
-        let limit = self.ceiling.min(useful as usize).max(1);
+        let depends_on_opponent = kind == GameKind::Duel && self.game_ns > LONGEST_SHARED_CALL_NS * self.calls;
+        let limit = if depends_on_opponent { 1 } else { self.ceiling.min(useful as usize).max(1) };
         let is_about_to_double = self.width < limit && self.width.is_power_of_two();
         if is_about_to_double && is_crowded() {
             self.ceiling = self.width;
@@ -62,23 +67,31 @@ pub(super) fn is_crowded(memory: MemoryUse) -> bool {
 mod tests {
     use super::*;
 
-    fn settled_width(call_ns: u64, crowded_from: usize) -> usize {
+    fn settled_width(kind: GameKind, call_ns: u64, crowded_from: usize) -> usize {
         let mut width = Width::default();
         for _ in 0..5000 {
             let is_crowded = width.get() >= crowded_from;
-            width.finished(50 * call_ns, 50, || is_crowded);
+            width.finished(kind, 50 * call_ns, 50, || is_crowded);
         }
         width.get()
     }
 
     #[test]
     fn quick_strategies_go_wide_and_slow_ones_do_not() {
-        let widths = [10, 10_000, 10_000_000].map(|call_ns| settled_width(call_ns, usize::MAX));
+        let widths = [10, 10_000, 10_000_000].map(|call_ns| settled_width(GameKind::Solo, call_ns, usize::MAX));
         assert_eq!(widths, [MAX_WIDTH as usize, CHEAP_WIDTH as usize, 1]);
     }
 
     #[test]
+    fn in_a_duel_only_the_quickest_go_wide() {
+        assert_eq!(
+            [10, 3_000].map(|call_ns| settled_width(GameKind::Duel, call_ns, usize::MAX)),
+            [MAX_WIDTH as usize, 1]
+        );
+    }
+
+    #[test]
     fn width_stops_growing_when_memory_runs_short() {
-        assert_eq!(settled_width(10, 8), 8);
+        assert_eq!(settled_width(GameKind::Solo, 10, 8), 8);
     }
 }

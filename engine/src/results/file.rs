@@ -193,7 +193,9 @@ fn read_format(connection: &Connection, path: &Path, damage: &mut Damage) -> Res
 fn read_header(path: &Path, config: String, manifest: &str) -> Result<Header> {
     let manifest: Manifest = serde_json::from_str(manifest).map_err(|error| damaged(Some(path), error))?;
     let config = Config::parse(&Document::generated(path.display(), config), "")?;
-    if config.seed.is_none() || config.players.len() != manifest.builds.len() {
+    let players = config.players.len();
+    let has_stray_notice = manifest.notices.iter().any(|notice| notice.player.index() >= players);
+    if config.seed.is_none() || manifest.builds.len() != players || has_stray_notice {
         return Err(damaged(Some(path), "its config is incomplete"));
     }
     Ok(Header { plan: Plan::new(&config, manifest.rounds)?, config, manifest })

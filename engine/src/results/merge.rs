@@ -24,6 +24,9 @@ impl Results {
                 return Err(Error::at(name(other.path()), cause + "; leave it out, or play that shard again"));
             }
             header.manifest.add_machines(&other.header.manifest);
+            for notice in &other.header.manifest.notices {
+                header.manifest.add_notice(notice.clone());
+            }
             // If the first part never recorded its libraries, the later parts must still agree with each other.
             for (ours, theirs) in header.manifest.builds.iter_mut().zip(&other.header.manifest.builds) {
                 ours.libraries = ours.libraries.take().or_else(|| theirs.libraries.clone());

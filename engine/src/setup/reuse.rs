@@ -8,7 +8,7 @@ use crate::config::{CommandLine, Isolation};
 use crate::error::Result;
 use crate::games::{Dealer, Size};
 use crate::plan::{GameSpec, PlayerId};
-use crate::results::{Header, Record, Results};
+use crate::results::{Header, Notice, Record, Results};
 use crate::words::{counted, quoted_list};
 
 const GAMES_PER_STEP: usize = 256;
@@ -109,10 +109,19 @@ impl<'a> Reuse<'a> {
         }
         if copied > 0 {
             results.header.manifest.add_machines(&self.old.header.manifest);
+            self.notices().for_each(|notice| _ = results.header.manifest.add_notice(notice));
             results.save_manifest()?;
         }
         results.commit()?;
         Ok(copied)
+    }
+
+    /// What the earlier run found out about the players whose games are copied.
+    fn notices(&self) -> impl Iterator<Item = Notice> {
+        self.old.header.manifest.notices.iter().flat_map(|notice| {
+            let is_same = |id: &PlayerId| self.old_players[id.index()] == Some(notice.player);
+            self.new.players().filter(is_same).map(|player| Notice { player, ..notice.clone() })
+        })
     }
 
     /// The games that can be copied, under their new numbers.

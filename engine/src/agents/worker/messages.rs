@@ -36,6 +36,7 @@ pub(super) struct LibrarySetup {
     pub binds_itself: bool,
     /// Libraries outside the system's folders that it needs.
     pub dependencies: Vec<OsString>,
+    pub may_set_timers: bool,
 }
 
 /// The worker's first message. It is sent before the plugin is loaded, and so can be believed.

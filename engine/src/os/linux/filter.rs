@@ -33,7 +33,7 @@ const HARMLESS: &[c_long] = {
         // Facts that C libraries ask for.
         SYS_getpid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getcpu, SYS_getrandom,
         SYS_sysinfo, SYS_uname,
-        // The other two filters decide these.
+        // The other filters decide these.
         SYS_clone3, SYS_sched_getaffinity, SYS_newfstatat,
     ]
 };
@@ -45,16 +45,23 @@ const HARMLESS_ON_THIS_PROCESSOR: &[c_long] =
 const HARMLESS_ON_THIS_PROCESSOR: &[c_long] = &[];
 
 /// Where filters disagree the kernel obeys the strictest. The allow-list goes in last, since it forbids adding more.
-pub(super) fn install() -> Result<(), Box<dyn Error>> {
+pub(super) fn install(may_set_timers: bool) -> Result<(), Box<dyn Error>> {
     // C libraries fall back from these on ENOSYS alone. `clone3` hides its flags where a filter cannot see them.
     let absent = [(libc::SYS_clone3, vec![]), (libc::SYS_sched_getaffinity, vec![rule(&[(0, Ne, 0)])?])];
     apply(absent.into(), SeccompAction::Errno(libc::ENOSYS as u32), SeccompAction::Allow)?;
     catch_stat();
     apply([(libc::SYS_newfstatat, vec![])].into(), SeccompAction::Trap, SeccompAction::Allow)?;
-    apply(allow_list()?, SeccompAction::Allow, SeccompAction::Errno(libc::EPERM as u32))
+    // A plugin that asks for SIGKILL dies of SIGSYS. A death by SIGKILL is then known to be somebody else's doing.
+    let self_kills = [(libc::SYS_kill, 1), (libc::SYS_tgkill, 2)];
+    let mut fatal = BTreeMap::new();
+    for (call, signal_argument) in self_kills {
+        fatal.insert(call, vec![rule(&[(0, Eq, std::process::id() as c_int), (signal_argument, Eq, libc::SIGKILL)])?]);
+    }
+    apply(fatal, SeccompAction::KillProcess, SeccompAction::Allow)?;
+    apply(allow_list(may_set_timers)?, SeccompAction::Allow, SeccompAction::Errno(libc::EPERM as u32))
 }
 
-fn allow_list() -> Result<BTreeMap<c_long, Vec<SeccompRule>>, Box<dyn Error>> {
+fn allow_list(may_set_timers: bool) -> Result<BTreeMap<c_long, Vec<SeccompRule>>, Box<dyn Error>> {
     let mut calls: BTreeMap<_, _> =
         HARMLESS.iter().chain(HARMLESS_ON_THIS_PROCESSOR).map(|&call| (call, vec![])).collect();
     let mut allow = |call, tests: &[Test]| rule(tests).map(|rule| calls.entry(call).or_default().push(rule));
@@ -70,7 +77,9 @@ fn allow_list() -> Result<BTreeMap<c_long, Vec<SeccompRule>>, Box<dyn Error>> {
     for call in [libc::SYS_kill, libc::SYS_tgkill] {
         allow(call, &[(0, Eq, std::process::id() as c_int)])?;
     }
-    for call in [libc::SYS_clock_gettime, libc::SYS_clock_getres, libc::SYS_clock_nanosleep, libc::SYS_timer_create] {
+    // A filter cannot see which signal a timer will send.
+    let timers = may_set_timers.then_some(libc::SYS_timer_create);
+    for call in [libc::SYS_clock_gettime, libc::SYS_clock_getres, libc::SYS_clock_nanosleep].into_iter().chain(timers) {
         // A negative id names a task: with bit 2 set a thread, which the kernel requires to be one of our own.
         allow(call, &[bits(0, c_int::MIN, 0)])?;
         allow(call, &[bits(0, 4, 4)])?;

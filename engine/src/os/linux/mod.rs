@@ -3,16 +3,19 @@
 mod crash_report;
 mod filter;
 mod keeper;
+mod limits;
 mod monitor;
 mod procfs;
 mod sandbox;
 
 use std::convert::Infallible;
 use std::ffi::{CStr, OsString};
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
+use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::Signal;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
@@ -38,6 +41,27 @@ impl System for Linux {
         let mut only = CpuSet::new();
         only.set(core.0);
         let _ = sched_setaffinity(None, &only);
+    }
+
+    fn memory_left() -> Option<u64> {
+        limits::memory_left()
+    }
+
+    fn threads_left() -> Option<u64> {
+        limits::threads_left()
+    }
+
+    fn sealed_copy(content: &mut impl Read) -> io::Result<File> {
+        let mut file =
+            File::from(rustix::fs::memfd_create("ringside", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+        io::copy(content, &mut file)?;
+        rustix::fs::fcntl_add_seals(&file, SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE)?;
+        Ok(file)
+    }
+
+    fn is_on_network(file: &File) -> bool {
+        const NFS: rustix::fs::FsWord = 0x6969;
+        rustix::fs::fstatfs(file).is_ok_and(|system| system.f_type == NFS)
     }
 
     fn own_executable() -> PathBuf {
@@ -72,8 +96,8 @@ impl System for Linux {
         procfs::open_descriptors().map(|open| worker_process::close_unless_kept(&open, kept))
     }
 
-    fn confine(also_readable: &[OsString]) -> Vec<String> {
-        sandbox::confine(also_readable)
+    fn confine(also_readable: &[OsString], may_set_timers: bool) -> Vec<String> {
+        sandbox::confine(also_readable, may_set_timers)
     }
 
     fn is_readable_when_confined(path: &Path) -> bool {

@@ -67,13 +67,13 @@ pub(super) fn processor() -> String {
     format!("{} ({})", field(&info, "model name").unwrap_or(std::env::consts::ARCH), numbers.join(", "))
 }
 
-fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+pub(super) fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     text.lines()
         .filter_map(|line| line.split_once(':'))
         .find(|(name, _)| name.trim() == key)
         .map(|(_, value)| value.trim())
 }
 
-fn read_lossy(path: impl AsRef<Path>) -> String {
+pub(super) fn read_lossy(path: impl AsRef<Path>) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
 }

@@ -12,12 +12,12 @@ const SYSTEM_LIBRARIES: &[&str] =
     &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/lib64", "/etc/ld.so.cache"];
 
 /// Confines the process, which must have one thread, and names each protection that the kernel lacks.
-pub(super) fn confine(also_readable: &[OsString]) -> Vec<String> {
+pub(super) fn confine(also_readable: &[OsString], may_set_timers: bool) -> Vec<String> {
     let mut missing = Vec::new();
     if !matches!(restrict_files(also_readable), Ok(RulesetStatus::FullyEnforced)) {
         missing.push("Landlock, so a plugin can read any file that you can".into());
     }
-    if filter::install().is_err() {
+    if filter::install(may_set_timers).is_err() {
         missing.push("seccomp, so a plugin can start processes and use the network".into());
     }
     missing

@@ -107,6 +107,7 @@ impl<'a> RosterBuilder<'a> {
             options: worker_options(self.config, &player, self.options.show_output.then_some(name.value)),
             setup: StrategySetup::new(self.config, strategy, values),
             interleaves: info.interleaves,
+            time_accounts: Default::default(),
         };
         let member =
             Member { config: player, player: loaded, classic: info.classic, load_time: Duration::ZERO, entered_as };

@@ -10,7 +10,7 @@ use super::reruns::Baseline;
 use super::{Grade, Verdict};
 use crate::error::Result;
 use crate::tools::rerun::{Order, Rerunner, Script};
-use crate::words::{counted, thousands};
+use crate::words::{bytes, counted, thousands};
 
 /// This many batches are played after the first, which only fills the caches.
 const MEASURED_BATCHES: u64 = 3;
@@ -96,12 +96,5 @@ impl LongRun<'_> {
         let is_growing = sizes.is_sorted_by(|earlier, later| earlier < later);
         let growth = is_growing.then(|| (size - sizes[0]).div_ceil(MEASURED_BATCHES * batch_games as u64));
         Ok(Ok(Trend { size, growth, batch_games }))
-    }
-}
-
-fn bytes(count: u64) -> String {
-    match count {
-        0..0x10_0000 => format!("{:.1} kB", count as f64 / 1024.0),
-        _ => format!("{:.1} MB", count as f64 / 1024.0 / 1024.0),
     }
 }

@@ -68,7 +68,7 @@ fn serve_library(link: &mut Link, setup: &WorkerSetup, library: &LibrarySetup) -
     });
     worker_process::limit_resources(setup.memory_bytes)?;
     let missing_protections = match setup.isolation {
-        Isolation::Sandbox => Os::confine(&library.dependencies),
+        Isolation::Sandbox => Os::confine(&library.dependencies, library.may_set_timers),
         Isolation::Process => Vec::new(),
     };
     link.send_json(&Hello { pid: std::process::id(), missing_protections })?;

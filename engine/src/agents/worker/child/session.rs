@@ -38,7 +38,10 @@ pub(super) fn run(
             lacked_memory |= result < 0 && Os::allocation_failed();
             reply.push(Entry { head: result as u32, value, words: written(call, result, &moves) });
         }
-        reply.push(Entry { head: lacked_memory.into(), value: stopwatch.other_threads(), words: &[] });
+        let readings = stopwatch.readings();
+        let clocks = [readings.wall, readings.process];
+        let words = bytemuck::cast_slice(&clocks);
+        reply.push(Entry { head: lacked_memory.into(), value: readings.other_threads, words });
         link.inbox.advance();
         worker_process::flush_output();
         link.send(&mut reply)?;

@@ -35,6 +35,14 @@ impl Clocks for OwnClocks {
     }
 }
 
+/// What the worker tells the host of its clocks after a batch.
+pub(super) struct Readings {
+    pub wall: u64,
+    pub process: u64,
+    /// The CPU time of all threads but the one that makes the calls, since loading.
+    pub other_threads: u64,
+}
+
 pub(super) struct Stopwatch<C> {
     clocks: C,
     kind: ClockKind,
@@ -52,7 +60,7 @@ impl<C: Clocks> Stopwatch<C> {
         let mut stopwatch =
             Self { clocks, kind, started: 0, synced: 0, last: 0, cpu_when_synced: 0, other_threads_before: 0 };
         // A reading can only fall short, so the greatest is the truest.
-        stopwatch.other_threads_before = (0..3).map(|_| stopwatch.other_threads()).max().unwrap_or(0);
+        stopwatch.other_threads_before = (0..3).map(|_| stopwatch.readings().other_threads).max().unwrap_or(0);
         stopwatch
     }
 
@@ -81,12 +89,12 @@ impl<C: Clocks> Stopwatch<C> {
         self.cpu_when_synced.saturating_sub(cpu_before).saturating_sub(short_calls).min(passed)
     }
 
-    /// The CPU time of all other threads since loading. Reading it also brings the host's view of this process's clock
-    /// up to date.
-    pub fn other_threads(&self) -> u64 {
-        // In this order, a process with one thread reads exactly 0.
+    /// Taking these also brings the host's view of this process's clock up to date.
+    pub fn readings(&self) -> Readings {
+        // In this order, the other threads of a process that has none read exactly 0.
         let process = self.clocks.process();
-        process.saturating_sub(self.clocks.thread()).saturating_sub(self.other_threads_before)
+        let other_threads = process.saturating_sub(self.clocks.thread()).saturating_sub(self.other_threads_before);
+        Readings { wall: self.last, process, other_threads }
     }
 
     /// Reading a CPU clock is where the scheduler likes to step in, so the wall clock is read after it.
@@ -166,6 +174,6 @@ mod tests {
         let stopwatch = Stopwatch::new(&fake, ClockKind::Cpu);
         fake.worked.set(1_000_000);
         fake.helpers.set(7_000);
-        assert_eq!(stopwatch.other_threads(), 2_000);
+        assert_eq!(stopwatch.readings().other_threads, 2_000);
     }
 }

@@ -1,6 +1,6 @@
 //! How a worker came to an end, from its exit status, its last message and its last output.
 
-use crate::agents::death::Death;
+use crate::agents::death::{Accident, Death};
 use crate::agents::worker::messages::Failure;
 use crate::games::FaultKind;
 use crate::os::process::Exit;
@@ -14,10 +14,11 @@ pub(super) fn of_exit(exit: Exit, output: &str) -> Death {
         Exit::ABORTED if output.contains("foreign exception") => {
             "a C++ exception escaped from it; catch it before the call returns".into()
         }
-        Exit::KILLED => "it was killed, or closed its pipe to the host".into(),
+        Exit::KILLED => "it was killed".into(),
         _ => format!("it {exit}"),
     };
-    Death::new(FaultKind::Crash, cause)
+    let accident = matches!(exit, Exit::KILLED | Exit::TERMINATED).then_some(Accident::PerhapsKilled);
+    Death { accident, ..Death::new(FaultKind::Crash, cause) }
 }
 
 pub(super) fn of_failure(failure: Failure, output: &str, memory_mb: u64) -> Death {

@@ -12,6 +12,11 @@ pub(in crate::agents) struct Claim {
     pub long_calls: u64,
     /// The CPU time of its other threads since loading.
     pub other_threads_ns: u64,
+    /// Its readings of two clocks at the end of the message. A command's worker gives none.
+    pub wall_ns: u64,
+    pub process_cpu_ns: u64,
+    /// Whether any call returned an error.
+    pub has_error: bool,
     /// Whether a call returned an error just after an allocation was refused.
     pub lacked_memory: bool,
 }
@@ -24,11 +29,15 @@ pub(super) fn decode(mut payload: &[u32], asked: usize, most_ns: u64, reply: &mu
         if payload.is_empty() {
             claim.lacked_memory = head != 0;
             claim.other_threads_ns = value;
+            let readings: [u64; 2] = bytemuck::try_pod_read_unaligned(bytemuck::cast_slice(words)).unwrap_or_default();
+            claim.wall_ns = readings[0];
+            claim.process_cpu_ns = readings[1];
             return if (1..=asked).contains(&reply.answers().len()) { Ok(claim) } else { Err(Garbled) };
         }
         let charged_ns = value.min(most_ns);
         claim.calls_ns += charged_ns;
         claim.long_calls += u64::from(charged_ns >= LONG_CALL_NS);
+        claim.has_error |= (head as i32) < 0;
         reply.push(Answer { result: head as i32, charged_ns, moves: words });
     }
 }

@@ -23,6 +23,7 @@ pub(super) struct Needs {
     pub static_bytes: u64,
     /// Whether it defines `malloc` and `free`, or links a library that does.
     pub brings_allocator: bool,
+    pub calls_timer_create: bool,
 }
 
 /// The library's needs, or why it cannot be a plugin on this machine.
@@ -59,6 +60,10 @@ pub(super) fn inspect(bytes: &[u8]) -> Result<Needs, String> {
         libraries: elf.libraries.iter().map(|&name| name.into()).collect(),
         folders: folders.map(String::from).collect(),
         static_bytes: writable.map(|segment| segment.p_memsz).fold(0, u64::saturating_add),
+        calls_timer_create: elf
+            .dynsyms
+            .iter()
+            .any(|symbol| elf.dynstrtab.get_at(symbol.st_name) == Some("timer_create")),
         brings_allocator: ["malloc", "free"].iter().any(|name| exports.contains(name))
             || elf.libraries.iter().any(|name| name.contains("malloc")),
     })

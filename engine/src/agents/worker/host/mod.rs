@@ -8,6 +8,7 @@ mod output;
 mod plugin;
 mod process;
 mod roles;
+mod threads;
 mod watchdog;
 mod worker;
 
@@ -16,4 +17,5 @@ pub(crate) use options::WorkerOptions;
 pub(crate) use plugin::Plugin;
 pub(crate) use process::DESCRIPTORS_PER_WORKER;
 pub use roles::serve_if_worker;
+pub(crate) use threads::THREAD_LIMIT;
 pub(in crate::agents) use worker::{Exchange, Worker};

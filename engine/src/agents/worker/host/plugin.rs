@@ -87,6 +87,11 @@ impl Plugin {
         !self.needs.brings_allocator
     }
 
+    /// Whether it, or a library that it brings, may need POSIX timers. With those it could send itself SIGKILL.
+    pub(super) fn may_set_timers(&self) -> bool {
+        self.needs.calls_timer_create || !self.dependencies.is_empty()
+    }
+
     pub(super) fn static_bytes(&self) -> u64 {
         self.needs.static_bytes
     }

@@ -8,8 +8,8 @@ use super::options::WorkerOptions;
 use super::output::Output;
 use super::plugin::Plugin;
 use super::watchdog::{Observation, Watchdog};
-use super::{cause_of_death, roles};
-use crate::agents::death::{AgentError, Death};
+use super::{cause_of_death, roles, threads};
+use crate::agents::death::{Accident, AgentError, Death};
 use crate::agents::strategy::{StrategyInfo, StrategySetup};
 use crate::agents::wire::{self, Garbled, Inbox, Outbox};
 use crate::agents::worker::messages::{Hello, LibrarySetup, Loaded, WorkerProgram, WorkerSetup};
@@ -19,16 +19,27 @@ use crate::games::FaultKind;
 use crate::input::Snapshot;
 use crate::os::files::Inheritable;
 use crate::os::process::{Exit, ProcessId};
-use crate::os::{Activity, CancelToken, Monitor, Os, ProcessMonitor, System, pipes, signals};
+use crate::os::{Activity, CancelToken, Monitor, Os, ProcessMonitor, System, clocks, pipes, signals};
 
 /// A worker takes three pipes and a handle on its process.
 pub(crate) const DESCRIPTORS_PER_WORKER: u64 = 4;
 const MAX_JSON_WORDS: usize = 1 << 20;
 const MAX_FAILURE_WORDS: usize = 1024;
-const MAX_THREADS: u64 = 1024;
 const CHECK_FOOTPRINT_EVERY: Duration = Duration::from_millis(50);
 /// How long `close` may take.
 const CLOSING_LIMIT: Duration = Duration::from_millis(200);
+/// A worker whose pipe has closed is given this long to finish exiting.
+const EXITING_LIMIT: Duration = Duration::from_secs(5);
+
+/// What a worker is started with.
+#[derive(Clone, Copy)]
+pub(super) struct Launch<'a> {
+    pub plugin: &'a Plugin,
+    pub options: &'a WorkerOptions,
+    pub data: Option<&'a Snapshot>,
+    pub strategy: Option<&'a StrategySetup>,
+    pub cancel: &'a CancelToken,
+}
 
 pub(super) struct Process {
     /// The worker, or its keeper.
@@ -40,6 +51,10 @@ pub(super) struct Process {
     pub missing_protections: Vec<String>,
     /// What to tell the author if the player runs out of time while it is blocked.
     advice_if_blocked: &'static str,
+    /// Whether the sandbox leaves the player no way to send itself SIGKILL.
+    cannot_kill_itself: bool,
+    /// When the latest wait for a reply began, on the wall clock.
+    asked_ns: u64,
     cancel: CancelToken,
     requests: Option<ChildStdin>,
     replies: ChildStdout,
@@ -52,7 +67,13 @@ pub(super) struct Process {
 impl Plugin {
     /// Has a worker load the plugin and list its strategies.
     pub fn strategies(&self, options: &WorkerOptions) -> Result<Vec<StrategyInfo>, AgentError> {
-        let (_, mut strategies) = Process::load(self, options, None, None, &CancelToken::default())?;
+        let (_, mut strategies) = Process::load(Launch {
+            plugin: self,
+            options,
+            data: None,
+            strategy: None,
+            cancel: &CancelToken::default(),
+        })?;
         for entry in strategies.iter_mut().filter(|strategy| strategy.classic) {
             entry.name = self.short_name();
         }
@@ -62,40 +83,58 @@ impl Plugin {
 
 impl Process {
     /// Starts a worker and has it load the plugin: to open a strategy if one is given, and otherwise to list them all.
-    pub fn load(
-        plugin: &Plugin,
-        options: &WorkerOptions,
-        data: Option<&Snapshot>,
-        strategy: Option<&StrategySetup>,
-        cancel: &CancelToken,
-    ) -> Result<(Self, Vec<StrategyInfo>), AgentError> {
+    /// A worker that an accident ends meanwhile is started again, a few times.
+    pub fn load(launch: Launch) -> Result<(Self, Vec<StrategyInfo>), AgentError> {
+        let mut accidents = 0;
+        loop {
+            match Self::load_once(launch) {
+                Err(AgentError::Died(death)) if death.accident.is_some_and(|it| accidents < it.retries()) => {
+                    accidents += 1;
+                }
+                loaded => return loaded,
+            }
+        }
+    }
+
+    fn load_once(launch: Launch) -> Result<(Self, Vec<StrategyInfo>), AgentError> {
+        let Launch { plugin, options, .. } = launch;
         options.check_size(plugin.static_bytes())?;
-        let failed = |cause: String| Error::Failed(format!("cannot start a worker: {cause}"));
-        let (mut process, mut setup) =
-            Self::spawn(plugin, options, data, strategy, cancel).map_err(|error| failed(error.to_string()))?;
-        // No plugin has run yet, so none is to blame.
-        let hello: Hello = process.ask_json(Some(&mut setup)).map_err(|error| match error {
-            AgentError::Died(death) => failed(death.detail()),
-            AgentError::Host(error) => error,
-        })?;
+        let (mut process, hello) = Self::start(launch)?;
         if let Some(player) = ProcessId::new(hello.pid) {
             process.monitor = ProcessMonitor::new(player);
         }
+        let is_confined = options.isolation == Isolation::Sandbox && hello.missing_protections.is_empty();
+        process.cannot_kill_itself = is_confined && !plugin.may_set_timers();
         process.missing_protections = hello.missing_protections;
-        match process.ask_json::<Loaded>(None)? {
+        let loaded: Loaded = process.ask_json(None)?;
+        process.check_footprint()?;
+        match loaded {
             Ok(strategies) => Ok((process, strategies)),
             Err(cause) => Err(process.kill(Death::new(FaultKind::Error, cause))),
         }
     }
 
+    /// Starts a worker as far as its first message. No plugin has run by then, so none is to blame for a failure.
+    fn start(launch: Launch) -> Result<(Self, Hello), AgentError> {
+        let failed = |cause: String| AgentError::Host(Error::Failed(format!("cannot start a worker: {cause}")));
+        threads::await_room(launch.cancel)?;
+        let (mut process, mut setup) = Self::spawn(launch).map_err(|error| {
+            let death = Death::new(FaultKind::Error, format!("the system refused a new process: {error}"));
+            match error.kind() {
+                io::ErrorKind::WouldBlock => AgentError::Died(Death { accident: Some(Accident::NoThreads), ..death }),
+                _ => failed(error.to_string()),
+            }
+        })?;
+        match process.ask_json(Some(&mut setup)) {
+            Ok(hello) => Ok((process, hello)),
+            Err(AgentError::Died(death)) if death.accident.is_none() => Err(failed(death.detail())),
+            Err(error) => Err(error),
+        }
+    }
+
     /// Returns the process, and the first message to send it.
-    fn spawn(
-        plugin: &Plugin,
-        options: &WorkerOptions,
-        data: Option<&Snapshot>,
-        strategy: Option<&StrategySetup>,
-        cancel: &CancelToken,
-    ) -> io::Result<(Self, Outbox)> {
+    fn spawn(launch: Launch) -> io::Result<(Self, Outbox)> {
+        let Launch { plugin, options, data, strategy, cancel } = launch;
         let library = plugin.snapshot.as_ref().map(Snapshot::inheritable).transpose()?;
         let data = data.map(Snapshot::inheritable).transpose()?;
         let program = match plugin.command() {
@@ -103,6 +142,7 @@ impl Process {
             None => WorkerProgram::Library(LibrarySetup {
                 snapshot: library.as_ref().map(Inheritable::descriptor),
                 binds_itself: plugin.can_bind_itself(),
+                may_set_timers: plugin.may_set_timers(),
                 dependencies: plugin.dependencies.iter().map(Into::into).collect(),
             }),
         };
@@ -131,6 +171,8 @@ impl Process {
             output: Output::new(output, options.echo_as.clone()),
             missing_protections: Vec::new(),
             advice_if_blocked,
+            cannot_kill_itself: false,
+            asked_ns: 0,
             cancel: cancel.clone(),
             requests: Some(requests),
             replies,
@@ -173,6 +215,7 @@ impl Process {
     ) -> Result<(), AgentError> {
         self.serial = wire::next_serial(self.serial);
         self.output.start_request();
+        self.asked_ns = clocks::wall_ns();
         let mut observed = Instant::now();
         let mut resumptions = signals::resumptions();
         while !self.has_reply(max_words).map_err(|death| self.kill(death))? {
@@ -188,13 +231,11 @@ impl Process {
                 observed = now;
             }
             if now - self.footprint_checked >= CHECK_FOOTPRINT_EVERY {
-                self.footprint_checked = now;
-                self.check_footprint().map_err(|death| self.kill(death))?;
+                self.check_footprint()?;
             }
             if !self.transfer(&mut unsent, watchdog.interval().saturating_sub(now - observed)) {
-                let exit = self.end();
-                let output = self.output.of_request();
-                return Err(self.kill(cause_of_death::of_exit(exit, &output)));
+                let death = self.await_exit();
+                return Err(self.kill(death));
             }
         }
         Ok(())
@@ -240,20 +281,56 @@ impl Process {
         Err(Death { charged: overdue.charged, ..Death::new(FaultKind::Timeout, overdue.cause + advice) })
     }
 
-    /// The kernel's own limit misses pages that were written and then made read-only, and threads' kernel memory.
-    fn check_footprint(&self) -> Result<(), Death> {
+    /// Ends a worker that has too much memory or too many threads. The kernel's own limit misses pages that were
+    /// written and then made read-only.
+    pub fn check_footprint(&mut self) -> Result<(), AgentError> {
+        self.footprint_checked = Instant::now();
         let footprint = self.monitor.footprint();
-        if footprint.threads > MAX_THREADS {
-            return Err(Death::new(FaultKind::Memory, format!("it ran more than the limit of {MAX_THREADS} threads")));
-        }
+        threads::check(footprint.threads).map_err(|death| self.end_with(death))?;
         if footprint.resident > self.options.memory_bytes() {
-            return Err(Death::out_of_memory(self.options.memory_mb));
+            return Err(self.end_with(Death::out_of_memory(self.options.memory_mb)));
         }
         Ok(())
     }
 
-    /// Ends the worker. Whatever seems to go wrong after an interrupt is nobody's fault.
-    pub fn kill(&mut self, death: Death) -> AgentError {
+    /// Whether other processes may have left the worker without threads since it was last asked for anything.
+    pub fn may_lack_threads(&self) -> bool {
+        threads::have_run_out_since(self.asked_ns)
+    }
+
+    /// Finds out how a worker whose pipe has closed has died. It must not be killed first, as that would look the same
+    /// as a kill from outside.
+    fn await_exit(&mut self) -> Death {
+        let started = Instant::now();
+        while let Ok(None) = self.child.try_wait() {
+            if started.elapsed() > EXITING_LIMIT || self.cancel.is_cancelled() {
+                return Death::new(FaultKind::Crash, "it closed its pipe to the host");
+            }
+            std::thread::sleep(Duration::from_micros(200));
+        }
+        let exit = self.end();
+        let death = cause_of_death::of_exit(exit, &self.output.of_request());
+        if exit == Exit::KILLED && self.cannot_kill_itself {
+            Death { accident: Some(Accident::Killed), ..death }
+        } else {
+            death
+        }
+    }
+
+    /// Ends a worker that has failed, and notes if a lack of threads may be the cause.
+    pub fn kill(&mut self, mut death: Death) -> AgentError {
+        if death.accident.is_none() && self.may_lack_threads() {
+            // A worker that has taken the threads itself gets no excuse.
+            match threads::check(self.monitor.footprint().threads) {
+                Ok(()) => death.accident = Some(Accident::NoThreads),
+                Err(too_many) => death = too_many,
+            }
+        }
+        self.end_with(death)
+    }
+
+    /// Whatever seems to go wrong after an interrupt is nobody's fault.
+    fn end_with(&mut self, death: Death) -> AgentError {
         self.end();
         match self.cancel.check() {
             Ok(()) => AgentError::Died(Death { output: self.output.last_lines(), ..death }),

@@ -1,11 +1,12 @@
 //! A worker with an open strategy: requests go in, and replies come out with the kernel's figures for them.
 
-use std::time::{Duration, Instant};
+use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use super::claim::{self, Claim};
 use super::options::WorkerOptions;
 use super::plugin::Plugin;
-use super::process::Process;
+use super::process::{Launch, Process};
 use super::watchdog::Watchdog;
 use crate::agents::agent::MemoryUse;
 use crate::agents::death::{AgentError, Death};
@@ -15,8 +16,14 @@ use crate::agents::strategy::StrategySetup;
 use crate::agents::wire::ENTRY_WORDS;
 use crate::agents::worker::child::MAX_BATCH_NS;
 use crate::config::Clock;
+use crate::games::FaultKind;
 use crate::input::Snapshot;
-use crate::os::{CancelToken, Footprint, Monitor, ProcessMonitor, signals};
+use crate::os::{CancelToken, Footprint, Monitor, ProcessMonitor, clocks, signals};
+
+/// A worker with threads has them counted after using this much CPU time, which is too little to start very many.
+const COUNT_THREADS_EVERY_NS: u64 = 1_000_000;
+/// The last entry of a reply holds two clock readings.
+const READINGS_WORDS: usize = 4;
 
 /// It dies when it is dropped, and with the thread that started it.
 pub(in crate::agents) struct Worker {
@@ -24,7 +31,9 @@ pub(in crate::agents) struct Worker {
     pub clock: Clock,
     longest_turn: usize,
     /// The kernel's figure at the end of the last exchange.
-    cpu_ns: u64,
+    pub cpu_ns: u64,
+    /// The same figure when its threads were last counted.
+    threads_counted_at_ns: u64,
     footprint_at_start: Footprint,
     is_paused: bool,
 }
@@ -34,10 +43,12 @@ pub(in crate::agents) struct Exchange {
     pub claim: Claim,
     /// The length of the two messages together.
     pub words: usize,
-    /// The kernel's figure for all of the player's threads, since the last exchange.
-    pub cpu_ns: u64,
-    /// How long the host waited. It is `None` if the host was stopped meanwhile, as by Ctrl-Z.
-    pub waited_ns: Option<u64>,
+    /// The host's readings of the CPU clock of all the player's threads, after the last exchange and after this one.
+    pub cpu_ns: RangeInclusive<u64>,
+    /// The host's readings of the wall clock, before the request and after the reply.
+    pub wall_ns: RangeInclusive<u64>,
+    /// Whether the host was stopped meanwhile, as by Ctrl-Z.
+    pub was_suspended: bool,
 }
 
 impl Worker {
@@ -49,12 +60,20 @@ impl Worker {
         strategy: &StrategySetup,
         cancel: &CancelToken,
     ) -> Result<Self, AgentError> {
-        let (process, _) = Process::load(plugin, options, data, Some(strategy), cancel)?;
+        let (process, _) = Process::load(Launch { plugin, options, data, strategy: Some(strategy), cancel })?;
         let cpu_ns = process.monitor.cpu_ns();
         let footprint_at_start = process.monitor.footprint();
         options.check_size(footprint_at_start.writable)?;
         let longest_turn = strategy.longest_turn();
-        Ok(Self { process, clock: strategy.clock, longest_turn, cpu_ns, footprint_at_start, is_paused: false })
+        Ok(Self {
+            process,
+            clock: strategy.clock,
+            longest_turn,
+            cpu_ns,
+            threads_counted_at_ns: cpu_ns,
+            footprint_at_start,
+            is_paused: false,
+        })
     }
 
     /// Fills `reply` with the worker's answers, and with the charges that it claims for them.
@@ -67,30 +86,47 @@ impl Worker {
         let calls = request.count;
         let earlier_calls = Duration::from_nanos(if calls > 1 { MAX_BATCH_NS } else { 0 });
         let watchdog = Watchdog::for_calls(self.clock, allowed + earlier_calls);
-        let max_words = ENTRY_WORDS + calls * (ENTRY_WORDS + self.longest_turn);
+        let max_words = ENTRY_WORDS + READINGS_WORDS + calls * (ENTRY_WORDS + self.longest_turn);
         if std::mem::take(&mut self.is_paused) {
             self.process.monitor.set_stopped(false);
         }
 
         let resumptions = signals::resumptions();
-        let sent = Instant::now();
+        let sent_ns = clocks::wall_ns();
         self.process.ask(&mut request.outbox, watchdog, self.cpu_ns, max_words)?;
-        let waited_ns = Some(sent.elapsed().as_nanos() as u64).filter(|_| resumptions == signals::resumptions());
-        let cpu_ns = self.process.monitor.cpu_ns().saturating_sub(self.cpu_ns);
-        self.cpu_ns += cpu_ns;
+        let wall_ns = sent_ns..=clocks::wall_ns();
+        let was_suspended = resumptions != signals::resumptions();
+        // The clock of a process that has died since its reply reads 0.
+        let cpu_now_ns = self.process.monitor.cpu_ns().max(self.cpu_ns);
+        let cpu_ns = std::mem::replace(&mut self.cpu_ns, cpu_now_ns)..=cpu_now_ns;
 
         // A wait that a stop has stretched says nothing of the player, so then even the wall clock charges CPU time.
-        let most_ns = waited_ns.unwrap_or(cpu_ns);
+        let longest = if was_suspended { &cpu_ns } else { &wall_ns };
+        let most_ns = longest.end() - longest.start();
         let mut words = request.outbox.words();
         let claim = self.process.read_reply(|payload| {
             words += payload.len();
             claim::decode(payload, calls, most_ns, reply)
         })?;
-        if claim.lacked_memory {
-            let death = Death::out_of_memory(self.process.options.memory_mb);
-            return Err(self.process.kill(Death { charged: Duration::from_nanos(claim.calls_ns), ..death }));
+        self.check_resources(&claim)?;
+        Ok(Exchange { claim, words, cpu_ns, wall_ns, was_suspended })
+    }
+
+    /// Ends the worker if it has taken too many threads, or if a call has failed for lack of memory or threads.
+    fn check_resources(&mut self, claim: &Claim) -> Result<(), AgentError> {
+        let has_threads = claim.other_threads_ns > 0 || self.footprint_at_start.threads > 1;
+        if has_threads && self.cpu_ns - self.threads_counted_at_ns >= COUNT_THREADS_EVERY_NS {
+            self.threads_counted_at_ns = self.cpu_ns;
+            self.process.check_footprint()?;
         }
-        Ok(Exchange { claim, words, cpu_ns, waited_ns })
+        let death = if claim.lacked_memory {
+            Death::out_of_memory(self.process.options.memory_mb)
+        } else if claim.has_error && self.process.may_lack_threads() {
+            Death::new(FaultKind::Error, "a call failed")
+        } else {
+            return Ok(());
+        };
+        Err(self.process.kill(Death { charged: Duration::from_nanos(claim.calls_ns), ..death }))
     }
 
     /// Stops the player's process until the next exchange.

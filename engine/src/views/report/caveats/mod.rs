@@ -30,6 +30,7 @@ const SOURCES: &[Source] = &[
     run::different_processors,
     run::missing_protections,
     players::unconfined,
+    players::notices,
     players::repeated_games,
     players::same_player,
     gaps::too_close,

@@ -9,7 +9,7 @@ use crate::analysis::Summary;
 use crate::config::Isolation;
 use crate::games::GameKind;
 use crate::plan::PlayerId;
-use crate::results::Header;
+use crate::results::{Header, Notice, NoticeKind};
 use crate::words::{counted, thousands};
 
 /// How a player was really run.
@@ -27,6 +27,21 @@ pub(super) fn unconfined(header: &Header, _: &Summary) -> Vec<Caveat> {
         names(header, &players)
     );
     vec![Caveat { kind: CaveatKind::Unconfined, players, text }]
+}
+
+/// What the referee found out about each player.
+pub(super) fn notices(header: &Header, _: &Summary) -> Vec<Caveat> {
+    let caveat = |notice: &Notice| {
+        let kind = match notice.kind {
+            NoticeKind::UnreportedTime => CaveatKind::UnreportedTime,
+            NoticeKind::UsesThreads => CaveatKind::UsesThreads,
+            NoticeKind::FailedWithSeveralGames => CaveatKind::FailedWithSeveralGames,
+            NoticeKind::Leaks => CaveatKind::Leaks,
+            NoticeKind::Disturbed => CaveatKind::Disturbed,
+        };
+        Caveat { kind, players: vec![notice.player], text: format!("{} {}.", header.name(notice.player), notice.text) }
+    };
+    header.manifest.notices.iter().map(caveat).collect()
 }
 
 /// One caveat covers all the pairings that repeat their games, and its text names the worst of them.

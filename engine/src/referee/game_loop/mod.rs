@@ -1,4 +1,9 @@
 //! The one loop that drives games: it asks each side for the calls that it owes, and applies the answers.
+//!
+//! [`retries`] has what it does when an agent dies, and [`upkeep`] how it keeps its agents fit for more games.
+
+mod retries;
+mod upkeep;
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -7,11 +12,9 @@ use std::time::Duration;
 use super::live_game::LiveGame;
 use super::side::Side;
 use super::source::GameSource;
-use super::width::{self, Width};
-use crate::agents::{Agent, Answer, Death, Reply, Request, with_output};
+use crate::agents::{Agent, Answer, Reply, Request, with_output};
 use crate::config::{ClockKind, Config};
 use crate::error::Result;
-use crate::games::FaultKind;
 use crate::os::CancelToken;
 
 /// What the games are played for.
@@ -82,6 +85,7 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
                 }
             }
             self.remove_done()?;
+            (0..self.sides.len()).for_each(|side| self.sample_memory(side));
         }
     }
 
@@ -89,10 +93,12 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
     fn admit(&mut self) -> Result<()> {
         let already_open = self.games.len();
         if already_open == 0 {
+            self.replace_retiring_agents();
             let retry = self.next_retry();
             self.games.extend(retry);
         }
-        let room = if self.is_retrying() { 0 } else { self.games_wanted().saturating_sub(self.games.len()) };
+        let is_draining = self.is_retrying() || self.sides.iter().any(|side| side.history.is_retiring);
+        let room = if is_draining { 0 } else { self.games_wanted().saturating_sub(self.games.len()) };
         // The source is asked even with no room, so that it can pass on finished games and end the run.
         self.source.supply(room, &mut self.games)?;
         self.cancel.check()?;
@@ -102,39 +108,11 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
         Ok(())
     }
 
-    fn is_retrying(&self) -> bool {
-        !self.retries.is_empty()
-            || self.games.first().is_some_and(LiveGame::needs_retry)
-            || self.sides.iter().any(|side| side.unexplained_death.is_some())
-    }
-
     fn games_wanted(&self) -> usize {
         match self.mode {
             Mode::Rerun => usize::MAX,
             _ => self.sides.iter().map(Side::games_wanted).min().unwrap_or(1),
         }
-    }
-
-    /// The next game to retry. After the last, a death that none of them repeated is put down to the width.
-    fn next_retry(&mut self) -> Option<LiveGame> {
-        while let Some(game) = self.retries.pop_front() {
-            if !self.source.is_void(&game.spec) {
-                return Some(game);
-            }
-            // The game to blame may be this one.
-            self.sides.iter_mut().for_each(|side| side.unexplained_death = None);
-        }
-        for (index, side) in self.sides.iter_mut().enumerate() {
-            if let Some(cause) = side.unexplained_death.take() {
-                side.hold_to_one_game();
-                let warning = format!(
-                    "failed with several games open ({cause}), but in none of them alone. It forfeits nothing, and now \
-                     plays one game at a time; if it keeps a game in globals, drop RINGSIDE_INTERLEAVE"
-                );
-                self.source.warn(index, &warning);
-            }
-        }
-        None
     }
 
     /// Sends one side every call that it owes in some of the games, and applies its answers.
@@ -146,17 +124,11 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
 
         let mut agent = match self.sides[side].take_agent(self.cancel) {
             Ok(agent) => agent,
-            Err(error) => {
-                let death = error.into_death()?;
-                let cause = format!("it could not be started again: {}", death.cause);
-                self.games[first].forfeit_for_death(&Death { cause, ..death });
-                return Ok(());
-            }
+            Err(error) => return self.handle_failed_start(side, error.into_death()?),
         };
         self.reply.clear();
         if let Err(error) = agent.answer(&mut self.request, allowed, &mut self.reply) {
-            self.blame_death(side, error.into_death()?, is_alone);
-            return Ok(());
+            return self.handle_death(side, error.into_death()?, is_alone);
         }
         // The wall clock does not charge what a player does between calls, and charges the opponent whose core it takes.
         if self.config.clock.kind == ClockKind::Wall || self.mode == Mode::WithPerson {
@@ -166,17 +138,7 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
         if !is_alone || !self.games[first].parts[side].is_open {
             agent.forget_output();
         }
-        if agent.is_distrusted() {
-            let warning = "used far more time than its worker reported, so it is charged by the kernel's figures alone";
-            self.source.warn(side, warning);
-        }
-        if agent.needs_one_game() {
-            self.sides[side].hold_to_one_game();
-            if !is_alone {
-                self.retry_all(side);
-                return Ok(());
-            }
-        }
+        self.note_charging(side, &*agent);
         self.sides[side].agent = Some(agent);
         Ok(())
     }
@@ -205,40 +167,12 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
             let answer = Answer { charged_ns: if is_charged { answer.charged_ns } else { 0 }, ..answer };
             let is_turn = game.awaits_turn(side) && answer.is_turn();
             if let Err(mut foul) = game.answer(&answer, limit_ns) {
-                // A call that is late or fails alone may have been the one that was cut off or ran out of memory.
-                if matches!(foul.kind, FaultKind::Timeout | FaultKind::Error) && !game.needs_retry() {
-                    self.sides[side].unexplained_death = None;
-                }
                 foul.detail = with_output(&foul.detail, &agent.last_output());
                 game.forfeit(foul);
             }
             if is_turn {
                 self.source.turn_made(game, side, answer.moves);
             }
-        }
-    }
-
-    fn blame_death(&mut self, side: usize, death: Death, is_alone: bool) {
-        self.sides[side].width = Width::default();
-        if !is_alone {
-            self.sides[side].unexplained_death = Some(death.cause);
-            return self.retry_all(side);
-        }
-        self.sides[side].unexplained_death = None;
-        self.games[self.asked[0]].forfeit_for_death(&death);
-        // Only in a rerun can the agent have had other games open.
-        for game in self.games.iter_mut().filter(|game| game.parts[side].is_open) {
-            game.parts[side].is_open = false;
-            game.abandon();
-        }
-    }
-
-    /// Has every open game retried, now that a side's agent is gone. That agent must never see a game twice, since it
-    /// could remember what the first try revealed.
-    fn retry_all(&mut self, side: usize) {
-        for game in &mut self.games {
-            game.parts[side].is_open = false;
-            game.end_for_retry();
         }
     }
 
@@ -256,11 +190,10 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
                 self.retries.push_back(game.into_retry(self.config)?);
                 continue;
             }
-            for (side, part) in self.sides.iter_mut().zip(game.parts) {
-                let is_crowded = || side.agent.as_ref().and_then(|agent| agent.memory()).is_some_and(width::is_crowded);
-                side.width.finished(part.charged_ns, part.turns + 2, is_crowded);
+            self.learn_from(&game);
+            if let Some(game) = self.judge_retry(game) {
+                self.source.take_back(game);
             }
-            self.source.take_back(game);
         }
         if self.retries.len() > earlier_retries {
             self.retries.make_contiguous().sort_by_key(|game| game.spec.id);
