@@ -1,18 +1,19 @@
 //! What the engine costs, each figure beside a baseline from the same run: `cargo bench --bench engine`.
 //!
-//! Every run is of the real binary, sandboxed, and is timed from its start to its exit.
+//! Every run is of the real binary, sandboxed, and is timed from its start to its exit. Name parts after `--` to run
+//! only those.
 
 // The benchmark needs only part of what the tests do.
 #[allow(dead_code)]
-#[path = "../tests/arena.rs"]
+#[path = "../../tests/arena.rs"]
 mod arena;
-#[path = "../tests/vices.rs"]
+mod charges;
+#[path = "../../tests/vices.rs"]
 mod vices;
 
 use std::fs;
 use std::io::{self, Read, Write};
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use arena::{Arena, Said, number, project};
@@ -30,16 +31,29 @@ struct Cost {
     peak_mb: f64,
 }
 
+/// One group of figures, which is measured and printed.
+type Part = fn(&Arena);
+
 fn main() {
     if std::env::args().any(|argument| argument == "--echo") {
         return echo();
     }
     let arena = Arena::new();
-    arena.plugin("unruly").plugin("entry");
-    moves(&arena);
-    cores(&arena);
-    growth(&arena);
-    clock(&arena);
+    arena.plugin("unruly").plugin("entry").plugin("walker").plugin_as("walker.c", &["-DNARROW"], "libnarrow.so");
+    let parts: [(&str, Part); 6] = [
+        ("moves", moves),
+        ("cores", cores),
+        ("growth", growth),
+        ("clock", charges::accuracy),
+        ("opponents", charges::effect_of_opponents),
+        ("audit", charges::false_accusations),
+    ];
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, part) in parts {
+        if chosen.is_empty() || chosen.iter().any(|wanted| wanted == name) {
+            part(&arena);
+        }
+    }
 }
 
 fn moves(arena: &Arena) {
@@ -100,37 +114,15 @@ fn growth(arena: &Arena) {
             cost(arena, &[&["merge", "--out", "bench.db"][..], &shards.each_ref().map(String::as_str)].concat());
         ([run, report, merge], bytes as f64 / f64::from(games))
     };
-    let ((few, _), (many, bytes)) = (measure(100_000), measure(1_000_000));
+    let (few, _) = measure(100_000);
+    let (many, bytes) = measure(1_000_000);
     println!("A million games against 100,000 (targets: at most 12 times the time and 1.5 times the memory):");
     for ((name, few), many) in ["run", "report", "merge of 4"].iter().zip(few).zip(many) {
-        let (time, memory) = (many.seconds / few.seconds, many.peak_mb / few.peak_mb);
+        let time = many.seconds / few.seconds;
+        let memory = many.peak_mb / few.peak_mb;
         println!("  {name:<10} {:6.2} s, {time:4.1} times; {:3.0} MB, {memory:.2} times", many.seconds, many.peak_mb);
     }
     println!("  stored     {bytes:6.0} bytes a game of 91 shots");
-}
-
-fn clock(arena: &Arena) {
-    let config = hunters("battleship.boards = 500", &["work", "none"], "");
-    let cores = std::thread::available_parallelism().unwrap().get();
-    println!("The CPU clock (targets: 1 ms within 3%, and an empty game under 20 µs):");
-    for (name, rivals) in [("idle", 0), ("4 busy threads a core", 4 * cores)] {
-        let done = AtomicBool::new(false);
-        let run = std::thread::scope(|scope| {
-            (0..rivals).for_each(|_| {
-                _ = scope.spawn(|| {
-                    while !done.load(Relaxed) {
-                        std::hint::spin_loop()
-                    }
-                })
-            });
-            let run = std::panic::catch_unwind(|| arena.run(&config, &[]));
-            done.store(true, Relaxed);
-            run.unwrap()
-        });
-        let [work, none] = ["work", "none"].map(|player| number(&run.standing(player)["time_ns"]) / 500.0);
-        let extra = (work - none) / 1e4 - 100.0;
-        println!("  {name:<22} 1 ms of work {extra:+.2}%; an empty game of 93 calls {:.1} µs", none / 1e3);
-    }
 }
 
 /// A hunter that shoots in reading order, so that nearly all of the time is the engine's.
@@ -157,7 +149,8 @@ fn least(measure: impl Fn() -> f64) -> f64 {
 
 /// Confines the processes that `measure` starts to so many cores.
 fn on_cores<T>(count: usize, measure: impl FnOnce() -> T) -> T {
-    let (all, mut some) = (sched_getaffinity(None).unwrap(), CpuSet::new());
+    let all = sched_getaffinity(None).unwrap();
+    let mut some = CpuSet::new();
     (0..CpuSet::MAX_CPU).filter(|&core| all.is_set(core)).take(count).for_each(|core| some.set(core));
     sched_setaffinity(None, &some).unwrap();
     let measured = measure();
@@ -170,7 +163,8 @@ fn round_trip_ns() -> f64 {
     const TRIPS: u32 = 30_000;
     let mut command = Command::new(std::env::current_exe().unwrap());
     let mut peer = command.arg("--echo").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut ask, mut answer) = (peer.stdin.take().unwrap(), peer.stdout.take().unwrap());
+    let mut ask = peer.stdin.take().unwrap();
+    let mut answer = peer.stdout.take().unwrap();
     let mut trip = || ask.write_all(b"\n").and_then(|()| answer.read_exact(&mut [0])).unwrap();
     trip();
     let started = Instant::now();
@@ -182,7 +176,9 @@ fn round_trip_ns() -> f64 {
 }
 
 fn echo() {
-    let (mut input, mut output, mut byte) = (io::stdin().lock(), io::stdout().lock(), [0]);
+    let mut input = io::stdin().lock();
+    let mut output = io::stdout().lock();
+    let mut byte = [0];
     while input.read_exact(&mut byte).is_ok() && output.write_all(&byte).is_ok() {}
 }
 
