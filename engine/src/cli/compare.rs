@@ -78,7 +78,7 @@ pub(super) struct Compare {
     rules: RulesFlags,
 }
 
-/// Each is a key of some game's table in a config.
+/// The flags that set a game's rules. Each stands for a key of that game's table in a config.
 #[derive(clap::Args)]
 struct RulesFlags {
     /// The grids, in dots a side, like 6,4x7 [default: 5,6,8]
@@ -98,6 +98,7 @@ struct RulesFlags {
 }
 
 impl RulesFlags {
+    /// The flags that were given, as the keys of a config.
     fn given(&self) -> Result<toml::Table> {
         let mut settings = self.sea.given()?;
         settings.extend((!self.sizes.is_empty()).then(|| ("sizes".into(), self.sizes.clone().into())));
@@ -115,15 +116,18 @@ impl Compare {
         self.out.as_deref().map(Results::check_vacant).transpose()?;
         let tournament = Tournament::prepare(config, self.machine.options())?;
         let mut results = Results::create(self.out.as_deref(), tournament.header.clone())?;
-        let (config, budget) = (&tournament.header.config, results.planned().min(self.games));
+        let config = &tournament.header.config;
+        let budget = results.planned().min(self.games);
         let sizes: Vec<_> = config.rules.sizes().iter().map(|size| size.label()).collect();
-        let (title, sizes, games, seed) =
-            (config.game.title, sizes.join(", "), counted(budget, "game"), tournament.seed.0);
+        let sizes = sizes.join(", ");
+        let title = config.game.title;
+        let games = counted(budget, "game");
+        let seed = tournament.seed.0;
         console::say(format_args!("{title} on {sizes}, seed {seed}: up to {games} or about {} s", self.seconds));
 
         let cancel = CancelToken::on_interrupt();
-        let mut rule =
-            CompareRule::new(1.0 - self.confidence / 100.0, self.margin, budget, Duration::from_secs_f64(self.seconds));
+        let risk = 1.0 - self.confidence / 100.0;
+        let mut rule = CompareRule::new(risk, self.margin, budget, Duration::from_secs_f64(self.seconds));
         let played = match tournament.play(&mut results, Some(&mut rule), &mut Bar::new(), &cancel) {
             played @ (Ok(()) | Err(Error::Interrupted)) => played,
             failed => return failed,
@@ -172,13 +176,13 @@ impl Compare {
         let is_allowed = |game: &Game| self.game.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(game.name));
         let mut games: Vec<_> = GAMES.iter().copied().filter(|game| is_allowed(game)).collect();
         for player in players {
-            games = fitting(&games, |game| {
+            games = try_each_game(&games, |game| {
                 let mut config = self.config_of(game, toml::Table::new())?;
                 config.players.push(PlayerConfig { params: Vec::new(), ..player.clone() });
                 Roster::resolve(&config, self.machine.options()).map(|_| game)
             })?;
         }
-        let mut configs = fitting(&games, |game| self.config_of(game, self.rules.given()?))?;
+        let mut configs = try_each_game(&games, |game| self.config_of(game, self.rules.given()?))?;
         if configs.len() > 1 {
             let flags: Vec<_> = configs.iter().map(|config| format!("--game {}", config.game.name)).collect();
             return Err(Error::Input(format!("both players know more than one game; add {}", flags.join(" or "))));
@@ -196,16 +200,17 @@ impl Compare {
     }
 }
 
-/// What `attempt` gives for each game that it takes; or, if it takes none, why not.
-fn fitting<T>(games: &[&'static Game], attempt: impl Fn(&'static Game) -> Result<T>) -> Result<Vec<T>> {
-    let (mut fits, mut refusals) = (Vec::new(), Vec::new());
+/// Returns what `attempt` gives for each game that it accepts. If it refuses them all, the error has every reason.
+fn try_each_game<T>(games: &[&'static Game], attempt: impl Fn(&'static Game) -> Result<T>) -> Result<Vec<T>> {
+    let mut successes = Vec::new();
+    let mut refusals = Vec::new();
     for &game in games {
         match attempt(game) {
-            Ok(fit) => fits.push(fit),
+            Ok(success) => successes.push(success),
             Err(Error::Input(refusal)) => refusals.push(refusal),
             Err(error) => return Err(error),
         }
     }
     refusals.dedup();
-    if fits.is_empty() { Err(Error::Input(refusals.join("\n"))) } else { Ok(fits) }
+    if successes.is_empty() { Err(Error::Input(refusals.join("\n"))) } else { Ok(successes) }
 }

@@ -67,7 +67,9 @@ pub(super) fn play(tournament: &Tournament, results: &mut Results, stop_rule: Op
 /// If the run has ended early, says how to go on.
 pub(super) fn explain_stop(played: Result<()>, results: &Results) -> Result<()> {
     results.rescue_warning().inspect(|warning| say(format_args!("warning: {warning}")));
-    if let (Err(error), Some(path)) = (&played, results.path().filter(|_| results.is_in_place())) {
+    if let Err(error) = &played
+        && let Some(path) = results.path().filter(|_| results.is_in_place())
+    {
         let what = if matches!(error, Error::Interrupted) { "Interrupted" } else { "Stopped" };
         say(format_args!(
             "{what}. The games so far are stored; to play the rest: ringside resume {}",

@@ -76,18 +76,16 @@ impl Run {
         console::say(format_args!("{}\nresults: {}", announcement(&results).join("\n"), path.display()));
         if let Some(earlier) = &earlier {
             reuse(earlier, &tournament, &results.header.clone(), |reuse| reuse.copy_to(&mut results))?;
-            results
-                .header
-                .manifest
-                .processors_warning()
-                .inspect(|warning| console::say(format_args!("warning: {warning}")));
+            if let Some(warning) = results.header.manifest.processors_warning() {
+                console::say(format_args!("warning: {warning}"));
+            }
         }
         self.watch.play(&tournament, &mut results)?;
         report::write(&results, self.format, out)
     }
 }
 
-/// Has `copy` take what it can from an earlier run, and says how much that was.
+/// Matches an earlier run with this one, lets `copy` copy or count the games, and says how many there were.
 fn reuse(
     earlier: &Results,
     tournament: &Tournament,
@@ -123,7 +121,8 @@ fn check_shardable(config: &Config) -> Result<()> {
 fn announcement(results: &Results) -> Vec<String> {
     let Header { config, manifest, .. } = &results.header;
     let sizes: Vec<_> = config.rules.sizes().iter().map(|size| size.label()).collect();
-    let (players, games) = (counted(config.players.len() as u64, "player"), counted(results.planned(), "game"));
+    let players = counted(config.players.len() as u64, "player");
+    let games = counted(results.planned(), "game");
     let mut lines = vec![format!("{}: {} on {}; {players}, {games}", config.name, config.game.title, sizes.join(", "))];
     for (player, build) in config.players.iter().zip(&manifest.builds) {
         let load_time = time(Duration::from_nanos(build.load_ns));

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::console::{self, Bar};
 use super::flags::{AnswerFormat, MachineFlags, SeedFlag};
+use crate::analysis::stats::Estimate;
 use crate::config::{Config, Located, PlayerConfig};
 use crate::error::Result;
 use crate::games::MAX_GAMES;
@@ -43,7 +44,9 @@ impl Tune {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut config = Config::read(&self.config)?;
         config.seed = self.seed.get().or(config.seed);
-        if let (Some(tune), Some(games)) = (&mut config.tune, self.games) {
+        if let Some(tune) = &mut config.tune
+            && let Some(games) = self.games
+        {
             tune.games = Located::new(games, "--games");
         }
         let mut tuner = Tuner::prepare(config, self.machine.options())?;
@@ -51,89 +54,113 @@ impl Tune {
         let opponents: Vec<_> = tuner.opponents().collect();
         let against =
             if opponents.is_empty() { String::new() } else { format!(" against {}", quoted_list(&opponents, "and")) };
-        let (name, games) = (tuner.player().name(), counted(tuner.budget.games, "game"));
+        let name = tuner.player().name();
+        let games = counted(tuner.budget.games, "game");
         console::say(format_args!(
             "Tuning {name:?}{against} in up to {games}, seed {seed}\nfrom {}\n\
              Each step has its own deals and candidates, so only the confirmation at the end measures a gain.",
-            varied(&tuner, tuner.player())
+            varied_params(&tuner, tuner.player())
         ));
 
         let cancel = CancelToken::on_interrupt();
         let confirmation = search(&mut tuner, &cancel);
         let tuned = tuner.tuned();
-        let (verdict, chosen) = match &confirmation {
-            Ok(confirmation) if confirmation.shows_gain() => (verdict(confirmation), &tuned),
-            Ok(confirmation) => {
-                let advice = match confirmation.before {
-                    Some(_) => "Keep the starting params, which follow, or try more --games.",
-                    None => "Mend its faults first. The starting params follow.",
-                };
-                let guess = printable(&varied(&tuner, &tuned).to_string()).into_owned();
-                (format!("{}\n{advice} The search had ended at {guess}.", verdict(confirmation)), tuner.player())
-            }
-            Err(_) => ("Tuning ended early. These params are its current guess, and are not confirmed.".into(), &tuned),
-        };
+        let is_rejected = confirmation.as_ref().is_ok_and(|confirmation| !confirmation.shows_gain());
+        let chosen = if is_rejected { tuner.player() } else { &tuned };
         if self.format == AnswerFormat::Json {
-            let figures = confirmation.as_ref().ok().map(|Confirmation { games, before, after, gain }| {
-                let (value, error) = (gain.map(|gain| gain.value), gain.and_then(|gain| gain.error));
-                json!({ "games": games, "before": before, "after": after, "gain": value, "gain_error": error })
-            });
             let answer = json!({
                 "player": chosen.name(),
                 "seed": seed,
                 "params": params(chosen),
                 "start": params(tuner.player()),
                 "tuned": params(&tuned),
-                "confirmation": figures,
+                "confirmation": confirmation.as_ref().ok().map(figures),
             });
             writeln!(out, "{answer:#}")?;
         } else {
-            writeln!(out, "{verdict}\nparams = {}", printable(&params(chosen).to_string()))?;
+            let conclusion = conclusion(&tuner, confirmation.as_ref().ok());
+            writeln!(out, "{conclusion}\nparams = {}", printable(&params(chosen).to_string()))?;
         }
-        // Until this is out, a second Ctrl-C must not end the program.
+        // The answer is flushed while `cancel` still lives, so that a second Ctrl-C cannot end the program before it.
         out.flush()?;
         confirmation.map(drop)
     }
 }
 
+/// Plays every generation, with a line about each, and then the confirmation.
 fn search(tuner: &mut Tuner, cancel: &CancelToken) -> Result<Confirmation> {
-    let (generations, progress) = (tuner.budget.generations, Progress { done: 0, total: tuner.budget.games });
-    let mut overall = Overall { bar: Bar::new(), progress, warned: HashSet::new() };
-    tuner.warnings().iter().for_each(|warning| overall.warn(warning));
+    let generations = tuner.budget.generations;
+    let progress = Progress { done: 0, total: tuner.budget.games };
+    let mut observer = TuningObserver { bar: Bar::new(), progress, warned: HashSet::new() };
+    tuner.warnings().iter().for_each(|warning| observer.warn(warning));
     for generation in 1..=generations {
         cancel.check()?;
-        let median = tuner.step(&mut overall, cancel)?;
+        let median = tuner.step(&mut observer, cancel)?;
         let median = median.map_or("disqualified".into(), |points| format!("{} points", points.plus_minus(2)));
-        let guess = varied(tuner, &tuner.tuned());
-        overall
-            .bar
-            .say(format_args!("step {generation} of {generations}: median candidate {median}; current guess {guess}"));
+        let guess = varied_params(tuner, &tuner.tuned());
+        let line = format!("step {generation} of {generations}: median candidate {median}; current guess {guess}");
+        observer.bar.say(line);
     }
-    tuner.confirm(&mut overall, cancel)
+    tuner.confirm(&mut observer, cancel)
 }
 
-/// What the confirmation shows.
-fn verdict(confirmation: &Confirmation) -> String {
-    let fresh = format!("In {} that the search never saw", counted(confirmation.games, "game"));
-    let (Some(before), Some(after), Some(gain)) = (confirmation.before, confirmation.after, confirmation.gain) else {
-        return match (confirmation.before, confirmation.after) {
-            (None, None) => format!("{fresh}, both the starting and the tuned params were disqualified."),
-            (_, None) => format!("{fresh}, the tuned params were disqualified."),
-            _ => format!("{fresh}, the starting params were disqualified, and the tuned ones were not."),
-        };
+fn figures(confirmation: &Confirmation) -> serde_json::Value {
+    json!({
+        "games": confirmation.games,
+        "before": confirmation.before,
+        "after": confirmation.after,
+        "gain": confirmation.gain.map(|gain| gain.value),
+        "gain_error": confirmation.gain.and_then(|gain| gain.error),
+    })
+}
+
+/// The text above the params to paste, which says which params they are and why.
+fn conclusion(tuner: &Tuner, confirmation: Option<&Confirmation>) -> String {
+    let Some(confirmation) = confirmation else {
+        return "Tuning ended early. These params are its current guess, and are not confirmed.".into();
     };
+    let verdict = verdict(confirmation);
+    if confirmation.shows_gain() {
+        return verdict;
+    }
+    let advice = match confirmation.before {
+        Some(_) => "Keep the starting params, which follow, or try more --games.",
+        None => "Mend its faults first. The starting params follow.",
+    };
+    let guess = varied_params(tuner, &tuner.tuned()).to_string();
+    format!("{verdict}\n{advice} The search had ended at {}.", printable(&guess))
+}
+
+/// Says what the confirmation shows.
+fn verdict(confirmation: &Confirmation) -> String {
+    let lead_in = format!("In {} that the search never saw", counted(confirmation.games, "game"));
+    match *confirmation {
+        Confirmation { before: Some(before), after: Some(after), gain: Some(gain), .. } => {
+            format!("{lead_in}, points per game went from {before:.3} to {after:.3}:\n{}", gain_in_words(gain))
+        }
+        Confirmation { before: None, after: None, .. } => {
+            format!("{lead_in}, both the starting and the tuned params were disqualified.")
+        }
+        Confirmation { after: None, .. } => format!("{lead_in}, the tuned params were disqualified."),
+        _ => format!("{lead_in}, the starting params were disqualified, and the tuned ones were not."),
+    }
+}
+
+fn gain_in_words(gain: Estimate) -> String {
     let meaning = match (gain.is_clear(), gain.value > 0.0) {
         (true, true) => "The gain is real, at 95%.",
         (true, false) => "The tuned params are worse, at 95%.",
         (false, _) => "No gain is shown.",
     };
-    let (change, size) = if gain.value < 0.0 { ("loss", gain.negated()) } else { ("gain", gain) };
-    let size = size.plus_minus(3);
-    format!("{fresh}, points per game went from {before:.3} to {after:.3}:\na {change} of {size}. {meaning}")
+    if gain.value < 0.0 {
+        format!("a loss of {}. {meaning}", gain.negated().plus_minus(3))
+    } else {
+        format!("a gain of {}. {meaning}", gain.plus_minus(3))
+    }
 }
 
 /// Those of a player's params that the search varies.
-fn varied(tuner: &Tuner, player: &PlayerConfig) -> toml::Value {
+fn varied_params(tuner: &Tuner, player: &PlayerConfig) -> toml::Value {
     let mut player = player.clone();
     player.params.retain(|param| tuner.varies(&param.value.0));
     params(&player)
@@ -144,15 +171,15 @@ fn params(player: &PlayerConfig) -> toml::Value {
     player.settings().remove("params").unwrap_or_else(|| toml::Table::new().into())
 }
 
-/// One bar for all the heats, which also gives each warning only once.
-struct Overall {
+/// Shows one progress bar for the whole tuning, and gives each warning only once.
+struct TuningObserver {
     bar: Bar,
     progress: Progress,
     warned: HashSet<String>,
 }
 
-impl Observer for Overall {
-    fn played(&mut self, games: &[Record], _heat: Progress) {
+impl Observer for TuningObserver {
+    fn played(&mut self, games: &[Record], _of_evaluation: Progress) {
         self.progress.done += games.len() as u64;
         self.bar.played(games, self.progress);
     }

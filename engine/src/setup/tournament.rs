@@ -49,13 +49,15 @@ impl Tournament {
         let rounds = dealer.rounds().unwrap_or(config.schedule.rounds);
         let mut roster = Roster::resolve(&config, options)?;
         config.enter.clear();
-        // The plan is tried before the slow step, and made after it, since that may reject an entry.
+        // Opening the players is slow, so a bad schedule is refused first. It may also reject an entry, so the plan is
+        // made again afterwards.
         plan(&mut config, &roster, rounds)?;
         roster.test_start(options)?;
         let plan = plan(&mut config, &roster, rounds)?;
 
         if let Some(sprt) = config.sprt.as_ref().filter(|_| config.players.len() != 2) {
-            let (count, cure) = (config.players.len(), "enter just two, or remove the table");
+            let count = config.players.len();
+            let cure = "enter just two, or remove the table";
             return Err(Error::at(&sprt.place, format_args!("[sprt] compares two players, not {count}; {cure}")));
         }
 
@@ -85,11 +87,12 @@ impl Tournament {
     /// Loads the tournament of a stored run again, provided that no plugin or input has changed.
     pub(crate) fn restore(results: &mut Results, options: Options) -> Result<Self> {
         let stored = &results.header;
-        let mut tournament = Self::prepare(stored.config.clone(), options)
-            .map_err(|error| changed_plugin(stored).map_or(error, |was| changed(&stored.config.origin, was)))?;
+        let mut tournament = Self::prepare(stored.config.clone(), options).map_err(|error| {
+            changed_plugin(stored).map_or(error, |was| changed_input_error(&stored.config.origin, was))
+        })?;
         let now = &tournament.header.manifest;
         match stored.manifest.changed_input(now) {
-            Some(InputChange::Changed(was)) => return Err(changed(&stored.config.origin, was)),
+            Some(InputChange::Changed(was)) => return Err(changed_input_error(&stored.config.origin, was)),
             Some(InputChange::AddedLibrary(library)) => {
                 let cause = format!("a plugin now loads {}, which it did not when this run began", library.file);
                 return Err(Error::at(&stored.config.origin, cause + "; put LD_LIBRARY_PATH back, or start a new run"));
@@ -124,20 +127,18 @@ impl Tournament {
     /// The ways in which this run is less safe than its organiser may think.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let Header { config, manifest, .. } = &self.header;
-        let lacks = manifest
-            .missing_protections
-            .iter()
-            .map(|missing| format!("the sandbox is incomplete: the kernel lacks {missing}"));
-        let secrets =
-            manifest.deals.iter().map(|deals| &deals.file).chain([&config.origin]).filter(|_| config.game.hides_deal);
-        let exposed = secrets.filter(|file| Os::is_readable_when_confined(file.as_ref()));
-        lacks
-            .chain(
-                exposed
-                    .map(|file| format!("{file} is among the system's libraries, where plugins may read it; move it")),
-            )
-            .chain(self.roster_warnings.iter().cloned())
-            .collect()
+        let mut warnings = Vec::new();
+        for missing in &manifest.missing_protections {
+            warnings.push(format!("the sandbox is incomplete: the kernel lacks {missing}"));
+        }
+        if config.game.hides_deal {
+            let secret_files = manifest.deals.iter().map(|deals| &deals.file).chain([&config.origin]);
+            for file in secret_files.filter(|file| Os::is_readable_when_confined(file.as_ref())) {
+                warnings.push(format!("{file} is among the system's libraries, where plugins may read it; move it"));
+            }
+        }
+        warnings.extend_from_slice(&self.roster_warnings);
+        warnings
     }
 }
 
@@ -164,16 +165,18 @@ fn build(member: &Member) -> Result<Build> {
 
 /// The first plugin whose bytes are not those that played, which may be why it no longer fits its settings.
 fn changed_plugin(header: &Header) -> Option<&Fingerprint> {
-    let now = |player: &PlayerConfig| match &player.program.value {
+    let current_fingerprint = |player: &PlayerConfig| match &player.program.value {
         Program::File(path) => Some(Snapshot::take(path).ok()?.fingerprint),
         Program::Command(command) => Plugin::of_command(command).ok()?.fingerprint().ok(),
         _ => Plugin::built_in().fingerprint().ok(),
     };
     let mut plugins = header.manifest.builds.iter().map(|build| &build.plugin).zip(&header.config.players);
-    plugins.find(|(was, player)| now(player).is_some_and(|now| now.sha256 != was.sha256)).map(|(was, _)| was)
+    plugins
+        .find(|(was, player)| current_fingerprint(player).is_some_and(|now| now.sha256 != was.sha256))
+        .map(|(was, _)| was)
 }
 
-fn changed(results: &str, was: &Fingerprint) -> Error {
+fn changed_input_error(results: &str, was: &Fingerprint) -> Error {
     let what = if was.is_engine() { "Ringside, whose built-in strategies play in it," } else { &was.file };
     let cure = format!("put back the one whose SHA-256 is {}, or start a new run", was.sha256);
     Error::at(results, format_args!("{what} has changed since this run began; {cure}"))

@@ -22,11 +22,6 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    /// Widens a gap in points by the [`clock_error`] of players whose mean time penalty is `penalty`.
-    pub fn with_clock_doubt(self, penalty: f64) -> Self {
-        self.widened(clock_error(penalty))
-    }
-
     pub fn widened(self, extra_error: f64) -> Self {
         Self { error: self.error.map(|error| error + extra_error), ..self }
     }

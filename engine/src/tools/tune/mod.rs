@@ -1,16 +1,16 @@
 //! Searches for the params with which a player has the fewest points, and confirms them on deals that it never saw.
 
+mod axis;
 mod budget;
 mod choice;
-mod heat;
-mod knob;
+mod evaluation;
 
+use axis::ParamAxis;
 use budget::Budget;
-use heat::{Form, Heat, Track};
-use knob::Knob;
+use evaluation::{Evaluation, Evaluator, Measurements};
 
 use crate::agents::AgentError;
-use crate::analysis::stats::{Estimate, Moments, Search};
+use crate::analysis::stats::{Estimate, Moments, Search, clock_error};
 use crate::config::{Config, Format, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::GameKind;
@@ -22,21 +22,22 @@ use crate::setup::roster::Options;
 use crate::setup::tournament::Tournament;
 
 pub(crate) struct Tuner {
-    track: Track,
-    knobs: Vec<Knob>,
+    evaluator: Evaluator,
+    axes: Vec<ParamAxis>,
     search: Search,
     pub budget: Budget,
     generations_played: u64,
     has_forfeited: bool,
 }
 
-/// The tuned params against those of the config, on fresh deals. Points are per game.
+/// The tuned params against those of the config, on deals that the search never saw. Points are per game.
 pub(crate) struct Confirmation {
     pub games: u64,
-    /// `None` for params that were disqualified.
+    /// The points of the starting params, or `None` if they were disqualified.
     pub before: Option<f64>,
+    /// The points of the tuned params, or `None` if they were disqualified.
     pub after: Option<f64>,
-    /// `before` less `after`.
+    /// How many points fewer the tuned params have.
     pub gain: Option<Estimate>,
 }
 
@@ -52,8 +53,9 @@ impl Tuner {
         let missing = || Error::at(&config.origin, r#"there is no [tune] table; add one with player = "NAME""#);
         let tune = config.tune.clone().ok_or_else(missing)?;
         config.sprt = None;
-        if let ([alone], [], GameKind::Duel) = (&config.players[..], &config.enter[..], config.game.kind) {
-            config.players.push(choice::sparring_partner(alone, options, &config)?);
+        let lacks_opponent = config.game.kind == GameKind::Duel && config.players.len() == 1 && config.enter.is_empty();
+        if lacks_opponent {
+            config.players.push(choice::untuned_copy(&config.players[0], options, &config)?);
             config.schedule.format = Format::RoundRobin;
         }
         let tournament = Tournament::prepare(config, options)?;
@@ -68,34 +70,34 @@ impl Tuner {
         })?;
         let declared = strategies.get(entrant.setup.strategy).map_or(&[][..], |info| &info.params);
         let start = &entrant.setup.params;
-        let knobs = choice::knobs(&tune, declared, start)?;
-        let axes = knobs.iter().map(|knob| (knob.position(start[knob.index]), knob.shortest_step()));
-        let search = Search::new(axes, tournament.seed.0);
-        let track = Track { tournament, player, opponents };
-        let budget = Budget::new(&tune, &track, search.population() as u64, knobs.len() as u64)?;
-        Ok(Self { track, knobs, search, budget, generations_played: 0, has_forfeited: false })
+        let axes = choice::axes(&tune, declared, start)?;
+        let starts = axes.iter().map(|axis| (axis.position(start[axis.index]), axis.shortest_step()));
+        let search = Search::new(starts, tournament.seed.0);
+        let evaluator = Evaluator { tournament, player, opponents };
+        let budget = Budget::new(&tune, &evaluator, search.population() as u64, axes.len() as u64)?;
+        Ok(Self { evaluator, axes, search, budget, generations_played: 0, has_forfeited: false })
     }
 
     pub fn header(&self) -> &Header {
-        &self.track.tournament.header
+        &self.evaluator.tournament.header
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        self.track.tournament.warnings()
+        self.evaluator.tournament.warnings()
     }
 
     /// The player as the config has it.
     pub fn player(&self) -> &PlayerConfig {
-        &self.header().config.players[self.track.player.index()]
+        &self.header().config.players[self.evaluator.player.index()]
     }
 
     pub fn opponents(&self) -> impl Iterator<Item = &str> {
-        self.track.opponents.iter().map(|&id| self.header().name(id))
+        self.evaluator.opponents.iter().map(|&id| self.header().name(id))
     }
 
     /// Whether the search varies the param with this name.
     pub fn varies(&self, name: &str) -> bool {
-        self.knobs.iter().any(|knob| knob.name() == name)
+        self.axes.iter().any(|axis| axis.name() == name)
     }
 
     /// The player with the search's current guess, which no game has measured.
@@ -110,54 +112,69 @@ impl Tuner {
         let candidates: Vec<_> = self.search.candidates().iter().map(|position| self.params_at(position)).collect();
         // Whole numbers often make candidates alike, and those need to play only once.
         let mut distinct = Vec::new();
-        let mut entry = |candidate: &Vec<f64>| {
+        let mut index_in_distinct = |candidate: &Vec<f64>| {
             distinct.iter().position(|known| known == candidate).unwrap_or_else(|| {
                 distinct.push(candidate.clone());
                 distinct.len() - 1
             })
         };
-        let mut entries: Vec<_> = candidates.iter().map(&mut entry).collect();
-        let Budget { rounds, ref searched_deals, .. } = self.budget;
-        let (deals, first) = (searched_deals.clone(), self.generations_played * rounds);
-        let heat = Heat { candidates: &distinct, rounds, deals, first, seed: self.next_seed() };
-        let points = self.run(&heat, observer, cancel)?.points;
-        let loss = |&entry: &usize| mean(&points[entry]).unwrap_or(f64::MAX);
-        self.search.learn(&entries.iter().map(loss).collect::<Vec<_>>());
+        let mut indices: Vec<_> = candidates.iter().map(&mut index_in_distinct).collect();
+        let evaluation = Evaluation {
+            candidates: &distinct,
+            rounds: self.budget.rounds,
+            deals: self.budget.searched_deals.clone(),
+            offset: self.generations_played * self.budget.rounds,
+            seed: self.next_seed(),
+        };
+        let points = self.evaluate(&evaluation, observer, cancel)?.points;
+        let loss = |&index: &usize| mean(&points[index]).unwrap_or(f64::MAX);
+        self.search.learn(&indices.iter().map(loss).collect::<Vec<_>>());
         self.generations_played += 1;
-        entries.sort_by(|a, b| loss(a).total_cmp(&loss(b)));
-        Ok(points[entries[entries.len() / 2]].iter().flatten().copied().collect::<Moments>().estimate())
+        indices.sort_by(|a, b| loss(a).total_cmp(&loss(b)));
+        let median = &points[indices[indices.len() / 2]];
+        Ok(median.iter().flatten().copied().collect::<Moments>().estimate())
     }
 
+    /// Plays the starting params and the search's guess on the deals that were held back.
     pub fn confirm(&mut self, observer: &mut dyn Observer, cancel: &CancelToken) -> Result<Confirmation> {
-        let (rounds, deals) = (self.budget.confirming_rounds, self.budget.fresh_deals.clone());
-        let heat = Heat { candidates: &[self.start(), self.guess()], rounds, deals, first: 0, seed: self.next_seed() };
-        let Form { points, penalty, .. } = self.run(&heat, observer, cancel)?;
-        let gains = points[0].iter().flatten().zip(points[1].iter().flatten()).map(|(before, after)| before - after);
-        // The rounds on one deal share its luck, and so make one sample.
-        let mut by_deal = vec![Moments::default(); self.budget.confirming_deals as usize];
-        gains.zip((0..by_deal.len()).cycle()).for_each(|(gain, deal)| by_deal[deal].add(gain));
-        let gains = by_deal.iter().filter_map(|gains| Some(gains.mean_and_variance()?.0));
+        let evaluation = Evaluation {
+            candidates: &[self.start(), self.guess()],
+            rounds: self.budget.confirming_rounds,
+            deals: self.budget.held_back_deals.clone(),
+            offset: 0,
+            seed: self.next_seed(),
+        };
+        let measured = self.evaluate(&evaluation, observer, cancel)?;
+        let before = &measured.points[0];
+        let after = &measured.points[1];
+        let gains = before.iter().flatten().zip(after.iter().flatten()).map(|(before, after)| before - after);
+        let gain = estimate_over_deals(gains, self.budget.confirming_deals);
         Ok(Confirmation {
-            games: 2 * rounds * self.track.games_per_round(),
-            before: mean(&points[0]),
-            after: mean(&points[1]),
-            gain: gains.collect::<Moments>().estimate().map(|gain| gain.with_clock_doubt(penalty)),
+            games: 2 * evaluation.rounds * self.evaluator.games_per_round(),
+            before: mean(before),
+            after: mean(after),
+            gain: gain.map(|gain| gain.widened(clock_error(measured.penalty))),
         })
     }
 
-    /// Plays a heat. No results are kept to look a fault up in, so the first of the whole search is told.
-    fn run(&mut self, heat: &Heat, observer: &mut dyn Observer, cancel: &CancelToken) -> Result<Form> {
-        let form = self.track.run(heat, observer, cancel)?;
-        if let Some(fault) = form.first_fault.as_ref().filter(|_| !self.has_forfeited) {
+    /// Plays an evaluation. No results are kept to look a fault up in, so a warning quotes the first of the search.
+    fn evaluate(
+        &mut self,
+        evaluation: &Evaluation,
+        observer: &mut dyn Observer,
+        cancel: &CancelToken,
+    ) -> Result<Measurements> {
+        let measured = self.evaluator.run(evaluation, observer, cancel)?;
+        if let Some(fault) = measured.first_fault.as_ref().filter(|_| !self.has_forfeited) {
             self.has_forfeited = true;
-            observer
-                .warn(&format!("with some params {:?} forfeits games; the first was {fault}", self.player().name()));
+            let name = self.player().name();
+            observer.warn(&format!("with some params {name:?} forfeits games; the first was {fault}"));
         }
-        Ok(form)
+        Ok(measured)
     }
 
     fn start(&self) -> Vec<f64> {
-        self.track.tournament.players[self.track.player.index()].setup.params.clone()
+        self.evaluator.tournament.players[self.evaluator.player.index()].setup.params.clone()
     }
 
     fn guess(&self) -> Vec<f64> {
@@ -166,16 +183,26 @@ impl Tuner {
 
     fn params_at(&self, position: &[f64]) -> Vec<f64> {
         let mut params = self.start();
-        self.knobs.iter().zip(position).for_each(|(knob, &at)| params[knob.index] = knob.value(at));
+        self.axes.iter().zip(position).for_each(|(axis, &at)| params[axis.index] = axis.value(at));
         params
     }
 
-    /// Each heat gives the players seeds of its own.
+    /// Each evaluation gives the players seeds of its own.
     fn next_seed(&self) -> Seed {
-        Seed(self.track.tournament.seed.player(u64::MAX, self.generations_played, 0))
+        Seed(self.evaluator.tournament.seed.player(u64::MAX, self.generations_played, 0))
     }
 }
 
 fn mean(points: &Option<Vec<f64>>) -> Option<f64> {
     points.as_ref().map(|points| points.iter().sum::<f64>() / points.len() as f64)
+}
+
+/// The mean of a figure that each round has, where the rounds go through so many deals again and again. The rounds on
+/// one deal share its luck, and so make one sample.
+fn estimate_over_deals(by_round: impl Iterator<Item = f64>, deals: u64) -> Option<Estimate> {
+    let mut by_deal = vec![Moments::default(); deals as usize];
+    for (round, figure) in by_round.enumerate() {
+        by_deal[round % deals as usize].add(figure);
+    }
+    by_deal.iter().filter(|rounds| rounds.count() > 0).map(Moments::mean).collect::<Moments>().estimate()
 }
