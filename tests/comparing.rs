@@ -3,9 +3,13 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
+use itertools::Itertools;
+use rusqlite::Connection;
 use rustix::process::{Pid, Signal, kill_process};
+use serde_json::json;
 
-use crate::arena::{Arena, Said, assert_mentions, number, project};
+use crate::arena::{Arena, Run, Said, assert_mentions, list, number, project};
+use crate::formats::rewrite_in_format_1;
 use crate::vices::vice;
 
 const BEST: &str = "./libwasteful.so,aim=3.7,stride=12,noise=10";
@@ -157,21 +161,36 @@ fn tune_finds_a_known_optimum_and_leaves_other_params_alone() {
 }
 
 #[test]
-fn tune_confirms_on_the_last_openings_of_a_file_and_without_a_gain_keeps_the_starting_params() {
+fn tune_holds_back_distinct_openings_and_without_a_gain_keeps_the_starting_params() {
     let config = "game = 'dots'\nseed = 1\ndots = { sizes = ['2x3'], openings = 'openings.txt' }
         clock.penalty_percent_per_ms = 0\ntune = { player = 'champion', params = ['optimism'] }
         player = [{ name = 'champion', params = { optimism = 0.25 } }, { name = 'random' }]";
-    // After the whole border, the one line left takes both squares: a round is level whoever plays it.
-    let open = "0\n".repeat(8);
-    let forced = "0 1 2 3 4 6\n";
+    let nine = "0\n1\n2\n3\n4\n5\n6\n0 1\n0 2\n".repeat(5);
     let arena = Arena::new();
-    arena.write("tune.toml", config).write("openings.txt", open.clone() + forced + forced);
+    arena.write("tune.toml", config).write("openings.txt", nine.clone() + "0 3\n");
     let said = arena.ringside(&["tune", "tune.toml", "--games", "200"]).success();
-    assert_mentions(&said.stdout, &["In 40 games", "from 1.000 to 1.000", "No gain is shown", "Keep the starting"]);
+    assert_mentions(&said.stderr, &["10 distinct deals", "36 repeats left out"]);
+    assert_mentions(&said.stdout, &["In 40 games", "a gain of 0.000", "No gain is shown", "Keep the starting"]);
     assert_mentions(said.stdout.lines().last().unwrap(), &["params = {", "optimism = 0.25"]);
 
-    let refusal = arena.write("openings.txt", open).ringside(&["tune", "tune.toml"]).refusal();
-    assert_mentions(&refusal, &["openings.txt", "10 deals or more"]);
+    let refusal = arena.write("openings.txt", nine + "2 0\n").ringside(&["tune", "tune.toml"]).refusal();
+    assert_mentions(&refusal, &["openings.txt", "10 distinct deals or more", "this has 9"]);
+}
+
+#[test]
+fn tune_searches_and_confirms_on_a_fair_sample_of_a_sorted_file() {
+    let arena = arena();
+    let boards = sorted_boards();
+    let config =
+        "game = 'battleship'\nseed = 1\nbattleship = { boards = 'boards.txt', size = '2x15', ships = { S = 2, T = 2 } }
+        tune = { player = 'wasteful', params = ['noise'], games = 1400 }
+        player = [{ plugin = './libwasteful.so', params = { aim = 3.7, stride = 12 } }]";
+    arena.write("tune.toml", config).write("boards.txt", boards.join("\n"));
+    let answer = arena.ringside(&["tune", "tune.toml", "--format", "json"]).success().json();
+    // This hunter shoots up to the last ship's end. In the file's last fifth that takes 7 shots more than over
+    // all of it, and the mean of 140 boards has a standard error of 0.5.
+    let mean = boards.iter().map(|board| shots_in_reading_order(board)).sum::<usize>() as f64 / boards.len() as f64;
+    assert!((number(&answer["confirmation"]["before"]) - mean).abs() < 2.0, "{mean}: {answer}");
 }
 
 #[test]
@@ -244,4 +263,147 @@ fn tune_says_why_a_player_that_always_fails_cannot_be_tuned() {
     let said = Arena::new().plugin("unruly").write("tune.toml", config).ringside(&["tune", "tune.toml"]).success();
     assert_eq!(said.stderr.matches("the first was (error) in its turn 3").count(), 1, "{}", said.stderr);
     assert_mentions(&said.stdout, &["both the starting and the tuned params were disqualified", "Mend its faults"]);
+}
+
+fn shots_in_reading_order(board: &str) -> usize {
+    board.trim_end_matches('.').len()
+}
+
+/// Every way to lay two ships of two cells across a sea of 2x15, from those that end earliest to those that end last.
+fn sorted_boards() -> Vec<String> {
+    let board = |(s, t): (usize, usize)| {
+        let mut cells = ".".repeat(30);
+        cells.replace_range(s..s + 2, "SS");
+        cells.replace_range(t..t + 2, "TT");
+        cells
+    };
+    let starts = (0..14usize).chain(15..29);
+    let places = starts.clone().cartesian_product(starts).filter(|(s, t)| s.abs_diff(*t) >= 2);
+    places.map(board).sorted_by_key(|board| shots_in_reading_order(board)).collect()
+}
+
+const SMALL_SEA_FLAGS: [&str; 6] = ["--size", "2x15", "--ships", "S=2,T=2", "--boards", "boards.txt"];
+
+/// A config of two hunters on boards.txt, of which `a` always needs two shots fewer.
+fn hunters_on_a_file(settings: &str) -> String {
+    format!(
+        "game = 'battleship'\nseed = 1\nbattleship = {{ boards = 'boards.txt', size = '2x15', ships = {{ S = 2, T = 2 }} }}
+        player = [
+            {{ name = 'a', plugin = './libwasteful.so', params = {{ stride = 12 }} }},
+            {{ name = 'b', plugin = './libwasteful.so', params = {{ stride = 13 }} }},
+        ]\n{settings}"
+    )
+}
+
+/// The board of each round of two hunters.
+fn boards_played(run: &Run) -> Vec<&str> {
+    run.games.iter().step_by(2).map(|game| game["board"].as_str().unwrap()).collect()
+}
+
+/// Makes a finished run into one of format 1 that was interrupted after ten games.
+fn cut_short(arena: &Arena, file: &str, more_config: &str) {
+    rewrite_in_format_1(arena, file);
+    let connection = Connection::open(arena.path(file)).unwrap();
+    connection.execute("UPDATE run SET value = value || ?1 WHERE key = 'config'", [more_config]).unwrap();
+    connection.execute("DELETE FROM games WHERE id >= 10", []).unwrap();
+}
+
+#[test]
+fn compare_measures_the_whole_of_a_sorted_file_although_it_stops_early() {
+    let arena = arena();
+    let boards = sorted_boards();
+    arena.write("boards.txt", boards.join("\n"));
+    let players = ["compare", "./libwasteful.so,aim=3.7,stride=12", "random", "--seed", "1", "--format", "json"];
+    let answer = arena.ringside(&[&players[..], &SMALL_SEA_FLAGS].concat()).success().json();
+    // Shots at random find the last of 4 cells among 30 after 4 × 31 / 5 shots, on average.
+    let mean = boards.iter().map(|board| shots_in_reading_order(board)).sum::<usize>() as f64 / boards.len() as f64;
+    let miss = number(&answer["difference"]) - (mean - 24.8);
+    assert!(miss.abs() < number(&answer["difference_error"]) && number(&answer["games"]) < 1400.0, "{answer}");
+}
+
+#[test]
+fn one_board_copied_fifty_times_is_one_board_to_compare_and_fifty_to_a_run() {
+    let arena = arena();
+    arena.write("boards.txt", vec![sorted_boards()[0].as_str(); 50].join("\n"));
+    let said =
+        arena.ringside(&[&["compare", BEST, "./libwasteful.so", "--format", "json"][..], &SMALL_SEA_FLAGS].concat());
+    assert_mentions(&said.stderr, &["1 distinct deal,", "49 repeats left out"]);
+    let answer = said.success().json();
+    assert_eq!(json!([answer["verdict"], answer["games"], answer["difference_error"]]), json!(["undecided", 2, null]));
+    assert_eq!(answer["shuffle"], json!({ "distinct": 1, "repeats": 49 }));
+    assert_mentions(answer["sentence"].as_str().unwrap(), &["a file with more distinct deals"]);
+
+    let ordinary = arena.run(&hunters_on_a_file(""), &[]);
+    assert_eq!((ordinary.games.len(), &ordinary.report["shuffle"]), (100, &json!(null)));
+}
+
+#[test]
+fn an_opening_counts_once_in_any_order_of_lines_and_never_comes_round_again() {
+    let arena = Arena::new();
+    arena.write("openings.txt", "0 5\n5 0\n7\n0 5\n1 2\n");
+    let compare = ["compare", "chains", "random", "--sizes", "5", "--openings", "openings.txt", "--format", "json"];
+    let answer = arena.ringside(&compare).success().json();
+    assert_eq!(json!([answer["verdict"], answer["games"]]), json!(["undecided", 6]));
+
+    let config = "game = 'dots'\ndots = { sizes = [5], openings = 'openings.txt' }\nschedule.rounds = 500\nsprt = {}
+        player = [{ name = 'chains' }, { name = 'random' }]";
+    let run = arena.run(config, &[]);
+    assert_eq!(json!([run.report["sprt"]["verdict"], run.report["complete"], run.games.len()]), json!([null, true, 6]));
+    assert_eq!(run.report["shuffle"], json!({ "distinct": 3, "repeats": 2 }));
+    assert_mentions(&run.stderr, &["2 repeats left out", "at most 3 rounds"]);
+}
+
+#[test]
+fn a_sequential_test_shuffles_a_file_by_its_seed_alone() {
+    let arena = arena();
+    arena.write("boards.txt", sorted_boards().join("\n"));
+    let config = hunters_on_a_file("sprt.h1 = 2");
+    let run = arena.run(&config, &["--jobs", "1"]);
+    assert_eq!(run.report["sprt"]["verdict"], "h1");
+    assert_eq!(arena.run(&config, &["--jobs", "4"]).play(), run.play());
+    assert_ne!(boards_played(&arena.run(&config, &["--seed", "2"])), boards_played(&run));
+    let stored_config = arena.ringside(&["report", &run.file, "--format", "config"]).success().stdout;
+    assert_eq!(arena.run(&stored_config, &[]).play(), run.play());
+
+    cut_short(&arena, &run.file, "");
+    arena.ringside(&["resume", &run.file]).success();
+    assert_eq!(arena.stored(&run.file).play(), run.play());
+}
+
+#[test]
+fn a_shuffled_run_tells_which_board_of_the_file_a_game_was() {
+    let arena = arena();
+    let doubled: Vec<_> = sorted_boards().into_iter().flat_map(|board| [board.clone(), board]).collect();
+    let run = arena.write("boards.txt", doubled.join("\n")).run(&hunters_on_a_file("sprt.h1 = 2"), &[]);
+    let worst = list(&run.standing("a")["worst"]);
+    assert_eq!(worst.len(), 5);
+    for game in worst {
+        let board = &run.games[number(&game["id"]) as usize]["board"];
+        assert_eq!(game["deal"], doubled.iter().position(|listed| board == listed).unwrap());
+    }
+}
+
+#[test]
+fn a_sequential_test_of_the_first_release_resumes_in_the_order_of_its_file() {
+    let arena = arena();
+    let boards = vec![sorted_boards()[..4].to_vec(); 10].concat();
+    let old = arena.write("boards.txt", boards.join("\n")).run(&hunters_on_a_file(""), &[]);
+    cut_short(&arena, &old.file, "\n[sprt]\nh1 = 2\n");
+    arena.ringside(&["resume", &old.file]).success();
+    let resumed = arena.stored(&old.file);
+    // The lead is always 2, so the test ends at the fewest boards that it allows.
+    assert_eq!(boards_played(&resumed), boards[..30]);
+    assert_eq!(resumed.report["sprt"]["verdict"], "h1");
+}
+
+#[test]
+fn reuse_between_a_listed_and_a_shuffled_run_changes_no_game() {
+    let arena = arena();
+    let listed = arena.write("boards.txt", sorted_boards()[..60].join("\n")).run(&hunters_on_a_file(""), &[]);
+    let config = hunters_on_a_file("sprt.h1 = 2");
+    let fresh = arena.run(&config, &[]);
+    let reusing = arena.run(&config, &["--reuse", &listed.file]);
+    assert_mentions(&reusing.stderr, &["has its deals in another order"]);
+    assert_eq!((boards_played(&reusing), reusing.play()), (boards_played(&fresh), fresh.play()));
+    assert_mentions(&arena.run(&config, &["--reuse", &fresh.file]).stderr, &["Reusing 60 games"]);
 }

@@ -12,7 +12,7 @@ use super::flags::{self, AnswerFormat, MachineFlags, SeaFlags, SeedFlag};
 use crate::analysis::sequential::{CompareRule, Outcome};
 use crate::config::{Config, Isolation, Located, PlayerConfig};
 use crate::error::{Error, Result};
-use crate::games::{GAMES, Game, MAX_GAMES};
+use crate::games::{DealOrder, GAMES, Game, MAX_GAMES};
 use crate::input::paths;
 use crate::os::CancelToken;
 use crate::results::Results;
@@ -87,10 +87,10 @@ struct RulesFlags {
     /// How many lines are drawn at random before play [default: 4]
     #[arg(long, value_name = "N")]
     opening_lines: Option<u32>,
-    /// A file of openings
+    /// A file of openings; they are shuffled, and each is played once
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
-    /// A boards file [default: drawn boards]
+    /// A boards file; its boards are shuffled, and each is played once [default: drawn boards]
     #[arg(long, value_name = "FILE")]
     boards: Option<PathBuf>,
     #[command(flatten)]
@@ -114,7 +114,7 @@ impl Compare {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let config = self.config()?;
         self.out.as_deref().map(Results::check_vacant).transpose()?;
-        let tournament = Tournament::prepare(config, self.machine.options())?;
+        let tournament = Tournament::prepare_in_order(config, DealOrder::Shuffled, self.machine.options())?;
         let mut results = Results::create(self.out.as_deref(), tournament.header.clone())?;
         let config = &tournament.header.config;
         let budget = results.planned().min(self.games);
@@ -124,6 +124,7 @@ impl Compare {
         let games = counted(budget, "game");
         let seed = tournament.seed.0;
         console::say(format_args!("{title} on {sizes}, seed {seed}: up to {games} or about {} s", self.seconds));
+        console::mention_shuffle(&tournament.header.manifest);
 
         let cancel = CancelToken::on_interrupt();
         let risk = 1.0 - self.confidence / 100.0;

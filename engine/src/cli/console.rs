@@ -9,7 +9,7 @@ use crate::analysis::sequential::StopRule;
 use crate::error::{Error, Result};
 use crate::os::CancelToken;
 use crate::referee::{Observer, Progress};
-use crate::results::{Record, Results};
+use crate::results::{Manifest, Record, Results};
 use crate::setup::tournament::Tournament;
 use crate::words::{printable, shell_word};
 
@@ -23,6 +23,13 @@ pub(super) fn say(message: impl Display) {
 pub(super) fn warn_of_damage(results: &Results) {
     if let Some(hurt) = results.damage() {
         say(format_args!("warning: {} is damaged, and has lost {hurt}", results.header.config.origin));
+    }
+}
+
+/// Says so if a file's deals are not played as it lists them.
+pub(super) fn mention_shuffle(manifest: &Manifest) {
+    if let Some(note) = manifest.shuffle_note() {
+        say(note);
     }
 }
 

@@ -97,6 +97,12 @@ fn reuse(
         Ok(reuse) => console::say(reuse.summary(copy(&reuse)?)),
         Err(obstacle) => console::say(format_args!("warning: no game of {file} can be reused: {obstacle}")),
     }
+    let both_have_files = earlier.header.manifest.deals.is_some() && header.manifest.deals.is_some();
+    if both_have_files && earlier.header.manifest.shuffle != header.manifest.shuffle {
+        console::say(format_args!(
+            "warning: {file} has its deals in another order, and a game is reused only if its round has the same deal"
+        ));
+    }
     console::warn_of_damage(earlier);
     Ok(())
 }
@@ -128,6 +134,7 @@ fn announcement(results: &Results) -> Vec<String> {
         let load_time = time(Duration::from_nanos(build.load_ns));
         lines.push(format!("{}: {}, loaded in {load_time}", player.name(), build.plugin.file));
     }
+    lines.extend(manifest.shuffle_note());
     lines.extend(manifest.rejected.iter().map(|entry| format!("rejected {}: {}", entry.file, entry.reason)));
     lines.iter().map(|line| printable(line).into_owned()).collect()
 }

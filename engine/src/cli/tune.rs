@@ -12,7 +12,7 @@ use super::flags::{AnswerFormat, MachineFlags, SeedFlag};
 use crate::analysis::stats::Estimate;
 use crate::config::{Config, Located, PlayerConfig};
 use crate::error::Result;
-use crate::games::MAX_GAMES;
+use crate::games::{MAX_GAMES, Shuffle};
 use crate::os::CancelToken;
 use crate::referee::{Observer, Progress};
 use crate::results::Record;
@@ -61,6 +61,7 @@ impl Tune {
              Each step has its own deals and candidates, so only the confirmation at the end measures a gain.",
             varied_params(&tuner, tuner.player())
         ));
+        console::mention_shuffle(&tuner.header().manifest);
 
         let cancel = CancelToken::on_interrupt();
         let confirmation = search(&mut tuner, &cancel);
@@ -74,6 +75,7 @@ impl Tune {
                 "params": params(chosen),
                 "start": params(tuner.player()),
                 "tuned": params(&tuned),
+                "shuffle": tuner.header().manifest.shuffle.as_ref().map(Shuffle::counts),
                 "confirmation": confirmation.as_ref().ok().map(figures),
             });
             writeln!(out, "{answer:#}")?;

@@ -29,6 +29,13 @@ impl Seed {
         self.stream(2 + seat as u64, size, round).0.next_u64()
     }
 
+    /// The order in which `count` distinct deals of a file are played when they are shuffled. `count` is at least 1.
+    pub fn shuffle(self, count: u64) -> Permutation {
+        let mut chance = self.stream(0, 0, 0);
+        let step = |_| SwapStep { sum: chance.below(count as usize) as u64, key: chance.0.next_u64() };
+        Permutation { count, steps: (0..SWAP_STEPS).map(step).collect() }
+    }
+
     fn stream(self, purpose: u64, size: u64, round: u64) -> Chance {
         Chance(ChaCha12Rng::from_seed(bytemuck::cast([self.0, purpose, size, round].map(u64::to_le_bytes))))
     }
@@ -48,5 +55,65 @@ impl Chance {
                 return (product >> 32) as usize;
             }
         }
+    }
+}
+
+/// Each step moves a number with a chance of a half, so this many mix even a billion numbers well.
+const SWAP_STEPS: usize = 96;
+
+/// A random order of the numbers below a count, any place of which can be looked up with no table.
+///
+/// It is the swap-or-not shuffle: each step pairs the numbers off, and tosses a coin for whether each pair swaps.
+pub(crate) struct Permutation {
+    count: u64,
+    steps: Vec<SwapStep>,
+}
+
+struct SwapStep {
+    /// Two numbers are a pair if they add up to this, modulo the count.
+    sum: u64,
+    /// Each pair's coin is derived from this key.
+    key: u64,
+}
+
+impl Permutation {
+    /// The number at a place, which is below the count.
+    pub fn get(&self, place: u64) -> u64 {
+        self.steps.iter().fold(place, |number, step| {
+            let partner = (step.sum + self.count - number) % self.count;
+            if coin(step.key ^ number.max(partner)) { partner } else { number }
+        })
+    }
+}
+
+/// The top bit of SplitMix64's output function, which depends on every bit of its input.
+fn coin(bits: u64) -> bool {
+    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits >> 63 == 1
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    fn order(seed: u64, count: u64) -> Vec<u64> {
+        let permutation = Seed(seed).shuffle(count);
+        (0..count).map(|place| permutation.get(place)).collect()
+    }
+
+    #[test]
+    fn every_order_of_four_deals_is_equally_likely() {
+        let counts = (0..4800).map(|seed| order(seed, 4)).counts();
+        let chi_squared: f64 = counts.values().map(|&count| (count as f64 - 200.0).powi(2) / 200.0).sum();
+        // With 23 degrees of freedom, chance passes 49.7 once in a thousand times.
+        assert!(counts.len() == 24 && chi_squared < 49.7, "{counts:?}");
+    }
+
+    #[test]
+    fn the_order_that_stored_runs_rely_on_never_changes() {
+        assert_eq!(order(1, 10), [8, 9, 7, 4, 1, 6, 5, 2, 3, 0]);
     }
 }

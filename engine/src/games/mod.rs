@@ -11,6 +11,7 @@ mod page;
 #[cfg(test)]
 mod playouts;
 mod scene;
+mod shuffle;
 mod size;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ pub(crate) use fault::{FaultKind, Foul};
 pub(crate) use kind::GameKind;
 pub(crate) use page::{HeatMap, SceneSource};
 pub(crate) use scene::{Glyph, Ink, Point, Scale, Scene, Style};
+pub(crate) use shuffle::{DealOrder, Shuffle};
 pub(crate) use size::Size;
 
 use crate::error::Result;
@@ -141,6 +143,11 @@ pub(crate) trait Dealer: Send + Sync {
 
     /// Gives a round's deal, which is the same for the same size and round whenever it is asked.
     fn deal(&self, size: usize, round: u64) -> Result<Vec<u32>>;
+
+    /// A round's deal from the file, in words that are equal just when two deals start the same game.
+    fn canonical_deal(&self, round: u64) -> Result<Vec<u32>> {
+        self.deal(0, round)
+    }
 }
 
 /// A game in progress.

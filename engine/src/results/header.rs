@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::notice::Notice;
 use crate::config::Config;
+use crate::games::{DealOrder, Shuffle};
 use crate::input::Fingerprint;
 use crate::plan::{Cutoffs, Plan, PlayerId, Shard};
-use crate::words::suggestion;
+use crate::words::{counted, suggestion};
 
 #[derive(Clone)]
 pub(crate) struct Header {
@@ -19,6 +20,11 @@ pub(crate) struct Header {
 impl Header {
     pub fn name(&self, player: PlayerId) -> &str {
         self.config.players[player.index()].name()
+    }
+
+    /// In a run whose deals are shuffled, the place in their file of a round's deal, from 0.
+    pub fn shuffled_deal_number(&self, round: u64) -> Option<u64> {
+        self.manifest.shuffle.as_ref()?.deal_number(self.config.seed?, round)
     }
 
     /// The cutoffs before any fault.
@@ -54,6 +60,9 @@ pub(crate) struct Manifest {
     pub shard: Option<Shard>,
     /// The boards file or openings file.
     pub deals: Option<Fingerprint>,
+    /// This is set if that file's deals are shuffled. The first release always played them as they were listed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shuffle: Option<Shuffle>,
     /// What each player was made from, in the order of the config.
     pub builds: Vec<Build>,
     pub rejected: Vec<Rejected>,
@@ -73,6 +82,21 @@ impl Manifest {
     /// The files that the config names. With the plugins' libraries, they are all whose bytes decide a move.
     fn named_inputs(&self) -> impl Iterator<Item = &Fingerprint> {
         self.deals.iter().chain(self.builds.iter().flat_map(|build| [&build.plugin].into_iter().chain(&build.data)))
+    }
+
+    pub fn deal_order(&self) -> DealOrder {
+        if self.shuffle.is_some() { DealOrder::Shuffled } else { DealOrder::Listed }
+    }
+
+    /// What to tell the user if a file's deals are not played as it lists them.
+    pub fn shuffle_note(&self) -> Option<String> {
+        let file = &self.deals.as_ref()?.file;
+        let shuffle = self.shuffle.as_ref()?;
+        let note = format!("{file}: {}, shuffled by the seed", counted(shuffle.distinct, "distinct deal"));
+        Some(match shuffle.repeats() {
+            0 => note,
+            repeats => format!("{note}; {} left out", counted(repeats, "repeat")),
+        })
     }
 
     /// What to tell the reader if the games' times come from different kinds of processor.

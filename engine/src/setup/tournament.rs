@@ -7,8 +7,8 @@ use crate::analysis::sequential::SprtState;
 use crate::analysis::sequential::StopRule;
 use crate::config::{Config, PlayerConfig, Program};
 use crate::error::{Error, Result};
-use crate::games::Dealer;
 use crate::games::chance::Seed;
+use crate::games::{DealOrder, Dealer, Shuffle};
 use crate::input::Fingerprint;
 use crate::input::Snapshot;
 use crate::os::{CancelToken, Os, System};
@@ -16,6 +16,7 @@ use crate::plan::Plan;
 use crate::referee::{self, Observer, RunContext};
 use crate::results::{Build, Header, InputChange, Manifest, Results};
 use crate::setup::roster::{Member, Options, Roster};
+use crate::words::counted;
 
 /// A tournament whose config, inputs and plugins have all been checked.
 ///
@@ -42,11 +43,26 @@ impl Tournament {
         Ok(results)
     }
 
-    pub(crate) fn prepare(mut config: Config, options: Options) -> Result<Self> {
+    /// Prepares a run of the config. A sequential test may stop early, so it shuffles a file's deals.
+    pub(crate) fn prepare(config: Config, options: Options) -> Result<Self> {
+        let order = if config.sprt.is_some() { DealOrder::Shuffled } else { DealOrder::Listed };
+        Self::prepare_in_order(config, order, options)
+    }
+
+    pub(crate) fn prepare_in_order(mut config: Config, order: DealOrder, options: Options) -> Result<Self> {
         let seed = config.seed.map_or_else(Seed::draw, Ok)?;
         config.seed = Some(seed);
-        let dealer = config.rules.dealer(seed)?;
-        let rounds = dealer.rounds().unwrap_or(config.schedule.rounds);
+        let mut dealer = config.rules.dealer(seed)?;
+        let mut rounds = dealer.rounds().unwrap_or(config.schedule.rounds);
+        let shuffle = match order {
+            DealOrder::Listed => None,
+            DealOrder::Shuffled => Shuffle::of(&*dealer)?,
+        };
+        if let Some(shuffle) = &shuffle {
+            dealer = shuffle.apply(dealer, seed);
+            // Further rounds would have to repeat a deal.
+            rounds = rounds.min(shuffle.distinct);
+        }
         let mut roster = Roster::resolve(&config, options)?;
         config.enter.clear();
         // Opening the players is slow, so a bad schedule is refused first. It may also reject an entry, so the plan is
@@ -69,6 +85,7 @@ impl Tournament {
             rounds,
             shard: None,
             deals: dealer.file().cloned(),
+            shuffle,
             builds: roster.members.iter().map(build).collect::<Result<_>>()?,
             rejected: roster.rejected,
             notices: Vec::new(),
@@ -87,9 +104,10 @@ impl Tournament {
     /// Loads the tournament of a stored run again, provided that no plugin or input has changed.
     pub(crate) fn restore(results: &mut Results, options: Options) -> Result<Self> {
         let stored = &results.header;
-        let mut tournament = Self::prepare(stored.config.clone(), options).map_err(|error| {
-            changed_plugin(stored).map_or(error, |was| changed_input_error(&stored.config.origin, was))
-        })?;
+        let mut tournament = Self::prepare_in_order(stored.config.clone(), stored.manifest.deal_order(), options)
+            .map_err(|error| {
+                changed_plugin(stored).map_or(error, |was| changed_input_error(&stored.config.origin, was))
+            })?;
         let now = &tournament.header.manifest;
         match stored.manifest.changed_input(now) {
             Some(InputChange::Changed(was)) => return Err(changed_input_error(&stored.config.origin, was)),
@@ -137,8 +155,20 @@ impl Tournament {
                 warnings.push(format!("{file} is among the system's libraries, where plugins may read it; move it"));
             }
         }
+        warnings.extend(self.short_file_warning());
         warnings.extend_from_slice(&self.roster_warnings);
         warnings
+    }
+
+    /// What to say if a sequential test has fewer rounds than its schedule asks for, for want of deals.
+    fn short_file_warning(&self) -> Option<String> {
+        let Header { config, manifest, .. } = &self.header;
+        let file = &manifest.deals.as_ref()?.file;
+        let is_cut_short = self.dealer.rounds().is_none() && manifest.rounds < config.schedule.rounds;
+        (config.sprt.is_some() && is_cut_short).then(|| {
+            let rounds = counted(manifest.rounds, "round");
+            format!("[sprt] plays each deal once, so it has at most {rounds}; for more, add deals to {file}")
+        })
     }
 }
 

@@ -121,6 +121,13 @@ impl Dealer for FileOpenings {
         let index = (round % (self.starts.len() as u64 - 1)) as usize;
         Ok(self.lines[self.starts[index] as usize..self.starts[index + 1] as usize].to_vec())
     }
+
+    /// The order of an opening's lines makes no difference to the position.
+    fn canonical_deal(&self, round: u64) -> Result<Vec<u32>> {
+        let mut lines = self.deal(0, round)?;
+        lines.sort_unstable();
+        Ok(lines)
+    }
 }
 
 #[cfg(test)]

@@ -62,7 +62,9 @@ fn split_deals(dealer: &dyn Dealer) -> Result<(Range<u64>, Range<u64>)> {
     };
     let fewest = 2 * HELD_BACK_ONE_IN;
     if deals < fewest {
-        let cause = format_args!("tuning needs {fewest} deals or more, to hold some back; add more");
+        let cause = format_args!(
+            "tuning needs {fewest} distinct deals or more, to hold some back, and this has {deals}; add more"
+        );
         return Err(Error::at(&file.file, cause));
     }
     let searched = deals - deals / HELD_BACK_ONE_IN;

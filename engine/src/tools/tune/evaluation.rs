@@ -122,6 +122,8 @@ impl Evaluator {
         let mut manifest = whole.manifest.clone();
         manifest.builds = self.originals(candidates).map(|id| whole.manifest.builds[id.index()].clone()).collect();
         manifest.rounds = rounds;
+        // These rounds are not those of the whole tournament, so its shuffle does not describe them.
+        manifest.shuffle = None;
         Ok(Header { plan: Plan::new(&config, rounds)?, config, manifest })
     }
 }

@@ -13,8 +13,8 @@ use crate::agents::AgentError;
 use crate::analysis::stats::{Estimate, Moments, Search, clock_error};
 use crate::config::{Config, Format, PlayerConfig};
 use crate::error::{Error, Result};
-use crate::games::GameKind;
 use crate::games::chance::Seed;
+use crate::games::{DealOrder, GameKind};
 use crate::os::CancelToken;
 use crate::referee::Observer;
 use crate::results::Header;
@@ -58,7 +58,7 @@ impl Tuner {
             config.players.push(choice::untuned_copy(&config.players[0], options, &config)?);
             config.schedule.format = Format::RoundRobin;
         }
-        let tournament = Tournament::prepare(config, options)?;
+        let tournament = Tournament::prepare_in_order(config, DealOrder::Shuffled, options)?;
         let player = tournament.header.find_player(&tune.player.value).map_err(|cause| tune.player.error(cause))?;
         let opponents = choice::opponents(&tournament.header, player, &tune)?;
         let entrant = &tournament.players[player.index()];
@@ -132,7 +132,8 @@ impl Tuner {
         self.generations_played += 1;
         indices.sort_by(|a, b| loss(a).total_cmp(&loss(b)));
         let median = &points[indices[indices.len() / 2]];
-        Ok(median.iter().flatten().copied().collect::<Moments>().estimate())
+        let deals = evaluation.rounds.min(evaluation.deals.end - evaluation.deals.start);
+        Ok(estimate_over_deals(median.iter().flatten().copied(), deals))
     }
 
     /// Plays the starting params and the search's guess on the deals that were held back.

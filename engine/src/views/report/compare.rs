@@ -11,6 +11,7 @@ use crate::analysis::Summary;
 use crate::analysis::sequential::{CompareRule, Outcome};
 use crate::analysis::stats::Estimate;
 use crate::error::Result;
+use crate::games::Shuffle;
 use crate::plan::PlayerId;
 use crate::results::{Header, Results};
 use crate::words::{counted, printable};
@@ -73,6 +74,7 @@ impl<'a> CompareReport<'a> {
             "games": self.rule.games(),
             "disqualified": self.disqualified.map(|id| self.header.name(id)),
             "repeats_games": !self.summary.repetitions.is_empty(),
+            "shuffle": self.header.manifest.shuffle.as_ref().map(Shuffle::counts),
             "caveats": self.caveats.iter().map(|caveat| json::caveat(self.header, caveat)).collect::<Value>(),
             "sentence": self.sentence(),
         });
@@ -86,12 +88,14 @@ impl<'a> CompareReport<'a> {
 
     /// Why there are no more games, or how to get them.
     fn cure(&self) -> &'static str {
+        let manifest = &self.header.manifest;
+        let plans_every_deal = manifest.shuffle.as_ref().is_some_and(|shuffle| shuffle.distinct == manifest.rounds);
         if self.was_interrupted {
             "the run was interrupted"
         } else if self.rule.is_out_of_time() && !self.rule.is_out_of_games() {
             "--seconds allows more time"
-        } else if self.header.manifest.deals.is_some() {
-            "that takes more --games, or a file with more deals"
+        } else if plans_every_deal && self.rule.games() == self.header.plan.games() {
+            "that takes a file with more distinct deals"
         } else {
             "--games allows more"
         }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::caveats::{self, Caveat};
 use crate::analysis::sequential::SprtState;
 use crate::analysis::{Comparison, ListedGame, Prize, Shortlist, Standing, Summary, Tally};
-use crate::games::GameKind;
+use crate::games::{GameKind, Shuffle};
 use crate::plan::PlayerId;
 use crate::results::Header;
 
@@ -64,6 +64,7 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
         "rejected": manifest.rejected,
         "players": header.players().map(|id| player(header, id)).collect::<Value>(),
         "input": manifest.deals,
+        "shuffle": manifest.shuffle.as_ref().map(Shuffle::counts),
         "engine": manifest.engine,
         "started": manifest.started,
         "processors": manifest.processors,
@@ -131,14 +132,18 @@ fn sprt(state: &SprtState) -> Value {
 }
 
 fn listed_game(header: &Header, game: &ListedGame) -> Value {
-    json!({
+    let mut value = json!({
         "id": game.spec.id.0,
         "round": game.spec.round,
         "seat": game.seat,
         header.config.game.score: game.score,
         "points": game.points,
         "time_ns": game.time.as_nanos() as u64,
-    })
+    });
+    if let Some(number) = header.shuffled_deal_number(game.spec.round) {
+        value["deal"] = number.into();
+    }
+    value
 }
 
 pub(super) fn comparison(header: &Header, pair: &Comparison) -> Value {
