@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use crate::arena::{Arena, Run, Said, assert_mentions, list, project};
-use crate::vices::hunters;
+use crate::vices::{hunters, vice};
 
 const CONFIG: &str = "game = 'battleship'\nseed = 3\nbattleship.boards = 30
     player = [{ name = 'density' }, { name = 'random' }]";
@@ -175,10 +175,16 @@ fn merge_makes_format_2_of_the_first_releases_files_and_changes_no_figure() {
 /// Starts a slow run into spring.db, and interferes with it once the file is there.
 fn run_despite(arena: &Arena, interfere: impl FnOnce(Pid)) -> Said {
     arena.plugin("unruly").write("slow.toml", hunters("battleship.boards = 40", &["sleep"], ", ms = 50"));
-    let mut command = arena.command(&["run", "slow.toml", "--out", "spring.db", "--jobs", "1"]);
+    play_despite(arena, &["run", "slow.toml"], interfere)
+}
+
+/// Starts a command that plays slowly into spring.db, and interferes with it once the file has a game.
+fn play_despite(arena: &Arena, arguments: &[&str], interfere: impl FnOnce(Pid)) -> Said {
+    let mut command = arena.command(&[arguments, &["--out", "spring.db", "--jobs", "1"]].concat());
     let mut host = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut stderr = BufReader::new(host.stderr.take().unwrap()).lines().map(Result::unwrap);
-    assert!(stderr.any(|line| line.contains("results: spring.db")));
+    // A command says nothing until it has made its file.
+    assert!(stderr.next().is_some());
     while arena.ringside(&["games", "spring.db"]).stdout.is_empty() {
         assert!(host.try_wait().unwrap().is_none());
     }
@@ -193,6 +199,16 @@ fn a_run_whose_file_is_deleted_says_so_and_ends_with_every_game() {
     let said = run_despite(&arena, |_| fs::remove_file(arena.path("spring.db")).unwrap()).success();
     assert_mentions(&said.stderr, &["spring.db was deleted", "written again"]);
     assert_eq!(arena.stored("spring.db").games.len(), 40);
+}
+
+#[test]
+fn a_comparison_whose_file_is_deleted_says_so_too() {
+    let arena = Arena::new();
+    let sleeper = format!("./libunruly.so,vice={},ms=50", vice("sleep"));
+    let compare = ["compare", &sleeper, &sleeper, "--game", "battleship", "--games", "60"];
+    let said = play_despite(arena.plugin("unruly"), &compare, |_| fs::remove_file(arena.path("spring.db")).unwrap());
+    assert_mentions(&said.success().stderr, &["spring.db was deleted", "written again"]);
+    assert_eq!(arena.stored("spring.db").games.len(), 60);
 }
 
 #[test]

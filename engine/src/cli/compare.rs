@@ -129,10 +129,11 @@ impl Compare {
         let cancel = CancelToken::on_interrupt();
         let risk = 1.0 - self.confidence / 100.0;
         let mut rule = CompareRule::new(risk, self.margin, budget, Duration::from_secs_f64(self.seconds));
-        let played = match tournament.play(&mut results, Some(&mut rule), &mut Bar::new(), &cancel) {
-            played @ (Ok(()) | Err(Error::Interrupted)) => played,
-            failed => return failed,
-        };
+        let played = tournament.play(&mut results, Some(&mut rule), &mut Bar::new(), &cancel);
+        console::warn_of_rescue(&results);
+        if !matches!(played, Ok(()) | Err(Error::Interrupted)) {
+            return played;
+        }
         let answer = CompareReport::new(&results, &rule, self.confidence, played.is_err())?;
         match self.format {
             AnswerFormat::Text => answer.write_text(out)?,

@@ -26,6 +26,13 @@ pub(super) fn warn_of_damage(results: &Results) {
     }
 }
 
+/// Says where the games are now, if their file was taken away during the run.
+pub(super) fn warn_of_rescue(results: &Results) {
+    if let Some(warning) = results.rescue_warning() {
+        say(format_args!("warning: {warning}"));
+    }
+}
+
 /// Says so if a file's deals are not played as it lists them.
 pub(super) fn mention_shuffle(manifest: &Manifest) {
     if let Some(note) = manifest.shuffle_note() {
@@ -73,7 +80,7 @@ pub(super) fn play(tournament: &Tournament, results: &mut Results, stop_rule: Op
 
 /// If the run has ended early, says how to go on.
 pub(super) fn explain_stop(played: Result<()>, results: &Results) -> Result<()> {
-    results.rescue_warning().inspect(|warning| say(format_args!("warning: {warning}")));
+    warn_of_rescue(results);
     if let Err(error) = &played
         && let Some(path) = results.path().filter(|_| results.is_in_place())
     {
