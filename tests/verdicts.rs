@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::arena::{Arena, Run, assert_mentions, list, number, project};
+use crate::arena::{Arena, Run, assert_mentions, compiled, list, number, project};
 use crate::vices::{hunters, vice};
 
 /// A seeded config of built-in players. `NAME:STRATEGY` enters a strategy under another name.
@@ -308,4 +308,19 @@ fn players_that_are_out_in_any_order_are_not_named() {
     let (_, run) = with_crashers(&["often", "always", "chains", "greedy", "random"]);
     assert!(["often", "always"].iter().all(|player| run.standing(player)["disqualified"] == true));
     assert_eq!(caveats(&run, "disqualified-by-order"), json!([]));
+}
+
+#[test]
+fn reports_list_the_libraries_that_a_plugin_loads() {
+    let arena = Arena::new();
+    let helper = compiled("dependent.c", &["-shared", "-fPIC", "-DHELPER", "-Wl,-soname,libhelper.so", "-O1"]);
+    arena.copy(&helper, "libhelper.so");
+    arena.plugin_as("dependent.c", &[helper.to_str().unwrap(), "-Wl,-rpath,$ORIGIN"], "libdependent.so");
+    let config = "game = 'battleship'\nbattleship.boards = 2
+        player = [{ plugin = 'libdependent.so', isolation = 'process' }, { name = 'random' }]";
+    let run = arena.run(config, &[]);
+    let libraries = list(&run.report["players"][0]["libraries"]);
+    assert!(libraries.len() == 1 && libraries[0]["file"].as_str().unwrap().ends_with("libhelper.so"), "{libraries:?}");
+    assert_eq!(run.report["players"][1]["libraries"], json!([]));
+    assert_mentions(&report(&arena, &run, "html"), &["libhelper.so", libraries[0]["sha256"].as_str().unwrap()]);
 }

@@ -192,6 +192,7 @@ fn player(header: &Header, id: PlayerId) -> Value {
         "strategy": player.strategy.as_ref().map(|strategy| &strategy.value),
         "params": player.params.iter().map(|param| param.value.clone()).collect::<Value>(),
         "data": build.data,
+        "libraries": build.libraries,
         "isolation": caveats::isolation(header, id),
         "load_ns": build.load_ns,
     })

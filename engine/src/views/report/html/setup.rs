@@ -36,7 +36,8 @@ fn files(ranking: &Ranking) -> Value {
         manifest.deals.iter().map(|deals| ((&deals.file, &deals.sha256), Vec::new())).collect();
     for (place, row) in ranking.rows().iter().enumerate() {
         let build = &manifest.builds[row.id.index()];
-        for input in [&build.plugin].into_iter().chain(&build.data) {
+        let libraries = build.libraries.iter().flatten();
+        for input in [&build.plugin].into_iter().chain(&build.data).chain(libraries) {
             users.entry((&input.file, &input.sha256)).or_default().push(place);
         }
     }
