@@ -378,9 +378,12 @@ fn a_shuffled_run_tells_which_board_of_the_file_a_game_was() {
     let worst = list(&run.standing("a")["worst"]);
     assert_eq!(worst.len(), 5);
     for game in worst {
-        let board = &run.games[number(&game["id"]) as usize]["board"];
-        assert_eq!(game["deal"], doubled.iter().position(|listed| board == listed).unwrap());
+        let stored = &run.games[number(&game["id"]) as usize];
+        assert_eq!(game["deal"], doubled.iter().position(|listed| stored["board"] == *listed).unwrap());
+        assert_eq!(stored["deal"], game["deal"]);
     }
+    let text = arena.ringside(&["report", &run.file]).success().stdout;
+    assert_mentions(&text, &[&format!("({}, {})", worst[0]["deal"], worst[0]["id"])]);
 }
 
 #[test]
@@ -394,6 +397,10 @@ fn a_sequential_test_of_the_first_release_resumes_in_the_order_of_its_file() {
     // The lead is always 2, so the test ends at the fewest boards that it allows.
     assert_eq!(boards_played(&resumed), boards[..30]);
     assert_eq!(resumed.report["sprt"]["verdict"], "h1");
+
+    let shuffled = arena.run(&hunters_on_a_file("sprt.h1 = 2"), &[]);
+    let merge = arena.ringside(&["merge", &old.file, &shuffled.file, "--out", "both.db"]);
+    assert_mentions(&merge.refusal(), &["the order of its deals"]);
 }
 
 #[test]

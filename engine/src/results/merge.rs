@@ -124,6 +124,7 @@ fn identity(Header { config, manifest, .. }: &Header) -> Vec<Fact> {
         Fact::new("its seed", config.seed.map_or(0, |seed| seed.0)),
         Fact::new("its number of players", config.players.len()),
         Fact::new("the hash of its input file", hash(&manifest.deals)),
+        Fact::new("the order of its deals", if manifest.shuffle.is_some() { "shuffled" } else { "the file's" }),
     ];
     let is_deals_file =
         |value: &toml::Value| manifest.deals.as_ref().is_some_and(|deals| value.as_str() == Some(&deals.file));

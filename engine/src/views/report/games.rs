@@ -89,6 +89,9 @@ fn game(results: &Results, record: &Record) -> Result<Value> {
     let spec = &record.spec;
     let (deal, moves) = results.unpack(record)?;
     let mut game = json!({ "id": spec.id.0, "game": header.config.game.name, "round": spec.round });
+    if let Some(number) = header.shuffled_deal_number(spec.round) {
+        game["deal"] = number.into();
+    }
     for (key, value) in header.config.rules.describe(spec.size, &deal, &moves) {
         game[key] = value;
     }

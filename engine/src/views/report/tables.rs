@@ -122,7 +122,10 @@ pub(super) fn distribution(header: &Header, summary: &Summary) -> Table {
 pub(super) fn worst(header: &Header, summary: &Summary) -> Table {
     let caption = format!("Worst boards: {} (board, game id)", header.config.game.score);
     by_player(caption, ["Worst", "Second", "Third"], summary, |row| {
-        first_games(&row.worst, |game| format!("{} ({}, {})", game.score, game.spec.round, game.spec.id.0))
+        first_games(&row.worst, |game| {
+            let board = header.shuffled_deal_number(game.spec.round).unwrap_or(game.spec.round);
+            format!("{} ({board}, {})", game.score, game.spec.id.0)
+        })
     })
 }
 
