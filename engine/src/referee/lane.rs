@@ -3,10 +3,11 @@
 use std::thread;
 use std::time::Duration;
 
+use super::context::RunContext;
 use super::dispatcher::Dispatcher;
 use super::game_loop::{GameLoop, Mode};
 use super::idle_sides::{IdleLimits, IdleSides};
-use super::live_game::{LiveGame, RunContext};
+use super::live_game::LiveGame;
 use super::memory_pool::{MemoryPool, Reservation};
 use super::side::Side;
 use super::source::GameSource;

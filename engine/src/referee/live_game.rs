@@ -5,29 +5,14 @@
 use std::time::Duration;
 
 use super::first_try::{Agreement, FirstTry};
-use crate::agents::{AgentFactory, Answer, Call, Death};
+use crate::agents::{Answer, Call, Death};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
-use crate::games::{Dealer, FaultKind, Foul, MAX_SEATS, Position};
+use crate::games::{FaultKind, Foul, MAX_SEATS, Position};
 use crate::plan::GameSpec;
-use crate::results::{Fault, Header, Play, Record};
+use crate::results::{Fault, Play, Record};
 use crate::words::time;
-
-/// What it takes to play any game of a tournament.
-pub(crate) struct RunContext<'a> {
-    pub header: &'a Header,
-    pub seed: Seed,
-    pub dealer: &'a dyn Dealer,
-    /// In the order of the config.
-    pub players: Vec<&'a dyn AgentFactory>,
-}
-
-impl RunContext<'_> {
-    pub fn start(&self, spec: GameSpec) -> Result<LiveGame> {
-        LiveGame::new(&self.header.config, self.seed, spec, self.dealer.deal(spec.size, spec.round)?)
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Step {

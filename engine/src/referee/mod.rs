@@ -4,6 +4,7 @@
 //! only in the [`GameSource`] and the agents that they give it. A tournament ([`run`]) has one loop on each [`lane`].
 
 mod blame;
+mod context;
 mod dispatcher;
 mod featured;
 mod first_try;
@@ -23,9 +24,10 @@ mod source;
 mod tests;
 mod width;
 
+pub(crate) use context::RunContext;
 pub(crate) use featured::FeaturedGame;
 pub(crate) use game_loop::{GameLoop, Mode};
-pub(crate) use live_game::{LiveGame, RunContext};
+pub(crate) use live_game::LiveGame;
 pub(crate) use observer::{Observer, Progress};
 pub(crate) use run::play;
 pub(crate) use side::Side;

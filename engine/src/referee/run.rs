@@ -4,10 +4,10 @@
 
 use std::thread;
 
+use super::context::RunContext;
 use super::dispatcher::Dispatcher;
 use super::idle_sides::IdleLimits;
 use super::lane::Lane;
-use super::live_game::RunContext;
 use super::memory_pool::MemoryPool;
 use super::observer::Observer;
 use super::queue::Queue;
