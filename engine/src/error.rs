@@ -4,12 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use crate::words::shortened;
-
-/// A message may quote a key, a name or a path of any length, so these limits on its characters hold for all messages.
-const LONGEST_WORD: usize = 300;
-const LONGEST_LINE: usize = 800;
-const LONGEST_MESSAGE: usize = 8000;
+use crate::words::bounded;
 
 /// Why a tournament could not be loaded, played or read. A plugin's fault in a game is never one of these.
 #[derive(Debug, thiserror::Error)]
@@ -40,16 +35,6 @@ impl Error {
     pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Self {
         Self::at(path.display(), why_unreadable(error))
     }
-}
-
-/// Leaves out the middle of whatever is too long. The place at a message's start and the cure at its end remain.
-fn bounded(message: &str) -> String {
-    let bounded_line = |line: &str| {
-        let words: Vec<_> = line.split(' ').map(|word| shortened(word, LONGEST_WORD)).collect();
-        shortened(&words.join(" "), LONGEST_LINE).into_owned()
-    };
-    let lines: Vec<_> = message.split('\n').map(bounded_line).collect();
-    shortened(&lines.join("\n"), LONGEST_MESSAGE).into_owned()
 }
 
 /// An I/O error on a file that the user named, in words that suggest the cure.

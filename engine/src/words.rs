@@ -4,6 +4,11 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::time::Duration;
 
+/// A message may quote a key, a name or a path of any length, so these limits on its characters hold for all messages.
+const LONGEST_WORD: usize = 300;
+const LONGEST_LINE: usize = 800;
+const LONGEST_MESSAGE: usize = 8000;
+
 /// Text in which nothing can move the cursor, change a colour or reorder a line: such characters become escapes.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let unsafe_char = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -22,6 +27,16 @@ pub(crate) fn shortened(text: &str, most: usize) -> Cow<'_, str> {
     let start = text.chars().take(most - most / 2);
     let end = text.chars().skip(length - most / 2);
     start.chain(['…']).chain(end).collect()
+}
+
+/// Leaves out the middle of whatever is too long. The place at a message's start and the cure at its end remain.
+pub(crate) fn bounded(message: &str) -> String {
+    let bounded_line = |line: &str| {
+        let words: Vec<_> = line.split(' ').map(|word| shortened(word, LONGEST_WORD)).collect();
+        shortened(&words.join(" "), LONGEST_LINE).into_owned()
+    };
+    let lines: Vec<_> = message.split('\n').map(bounded_line).collect();
+    shortened(&lines.join("\n"), LONGEST_MESSAGE).into_owned()
 }
 
 /// One word of a shell command that the user may paste.

@@ -11,7 +11,7 @@ use crate::os::CancelToken;
 use crate::referee::{Observer, Progress};
 use crate::results::{Manifest, Record, Results};
 use crate::setup::tournament::Tournament;
-use crate::words::{printable, shell_word};
+use crate::words::{bounded, printable, shell_word};
 
 /// Prints a message, with its later lines indented. If nobody is listening, that is no error.
 pub(super) fn say(message: impl Display) {
@@ -19,17 +19,22 @@ pub(super) fn say(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", message.lines().map(printable).collect::<Vec<_>>().join("\n  "));
 }
 
+/// Prints a warning. It may quote a user's text of any length, so it is cut as an error would be.
+pub(super) fn warn(warning: impl Display) {
+    say(bounded(&format!("warning: {warning}")));
+}
+
 /// Names what was left out of a file that has been read with [`Results::open_to_salvage`].
 pub(super) fn warn_of_damage(results: &Results) {
     if let Some(hurt) = results.damage() {
-        say(format_args!("warning: {} is damaged, and has lost {hurt}", results.header.config.origin));
+        warn(format_args!("{} is damaged, and has lost {hurt}", results.header.config.origin));
     }
 }
 
 /// Says where the games are now, if their file was taken away during the run.
 pub(super) fn warn_of_rescue(results: &Results) {
     if let Some(warning) = results.rescue_warning() {
-        say(format_args!("warning: {warning}"));
+        warn(warning);
     }
 }
 
@@ -62,7 +67,7 @@ impl Observer for Bar {
     }
 
     fn warn(&mut self, warning: &str) {
-        self.say(format_args!("warning: {warning}"));
+        self.0.suspend(|| warn(warning));
     }
 }
 

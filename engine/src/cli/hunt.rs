@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::flags::{MachineFlags, SeaFlags, SeedFlag};
-use super::{boards, bounded, console};
+use super::{boards, console};
 use crate::analysis::Standing;
 use crate::config::{Config, Isolation, Located, PlayerConfig};
 use crate::error::{Error, Result};
@@ -79,6 +79,6 @@ fn report_faults(hunter: &Standing) -> Result<()> {
         return Err(Error::Failed(cause));
     }
     let shots = counted(game.scores[0].into(), "shot");
-    console::say(bounded(format_args!("warning: {name:?} forfeited {boards}, and each counts as {shots}.\n{first}")));
+    console::warn(format_args!("{name:?} forfeited {boards}, and each counts as {shots}.\n{first}"));
     Ok(())
 }

@@ -40,18 +40,15 @@ impl Merge {
         let path = merged.path().unwrap_or(&self.out).display().to_string();
         if games < planned {
             let missing = counted(planned - games, "game");
-            console::say(format_args!(
-                "warning: it lacks {missing}; to play them: ringside resume {}",
-                shell_word(&path)
-            ));
+            console::warn(format_args!("it lacks {missing}; to play them: ringside resume {}", shell_word(&path)));
         }
         if let Some(warning) = merged.header.manifest.processors_warning() {
-            console::say(format_args!("warning: {warning}"));
+            console::warn(warning);
         }
         for (index, player) in merged.header.config.players.iter().enumerate() {
             if parts.iter().any(|part| part.header.config.players[index].command() != player.command()) {
-                console::say(format_args!(
-                    "warning: {:?} ran in different folders, and only the files that its command names were compared",
+                console::warn(format_args!(
+                    "{:?} ran in different folders, and only the files that its command names were compared",
                     player.name()
                 ));
             }

@@ -22,7 +22,6 @@ mod stdout;
 mod tune;
 mod watch;
 
-use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
@@ -30,6 +29,7 @@ use clap::{Parser, Subcommand};
 
 use crate::error::{Error, Result};
 use crate::os::signals;
+use crate::words::bounded;
 
 const BAD_INPUT_STATUS: u8 = 2;
 
@@ -87,11 +87,6 @@ impl Command {
             Self::Man(command) => command.execute(out),
         }
     }
-}
-
-/// Cuts a message to the limits that hold for every [`Error`], since it may quote a user's text of any length.
-fn bounded(message: impl Display) -> String {
-    Error::Input(message.to_string()).to_string()
 }
 
 /// Prints clap's help or error. It quotes a wrong argument whole, so an overlong message is cut and loses its colours.

@@ -77,7 +77,7 @@ impl Run {
         if let Some(earlier) = &earlier {
             reuse(earlier, &tournament, &results.header.clone(), |reuse| reuse.copy_to(&mut results))?;
             if let Some(warning) = results.header.manifest.processors_warning() {
-                console::say(format_args!("warning: {warning}"));
+                console::warn(warning);
             }
         }
         self.watch.play(&tournament, &mut results)?;
@@ -95,12 +95,12 @@ fn reuse(
     let file = &earlier.header.config.origin;
     match Reuse::plan(earlier, header, &*tournament.dealer) {
         Ok(reuse) => console::say(reuse.summary(copy(&reuse)?)),
-        Err(obstacle) => console::say(format_args!("warning: no game of {file} can be reused: {obstacle}")),
+        Err(obstacle) => console::warn(format_args!("no game of {file} can be reused: {obstacle}")),
     }
     let both_have_files = earlier.header.manifest.deals.is_some() && header.manifest.deals.is_some();
     if both_have_files && earlier.header.manifest.shuffle != header.manifest.shuffle {
-        console::say(format_args!(
-            "warning: {file} has its deals in another order, and a game is reused only if its round has the same deal"
+        console::warn(format_args!(
+            "{file} has its deals in another order, and a game is reused only if its round has the same deal"
         ));
     }
     console::warn_of_damage(earlier);

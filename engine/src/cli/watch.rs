@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
-use super::bounded;
 use super::console::{self, Bar};
 use crate::analysis::RunningStandings;
 use crate::error::{Error, Result};
@@ -43,7 +42,7 @@ impl WatchFlags {
                 let played = self.play_watched(terminal, tournament, results);
                 return console::explain_stop(played, results);
             }
-            Some(None) => console::say("warning: --watch needs a terminal to draw on, so this run goes on unwatched"),
+            Some(None) => console::warn("--watch needs a terminal to draw on, so this run goes on unwatched"),
             None => {}
         }
         console::play(tournament, results, None)
@@ -106,7 +105,7 @@ impl WatchObserver<'_> {
         {
             self.pending_warnings.push(format!("--watch has stopped: {error}"));
         }
-        self.pending_warnings.drain(..).for_each(|warning| console::say(bounded(format_args!("warning: {warning}"))));
+        self.pending_warnings.drain(..).for_each(console::warn);
     }
 }
 

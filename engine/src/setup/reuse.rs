@@ -168,7 +168,7 @@ impl<'a> Identity<'a> {
             data: build.data.as_ref().map(|data| data.sha256.as_str()),
             strategy: player.strategy.as_ref().map(|strategy| strategy.value.as_str()),
             params: player.params.iter().map(|param| (param.value.0.as_str(), param.value.1.to_bits())).collect(),
-            isolation: player.isolation.unwrap_or(header.config.limits.isolation),
+            isolation: header.isolation(id),
         }
     }
 }

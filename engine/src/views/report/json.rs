@@ -193,7 +193,7 @@ fn player(header: &Header, id: PlayerId) -> Value {
         "params": player.params.iter().map(|param| param.value.clone()).collect::<Value>(),
         "data": build.data,
         "libraries": build.libraries,
-        "isolation": caveats::isolation(header, id),
+        "isolation": header.isolation(id),
         "load_ns": build.load_ns,
     })
 }

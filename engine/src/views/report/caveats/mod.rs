@@ -12,7 +12,6 @@ use itertools::Itertools;
 
 use self::caveat::names;
 pub(super) use self::caveat::{Caveat, CaveatKind};
-pub(super) use self::players::isolation;
 use crate::analysis::Summary;
 use crate::results::Header;
 use crate::words::counted;

@@ -12,13 +12,8 @@ use crate::plan::PlayerId;
 use crate::results::{Header, Notice, NoticeKind};
 use crate::words::{counted, thousands};
 
-/// How a player was really run.
-pub(crate) fn isolation(header: &Header, id: PlayerId) -> Isolation {
-    header.config.isolation_of(&header.config.players[id.index()])
-}
-
 pub(super) fn unconfined(header: &Header, _: &Summary) -> Vec<Caveat> {
-    let players: Vec<_> = header.players().filter(|&id| isolation(header, id) == Isolation::Process).collect();
+    let players: Vec<_> = header.players().filter(|&id| header.isolation(id) == Isolation::Process).collect();
     if players.is_empty() {
         return Vec::new();
     }
