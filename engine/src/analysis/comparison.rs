@@ -114,7 +114,7 @@ impl Comparer {
                         .for_each(|(seat, _)| open.penalties.add(penalty(header, game, seat)));
                 }
                 open.pentanomial.0[one.half_wins() + other.half_wins()] += 1;
-                open.plays.add((one.spec.size, &one.play, &other.play));
+                open.plays.add(one.spec.size, &[one.play.bytes(), other.play.bytes()]);
             }
             (Self::Duel { .. }, _) => {}
             (Self::Solo { differences, penalties, plays }, _) => {
@@ -127,7 +127,7 @@ impl Comparer {
                     earlier.iter().for_each(|&(other, theirs)| row[other * sizes + size].add(theirs - points));
                     earlier.push((player, points));
                     penalties[player].add(penalty(header, game, Seat(0)));
-                    plays[game.spec.pairing].add((size, &game.play));
+                    plays[game.spec.pairing].add(size, &[game.play.bytes()]);
                 }
             }
         }

@@ -81,7 +81,9 @@ pub(crate) struct Clock {
 impl Clock {
     /// The points that a seat scores for `base`, once the penalty for its `time` is added.
     pub fn points(&self, base: u32, time: Duration) -> f64 {
-        f64::from(base) * (1.0 + self.penalty_percent_per_ms / 100.0 * (time.as_nanos() as f64 / 1e6))
+        // `as_nanos` has 128 bits, which are slow to convert.
+        let nanos = time.as_secs() as f64 * 1e9 + f64::from(time.subsec_nanos());
+        f64::from(base) * (1.0 + self.penalty_percent_per_ms / 100.0 * (nanos / 1e6))
     }
 }
 

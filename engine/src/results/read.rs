@@ -29,8 +29,14 @@ impl Results {
         iter::from_fn(move || {
             Some(games.next()?.and_then(|first| {
                 let end = (first.spec.id.0 / length + 1) * length;
-                let rest = iter::from_fn(|| games.next_if(|next| !matches!(next, Ok(game) if game.spec.id.0 >= end)));
-                iter::once(Ok(first)).chain(rest).collect()
+                let mut sample = Vec::with_capacity(length as usize);
+                sample.push(first);
+                while sample.len() < length as usize
+                    && let Some(next) = games.next_if(|next| !matches!(next, Ok(game) if game.spec.id.0 >= end))
+                {
+                    sample.push(next?);
+                }
+                Ok(sample)
             }))
         })
     }

@@ -96,6 +96,10 @@ impl Play {
         Self(bytes)
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     /// The deal and the moves, or `None` if the bytes are damaged.
     pub fn unpack(&self) -> Option<(Vec<u32>, Vec<u32>)> {
         let mut bytes = &self.0[..];

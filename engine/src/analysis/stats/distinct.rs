@@ -1,7 +1,8 @@
 //! How many different things a stream holds, in bounded memory.
 
 use std::collections::BTreeSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+use twox_hash::XxHash3_64;
 
 /// Up to this many the count is exact. Beyond, its standard error is 3%.
 const KEPT: usize = 1024;
@@ -14,8 +15,9 @@ pub(crate) struct Distinct {
 }
 
 impl Distinct {
-    pub fn add(&mut self, thing: impl Hash) {
-        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(thing);
+    /// Two things are the same if their number and all of their parts are.
+    pub fn add(&mut self, number: usize, parts: &[&[u8]]) {
+        let hash = parts.iter().fold(number as u64, |hash, part| XxHash3_64::oneshot_with_seed(hash, part));
         self.seen += 1;
         if self.smallest.len() < KEPT {
             self.smallest.insert(hash);

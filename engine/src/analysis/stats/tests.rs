@@ -267,7 +267,7 @@ fn percentiles_go_by_nearest_rank() {
 fn distinct_things_are_counted_exactly_when_few_and_closely_when_many() {
     for (kinds, tolerance) in [(700, 0.0), (20_000, 2000.0)] {
         let mut distinct = Distinct::default();
-        (0..60_000).for_each(|number: u32| distinct.add(number % kinds));
+        (0..60_000).for_each(|number: u32| distinct.add(0, &[&(number % kinds).to_le_bytes()]));
         assert_near(distinct.count() as f64, kinds.into(), tolerance);
     }
 }
