@@ -13,7 +13,7 @@ pub(crate) trait Agent {
     /// `allowed` is the most time that any of their games has left. After an error the agent must be dropped.
     fn answer(&mut self, request: &mut Request, allowed: Duration, reply: &mut Reply) -> Result<(), AgentError>;
 
-    /// Holds still whatever it would otherwise do between calls, until the next request.
+    /// Stops any work that it would do between calls, until the next request.
     fn pause(&mut self) {}
 
     /// Whether it has used other threads, whose time can be given to the right game only while no other is open.

@@ -27,7 +27,7 @@ pub(crate) struct Situation {
 pub(crate) enum Action {
     /// It makes this move, and is charged a microsecond.
     Move(u32),
-    /// The same, but from now on it counts as using threads.
+    /// It makes this move, and from now on counts as using threads.
     MoveWithThreads(u32),
     Return(i32),
     Die(Death),

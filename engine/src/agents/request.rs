@@ -59,7 +59,7 @@ impl Request {
         self.count += 1;
     }
 
-    /// Each call, after the slot of its game.
+    /// Each call, paired with the slot of its game.
     pub(super) fn calls(&self) -> impl Iterator<Item = (usize, Call<'_>)> {
         let mut rest = self.outbox.payload();
         iter::from_fn(move || Entry::take(&mut rest).and_then(Call::decode).ok())

@@ -68,7 +68,7 @@ impl Account {
             self.credit_ns -= excess_ns;
             return 0;
         }
-        // The excess recurs, so the earlier ones were no pauses either.
+        // The excess recurs, so the earlier excesses were not pauses either.
         let set_aside_ns: u64 = self.pauses_ns.take().into_iter().flatten().sum();
         set_aside_ns + excess_ns - std::mem::take(&mut self.credit_ns)
     }

@@ -1,7 +1,7 @@
-//! The one door to the operating system. No file outside this folder makes a system call or names a system's paths.
+//! The interface to the operating system. Files outside this folder reach it only through the portable parts of `std`.
 //!
 //! What differs from system to system is the trait [`System`], and [`Os`] is the implementation in use. The other
-//! modules here need only POSIX, and so serve any implementation.
+//! modules here are meant for any Unix, though [`library`] and [`worker_process`] use some of Linux's names.
 
 mod cancel;
 pub(crate) mod clocks;

@@ -42,7 +42,7 @@ impl From<ExitStatus> for Exit {
     }
 }
 
-/// The words follow "it".
+/// The text completes a sentence that starts with "it", as in "it exited with status 1".
 impl fmt::Display for Exit {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let signal = match *self {

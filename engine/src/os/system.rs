@@ -41,7 +41,7 @@ pub(crate) trait System {
     /// A path by which this process can open one of its descriptors again.
     fn descriptor_path(descriptor: Descriptor) -> PathBuf;
 
-    /// The same for a process that this one starts, even through a wrapper that closes descriptors.
+    /// A path by which a child can open a descriptor of this process, even through a wrapper that closes descriptors.
     fn descriptor_path_for_child(descriptor: Descriptor) -> PathBuf;
 
     /// Sets the name under which `ps` shows this process.

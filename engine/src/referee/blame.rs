@@ -9,7 +9,7 @@ use crate::agents::{Accident, Death};
 use crate::games::FaultKind;
 use crate::results::NoticeKind;
 
-/// What else than a game may have caused a death.
+/// A cause of a death that may lie outside the game in which it happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Excuse {
     Accident(Accident),
@@ -21,10 +21,11 @@ pub(super) enum Excuse {
 
 /// The state of the run around a death.
 pub(super) struct Circumstances {
+    /// Whether the agent had no other game open.
     pub is_alone: bool,
     /// Whether the agent had finished any game.
     pub has_earlier_games: bool,
-    /// How often accidents have had the game in the failed call retried.
+    /// How often the game of the failed call has already been retried after an accident.
     pub accidents: u32,
 }
 
@@ -48,7 +49,7 @@ impl Excuse {
 pub(super) struct OpenCase {
     pub death: Death,
     pub excuse: Excuse,
-    /// Whether a retry has been forfeited in its place.
+    /// Whether no more need be forfeited for it: the player has a fault in one of those games, or one has become void.
     pub is_explained: bool,
     /// The first retry in which the player made other moves. It is forfeited unless another retry is.
     pub strayed: Option<LiveGame>,

@@ -34,7 +34,7 @@ impl FeaturedGame {
         Self { target: WANTED.into(), snapshot: Mutex::new(None) }
     }
 
-    /// Asks for another game, once the last is over. The first lane to finish an exchange supplies it.
+    /// Asks for another game, once the last is over. The first lane to publish a game in progress supplies it.
     pub fn request_next(&self) {
         *self.lock() = None;
         self.target.store(WANTED, Relaxed);

@@ -16,6 +16,7 @@ pub(super) enum Agreement {
     SoFar,
     /// It has repeated all of the first try.
     Complete,
+    /// Its latest turn differs from the first try's.
     Broken,
 }
 

@@ -70,7 +70,7 @@ struct PairingGames<'a> {
     /// Once this is false, the lane takes no more games until it has reserved memory again.
     has_memory: bool,
     finished: Vec<Record>,
-    /// This is kept only to save allocating it each time.
+    /// This is a field only to save allocating it for each exchange with the dispatcher.
     specs: Vec<GameSpec>,
 }
 

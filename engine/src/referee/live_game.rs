@@ -48,7 +48,7 @@ pub(crate) struct LiveGame {
     pub label: usize,
     /// The number by which the agents know it.
     pub(super) slot: usize,
-    /// These go by side, and not by seat.
+    /// They are indexed by side, and not by seat.
     pub(super) parts: [Part; MAX_SEATS],
     course: Course,
     /// The call that is due, and from which side. `None` once nothing is left to do.
@@ -60,9 +60,9 @@ pub(crate) struct LiveGame {
     deal: Vec<u32>,
     position: Box<dyn Position>,
     fault: Option<Box<Fault>>,
-    /// How often an accident has had this game retried.
+    /// How often this game has been retried after an accident.
     pub(super) accidents: u32,
-    /// It is kept for as long as this try agrees with it.
+    /// In a retry, the moves that must be repeated. It is dropped once this try has passed them or differed from them.
     first_try: Option<Box<FirstTry>>,
 }
 

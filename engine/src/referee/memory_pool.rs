@@ -19,7 +19,7 @@ pub(super) struct MemoryPool {
 struct State {
     /// The most that each player that has been measured has held.
     peaks: HashMap<PlayerId, u64>,
-    /// By lane.
+    /// The key is the lane's number.
     reservations: HashMap<usize, Reservation>,
 }
 
@@ -35,7 +35,7 @@ impl MemoryPool {
         Self { total_bytes, limit_bytes, state: Mutex::default() }
     }
 
-    /// Gives a lane this reservation in place of its last, or none if it does not fit. Returns which.
+    /// Gives a lane this reservation in place of its last. If it does not fit, leaves the lane none and returns false.
     pub fn reserve(&self, lane: usize, reservation: Reservation) -> bool {
         let mut state = self.lock();
         state.reservations.insert(lane, reservation);
@@ -54,6 +54,7 @@ impl MemoryPool {
         self.keeps_place(&mut state, lane)
     }
 
+    /// Whether the lane's reservation fits beside the others. If not, it is removed.
     fn keeps_place(&self, state: &mut State, lane: usize) -> bool {
         let Some(own) = state.reservations.get(&lane) else { return false };
         let need =

@@ -8,8 +8,8 @@ use crate::error::Result;
 use crate::plan::{Cutoffs, GameSpec, Plan, Shard};
 use crate::results::Results;
 
-/// Where pairings share samples, they take turns over *stripes* of rounds, so that samples are whole early. Stripes
-/// start short, for a test that needs few games, and grow to this, so that a lane seldom has to empty its loop.
+/// Where pairings share samples, they take turns to play a *stripe* of games, so that samples are whole early.
+/// Stripes start short, for a test that needs few games, and grow to this, so that a lane seldom has to empty its loop.
 const LONGEST_STRIPE: u64 = 1 << 14;
 
 pub(super) struct Queue {
@@ -25,7 +25,7 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    /// The games that `results` lacks. Short stripes are worth it only if `workers_stay` alive between turns.
+    /// The games that `results` lacks. Short stripes pay only if `workers_stay` alive from stripe to stripe.
     pub fn new(results: &Results, workers_stay: bool) -> Result<Self> {
         let plan = results.header.plan.clone();
         let shortest_stripe = match (plan.mixes_pairings(), workers_stay) {

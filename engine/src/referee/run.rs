@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::os::{CancelToken, Core, Os, System, process};
 use crate::results::Results;
 
-/// A lane keeps this many workers alive, which is enough for one block of a round robin.
+/// A lane keeps this many workers alive, which is enough for one group of a round robin and its opponent.
 const MAX_WORKERS_PER_LANE: usize = 14;
 
 /// Plays every game that `results` lacks. However it ends, the games that were finished are stored.

@@ -1,4 +1,4 @@
-//! A player as one game loop has it.
+//! One player's place in a game loop: its agent, and what the loop has learned of it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -27,8 +27,9 @@ pub(super) struct AgentHistory {
     pub leak_watch: LeakWatch,
     /// Whether the agent is to be replaced as soon as it has no game open.
     pub is_retiring: bool,
-    /// Whether the source has been told of these two.
+    /// Whether the loop has already acted on its use of threads.
     pub is_known_for_threads: bool,
+    /// Whether the source has already been told of its unreported time.
     pub is_known_for_unreported_time: bool,
 }
 

@@ -29,7 +29,7 @@ impl DebugTarget {
             Program::Named(_) | Program::Command(_) => {
                 let options = Options { show_output: true, ..Options::default() };
                 let resolve = |player| Roster::resolve(&Config { players: vec![player], ..config.clone() }, options);
-                // Its one strategy may have another name by now.
+                // The strategy may have been renamed since the run, so the program is also tried without its name.
                 let renamed = PlayerConfig { strategy: None, ..player.clone() };
                 let mut roster = resolve(player).or_else(|error| resolve(renamed).map_err(|_| error))?;
                 return Ok(Self::Command(roster.members.swap_remove(0).player.into()));

@@ -1,4 +1,4 @@
-//! Workers: processes that each hold one player, pass words in and out, and time its calls.
+//! Workers: processes that each hold one player's plugin, pass words in and out, and time its calls.
 //!
 //! [`host`] is the engine's end and trusts nothing that it is sent. [`child`] runs in the worker, beside the plugin.
 

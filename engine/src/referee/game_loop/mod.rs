@@ -39,7 +39,7 @@ pub(crate) struct GameLoop<'a, 'agents, S> {
     free_slots: Vec<usize>,
     /// Games that were ended early, to be played again one at a time.
     retries: VecDeque<LiveGame>,
-    /// The rest are kept only to save allocating them for each message.
+    /// This, `asked` and `reply` are fields only to save allocating them for each message.
     request: Request,
     /// The index in `games` of each call of the request.
     asked: Vec<usize>,
@@ -130,11 +130,12 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
         if let Err(error) = agent.answer(&mut self.request, allowed, &mut self.reply) {
             return self.handle_death(side, error.into_death()?, is_alone);
         }
-        // The wall clock does not charge what a player does between calls, and charges the opponent whose core it takes.
+        // Under the wall clock, work between calls would be free, and would slow the opponent whose core it takes.
         if self.config.clock.kind == ClockKind::Wall || self.mode == Mode::WithPerson {
             agent.pause();
         }
         self.apply_reply(side, &mut *agent);
+        // Output is kept only while it all comes from one game, so that a later fault does not quote another's.
         if !is_alone || !self.games[first].parts[side].is_open {
             agent.forget_output();
         }

@@ -40,9 +40,10 @@ impl<S: GameSource> GameLoop<'_, '_, S> {
             game.accidents += u32::from(matches!(excuse, Excuse::Accident(_)));
             game.end_for_retry(side, excuse.proves_innocence());
         }
-        // An earlier case that is still open keeps its place, unless it was the more innocent.
+        // A side has one open case. An earlier one stays, unless it can lead to no forfeit.
+        let is_replaceable = |earlier: &OpenCase| earlier.excuse.proves_innocence() && earlier.strayed.is_none();
         let open_case = &mut self.sides[side].open_case;
-        if open_case.as_ref().is_none_or(|earlier| earlier.excuse.proves_innocence() && earlier.strayed.is_none()) {
+        if open_case.as_ref().is_none_or(is_replaceable) {
             *open_case = Some(OpenCase::new(death, excuse));
         }
         Ok(())
@@ -74,7 +75,8 @@ impl<S: GameSource> GameLoop<'_, '_, S> {
                 game.forfeit_for_straying(index, &case.death);
             }
             case.is_explained |= game.fault().is_some_and(|fault| fault.seat == game.spec.seat(index));
-            if strayed_after.is_some() && game.fault().is_none() && case.strayed.is_none() {
+            let is_first_stray = strayed_after.is_some() && game.fault().is_none() && case.strayed.is_none();
+            if is_first_stray {
                 holder = Some(case);
             }
         }
@@ -89,7 +91,7 @@ impl<S: GameSource> GameLoop<'_, '_, S> {
             if !self.source.is_void(&game.spec) {
                 return Some(game);
             }
-            // The game to blame may be this one.
+            // This void game may be the one that caused the death, so no other is forfeited for it.
             self.sides.iter_mut().flat_map(|side| &mut side.open_case).for_each(|case| case.is_explained = true);
         }
         (0..self.sides.len()).for_each(|side| self.close_case(side));

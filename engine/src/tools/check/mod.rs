@@ -110,7 +110,8 @@ impl Checker<'_> {
     /// Plays the trials that are needed, and returns their games in order. `usual` is the first trial's tournament.
     fn play_trials(&self, target: &CheckTarget, usual: Tournament, report: &mut Listener) -> Result<Vec<TrialGames>> {
         let trials = target.config.game.trials;
-        let time_per_trial = self.budget / 2 / if self.only.is_some() { 1 } else { trials.len() as u32 };
+        let trial_count = if self.only.is_some() { 1 } else { trials.len() as u32 };
+        let time_per_trial = self.budget / 2 / trial_count;
         let started = Instant::now();
         let mut usual = Some(usual);
         let mut all = Vec::new();

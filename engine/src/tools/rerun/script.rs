@@ -16,7 +16,7 @@ pub(crate) type Transcript = Vec<Vec<u32>>;
 
 #[derive(Clone)]
 pub(crate) struct Script {
-    /// The stored game's, but with the player on the first side.
+    /// The stored game's spec, changed to put the player on the first side.
     pub spec: GameSpec,
     pub turns: Vec<Turn>,
     pub(super) opponent_turns: Transcript,

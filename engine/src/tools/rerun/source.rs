@@ -38,7 +38,7 @@ impl<'a> ScriptedGames<'a> {
     pub fn new(config: &'a Config, scripts: &'a [Script], order: Order, deadline: Option<Instant>) -> Self {
         let waiting = match order {
             Order::Backward => (0..scripts.len()).rev().collect(),
-            // A lone game can still be open twice.
+            // With only one script, two copies of its game are opened together.
             Order::Interleaved if scripts.len() == 1 => [0, 0].into(),
             _ => (0..scripts.len()).collect(),
         };
@@ -63,7 +63,7 @@ impl GameSource for ScriptedGames<'_> {
         if self.must_stop() {
             return Ok(());
         }
-        // Games begin while others are under way, as in a tournament.
+        // Interleaved games begin while others are under way, as in a tournament.
         let joining = if self.order == Order::Interleaved { self.open.max(1) } else { usize::from(self.open == 0) };
         for script in self.waiting.drain(..joining.min(self.waiting.len())) {
             let mut game = self.scripts[script].start(self.config)?;

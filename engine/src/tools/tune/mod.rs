@@ -158,7 +158,7 @@ impl Tuner {
         })
     }
 
-    /// Plays an evaluation. No results are kept to look a fault up in, so a warning quotes the first of the search.
+    /// Plays an evaluation. No results are kept to look a fault up in, so a warning quotes the first fault.
     fn evaluate(
         &mut self,
         evaluation: &Evaluation,

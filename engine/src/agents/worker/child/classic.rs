@@ -76,7 +76,7 @@ impl ClassicEntry<'_> {
     }
 }
 
-/// A line's number. Dots that make no line get one that is off every board, and a word of explanation.
+/// A line's number. Dots that make no line get one that is off every board, and a message says why.
 fn number(grid: Grid, DotLine(dots): DotLine) -> u32 {
     let [one, other] = dots.map(|[row, col]| Dot { row: row as usize, col: col as usize });
     grid.join(one, other).map(u32::from).unwrap_or_else(|| {

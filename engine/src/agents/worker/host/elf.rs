@@ -42,7 +42,8 @@ pub(super) fn inspect(bytes: &[u8]) -> Result<Needs, String> {
         format!("{kind}; {rebuild}")
     })?;
     if header.e_machine != THIS_MACHINE || header.e_ident[header::EI_CLASS] != header::ELFCLASS64 {
-        let (theirs, ours) = (machine_to_str(header.e_machine), machine_to_str(THIS_MACHINE));
+        let theirs = machine_to_str(header.e_machine);
+        let ours = machine_to_str(THIS_MACHINE);
         return Err(format!(
             "it is built for another architecture ({theirs}), and this machine is 64-bit {ours}; rebuild it here"
         ));

@@ -25,14 +25,14 @@ const COUNT_THREADS_EVERY_NS: u64 = 1_000_000;
 /// The last entry of a reply holds two clock readings.
 const READINGS_WORDS: usize = 4;
 
-/// It dies when it is dropped, and with the thread that started it.
+/// The host's handle on a worker. The process ends when this is dropped, or when the thread that started it ends.
 pub(in crate::agents) struct Worker {
     process: Process,
     pub clock: Clock,
     longest_turn: usize,
-    /// The kernel's figure at the end of the last exchange.
+    /// The kernel's figure for the player's CPU time, at the end of the last exchange.
     pub cpu_ns: u64,
-    /// The same figure when its threads were last counted.
+    /// What `cpu_ns` was when its threads were last counted.
     threads_counted_at_ns: u64,
     footprint_at_start: Footprint,
     is_paused: bool,

@@ -1,6 +1,6 @@
 //! The worker of a command player: a bridge between the host's frames and the program's lines.
 //!
-//! The host is given the program's process to watch, so the bridge's own time and memory are nobody's.
+//! The host is given the program's process to watch, so no player is charged for the bridge's own time and memory.
 
 mod program;
 mod protocol;

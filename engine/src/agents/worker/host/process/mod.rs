@@ -194,7 +194,7 @@ impl Process {
         self.end_with(death)
     }
 
-    /// Whatever seems to go wrong after an interrupt is nobody's fault.
+    /// Ends the worker, and adds its last output to the death. After a cancellation, no death counts against it.
     fn end_with(&mut self, death: Death) -> AgentError {
         self.end();
         match self.cancel.check() {
@@ -203,7 +203,7 @@ impl Process {
         }
     }
 
-    /// A process that is already exiting keeps the status that it chose.
+    /// Kills and reaps the process. One that is already exiting keeps the status that it chose.
     fn end(&mut self) -> Exit {
         if let Ok(None) = self.child.try_wait() {
             match self.options.isolation {
