@@ -18,6 +18,8 @@ pub(crate) struct Size {
     pub rules_fields: String,
     /// The most moves in a legal turn.
     pub longest_turn: usize,
+    /// No player needs more turns than this in a game, unless it wastes some.
+    pub most_turns: usize,
 }
 
 impl Size {

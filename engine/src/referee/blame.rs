@@ -2,7 +2,8 @@
 //!
 //! A death counts at once only if nothing about the run can explain it. Otherwise the games that were open are
 //! *retried*, one at a time and in a new agent, and a death there is judged in the same way. A retry must not be a
-//! second chance: a player that may have died on purpose has to repeat its moves, or else forfeits a game all the same.
+//! second chance: if a player may have died on purpose, the moves so far must be repeated, or it forfeits a game all the
+//! same.
 
 use super::live_game::LiveGame;
 use crate::agents::{Accident, Death};
@@ -51,7 +52,7 @@ pub(super) struct OpenCase {
     pub excuse: Excuse,
     /// Whether no more need be forfeited for it: the player has a fault in one of those games, or one has become void.
     pub is_explained: bool,
-    /// The first retry in which the player made other moves. It is forfeited unless another retry is.
+    /// The first retry that had other moves. It is forfeited unless another retry is.
     pub strayed: Option<LiveGame>,
 }
 

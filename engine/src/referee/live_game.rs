@@ -38,7 +38,7 @@ pub(super) struct Part {
     pub is_open: bool,
     pub charged_ns: u64,
     pub turns: u32,
-    /// If it may have caused this retry and has now played differently, how many turns it had had in the first try.
+    /// If it may have caused this retry, and the game has now gone differently, how many turns it had had in the first try.
     pub strayed_after: Option<u32>,
 }
 
@@ -120,8 +120,8 @@ impl LiveGame {
         self.schedule();
     }
 
-    /// Ends the game, to be played again, now that a side's agent has died. Unless that side `is_innocent`, it will be
-    /// expected to make the same moves.
+    /// Ends the game, to be played again, now that a side's agent has died. Unless that side `is_innocent`, the
+    /// same moves will be expected.
     pub(super) fn end_for_retry(&mut self, side: usize, is_innocent: bool) {
         self.parts[side].is_open = false;
         // A game that is decided stays so. Its agent can no longer be asked to end it.
@@ -188,7 +188,7 @@ impl LiveGame {
         if step == Step::Play {
             self.position.play(answer.moves)?;
             if self.first_try.is_some() {
-                self.compare_with_first_try(side, answer.moves.len());
+                self.compare_with_first_try(answer.moves.len());
             }
         }
         self.schedule();
@@ -220,10 +220,11 @@ impl LiveGame {
         self.forfeit(Foul { kind: death.kind, detail: death.detail(), moves: Vec::new() });
     }
 
-    /// Forfeits a finished game for a side that died in the first try, and played differently in this one.
+    /// Forfeits a finished game for a side that died in the first try, since this one went differently.
     pub(super) fn forfeit_for_straying(&mut self, side: usize, death: &Death) {
         let turn = self.parts[side].turns;
-        let detail = format!("in a first try, whose moves it did not repeat when it was retried: {}", death.detail());
+        let detail =
+            format!("in a first try, whose moves were not repeated when it was played again: {}", death.detail());
         let fault = Fault { seat: self.spec.seat(side), kind: death.kind, turn, detail, moves: Vec::new() };
         self.fault.get_or_insert(Box::new(fault));
     }
@@ -242,12 +243,17 @@ impl LiveGame {
     }
 
     #[cold]
-    fn compare_with_first_try(&mut self, side: usize, turn_length: usize) {
+    fn compare_with_first_try(&mut self, turn_length: usize) {
         let Some(first_try) = self.first_try.take() else { return };
         match first_try.compare(self.position.moves(), turn_length) {
             Agreement::SoFar => self.first_try = Some(first_try),
             Agreement::Complete => {}
-            Agreement::Broken => self.parts[side].strayed_after = first_try.suspects[side],
+            // A suspect gains a new game just as well when it is the opponent that plays otherwise.
+            Agreement::Broken => {
+                for (part, turns) in self.parts.iter_mut().zip(first_try.suspects) {
+                    part.strayed_after = turns.or(part.strayed_after);
+                }
+            }
         }
     }
 

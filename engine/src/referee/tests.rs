@@ -187,6 +187,23 @@ fn a_player_that_may_have_killed_itself_is_spared_only_if_it_repeats_its_moves()
 }
 
 #[test]
+fn a_player_cannot_kill_itself_to_have_its_opponent_play_otherwise() {
+    let header = header("game = 'dots'\ndots = { sizes = [2], opening_lines = 0 }", 2, 1);
+    let suspect = Fake::new(|now| match (now.earlier_agents, now.turn) {
+        (0, 1) => die_of(Accident::PerhapsKilled),
+        _ => scan(now),
+    });
+    let steady = Fake::new(|now| Action::Move(2 + now.turn));
+    let varying = Fake::new(|now| Action::Move(2 + (now.turn + now.earlier_games as u32) % 2));
+    assert_eq!(Outcome::of(&header, &[&suspect, &steady]).faults(), []);
+
+    suspect.begun.lock().unwrap().clear();
+    let outcome = Outcome::of(&header, &[&suspect, &varying]);
+    assert_eq!(outcome.faults(), [(0, FaultKind::Crash)]);
+    assert_eq!(outcome.games[0].fault.as_ref().unwrap().seat.index(), 0);
+}
+
+#[test]
 fn a_crash_among_many_games_costs_a_player_that_never_repeats_exactly_one() {
     let crashes_once = Fake::new(|now| if is_first_visit(&now, 150) { crash() } else { scan_at_random(now) });
     assert_eq!(hunt(&crashes_once).faults().len(), 1);

@@ -93,7 +93,7 @@ fn size_of_sea(rules: &battleship::Rules) -> Size {
     let letters: String = rules.ships().map(|ship| rules.letter(ship)).collect();
     let rules_fields =
         format!("rows={rows} cols={cols} diagonal={diagonal} lengths={} letters={letters}", lengths.join(","));
-    Size { rows, cols, key: 0, rules: abi_words(rules), rules_fields, longest_turn: 1 }
+    Size { rows, cols, key: 0, rules: abi_words(rules), rules_fields, longest_turn: 1, most_turns: rows * cols }
 }
 
 fn abi_words(rules: &battleship::Rules) -> Vec<u32> {

@@ -75,7 +75,9 @@ fn size_of_grid(grid: Grid) -> Size {
     let cols = grid.cols();
     let rules = vec![size_of::<abi::DotsRules>() as u32, rows as u32, cols as u32];
     let rules_fields = format!("rows={rows} cols={cols}");
-    Size { rows, cols, key: ((rows << 16) | cols) as u64, rules, rules_fields, longest_turn: grid.line_count() }
+    let key = ((rows << 16) | cols) as u64;
+    let lines = grid.line_count();
+    Size { rows, cols, key, rules, rules_fields, longest_turn: lines, most_turns: lines.div_ceil(2) }
 }
 
 impl Rules for Dots {

@@ -71,7 +71,7 @@ impl<S: GameSource> GameLoop<'_, '_, S> {
             }
             let Some(case) = &mut side.open_case else { continue };
             // By wasting turns, a player could keep its bad games open until one death had them all retried.
-            if strayed_after.is_some_and(|turns| turns as usize > size.rows * size.cols) {
+            if strayed_after.is_some_and(|turns| turns as usize > size.most_turns) {
                 game.forfeit_for_straying(index, &case.death);
             }
             case.is_explained |= game.fault().is_some_and(|fault| fault.seat == game.spec.seat(index));
