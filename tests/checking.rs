@@ -222,8 +222,9 @@ fn a_false_claim_to_interleave_fails_that_check_alone() {
 
 #[test]
 fn among_strategies_that_never_repeat_only_a_false_claim_fails() {
-    CheckRun::flawed("global-and-unseeded", &["--only", "interleave"])
-        .assert_fails("interleave", &["several games open"]);
+    let false_claim = CheckRun::flawed("global-and-unseeded", &["--only", "interleave"]);
+    false_claim.assert_fails("interleave", &["several games open"]);
+    assert!(!false_claim.said.stdout.contains("beginning game"), "other games are quoted: {:?}", false_claim.said);
     CheckRun::flawed("unseeded", &["--only", "interleave"]).assert_passes("skip", "interleave", &["forfeits nothing"]);
 }
 

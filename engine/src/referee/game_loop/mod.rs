@@ -136,7 +136,7 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
         }
         self.apply_reply(side, &mut *agent);
         // Output is kept only while it all comes from one game, so that a later fault does not quote another's.
-        if !is_alone || !self.games[first].parts[side].is_open {
+        if self.games.len() > 1 || !self.games[first].parts[side].is_open {
             agent.forget_output();
         }
         self.note_charging(side, &*agent);
