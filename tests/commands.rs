@@ -179,7 +179,8 @@ fn a_command_resumes_in_its_own_folder_unless_its_script_has_changed() {
     let player = talker("slow", "begin", "[ -e go ] || { touch waiting; sleep 60; }");
     arena.write("bots/talker.sh", TALKER).write("bots/cup.toml", hunt("battleship.boards = 3", &[player]));
     let mut command = arena.command(&["run", "bots/cup.toml", "--out", "cup.db"]);
-    let (mut host, started) = (command.stderr(std::process::Stdio::null()).spawn().unwrap(), Instant::now());
+    let mut host = command.stderr(std::process::Stdio::null()).spawn().unwrap();
+    let started = Instant::now();
     while !arena.path("bots/waiting").exists() && started.elapsed() < Duration::from_secs(60) {
         std::thread::sleep(Duration::from_millis(10));
     }

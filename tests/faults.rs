@@ -183,7 +183,8 @@ fn hunt_warns_of_forfeits_and_gives_a_disqualified_hunter_no_total() {
         arena.write("boards.txt", arena.ringside(&["boards", "generate", "--count", count]).stdout);
         arena.ringside(&["hunt", "--hunter", &format!("libunruly.so,vice={}", vice("fail"))])
     };
-    let (few, many) = (hunt("10").success(), hunt("11"));
+    let few = hunt("10").success();
+    let many = hunt("11");
     assert_eq!(few.stdout, "Total Shots to sink all ships = 20,000\n");
     assert_mentions(&few.stderr, &["warning", "10 boards"]);
     assert_eq!((many.status, many.stdout.as_str()), (Some(1), ""));

@@ -46,7 +46,8 @@ fn assert_keeps(now: &Value, then: &Value, place: &str) {
 #[test]
 fn a_stored_results_file_opens_whole_and_unchanged() {
     for game in GAMES {
-        let (arena, read) = (Arena::new(), |ending| fs::read_to_string(pinned(&format!("{game}.{ending}"))).unwrap());
+        let arena = Arena::new();
+        let read = |ending| fs::read_to_string(pinned(&format!("{game}.{ending}"))).unwrap();
         let stored = arena.copy(pinned(&format!("{game}.db")), "old.db").stored("old.db");
         let games = read("jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).collect();
         let mut report: Value = serde_json::from_str(&read("json")).unwrap();
@@ -97,7 +98,8 @@ fn a_file_in_a_newer_format_is_refused_with_the_cure() {
 
 #[test]
 fn a_file_that_is_cut_short_is_called_damaged() {
-    let (arena, bytes) = (Arena::new(), fs::read(pinned("dots.db")).unwrap());
+    let arena = Arena::new();
+    let bytes = fs::read(pinned("dots.db")).unwrap();
     assert_mentions(
         &arena.write("half.db", &bytes[..bytes.len() / 2]).ringside(&["report", "half.db"]).refusal(),
         &["damaged"],

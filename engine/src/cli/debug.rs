@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::plan::{GameId, PlayerId};
 use crate::results::{Header, Record, Results};
 use crate::tools::debug::DebugTarget;
-use crate::tools::rerun::{Order, Rerun, Script, spelt};
+use crate::tools::rerun::{Order, Rerun, Script, turn_text};
 use crate::words::{counted, printable, quoted_list, suggestion};
 
 /// `--earlier` reaches back over this many ids.
@@ -103,10 +103,10 @@ fn report(header: &Header, scripts: &[Script], rerun: &Rerun, out: &mut dyn Writ
         let script = &scripts[game.script];
         let answers = &game.turns;
         let Some(last) = answers.last() else { continue };
-        let played = format!("game {}, in its turn {}: it plays {}", script.spec.id.0, answers.len(), spelt(last));
+        let played = format!("game {}, in its turn {}: it plays {}", script.spec.id.0, answers.len(), turn_text(last));
         match (&script.turns[answers.len() - 1].moves, script.foul(&*header.config.rules, answers)) {
             (Some(stored), foul) if stored != last => {
-                lines.push(format!("{played}, and the stored game has {}", spelt(stored)));
+                lines.push(format!("{played}, and the stored game has {}", turn_text(stored)));
                 lines.extend(foul.map(|foul| format!("That is {}: {}", foul.kind.name(), foul.detail)));
             }
             (_, Some(foul)) => lines.push(format!("{played}, and forfeits ({}): {}", foul.kind.name(), foul.detail)),

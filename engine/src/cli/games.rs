@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::results::Results;
-use crate::views::report::games::{self, Filter, Format};
+use crate::views::report::games::{self, Filter, GamesFormat};
 
 /// Print each stored game as a line of JSON, in order of id
 #[derive(clap::Args)]
@@ -15,7 +15,7 @@ pub(super) struct Games {
     file: PathBuf,
     /// How to print them
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: GamesFormat,
     /// Only this player's games
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     player: Option<String>,

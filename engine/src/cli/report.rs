@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::{console, flags};
 use crate::error::Result;
 use crate::results::Results;
-use crate::views::report::{self, Format};
+use crate::views::report::{self, ReportFormat};
 
 /// Print the standings of a stored run, finished or not
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub(super) struct Report {
     file: PathBuf,
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: ReportFormat,
     /// Rank the same games under another time penalty, in percent per ms
     #[arg(long, value_name = "N", value_parser = flags::penalty, allow_negative_numbers = true)]
     penalty: Option<f64>,
@@ -28,7 +28,7 @@ impl Report {
         if let Some(penalty) = self.penalty {
             results.rescore(penalty);
         }
-        let report_mentions_rescoring = matches!(self.format, Format::Text | Format::Markdown);
+        let report_mentions_rescoring = matches!(self.format, ReportFormat::Text | ReportFormat::Markdown);
         if let Some(played) = results.played_penalty.filter(|_| !report_mentions_rescoring) {
             console::say(report::notes::rescored(played));
         }

@@ -9,7 +9,7 @@ use super::watch::WatchFlags;
 use crate::error::Result;
 use crate::results::Results;
 use crate::setup::tournament::Tournament;
-use crate::views::report::{self, Format};
+use crate::views::report::{self, ReportFormat};
 
 /// Finish an interrupted run, and print the standings
 ///
@@ -21,7 +21,7 @@ pub(super) struct Resume {
     file: PathBuf,
     /// How to print the standings
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: ReportFormat,
     #[command(flatten)]
     watch: WatchFlags,
     #[command(flatten)]

@@ -13,7 +13,7 @@ use crate::plan::Shard;
 use crate::results::{Header, Results};
 use crate::setup::reuse::Reuse;
 use crate::setup::tournament::Tournament;
-use crate::views::report::{self, Format};
+use crate::views::report::{self, ReportFormat};
 use crate::words::{counted, printable, time};
 
 /// Play a tournament and print the standings
@@ -27,7 +27,7 @@ pub(super) struct Run {
     out: Option<PathBuf>,
     /// How to print the standings
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: ReportFormat,
     /// Check the config and load every player, but play and store nothing
     #[arg(long)]
     dry_run: bool,
@@ -67,7 +67,7 @@ impl Run {
             }
             let results = Results::create(None, header)?;
             return match self.format {
-                Format::Text => Ok(writeln!(out, "{}", announcement(&results).join("\n  "))?),
+                ReportFormat::Text => Ok(writeln!(out, "{}", announcement(&results).join("\n  "))?),
                 format => report::write(&results, format, out),
             };
         }

@@ -56,14 +56,14 @@ impl Config {
 /// Who meets whom, in a game for two.
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {
-    pub format: Format,
+    pub format: ScheduleFormat,
     /// How many rounds each pairing plays on each size.
     pub rounds: u64,
     pub place: String,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Format {
+pub(crate) enum ScheduleFormat {
     RoundRobin,
     /// The first player meets each other one.
     Gauntlet,

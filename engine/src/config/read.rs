@@ -4,7 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{
-    Clock, ClockKind, Config, Format, Isolation, Limits, Located, MAX_PLAYERS, PlayerConfig, Schedule, Sprt, Tune,
+    Clock, ClockKind, Config, Isolation, Limits, Located, MAX_PLAYERS, PlayerConfig, Schedule, ScheduleFormat, Sprt,
+    Tune,
 };
 use crate::error::Result;
 use crate::games::chance::Seed;
@@ -98,12 +99,16 @@ fn read_folders(enter: &Value) -> Result<Vec<Located<std::path::PathBuf>>> {
 
 fn read_schedule(table: &ConfigTable) -> Result<Schedule> {
     table.only(&["format", "pairs", "rounds"])?;
-    let formats = [("round-robin", Some(&Format::RoundRobin)), ("gauntlet", Some(&Format::Gauntlet)), ("pairs", None)];
+    let formats = [
+        ("round-robin", Some(&ScheduleFormat::RoundRobin)),
+        ("gauntlet", Some(&ScheduleFormat::Gauntlet)),
+        ("pairs", None),
+    ];
     let pairs = table.read("pairs", |pairs| Located::read(pairs, read_pairs))?;
     let format = match (table.read("format", |value| value.word(&formats))?, pairs) {
-        (None, None) => Format::RoundRobin,
+        (None, None) => ScheduleFormat::RoundRobin,
         (Some(Some(format)), None) => format.clone(),
-        (Some(None), Some(pairs)) => Format::Pairs(pairs),
+        (Some(None), Some(pairs)) => ScheduleFormat::Pairs(pairs),
         (Some(None), None) => {
             return Err(table.error("format", r#"this format needs a list like pairs = [["a", "b"]]"#));
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::{Config, Format, PlayerConfig, Program};
+use super::{Config, PlayerConfig, Program, ScheduleFormat};
 use crate::games::GameKind;
 use crate::input::paths;
 
@@ -35,12 +35,14 @@ impl Config {
         let mut tables = vec![(self.game.name, self.rules.settings())];
         if self.game.kind == GameKind::Duel {
             let format = match &self.schedule.format {
-                Format::RoundRobin => "round-robin",
-                Format::Gauntlet => "gauntlet",
-                Format::Pairs(_) => "pairs",
+                ScheduleFormat::RoundRobin => "round-robin",
+                ScheduleFormat::Gauntlet => "gauntlet",
+                ScheduleFormat::Pairs(_) => "pairs",
             };
             let pairs = match &self.schedule.format {
-                Format::Pairs(pairs) => Some(pairs.value.iter().map(|pair| pair.to_vec()).collect::<Vec<_>>().into()),
+                ScheduleFormat::Pairs(pairs) => {
+                    Some(pairs.value.iter().map(|pair| pair.to_vec()).collect::<Vec<_>>().into())
+                }
                 _ => None,
             };
             let rounds = (self.schedule.rounds as i64).into();

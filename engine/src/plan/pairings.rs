@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::PlayerId;
-use crate::config::{Config, Format, Located};
+use crate::config::{Config, Located, ScheduleFormat};
 use crate::error::{Error, Result};
 use crate::games::GameKind;
 use crate::words::{counted, suggestion};
@@ -26,9 +26,9 @@ pub(super) fn of(config: &Config) -> Result<Vec<[PlayerId; 2]>> {
     let pairs: Vec<[u16; 2]> = match config.game.kind {
         GameKind::Solo => (0..count).map(|player| [player; 2]).collect(),
         GameKind::Duel => match &config.schedule.format {
-            Format::Gauntlet => (1..count).map(|other| [0, other]).collect(),
-            Format::RoundRobin => round_robin(count),
-            Format::Pairs(pairs) => listed(config, pairs)?,
+            ScheduleFormat::Gauntlet => (1..count).map(|other| [0, other]).collect(),
+            ScheduleFormat::RoundRobin => round_robin(count),
+            ScheduleFormat::Pairs(pairs) => listed(config, pairs)?,
         },
     };
     Ok(pairs.into_iter().map(|pair| pair.map(PlayerId)).collect())

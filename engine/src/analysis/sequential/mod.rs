@@ -6,5 +6,5 @@ mod sprt;
 mod stop_rule;
 
 pub(crate) use compare::{CompareRule, Outcome};
-pub(crate) use sprt::{SprtState, Verdict};
+pub(crate) use sprt::{SprtState, SprtVerdict};
 pub(crate) use stop_rule::StopRule;

@@ -8,7 +8,7 @@ use crate::results::{Header, Record};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Verdict {
+pub(crate) enum SprtVerdict {
     H0,
     H1,
 }
@@ -17,7 +17,7 @@ pub(crate) enum Verdict {
 #[derive(Clone, Debug)]
 pub(crate) struct SprtState {
     pub settings: Sprt,
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<SprtVerdict>,
     /// How many games it has seen. These are the first of the plan, with no gap.
     pub games: u64,
     leads: Leads,
@@ -61,7 +61,7 @@ impl SprtState {
         if self.leads.add(header, sample) && self.leads.cycles.count() >= FEWEST_SAMPLES {
             let llr = self.llr();
             let [lower, upper] = self.bounds();
-            self.verdict = (llr <= lower).then_some(Verdict::H0).or((llr >= upper).then_some(Verdict::H1));
+            self.verdict = (llr <= lower).then_some(SprtVerdict::H0).or((llr >= upper).then_some(SprtVerdict::H1));
         }
     }
 }

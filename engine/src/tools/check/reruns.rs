@@ -9,7 +9,7 @@ use crate::agents::LoadedPlayer;
 use crate::config::Isolation;
 use crate::error::Result;
 use crate::games::FaultKind;
-use crate::tools::rerun::{self, Order, Rerun, RerunFailure, Script, spelt};
+use crate::tools::rerun::{self, Order, Rerun, RerunFailure, Script, turn_text};
 use crate::words::counted;
 
 const MOST_GAMES: usize = 24;
@@ -65,7 +65,7 @@ impl<'a> Baseline<'a> {
                 ));
             }
         }
-        if self.first.games.iter().any(|game| self.scripts[game.script].is_left_by(&game.turns)) {
+        if self.first.games.iter().any(|game| self.scripts[game.script].differs_from(&game.turns)) {
             return Ok(Grade::Warn.because(
                 "it repeats while `used_ns` is held at 0, but not under a real clock, so its tournaments will not repeat",
             ));
@@ -122,8 +122,8 @@ impl<'a> Baseline<'a> {
             let expected = &self.first.games.get(game.script)?.turns;
             let turn = game.turns.iter().zip(expected).position(|(now, then)| now != then)?;
             let id = self.scripts[game.script].spec.id.0;
-            let now = spelt(&game.turns[turn]);
-            let then = spelt(&expected[turn]);
+            let now = turn_text(&game.turns[turn]);
+            let then = turn_text(&expected[turn]);
             Some(format!("game {id}, in its turn {}: it plays {now} in place of {then}", turn + 1))
         });
         self.first.failure.as_ref().or(other.failure.as_ref()).map(RerunFailure::to_string).or(changed_move)

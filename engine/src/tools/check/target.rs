@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Grade, Verdict};
-use crate::config::{Config, Format, Isolation, Located, PlayerConfig, Program, Schedule};
+use crate::config::{Config, Isolation, Located, PlayerConfig, Program, Schedule, ScheduleFormat};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{GAMES, Trial};
@@ -111,7 +111,7 @@ impl CheckTarget {
             trial.settings.parse().map_err(|error| Error::Failed(format!("trial {}: {error}", trial.name)))?;
         let mut config = self.config.clone();
         config.rules = Config::from_flags("check", config.game, settings)?.rules;
-        config.schedule = Schedule { format: Format::RoundRobin, rounds: trial.games, ..config.schedule };
+        config.schedule = Schedule { format: ScheduleFormat::RoundRobin, rounds: trial.games, ..config.schedule };
         config.seed = Some(seed);
         config.limits.max_faults = Some(0);
         // The `sandbox` check says that a command is unconfined. Stating its isolation keeps the trial from warning too.

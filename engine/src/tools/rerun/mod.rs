@@ -7,7 +7,7 @@ mod source;
 use std::time::{Duration, Instant};
 
 pub(crate) use outcome::{Rerun, RerunFailure};
-pub(crate) use script::{Script, spelt};
+pub(crate) use script::{Script, turn_text};
 pub(crate) use source::Order;
 use source::ScriptedGames;
 

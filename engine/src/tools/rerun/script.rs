@@ -68,7 +68,7 @@ impl Script {
     }
 
     /// Whether the last of these turns is not the stored one.
-    pub fn is_left_by(&self, turns: &Transcript) -> bool {
+    pub fn differs_from(&self, turns: &Transcript) -> bool {
         turns.last().is_some_and(|last| self.turns[turns.len() - 1].moves.as_ref() != Some(last))
     }
 
@@ -89,7 +89,7 @@ fn next_turn<'a>(position: &dyn Position, moves: &'a [u32]) -> Option<&'a [u32]>
 }
 
 /// A turn's moves in a sentence: `17`, or `17, 3, 9`.
-pub(crate) fn spelt(turn: &[u32]) -> String {
+pub(crate) fn turn_text(turn: &[u32]) -> String {
     const MOST: usize = 12;
     let moves: Vec<_> = turn.iter().take(MOST).map(u32::to_string).collect();
     match turn.len() {

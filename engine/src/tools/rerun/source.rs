@@ -105,7 +105,7 @@ impl GameSource for ScriptedGames<'_> {
             self.fouled.insert(game.label);
         }
         // The opponent's stored turns no longer fit a game that has left its script.
-        if self.scripts[*script].is_left_by(turns) {
+        if self.scripts[*script].differs_from(turns) {
             game.abandon();
         }
     }

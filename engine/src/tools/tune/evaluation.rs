@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::analysis::stats::Moments;
-use crate::config::{Format, Located, PlayerConfig};
+use crate::config::{Located, PlayerConfig, ScheduleFormat};
 use crate::error::{Error, Result};
 use crate::games::Dealer;
 use crate::games::chance::Seed;
@@ -117,7 +117,7 @@ impl Evaluator {
         }
         let pair = |a: &PlayerConfig, b: &PlayerConfig| [a.name().to_owned(), b.name().to_owned()];
         let pairs = opponents.iter().flat_map(|b| copies.iter().map(move |a| pair(a, b))).collect();
-        config.schedule.format = Format::Pairs(Located::new(pairs, &config.origin));
+        config.schedule.format = ScheduleFormat::Pairs(Located::new(pairs, &config.origin));
 
         let mut manifest = whole.manifest.clone();
         manifest.builds = self.originals(candidates).map(|id| whole.manifest.builds[id.index()].clone()).collect();

@@ -11,7 +11,7 @@ use evaluation::{Evaluation, Evaluator, Measurements};
 
 use crate::agents::AgentError;
 use crate::analysis::stats::{Estimate, Moments, Search, clock_error};
-use crate::config::{Config, Format, PlayerConfig};
+use crate::config::{Config, PlayerConfig, ScheduleFormat};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{DealOrder, GameKind};
@@ -56,7 +56,7 @@ impl Tuner {
         let lacks_opponent = config.game.kind == GameKind::Duel && config.players.len() == 1 && config.enter.is_empty();
         if lacks_opponent {
             config.players.push(choice::untuned_copy(&config.players[0], options, &config)?);
-            config.schedule.format = Format::RoundRobin;
+            config.schedule.format = ScheduleFormat::RoundRobin;
         }
         let tournament = Tournament::prepare_in_order(config, DealOrder::Shuffled, options)?;
         let player = tournament.header.find_player(&tune.player.value).map_err(|cause| tune.player.error(cause))?;

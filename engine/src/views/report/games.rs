@@ -12,7 +12,7 @@ use crate::plan::PlayerId;
 use crate::results::{Header, Record, Results};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum GamesFormat {
     /// A line for each game, with its moves
     #[default]
     Json,
@@ -53,15 +53,15 @@ impl Filter {
     }
 }
 
-pub(crate) fn write(results: &Results, filter: &Filter, format: Format, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write(results: &Results, filter: &Filter, format: GamesFormat, out: &mut dyn Write) -> Result<()> {
     let chosen = results.samples().map_ok(|sample| filter.apply(results, sample)).flatten_ok();
     let mut games = chosen.map(|record| game(results, &record?));
     match format {
-        Format::Json => games.try_for_each(|game| {
+        GamesFormat::Json => games.try_for_each(|game| {
             serde_json::to_writer(&mut *out, &game?).map_err(io::Error::from)?;
             Ok(writeln!(out)?)
         }),
-        Format::Csv => write_csv(&results.header, games, out),
+        GamesFormat::Csv => write_csv(&results.header, games, out),
     }
 }
 

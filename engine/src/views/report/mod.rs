@@ -22,7 +22,7 @@ use crate::error::Result;
 use crate::results::Results;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum ReportFormat {
     /// Tables for a terminal
     #[default]
     Text,
@@ -40,15 +40,15 @@ pub(crate) enum Format {
     Config,
 }
 
-pub(crate) fn write(results: &Results, format: Format, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write(results: &Results, format: ReportFormat, out: &mut dyn Write) -> Result<()> {
     match format {
-        Format::Text => text::write(&outline::blocks(&results.header, &Summary::of(results)?), out)?,
-        Format::Markdown => markdown::write(&outline::blocks(&results.header, &Summary::of(results)?), out)?,
-        Format::Csv => csv::standings(&results.header, &Summary::of(results)?, out)?,
-        Format::PairsCsv => csv::comparisons(&results.header, &Summary::of(results)?, out)?,
-        Format::Json => json::write(&results.header, &Summary::of(results)?, out)?,
-        Format::Html => html::write(results, &Summary::of(results)?, out)?,
-        Format::Config => out.write_all(results.header.config.to_toml().as_bytes())?,
+        ReportFormat::Text => text::write(&outline::blocks(&results.header, &Summary::of(results)?), out)?,
+        ReportFormat::Markdown => markdown::write(&outline::blocks(&results.header, &Summary::of(results)?), out)?,
+        ReportFormat::Csv => csv::standings(&results.header, &Summary::of(results)?, out)?,
+        ReportFormat::PairsCsv => csv::comparisons(&results.header, &Summary::of(results)?, out)?,
+        ReportFormat::Json => json::write(&results.header, &Summary::of(results)?, out)?,
+        ReportFormat::Html => html::write(results, &Summary::of(results)?, out)?,
+        ReportFormat::Config => out.write_all(results.header.config.to_toml().as_bytes())?,
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! What the report for people says in words.
 
 use super::blocks::Block;
-use crate::analysis::sequential::Verdict;
+use crate::analysis::sequential::SprtVerdict;
 use crate::analysis::{Prize, Summary};
 use crate::config::Metric;
 
@@ -41,8 +41,8 @@ pub(super) fn sprt(header: &Header, summary: &Summary) -> Block {
             format!("{name} is accepted. The lead of {a} over {b} is more likely {accepted} {unit} than {other}.")
         };
         let verdict = match state.verdict {
-            Some(Verdict::H1) => nearer("h1", settings.h1, settings.h0),
-            Some(Verdict::H0) => nearer("h0", settings.h0, settings.h1),
+            Some(SprtVerdict::H1) => nearer("h1", settings.h1, settings.h0),
+            Some(SprtVerdict::H0) => nearer("h0", settings.h0, settings.h1),
             None => {
                 format!("no verdict on whether the lead of {a} over {b} is {} or {} {unit}.", settings.h0, settings.h1)
             }

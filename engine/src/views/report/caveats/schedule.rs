@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::caveat::{Caveat, CaveatKind, names};
 use crate::analysis::{Cause, OrderedFate, Prize, Summary};
-use crate::config::Format;
+use crate::config::ScheduleFormat;
 use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::Header;
@@ -14,7 +14,7 @@ pub(super) fn uneven(header: &Header, summary: &Summary) -> Vec<Caveat> {
     if summary.is_even {
         return Vec::new();
     }
-    let is_whole_gauntlet = matches!(header.config.schedule.format, Format::Gauntlet) && summary.is_complete();
+    let is_whole_gauntlet = matches!(header.config.schedule.format, ScheduleFormat::Gauntlet) && summary.is_complete();
     let caveat = match header.config.game.kind {
         GameKind::Solo => Caveat::of_run(
             CaveatKind::DifferentBoards,

@@ -9,7 +9,7 @@ use crate::games::{FaultKind, Seat};
 use crate::input::Document;
 use crate::plan::{GameId, Plan};
 use crate::results::{Fault, Header, Play, Record, Results};
-use crate::views::report::{self, Format};
+use crate::views::report::{self, ReportFormat};
 
 /// The most players, in a gauntlet on the largest board. Every text is long, and of the character that costs most.
 fn largest_run() -> Results {
@@ -46,7 +46,7 @@ fn largest_run() -> Results {
 #[test]
 fn the_largest_run_makes_a_page_of_under_five_megabytes_that_says_what_it_lacks() {
     let mut page = Vec::new();
-    report::write(&largest_run(), Format::Html, &mut page).unwrap();
+    report::write(&largest_run(), ReportFormat::Html, &mut page).unwrap();
     assert!(page.len() < 5_000_000, "{} bytes", page.len());
 
     let json =

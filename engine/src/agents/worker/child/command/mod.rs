@@ -8,7 +8,7 @@ mod protocol;
 use std::io;
 use std::time::Instant;
 
-use program::Program;
+use program::RunningProgram;
 use protocol::{Declarations, Response};
 
 use super::link::Link;
@@ -41,8 +41,8 @@ pub(super) fn serve(link: &mut Link, setup: &WorkerSetup, command: &CommandLine)
     Os::close_all_but(&link.descriptors_with(setup.data))?;
     worker_process::limit_resources(setup.memory_bytes)?;
     worker_process::pass_on_default_interrupts()?;
-    let started = Program::start(command);
-    let pid = started.as_ref().map_or_else(|_| std::process::id(), Program::pid);
+    let started = RunningProgram::start(command);
+    let pid = started.as_ref().map_or_else(|_| std::process::id(), RunningProgram::pid);
     link.send_json(&Hello { pid, missing_protections: Vec::new() })?;
     let mut program = match started {
         Ok(program) => program,
@@ -63,7 +63,7 @@ pub(super) fn serve(link: &mut Link, setup: &WorkerSetup, command: &CommandLine)
     }
 }
 
-fn relay_requests(link: &mut Link, setup: &WorkerSetup, program: &mut Program) -> Result<(), Stop> {
+fn relay_requests(link: &mut Link, setup: &WorkerSetup, program: &mut RunningProgram) -> Result<(), Stop> {
     let loaded = load(setup, program)?;
     program.await_idle();
     link.send_json(&loaded)?;
@@ -82,7 +82,7 @@ fn relay_requests(link: &mut Link, setup: &WorkerSetup, program: &mut Program) -
 }
 
 /// Asks which strategies the program has, and opens one of those if the host has named one.
-fn load(setup: &WorkerSetup, program: &mut Program) -> Result<Loaded, Failure> {
+fn load(setup: &WorkerSetup, program: &mut RunningProgram) -> Result<Loaded, Failure> {
     program.send(protocol::HELLO);
     let mut declarations = Declarations::default();
     let strategies = loop {
@@ -105,7 +105,12 @@ fn load(setup: &WorkerSetup, program: &mut Program) -> Result<Loaded, Failure> {
 }
 
 /// Makes one call, and adds its entry to the reply.
-fn relay(call: Call, strategy: &StrategySetup, program: &mut Program, reply: &mut Outbox) -> Result<(), Failure> {
+fn relay(
+    call: Call,
+    strategy: &StrategySetup,
+    program: &mut RunningProgram,
+    reply: &mut Outbox,
+) -> Result<(), Failure> {
     let request = protocol::request(call, strategy);
     let asked = Instant::now();
     program.send(&request);

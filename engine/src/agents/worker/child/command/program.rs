@@ -16,7 +16,7 @@ const MAX_LINE_BYTES: usize = 1 << 20;
 /// How often to ask why a program is silent.
 const CHECK_SILENCE_EVERY: Duration = Duration::from_millis(50);
 
-pub(super) struct Program {
+pub(super) struct RunningProgram {
     child: Child,
     monitor: ProcessMonitor,
     requests: ChildStdin,
@@ -25,7 +25,7 @@ pub(super) struct Program {
     asked: String,
 }
 
-impl Program {
+impl RunningProgram {
     /// Starts the program, or says why it cannot.
     pub fn start(command: &CommandLine) -> Result<Self, String> {
         let CommandLine { program, arguments, folder } = command;
@@ -46,7 +46,7 @@ impl Program {
         self.child.id()
     }
 
-    /// Sends a request. If the program has gone, [`Program::read_line`] finds out how.
+    /// Sends a request. If the program has gone, [`RunningProgram::read_line`] finds out how.
     pub fn send(&mut self, request: &str) {
         request.split(' ').next().unwrap_or_default().clone_into(&mut self.asked);
         let _ = self.requests.write_all(format!("{request}\n").as_bytes());
