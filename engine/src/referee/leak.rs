@@ -8,6 +8,8 @@ use crate::agents::MemoryUse;
 const MOST_GAMES_BETWEEN_SAMPLES: u64 = 1024;
 /// An agent is replaced while it still has room for its open games, as many again, and this many more.
 const SPARE_GAMES: u64 = 2;
+/// One that leaks only in some games is replaced while it still has room for this many of those.
+const SPARE_JUMPS: u64 = 2;
 
 #[derive(Default)]
 pub(super) struct LeakWatch {
@@ -15,6 +17,8 @@ pub(super) struct LeakWatch {
     pub games: u64,
     next_sample: u64,
     last: Option<Sample>,
+    /// The bytes by which it grew between two samples, the last time that it did.
+    last_jump: u64,
 }
 
 struct Sample {
@@ -34,24 +38,37 @@ impl LeakWatch {
     pub fn sample(&mut self, memory: MemoryUse, width: usize) -> Option<u64> {
         let last = self.last.take().unwrap_or(Sample { games: 0, bytes: memory.at_start.writable, width, growth: 0 });
         let bytes = memory.now.writable;
-        let growth = bytes.saturating_sub(last.bytes) / (self.games - last.games);
+        let jump = bytes.saturating_sub(last.bytes);
+        let growth = jump / (self.games - last.games);
+        let mean_growth = bytes.saturating_sub(memory.at_start.writable) / self.games;
         let room = memory.limit_bytes.saturating_sub(bytes);
-        let games_that_fit = room / growth.max(1);
-        // Open games tend to end together, so fewer than that many show nothing of the trend.
-        let gap = (games_that_fit / 4).min(self.games).min(MOST_GAMES_BETWEEN_SAMPLES).max(width as u64);
-        self.next_sample = self.games + gap;
+        self.next_sample = self.games + self.games_to_next_sample(room / growth.max(mean_growth).max(1), width);
         self.last = Some(Sample { games: self.games, bytes, width, growth });
 
-        // A table that is allocated once, or more games that are open at once, are no leak.
-        let leak = if width > last.width { 0 } else { growth.min(last.growth) };
-        let games_left = room.checked_div(leak)?;
-        (games_left < 2 * width as u64 + SPARE_GAMES).then_some(leak)
+        // More games that are open at once are no leak.
+        if jump == 0 || width > last.width {
+            return None;
+        }
+        // Nor is a table that is allocated once, so each figure is the lesser of two.
+        let steady_leak = growth.min(last.growth);
+        let repeated_jump = jump.min(std::mem::replace(&mut self.last_jump, jump));
+        if room < steady_leak * (2 * width as u64 + SPARE_GAMES) {
+            return Some(steady_leak.min(mean_growth));
+        }
+        (room < repeated_jump * SPARE_JUMPS).then_some(mean_growth)
+    }
+
+    fn games_to_next_sample(&self, games_that_fit: u64, width: usize) -> u64 {
+        let gap = (games_that_fit / 16).min(self.games / 4).min(MOST_GAMES_BETWEEN_SAMPLES);
+        // Open games tend to end together, so fewer than that many show nothing of the trend.
+        gap.max(width as u64)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::chance::Seed;
     use crate::os::Footprint;
 
     const MB: u64 = 1 << 20;
@@ -74,6 +91,23 @@ mod tests {
             let games = replaced_after(|games| MB + games * leak).unwrap();
             assert!((fit.saturating_sub(3)..=fit).contains(&games), "{leak} bytes: {games} of {fit}");
         }
+    }
+
+    #[test]
+    fn a_leak_in_only_some_games_is_nearly_always_noticed_in_time() {
+        let runs_out = |&seed: &u64| {
+            let mut chance = Seed(seed).deal(0, 0);
+            let one_in = [2, 4, 30][seed as usize % 3];
+            let mut bytes = MB;
+            let mut next_size = |games| {
+                bytes += if games > 0 && chance.below(one_in) == 0 { 12 * MB } else { 0 };
+                bytes
+            };
+            let sizes: Vec<_> = (0..2000).map(&mut next_size).collect();
+            let games = replaced_after(|games| sizes[games as usize]).unwrap();
+            sizes[games as usize] > 64 * MB
+        };
+        assert!((0..300).filter(runs_out).count() <= 3);
     }
 
     #[test]
