@@ -129,6 +129,6 @@ fn a_player_that_uses_up_the_users_threads_harms_only_itself() {
         Said::from(command.current_dir(arena.path("")).uid(UNUSED_USER).output().unwrap()).success();
         let run = arena.stored(&out);
         assert_eq!((run.seats("work-on-thread").len(), run.faults("work-on-thread")), (600, vec![]));
-        assert_mentions(&run.faults("park-threads")[0].1["detail"].to_string(), &["threads", "ulimit -u"]);
+        assert_mentions(&run.faults("park-threads")[0].1["detail"].to_string(), &["may have only", "ulimit -u"]);
     }
 }

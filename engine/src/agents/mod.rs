@@ -35,4 +35,4 @@ pub(crate) use recorded::RecordedAgent;
 pub(crate) use reply::{Answer, Reply};
 pub(crate) use request::{Call, Request};
 pub(crate) use strategy::{ParamInfo, StrategyInfo, StrategySetup};
-pub(crate) use worker::host::{DESCRIPTORS_PER_WORKER, Plugin, THREAD_LIMIT, WorkerOptions};
+pub(crate) use worker::host::{DESCRIPTORS_PER_WORKER, Plugin, WorkerOptions, thread_shortage};

@@ -1,7 +1,7 @@
 //! What the loop does when an agent dies. The rules are in [`blame`](crate::referee::blame).
 
 use super::{GameLoop, Mode};
-use crate::agents::{Accident, Death, THREAD_LIMIT};
+use crate::agents::{Accident, Death, thread_shortage};
 use crate::error::{Error, Result};
 use crate::referee::blame::{Circumstances, Excuse, OpenCase};
 use crate::referee::live_game::LiveGame;
@@ -55,8 +55,7 @@ impl<S: GameSource> GameLoop<'_, '_, S> {
             return Ok(());
         }
         let name = self.source.name(side);
-        let cure = "raise it, stop other programs, or lower --jobs";
-        Err(Error::Failed(format!("{name} keeps failing ({}) while {THREAD_LIMIT} is used up; {cure}", death.cause)))
+        Err(Error::Failed(format!("{name} keeps failing ({}) while {}", death.cause, thread_shortage())))
     }
 
     /// Weighs a finished game as evidence in the open cases. Returns it, unless a case must hold it until it closes.

@@ -17,5 +17,5 @@ pub(crate) use options::WorkerOptions;
 pub(crate) use plugin::Plugin;
 pub(crate) use process::DESCRIPTORS_PER_WORKER;
 pub use roles::serve_if_worker;
-pub(crate) use threads::THREAD_LIMIT;
+pub(crate) use threads::thread_shortage;
 pub(in crate::agents) use worker::{Exchange, Worker};

@@ -1,6 +1,7 @@
 //! Keeps one player from using up the threads that the system allows, which all workers draw on.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,7 @@ use crate::games::FaultKind;
 use crate::os::{CancelToken, Os, System, clocks};
 
 const MAX_THREADS: u64 = 1024;
-/// A worker may have this many threads, however few that leaves.
+/// A worker may have this many threads, however few the system allows.
 const MODEST_THREADS: u64 = 64;
 /// With fewer threads left than this, anyone's failure may be for lack of them.
 const FEWEST_LEFT: u64 = 8;
@@ -19,23 +20,44 @@ const FREEING_NS: u64 = 200_000_000;
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 /// The names by which a user knows the limit.
-pub(crate) const THREAD_LIMIT: &str = "the system's limit on threads (`ulimit -u`, or a container's `pids.max`)";
+const THREAD_LIMIT: &str = "the system's limit on threads (`ulimit -u`, or a container's `pids.max`)";
 
 /// When the last shortage that a worker caused was over, on the wall clock. The limit covers every run of this process.
 static SHORTAGE_ENDED_NS: AtomicU64 = AtomicU64::new(0);
 
-/// Refuses a worker that has too many threads, or more than it leaves for everyone else.
-pub(super) fn check(threads: u64) -> Result<(), Death> {
-    let left = (threads > MODEST_THREADS).then(Os::threads_left).flatten();
-    if let Some(left) = left.filter(|&left| left < threads) {
+/// A worker may have a third of the threads that were free before the first one started. The figure is fixed, so that
+/// neither an opponent nor the number of jobs decides whether a player has too many.
+static SHARE: LazyLock<u64> =
+    LazyLock::new(|| Os::threads_left().map_or(u64::MAX, |left| MODEST_THREADS.max(left / 3)));
+
+/// The most threads that any worker has been seen with, and the name of its plugin.
+static MOST_SEEN: Mutex<(u64, String)> = Mutex::new((0, String::new()));
+
+/// Refuses a worker that has too many threads.
+pub(super) fn check(threads: u64, plugin_name: &str) -> Result<(), Death> {
+    let share = *SHARE;
+    if threads > share {
         SHORTAGE_ENDED_NS.store(clocks::wall_ns() + FREEING_NS, Relaxed);
-        let cause = format!("it ran {threads} threads, which left only {left} for the others under {THREAD_LIMIT}");
+        let cause = format!("it ran {threads} threads, and may have only {share} under {THREAD_LIMIT}");
         return Err(Death::new(FaultKind::Memory, cause));
     }
     if threads > MAX_THREADS {
         return Err(Death::new(FaultKind::Memory, format!("it ran more than the limit of {MAX_THREADS} threads")));
     }
+    let mut most_seen = MOST_SEEN.lock().unwrap_or_else(PoisonError::into_inner);
+    if threads > most_seen.0 {
+        *most_seen = (threads, plugin_name.into());
+    }
     Ok(())
+}
+
+/// The end of a message that says why a run cannot go on.
+pub(crate) fn thread_shortage() -> String {
+    let holder = match &*MOST_SEEN.lock().unwrap_or_else(PoisonError::into_inner) {
+        (threads @ 2.., name) => format!(", and {name:?} has the most, with {threads} in a worker"),
+        _ => String::new(),
+    };
+    format!("{THREAD_LIMIT} is used up{holder}; raise it, stop other programs, or lower --jobs")
 }
 
 /// Whether threads have run out, now or at some time since this reading of the wall clock.
@@ -45,12 +67,12 @@ pub(super) fn have_run_out_since(wall_ns: u64) -> bool {
 
 /// Waits until there are threads for a new worker.
 pub(super) fn await_room(cancel: &CancelToken) -> Result<()> {
+    LazyLock::force(&SHARE);
     let started = Instant::now();
     while have_run_out_since(clocks::wall_ns()) {
         cancel.check()?;
         if started.elapsed() > LONGEST_WAIT {
-            let cure = "raise it, stop other programs, or lower --jobs";
-            return Err(Error::Failed(format!("cannot start a worker: {THREAD_LIMIT} is used up; {cure}")));
+            return Err(Error::Failed(format!("cannot start a worker: {}", thread_shortage())));
         }
         thread::sleep(Duration::from_millis(20));
     }

@@ -136,6 +136,7 @@ impl Process {
         let process = Self {
             monitor: ProcessMonitor::new(ProcessId::of(&child)),
             child,
+            plugin_name: plugin.short_name(),
             options: options.clone(),
             output: Output::new(output, options.echo_as.clone()),
             missing_protections: Vec::new(),

@@ -32,6 +32,7 @@ const EXITING_LIMIT: Duration = Duration::from_secs(5);
 pub(super) struct Process {
     /// The worker, or its keeper.
     child: Child,
+    plugin_name: String,
     pub options: WorkerOptions,
     /// Watches the process whose time and memory are the player's.
     pub monitor: ProcessMonitor,
@@ -151,7 +152,7 @@ impl Process {
     pub fn check_footprint(&mut self) -> Result<(), AgentError> {
         self.footprint_checked = Instant::now();
         let footprint = self.monitor.footprint();
-        threads::check(footprint.threads).map_err(|death| self.end_with(death))?;
+        threads::check(footprint.threads, &self.plugin_name).map_err(|death| self.end_with(death))?;
         if footprint.resident > self.options.memory_bytes() {
             return Err(self.end_with(Death::out_of_memory(self.options.memory_mb)));
         }
@@ -186,7 +187,7 @@ impl Process {
     pub fn kill(&mut self, mut death: Death) -> AgentError {
         if death.accident.is_none() && self.may_lack_threads() {
             // A worker that has taken the threads itself gets no excuse.
-            match threads::check(self.monitor.footprint().threads) {
+            match threads::check(self.monitor.footprint().threads, &self.plugin_name) {
                 Ok(()) => death.accident = Some(Accident::NoThreads),
                 Err(too_many) => death = too_many,
             }
