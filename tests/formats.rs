@@ -90,6 +90,9 @@ fn a_damaged_file_gives_its_sound_games_names_the_rest_and_fails() {
     let printed: Vec<Value> = games.stdout.lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!(printed, run.games);
     assert_eq!((&report.json()["games"], &report.json()["complete"]), (&56.into(), &false.into()));
+    assert_eq!(report.json()["caveats"][0]["kind"], "damaged");
+    let text = arena.ringside(&["report", &run.file]).stdout;
+    assert!(text.contains("(7, 20-22)") && !text.contains("ringside resume"), "{text}");
     arena.ringside(&["replay", &run.file, "6", "--end"]).success();
     assert_mentions(&arena.ringside(&["replay", &run.file, "7"]).refusal(), &["damaged", "game 7"]);
 }

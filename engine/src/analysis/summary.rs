@@ -30,6 +30,8 @@ pub(crate) struct Summary {
     pub sprt: Option<SprtState>,
     /// The time penalty under which the games were played, if they are scored here under another.
     pub played_penalty: Option<f64>,
+    /// What the results file has lost, if it is damaged.
+    pub damage: Option<String>,
 }
 
 impl Summary {
@@ -89,6 +91,7 @@ impl Summary {
             ordered_fates,
             sprt,
             played_penalty: results.played_penalty,
+            damage: results.damage(),
         };
         summary.add_errors(&precision);
         Ok(summary)

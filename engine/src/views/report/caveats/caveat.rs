@@ -20,6 +20,7 @@ pub(crate) struct Caveat {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum CaveatKind {
+    Damaged,
     Unfinished,
     DifferentOpponents,
     DifferentBoards,

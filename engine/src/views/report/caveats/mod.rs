@@ -20,6 +20,7 @@ type Source = fn(&Header, &Summary) -> Vec<Caveat>;
 
 /// Reports show the caveats in this order.
 const SOURCES: &[Source] = &[
+    run::damaged,
     run::unfinished,
     schedule::uneven,
     schedule::unconnected,

@@ -6,12 +6,21 @@ use crate::results::Header;
 use crate::views::report::notes;
 use crate::words::{counted, thousands};
 
+pub(super) fn damaged(_: &Header, summary: &Summary) -> Vec<Caveat> {
+    let caveat =
+        |lost| Caveat::of_run(CaveatKind::Damaged, format!("The results file is damaged, and has lost {lost}."));
+    Vec::from_iter(summary.damage.as_ref().map(caveat))
+}
+
 pub(super) fn unfinished(header: &Header, summary: &Summary) -> Vec<Caveat> {
     if summary.is_complete() {
         return Vec::new();
     }
     let cure = match header.manifest.shard {
         Some(shard) => format!("This is shard {shard}; `ringside merge` joins it to the others."),
+        None if summary.damage.is_some() => {
+            "`ringside merge` saves the sound games to a file that can be resumed.".into()
+        }
         None => "`ringside resume` plays the rest.".into(),
     };
     let text = format!(
