@@ -163,3 +163,16 @@ fn a_run_that_never_recorded_its_libraries_goes_with_any() {
     hunter.ringside("one", "merge old.db one.db --out two.db").success();
     assert_mentions(&hunter.ringside("one", "merge old.db one.db other.db --out all.db").refusal(), &["libhelper.so"]);
 }
+
+#[test]
+fn a_file_that_recorded_no_libraries_is_reused_with_a_warning_and_blamed_for_no_mismatch() {
+    let hunter = Dependent::new();
+    for (folder, shard) in [("one", 1), ("same", 2), ("other", 3)] {
+        hunter.ringside(folder, &format!("run t.toml --shard {shard}/3 --out {folder}.db")).success();
+    }
+    crate::formats::rewrite_in_format_1(&hunter.0, "one.db");
+    let reused = hunter.ringside("other", "run t.toml --reuse one.db").success();
+    assert_mentions(&reused.stderr, &["did not record the libraries that \"dependent\" loads"]);
+    let refusal = hunter.ringside("one", "merge one.db same.db other.db --out mixed.db").refusal();
+    assert_mentions(&refusal, &["other.db", "than same.db"]);
+}

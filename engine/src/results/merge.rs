@@ -18,16 +18,19 @@ impl Results {
     pub(crate) fn merge(first: &Self, others: &[Self], out: &Path, cancel: &CancelToken) -> Result<Self> {
         let mut header = first.header.clone();
         header.manifest.shard = None;
+        // If the first part never recorded its libraries, the later parts must still agree with each other.
+        let has_hashes = |part: &&Self| part.header.manifest.builds.iter().any(|build| build.libraries.is_some());
+        let reference = [first].into_iter().chain(others).find(has_hashes).unwrap_or(first);
         for other in others {
-            if let Some(difference) = difference(&other.header, &header) {
-                let cause = format!("it is from another tournament than {}: {difference}", name(first.path()));
+            let conflict = |part: &Self| Some((name(part.path()), difference(&other.header, &part.header)?));
+            if let Some((rival, difference)) = conflict(first).or_else(|| conflict(reference)) {
+                let cause = format!("it is from another tournament than {rival}: {difference}");
                 return Err(Error::at(name(other.path()), cause + "; leave it out, or play that shard again"));
             }
             header.manifest.add_machines(&other.header.manifest);
             for notice in &other.header.manifest.notices {
                 header.manifest.add_notice(notice.clone());
             }
-            // If the first part never recorded its libraries, the later parts must still agree with each other.
             for (ours, theirs) in header.manifest.builds.iter_mut().zip(&other.header.manifest.builds) {
                 ours.libraries = ours.libraries.take().or_else(|| theirs.libraries.clone());
             }

@@ -96,7 +96,22 @@ impl<'a> Reuse<'a> {
                 "\n{name:?} is a copy of {original:?}, with the same bytes and params, so its games are copied."
             );
         }
+        for name in self.unchecked_players() {
+            summary += &format!(
+                "\nThe earlier run did not record the libraries that {name:?} loads. If one has changed, leave out --reuse."
+            );
+        }
         summary
+    }
+
+    /// The players that load libraries of their own, of which the earlier run has no hashes.
+    fn unchecked_players(&self) -> impl Iterator<Item = &str> {
+        let is_unchecked = |id: &PlayerId| {
+            let has_libraries = self.new.manifest.builds[id.index()].libraries.iter().flatten().next().is_some();
+            let old_build = self.old_players[id.index()].map(|old_id| &self.old.header.manifest.builds[old_id.index()]);
+            has_libraries && old_build.is_some_and(|build| build.libraries.is_none())
+        };
+        self.new.players().filter(is_unchecked).map(|id| self.new.name(id))
     }
 
     /// Copies the games, and returns how many games were copied.
