@@ -14,7 +14,7 @@ use crate::results::{Header, Results};
 use crate::setup::reuse::Reuse;
 use crate::setup::tournament::Tournament;
 use crate::views::report::{self, ReportFormat};
-use crate::words::{counted, printable, time};
+use crate::words::{bounded, counted, printable, time};
 
 /// Play a tournament and print the standings
 #[derive(clap::Args)]
@@ -136,7 +136,7 @@ fn announcement(results: &Results) -> Vec<String> {
     }
     lines.extend(manifest.shuffle_note());
     lines.extend(manifest.rejected.iter().map(|entry| format!("rejected {}: {}", entry.file, entry.reason)));
-    lines.iter().map(|line| printable(line).into_owned()).collect()
+    lines.iter().map(|line| printable(&bounded(line)).into_owned()).collect()
 }
 
 fn default_path(header: &Header) -> PathBuf {

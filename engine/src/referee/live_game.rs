@@ -223,8 +223,11 @@ impl LiveGame {
     /// Forfeits a finished game for a side that died in the first try, since this one went differently.
     pub(super) fn forfeit_for_straying(&mut self, side: usize, death: &Death) {
         let turn = self.parts[side].turns;
-        let detail =
-            format!("in a first try, whose moves were not repeated when it was played again: {}", death.detail());
+        let detail = format!(
+            "in a first try; that is excused only if the retry has the same moves, which takes players that get their \
+             randomness from `seed`: {}",
+            death.detail()
+        );
         let fault = Fault { seat: self.spec.seat(side), kind: death.kind, turn, detail, moves: Vec::new() };
         self.fault.get_or_insert(Box::new(fault));
     }

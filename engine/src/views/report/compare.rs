@@ -95,7 +95,7 @@ impl<'a> CompareReport<'a> {
         } else if self.rule.is_out_of_time() && !self.rule.is_out_of_games() {
             "--seconds allows more time"
         } else if plans_every_deal && self.rule.games() == self.header.plan.games() {
-            "that takes a file with more distinct deals"
+            "more games need a file with more distinct deals"
         } else {
             "--games allows more"
         }

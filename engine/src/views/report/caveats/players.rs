@@ -10,7 +10,7 @@ use crate::config::Isolation;
 use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::{Header, Notice, NoticeKind};
-use crate::words::{counted, thousands};
+use crate::words::counted;
 
 pub(super) fn unconfined(header: &Header, _: &Summary) -> Vec<Caveat> {
     let players: Vec<_> = header.players().filter(|&id| header.isolation(id) == Isolation::Process).collect();
@@ -63,11 +63,11 @@ pub(super) fn repeated_games(header: &Header, summary: &Summary) -> Vec<Caveat> 
         count => format!(" The same holds for {}.", counted(count, &format!("other {group}"))),
     };
     let text = format!(
-        "Warning: the same games repeat. The {} of {} hold only {} that differ.{others} A repeat tells nothing new, \
+        "Warning: the same games repeat. The {} of {} hold only {}.{others} A repeat tells nothing new, \
          so the errors may be too narrow; use more varied {deals}.",
         counted(worst.samples, sample),
         names(header, header.plan.players(worst.pairing)),
-        thousands(worst.distinct),
+        counted(worst.distinct, &format!("distinct {sample}")),
     );
     let players = repetitions.iter().flat_map(|repetition| header.plan.players(repetition.pairing));
     vec![Caveat { kind: CaveatKind::RepeatedGames, players: players.copied().unique().collect(), text }]
