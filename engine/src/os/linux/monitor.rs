@@ -8,7 +8,7 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::process::ChildStdin;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, PidfdFlags, Signal, getpgid, kill_process_group, pidfd_open, pidfd_send_signal};
+use rustix::process::{Pid, PidfdFlags, Signal, kill_process_group, pidfd_open, pidfd_send_signal};
 
 use super::procfs;
 use crate::os::process::ProcessId;
@@ -40,10 +40,13 @@ impl Monitor for LinuxMonitor {
         let mut clock = 0;
         // SAFETY: `clock` is a place for the answer.
         let has_clock = unsafe { libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) } == 0;
+        // The answer is 0 if the group's leader is outside this process's namespace, which rustix does not allow for.
+        // SAFETY: It takes and returns only numbers.
+        let group = unsafe { libc::getpgid(pid.as_raw_pid()) };
         Self {
             pid,
             handle: pidfd_open(pid, PidfdFlags::empty()).ok(),
-            leads_group: getpgid(Some(pid)) == Ok(pid),
+            leads_group: group == pid.as_raw_pid(),
             cpu_clock: has_clock.then_some(clock),
             stat: OnceCell::new(),
         }
