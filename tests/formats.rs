@@ -15,7 +15,7 @@ use crate::vices::{hunters, vice};
 const CONFIG: &str = "game = 'battleship'\nseed = 3\nbattleship.boards = 30
     player = [{ name = 'density' }, { name = 'random' }]";
 
-fn alter(arena: &Arena, file: &str, statements: &str) {
+pub fn alter(arena: &Arena, file: &str, statements: &str) {
     Connection::open(arena.path(file)).unwrap().execute_batch(statements).unwrap();
 }
 

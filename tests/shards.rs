@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::arena::{Arena, RINGSIDE, Run, Said, assert_mentions, project};
 use crate::commands::TALKER;
-use crate::formats::rewrite_in_format_1;
+use crate::formats::{alter, rewrite_in_format_1};
 use crate::vices::hunters;
 
 const DOTS: &str = "game = 'dots'\nseed = 4\ndots.sizes = [4, 5]\nschedule.rounds = 7\n";
@@ -106,7 +106,7 @@ fn shards_from_different_processors_get_a_warning() {
     // A file of format 1 has no checksum to give the change away.
     rewrite_in_format_1(&arena, &parts[1].file);
     let moved = "UPDATE run SET value = json_set(value, '$.processors[0]', 'Abacus') WHERE key = 'manifest'";
-    rusqlite::Connection::open(arena.path(&parts[1].file)).unwrap().execute(moved, []).unwrap();
+    alter(&arena, &parts[1].file, moved);
     assert_mentions(
         &merge(&arena, &[&parts[0], &parts[1]], "all.db").success().stderr,
         &["different processors", "Abacus"],

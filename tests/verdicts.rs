@@ -246,8 +246,7 @@ fn hunters_that_have_played_different_boards_are_not_compared_by_their_points() 
     assert_eq!(caveats(&earlier, "different-boards"), json!([]));
     // A run that is interrupted may have stored one hunter's game on a board, and not another's.
     crate::formats::rewrite_in_format_1(&arena, &earlier.file);
-    let file = rusqlite::Connection::open(arena.path(&earlier.file)).unwrap();
-    file.execute("DELETE FROM games WHERE id = 19", []).unwrap();
+    crate::formats::alter(&arena, &earlier.file, "DELETE FROM games WHERE id = 19");
     let run = arena.stored(&earlier.file);
     assert_every_format_says(&arena, &run, "different-boards", "points per game do not compare them");
     assert_eq!(run.report["leaders"]["overall"], "density");
