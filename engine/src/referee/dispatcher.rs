@@ -95,7 +95,7 @@ impl Dispatcher {
     /// Takes in `finished`, and hands out up to `wanted` games of the pairing.
     pub fn exchange(&self, finished: &mut Vec<Record>, pairing: usize, wanted: usize, games: &mut Vec<GameSpec>) {
         let mut state = self.lock();
-        let faults = finished.iter().filter_map(|record| Some((record.spec.id, record.fault.as_ref()?.seat)));
+        let faults = finished.iter().filter_map(Record::forfeit);
         let Queue { cutoffs, plan, .. } = &mut state.queue;
         cutoffs.add_faults(plan, faults);
         state.backlog_bytes += finished.iter().map(Record::byte_count).sum::<usize>();

@@ -139,8 +139,7 @@ impl Results {
         if results.header.config.limits.max_faults.is_some() {
             let mut faults = Vec::new();
             for record in results.faults() {
-                let record = record?;
-                faults.extend(record.fault.map(|fault| (record.spec.id, fault.seat)));
+                faults.extend(record?.forfeit());
             }
             results.cutoffs.add_faults(&results.header.plan, faults);
         }

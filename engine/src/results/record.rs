@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Header;
 use crate::games::{FaultKind, MAX_SEATS, Scores, Seat};
-use crate::plan::GameSpec;
+use crate::plan::{GameId, GameSpec};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
@@ -39,6 +39,11 @@ impl Record {
         let ours = self.scores[self.spec.seat(0).index()];
         let theirs = self.scores[self.spec.seat(1).index()];
         usize::from(ours > theirs) + usize::from(ours >= theirs)
+    }
+
+    /// The game's id and the seat that forfeited it, if one did.
+    pub fn forfeit(&self) -> Option<(GameId, Seat)> {
+        Some((self.spec.id, self.fault.as_ref()?.seat))
     }
 
     pub fn fault_of(&self, seat: Seat) -> Option<&Fault> {

@@ -18,7 +18,7 @@ impl Results {
             FileFormat::One => self.add_unchecked(records)?,
             FileFormat::Two => self.add_checked(records)?,
         };
-        let faults = added.iter().filter_map(|record| Some((record.spec.id, record.fault.as_ref()?.seat)));
+        let faults = added.into_iter().filter_map(Record::forfeit);
         self.cutoffs.add_faults(&self.header.plan, faults);
         Ok(())
     }
