@@ -144,12 +144,6 @@ fn default_path(header: &Header) -> PathBuf {
         header.config.name.chars().take(48).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
     let shard = header.manifest.shard.map(|shard| format!("-{shard}").replace('/', "of")).unwrap_or_default();
     let stamp = header.manifest.started.replace(['-', ':'], "") + &shard;
-    let mut path = PathBuf::from(format!("results/{name}-{stamp}.db"));
-    for copy in 2.. {
-        if Results::check_vacant(&path).is_ok() {
-            break;
-        }
-        path.set_file_name(format!("{name}-{stamp}-{copy}.db"));
-    }
-    path
+    let wanted = PathBuf::from(format!("results/{name}-{stamp}.db"));
+    Results::first_vacant(&wanted, |attempt| format!("{name}-{stamp}-{}.db", attempt + 1))
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
@@ -70,6 +70,19 @@ impl Results {
         let lock = path.map(create_locked).transpose()?;
         let created = Self::start(path, lock, header);
         created.inspect_err(|_| _ = path.map(Self::discard))
+    }
+
+    /// `wanted` if a new file may go there, and otherwise the first such path beside it that `other_name` gives for
+    /// 1, 2 and so on.
+    pub(crate) fn first_vacant(wanted: &Path, other_name: impl Fn(u64) -> String) -> PathBuf {
+        let mut path = wanted.to_owned();
+        for attempt in 1.. {
+            if Self::check_vacant(&path).is_ok() {
+                break;
+            }
+            path.set_file_name(other_name(attempt));
+        }
+        path
     }
 
     fn start(path: Option<&Path>, lock: Option<WriteLock>, header: Header) -> Result<Self> {

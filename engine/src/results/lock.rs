@@ -96,13 +96,8 @@ impl Results {
 /// `spring.db` if there is no such file, and otherwise `spring-rescued.db`, `spring-rescued-2.db` and so on.
 fn vacant_path(wanted: &Path) -> PathBuf {
     let stem = wanted.file_stem().unwrap_or_default().to_string_lossy();
-    let mut path = wanted.to_owned();
-    for attempt in 1.. {
-        if Results::check_vacant(&path).is_ok() {
-            break;
-        }
-        let number = if attempt == 1 { String::new() } else { format!("-{attempt}") };
-        path.set_file_name(format!("{stem}-rescued{number}.db"));
-    }
-    path
+    Results::first_vacant(wanted, |attempt| match attempt {
+        1 => format!("{stem}-rescued.db"),
+        _ => format!("{stem}-rescued-{attempt}.db"),
+    })
 }
