@@ -1,39 +1,79 @@
-//! A program that speaks the line protocol. Its worker is a bridge that runs none of its code, and so needs no audit.
+//! A program that speaks the line protocol. It is charged the kernel's figure for each message, and so needs no audit.
 
 use std::time::Duration;
 
 use super::agent::{Agent, MemoryUse};
 use super::death::AgentError;
-use super::reply::Reply;
-use super::request::Request;
-use super::worker::host::Worker;
-use crate::config::ClockKind;
+use super::loaded_player::LoadedPlayer;
+use super::reply::{Answer, Reply};
+use super::request::{Call, Request};
+use super::worker::host::RunningCommand;
+use crate::os::CancelToken;
 
-pub(super) struct CommandAgent(pub Worker);
+pub(super) struct CommandAgent<'a> {
+    player: &'a LoadedPlayer,
+    cancel: CancelToken,
+    command: RunningCommand<'a>,
+    open_games: usize,
+    has_ended_a_game: bool,
+}
 
-impl Agent for CommandAgent {
-    fn answer(&mut self, request: &mut Request, allowed: Duration, reply: &mut Reply) -> Result<(), AgentError> {
-        let exchange = self.0.exchange(request, allowed, reply)?;
-        // Under the wall clock, the bridge has timed the call.
-        if self.0.clock.kind == ClockKind::Cpu {
-            reply.charge(exchange.cpu_ns.end() - exchange.cpu_ns.start());
+impl<'a> CommandAgent<'a> {
+    pub fn start(player: &'a LoadedPlayer, cancel: &CancelToken) -> Result<Self, AgentError> {
+        let command = RunningCommand::start(player.launch(cancel), &player.setup)?;
+        Ok(Self { player, cancel: cancel.clone(), command, open_games: 0, has_ended_a_game: false })
+    }
+
+    fn count_games(&mut self, request: &Request, reply: &Reply) {
+        for ((_, call), answer) in request.calls().zip(reply.answers()) {
+            match call {
+                Call::Begin { .. } => self.open_games += usize::from(answer.result >= 0),
+                Call::Play { .. } => {}
+                Call::End { .. } => {
+                    self.open_games = self.open_games.saturating_sub(1);
+                    self.has_ended_a_game = true;
+                }
+            }
         }
+    }
+
+    fn ends_only_game(&self, request: &Request) -> bool {
+        self.open_games == 1 && request.calls().all(|(_, call)| matches!(call, Call::End { .. }))
+    }
+}
+
+impl Agent for CommandAgent<'_> {
+    /// A program may exit once its game has ended, with or without an answer to `end`. It is then started again.
+    fn answer(&mut self, request: &mut Request, allowed: Duration, reply: &mut Reply) -> Result<(), AgentError> {
+        match self.command.exchange(request, allowed, reply) {
+            Err(AgentError::Died(_)) if self.command.has_exited_cleanly() && self.ends_only_game(request) => {
+                reply.push(Answer::free(&[]));
+            }
+            Err(AgentError::Died(_))
+                if self.command.has_exited_cleanly() && self.open_games == 0 && self.has_ended_a_game =>
+            {
+                *self = Self::start(self.player, &self.cancel)?;
+                self.command.exchange(request, allowed, reply)?;
+            }
+            answered => answered?,
+        }
+        self.count_games(request, reply);
         Ok(())
     }
 
     fn pause(&mut self) {
-        self.0.pause();
+        self.command.process.pause();
     }
 
     fn memory(&self) -> Option<MemoryUse> {
-        Some(self.0.memory())
+        Some(self.command.process.memory())
     }
 
     fn last_output(&mut self) -> String {
-        self.0.last_output()
+        self.command.process.last_output()
     }
 
     fn forget_output(&mut self) {
-        self.0.forget_output();
+        self.command.process.forget_output();
     }
 }

@@ -20,7 +20,7 @@ pub(super) struct LibraryAgent {
 
 impl LibraryAgent {
     pub fn new(worker: Worker, accounts: TimeAccounts) -> Self {
-        let audit = TimeAudit::new(accounts, worker.clock.kind, worker.cpu_ns);
+        let audit = TimeAudit::new(accounts, worker.clock.kind, worker.process.cpu_ns);
         Self { worker, audit, queued_ns: 0 }
     }
 
@@ -33,7 +33,7 @@ impl LibraryAgent {
         if waited_ns <= exchange.claim.calls_ns + WAKING_NS {
             return waited_ns;
         }
-        let Some(total) = self.worker.monitor().queued_ns() else { return 0 };
+        let Some(total) = self.worker.process.monitor.queued_ns() else { return 0 };
         waited_ns.saturating_sub(total.saturating_sub(std::mem::replace(&mut self.queued_ns, total)))
     }
 }
@@ -49,7 +49,7 @@ impl Agent for LibraryAgent {
     /// With no other threads, a worker does nothing between calls anyway.
     fn pause(&mut self) {
         if self.audit.uses_threads() {
-            self.worker.pause();
+            self.worker.process.pause();
         }
     }
 
@@ -62,14 +62,14 @@ impl Agent for LibraryAgent {
     }
 
     fn memory(&self) -> Option<MemoryUse> {
-        Some(self.worker.memory())
+        Some(self.worker.process.memory())
     }
 
     fn last_output(&mut self) -> String {
-        self.worker.last_output()
+        self.worker.process.last_output()
     }
 
     fn forget_output(&mut self) {
-        self.worker.forget_output();
+        self.worker.process.forget_output();
     }
 }

@@ -9,7 +9,7 @@ use super::death::AgentError;
 use super::library::LibraryAgent;
 use super::strategy::StrategySetup;
 use super::time_audit::TimeAccounts;
-use super::worker::host::{Plugin, Worker, WorkerOptions};
+use super::worker::host::{Launch, Plugin, RunningCommand, Worker, WorkerOptions};
 use crate::config::ClockKind;
 use crate::input::Snapshot;
 use crate::os::{CancelToken, Monitor};
@@ -37,28 +37,34 @@ impl LoadedPlayer {
     /// Opens the strategy in a worker, and closes it again.
     pub fn test_start(&self) -> Result<TestStart, AgentError> {
         let started = Instant::now();
-        let worker = self.start_worker(&CancelToken::default())?;
+        let cancel = CancelToken::default();
+        let process = if self.plugin.is_command() {
+            RunningCommand::start(self.launch(&cancel), &self.setup)?.process
+        } else {
+            Worker::start(self.launch(&cancel), &self.setup)?.process
+        };
         let load_time = started.elapsed();
-        let children_are_free = self.plugin.command().is_some() && self.setup.clock.kind == ClockKind::Cpu;
+        let children_are_free = self.plugin.is_command() && self.setup.clock.kind == ClockKind::Cpu;
         Ok(TestStart {
             load_time,
-            missing_protections: worker.missing_protections().to_vec(),
-            has_uncharged_children: children_are_free && worker.monitor().has_children(),
+            missing_protections: process.missing_protections.clone(),
+            has_uncharged_children: children_are_free && process.monitor.has_children(),
         })
     }
 
-    fn start_worker(&self, cancel: &CancelToken) -> Result<Worker, AgentError> {
-        Worker::start(&self.plugin, &self.options, self.data.as_deref(), &self.setup, cancel)
+    pub(super) fn launch<'a>(&'a self, cancel: &'a CancelToken) -> Launch<'a> {
+        let data = self.data.as_deref();
+        Launch { plugin: &self.plugin, options: &self.options, data, strategy: Some(&self.setup), cancel }
     }
 }
 
 impl AgentFactory for LoadedPlayer {
     fn start(&self, cancel: &CancelToken) -> Result<Box<dyn Agent + '_>, AgentError> {
-        let worker = self.start_worker(cancel)?;
-        Ok(match self.plugin.command() {
-            Some(_) => Box::new(CommandAgent(worker)),
-            None => Box::new(LibraryAgent::new(worker, self.time_accounts.clone())),
-        })
+        if self.plugin.is_command() {
+            return Ok(Box::new(CommandAgent::start(self, cancel)?));
+        }
+        let worker = Worker::start(self.launch(cancel), &self.setup)?;
+        Ok(Box::new(LibraryAgent::new(worker, self.time_accounts.clone())))
     }
 
     fn interleaves(&self) -> bool {

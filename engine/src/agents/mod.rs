@@ -3,7 +3,7 @@
 //! | File | The player is |
 //! |---|---|
 //! | [`library`] | a shared library, or a built-in strategy, in a [`worker`] process |
-//! | [`command`] | a program that speaks the line protocol, behind a [`worker`] process |
+//! | [`command`] | a program that speaks the line protocol, which a [`worker`] process has become |
 //! | [`in_process`] | a library in this process, for a debugger |
 //! | [`person`] | someone at the terminal |
 //! | [`recorded`] | the opponent's stored turns |
@@ -35,4 +35,4 @@ pub(crate) use recorded::RecordedAgent;
 pub(crate) use reply::{Answer, Reply};
 pub(crate) use request::{Call, Request};
 pub(crate) use strategy::{ParamInfo, StrategyInfo, StrategySetup};
-pub(crate) use worker::host::{DESCRIPTORS_PER_WORKER, Plugin, WorkerOptions, thread_shortage};
+pub(crate) use worker::host::{DESCRIPTORS_PER_WORKER, Origin, Plugin, WorkerOptions, build, thread_shortage};

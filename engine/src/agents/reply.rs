@@ -64,6 +64,17 @@ impl Reply {
         self.calls.push(AnsweredCall { result: answer.result, charged_ns: answer.charged_ns, moves });
     }
 
+    /// Makes the charges add up to `total_ns`. The calls' own figures are scaled down if they come to more.
+    pub(super) fn fit_charges_to(&mut self, total_ns: u64) {
+        let claimed_ns: u128 = self.calls.iter().map(|call| u128::from(call.charged_ns)).sum();
+        if claimed_ns <= total_ns.into() {
+            return self.charge(total_ns - claimed_ns as u64);
+        }
+        for call in &mut self.calls {
+            call.charged_ns = (u128::from(call.charged_ns) * u128::from(total_ns) / claimed_ns) as u64;
+        }
+    }
+
     /// Shares out among the calls some time that their own charges do not cover.
     pub(super) fn charge(&mut self, extra_ns: u64) {
         if extra_ns > 0 {

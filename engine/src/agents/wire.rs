@@ -110,7 +110,15 @@ impl Inbox {
 
     /// Drops the first frame, after `peek` has found it whole.
     pub fn advance(&mut self) {
-        let length = (HEADER_WORDS + self.payload().len()) * 4;
+        self.drop_bytes((HEADER_WORDS + self.payload().len()) * 4);
+    }
+
+    /// What has arrived. After its worker's first frame, a command sends lines of text.
+    pub fn bytes(&self) -> &[u8] {
+        &bytemuck::cast_slice(&self.words)[..self.filled]
+    }
+
+    pub fn drop_bytes(&mut self, length: usize) {
         bytemuck::cast_slice_mut::<_, u8>(&mut self.words).copy_within(length..self.filled, 0);
         self.filled -= length;
     }

@@ -19,8 +19,8 @@ const DEFAULT_SECONDS: u32 = 20;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ringside check bots/libmine.so\n  ringside check mine.toml --player mine")]
 pub(super) struct Check {
-    /// A library's PATH[:STRATEGY] or a built-in NAME, then any ,param=value. Or a .toml config, for a player that has
-    /// `data`, a `command` or limits of its own
+    /// The PATH[:STRATEGY] of a library, source file or folder, or a built-in NAME, then any ,param=value. Or a .toml
+    /// config, for a player that has `data`, a `command` or limits of its own
     plugin: String,
     /// Check just this player or strategy [default: all, but a config's bundled players]
     #[arg(long, value_name = "NAME")]
@@ -28,10 +28,10 @@ pub(super) struct Check {
     /// Make just this check, named as in the output
     #[arg(long, value_name = "CHECK")]
     only: Option<String>,
-    /// About how long to spend on a slow strategy
+    /// About how long to let a slow strategy play; its starts do not count
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SECONDS, value_parser = clap::value_parser!(u32).range(1..))]
     seconds: u32,
-    /// How the plugin is confined [default: the config's, or sandbox]
+    /// How the plugin is confined [default: the config's, or sandbox; a script is tried both ways]
     #[arg(long, value_enum)]
     isolation: Option<Isolation>,
     /// Pass on what the plugin prints, to standard error

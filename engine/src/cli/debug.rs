@@ -26,7 +26,7 @@ pub(super) struct Debug {
     /// Whose seat to take [default: the only player's, or that of the one who forfeited]
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Load this build in place of the one that played
+    /// Load this library, source file or folder in place of the one that played
     #[arg(long, value_name = "PATH")]
     plugin: Option<PathBuf>,
     /// Also feed the player's earlier games, for a flaw that needs more than one

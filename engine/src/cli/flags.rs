@@ -3,6 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
+use crate::config::Isolation;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{GAMES, Game};
@@ -40,6 +41,19 @@ impl GameFlag {
 fn game_parser() -> impl TypedValueParser<Value = &'static Game> {
     let find = |name: String| GAMES.iter().copied().find(|game| game.name.eq_ignore_ascii_case(&name));
     PossibleValuesParser::new(GAMES.iter().map(|game| game.name)).try_map(move |name| find(name).ok_or("no such game"))
+}
+
+#[derive(Args)]
+pub(super) struct IsolationFlag {
+    /// How players are confined [default: sandbox, but process for a script or an executable]
+    #[arg(long, value_enum)]
+    isolation: Option<Isolation>,
+}
+
+impl IsolationFlag {
+    pub fn get(&self) -> Option<Isolation> {
+        self.isolation
+    }
 }
 
 #[derive(Args)]

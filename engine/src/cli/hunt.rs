@@ -3,14 +3,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::flags::{MachineFlags, SeaFlags, SeedFlag};
+use super::flags::{IsolationFlag, MachineFlags, SeaFlags, SeedFlag};
 use super::{boards, console};
 use crate::analysis::Standing;
-use crate::config::{Config, Isolation, Located, PlayerConfig};
+use crate::config::{Config, Located};
 use crate::error::{Error, Result};
 use crate::games::battleship;
 use crate::input::paths;
 use crate::results::Results;
+use crate::setup::roster;
 use crate::setup::tournament::Tournament;
 use crate::words::{counted, thousands};
 
@@ -21,7 +22,7 @@ pub(super) struct Hunt {
     /// The boards file
     #[arg(default_value = "boards.txt")]
     boards: PathBuf,
-    /// A built-in NAME or a library's PATH[:STRATEGY], then any ,param=value
+    /// A built-in NAME, or the PATH[:STRATEGY] of a library, source file or folder, then any ,param=value
     #[arg(long, value_name = "PLAYER", default_value = "champion")]
     hunter: String,
     /// Other boards from the same source, given to the hunter as its `data`; the champion learns their habits
@@ -30,9 +31,8 @@ pub(super) struct Hunt {
     /// Keep the games in this results file, which must not exist yet
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// How the hunter is confined
-    #[arg(long, value_enum, default_value_t = Isolation::Sandbox)]
-    isolation: Isolation,
+    #[command(flatten)]
+    isolation: IsolationFlag,
     #[command(flatten)]
     sea: SeaFlags,
     #[command(flatten)]
@@ -45,7 +45,7 @@ impl Hunt {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut config =
             Config::from_flags("hunt", &battleship::GAME, self.sea.settings(paths::to_text(&self.boards))?)?;
-        let mut hunter = PlayerConfig::from_argument(&self.hunter)?;
+        let mut hunter = roster::player_of_argument(&self.hunter)?;
         if let Some(practice) = &self.practice {
             boards::check(practice, &self.sea)?;
             let path = std::path::absolute(practice).map_err(|error| Error::unreadable(practice, &error))?;
@@ -53,7 +53,7 @@ impl Hunt {
         }
         config.players.push(hunter);
         config.seed = self.seed.get();
-        config.limits.isolation = self.isolation;
+        config.isolate(self.isolation.get());
         self.out.as_deref().map(Results::check_vacant).transpose()?;
         let tournament = Tournament::prepare(config, self.machine.options())?;
         let mut results = Results::create(self.out.as_deref(), tournament.header.clone())?;

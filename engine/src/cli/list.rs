@@ -1,10 +1,11 @@
 //! `ringside list`.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::PathBuf;
 
+use super::flags::IsolationFlag;
 use crate::agents::StrategyInfo;
-use crate::config::{Isolation, Program};
+use crate::config::Program;
 use crate::error::{Error, Result};
 use crate::games::GAMES;
 use crate::os::parallel;
@@ -15,12 +16,11 @@ use crate::words::printable;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ringside list\n  ringside list bots/libmine.so")]
 pub(super) struct List {
-    /// A library's PATH[:STRATEGY], a folder of libraries, or a built-in NAME [default: all that are built in]
+    /// The PATH[:STRATEGY] of a library, source file or folder, a folder of libraries, or a built-in NAME [default: all that are built in]
     #[arg(value_name = "PLUGIN")]
     plugins: Vec<String>,
-    /// How a library is confined while it is asked
-    #[arg(long, value_enum, default_value_t = Isolation::Sandbox)]
-    isolation: Isolation,
+    #[command(flatten)]
+    isolation: IsolationFlag,
 }
 
 /// The strategies of one library.
@@ -38,10 +38,11 @@ impl List {
             listings.push(self.listing(&Program::BuiltIn)?);
         }
         for plugin in &self.plugins {
-            if Path::new(plugin).is_dir() {
-                listings.extend(self.folder(plugin.as_ref())?);
+            let libraries = roster::libraries_in(plugin.as_ref()).unwrap_or_default();
+            if !libraries.is_empty() {
+                listings.extend(self.libraries(libraries)?);
             } else {
-                let (player, strategies) = roster::inspect_argument(plugin, self.isolation)?;
+                let (player, strategies) = roster::inspect_argument(plugin, self.isolation.get())?;
                 let source = source(&player.program.value);
                 let strategies =
                     strategies.map_err(|reason| Error::Input(format!("{source} cannot play: {reason}")))?;
@@ -52,27 +53,21 @@ impl List {
         Ok(write!(out, "{}", paragraphs.join("\n"))?)
     }
 
-    fn folder(&self, folder: &Path) -> Result<Vec<Listing>> {
-        let libraries = roster::libraries_in(folder).map_err(|error| Error::unreadable(folder, &error))?;
-        if libraries.is_empty() {
-            return Err(Error::at(
-                folder.display(),
-                "there is no .so file in it; name the folder that a build writes to",
-            ));
-        }
+    fn libraries(&self, libraries: Vec<PathBuf>) -> Result<Vec<Listing>> {
         let programs: Vec<_> = libraries.into_iter().map(Program::File).collect();
         parallel::map(&programs, Options::default().jobs, |program| self.listing(program)).into_iter().collect()
     }
 
     fn listing(&self, program: &Program) -> Result<Listing> {
-        Ok(Listing { source: source(program), strategies: roster::strategies(program, self.isolation)? })
+        Ok(Listing { source: source(program), strategies: roster::strategies(program, self.isolation.get())? })
     }
 }
 
 fn source(program: &Program) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     match program {
-        Program::File(path) => path.strip_prefix(here).unwrap_or(path).display().to_string(),
+        Program::File(path) | Program::Source(path) if *path == here => ".".into(),
+        Program::File(path) | Program::Source(path) => path.strip_prefix(here).unwrap_or(path).display().to_string(),
         Program::Command(command) => command.to_string(),
         Program::BuiltIn | Program::Named(_) => "Built in".into(),
     }

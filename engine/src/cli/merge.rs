@@ -45,11 +45,11 @@ impl Merge {
         if let Some(warning) = merged.header.manifest.processors_warning() {
             console::warn(warning);
         }
-        for (index, player) in merged.header.config.players.iter().enumerate() {
-            if parts.iter().any(|part| part.header.config.players[index].command() != player.command()) {
+        for id in merged.header.players() {
+            if parts.iter().any(|part| part.header.unsealed_command(id) != merged.header.unsealed_command(id)) {
                 console::warn(format_args!(
                     "{:?} ran in different folders, and only the files that its command names were compared",
-                    player.name()
+                    merged.header.name(id)
                 ));
             }
         }

@@ -4,8 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::flags::GameFlag;
+use crate::config::Language;
 use crate::error::Result;
-use crate::tools::scaffold::{CONFIG_FILE, Language, Project};
+use crate::tools::scaffold::{self, CONFIG_FILE, Project};
 use crate::words::{printable, shell_word};
 
 /// Start a strategy: its source, its build file, and a config that enters it against the bundled ones
@@ -31,10 +32,10 @@ impl New {
         // `cd` would take a leading dash for a flag.
         let is_dashed = self.folder.to_string_lossy().starts_with('-');
         let folder = shell_word(Path::new(if is_dashed { "." } else { "" }).join(&self.folder).display());
-        let source = self.folder.join(self.lang.source()).display().to_string();
+        let source = self.folder.join(self.lang.main_file()).display().to_string();
         let game = self.game.get().title;
         writeln!(out, "The {game} strategy {:?} is in {}. To see it play:\n", project.name, printable(&source))?;
-        writeln!(out, "  cd {} && {}", printable(&folder), self.lang.first_command())?;
+        writeln!(out, "  cd {} && {}", printable(&folder), scaffold::first_command(self.lang))?;
         Ok(writeln!(out, "  ringside run {CONFIG_FILE}")?)
     }
 }

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use clap::value_parser;
 
-use super::flags::SeedFlag;
-use crate::config::{Config, Isolation, Located, PlayerConfig};
+use super::flags::{IsolationFlag, SeedFlag};
+use crate::config::{Config, Located, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::dots;
-use crate::setup::roster::Options;
+use crate::setup::roster::{self, Options};
 use crate::setup::tournament::Tournament;
 use crate::views::screen::{self, Terminal};
 
@@ -31,9 +31,8 @@ pub(super) struct Play {
     /// How long your opponent may think in a game [default: 10000]
     #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
     limit_ms: Option<u32>,
-    /// How your opponent is confined
-    #[arg(long, value_enum, default_value_t = Isolation::Sandbox)]
-    isolation: Isolation,
+    #[command(flatten)]
+    isolation: IsolationFlag,
     #[command(flatten)]
     seed: SeedFlag,
 }
@@ -43,9 +42,9 @@ impl Play {
         let settings = [("sizes".into(), vec![self.size].into()), ("opening_lines".into(), self.opening_lines.into())];
         let mut config = Config::from_flags("play", &dots::GAME, settings.into_iter().collect())?;
         config.seed = self.seed.get();
-        config.limits.isolation = self.isolation;
         config.clock.limit = self.limit_ms.map_or(config.clock.limit, |ms| Duration::from_millis(ms.into()));
-        config.players = vec![PlayerConfig::from_argument(&self.opponent)?, placeholder_for_person()?];
+        config.players = vec![roster::player_of_argument(&self.opponent)?, placeholder_for_person()?];
+        config.isolate(self.isolation.get());
         let tournament = Tournament::prepare(config, Options::default())?;
         let terminal = Terminal::of_stdout().ok_or_else(|| {
             Error::Input(

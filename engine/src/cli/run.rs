@@ -65,6 +65,7 @@ impl Run {
                     reuse.games().try_fold(0, |count, game| game.map(|_| count + 1))
                 })?;
             }
+            tournament.warnings().iter().for_each(console::warn);
             let results = Results::create(None, header)?;
             return match self.format {
                 ReportFormat::Text => Ok(writeln!(out, "{}", announcement(&results).join("\n  "))?),
@@ -135,7 +136,11 @@ fn announcement(results: &Results) -> Vec<String> {
         lines.push(format!("{}: {}, loaded in {load_time}", player.name(), build.plugin.file));
     }
     lines.extend(manifest.shuffle_note());
-    lines.extend(manifest.rejected.iter().map(|entry| format!("rejected {}: {}", entry.file, entry.reason)));
+    for entry in &manifest.rejected {
+        let mut reason = entry.reason.lines();
+        lines.push(format!("rejected {}: {}", entry.file, reason.next().unwrap_or_default()));
+        lines.extend(reason.map(|line| format!("    {line}")));
+    }
     lines.iter().map(|line| printable(&bounded(line)).into_owned()).collect()
 }
 

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::Language;
 use crate::error::Result;
 use crate::input::{ConfigTable, Value, paths};
 use crate::os::files;
@@ -20,6 +21,9 @@ pub(crate) struct CommandLine {
     /// The absolute path of the working folder.
     #[serde(with = "paths")]
     pub folder: PathBuf,
+    /// The files and folders in there that it has in the sandbox, beside those that it names. `None` leaves the choice
+    /// to the roster.
+    pub files: Option<Vec<String>>,
 }
 
 impl CommandLine {
@@ -32,6 +36,7 @@ impl CommandLine {
             program: program.text()?.into(),
             arguments: arguments.iter().map(|word| word.text_or_blank().map(String::from)).collect::<Result<_>>()?,
             folder: player.read("folder", Value::path)?.unwrap_or_else(|| player.folder().into()),
+            files: player.read("files", |files| files.list()?.iter().map(read_inner_path).collect())?,
         })
     }
 
@@ -50,10 +55,14 @@ impl CommandLine {
         let is_executable = files::is_executable(path);
         let file = format!("./{name}");
         let starts_unaided = runs_itself && is_executable;
-        if name.ends_with(".py") && !starts_unaided {
-            return Some(Self { program: "python3".into(), arguments: vec![file], folder });
+        // In the sandbox it has no other file, just as if it had been submitted alone.
+        let files = Some(Vec::new());
+        match Language::of_file(path).and_then(Language::interpreter) {
+            Some(interpreter) if !starts_unaided => {
+                Some(Self { program: interpreter.into(), arguments: vec![file], folder, files })
+            }
+            _ => runs_itself.then_some(Self { program: file, arguments: Vec::new(), folder, files }),
         }
-        runs_itself.then_some(Self { program: file, arguments: Vec::new(), folder })
     }
 
     /// The program, then its arguments.
@@ -62,7 +71,7 @@ impl CommandLine {
     }
 
     /// The files that it names, also as `--option=FILE`. A program that is looked for on the PATH is not one of them.
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+    pub fn named_files(&self) -> impl Iterator<Item = PathBuf> {
         let program = Some(self.program.as_str()).filter(|program| program.contains('/'));
         program.and_then(|program| self.file(program)).into_iter().chain(self.files_in_arguments())
     }
@@ -70,7 +79,7 @@ impl CommandLine {
     /// Whether its code is likely to be among its files, which is not so for `/usr/bin/java Main`.
     pub fn names_its_code(&self) -> bool {
         let is_own_program = self.arguments.is_empty() || Path::new(&self.program).parent() == Some(".".as_ref());
-        let program_is_the_code = is_own_program && self.files().next().is_some();
+        let program_is_the_code = is_own_program && self.named_files().next().is_some();
         program_is_the_code || self.files_in_arguments().next().is_some()
     }
 
@@ -84,6 +93,13 @@ impl CommandLine {
         let path = self.folder.join(word);
         path.is_file().then(|| path.components().collect())
     }
+}
+
+/// Reads a path that stays within the command's folder.
+fn read_inner_path(value: &Value) -> Result<String> {
+    let text = value.text()?;
+    let is_inside = Path::new(text).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    if is_inside { Ok(text.into()) } else { Err(value.expected("a file or folder inside the command's `folder`")) }
 }
 
 impl fmt::Display for CommandLine {

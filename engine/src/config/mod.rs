@@ -1,6 +1,7 @@
 //! A tournament's settings: checked, with every default filled in, and with no file opened but the config itself.
 
 mod command;
+mod language;
 mod player;
 mod read;
 mod sprt;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use command::CommandLine;
+pub(crate) use language::{KIT_MODULE, Language, has_ending, imports, is_source, player_name};
 pub(crate) use player::{Located, PlayerConfig, Program};
 use serde::{Deserialize, Serialize};
 pub(crate) use sprt::{Metric, Sprt};
@@ -35,6 +37,7 @@ pub(crate) struct Config {
     pub rules: Arc<dyn Rules>,
     pub seed: Option<Seed>,
     pub enter: Vec<Located<PathBuf>>,
+    pub submissions: Vec<Located<PathBuf>>,
     pub schedule: Schedule,
     pub clock: Clock,
     pub limits: Limits,
@@ -44,12 +47,21 @@ pub(crate) struct Config {
 }
 
 impl Config {
-    /// How a player is really run. A command is never confined, whatever `[limits]` says.
+    /// How a player is really run. A command is confined only if it says so itself, since the first release
+    /// confined none.
     pub fn isolation_of(&self, player: &PlayerConfig) -> Isolation {
         match player.program.value {
-            Program::Command(_) => Isolation::Process,
+            Program::Command(_) => player.isolation.unwrap_or(Isolation::Process),
             _ => player.isolation.unwrap_or(self.limits.isolation),
         }
+    }
+
+    /// Applies an `--isolation` flag to every player, commands included.
+    pub fn isolate(&mut self, flag: Option<Isolation>) {
+        let Some(isolation) = flag else { return };
+        self.limits.isolation = isolation;
+        let has_own_setting = |player: &&mut PlayerConfig| player.command().is_some() || player.isolation.is_some();
+        self.players.iter_mut().filter(has_own_setting).for_each(|player| player.isolation = Some(isolation));
     }
 }
 
@@ -108,12 +120,15 @@ pub(crate) struct Limits {
     /// How many faults a player may have. With `None`, nobody is ever disqualified.
     pub max_faults: Option<u64>,
     pub isolation: Isolation,
+    /// How long loading and `open` may take.
+    pub open: Duration,
+    pub build: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Isolation {
-    /// No files, processes or network
+    /// No other files, no processes and no network
     Sandbox,
     /// Unconfined, for plugins that you trust
     Process,

@@ -1,9 +1,10 @@
 //! A player as the user asks for it, in a config or on the command line.
 
 use std::fmt::Display;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{CommandLine, Isolation};
+use super::{CommandLine, Isolation, KIT_MODULE, Language, imports, is_source};
 use crate::error::{Error, Result};
 use crate::input::{ConfigTable, Value};
 
@@ -36,16 +37,31 @@ pub(crate) enum Program {
     File(PathBuf),
     /// A library to be searched for, such as `ringside_dots`.
     Named(String),
-    /// A program that speaks the line protocol. It is never sandboxed.
+    /// A program that speaks the line protocol.
     Command(CommandLine),
+    /// A source file, folder, jar or zip at this absolute path, which becomes a library or a command.
+    Source(PathBuf),
 }
 
 impl Program {
-    /// What runs a file that is named on the command line: a command for a script or an executable, else a library.
+    /// What runs a file or folder that is named on the command line. A script or an executable runs where it lies.
     pub fn of_file(path: &Path) -> Result<Self> {
         let absolute = std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))?;
-        Ok(CommandLine::of_file(&absolute).map_or(Self::File(absolute), Self::Command))
+        // A folder names its player, so it cannot be left as `.` or `..`.
+        let absolute = if path.is_dir() { absolute.canonicalize().unwrap_or(absolute) } else { absolute };
+        Ok(match CommandLine::of_file(&absolute) {
+            Some(command) if !lacks_kit(&absolute) => Self::Command(command),
+            _ if is_source(&absolute) => Self::Source(absolute),
+            _ => Self::File(absolute),
+        })
     }
+}
+
+/// Whether a script imports its language's kit and has none beside it, so that it can run only as a submission.
+fn lacks_kit(script: &Path) -> bool {
+    let kit = Language::of_file(script).and_then(Language::kit_file);
+    let is_missing = kit.is_some_and(|kit| !script.with_file_name(kit).exists());
+    is_missing && fs::read(script).is_ok_and(|text| imports(&text, KIT_MODULE))
 }
 
 #[derive(Clone, Debug)]
@@ -77,8 +93,10 @@ impl PlayerConfig {
         table.only(&[
             "name",
             "plugin",
+            "source",
             "command",
             "folder",
+            "files",
             "strategy",
             "params",
             "data",
@@ -90,7 +108,7 @@ impl PlayerConfig {
         let isolation = table.read("isolation", |value| value.word(Isolation::WORDS))?;
         Ok(Self {
             name: table.read("name", text)?,
-            program: read_program(table, isolation)?,
+            program: read_program(table)?,
             strategy: table.read("strategy", text)?,
             params: table.table("params")?.values().iter().map(param).collect::<Result<_>>()?,
             data: table.read("data", |value| Located::read(value, Value::path))?,
@@ -106,10 +124,10 @@ impl PlayerConfig {
         let mut rest = argument;
         let mut params = Vec::new();
         while let Some((before, param)) =
-            rest.rsplit_once(',').filter(|(_, param)| !is_file(rest) && !param.contains('/'))
+            rest.rsplit_once(',').filter(|(_, param)| !exists(rest) && !param.contains('/'))
         {
             let Some((key, value)) = param.split_once('=') else {
-                if param.contains(".so") {
+                if param.contains('.') {
                     break;
                 }
                 return Err(Error::at(place, format_args!("{param:?} has no value; write it like ,effort=3")));
@@ -146,39 +164,45 @@ impl PlayerConfig {
 /// Takes apart `NAME`, `PATH` or `PATH:STRATEGY`. A name alone is that of a built-in strategy.
 fn split_path_and_strategy(text: &str) -> (Option<&str>, Option<&str>) {
     match text.rsplit_once(':') {
-        Some((path, strategy)) if !is_file(text) && !strategy.contains('/') => (Some(path), Some(strategy)),
+        Some((path, strategy)) if !exists(text) && !strategy.contains('/') => (Some(path), Some(strategy)),
         _ if is_path(text) => (Some(text), None),
         _ => (None, Some(text)),
     }
 }
 
-fn is_file(path: &str) -> bool {
-    Path::new(path).is_file()
+fn exists(path: &str) -> bool {
+    Path::new(path).exists()
 }
 
 fn is_path(text: &str) -> bool {
     text.contains(['/', '.'])
 }
 
-fn read_program(player: &ConfigTable, isolation: Option<Isolation>) -> Result<Located<Program>> {
-    match (player.get("plugin"), player.get("command")) {
-        (Some(_), Some(command)) => Err(command.error("`plugin` and `command` are both set; keep one")),
-        (None, Some(_)) if isolation == Some(Isolation::Sandbox) => {
-            Err(player.error("isolation", "a `command` cannot be sandboxed; if you trust it, remove `isolation`"))
-        }
-        (None, Some(command)) => Located::read(&command, |it| CommandLine::read(it, player).map(Program::Command)),
-        _ if player.get("folder").is_some() => {
-            Err(player.error("folder", "`folder` is where a `command` runs, and this player has none; remove it"))
-        }
-        (Some(plugin), None) => Located::read(&plugin, read_plugin),
-        (None, None) => Ok(Located::new(Program::BuiltIn, player.place())),
+fn read_program(player: &ConfigTable) -> Result<Located<Program>> {
+    let mut given = ["plugin", "source", "command"].into_iter().filter_map(|key| Some((key, player.get(key)?)));
+    let (key, value) = given.next().unzip();
+    if let Some((key, (other_key, other))) = key.zip(given.next()) {
+        return Err(other.error(format_args!("`{key}` and `{other_key}` are both set; keep one")));
     }
+    if let Some(extra) =
+        ["folder", "files"].into_iter().find(|&extra| key != Some("command") && player.get(extra).is_some())
+    {
+        return Err(
+            player.error(extra, format_args!("`{extra}` goes with a `command`, and this player has none; remove it"))
+        );
+    }
+    let Some(value) = value else { return Ok(Located::new(Program::BuiltIn, player.place())) };
+    Located::read(&value, |value| match key {
+        Some("command") => CommandLine::read(value, player).map(Program::Command),
+        Some("source") => value.path().map(Program::Source),
+        _ => read_plugin(value),
+    })
 }
 
 fn read_plugin(value: &Value) -> Result<Program> {
     let text = value.text()?;
-    if text.ends_with(".py") {
-        return Err(value.error(format_args!("a script is no `plugin`; write command = [\"python3\", {text:?}]")));
+    if Language::of_file(text).is_some() {
+        return Err(value.error(format_args!("source code is no `plugin`; write source = {text:?}")));
     }
     if is_path(text) { value.path().map(Program::File) } else { Ok(Program::Named(text.into())) }
 }

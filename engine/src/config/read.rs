@@ -30,8 +30,19 @@ impl Config {
 
     pub fn parse(document: &Document, default_name: &str) -> Result<Self> {
         document.with_root(|root| {
-            let mut keys =
-                vec!["name", "game", "seed", "enter", "schedule", "clock", "limits", "sprt", "tune", "player"];
+            let mut keys = vec![
+                "name",
+                "game",
+                "seed",
+                "enter",
+                "submissions",
+                "schedule",
+                "clock",
+                "limits",
+                "sprt",
+                "tune",
+                "player",
+            ];
             keys.extend(GAMES.iter().map(|game| game.name));
             root.only(&keys)?;
             let game = read_game(root)?;
@@ -43,6 +54,7 @@ impl Config {
                 rules: (game.read_rules)(&root.table(game.name)?)?,
                 seed: root.read("seed", |value| value.integer(0..=Seed::MAX))?.map(Seed),
                 enter: root.read("enter", read_folders)?.unwrap_or_default(),
+                submissions: root.read("submissions", read_folders)?.unwrap_or_default(),
                 schedule: read_schedule(&root.table("schedule")?)?,
                 clock: read_clock(&root.table("clock")?, game)?,
                 limits: read_limits(&root.table("limits")?)?,
@@ -57,7 +69,7 @@ impl Config {
 /// Says where a key belongs that was written in another table. That slip is common, since a TOML table runs on to the
 /// next title.
 fn where_key_belongs(key: &str) -> Option<String> {
-    if ["game", "seed", "enter"].contains(&key) {
+    if ["game", "seed", "enter", "submissions"].contains(&key) {
         return Some("to the top of the file, above the first [table]".into());
     }
     let defaults = GAMES.iter().filter_map(|game| Config::from_flags("", game, toml::Table::new()).ok());
@@ -93,8 +105,8 @@ fn read_game(root: &ConfigTable) -> Result<&'static Game> {
     }
 }
 
-fn read_folders(enter: &Value) -> Result<Vec<Located<std::path::PathBuf>>> {
-    enter.list()?.iter().map(|folder| Located::read(folder, Value::path)).collect()
+fn read_folders(folders: &Value) -> Result<Vec<Located<std::path::PathBuf>>> {
+    folders.list()?.iter().map(|folder| Located::read(folder, Value::path)).collect()
 }
 
 fn read_schedule(table: &ConfigTable) -> Result<Schedule> {
@@ -142,16 +154,22 @@ fn read_clock(table: &ConfigTable, game: &Game) -> Result<Clock> {
 }
 
 fn read_limits(table: &ConfigTable) -> Result<Limits> {
-    table.only(&["memory_mb", "max_faults", "isolation"])?;
+    table.only(&["memory_mb", "max_faults", "isolation", "open_ms", "build_ms"])?;
     let max_faults = table.read("max_faults", |value| {
         let limit =
             if value.is_text() { value.word(&[("never", None)]) } else { value.integer(0..=MAX_GAMES).map(Some) };
         limit.map_err(|_| value.expected(format_args!("a whole number up to {}, or \"never\"", thousands(MAX_GAMES))))
     })?;
+    let time = |key, default_ms| {
+        let ms = table.read(key, |value| value.integer(1..=1_000_000_000))?;
+        Result::<_>::Ok(Duration::from_millis(ms.unwrap_or(default_ms)))
+    };
     Ok(Limits {
         memory_mb: table.read("memory_mb", |value| value.integer(8..=1 << 24))?.unwrap_or(1024),
         max_faults: max_faults.unwrap_or(Some(10)),
         isolation: table.read("isolation", |value| value.word(Isolation::WORDS))?.unwrap_or(Isolation::Sandbox),
+        open: time("open_ms", 10_000)?,
+        build: time("build_ms", 120_000)?,
     })
 }
 

@@ -1,22 +1,25 @@
 //! Writes a [`Config`] back as TOML that runs the same tournament from any folder.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use super::{Config, PlayerConfig, Program, ScheduleFormat};
+use super::{Config, Located, PlayerConfig, Program, ScheduleFormat};
 use crate::games::GameKind;
 use crate::input::paths;
 
 impl Config {
     pub fn to_toml(&self) -> String {
-        let enter: Vec<_> = self.enter.iter().map(|folder| path(&folder.value)).collect();
+        let folders = |folders: &[Located<PathBuf>]| {
+            (!folders.is_empty()).then(|| folders.iter().map(|folder| path(&folder.value)).collect::<Vec<_>>().into())
+        };
         let top = table([
             ("name", Some(self.name.as_str().into())),
             ("game", Some(self.game.name.into())),
             ("seed", self.seed.map(|seed| (seed.0 as i64).into())),
-            ("enter", (!enter.is_empty()).then(|| enter.into())),
+            ("enter", folders(&self.enter)),
+            ("submissions", folders(&self.submissions)),
         ]);
         let mut text = String::new();
         write_keys(&mut text, &top);
@@ -60,6 +63,8 @@ impl Config {
             ("memory_mb", Some((limits.memory_mb as i64).into())),
             ("max_faults", Some(limits.max_faults.map_or("never".into(), |most| (most as i64).into()))),
             ("isolation", Some(limits.isolation.name().into())),
+            ("open_ms", Some((limits.open.as_millis() as i64).into())),
+            ("build_ms", Some((limits.build.as_millis() as i64).into())),
         ]);
         tables.extend([("clock", clock), ("limits", limits)]);
         tables.extend(self.sprt.as_ref().map(|sprt| ("sprt", sprt.settings())));
@@ -71,18 +76,21 @@ impl Config {
 impl PlayerConfig {
     /// The player's table in a config.
     pub fn settings(&self) -> Table {
-        let plugin = match &self.program.value {
-            Program::BuiltIn | Program::Command(_) => None,
-            Program::File(file) => Some(path(file)),
-            Program::Named(name) => Some(name.as_str().into()),
+        let (plugin, source) = match &self.program.value {
+            Program::BuiltIn | Program::Command(_) => (None, None),
+            Program::File(file) => (Some(path(file)), None),
+            Program::Named(name) => (Some(name.as_str().into()), None),
+            Program::Source(source) => (None, Some(path(source))),
         };
         let command = self.command();
         let params: Table = self.params.iter().map(|param| (param.value.0.clone(), number(param.value.1))).collect();
         table([
             ("name", self.name.as_ref().map(|name| name.value.as_str().into())),
             ("plugin", plugin),
+            ("source", source),
             ("command", command.map(|command| command.words().collect::<Vec<_>>().into())),
             ("folder", command.map(|command| path(&command.folder))),
+            ("files", command.and_then(|command| command.files.clone()).map(Value::from)),
             ("strategy", self.strategy.as_ref().map(|strategy| strategy.value.as_str().into())),
             ("params", (!params.is_empty()).then(|| params.into())),
             ("data", self.data.as_ref().map(|data| path(&data.value))),

@@ -25,6 +25,16 @@ impl Fingerprint {
         io::copy(&mut content, &mut io::sink()).map(|_| content.finish(file))
     }
 
+    /// Hashes a list of parts, so that no other list has the same hash.
+    pub fn of_parts<'a>(parts: impl IntoIterator<Item = &'a [u8]>, file: &Path) -> Self {
+        let mut hashing = Hashing::new(io::empty());
+        for part in parts {
+            hashing.hasher.update((part.len() as u64).to_le_bytes());
+            hashing.hasher.update(part);
+        }
+        hashing.finish(file)
+    }
+
     pub fn is_engine(&self) -> bool {
         self.file == Self::ENGINE
     }

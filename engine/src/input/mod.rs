@@ -1,5 +1,6 @@
 //! Users' files as they really save them, read so that an error can name its line.
 
+mod file_set;
 mod fingerprint;
 pub(crate) mod paths;
 mod snapshot;
@@ -7,6 +8,7 @@ mod spaces;
 mod table;
 mod text;
 
+pub(crate) use file_set::{FileSet, is_clutter};
 pub(crate) use fingerprint::{Fingerprint, Hashing};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use table::{ConfigTable, Document, Value};

@@ -36,14 +36,25 @@ impl Snapshot {
         if metadata.len() > MAX_BYTES {
             return Err("it is larger than the limit of 1 GB".into());
         }
-        let mut file = Hashing::new(File::open(path).map_err(unreadable)?.take(MAX_BYTES));
-        let content = if metadata.len() < SHARED_FROM {
-            let mut bytes = Vec::with_capacity(metadata.len() as usize);
-            file.read_to_end(&mut bytes).map(|_| Content::Bytes(bytes))
+        let file = File::open(path).map_err(unreadable)?.take(MAX_BYTES);
+        Self::copy(file, metadata.len(), path).map_err(unreadable)
+    }
+
+    /// Copies bytes that the engine has made. They go by the name of `origin`, which they were made from.
+    pub fn of(bytes: &[u8], origin: &Path) -> io::Result<Self> {
+        Self::copy(bytes, bytes.len() as u64, origin)
+    }
+
+    fn copy(source: impl Read, length: u64, path: &Path) -> io::Result<Self> {
+        let mut source = Hashing::new(source);
+        let content = if length < SHARED_FROM {
+            let mut bytes = Vec::with_capacity(length as usize);
+            source.read_to_end(&mut bytes)?;
+            Content::Bytes(bytes)
         } else {
-            Os::sealed_copy(&mut file).map(Content::Sealed)
+            Content::Sealed(Os::sealed_copy(&mut source)?)
         };
-        Ok(Self { content: content.map_err(unreadable)?, fingerprint: file.finish(path) })
+        Ok(Self { content, fingerprint: source.finish(path) })
     }
 
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {

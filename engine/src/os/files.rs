@@ -5,7 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::{FileExt, FileTypeExt};
+use std::os::unix::fs::{FileExt, FileTypeExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
@@ -67,6 +67,18 @@ pub(crate) fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<
 
 pub(crate) fn is_executable(path: &Path) -> bool {
     rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+/// Makes a new file that its owner may also run.
+pub(crate) fn create_executable(path: &Path) -> io::Result<File> {
+    File::options().write(true).create_new(true).mode(0o700).open(path)
+}
+
+/// Makes a folder in TMPDIR that only its owner may enter.
+pub(crate) fn private_folder() -> io::Result<tempfile::TempDir> {
+    // A worker has another working folder, so the path must be absolute.
+    let parent = std::env::temp_dir().canonicalize()?;
+    tempfile::Builder::new().prefix("ringside-").permissions(fs::Permissions::from_mode(0o700)).tempdir_in(parent)
 }
 
 /// Locks the file until it is closed. Returns false only if another process is known to hold the lock.

@@ -19,7 +19,7 @@ pub(crate) mod worker_process;
 
 pub(crate) use cancel::CancelToken;
 pub(crate) use linux::Linux as Os;
-pub(crate) use system::{Activity, Core, CrashMessages, Footprint, Monitor, System};
+pub(crate) use system::{Activity, Core, CrashMessages, Folders, Footprint, KeeperDuties, Monitor, Sandbox, System};
 
 /// The [`Monitor`] of the system in use.
 pub(crate) type ProcessMonitor = <Os as System>::Monitor;

@@ -4,7 +4,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 use std::{env, fmt, io};
 
-use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+use rustix::process::{self, Pid, Resource, Rlimit};
 use serde::{Deserialize, Serialize};
 
 use super::{Os, System};
@@ -21,6 +21,10 @@ impl ProcessId {
     pub fn of(child: &Child) -> Self {
         Self(Pid::from_child(child))
     }
+
+    pub fn own() -> Self {
+        Self(process::getpid())
+    }
 }
 
 /// How a process ended.
@@ -31,6 +35,7 @@ pub(crate) enum Exit {
 }
 
 impl Exit {
+    pub const SUCCESS: Self = Self::Status(0);
     pub const ABORTED: Self = Self::Signal(libc::SIGABRT);
     pub const KILLED: Self = Self::Signal(libc::SIGKILL);
     pub const TERMINATED: Self = Self::Signal(libc::SIGTERM);
@@ -54,6 +59,7 @@ impl fmt::Display for Exit {
             libc::SIGABRT => ", an abort",
             libc::SIGFPE => ", such as from a division by zero",
             libc::SIGILL => ", an illegal instruction",
+            libc::SIGXFSZ => ", for writing too large a file",
             libc::SIGSYS => ", for sending itself SIGKILL or for a forbidden system call",
             _ => "",
         };
@@ -71,16 +77,9 @@ pub(crate) fn own_command(role: &str) -> Command {
     command
 }
 
-/// Starts a program as the leader of a new process group.
-pub(crate) fn spawn_in_own_group(command: &mut Command) -> io::Result<Child> {
-    command.process_group(0).spawn()
-}
-
-/// Kills the process group that a child leads, unless the child has ended and its number may be a stranger's.
-pub(crate) fn kill_group(leader: &mut Child) {
-    if let Ok(None) = leader.try_wait() {
-        let _ = process::kill_process_group(Pid::from_child(leader), Signal::KILL);
-    }
+/// Turns this process into a program. Returns only if that fails.
+pub(crate) fn become_program(command: &mut Command) -> io::Error {
+    command.exec()
 }
 
 /// Starts this program again, in this process, with a variable set. Returns only if that fails.

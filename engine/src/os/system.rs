@@ -1,11 +1,13 @@
 //! What each operating system must provide in its own way.
 
 use std::convert::Infallible;
-use std::ffi::{CStr, OsString};
+use std::ffi::CStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command};
+
+use serde::{Deserialize, Serialize};
 
 use super::files::Descriptor;
 use super::process::ProcessId;
@@ -38,11 +40,9 @@ pub(crate) trait System {
     /// A path that leads to this very executable, even if its file has been replaced since it started.
     fn own_executable() -> PathBuf;
 
-    /// A path by which this process can open one of its descriptors again.
-    fn descriptor_path(descriptor: Descriptor) -> PathBuf;
-
-    /// A path by which a child can open a descriptor of this process, even through a wrapper that closes descriptors.
-    fn descriptor_path_for_child(descriptor: Descriptor) -> PathBuf;
+    /// A path by which any unconfined process can open a descriptor of `holder` again. With no holder, it leads to
+    /// the descriptor of whichever process opens it.
+    fn descriptor_path(holder: Option<ProcessId>, descriptor: Descriptor) -> PathBuf;
 
     /// Sets the name under which `ps` shows this process.
     fn name_process(name: &CStr);
@@ -51,7 +51,7 @@ pub(crate) trait System {
     fn end_with(parent: ProcessId) -> io::Result<()>;
 
     /// Makes this process a *keeper*: it runs `worker`, kills all that the worker leaves running, and ends as it did.
-    fn run_keeper(host: ProcessId, worker: Command) -> io::Result<Infallible>;
+    fn run_keeper(host: ProcessId, worker: Command, duties: &KeeperDuties) -> io::Result<Infallible>;
 
     /// Tells a keeper to kill its worker.
     fn stop_keeper(keeper: &Child);
@@ -60,11 +60,10 @@ pub(crate) trait System {
     fn close_all_but(kept: &[Descriptor]) -> io::Result<()>;
 
     /// Puts this process, which must have one thread, in the sandbox for good. Names each protection that is missing.
-    /// Unless it `may_set_timers`, the process then has no way to send itself SIGKILL.
-    fn confine(also_readable: &[OsString], may_set_timers: bool) -> Vec<String>;
+    fn confine(sandbox: Sandbox) -> Vec<String>;
 
-    /// Whether a process in the sandbox could read this file.
-    fn is_readable_when_confined(path: &Path) -> bool;
+    /// Whether a process in the sandbox could read this file, if it is also let into `installed`.
+    fn is_readable_when_confined(path: &Path, installed: &[PathBuf]) -> bool;
 
     /// Has this process write one of the messages if it dies of that cause. Call it on the main thread.
     fn report_crashes(messages: CrashMessages);
@@ -74,6 +73,36 @@ pub(crate) trait System {
 
     /// Forgets a failed allocation that this thread has survived.
     fn forget_failed_allocation();
+}
+
+/// What a confined process is for, which decides what it may do.
+#[derive(Clone, Copy)]
+pub(crate) enum Sandbox<'a> {
+    /// It reads only libraries. Unless it `may_set_timers`, it has no way to send itself SIGKILL.
+    Library { dependencies: &'a [PathBuf], may_set_timers: bool },
+    /// It becomes a program that uses files. It can start no process, and has no way to send itself SIGKILL.
+    Command(Folders<'a>),
+    /// It starts compilers.
+    Build(Folders<'a>),
+}
+
+/// The files that a confined program may use, beside the system's programs and libraries.
+#[derive(Clone, Copy)]
+pub(crate) struct Folders<'a> {
+    /// Its language's installation, to read and to run.
+    pub installed: &'a [PathBuf],
+    /// Its own files, which a command may read and run, and a build may read and write.
+    pub own: &'a Path,
+    pub scratch: &'a Path,
+}
+
+/// What a keeper does beside ending the worker's processes.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct KeeperDuties {
+    /// It removes this folder at the end.
+    pub folder: Option<std::ffi::OsString>,
+    /// It stops a worker that holds more memory than this, since the host looks only while it waits for that worker.
+    pub resident_bytes: Option<u64>,
 }
 
 /// A view of another process. One that is gone reads as idle and empty.
@@ -121,9 +150,13 @@ pub(crate) enum Activity {
 pub(crate) struct Footprint {
     /// What it has written to and still holds.
     pub resident: u64,
-    /// What counts against its memory limit.
+    /// What it may write to, which is what counts against a library's memory limit.
     pub writable: u64,
     pub peak_address_space: u64,
+    /// What it has in memory of files that it has mapped.
+    pub resident_files: u64,
+    /// The most that `resident` and `resident_files` have been together.
+    pub peak_with_files: u64,
     pub threads: u64,
 }
 

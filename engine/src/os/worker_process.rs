@@ -66,17 +66,37 @@ pub(crate) fn leave_interrupts_to_host() {
     }
 }
 
-/// Goes on ignoring interrupts, but by catching them, so that a program started from here has their default actions.
-pub(crate) fn pass_on_default_interrupts() -> io::Result<()> {
-    let catch = |signal| signal_hook::flag::register(signal, std::sync::Arc::default()).map(drop);
-    [libc::SIGINT, libc::SIGTERM, libc::SIGHUP].into_iter().try_for_each(catch)
+/// Gives the host's pipes back to standard input and output, for the program that this process is about to become.
+pub(crate) fn return_pipes(requests: &File, replies: &File) -> io::Result<()> {
+    rustix::stdio::dup2_stdin(requests)?;
+    Ok(rustix::stdio::dup2_stdout(replies)?)
 }
 
-/// Limits writable memory and the stack, and turns core files off.
-pub(crate) fn limit_resources(memory_bytes: u64) -> io::Result<()> {
-    for (resource, wanted) in [(Resource::Data, memory_bytes), (Resource::Stack, STACK_BYTES), (Resource::Core, 0)] {
-        let limit = Some(process::getrlimit(resource).maximum.map_or(wanted, |most| most.min(wanted)));
-        process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
+/// Moves to a new process group, which Ctrl-C does not reach, and where a script's `kill 0` reaches only its own
+/// processes. Interrupts can then have their default actions again.
+pub(crate) fn start_own_group() -> io::Result<()> {
+    process::setpgid(None, None)?;
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        // SAFETY: restoring a default action installs no code.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
     Ok(())
+}
+
+/// Limits the stack and any `writable_bytes` of memory, and turns core files off.
+pub(crate) fn limit_resources(writable_bytes: Option<u64>) -> io::Result<()> {
+    writable_bytes.map_or(Ok(()), |bytes| lower_limit(Resource::Data, bytes))?;
+    lower_limit(Resource::Stack, STACK_BYTES)?;
+    lower_limit(Resource::Core, 0)
+}
+
+/// Limits the size of any file that is written, and how many may be open.
+pub(crate) fn limit_files(file_bytes: u64, open_files: u64) -> io::Result<()> {
+    lower_limit(Resource::Fsize, file_bytes)?;
+    lower_limit(Resource::Nofile, open_files)
+}
+
+fn lower_limit(resource: Resource, wanted: u64) -> io::Result<()> {
+    let limit = Some(process::getrlimit(resource).maximum.map_or(wanted, |most| most.min(wanted)));
+    Ok(process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
 }

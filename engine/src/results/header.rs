@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::notice::Notice;
-use crate::config::{Config, Isolation};
+use crate::config::{CommandLine, Config, Isolation};
 use crate::games::{DealOrder, Shuffle};
 use crate::input::Fingerprint;
 use crate::plan::{Cutoffs, Plan, PlayerId, Shard};
@@ -29,6 +29,11 @@ impl Header {
 
     pub fn isolation(&self, player: PlayerId) -> Isolation {
         self.config.isolation_of(&self.config.players[player.index()])
+    }
+
+    /// The player's command, if it ran among files that its hash does not cover.
+    pub fn unsealed_command(&self, player: PlayerId) -> Option<&CommandLine> {
+        self.config.players[player.index()].command().filter(|_| self.isolation(player) == Isolation::Process)
     }
 
     /// The cutoffs before any fault.
@@ -129,10 +134,13 @@ fn add_distinct(list: &mut Vec<String>, more: &[String]) {
     list.dedup();
 }
 
-/// A library in an `enter` folder that cannot play.
+/// An entry or a submission that cannot play.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Rejected {
     pub file: String,
+    /// The name that it would have played under. The first release did not record it.
+    #[serde(default)]
+    pub player: Option<String>,
     pub reason: String,
 }
 

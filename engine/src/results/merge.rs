@@ -138,7 +138,7 @@ fn identity(Header { config, manifest, .. }: &Header) -> Vec<Fact> {
     for (player, build) in config.players.iter().zip(&manifest.builds) {
         let name = player.name();
         let mut settings = player.settings();
-        settings.retain(|key, _| !["plugin", "data", "folder"].contains(&key));
+        settings.retain(|key, _| !["plugin", "source", "data", "folder"].contains(&key));
         facts.push(Fact::new("a player", toml::Value::from(settings)));
         facts.push(Fact::new(format!("the hash of the plugin of {name:?}"), &build.plugin.sha256));
         facts.push(Fact::new(format!("the hash of the `data` of {name:?}"), hash(&build.data)));

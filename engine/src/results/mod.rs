@@ -10,6 +10,7 @@ mod lock;
 mod merge;
 mod notice;
 mod read;
+mod recognise;
 mod record;
 mod schema;
 #[cfg(test)]
@@ -24,6 +25,7 @@ use game_lists::ListChanges;
 pub(crate) use header::{Build, Header, InputChange, Manifest, Rejected};
 use lock::WriteLock;
 pub(crate) use notice::{Notice, NoticeKind};
+pub(crate) use recognise::is_results_file;
 pub(crate) use record::{Fault, Play, Record};
 use rusqlite::{Connection, ErrorCode};
 use schema::FileFormat;

@@ -1,5 +1,6 @@
 //! From a config to games that are ready to play: players loaded, inputs read, and earlier games reused.
 
+pub(crate) mod code;
 pub(crate) mod reuse;
 pub(crate) mod roster;
 pub(crate) mod tournament;

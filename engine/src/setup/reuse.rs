@@ -164,7 +164,7 @@ impl<'a> Reuse<'a> {
 /// compared separately, since an old run may not have recorded them.
 #[derive(PartialEq, Eq, Hash)]
 struct Identity<'a> {
-    /// A command's folder is compared too, since it holds files that no hash covers.
+    /// An unconfined command's folder is compared too, since it holds files that no hash covers.
     command: Option<&'a CommandLine>,
     plugin: &'a str,
     data: Option<&'a str>,
@@ -178,7 +178,7 @@ impl<'a> Identity<'a> {
         let player = &header.config.players[id.index()];
         let build = &header.manifest.builds[id.index()];
         Self {
-            command: player.command(),
+            command: header.unsealed_command(id),
             plugin: &build.plugin.sha256,
             data: build.data.as_ref().map(|data| data.sha256.as_str()),
             strategy: player.strategy.as_ref().map(|strategy| strategy.value.as_str()),

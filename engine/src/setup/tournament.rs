@@ -2,19 +2,21 @@
 
 use std::path::Path;
 
-use crate::agents::{LoadedPlayer, Plugin};
+use itertools::Itertools;
+
+use crate::agents::LoadedPlayer;
 use crate::analysis::sequential::SprtState;
 use crate::analysis::sequential::StopRule;
-use crate::config::{Config, PlayerConfig, Program};
+use crate::config::{Config, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{DealOrder, Dealer, Shuffle};
 use crate::input::Fingerprint;
-use crate::input::Snapshot;
 use crate::os::{CancelToken, Os, System};
 use crate::plan::Plan;
 use crate::referee::{self, Observer, RunContext};
 use crate::results::{Build, Header, InputChange, Manifest, Results};
+use crate::setup::code;
 use crate::setup::roster::{Member, Options, Roster};
 use crate::words::counted;
 
@@ -65,6 +67,7 @@ impl Tournament {
         }
         let mut roster = Roster::resolve(&config, options)?;
         config.enter.clear();
+        config.submissions.clear();
         // Opening the players is slow, so a bad schedule is refused first. It may also reject an entry, so the plan is
         // made again afterwards.
         plan(&mut config, &roster, rounds)?;
@@ -151,8 +154,9 @@ impl Tournament {
         }
         if config.game.hides_deal {
             let secret_files = manifest.deals.iter().map(|deals| &deals.file).chain([&config.origin]);
-            for file in secret_files.filter(|file| Os::is_readable_when_confined(file.as_ref())) {
-                warnings.push(format!("{file} is among the system's libraries, where plugins may read it; move it"));
+            let installed: Vec<_> = self.players.iter().flat_map(|player| player.plugin.installed()).unique().collect();
+            for file in secret_files.filter(|file| Os::is_readable_when_confined(file.as_ref(), &installed)) {
+                warnings.push(format!("{file} is among installed libraries, where plugins may read it; move it"));
             }
         }
         warnings.extend(self.short_file_warning());
@@ -195,11 +199,9 @@ fn build(member: &Member) -> Result<Build> {
 
 /// The first plugin whose bytes are not those that played, which may be why it no longer fits its settings.
 fn changed_plugin(header: &Header) -> Option<&Fingerprint> {
-    let current_fingerprint = |player: &PlayerConfig| match &player.program.value {
-        Program::File(path) => Some(Snapshot::take(path).ok()?.fingerprint),
-        Program::Command(command) => Plugin::of_command(command).ok()?.fingerprint().ok(),
-        _ => Plugin::built_in().fingerprint().ok(),
-    };
+    let config = &header.config;
+    let current_fingerprint =
+        |player: &PlayerConfig| code::fingerprint(config, &player.program.value, config.isolation_of(player));
     let mut plugins = header.manifest.builds.iter().map(|build| &build.plugin).zip(&header.config.players);
     plugins
         .find(|(was, player)| current_fingerprint(player).is_some_and(|now| now.sha256 != was.sha256))

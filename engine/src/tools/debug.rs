@@ -6,17 +6,19 @@ use std::sync::Arc;
 use super::rerun::{self, Order, Rerun, Rerunner, Script};
 use crate::agents::worker::Library;
 use crate::agents::{InProcessAgent, LoadedPlayer, Plugin};
-use crate::config::{Config, PlayerConfig, Program};
+use crate::config::{Config, Isolation, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::input::Snapshot;
 use crate::os::library::PRELOAD;
-use crate::os::process;
+use crate::os::process::{self, ProcessId};
+use crate::os::{Os, System};
+use crate::setup::code;
 use crate::setup::roster::{self, Options, Roster};
 
 pub(crate) enum DebugTarget {
     /// A library is loaded into this process, unconfined.
     Library(Box<PlayerConfig>, Box<Plugin>),
-    /// A command runs as a program of its own, and its standard error is passed on.
+    /// A command runs as a program of its own, confined as it was in the run, and its standard error is passed on.
     Command(Box<LoadedPlayer>),
 }
 
@@ -26,16 +28,22 @@ impl DebugTarget {
         let plugin = match &player.program.value {
             Program::BuiltIn => Plugin::built_in(),
             Program::File(path) => read_library(path)?,
-            Program::Named(_) | Program::Command(_) => {
-                let options = Options { show_output: true, ..Options::default() };
-                let resolve = |player| Roster::resolve(&Config { players: vec![player], ..config.clone() }, options);
-                // The strategy may have been renamed since the run, so the program is also tried without its name.
-                let renamed = PlayerConfig { strategy: None, ..player.clone() };
-                let mut roster = resolve(player).or_else(|error| resolve(renamed).map_err(|_| error))?;
-                return Ok(Self::Command(roster.members.swap_remove(0).player.into()));
-            }
+            Program::Source(path) => match code::plugin(config, &player.program.value, Isolation::Sandbox)? {
+                Ok(plugin) if plugin.is_command() => return Self::of_command(config, player),
+                built => built.map_err(|reason| cannot_play(path, &reason))?,
+            },
+            Program::Named(_) | Program::Command(_) => return Self::of_command(config, player),
         };
         Ok(Self::Library(player.into(), plugin.into()))
+    }
+
+    fn of_command(config: &Config, player: PlayerConfig) -> Result<Self> {
+        let options = Options { show_output: true, ..Options::default() };
+        let resolve = |player| Roster::resolve(&Config { players: vec![player], ..config.clone() }, options);
+        // The strategy may have been renamed since the run, so the program is also tried without its name.
+        let renamed = PlayerConfig { strategy: None, ..player.clone() };
+        let mut roster = resolve(player).or_else(|error| resolve(renamed).map_err(|_| error))?;
+        Ok(Self::Command(roster.members.swap_remove(0).player.into()))
     }
 
     pub fn plugin(&self) -> &Plugin {
@@ -48,8 +56,8 @@ impl DebugTarget {
     pub fn rerun(self, config: &Config, scripts: &[Script], order: Order) -> Result<Rerun> {
         match self {
             Self::Library(player, plugin) => in_process(config, *player, *plugin, scripts, order),
-            Self::Command(_) if order == Order::Interleaved => {
-                Err(Error::at("--earlier", "a command has one game open at a time; choose `forward` or `backward`"))
+            Self::Command(player) if order == Order::Interleaved && !player.interleaves => {
+                Err(Error::at("--earlier", "this command has one game open at a time; choose `forward` or `backward`"))
             }
             Self::Command(player) => rerun::in_worker(config, &player, scripts, order, None),
         }
@@ -79,9 +87,13 @@ fn in_process(
     scripts: &[Script],
     order: Order,
 ) -> Result<Rerun> {
-    // The file itself is loaded, and not a snapshot, so that a debugger finds its symbols.
     let path = plugin.path().unwrap_or("the built-in strategy".as_ref()).to_owned();
-    let library = plugin.path().map_or_else(Library::built_in, |path| Library::load(path, plugin.can_bind_itself()));
+    // A debugger finds the symbols by the name that is loaded, so that must be one which it can open too.
+    let built = plugin.snapshot.as_ref().filter(|_| matches!(player.program.value, Program::Source(_)));
+    let built = built.map(Snapshot::inheritable).transpose().map_err(|error| Error::unreadable(&path, &error))?;
+    let file = built.as_ref().map(|built| Os::descriptor_path(Some(ProcessId::own()), built.descriptor()));
+    let file = file.as_deref().or(plugin.path());
+    let library = file.map_or_else(Library::built_in, |file| Library::load(file, plugin.can_bind_itself()));
     let library = library.map_err(|reason| cannot_play(&path, &reason))?;
     let data = player.data.as_ref().map(|data| read_aligned(&data.value)).transpose()?;
     let data = data.as_ref().map(|(words, length)| &bytemuck::cast_slice(words)[..*length]);

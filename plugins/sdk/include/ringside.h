@@ -5,7 +5,7 @@
  *
  *     open   (begin  play...  end)...   close
  *
- * begin, play and end are on the clock. Loading and open are free, and have 10 seconds.
+ * begin, play and end are on the clock. Loading and open are free, and have open_ms (10 seconds by default).
  *
  * Unless its comment says otherwise, a pointer that the host passes is not NULL, belongs to the
  * host, and is good only until that call returns.

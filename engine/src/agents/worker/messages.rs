@@ -1,13 +1,19 @@
 //! What host and worker tell each other apart from calls. No seed, board or path of the tournament is in it.
 
 use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::agents::strategy::{StrategyInfo, StrategySetup};
 use crate::config::{CommandLine, Isolation};
+use crate::input::paths;
 use crate::os::files::Descriptor;
-use crate::os::process::Exit;
+
+/// A worker that cannot become its command writes this, and then the cause, in place of the command's first line.
+pub(super) const NOT_STARTED: char = '\0';
+/// Java prints this whenever it is told of the memory limit, which is no news to a player's author.
+pub(super) const JAVA_GREETING: &str = "Picked up JAVA_TOOL_OPTIONS:";
 
 /// The host's first message.
 #[derive(Debug, Serialize, Deserialize)]
@@ -15,28 +21,58 @@ pub(super) struct WorkerSetup {
     pub isolation: Isolation,
     pub memory_bytes: u64,
     pub program: WorkerProgram,
+    /// The inherited snapshot of a library, or of a zip of the files that a command or a build works on.
+    pub code: Option<Descriptor>,
     /// The inherited snapshot of the `data` file.
     pub data: Option<Descriptor>,
-    /// With `None`, the worker only lists its strategies.
+    /// Where that zip is unpacked.
+    pub folder: Option<WorkerFolder>,
+    /// What it may read beside the system's folders: the libraries that a library needs, or a language's installation.
+    pub installed: Vec<OsString>,
+    /// With `None`, a library only lists its strategies.
     pub strategy: Option<StrategySetup>,
 }
 
 /// What a worker is to run.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum WorkerProgram {
+    /// With no `code`, it is the built-in strategies.
     Library(LibrarySetup),
+    /// With `code`, it runs among those files and not in its own folder.
     Command(CommandLine),
+    /// Each step is a program and its arguments.
+    Build(Vec<Vec<String>>),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct LibrarySetup {
-    /// The inherited snapshot of the library, or `None` for the built-in strategies.
-    pub snapshot: Option<Descriptor>,
     /// Whether the library's calls go to its own functions before the C library's.
     pub binds_itself: bool,
-    /// Libraries outside the system's folders that it needs.
-    pub dependencies: Vec<OsString>,
     pub may_set_timers: bool,
+}
+
+/// A folder that only one worker has, and that is removed when it ends.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct WorkerFolder(#[serde(with = "paths")] pub PathBuf);
+
+impl WorkerFolder {
+    /// The most that a command may keep in its scratch folder.
+    pub const COMMAND_SCRATCH_BYTES: u64 = 32 << 20;
+    /// The most that a build's files may come to.
+    pub const BUILD_BYTES: u64 = 500 << 20;
+
+    pub fn root(&self) -> &Path {
+        &self.0
+    }
+
+    /// The working folder, with the player's own files.
+    pub fn own(&self) -> PathBuf {
+        self.0.join("own")
+    }
+
+    pub fn scratch(&self) -> PathBuf {
+        self.0.join("scratch")
+    }
 }
 
 /// The worker's first message. It is sent before the plugin is loaded, and so can be believed.
@@ -47,21 +83,15 @@ pub(super) struct Hello {
     pub missing_protections: Vec<String>,
 }
 
-/// The worker's second message: its strategies (none, if it was told to open one), or why it cannot play.
+/// A library's second message: its strategies (none, if it was told to open one), or why it cannot play.
 pub(super) type Loaded = Result<Vec<StrategyInfo>, String>;
 
-/// Why a worker can answer no more. It is the worker's last message, and may come at any time.
+/// A build's second and last message: a zip in Base64 of what it has made, or its compiler's complaint.
+pub(super) type Built = Result<String, String>;
+
+/// Why a library's worker can answer no more. It is its last message, and may come at any time.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Failure {
     OutOfMemory,
     StackOverflow,
-    /// Its command has ended, with no answer to the request `asked`.
-    Exited {
-        exit: Exit,
-        asked: String,
-    },
-    /// Its command wrote something that the line protocol does not allow.
-    Garbled(String),
-    /// Its command would never have answered.
-    Silent(String),
 }

@@ -1,5 +1,6 @@
 //! The [`System`] on Linux.
 
+mod allowed_calls;
 mod crash_report;
 mod filter;
 mod keeper;
@@ -7,9 +8,10 @@ mod limits;
 mod monitor;
 mod procfs;
 mod sandbox;
+mod stat_trap;
 
 use std::convert::Infallible;
-use std::ffi::{CStr, OsString};
+use std::ffi::CStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -21,7 +23,7 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 use super::files::Descriptor;
 use super::process::ProcessId;
-use super::{Core, CrashMessages, System, worker_process};
+use super::{Core, CrashMessages, KeeperDuties, Sandbox, System, worker_process};
 
 pub(crate) struct Linux;
 
@@ -68,12 +70,9 @@ impl System for Linux {
         "/proc/self/exe".into()
     }
 
-    fn descriptor_path(descriptor: Descriptor) -> PathBuf {
-        format!("/proc/self/fd/{descriptor}").into()
-    }
-
-    fn descriptor_path_for_child(descriptor: Descriptor) -> PathBuf {
-        format!("/proc/{}/fd/{descriptor}", std::process::id()).into()
+    fn descriptor_path(holder: Option<ProcessId>, descriptor: Descriptor) -> PathBuf {
+        let holder = holder.map_or("self".into(), |holder| holder.0.as_raw_pid().to_string());
+        format!("/proc/{holder}/fd/{descriptor}").into()
     }
 
     fn name_process(name: &CStr) {
@@ -84,8 +83,8 @@ impl System for Linux {
         keeper::signal_when_parent_ends(parent, Signal::KILL)
     }
 
-    fn run_keeper(host: ProcessId, worker: Command) -> io::Result<Infallible> {
-        keeper::run(host, worker)
+    fn run_keeper(host: ProcessId, worker: Command, duties: &KeeperDuties) -> io::Result<Infallible> {
+        keeper::run(host, worker, duties)
     }
 
     fn stop_keeper(keeper: &Child) {
@@ -96,12 +95,12 @@ impl System for Linux {
         procfs::open_descriptors().map(|open| worker_process::close_unless_kept(&open, kept))
     }
 
-    fn confine(also_readable: &[OsString], may_set_timers: bool) -> Vec<String> {
-        sandbox::confine(also_readable, may_set_timers)
+    fn confine(sandbox: Sandbox) -> Vec<String> {
+        sandbox::confine(sandbox)
     }
 
-    fn is_readable_when_confined(path: &Path) -> bool {
-        sandbox::exposes(path)
+    fn is_readable_when_confined(path: &Path, installed: &[PathBuf]) -> bool {
+        sandbox::exposes(path, installed)
     }
 
     fn report_crashes(messages: CrashMessages) {

@@ -45,9 +45,12 @@ pub(super) fn footprint(pid: Pid) -> Footprint {
     let number = |key| field(&status, key).and_then(|value| value.trim_end_matches(" kB").parse().ok()).unwrap_or(0u64);
     let bytes = |key| number(key) * 1024;
     Footprint {
-        resident: bytes("RssAnon"),
+        // Reading fresh memory takes no pages, but it does take the tables that map them.
+        resident: bytes("RssAnon") + bytes("VmPTE"),
         writable: bytes("VmData"),
         peak_address_space: bytes("VmPeak"),
+        resident_files: bytes("RssFile") + bytes("RssShmem"),
+        peak_with_files: bytes("VmHWM"),
         threads: number("Threads"),
     }
 }

@@ -12,7 +12,6 @@ use crate::agents::{LoadedPlayer, StrategySetup};
 use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig};
 use crate::error::Result;
 use crate::input::Snapshot;
-use crate::results::Rejected;
 
 pub(super) struct RosterBuilder<'a> {
     config: &'a Config,
@@ -37,7 +36,7 @@ impl<'a> RosterBuilder<'a> {
         self.add_member(player, library, strategy, None)
     }
 
-    /// Adds a player for each strategy of a library from an `enter` folder. One that cannot play is only rejected.
+    /// Adds a player for each strategy of an entry. One that cannot play is only rejected.
     pub fn add_entry(&mut self, entry: &Entry) -> Result<()> {
         let (library, strategies) = match self.playable_strategies(entry) {
             Ok(playable) => playable,
@@ -47,7 +46,7 @@ impl<'a> RosterBuilder<'a> {
             }
         };
         for &strategy in &strategies {
-            let mut name = library.plugin.short_name();
+            let mut name = entry.name.clone();
             if strategies.len() > 1 {
                 name = format!("{name}:{}", library.strategies[strategy].name);
             }
@@ -57,7 +56,7 @@ impl<'a> RosterBuilder<'a> {
             }
             let name = Located::new(name, &entry.player.program.place);
             let player = PlayerConfig { name: Some(name), ..entry.player.clone() };
-            self.add_member(player, library, strategy, Some(entry.file.clone()))?;
+            self.add_member(player, library, strategy, Some(entry.clone()))?;
         }
         Ok(())
     }
@@ -77,7 +76,7 @@ impl<'a> RosterBuilder<'a> {
     }
 
     fn reject(&mut self, entry: &Entry, reason: String) {
-        self.roster.rejected.push(Rejected { file: entry.file.clone(), reason });
+        self.roster.rejected.push(entry.rejected(reason));
     }
 
     fn add_member(
@@ -85,7 +84,7 @@ impl<'a> RosterBuilder<'a> {
         mut player: PlayerConfig,
         library: &LoadedLibrary,
         strategy: usize,
-        entered_as: Option<String>,
+        entry: Option<Entry>,
     ) -> Result<()> {
         let info = &library.strategies[strategy];
         let place = player.program.place.clone();
@@ -109,8 +108,7 @@ impl<'a> RosterBuilder<'a> {
             interleaves: info.interleaves,
             time_accounts: Default::default(),
         };
-        let member =
-            Member { config: player, player: loaded, classic: info.classic, load_time: Duration::ZERO, entered_as };
+        let member = Member { config: player, player: loaded, classic: info.classic, load_time: Duration::ZERO, entry };
         self.roster.members.push(member);
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The libraries in a config's `enter` folders.
+//! What lies in a config's `enter` and `submissions` folders.
 
 use std::collections::HashSet;
 use std::fs;
@@ -6,54 +6,92 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::too_many_players;
-use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig, Program};
+use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig, Program, has_ending, is_source, player_name};
 use crate::error::Result;
+use crate::input::is_clutter;
+use crate::results::Rejected;
+use crate::words::quoted_list;
 
-/// A library that was found in an `enter` folder.
+/// A file or folder that joins if it can play, and is otherwise only rejected.
+#[derive(Clone)]
 pub(super) struct Entry {
     /// Its path from the config's folder.
-    pub file: String,
+    file: String,
+    pub name: String,
     pub has_utf8_name: bool,
     pub player: PlayerConfig,
 }
 
-/// Finds every library that is not one of the `listed` players already, folder by folder.
-pub(super) fn find(config: &Config, listed: &[PlayerConfig]) -> Result<Vec<Entry>> {
+impl Entry {
+    pub fn rejected(&self, reason: String) -> Rejected {
+        Rejected { file: self.file.clone(), player: Some(self.name.clone()), reason }
+    }
+}
+
+/// Finds every entry that is not one of the `listed` players already, folder by folder.
+pub(super) fn find(config: &Config, listed: &[PlayerConfig], warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
     // The folder is resolved and the file is not, so that two links to one library are two entries.
     let identity = |path: &Path| Some((path.parent()?.canonicalize().ok()?, path.file_name()?.to_owned()));
     let mut seen = HashSet::new();
     for player in listed {
-        if let Program::File(path) = &player.program.value {
-            seen.insert(identity(path));
+        match &player.program.value {
+            Program::File(path) | Program::Source(path) => _ = seen.insert(identity(path)),
+            Program::Command(command) => seen.extend(command.named_files().map(|file| identity(&file))),
+            Program::BuiltIn | Program::Named(_) => {}
         }
     }
     let mut entries = Vec::new();
-    for folder in &config.enter {
+    let mut skipped = Vec::new();
+    let enter = config.enter.iter().map(|folder| ("enter", folder));
+    for (key, folder) in enter.chain(config.submissions.iter().map(|folder| ("submissions", folder))) {
         let unreadable = |error| {
-            folder.error(format_args!(
-                "cannot enter the folder {}: {error}; create it, or mend `enter`",
-                folder.value.display()
-            ))
+            let path = folder.value.display();
+            folder.error(format_args!("cannot enter the folder {path}: {error}; create it, or mend `{key}`"))
         };
-        for path in libraries_in(&folder.value).map_err(unreadable)? {
-            if seen.insert(identity(&path)) {
-                let file = path.strip_prefix(&config.folder).unwrap_or(&path).display().to_string();
+        for path in contents(&folder.value).map_err(unreadable)? {
+            let file = path.strip_prefix(&config.folder).unwrap_or(&path).display().to_string();
+            let is_library = has_ending(&path, "so");
+            if !is_library && is_clutter(&path.file_name().unwrap_or_default().to_string_lossy()) {
+                continue;
+            }
+            if !is_library && key == "enter" {
+                skipped.extend(lacks_library(&path).then(|| (identity(&path), file)));
+            } else if seen.insert(identity(&path)) {
+                let name = player_name(&path);
                 let has_utf8_name = path.file_name().is_some_and(|name| name.to_str().is_some());
-                let player = PlayerConfig::new(Located::new(Program::File(path), &folder.place));
-                entries.push(Entry { file, has_utf8_name, player });
+                let program = if is_library { Program::File(path) } else { Program::Source(path) };
+                let player = PlayerConfig::new(Located::new(program, &folder.place));
+                entries.push(Entry { file, name, has_utf8_name, player });
             }
         }
         if listed.len() + entries.len() > MAX_PLAYERS {
             return Err(too_many_players(&folder.place));
         }
     }
+    let skipped: Vec<_> = skipped.into_iter().filter(|(path, _)| !seen.contains(path)).map(|(_, file)| file).collect();
+    if !skipped.is_empty() {
+        let files = quoted_list(&skipped, "and");
+        warnings.push(format!("`enter` takes only *.so files, and skips {files}; `submissions` takes source too"));
+    }
     Ok(entries)
 }
 
 /// A folder's `*.so` files, in order of name.
 pub(crate) fn libraries_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    Ok(contents(folder)?.into_iter().filter(|path| has_ending(path, "so")).collect())
+}
+
+fn contents(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("so")));
     paths.sort();
     Ok(paths)
+}
+
+/// Whether something looks like a player, and is not just the source of a library beside it.
+fn lacks_library(path: &Path) -> bool {
+    let name = player_name(path);
+    let has_library =
+        [format!("lib{name}.so"), format!("{name}.so")].iter().any(|file| path.with_file_name(file).exists());
+    let is_foreign_library = has_ending(path, "dll") || has_ending(path, "dylib");
+    (is_source(path) || is_foreign_library) && !has_library
 }

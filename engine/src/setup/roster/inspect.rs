@@ -12,24 +12,19 @@ use crate::error::{Error, Result};
 use crate::games::GAMES;
 use crate::words::suggestion;
 
-const IS_A_FOLDER: &str = "this is a folder; name a library, script or config in it";
-
 /// The player that a PLAYER argument asks for, with the strategies that it could be or why its library does not load.
 pub(crate) fn inspect_argument(
     argument: &str,
-    isolation: Isolation,
+    isolation: Option<Isolation>,
 ) -> Result<(PlayerConfig, Result<Vec<StrategyInfo>, String>)> {
-    let player = parse_argument(argument, isolation)?;
+    let player = player_of_argument(argument)?;
     let bundled_game = match &player.program.value {
         Program::Named(name) => name.strip_prefix("ringside_").map(String::from),
         _ => None,
     };
     let player = search::locate(&default_config()?, &player)?;
-    if let Program::File(path) = &player.program.value {
-        let metadata = fs::metadata(path).map_err(|error| Error::unreadable(path, &error))?;
-        if metadata.is_dir() {
-            return Err(Error::at(path.display(), IS_A_FOLDER));
-        }
+    if let Program::File(path) | Program::Source(path) = &player.program.value {
+        fs::metadata(path).map_err(|error| Error::unreadable(path, &error))?;
     }
     let mut strategies = match strategies(&player.program.value, isolation)? {
         Ok(strategies) => strategies,
@@ -50,33 +45,29 @@ pub(crate) fn inspect_argument(
     Ok((player, Ok(strategies)))
 }
 
-/// Reads a PLAYER argument, in which a bare word is a built-in strategy or else a library's name.
-fn parse_argument(argument: &str, isolation: Isolation) -> Result<PlayerConfig> {
+/// Reads a PLAYER argument, in which a bare word is a built-in strategy, or else a library's name, or else a folder.
+pub(crate) fn player_of_argument(argument: &str) -> Result<PlayerConfig> {
     let player = PlayerConfig::from_argument(argument)?;
     let Some(word) = player.strategy.as_ref().filter(|_| player.program.value == Program::BuiltIn) else {
         return Ok(player);
     };
-    let is_built_in = strategies(&Program::BuiltIn, isolation)?.iter().flatten().any(|info| info.name == word.value);
-    if is_built_in {
-        return Ok(player);
-    }
-    let mut library = PlayerConfig { strategy: None, ..player.clone() };
-    library.program.value = Program::Named(word.value.clone());
-    if search::locate(&default_config()?, &library).is_ok() {
-        return Ok(library);
-    }
-    if Path::new(&word.value).is_dir() {
-        return Err(Error::at(&word.value, IS_A_FOLDER));
-    }
-    Ok(player)
+    let with_program =
+        |program| PlayerConfig { program: Located::new(program, &word.place), strategy: None, ..player.clone() };
+    let library = with_program(Program::Named(word.value.clone()));
+    let other = match Path::new(&word.value) {
+        _ if search::locate(&default_config()?, &library).is_ok() => library,
+        folder if folder.is_dir() => with_program(Program::of_file(folder)?),
+        _ => return Ok(player),
+    };
+    let is_built_in = strategies(&Program::BuiltIn, None)?.iter().flatten().any(|info| info.name == word.value);
+    Ok(if is_built_in { player } else { other })
 }
 
-/// A library's strategies, of which there is at least one, or why it does not load.
-pub(crate) fn strategies(program: &Program, isolation: Isolation) -> Result<Result<Vec<StrategyInfo>, String>> {
-    let mut player = PlayerConfig::new(Located::new(program.clone(), ""));
-    player.isolation = Some(isolation);
-    let loaded = LoadedLibrary::load(program, &worker_options(&default_config()?, &player, None))?;
-    Ok(match loaded {
+/// A plugin's strategies, of which there is at least one, or why it does not load.
+pub(crate) fn strategies(program: &Program, isolation: Option<Isolation>) -> Result<Result<Vec<StrategyInfo>, String>> {
+    let config = default_config()?;
+    let player = PlayerConfig { isolation, ..PlayerConfig::new(Located::new(program.clone(), "")) };
+    Ok(match LoadedLibrary::load(&config, program, &worker_options(&config, &player, None))? {
         Ok(library) if library.strategies.is_empty() => Err(super::choice::NO_STRATEGY.into()),
         Ok(library) => Ok(library.strategies),
         Err(reason) => Err(reason),

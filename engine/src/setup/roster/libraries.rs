@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::explain_death;
 use crate::agents::StrategyInfo;
 use crate::agents::{AgentError, Plugin, WorkerOptions};
-use crate::config::{Isolation, Program};
+use crate::config::{Config, Isolation, Program};
 use crate::error::Result;
 use crate::os::parallel;
+use crate::setup::code;
 
 /// A library that is known to load, with the strategies that it lists.
 pub(crate) struct LoadedLibrary {
@@ -18,16 +21,8 @@ pub(crate) struct LoadedLibrary {
 
 impl LoadedLibrary {
     /// Reads a library and asks it for its strategies in a worker. The inner error is why the library does not load.
-    pub fn load(program: &Program, worker_options: &WorkerOptions) -> Result<Result<Self, String>> {
-        let plugin = match program {
-            Program::File(path) if matches!(path.try_exists(), Ok(false)) => {
-                Err("there is no such file; build it first, or check the path".into())
-            }
-            Program::File(path) => Plugin::read(path),
-            Program::Command(command) => Plugin::of_command(command),
-            _ => Ok(Plugin::built_in()),
-        };
-        let plugin = match plugin {
+    pub fn load(config: &Config, program: &Program, worker_options: &WorkerOptions) -> Result<Result<Self, String>> {
+        let plugin = match code::plugin(config, program, worker_options.isolation)? {
             Ok(plugin) => Arc::new(plugin),
             Err(reason) => return Ok(Err(reason)),
         };
@@ -39,7 +34,7 @@ impl LoadedLibrary {
         }
         match plugin.strategies(worker_options) {
             Ok(strategies) => Ok(Ok(Self { plugin, strategies })),
-            Err(AgentError::Died(death)) => Ok(Err(explain_death(death, worker_options, &plugin))),
+            Err(AgentError::Died(death)) => Ok(Err(explain_death(death, program, worker_options))),
             Err(AgentError::Host(error)) => Err(error),
         }
     }
@@ -49,12 +44,11 @@ impl LoadedLibrary {
 pub(super) struct LibraryCache(HashMap<(Program, Isolation), Result<LoadedLibrary, String>>);
 
 impl LibraryCache {
-    pub fn load(wanted: impl Iterator<Item = (Program, WorkerOptions)>, jobs: usize) -> Result<Self> {
-        let distinct: HashMap<_, _> =
-            wanted.map(|(program, worker_options)| ((program, worker_options.isolation), worker_options)).collect();
-        let distinct: Vec<_> = distinct.into_iter().collect();
+    pub fn load(config: &Config, wanted: impl Iterator<Item = (Program, WorkerOptions)>, jobs: usize) -> Result<Self> {
+        let keyed = wanted.map(|(program, worker_options)| ((program, worker_options.isolation), worker_options));
+        let distinct: Vec<_> = keyed.unique_by(|(key, _)| key.clone()).collect();
         let loaded = parallel::map(&distinct, jobs, |((program, _), worker_options)| {
-            LoadedLibrary::load(program, worker_options)
+            LoadedLibrary::load(config, program, worker_options)
         });
         distinct.into_iter().zip(loaded).map(|((key, _), loaded)| Ok((key, loaded?))).collect::<Result<_>>().map(Self)
     }

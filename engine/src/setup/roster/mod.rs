@@ -11,17 +11,19 @@ use std::time::Duration;
 
 use builder::RosterBuilder;
 pub(crate) use choice::setup_of_rebuilt;
+use entries::Entry;
 pub(crate) use entries::libraries_in;
-pub(crate) use inspect::{inspect_argument, strategies};
+pub(crate) use inspect::{inspect_argument, player_of_argument, strategies};
 use libraries::LibraryCache;
 pub(crate) use search::is_bundled;
 
-use crate::agents::{AgentError, Death, LoadedPlayer, Plugin, WorkerOptions};
-use crate::config::{Config, Isolation, MAX_PLAYERS, PlayerConfig, Program};
+use crate::agents::{AgentError, Death, LoadedPlayer, WorkerOptions};
+use crate::config::{CommandLine, Config, Isolation, Limits, MAX_PLAYERS, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::games::FaultKind;
 use crate::os::parallel;
 use crate::results::Rejected;
+use crate::setup::code;
 use crate::words::{quoted_list, shortened, thousands};
 
 /// A warning quotes at most this many characters of a player's name.
@@ -51,8 +53,8 @@ pub(crate) struct Member {
     pub classic: bool,
     /// How long loading and `open` took.
     pub load_time: Duration,
-    /// The file as `rejected` would name it, if the player came from an `enter` folder.
-    entered_as: Option<String>,
+    /// This is set if the player came from an `enter` or `submissions` folder.
+    entry: Option<Entry>,
 }
 
 /// The players of a tournament, and the entries that were turned away.
@@ -67,12 +69,16 @@ pub(crate) struct Roster {
 impl Roster {
     /// Finds each player's library, strategy, params and name. No strategy is opened yet.
     pub fn resolve(config: &Config, options: Options) -> Result<Self> {
-        let listed: Vec<_> =
-            config.players.iter().map(|player| search::locate(config, player)).collect::<Result<_>>()?;
-        let entries = entries::find(config, &listed)?;
+        let locate = |player| match config.isolation_of(player) {
+            Isolation::Sandbox => search::locate(config, &with_files(config, player)),
+            Isolation::Process => search::locate(config, player),
+        };
+        let listed: Vec<_> = config.players.iter().map(locate).collect::<Result<_>>()?;
+        let mut warnings = Vec::new();
+        let entries = entries::find(config, &listed, &mut warnings)?;
         let players = listed.iter().chain(entries.iter().map(|entry| &entry.player));
         let wanted = players.map(|player| (player.program.value.clone(), worker_options(config, player, None)));
-        let libraries = LibraryCache::load(wanted, options.jobs)?;
+        let libraries = LibraryCache::load(config, wanted, options.jobs)?;
 
         let mut builder = RosterBuilder::new(config, options, &libraries);
         for player in listed {
@@ -82,7 +88,8 @@ impl Roster {
             builder.add_entry(entry)?;
         }
         let mut roster = builder.finish();
-        roster.warnings.extend(unconfined_warning(config, &roster.members));
+        warnings.extend(unconfined_warning(config, &roster.members));
+        roster.warnings = warnings;
         Ok(roster)
     }
 
@@ -103,9 +110,9 @@ impl Roster {
                 }
                 Err(AgentError::Host(error)) => return Err(error),
                 Err(AgentError::Died(death)) => {
-                    let reason = explain_death(death, &member.player.options, &member.player.plugin);
-                    match member.entered_as {
-                        Some(file) => self.rejected.push(Rejected { file, reason }),
+                    let reason = explain_death(death, &member.config.program.value, &member.player.options);
+                    match member.entry {
+                        Some(entry) => self.rejected.push(entry.rejected(reason)),
                         None => return Err(member.config.program.error(cannot_play(&member.config, &reason))),
                     }
                 }
@@ -113,6 +120,15 @@ impl Roster {
         }
         Ok(())
     }
+}
+
+/// The player, with a command's `files` filled in for the sandbox. A stored run then has the same ones again.
+pub(crate) fn with_files(config: &Config, player: &PlayerConfig) -> PlayerConfig {
+    let mut player = player.clone();
+    if let Program::Command(command @ CommandLine { files: None, .. }) = &mut player.program.value {
+        command.files = Some(code::default_files(config, command));
+    }
+    player
 }
 
 /// Names the commands that run unconfined although the user's settings ask for the sandbox, if there are any.
@@ -127,8 +143,8 @@ fn unconfined_warning(config: &Config, members: &[Member]) -> Option<String> {
         return None;
     }
     Some(format!(
-        "a command is never sandboxed, so {} can read any file that you can, the boards too; to accept that, set \
-         isolation = \"process\"",
+        "a command is confined only if it says so, so {} can read any file that you can, the boards too; give it \
+         isolation = \"sandbox\" (--isolation sandbox), or \"process\" to accept that",
         quoted_list(&names, "and")
     ))
 }
@@ -142,25 +158,31 @@ fn uncharged_children_warning(name: &str) -> String {
 }
 
 fn worker_options(config: &Config, player: &PlayerConfig, echo_as: Option<String>) -> WorkerOptions {
-    WorkerOptions { isolation: config.isolation_of(player), memory_mb: config.limits.memory_mb, echo_as }
+    let Limits { memory_mb, open, .. } = config.limits;
+    WorkerOptions { isolation: config.isolation_of(player), memory_mb, ready_within: open, echo_as }
 }
 
 fn cannot_play(player: &PlayerConfig, reason: &str) -> String {
     match &player.program.value {
-        Program::File(path) => format!("{} cannot play: {reason}", path.display()),
+        Program::File(path) | Program::Source(path) => format!("{} cannot play: {reason}", path.display()),
         Program::Command(command) => format!("`{command}` cannot play: {reason}"),
         _ => format!("{:?} cannot play: {reason}", player.name()),
     }
 }
 
-/// Why a library did not load or open, with the cure if the sandbox may be the cause.
-fn explain_death(mut death: Death, worker_options: &WorkerOptions, plugin: &Plugin) -> String {
-    let is_library_file = plugin.path().is_some() && plugin.command().is_none();
-    let is_confined = is_library_file && worker_options.isolation == Isolation::Sandbox;
-    if is_confined && death.kind != FaultKind::Memory {
-        death.cause +=
-            r#" (if it needs files, processes or libraries of its own, and you trust it, set isolation = "process")"#;
-    }
+/// Why a plugin did not load or open, with the cure if the sandbox may be the cause.
+fn explain_death(mut death: Death, program: &Program, worker_options: &WorkerOptions) -> String {
+    let may_be_sandbox =
+        worker_options.isolation == Isolation::Sandbox && matches!(death.kind, FaultKind::Crash | FaultKind::Error);
+    death.cause += match program {
+        Program::File(_) if may_be_sandbox => {
+            r#" (if it needs files, processes or libraries of its own, and you trust it, set isolation = "process")"#
+        }
+        Program::Command(_) if may_be_sandbox => {
+            " (in the sandbox it starts no process, and has only the files that it names and its `files`)"
+        }
+        _ => "",
+    };
     death.detail()
 }
 

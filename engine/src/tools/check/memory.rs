@@ -41,7 +41,7 @@ pub(super) fn verdict(baseline: &Baseline, repeats: bool) -> Result<Verdict> {
     // With moves that vary, even one game can go on filling a cache. And a command's language may collect its garbage
     // later than this check can wait.
     let keeps_growing = one_game_trend.growth.is_some() && one_game_trend.batch_games >= FEWEST_REPEATS;
-    let is_library = player.plugin.command().is_none();
+    let is_library = !player.plugin.is_command();
     let is_leak = keeps_growing && repeats && is_library;
     let limit_mb = player.options.memory_mb;
     let growth = format!(

@@ -8,7 +8,7 @@ mod target;
 mod trial;
 mod verdict;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use reruns::{Baseline, INTERLEAVE_CURE};
 pub(crate) use target::CheckTarget;
@@ -30,7 +30,7 @@ const LATER_CHECKS: [&str; 5] = ["repeat", "interleave", "memory", "sandbox", "t
 /// Makes the checks, with the same settings for each target.
 pub(crate) struct Checker<'a> {
     pub seed: Seed,
-    /// About how long one target may take. The trials get half, and each rerun a twelfth.
+    /// About how long one target may play, which leaves out its starts. The trials get half, and each rerun a twelfth.
     pub budget: Duration,
     /// The one check to make, besides loading.
     pub only: Option<&'a str>,
@@ -100,9 +100,7 @@ impl Checker<'_> {
         };
         match prepare(target.tournament(trial, self.seed)?) {
             Ok(prepared) => Ok(Ok(prepared)),
-            Err(Error::Input(reason)) => {
-                Ok(Err(reason.split_once(" cannot play: ").map_or(&*reason, |(_, cause)| cause).into()))
-            }
+            Err(Error::Input(reason)) => Ok(Err(cause_of_refusal(&reason).into())),
             Err(error) => Err(error),
         }
     }
@@ -112,7 +110,7 @@ impl Checker<'_> {
         let trials = target.config.game.trials;
         let trial_count = if self.only.is_some() { 1 } else { trials.len() as u32 };
         let time_per_trial = self.budget / 2 / trial_count;
-        let started = Instant::now();
+        let mut spent = Duration::ZERO;
         let mut usual = Some(usual);
         let mut all = Vec::new();
         for trial in trials {
@@ -121,8 +119,12 @@ impl Checker<'_> {
             if !self.wants(trial.name) && !is_needed_later {
                 continue;
             }
-            if !all.is_empty() && started.elapsed() > self.budget / 2 {
-                let finding = format!("time is up; raise --seconds, or use --only {}", trial.name);
+            if let Some(first) = all.first().filter(|_| spent > self.budget / 2) {
+                let finding = format!(
+                    "its games have used up --seconds, at {} each on the usual boards; raise it, or use --only {}",
+                    time(TrialGames::mean_time(first)),
+                    trial.name
+                );
                 report(trial.name, Grade::Skip.because(finding))?;
                 continue;
             }
@@ -134,7 +136,8 @@ impl Checker<'_> {
                 Ok(mut tournament) => {
                     // A false claim to interleave is a finding of its own, and must not look like an illegal move.
                     let claims_to_interleave = std::mem::take(&mut tournament.players[0].interleaves);
-                    let mut played = TrialGames::play_until(&tournament, trial.games, Instant::now() + time_per_trial)?;
+                    let mut played = TrialGames::play_until(&tournament, trial.games, time_per_trial)?;
+                    spent += played.playing_time;
                     played.player.interleaves = claims_to_interleave;
                     report(trial.name, played.verdict(trial.boards)?)?;
                     all.push(played);
@@ -178,11 +181,7 @@ impl Checker<'_> {
             report("memory", memory::verdict(&baseline, repeats)?)?;
         }
         if self.wants("sandbox") {
-            let verdict = match usual.player.plugin.command() {
-                Some(_) => Grade::Skip.because("a command is never sandboxed"),
-                None if confined => confinement_verdict(all),
-                None => baseline.sandbox(repeats)?,
-            };
+            let verdict = if confined { confinement_verdict(all) } else { baseline.sandbox(repeats)? };
             report("sandbox", verdict)?;
         }
         Ok(())
@@ -196,7 +195,7 @@ impl Checker<'_> {
         let Some(PreparedTrial { tournament, .. }) = prepared else {
             return Ok(Grade::Skip.because("it fails with one game open; mend that first"));
         };
-        let interleaved = TrialGames::play_until(&tournament, alone.count(), Instant::now() + self.budget / 12)?;
+        let interleaved = TrialGames::play_until(&tournament, alone.count(), self.budget / 12)?;
         let new_warning = interleaved.warnings.iter().find(|warning| !alone.warnings.contains(warning));
         Ok(match (interleaved.forfeit(), new_warning) {
             (Some(forfeit), _) => Grade::Fail.because(format!("with several games open, {forfeit}\n{INTERLEAVE_CURE}")),
@@ -204,6 +203,11 @@ impl Checker<'_> {
             (None, None) => Grade::Skip.because("it forfeits nothing, but only moves that repeat can be compared"),
         })
     }
+}
+
+/// The part of a roster's error that follows the player's place and name, which `check` has already shown.
+fn cause_of_refusal(error: &str) -> &str {
+    error.split_once(" cannot play: ").map_or(error, |(_, cause)| cause)
 }
 
 /// The verdict of the `sandbox` check when the trials themselves were played in the sandbox.
@@ -215,7 +219,7 @@ fn confinement_verdict(all: &[TrialGames]) -> Verdict {
     }
     let games = counted(all.iter().map(TrialGames::count).sum(), "game");
     match &all[0].header.manifest.missing_protections[..] {
-        [] => Grade::Pass.because(format!("it played {games} with no files, processes or network")),
+        [] => Grade::Pass.because(format!("it played {games} with no outside files, processes or network")),
         missing => Grade::Warn.because(format!("it played {games}, but this kernel lacks {}", missing.join(" and "))),
     }
 }

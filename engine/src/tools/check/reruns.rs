@@ -7,8 +7,9 @@ use super::trial::TrialGames;
 use super::{Grade, Verdict};
 use crate::agents::LoadedPlayer;
 use crate::config::Isolation;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::FaultKind;
+use crate::setup::roster::{Options, Roster};
 use crate::tools::rerun::{self, Order, Rerun, RerunFailure, Script, turn_text};
 use crate::words::counted;
 
@@ -97,12 +98,20 @@ impl<'a> Baseline<'a> {
     /// Checks whether a strategy that has played unconfined can also play in the sandbox.
     /// Its moves are compared only if it `repeats` them.
     pub fn sandbox(&self, repeats: bool) -> Result<Verdict> {
-        let mut player = self.played.player.clone();
-        player.options.isolation = Isolation::Sandbox;
-        let confined = self.rerun(&player, Order::Forward)?;
-        let problem = match &confined.failure {
-            Some(failure) => Some(failure.to_string()),
-            None => self.difference(&confined).filter(|_| repeats),
+        let mut config = self.played.header.config.clone();
+        config.isolate(Some(Isolation::Sandbox));
+        // A command has only its own files in the sandbox, so the player is loaded afresh.
+        let problem = match Roster::resolve(&config, Options::default()) {
+            Ok(roster) => {
+                let confined = self.rerun(&roster.members[0].player, Order::Forward)?;
+                confined
+                    .failure
+                    .as_ref()
+                    .map(RerunFailure::to_string)
+                    .or(self.difference(&confined).filter(|_| repeats))
+            }
+            Err(Error::Input(reason)) => Some(format!("it cannot play: {}", super::cause_of_refusal(&reason))),
+            Err(error) => return Err(error),
         };
         Ok(match problem {
             Some(problem) => Grade::Warn.because(format!(
@@ -135,4 +144,4 @@ impl<'a> Baseline<'a> {
     }
 }
 
-pub(super) const INTERLEAVE_CURE: &str = "Keep each game's state behind `state`, or drop RINGSIDE_INTERLEAVE.";
+pub(super) const INTERLEAVE_CURE: &str = "Keep each game's state behind `state`, or drop RINGSIDE_INTERLEAVE. With a kit, keep it in the strategy's object, or turn `interleave` off.";

@@ -24,8 +24,6 @@ impl CheckTarget {
         name: Option<&str>,
         isolation: Option<Isolation>,
     ) -> Result<Result<Vec<Self>, Verdict>> {
-        check_confinable(&PlayerConfig::from_argument(argument)?, isolation)?;
-        let isolation = isolation.unwrap_or(Isolation::Sandbox);
         let (player, strategies) = roster::inspect_argument(argument, isolation)?;
         let strategies = match strategies {
             Ok(strategies) => strategies,
@@ -45,9 +43,9 @@ impl CheckTarget {
                 return Ok(Err(Grade::Fail.because(finding)));
             };
             let mut config = Config::from_flags("check", game, toml::Table::new())?;
-            config.limits.isolation = isolation;
             let strategy = Some(Located::new(info.name, &player.program.place));
             config.players.push(PlayerConfig { name: strategy.clone(), strategy, ..player.clone() });
+            config.isolate(isolation);
             // A wrong param is a mistake on the command line, so it is an error here rather than a failed check later.
             Roster::resolve(&config, Options::default())?;
             targets.push(Self { config });
@@ -64,13 +62,14 @@ impl CheckTarget {
             config.folder = whole.folder.clone();
             config.clock = whole.clock;
             config.limits = whole.limits;
-            config.players.push(PlayerConfig { isolation: isolation.or(player.isolation), ..player.clone() });
+            // A command is given the files that it would have among the config's other players.
+            let player = roster::with_files(&whole, player);
+            config.players.push(PlayerConfig { isolation: isolation.or(player.isolation), ..player });
             Ok(Self { config })
         };
         let mut targets: Vec<_> = whole.players.iter().map(target).collect::<Result<_>>()?;
         let names: Vec<_> = targets.iter().map(Self::name).collect();
         targets.retain(|target| name.map_or(!target.is_bundled(), |name| target.name() == name));
-        targets.iter().try_for_each(|target| check_confinable(&target.config.players[0], isolation))?;
         if !targets.is_empty() {
             return Ok(targets);
         }
@@ -86,7 +85,9 @@ impl CheckTarget {
         let player = &self.config.players[0];
         match (player.name.as_ref().or(player.strategy.as_ref()), &player.program.value) {
             (Some(name), _) => name.value.clone(),
-            (None, Program::File(path)) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+            (None, Program::File(path) | Program::Source(path)) => {
+                path.file_name().unwrap_or_default().to_string_lossy().into()
+            }
             (None, Program::Named(name)) => name.clone(),
             (None, Program::Command(command)) => command.to_string(),
             (None, Program::BuiltIn) => player.program.place.clone(),
@@ -114,10 +115,8 @@ impl CheckTarget {
         config.schedule = Schedule { format: ScheduleFormat::RoundRobin, rounds: trial.games, ..config.schedule };
         config.seed = Some(seed);
         config.limits.max_faults = Some(0);
-        // The `sandbox` check says that a command is unconfined. Stating its isolation keeps the trial from warning too.
-        if config.players[0].command().is_some() {
-            config.players[0].isolation = Some(Isolation::Process);
-        }
+        // The `sandbox` check tells of an unconfined command. Stating its isolation keeps the trial from warning too.
+        config.players[0].isolation = Some(config.isolation_of(&config.players[0]));
         if let Some(strategy) = trial.opponent {
             let place = "the sparring partner";
             config.players.push(PlayerConfig {
@@ -127,15 +126,5 @@ impl CheckTarget {
             });
         }
         Ok(config)
-    }
-}
-
-/// Refuses to run a command for someone who has asked for the sandbox.
-fn check_confinable(player: &PlayerConfig, isolation: Option<Isolation>) -> Result<()> {
-    match (&player.program.value, isolation) {
-        (Program::Command(_), Some(Isolation::Sandbox)) => {
-            Err(player.program.error("a command cannot be sandboxed; if you trust it, leave out --isolation"))
-        }
-        _ => Ok(()),
     }
 }

@@ -24,32 +24,33 @@ pub(crate) struct TrialGames {
     pub(super) header: Header,
     pub(super) player: LoadedPlayer,
     pub(super) warnings: Vec<String>,
+    /// How long the trial took, less the time in which the target started.
+    pub(super) playing_time: Duration,
     games: Vec<Record>,
 }
 
 impl TrialGames {
-    /// Plays up to `most` games, or as many as there is time for, but at least one.
-    pub(super) fn play_until(tournament: &Tournament, most: u64, deadline: Instant) -> Result<Self> {
+    /// Plays up to `most` games, or as many as there is time for, but at least one. Starting the target is free.
+    pub(super) fn play_until(tournament: &Tournament, most: u64, allowed: Duration) -> Result<Self> {
         // A run cannot be stopped within a game, so one game is played alone first, to see whether more would fit.
-        let started = Instant::now();
-        let first = Self::play(tournament, 1, deadline)?;
-        let load_time = Duration::from_nanos(tournament.header.manifest.builds[0].load_ns);
-        let game_time = started.elapsed().saturating_sub(load_time);
-        let time_left = deadline.saturating_duration_since(Instant::now());
-        if first.fault().is_some() || time_left < load_time + 2 * game_time {
+        let first = Self::play(tournament, 1, allowed)?;
+        if first.fault().is_some() || allowed < 3 * first.playing_time {
             return Ok(first);
         }
-        Self::play(tournament, most, deadline)
+        let all = Self::play(tournament, most, allowed - first.playing_time)?;
+        Ok(Self { playing_time: first.playing_time + all.playing_time, ..all })
     }
 
-    fn play(tournament: &Tournament, count: u64, deadline: Instant) -> Result<Self> {
+    fn play(tournament: &Tournament, count: u64, allowed: Duration) -> Result<Self> {
         let mut results = Results::create(None, tournament.header.clone())?;
         let mut warnings = Warnings::default();
         results.stop_at(GameId(count))?;
-        tournament.play(&mut results, Some(&mut Deadline(deadline)), &mut warnings, &CancelToken::default())?;
+        let loaded = Instant::now() + Duration::from_nanos(tournament.header.manifest.builds[0].load_ns);
+        tournament.play(&mut results, Some(&mut Deadline(loaded + allowed)), &mut warnings, &CancelToken::default())?;
+        let playing_time = loaded.elapsed();
         let games = results.games().collect::<Result<_>>()?;
         let player = tournament.players[0].clone();
-        Ok(Self { header: tournament.header.clone(), player, warnings: warnings.0, games })
+        Ok(Self { header: tournament.header.clone(), player, warnings: warnings.0, playing_time, games })
     }
 
     /// Writes the games as a results file.

@@ -47,6 +47,11 @@ impl Link {
         self.replies.write_all(outbox.seal(serial))
     }
 
+    /// Makes the pipes standard input and output again.
+    pub fn give_back(&self) -> io::Result<()> {
+        worker_process::return_pipes(&self.requests, &self.replies)
+    }
+
     pub fn reply_descriptor(&self) -> Descriptor {
         worker_process::descriptor_of(&self.replies)
     }

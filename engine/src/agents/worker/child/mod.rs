@@ -1,16 +1,20 @@
-//! The worker's end: confine the process, load the plugin, and answer requests until the host hangs up.
+//! The worker's end: confine the process, and then serve a library, become a command, or run a build.
 
+mod build;
 mod classic;
 mod command;
 mod instance;
 mod library;
 mod link;
+mod own_files;
 mod session;
 mod stopwatch;
 
 use std::io;
 use std::mem::ManuallyDrop;
+use std::path::PathBuf;
 
+pub(crate) use build::BUILD_OUTPUT;
 pub(crate) use library::Library;
 use link::Link;
 pub(super) use session::MAX_BATCH_NS;
@@ -21,7 +25,7 @@ use crate::agents::request::Call;
 use crate::agents::wire::{self, Outbox};
 use crate::config::Isolation;
 use crate::os::process::ProcessId;
-use crate::os::{CrashMessages, Os, System, worker_process};
+use crate::os::{CrashMessages, Os, Sandbox, System, worker_process};
 
 /// A strategy of a library in this process, after its `open`.
 pub(crate) trait OpenStrategy {
@@ -51,31 +55,37 @@ pub(super) fn serve(parent: ProcessId) -> io::Result<()> {
     let setup: WorkerSetup = wire::json(link.inbox.payload())?;
     link.inbox.advance();
     match &setup.program {
-        WorkerProgram::Command(command) => command::serve(&mut link, &setup, command),
+        WorkerProgram::Command(command) => command::start(&mut link, &setup, command),
+        WorkerProgram::Build(steps) => build::run(&mut link, &setup, steps),
         WorkerProgram::Library(library) => serve_library(&mut link, &setup, library),
     }
+}
+
+fn installed(setup: &WorkerSetup) -> Vec<PathBuf> {
+    setup.installed.iter().map(PathBuf::from).collect()
 }
 
 fn serve_library(link: &mut Link, setup: &WorkerSetup, library: &LibrarySetup) -> io::Result<()> {
     let data = setup.data.map(worker_process::map_snapshot).transpose()?;
     // The user's shell may have left a descriptor open on the boards file.
-    Os::close_all_but(&link.descriptors_with(library.snapshot))?;
+    Os::close_all_but(&link.descriptors_with(setup.code))?;
     let frame = |failure: Failure| io::Result::Ok(Outbox::json(&failure)?.seal(wire::FAILURE).to_vec());
     Os::report_crashes(CrashMessages {
         descriptor: link.reply_descriptor(),
         out_of_memory: frame(Failure::OutOfMemory)?,
         stack_overflow: frame(Failure::StackOverflow)?,
     });
-    worker_process::limit_resources(setup.memory_bytes)?;
+    worker_process::limit_resources(Some(setup.memory_bytes))?;
+    let dependencies = &installed(setup);
     let missing_protections = match setup.isolation {
-        Isolation::Sandbox => Os::confine(&library.dependencies, library.may_set_timers),
+        Isolation::Sandbox => Os::confine(Sandbox::Library { dependencies, may_set_timers: library.may_set_timers }),
         Isolation::Process => Vec::new(),
     };
     link.send_json(&Hello { pid: std::process::id(), missing_protections })?;
 
     // From here on, the plugin's code may have run.
-    let loaded = match library.snapshot {
-        Some(snapshot) => Library::load(&Os::descriptor_path(snapshot), library.binds_itself),
+    let loaded = match setup.code {
+        Some(snapshot) => Library::load(&Os::descriptor_path(None, snapshot), library.binds_itself),
         None => Library::built_in(),
     };
     let Some(strategy) = &setup.strategy else {

@@ -5,7 +5,7 @@ use crate::agents::worker::messages::Failure;
 use crate::games::FaultKind;
 use crate::os::process::Exit;
 
-/// What the runtimes of Python, Java, C++, Rust and Go print as they die for lack of memory.
+/// What the runtimes of Python, Java, Node.js, C++, Rust and Go print as they die for lack of memory.
 const OUT_OF_MEMORY: &[&str] = &["MemoryError", "std::bad_alloc", "memory allocation of", "out of memory"];
 
 pub(super) fn of_exit(exit: Exit, output: &str) -> Death {
@@ -21,17 +21,19 @@ pub(super) fn of_exit(exit: Exit, output: &str) -> Death {
     Death { accident, ..Death::new(FaultKind::Crash, cause) }
 }
 
-pub(super) fn of_failure(failure: Failure, output: &str, memory_mb: u64) -> Death {
+/// A command has ended with no answer to the request `asked`.
+pub(super) fn of_command_exit(exit: Exit, asked: &str, output: &str, memory_mb: u64) -> Death {
+    if tells_of_no_memory(output) {
+        return Death::out_of_memory(memory_mb);
+    }
+    let death = of_exit(exit, output);
+    Death { cause: format!("{}, leaving `{asked}` unanswered", death.cause), ..death }
+}
+
+pub(super) fn of_failure(failure: Failure, memory_mb: u64) -> Death {
     match failure {
         Failure::OutOfMemory => Death::out_of_memory(memory_mb),
         Failure::StackOverflow => Death::new(FaultKind::Crash, "it died of SIGSEGV, a stack overflow"),
-        Failure::Garbled(cause) => Death::new(FaultKind::Crash, cause),
-        Failure::Silent(cause) => Death::new(FaultKind::Timeout, cause),
-        Failure::Exited { .. } if tells_of_no_memory(output) => Death::out_of_memory(memory_mb),
-        Failure::Exited { exit, asked } => {
-            let death = of_exit(exit, output);
-            Death { cause: format!("{}, leaving `{asked}` unanswered", death.cause), ..death }
-        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! How a worker is confined.
 
+use std::time::Duration;
+
 use crate::agents::death::{AgentError, Death};
 use crate::config::Isolation;
 use crate::games::FaultKind;
@@ -8,6 +10,8 @@ use crate::games::FaultKind;
 pub(crate) struct WorkerOptions {
     pub isolation: Isolation,
     pub memory_mb: u64,
+    /// How long it may take to be ready: to load and open a strategy, or to finish a build.
+    pub ready_within: Duration,
     /// What the plugin prints is passed on under this name, if there is one.
     pub echo_as: Option<String>,
 }

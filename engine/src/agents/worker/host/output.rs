@@ -3,27 +3,27 @@
 use std::io::{self, Read, Write};
 use std::process::ChildStderr;
 
+use super::tail::Tail;
+use crate::agents::worker::messages::JAVA_GREETING;
 use crate::words::printable;
 
-const KEPT_BYTES: usize = 1500;
-const KEPT_LINES: usize = 6;
 /// A pipe's usual capacity, so that one read takes all that a dead worker left.
 const READ_BYTES: usize = 1 << 16;
 
 pub(super) struct Output {
     /// `None` once every writer has closed it.
     pub pipe: Option<ChildStderr>,
-    tail: Vec<u8>,
-    /// How many bytes have come since the last request.
-    fresh: usize,
+    tail: Tail,
     echo_as: Option<String>,
-    /// The start of a line that is yet to be echoed.
+    /// The start of the paths of the worker's own files. It differs from worker to worker, and so is left out.
+    own_folder: Option<String>,
+    /// The start of a line whose end has not come.
     unfinished: Vec<u8>,
 }
 
 impl Output {
-    pub fn new(pipe: ChildStderr, echo_as: Option<String>) -> Self {
-        Self { pipe: Some(pipe), tail: Vec::new(), fresh: 0, echo_as, unfinished: Vec::new() }
+    pub fn new(pipe: ChildStderr, echo_as: Option<String>, own_folder: Option<String>) -> Self {
+        Self { pipe: Some(pipe), tail: Tail::default(), echo_as, own_folder, unfinished: Vec::new() }
     }
 
     /// Reads once without waiting, so that endless printing cannot hold the host.
@@ -32,53 +32,65 @@ impl Output {
         match self.pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
             Some(Ok(0)) => self.pipe = None,
             Some(Ok(count)) => {
-                self.fresh += count;
-                self.tail.extend_from_slice(&buffer[count.saturating_sub(KEPT_BYTES)..count]);
-                self.tail.drain(..self.tail.len().saturating_sub(KEPT_BYTES));
-                if self.echo_as.is_some() {
-                    self.unfinished.extend_from_slice(&buffer[..count]);
-                    let whole = self.unfinished.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-                    self.echo(if self.unfinished.len() > READ_BYTES { self.unfinished.len() } else { whole });
-                }
+                self.unfinished.extend_from_slice(&buffer[..count]);
+                let whole = self.unfinished.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+                self.finish(if self.unfinished.len() > READ_BYTES { self.unfinished.len() } else { whole });
             }
             _ => {}
         }
     }
 
-    pub fn start_request(&mut self) {
-        self.fresh = 0;
+    /// Takes in whole lines that were printed, through this pipe or another.
+    pub fn add(&mut self, text: &str) {
+        let text = match &self.own_folder {
+            Some(folder) => text.replace(folder, "").into(),
+            None => std::borrow::Cow::from(text),
+        };
+        let lines = text.lines().filter(|line| !line.starts_with(JAVA_GREETING));
+        lines.clone().for_each(|line| self.tail.add(line));
+        if let Some(name) = self.echo_as.as_deref().map(printable) {
+            let echoed: String =
+                lines.map(|line| format!("[{name}] {}\n", printable(&line.replace('\t', "    ")))).collect();
+            let _ = io::stderr().write_all(echoed.as_bytes());
+        }
     }
 
-    /// The end of what was printed since the last request.
+    pub fn start_request(&mut self) {
+        self.tail.mark();
+    }
+
+    /// The end of what a worker that has died printed since the last request.
     pub fn of_request(&mut self) -> String {
-        self.drain();
-        String::from_utf8_lossy(&self.tail[self.tail.len().saturating_sub(self.fresh)..]).into()
+        self.finish_all();
+        self.tail.since_mark()
     }
 
     pub fn forget(&mut self) {
+        self.finish(self.unfinished.len());
         self.tail.clear();
     }
 
     pub fn last_lines(&mut self) -> String {
-        self.drain();
-        let tail = String::from_utf8_lossy(&self.tail);
-        let lines: Vec<_> = tail.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
-        lines[lines.len().saturating_sub(KEPT_LINES)..].join("\n")
+        self.finish_all();
+        self.tail.last_lines()
     }
 
-    fn echo(&mut self, length: usize) {
-        let name = printable(self.echo_as.as_deref().unwrap_or_default());
-        let text = String::from_utf8_lossy(&self.unfinished[..length]);
-        let lines: String =
-            text.lines().map(|line| format!("[{name}] {}\n", printable(&line.replace('\t', "    ")))).collect();
-        let _ = io::stderr().write_all(lines.as_bytes());
-        self.unfinished.drain(..length);
+    fn finish_all(&mut self) {
+        self.drain();
+        self.finish(self.unfinished.len());
+    }
+
+    /// Takes so many of the unfinished bytes for whole lines.
+    fn finish(&mut self, length: usize) {
+        if length > 0 {
+            let bytes: Vec<_> = self.unfinished.drain(..length).collect();
+            self.add(&String::from_utf8_lossy(&bytes));
+        }
     }
 }
 
 impl Drop for Output {
     fn drop(&mut self) {
-        self.drain();
-        self.echo(self.unfinished.len());
+        self.finish_all();
     }
 }

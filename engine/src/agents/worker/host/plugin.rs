@@ -8,67 +8,130 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::elf::{self, Needs};
-use crate::config::CommandLine;
+use crate::agents::worker::messages::{LibrarySetup, WorkerProgram};
+use crate::config::{CommandLine, player_name};
 use crate::error::{Error, Result, why_unreadable};
-use crate::input::Snapshot;
-use crate::input::{Fingerprint, paths};
+use crate::input::{FileSet, Fingerprint, Snapshot, paths};
 use crate::os::library::SEARCH_PATH;
 use crate::os::{Os, System};
 
 pub(crate) struct Plugin {
-    /// `None` for the built-in strategies and for a command.
-    pub(super) snapshot: Option<Snapshot>,
-    command: Option<(CommandLine, Fingerprint)>,
+    pub(super) program: WorkerProgram,
+    /// A library's bytes, or a zip of a command's files. The built-in strategies and an unsealed command have none.
+    pub snapshot: Option<Snapshot>,
+    /// `None` for the built-in strategies.
+    fingerprint: Option<Fingerprint>,
     path: PathBuf,
     needs: Needs,
     /// The libraries that it needs from the user's search path, which is how clusters provide a newer libstdc++.
-    pub(super) dependencies: Vec<PathBuf>,
+    dependencies: Vec<PathBuf>,
+    /// The files and folders of a sealed command's language.
+    installation: Vec<PathBuf>,
+}
+
+/// What a player's code goes by, whatever has been made of it.
+pub(crate) struct Origin {
+    pub path: PathBuf,
+    pub fingerprint: Fingerprint,
 }
 
 impl Plugin {
     pub fn built_in() -> Self {
-        Self { snapshot: None, command: None, path: PathBuf::new(), needs: Needs::default(), dependencies: Vec::new() }
+        Self {
+            program: WorkerProgram::Library(LibrarySetup { binds_itself: true, may_set_timers: false }),
+            snapshot: None,
+            fingerprint: None,
+            path: PathBuf::new(),
+            needs: Needs::default(),
+            dependencies: Vec::new(),
+            installation: Vec::new(),
+        }
     }
 
     /// Takes a snapshot of a library, or says why the file is no plugin.
     pub fn read(path: &Path) -> Result<Self, String> {
         let snapshot = Snapshot::take(path)?;
+        let origin = Origin { path: path.into(), fingerprint: snapshot.fingerprint.clone() };
+        Self::of_library(snapshot, origin)
+    }
+
+    pub fn of_library(snapshot: Snapshot, origin: Origin) -> Result<Self, String> {
         let needs = elf::inspect(&snapshot.bytes().map_err(|error| error.to_string())?)?;
+        let dependencies = dependencies(&needs, &inherited_folders());
+        // An allocator of its own would be handed memory from the C library's, if its calls went to its own first.
+        let binds_itself = !needs.brings_allocator;
+        // A library that it brings may need POSIX timers too.
+        let may_set_timers = needs.calls_timer_create || !dependencies.is_empty();
         Ok(Self {
+            program: WorkerProgram::Library(LibrarySetup { binds_itself, may_set_timers }),
             snapshot: Some(snapshot),
-            command: None,
-            path: path.into(),
-            dependencies: dependencies(&needs, &inherited_folders()),
+            fingerprint: Some(origin.fingerprint),
+            path: origin.path,
             needs,
+            dependencies,
+            installation: Vec::new(),
         })
     }
 
-    /// A command goes by the hash of its words and of the files that they name.
+    /// A command that runs in its own folder. It goes by the hash of its words and of the files that they name.
     pub fn of_command(command: &CommandLine) -> Result<Self, String> {
         let hash = |content: &mut dyn io::Read| Fingerprint::of(content, command.to_string().as_ref());
         let mut parts: Vec<_> = command.words().map(String::from).collect();
-        for file in command.files() {
+        for file in command.named_files() {
             let hashed = File::open(&file).and_then(|mut file| hash(&mut file));
             parts.push(hashed.map_err(|error| format!("{}: {}", file.display(), why_unreadable(&error)))?.sha256);
         }
-        let fingerprint = hash(&mut parts.join("\0").as_bytes()).map_err(|error| error.to_string())?;
-        let path = command.files().next().unwrap_or_else(|| command.program.clone().into());
-        Ok(Self { command: Some((command.clone(), fingerprint)), path, ..Self::built_in() })
+        let fingerprint = Some(hash(&mut parts.join("\0").as_bytes()).map_err(|error| error.to_string())?);
+        let path = command.named_files().next().unwrap_or_else(|| command.program.clone().into());
+        Ok(Self { program: WorkerProgram::Command(command.clone()), fingerprint, path, ..Self::built_in() })
     }
 
-    pub fn command(&self) -> Option<&CommandLine> {
-        self.command.as_ref().map(|(command, _)| command)
+    /// A command that runs among a sealed copy of its files.
+    pub fn of_sealed_command(
+        command: CommandLine,
+        files: &FileSet,
+        installation: Vec<PathBuf>,
+        origin: Origin,
+    ) -> Result<Self, String> {
+        let executable = PathBuf::from(&command.program);
+        let sealed = Self::sealed(WorkerProgram::Command(command), &executable, files, installation)?;
+        Ok(Self { fingerprint: Some(origin.fingerprint), path: origin.path, ..sealed })
     }
 
-    /// The library, or the first file that a command names. `None` for the built-in strategies.
+    /// A program whose worker is given its own copy of some files.
+    pub(super) fn sealed(
+        program: WorkerProgram,
+        executable: &Path,
+        files: &FileSet,
+        installation: Vec<PathBuf>,
+    ) -> Result<Self, String> {
+        let snapshot = files.to_zip().and_then(|zip| Snapshot::of(&zip, executable));
+        let snapshot = Some(snapshot.map_err(|error| format!("cannot copy its files: {error}"))?);
+        let folders = inherited_folders();
+        let mut needs = Needs::default();
+        if executable.is_absolute() && !folders.is_empty() {
+            needs.libraries = elf::libraries(&fs::read(executable).unwrap_or_default());
+        }
+        let dependencies = dependencies(&needs, &folders);
+        Ok(Self { program, snapshot, dependencies, installation, path: executable.into(), ..Self::built_in() })
+    }
+
+    pub fn is_command(&self) -> bool {
+        matches!(self.program, WorkerProgram::Command(_))
+    }
+
+    /// What it was read or made from, or the first file that a command names. `None` for the built-in strategies.
     pub fn path(&self) -> Option<&Path> {
-        (self.snapshot.is_some() || self.command.is_some()).then_some(&self.path)
+        self.fingerprint.is_some().then_some(&self.path)
     }
 
-    /// `libfoo.so` is `foo`.
     pub fn short_name(&self) -> String {
-        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        stem.strip_prefix("lib").filter(|rest| !rest.is_empty()).unwrap_or(&stem).into()
+        player_name(&self.path)
+    }
+
+    /// What the sandbox lets it read beside the system's folders.
+    pub fn installed(&self) -> Vec<PathBuf> {
+        [&self.dependencies[..], &self.installation].concat()
     }
 
     /// The sanitizer's runtime that it needs, if that is one which must be the first library in its process.
@@ -81,15 +144,14 @@ impl Plugin {
             .find(|name| runtimes.iter().any(|start| name.starts_with(start)))
     }
 
-    /// Whether its calls can go to its own functions first. An allocator of its own would then be handed memory from
-    /// the C library's.
+    /// Whether its calls can go to its own functions first.
     pub fn can_bind_itself(&self) -> bool {
-        !self.needs.brings_allocator
+        matches!(self.program, WorkerProgram::Library(LibrarySetup { binds_itself: true, .. }))
     }
 
-    /// Whether it, or a library that it brings, may need POSIX timers. With those it could send itself SIGKILL.
+    /// Whether it may need POSIX timers. With those it could send itself SIGKILL.
     pub(super) fn may_set_timers(&self) -> bool {
-        self.needs.calls_timer_create || !self.dependencies.is_empty()
+        matches!(self.program, WorkerProgram::Library(LibrarySetup { may_set_timers: true, .. }))
     }
 
     pub(super) fn static_bytes(&self) -> u64 {
@@ -98,9 +160,7 @@ impl Plugin {
 
     pub fn fingerprint(&self) -> Result<Fingerprint> {
         static ENGINE: OnceLock<Fingerprint> = OnceLock::new();
-        let of_library = self.snapshot.as_ref().map(|snapshot| &snapshot.fingerprint);
-        let of_command = self.command.as_ref().map(|(_, fingerprint)| fingerprint);
-        if let Some(known) = of_library.or(of_command).or(ENGINE.get()) {
+        if let Some(known) = self.fingerprint.as_ref().or(ENGINE.get()) {
             return Ok(known.clone());
         }
         let failed = |error| Error::Failed(format!("cannot read the engine's own executable: {error}"));

@@ -4,14 +4,14 @@ use std::io;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::plugin::Plugin;
 use crate::agents::worker::child;
-use crate::config::Isolation;
 use crate::os::process::{ProcessId, own_command};
-use crate::os::{Os, System};
+use crate::os::{KeeperDuties, Os, System};
 
 const WORKER: &str = "worker";
 const KEEPER: &str = "keeper";
+/// This variable holds a keeper's duties, as JSON.
+const DUTIES: &str = "RINGSIDE_KEEPER_DUTIES";
 
 /// Whether starting this executable again would give a worker, and not another run of the whole program.
 static CAN_SERVE: AtomicBool = AtomicBool::new(false);
@@ -32,7 +32,7 @@ pub fn serve_if_worker() {
         }
         Some(KEEPER) => {
             Os::name_process(c"ringside-keeper");
-            Os::run_keeper(parent, own_command(WORKER)).map(drop)
+            keep_worker(parent)
         }
         _ => return,
     };
@@ -42,18 +42,27 @@ pub fn serve_if_worker() {
     std::process::exit(served.is_err().into())
 }
 
-/// The command that starts a worker, with a pipe on each standard stream.
-pub(super) fn command(plugin: &Plugin, isolation: Isolation) -> io::Result<Command> {
+fn keep_worker(host: ProcessId) -> io::Result<()> {
+    let duties = serde_json::from_str(&std::env::var(DUTIES).unwrap_or_default())?;
+    let mut worker = own_command(WORKER);
+    worker.env_remove(DUTIES);
+    Os::run_keeper(host, worker, &duties).map(drop)
+}
+
+/// The command that starts a worker, under a keeper if there are duties for one. Each standard stream is a pipe.
+pub(super) fn command(is_sandboxed: bool, keeper: Option<&KeeperDuties>) -> io::Result<Command> {
     if !CAN_SERVE.load(Relaxed) {
         return Err(io::Error::other("call ringside::serve_if_worker() at the start of main"));
     }
-    let sandboxed = isolation == Isolation::Sandbox;
-    let mut command = own_command(if sandboxed { WORKER } else { KEEPER });
-    if sandboxed {
+    let mut command = own_command(if keeper.is_some() { KEEPER } else { WORKER });
+    if is_sandboxed {
         command.env_clear().current_dir("/");
     }
+    if let Some(duties) = keeper {
+        command.env(DUTIES, serde_json::to_string(duties)?);
+    }
     // A backtrace would push a panic's message out of the lines that are kept.
-    command.env_remove("RUST_BACKTRACE").envs(plugin.search_path(!sandboxed));
+    command.env_remove("RUST_BACKTRACE");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     Ok(command)
 }

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use crate::agents::worker::child::MAX_BATCH_NS;
 use crate::config::{Clock, ClockKind};
 use crate::os::Activity;
 use crate::words::time;
 
-const LOADING_LIMIT: Duration = Duration::from_secs(10);
 /// Under the CPU clock a call may stay blocked for the game's limit and this much more.
 const BLOCKED_GRACE: Duration = Duration::from_secs(2);
 /// The kernel's figure includes passing the message. A call that is only just late is caught when it returns.
@@ -32,22 +32,35 @@ pub(super) struct Overdue {
     pub charged: Duration,
 }
 
+/// What a worker is being waited for.
+#[derive(Clone, Copy, Debug)]
+enum Task {
+    Loading,
+    Building,
+    Calls(Clock),
+}
+
 #[derive(Debug)]
 pub(super) struct Watchdog {
-    /// `None` while loading.
-    clock: Option<Clock>,
+    task: Task,
     allowed: Duration,
     waited: Duration,
     blocked: Duration,
 }
 
 impl Watchdog {
-    pub fn for_loading() -> Self {
-        Self { clock: None, allowed: LOADING_LIMIT, waited: Duration::ZERO, blocked: Duration::ZERO }
+    pub fn for_loading(allowed: Duration) -> Self {
+        Self { task: Task::Loading, allowed, waited: Duration::ZERO, blocked: Duration::ZERO }
     }
 
-    pub fn for_calls(clock: Clock, allowed: Duration) -> Self {
-        Self { clock: Some(clock), allowed, ..Self::for_loading() }
+    pub fn for_building(allowed: Duration) -> Self {
+        Self { task: Task::Building, ..Self::for_loading(allowed) }
+    }
+
+    /// `allowed` is the time for any one of the `calls`.
+    pub fn for_calls(clock: Clock, allowed: Duration, calls: usize) -> Self {
+        let earlier_calls = Duration::from_nanos(if calls > 1 { MAX_BATCH_NS } else { 0 });
+        Self { task: Task::Calls(clock), ..Self::for_loading(allowed + earlier_calls) }
     }
 
     /// How long to wait before the next observation.
@@ -66,18 +79,23 @@ impl Watchdog {
         }
         let overdue = |cause, charged| Err(Overdue { cause, charged });
         let late = |clock: Clock| format!("it was still thinking past the limit of {} (`limit_ms`)", time(clock.limit));
-        match self.clock.map(|clock| (clock, clock.kind)) {
-            None if observation.cpu + self.blocked > self.allowed => overdue(
-                format!("loading and `open` took more than the limit of {} s", self.allowed.as_secs()),
-                Duration::ZERO,
-            ),
-            Some((clock, ClockKind::Wall)) if self.waited > self.allowed + WALL_GRACE => {
-                overdue(late(clock), self.waited)
+        let clock = match self.task {
+            Task::Loading if observation.cpu + self.blocked > self.allowed => {
+                let cause =
+                    format!("loading and `open` took more than the limit of {} (`open_ms`)", time(self.allowed));
+                return overdue(cause, Duration::ZERO);
             }
-            Some((clock, ClockKind::Cpu)) if observation.cpu > self.allowed + CPU_GRACE => {
-                overdue(late(clock), observation.cpu)
+            Task::Building if self.waited > self.allowed => {
+                let cause = format!("its build took more than the limit of {} (`build_ms`)", time(self.allowed));
+                return overdue(cause, Duration::ZERO);
             }
-            Some((clock, ClockKind::Cpu)) if self.blocked > clock.limit + BLOCKED_GRACE => overdue(
+            Task::Loading | Task::Building => return Ok(()),
+            Task::Calls(clock) => clock,
+        };
+        match clock.kind {
+            ClockKind::Wall if self.waited > self.allowed + WALL_GRACE => overdue(late(clock), self.waited),
+            ClockKind::Cpu if observation.cpu > self.allowed + CPU_GRACE => overdue(late(clock), observation.cpu),
+            ClockKind::Cpu if self.blocked > clock.limit + BLOCKED_GRACE => overdue(
                 format!("it stayed blocked for {} without answering", time(clock.limit + BLOCKED_GRACE)),
                 observation.cpu,
             ),
@@ -93,7 +111,7 @@ mod tests {
     const LIMIT: Duration = Duration::from_millis(400);
 
     fn watchdog(kind: ClockKind) -> Watchdog {
-        Watchdog::for_calls(Clock { kind, penalty_percent_per_ms: 1.0, limit: LIMIT }, LIMIT)
+        Watchdog::for_calls(Clock { kind, penalty_percent_per_ms: 1.0, limit: LIMIT }, LIMIT, 1)
     }
 
     /// The milliseconds until the verdict on a worker that gets this share of a core, or `None` within an hour.
@@ -112,7 +130,7 @@ mod tests {
     #[test]
     fn waiting_for_a_core_never_forfeits() {
         assert_eq!(verdict_ms(watchdog(ClockKind::Cpu), 0.0, |_| Activity::Runnable), None);
-        assert_eq!(verdict_ms(Watchdog::for_loading(), 0.0, |_| Activity::Runnable), None);
+        assert_eq!(verdict_ms(Watchdog::for_loading(Duration::from_secs(10)), 0.0, |_| Activity::Runnable), None);
     }
 
     #[test]
@@ -131,8 +149,11 @@ mod tests {
     }
 
     #[test]
-    fn the_wall_clock_counts_sleep_and_loading_has_ten_seconds() {
+    fn the_wall_clock_counts_sleep_and_so_does_loading() {
         assert_eq!(verdict_ms(watchdog(ClockKind::Wall), 0.0, |_| Activity::Blocked), Some(950));
-        assert_eq!(verdict_ms(Watchdog::for_loading(), 0.0, |_| Activity::Blocked), Some(10_050));
+        assert_eq!(
+            verdict_ms(Watchdog::for_loading(Duration::from_secs(10)), 0.0, |_| Activity::Blocked),
+            Some(10_050)
+        );
     }
 }

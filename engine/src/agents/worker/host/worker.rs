@@ -1,41 +1,37 @@
-//! A worker with an open strategy: requests go in, and replies come out with the kernel's figures for them.
+//! A library's worker with an open strategy: requests go in, and replies come out with the kernel's figures for them.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::claim::{self, Claim};
+use super::command::RunningCommand;
 use super::options::WorkerOptions;
 use super::plugin::Plugin;
 use super::process::{Launch, Process};
 use super::watchdog::Watchdog;
-use crate::agents::agent::MemoryUse;
 use crate::agents::death::{AgentError, Death};
 use crate::agents::reply::Reply;
 use crate::agents::request::Request;
-use crate::agents::strategy::StrategySetup;
+use crate::agents::strategy::{StrategyInfo, StrategySetup};
 use crate::agents::wire::ENTRY_WORDS;
-use crate::agents::worker::child::MAX_BATCH_NS;
+use crate::agents::worker::messages::Loaded;
 use crate::config::Clock;
 use crate::games::FaultKind;
-use crate::input::Snapshot;
-use crate::os::{CancelToken, Footprint, Monitor, ProcessMonitor, clocks, signals};
+use crate::os::{CancelToken, clocks, signals};
 
 /// A worker with threads has them counted after using this much CPU time, which is too little to start very many.
 const COUNT_THREADS_EVERY_NS: u64 = 1_000_000;
 /// The last entry of a reply holds two clock readings.
 const READINGS_WORDS: usize = 4;
+const MAX_LISTING_WORDS: usize = 1 << 20;
 
 /// The host's handle on a worker. The process ends when this is dropped, or when the thread that started it ends.
 pub(in crate::agents) struct Worker {
-    process: Process,
+    pub process: Process,
     pub clock: Clock,
     longest_turn: usize,
-    /// The kernel's figure for the player's CPU time, at the end of the last exchange.
-    pub cpu_ns: u64,
-    /// What `cpu_ns` was when its threads were last counted.
+    /// What the player's CPU clock read when its threads were last counted.
     threads_counted_at_ns: u64,
-    footprint_at_start: Footprint,
-    is_paused: bool,
 }
 
 /// What is known of the time that one request and its reply took.
@@ -51,28 +47,36 @@ pub(in crate::agents) struct Exchange {
     pub was_suspended: bool,
 }
 
+impl Plugin {
+    /// Has a worker load the plugin and list its strategies.
+    pub fn strategies(&self, options: &WorkerOptions) -> Result<Vec<StrategyInfo>, AgentError> {
+        let launch = Launch { plugin: self, options, data: None, strategy: None, cancel: &CancelToken::default() };
+        if self.is_command() {
+            return RunningCommand::list(launch);
+        }
+        let mut strategies = Process::launch(launch, |mut process| load(&mut process))?;
+        for entry in strategies.iter_mut().filter(|strategy| strategy.classic) {
+            entry.name = self.short_name();
+        }
+        Ok(strategies)
+    }
+}
+
+/// Waits until a library has opened the strategy that it was given, or else has listed them all.
+fn load(process: &mut Process) -> Result<Vec<StrategyInfo>, AgentError> {
+    let loaded: Loaded = process.read_json(Watchdog::for_loading(process.options.ready_within), MAX_LISTING_WORDS)?;
+    process.check_footprint()?;
+    loaded.map_err(|cause| process.kill(Death::new(FaultKind::Error, cause)))
+}
+
 impl Worker {
     /// Starts a worker, and waits until its strategy is open.
-    pub fn start(
-        plugin: &Plugin,
-        options: &WorkerOptions,
-        data: Option<&Snapshot>,
-        strategy: &StrategySetup,
-        cancel: &CancelToken,
-    ) -> Result<Self, AgentError> {
-        let (process, _) = Process::load(Launch { plugin, options, data, strategy: Some(strategy), cancel })?;
-        let cpu_ns = process.monitor.cpu_ns();
-        let footprint_at_start = process.monitor.footprint();
-        options.check_size(footprint_at_start.writable)?;
-        let longest_turn = strategy.longest_turn();
-        Ok(Self {
-            process,
-            clock: strategy.clock,
-            longest_turn,
-            cpu_ns,
-            threads_counted_at_ns: cpu_ns,
-            footprint_at_start,
-            is_paused: false,
+    pub fn start(launch: Launch, strategy: &StrategySetup) -> Result<Self, AgentError> {
+        Process::launch(launch, |mut process| {
+            load(&mut process)?;
+            process.mark_ready()?;
+            let threads_counted_at_ns = process.cpu_ns;
+            Ok(Self { process, clock: strategy.clock, longest_turn: strategy.longest_turn(), threads_counted_at_ns })
         })
     }
 
@@ -84,21 +88,16 @@ impl Worker {
         reply: &mut Reply,
     ) -> Result<Exchange, AgentError> {
         let calls = request.count;
-        let earlier_calls = Duration::from_nanos(if calls > 1 { MAX_BATCH_NS } else { 0 });
-        let watchdog = Watchdog::for_calls(self.clock, allowed + earlier_calls);
+        let watchdog = Watchdog::for_calls(self.clock, allowed, calls);
         let max_words = ENTRY_WORDS + READINGS_WORDS + calls * (ENTRY_WORDS + self.longest_turn);
-        if std::mem::take(&mut self.is_paused) {
-            self.process.monitor.set_stopped(false);
-        }
+        self.process.resume();
 
         let resumptions = signals::resumptions();
         let sent_ns = clocks::wall_ns();
-        self.process.ask(&mut request.outbox, watchdog, self.cpu_ns, max_words)?;
+        self.process.ask(&mut request.outbox, watchdog, max_words)?;
         let wall_ns = sent_ns..=clocks::wall_ns();
         let was_suspended = resumptions != signals::resumptions();
-        // The clock of a process that has died since its reply reads 0.
-        let cpu_now_ns = self.process.monitor.cpu_ns().max(self.cpu_ns);
-        let cpu_ns = std::mem::replace(&mut self.cpu_ns, cpu_now_ns)..=cpu_now_ns;
+        let cpu_ns = self.process.read_cpu_clock();
 
         // A wait that a stop has stretched says nothing of the player, so then even the wall clock charges CPU time.
         let longest = if was_suspended { &cpu_ns } else { &wall_ns };
@@ -114,9 +113,9 @@ impl Worker {
 
     /// Ends the worker if it has taken too many threads, or if a call has failed for lack of memory or threads.
     fn check_resources(&mut self, claim: &Claim) -> Result<(), AgentError> {
-        let has_threads = claim.other_threads_ns > 0 || self.footprint_at_start.threads > 1;
-        if has_threads && self.cpu_ns - self.threads_counted_at_ns >= COUNT_THREADS_EVERY_NS {
-            self.threads_counted_at_ns = self.cpu_ns;
+        let has_threads = claim.other_threads_ns > 0 || self.process.footprint_at_start.threads > 1;
+        if has_threads && self.process.cpu_ns - self.threads_counted_at_ns >= COUNT_THREADS_EVERY_NS {
+            self.threads_counted_at_ns = self.process.cpu_ns;
             self.process.check_footprint()?;
         }
         let death = if claim.lacked_memory {
@@ -127,33 +126,5 @@ impl Worker {
             return Ok(());
         };
         Err(self.process.kill(Death { charged: Duration::from_nanos(claim.calls_ns), ..death }))
-    }
-
-    /// Stops the player's process until the next exchange.
-    pub fn pause(&mut self) {
-        if !std::mem::replace(&mut self.is_paused, true) {
-            self.process.monitor.set_stopped(true);
-        }
-    }
-
-    pub fn monitor(&self) -> &ProcessMonitor {
-        &self.process.monitor
-    }
-
-    pub fn memory(&self) -> MemoryUse {
-        let limit_bytes = self.process.options.memory_bytes();
-        MemoryUse { limit_bytes, at_start: self.footprint_at_start, now: self.process.monitor.footprint() }
-    }
-
-    pub fn last_output(&mut self) -> String {
-        self.process.output.last_lines()
-    }
-
-    pub fn forget_output(&mut self) {
-        self.process.output.forget();
-    }
-
-    pub fn missing_protections(&self) -> &[String] {
-        &self.process.missing_protections
     }
 }

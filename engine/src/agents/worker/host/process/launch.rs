@@ -1,27 +1,30 @@
-//! Starting a worker's process, as far as its plugin is loaded.
+//! Starting a worker's process, as far as its first message.
 
 use std::io;
-use std::time::Instant;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use super::Process;
+use super::{Awaited, Process};
 use crate::agents::death::{Accident, AgentError, Death};
-use crate::agents::strategy::{StrategyInfo, StrategySetup};
+use crate::agents::strategy::StrategySetup;
 use crate::agents::wire::{self, Inbox, Outbox};
 use crate::agents::worker::host::options::WorkerOptions;
 use crate::agents::worker::host::output::Output;
 use crate::agents::worker::host::plugin::Plugin;
 use crate::agents::worker::host::watchdog::Watchdog;
 use crate::agents::worker::host::{roles, threads};
-use crate::agents::worker::messages::{Hello, LibrarySetup, Loaded, WorkerProgram, WorkerSetup};
+use crate::agents::worker::messages::{Hello, WorkerFolder, WorkerProgram, WorkerSetup};
 use crate::config::Isolation;
 use crate::error::Error;
 use crate::games::FaultKind;
 use crate::input::Snapshot;
-use crate::os::files::Inheritable;
+use crate::os::files::{self, Inheritable};
 use crate::os::process::ProcessId;
-use crate::os::{CancelToken, Monitor, ProcessMonitor, pipes};
+use crate::os::{CancelToken, Footprint, KeeperDuties, Monitor, Os, ProcessMonitor, System, pipes};
 
-const MAX_JSON_WORDS: usize = 1 << 20;
+/// The engine's own share of starting a worker does not count against a player's `open_ms`.
+const STARTING_LIMIT: Duration = Duration::from_secs(60);
+const MAX_HELLO_WORDS: usize = 1024;
 
 /// What a worker is started with.
 #[derive(Clone, Copy)]
@@ -33,30 +36,13 @@ pub(in crate::agents) struct Launch<'a> {
     pub cancel: &'a CancelToken,
 }
 
-impl Plugin {
-    /// Has a worker load the plugin and list its strategies.
-    pub fn strategies(&self, options: &WorkerOptions) -> Result<Vec<StrategyInfo>, AgentError> {
-        let (_, mut strategies) = Process::load(Launch {
-            plugin: self,
-            options,
-            data: None,
-            strategy: None,
-            cancel: &CancelToken::default(),
-        })?;
-        for entry in strategies.iter_mut().filter(|strategy| strategy.classic) {
-            entry.name = self.short_name();
-        }
-        Ok(strategies)
-    }
-}
-
 impl Process {
-    /// Starts a worker and has it load the plugin: to open a strategy if one is given, and otherwise to list them all.
-    /// A worker that an accident ends meanwhile is started again, a few times.
-    pub fn load(launch: Launch) -> Result<(Self, Vec<StrategyInfo>), AgentError> {
+    /// Starts a worker, and lets `load` get it ready. One that an accident ends meanwhile is started again, a few times.
+    pub fn launch<T>(launch: Launch, load: impl Fn(Self) -> Result<T, AgentError>) -> Result<T, AgentError> {
+        launch.options.check_size(launch.plugin.static_bytes())?;
         let mut accidents = 0;
         loop {
-            match Self::load_once(launch) {
+            match Self::start(launch).and_then(&load) {
                 Err(AgentError::Died(death)) if death.accident.is_some_and(|it| accidents < it.retries()) => {
                     accidents += 1;
                 }
@@ -65,26 +51,8 @@ impl Process {
         }
     }
 
-    fn load_once(launch: Launch) -> Result<(Self, Vec<StrategyInfo>), AgentError> {
-        let Launch { plugin, options, .. } = launch;
-        options.check_size(plugin.static_bytes())?;
-        let (mut process, hello) = Self::start(launch)?;
-        if let Some(player) = ProcessId::new(hello.pid) {
-            process.monitor = ProcessMonitor::new(player);
-        }
-        let is_confined = options.isolation == Isolation::Sandbox && hello.missing_protections.is_empty();
-        process.cannot_kill_itself = is_confined && !plugin.may_set_timers();
-        process.missing_protections = hello.missing_protections;
-        let loaded: Loaded = process.ask_json(None)?;
-        process.check_footprint()?;
-        match loaded {
-            Ok(strategies) => Ok((process, strategies)),
-            Err(cause) => Err(process.kill(Death::new(FaultKind::Error, cause))),
-        }
-    }
-
-    /// Starts a worker as far as its first message. No plugin has run by then, so none is to blame for a failure.
-    fn start(launch: Launch) -> Result<(Self, Hello), AgentError> {
+    /// No plugin has run before a worker's first message, so none is to blame for a failure.
+    fn start(launch: Launch) -> Result<Self, AgentError> {
         let failed = |cause: String| AgentError::Host(Error::Failed(format!("cannot start a worker: {cause}")));
         threads::await_room(launch.cancel)?;
         let (mut process, mut setup) = Self::spawn(launch).map_err(|error| {
@@ -94,67 +62,108 @@ impl Process {
                 _ => failed(error.to_string()),
             }
         })?;
-        match process.ask_json(Some(&mut setup)) {
-            Ok(hello) => Ok((process, hello)),
-            Err(AgentError::Died(death)) if death.accident.is_none() => Err(failed(death.detail())),
-            Err(error) => Err(error),
+        let asked = process.ask(&mut setup, Watchdog::for_loading(STARTING_LIMIT), MAX_HELLO_WORDS);
+        let hello: Hello = match asked.and_then(|()| process.read_reply(wire::json)) {
+            Err(AgentError::Died(death)) if death.accident.is_none() => return Err(failed(death.detail())),
+            hello => hello?,
+        };
+        if let Some(player) = ProcessId::new(hello.pid) {
+            process.monitor = ProcessMonitor::new(player);
         }
+        let is_confined = launch.options.isolation == Isolation::Sandbox && hello.missing_protections.is_empty();
+        process.cannot_kill_itself = is_confined && !launch.plugin.may_set_timers();
+        process.missing_protections = hello.missing_protections;
+        Ok(process)
     }
 
     /// Returns the process, and the first message to send it.
     fn spawn(launch: Launch) -> io::Result<(Self, Outbox)> {
         let Launch { plugin, options, data, strategy, cancel } = launch;
-        let library = plugin.snapshot.as_ref().map(Snapshot::inheritable).transpose()?;
+        let is_sandboxed = options.isolation == Isolation::Sandbox;
+        let is_library = matches!(plugin.program, WorkerProgram::Library(_));
+        let code = plugin.snapshot.as_ref().map(Snapshot::inheritable).transpose()?;
         let data = data.map(Snapshot::inheritable).transpose()?;
-        let program = match plugin.command() {
-            Some(command) => WorkerProgram::Command(command.clone()),
-            None => WorkerProgram::Library(LibrarySetup {
-                snapshot: library.as_ref().map(Inheritable::descriptor),
-                binds_itself: plugin.can_bind_itself(),
-                may_set_timers: plugin.may_set_timers(),
-                dependencies: plugin.dependencies.iter().map(Into::into).collect(),
-            }),
-        };
-        let advice_if_blocked = match program {
-            WorkerProgram::Command(_) => "; a command must flush standard output after each answer",
-            WorkerProgram::Library(_) => "",
-        };
+        let temporary = (code.is_some() && !is_library).then(make_folder).transpose()?;
+        let folder = temporary.as_ref().map(|temporary| WorkerFolder(temporary.path().into()));
         let setup = Outbox::json(&WorkerSetup {
             isolation: options.isolation,
             memory_bytes: options.memory_bytes(),
-            program,
+            program: plugin.program.clone(),
+            code: code.as_ref().map(Inheritable::descriptor),
             data: data.as_ref().map(Inheritable::descriptor),
+            folder: folder.clone(),
+            installed: plugin.installed().into_iter().map(Into::into).collect(),
             strategy: strategy.cloned(),
         })?;
-        let mut child = roles::command(plugin, options.isolation)?.spawn()?;
+        let duties = KeeperDuties {
+            folder: folder.as_ref().map(|folder| folder.root().into()),
+            resident_bytes: plugin.is_command().then(|| options.memory_bytes()),
+        };
+        let has_keeper = !(is_sandboxed && is_library);
+        let mut command = roles::command(is_sandboxed, has_keeper.then_some(&duties))?;
+        let mut child = command.envs(plugin.search_path(!is_sandboxed)).spawn()?;
+
         let requests = child.stdin.take().expect("a worker's input is piped");
         let replies = child.stdout.take().expect("a worker's output is piped");
         let output = child.stderr.take().expect("a worker's errors are piped");
         pipes::set_nonblocking(&requests)?;
         pipes::set_nonblocking(&replies)?;
         pipes::set_nonblocking(&output)?;
+        // An unconfined command may be a wrapper that closes its descriptors, so it is sent to its keeper's.
+        let data_holder = (!is_sandboxed).then(|| ProcessId::of(&child));
+        let own_folder = folder.as_ref().map(|folder| format!("{}/", folder.own().display()));
         let process = Self {
             monitor: ProcessMonitor::new(ProcessId::of(&child)),
             child,
+            has_keeper,
             plugin_name: plugin.short_name(),
             options: options.clone(),
-            output: Output::new(output, options.echo_as.clone()),
+            output: Output::new(output, options.echo_as.clone(), own_folder),
             missing_protections: Vec::new(),
-            advice_if_blocked,
+            data_path: data.map(|data| Os::descriptor_path(data_holder, data.descriptor())),
+            is_command: plugin.is_command(),
+            scratch: folder.filter(|_| is_sandboxed).map(|folder| scratch_limit(&folder, plugin)),
+            _folder: temporary,
             cannot_kill_itself: false,
+            is_paused: false,
+            exit: None,
             asked_ns: 0,
+            observed: Instant::now(),
+            cpu_ns: 0,
             cancel: cancel.clone(),
             requests: Some(requests),
             replies,
             inbox: Inbox::default(),
             serial: 0,
             footprint_checked: Instant::now(),
+            most_file_bytes: 0,
+            footprint_at_start: Footprint::default(),
         };
         Ok((process, setup))
     }
 
-    fn ask_json<T: serde::de::DeserializeOwned>(&mut self, request: Option<&mut Outbox>) -> Result<T, AgentError> {
-        self.wait(request.map_or(&[], |outbox| outbox.seal(0)), Watchdog::for_loading(), 0, MAX_JSON_WORDS)?;
+    /// Waits for a message that the worker sends unasked.
+    pub(in crate::agents::worker::host) fn read_json<T: serde::de::DeserializeOwned>(
+        &mut self,
+        mut watchdog: Watchdog,
+        max_words: usize,
+    ) -> Result<T, AgentError> {
+        self.serial = wire::next_serial(self.serial);
+        self.wait(&[], &mut watchdog, Awaited::Frame { max_words })?;
         self.read_reply(wire::json)
+    }
+}
+
+fn make_folder() -> io::Result<tempfile::TempDir> {
+    files::private_folder()
+        .map_err(|error| io::Error::other(format!("{error}; set TMPDIR to a folder that you may write")))
+}
+
+/// Where a confined worker may write, and how much.
+fn scratch_limit(folder: &WorkerFolder, plugin: &Plugin) -> (PathBuf, u64) {
+    if plugin.is_command() {
+        (folder.scratch(), WorkerFolder::COMMAND_SCRATCH_BYTES)
+    } else {
+        (folder.root().into(), WorkerFolder::BUILD_BYTES)
     }
 }

@@ -1,12 +1,16 @@
 //! A worker's process: waited for under a watchdog, and always reaped.
 
 mod launch;
+mod lines;
+mod resources;
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout};
 use std::time::{Duration, Instant};
 
-pub(super) use launch::Launch;
+pub(in crate::agents) use launch::Launch;
 
 use super::options::WorkerOptions;
 use super::output::Output;
@@ -14,11 +18,10 @@ use super::watchdog::{Observation, Watchdog};
 use super::{cause_of_death, threads};
 use crate::agents::death::{Accident, AgentError, Death};
 use crate::agents::wire::{self, Garbled, Inbox, Outbox};
-use crate::config::Isolation;
 use crate::error::Error;
 use crate::games::FaultKind;
 use crate::os::process::Exit;
-use crate::os::{Activity, CancelToken, Monitor, Os, ProcessMonitor, System, clocks, pipes, signals};
+use crate::os::{Activity, CancelToken, Footprint, Monitor, Os, ProcessMonitor, System, clocks, pipes, signals};
 
 /// A worker takes three pipes and a handle on its process.
 pub(crate) const DESCRIPTORS_PER_WORKER: u64 = 4;
@@ -29,21 +32,34 @@ const CLOSING_LIMIT: Duration = Duration::from_millis(200);
 /// A worker whose pipe has closed is given this long to finish exiting.
 const EXITING_LIMIT: Duration = Duration::from_secs(5);
 
-pub(super) struct Process {
+pub(in crate::agents) struct Process {
     /// The worker, or its keeper.
     child: Child,
+    has_keeper: bool,
     plugin_name: String,
     pub options: WorkerOptions,
     /// Watches the process whose time and memory are the player's.
     pub monitor: ProcessMonitor,
-    pub output: Output,
+    pub(super) output: Output,
     pub missing_protections: Vec<String>,
-    /// What to tell the author if the player runs out of time while it is blocked.
-    advice_if_blocked: &'static str,
+    /// Where a command can read its `data`.
+    pub(super) data_path: Option<PathBuf>,
+    is_command: bool,
+    /// The folder that it may write to, and how many bytes.
+    scratch: Option<(PathBuf, u64)>,
+    /// The keeper removes this too, in case the host is killed.
+    _folder: Option<tempfile::TempDir>,
     /// Whether the sandbox leaves the player no way to send itself SIGKILL.
     cannot_kill_itself: bool,
-    /// When the latest wait for a reply began, on the wall clock.
+    is_paused: bool,
+    /// This is set if it has ended without the host's doing.
+    pub(super) exit: Option<Exit>,
+    /// When the latest request was sent, on the wall clock.
     asked_ns: u64,
+    /// When that was, or when the watchdog was last shown the worker since.
+    observed: Instant,
+    /// The kernel's figure for the player's CPU time at its last answer. The watchdog is shown what it has used since.
+    pub cpu_ns: u64,
     cancel: CancelToken,
     requests: Option<ChildStdin>,
     replies: ChildStdout,
@@ -51,76 +67,124 @@ pub(super) struct Process {
     /// The serial number of the reply that is awaited.
     serial: u32,
     footprint_checked: Instant,
+    /// The most that it has been seen to have in memory of mapped files, which do not count.
+    most_file_bytes: u64,
+    pub footprint_at_start: Footprint,
+}
+
+/// What ends a wait.
+#[derive(Clone, Copy)]
+enum Awaited<'a> {
+    Frame {
+        max_words: usize,
+    },
+    /// It comes from a command, in answer to the request `asked`.
+    Line {
+        asked: &'a str,
+    },
 }
 
 impl Process {
-    /// Sends a request and waits for a whole reply, which [`Process::read_reply`] then reads. The watchdog is shown
-    /// the CPU time past `cpu_before_ns`.
-    pub fn ask(
+    /// Sends a request and waits for a whole reply, which [`Process::read_reply`] then reads.
+    pub(super) fn ask(
         &mut self,
         request: &mut Outbox,
-        watchdog: Watchdog,
-        cpu_before_ns: u64,
+        mut watchdog: Watchdog,
         max_words: usize,
     ) -> Result<(), AgentError> {
-        self.wait(request.seal(0), watchdog, cpu_before_ns, max_words)
+        self.serial = wire::next_serial(self.serial);
+        self.start_request();
+        self.wait(request.seal(0), &mut watchdog, Awaited::Frame { max_words })
     }
 
-    pub fn read_reply<T>(&mut self, read: impl FnOnce(&[u32]) -> Result<T, Garbled>) -> Result<T, AgentError> {
+    pub(super) fn read_reply<T>(&mut self, read: impl FnOnce(&[u32]) -> Result<T, Garbled>) -> Result<T, AgentError> {
         let read = read(self.inbox.payload());
         self.inbox.advance();
         read.map_err(|Garbled| self.kill(cause_of_death::garbled()))
     }
 
-    fn wait(
-        &mut self,
-        mut unsent: &[u8],
-        mut watchdog: Watchdog,
-        cpu_before_ns: u64,
-        max_words: usize,
-    ) -> Result<(), AgentError> {
-        self.serial = wire::next_serial(self.serial);
+    /// Reads the player's CPU clock, and returns this reading with the one before.
+    pub fn read_cpu_clock(&mut self) -> RangeInclusive<u64> {
+        // The clock of a process that has died since its reply reads 0.
+        let now_ns = self.monitor.cpu_ns().max(self.cpu_ns);
+        std::mem::replace(&mut self.cpu_ns, now_ns)..=now_ns
+    }
+
+    /// Stops the player's process until the next request.
+    pub fn pause(&mut self) {
+        if !std::mem::replace(&mut self.is_paused, true) {
+            self.monitor.set_stopped(true);
+        }
+    }
+
+    pub fn resume(&mut self) {
+        if std::mem::take(&mut self.is_paused) {
+            self.monitor.set_stopped(false);
+        }
+    }
+
+    pub fn last_output(&mut self) -> String {
+        self.output.last_lines()
+    }
+
+    pub fn forget_output(&mut self) {
+        self.output.forget();
+    }
+
+    fn start_request(&mut self) {
         self.output.start_request();
         self.asked_ns = clocks::wall_ns();
-        let mut observed = Instant::now();
+        self.observed = Instant::now();
+    }
+
+    fn wait(&mut self, mut unsent: &[u8], watchdog: &mut Watchdog, awaited: Awaited) -> Result<(), AgentError> {
         let mut resumptions = signals::resumptions();
-        while !self.has_reply(max_words).map_err(|death| self.kill(death))? {
+        // A line that has come early does not spare a command its request.
+        self.send(&mut unsent);
+        while !self.has_arrived(awaited).map_err(|death| self.kill(death))? {
             let now = Instant::now();
             if self.cancel.is_cancelled() {
                 self.end();
                 return Err(Error::Interrupted.into());
             }
-            if now - observed >= watchdog.interval() {
-                let was_stopped = std::mem::replace(&mut resumptions, signals::resumptions()) != resumptions;
-                let passed = if was_stopped { Duration::ZERO } else { now - observed };
-                self.check_time(&mut watchdog, passed, cpu_before_ns).map_err(|death| self.kill(death))?;
-                observed = now;
-            }
             if now - self.footprint_checked >= CHECK_FOOTPRINT_EVERY {
                 self.check_footprint()?;
             }
-            if !self.transfer(&mut unsent, watchdog.interval().saturating_sub(now - observed)) {
-                let death = self.await_exit();
+            if now - self.observed >= watchdog.interval() {
+                let was_stopped = std::mem::replace(&mut resumptions, signals::resumptions()) != resumptions;
+                let passed = if was_stopped { Duration::ZERO } else { now - self.observed };
+                self.check_time(watchdog, passed, awaited).map_err(|death| self.kill(death))?;
+                self.observed = now;
+            }
+            if !self.transfer(&mut unsent, watchdog.interval().saturating_sub(now - self.observed)) {
+                let death = self.await_exit(awaited);
                 return Err(self.kill(death));
             }
         }
         Ok(())
     }
 
-    fn has_reply(&mut self, max_words: usize) -> Result<bool, Death> {
+    fn has_arrived(&self, awaited: Awaited) -> Result<bool, Death> {
+        match awaited {
+            Awaited::Frame { max_words } => self.has_reply(max_words),
+            Awaited::Line { asked } => self.has_line(asked),
+        }
+    }
+
+    fn has_reply(&self, max_words: usize) -> Result<bool, Death> {
         match self.inbox.peek(max_words.max(MAX_FAILURE_WORDS)) {
             Ok(None) => Ok(false),
             Ok(Some(serial)) if serial == self.serial => Ok(true),
             Ok(Some(wire::FAILURE)) => {
                 let failure = wire::json(self.inbox.payload()).map_err(|Garbled| cause_of_death::garbled())?;
-                Err(cause_of_death::of_failure(failure, &self.output.of_request(), self.options.memory_mb))
+                Err(cause_of_death::of_failure(failure, self.options.memory_mb))
             }
             _ => Err(cause_of_death::garbled()),
         }
     }
 
-    /// Moves what bytes it can on all three pipes, waiting up to `timeout`. False once no reply can come.
-    fn transfer(&mut self, unsent: &mut &[u8], timeout: Duration) -> bool {
+    /// Writes as much of a request as the pipe has room for.
+    fn send(&self, unsent: &mut &[u8]) {
         if let Some(mut requests) = self.requests.as_ref().filter(|_| !unsent.is_empty()) {
             match requests.write(unsent) {
                 Ok(count) => *unsent = &unsent[count..],
@@ -128,6 +192,11 @@ impl Process {
                 Err(_) => {}
             }
         }
+    }
+
+    /// Moves what bytes it can on all three pipes, waiting up to `timeout`. False once no reply can come.
+    fn transfer(&mut self, unsent: &mut &[u8], timeout: Duration) -> bool {
+        self.send(unsent);
         let requests = self.requests.as_ref().filter(|_| !unsent.is_empty());
         let readable = pipes::wait(&self.replies, self.output.pipe.as_ref(), requests, timeout);
         if readable.stderr {
@@ -136,27 +205,23 @@ impl Process {
         !readable.stdout || !matches!(self.inbox.read_from(&mut self.replies), Ok(0))
     }
 
-    fn check_time(&self, watchdog: &mut Watchdog, passed: Duration, cpu_before_ns: u64) -> Result<(), Death> {
+    fn check_time(&self, watchdog: &mut Watchdog, passed: Duration, awaited: Awaited) -> Result<(), Death> {
+        // What a command wrote just before it went back to waiting still counts.
+        if let Awaited::Line { asked } = awaited
+            && self.waits_for_input()
+            && !pipes::wait(&self.replies, None, None, Duration::ZERO).stdout
+        {
+            return Err(self.silence(asked));
+        }
         let activity = self.monitor.activity();
         if activity == Activity::Stopped {
             self.monitor.set_stopped(false);
         }
-        let cpu = Duration::from_nanos(self.monitor.cpu_ns().saturating_sub(cpu_before_ns));
+        let cpu = Duration::from_nanos(self.monitor.cpu_ns().saturating_sub(self.cpu_ns));
         let Err(overdue) = watchdog.check(Observation { passed, cpu, activity }) else { return Ok(()) };
-        let advice = if activity == Activity::Blocked { self.advice_if_blocked } else { "" };
+        let may_not_flush = self.is_command && activity == Activity::Blocked;
+        let advice = if may_not_flush { "; a command must flush standard output after each answer" } else { "" };
         Err(Death { charged: overdue.charged, ..Death::new(FaultKind::Timeout, overdue.cause + advice) })
-    }
-
-    /// Ends a worker that has too much memory or too many threads. The kernel's own limit misses pages that were
-    /// written and then made read-only.
-    pub fn check_footprint(&mut self) -> Result<(), AgentError> {
-        self.footprint_checked = Instant::now();
-        let footprint = self.monitor.footprint();
-        threads::check(footprint.threads, &self.plugin_name).map_err(|death| self.end_with(death))?;
-        if footprint.resident > self.options.memory_bytes() {
-            return Err(self.end_with(Death::out_of_memory(self.options.memory_mb)));
-        }
-        Ok(())
     }
 
     /// Whether other processes may have left the worker without threads since it was last asked for anything.
@@ -166,16 +231,31 @@ impl Process {
 
     /// Finds out how a worker whose pipe has closed has died. It must not be killed first, as that would look the same
     /// as a kill from outside.
-    fn await_exit(&mut self) -> Death {
+    fn await_exit(&mut self, awaited: Awaited) -> Death {
         let started = Instant::now();
         while let Ok(None) = self.child.try_wait() {
-            if started.elapsed() > EXITING_LIMIT || self.cancel.is_cancelled() {
-                return Death::new(FaultKind::Crash, "it closed its pipe to the host");
-            }
-            std::thread::sleep(Duration::from_micros(200));
+            let has_given_up = started.elapsed() > EXITING_LIMIT || self.cancel.is_cancelled();
+            let cause = match awaited {
+                Awaited::Frame { .. } if has_given_up => "it closed its pipe to the host".into(),
+                Awaited::Line { asked } if has_given_up || self.waits_for_input() => {
+                    format!("it closed its standard output before it answered `{asked}`")
+                }
+                _ => {
+                    // It may be waiting to print its last words.
+                    self.output.drain();
+                    std::thread::sleep(Duration::from_micros(200));
+                    continue;
+                }
+            };
+            return Death::new(FaultKind::Crash, cause);
         }
         let exit = self.end();
-        let death = cause_of_death::of_exit(exit, &self.output.of_request());
+        self.exit = Some(exit);
+        let output = self.output.of_request();
+        let death = match awaited {
+            Awaited::Frame { .. } => cause_of_death::of_exit(exit, &output),
+            Awaited::Line { asked } => cause_of_death::of_command_exit(exit, asked, &output, self.options.memory_mb),
+        };
         if exit == Exit::KILLED && self.cannot_kill_itself {
             Death { accident: Some(Accident::Killed), ..death }
         } else {
@@ -207,9 +287,10 @@ impl Process {
     /// Kills and reaps the process. One that is already exiting keeps the status that it chose.
     fn end(&mut self) -> Exit {
         if let Ok(None) = self.child.try_wait() {
-            match self.options.isolation {
-                Isolation::Sandbox => _ = self.child.kill(),
-                Isolation::Process => Os::stop_keeper(&self.child),
+            if self.has_keeper {
+                Os::stop_keeper(&self.child);
+            } else {
+                let _ = self.child.kill();
             }
         }
         self.child.wait().map_or(Exit::KILLED, Exit::from)

@@ -1,10 +1,21 @@
 //! The text of the line protocol, which docs/protocol.md describes.
 
-use crate::agents::strategy::MAX_ITEMS;
-use crate::agents::worker::messages::{Failure, Loaded};
-use crate::agents::{Call, ParamInfo, StrategyInfo, StrategySetup};
+use std::path::Path;
 
-pub(super) const HELLO: &str = "hello protocol=1";
+use crate::agents::strategy::MAX_ITEMS;
+use crate::agents::worker::messages::NOT_STARTED;
+use crate::agents::{Call, Death, ParamInfo, StrategyInfo, StrategySetup};
+use crate::games::{FaultKind, Seat};
+
+/// Every program is greeted as in the first release. One that knows a later version says so in its answer.
+pub(super) const HELLO: &str = "hello protocol=1\n";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Version {
+    #[default]
+    OneCall,
+    Batches,
+}
 
 /// The line that ends a request.
 #[derive(Debug, PartialEq)]
@@ -14,22 +25,37 @@ pub(super) enum Response {
     Error(String),
 }
 
-pub(super) fn open(info: &StrategyInfo, values: &[f64], data: Option<&str>) -> String {
-    let params = info.params.iter().zip(values).map(|(param, value)| format!(" params.{}={value}", param.name));
-    let fields: String = params.chain(data.map(|path| format!(" data={path}"))).collect();
-    format!("open game={} strategy={}{fields}", info.game, info.name)
+pub(super) fn open(version: Version, info: &StrategyInfo, setup: &StrategySetup, data: Option<&Path>) -> String {
+    let clock = (version == Version::Batches).then(|| format!(" clock={}", setup.clock.kind.name()));
+    let params = info.params.iter().zip(&setup.params).map(|(param, value)| format!(" params.{}={value}", param.name));
+    let data = data.map(|path| format!(" data={}", path.display()));
+    let fields: String = clock.into_iter().chain(params).chain(data).collect();
+    format!("open game={} strategy={}{fields}\n", info.game, info.name)
+}
+
+pub(super) fn name(call: Call) -> &'static str {
+    match call {
+        Call::Begin { .. } => "begin",
+        Call::Play { .. } => "play",
+        Call::End { .. } => "end",
+    }
+}
+
+/// The fields of `begin`.
+pub(super) fn game_fields(setup: &StrategySetup, size: usize, seat: Seat, seed: u64) -> String {
+    format!(
+        "seat={} seed={seed} limit_ns={} penalty_per_ms={} {}",
+        seat.0,
+        setup.clock.limit.as_nanos(),
+        setup.clock.penalty_percent_per_ms / 100.0,
+        setup.rules_fields[size]
+    )
 }
 
 pub(super) fn request(call: Call, setup: &StrategySetup) -> String {
     let list = |news: &[u32]| news.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
     match call {
-        Call::Begin { size, seat, seed } => format!(
-            "begin seat={} seed={seed} limit_ns={} penalty_per_ms={} {}",
-            seat.0,
-            setup.clock.limit.as_nanos(),
-            setup.clock.penalty_percent_per_ms / 100.0,
-            setup.rules_fields[size]
-        ),
+        Call::Begin { size, seat, seed } => format!("begin {}", game_fields(setup, size, seat, seed)),
         Call::Play { used_ns, news } => format!("play news={} used_ns={used_ns}", list(news)),
         Call::End { used_ns, news, finished } => {
             format!("end news={} used_ns={used_ns} finished={}", list(news), u8::from(finished))
@@ -37,7 +63,7 @@ pub(super) fn request(call: Call, setup: &StrategySetup) -> String {
     }
 }
 
-pub(super) fn answer(call: Call, line: &str) -> Result<Response, Failure> {
+pub(super) fn answer(call: Call, line: &str) -> Result<Response, Death> {
     match call {
         Call::Begin { .. } => acknowledgement("begin", line),
         Call::End { .. } => acknowledgement("end", line),
@@ -50,7 +76,7 @@ pub(super) fn answer(call: Call, line: &str) -> Result<Response, Failure> {
     }
 }
 
-pub(super) fn acknowledgement(request: &str, line: &str) -> Result<Response, Failure> {
+pub(super) fn acknowledgement(request: &str, line: &str) -> Result<Response, Death> {
     if line.trim() == "ok" {
         return Ok(Response::Done(Vec::new()));
     }
@@ -59,19 +85,35 @@ pub(super) fn acknowledgement(request: &str, line: &str) -> Result<Response, Fai
 
 /// The answer to `hello`, as far as it has come.
 #[derive(Default)]
-pub(super) struct Declarations(Vec<StrategyInfo>);
+pub(super) struct Declarations {
+    pub version: Version,
+    pub strategies: Vec<StrategyInfo>,
+}
+
+/// What a line has done for the answer to `hello`.
+#[derive(Debug, PartialEq)]
+pub(super) enum Declared {
+    /// It came before the answer, as a runtime's warning may.
+    Nothing,
+    More,
+    All,
+}
 
 impl Declarations {
-    /// Takes in a line. After the last one, returns what was declared.
-    pub fn take(&mut self, line: &str) -> Result<Option<Loaded>, Failure> {
+    pub fn take(&mut self, line: &str) -> Result<Declared, Death> {
         const STRATEGY: &str = "`strategy GAME NAME`";
         let wrong = |wanted: &str| garbled("hello", line, wanted);
-        if let Some(text) = error(line) {
-            return Ok(Some(Err(format!("it answered `hello` with an error: {text}"))));
+        let refusal = error(line).map(|text| format!("it answered `hello` with an error: {text}"));
+        if let Some(cause) = refusal.or_else(|| Some(line.strip_prefix(NOT_STARTED)?.trim_end().into())) {
+            return Err(Death::new(FaultKind::Error, cause));
         }
-        let count = self.0.len();
-        match (&line.split_whitespace().collect::<Vec<_>>()[..], self.0.last_mut()) {
-            (["strategy", game, name, about @ ..], _) if count < MAX_ITEMS => self.0.push(StrategyInfo {
+        let count = self.strategies.len();
+        let words: Vec<_> = line.trim_start_matches('\u{feff}').split_whitespace().collect();
+        match (&words[..], self.strategies.last_mut()) {
+            (["protocol", "1"], None) => self.version = Version::OneCall,
+            (["protocol", "2"], None) => self.version = Version::Batches,
+            (["protocol", _], None) => return Err(wrong("`protocol 1` or `protocol 2`")),
+            (["strategy", game, name, about @ ..], _) if count < MAX_ITEMS => self.strategies.push(StrategyInfo {
                 name: short(name),
                 game: short(game).to_lowercase(),
                 about: short(&about.join(" ")),
@@ -79,15 +121,17 @@ impl Declarations {
                 classic: false,
                 params: Vec::new(),
             }),
-            (_, None) => return Err(wrong(STRATEGY)),
+            (["ok"] | ["strategy", ..], None) => return Err(wrong(STRATEGY)),
+            (_, None) => return Ok(Declared::Nothing),
+            (["interleave"], Some(info)) if self.version == Version::Batches => info.interleaves = true,
             (["param", words @ ..], Some(info)) if info.params.len() < MAX_ITEMS => {
                 let wanted = "`param NAME integer|number DEFAULT MIN MAX`, with the default within the bounds";
                 info.params.push(param(words).ok_or_else(|| wrong(wanted))?);
             }
-            (["ok"], _) => return Ok(Some(Ok(std::mem::take(&mut self.0)))),
+            (["ok"], _) => return Ok(Declared::All),
             _ => return Err(wrong(&format!("`ok`, after at most {MAX_ITEMS} lines each of {STRATEGY} and `param`"))),
         }
-        Ok(None)
+        Ok(Declared::More)
     }
 }
 
@@ -112,11 +156,12 @@ fn error(line: &str) -> Option<String> {
     (text.is_empty() || text.starts_with([' ', ':'])).then(|| short(text.trim_start_matches([' ', ':'])))
 }
 
-fn garbled(request: &str, line: &str, wanted: &str) -> Failure {
-    Failure::Garbled(format!(
+pub(super) fn garbled(request: &str, line: &str, wanted: &str) -> Death {
+    let cause = format!(
         "it answered `{request}` with the garbled line {:?}; write {wanted}, and print anything else to standard error",
         short(line.trim())
-    ))
+    );
+    Death::new(FaultKind::Crash, cause)
 }
 
 fn short(text: &str) -> String {
@@ -159,7 +204,8 @@ mod tests {
             let mut declarations = Declarations::default();
             declarations.take("strategy dots mine").unwrap();
             let taken = declarations.take(&format!("param {name} integer {}", numbers.join(" ")));
-            let strategies = declarations.take("ok").unwrap().unwrap().unwrap();
+            prop_assert_eq!(declarations.take("ok").unwrap(), Declared::All);
+            let strategies = declarations.strategies;
             prop_assert_eq!(strategies[0].params.len(), usize::from(taken.is_ok()));
             for param in &strategies[0].params {
                 prop_assert!(param.min <= param.default && param.default <= param.max && param.default.fract() == 0.0);

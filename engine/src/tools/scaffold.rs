@@ -1,26 +1,20 @@
 //! The files that an author starts from.
 //!
 //! They are those of `plugins/examples`. There `LANGUAGE/GAME` and `LANGUAGE/GAME-classic` each hold a strategy, the
-//! rest of `LANGUAGE` is its build files, and `configs/GAME.toml` is a starter config.
-
-mod language;
+//! rest of `LANGUAGE` is its kit and build files, and `configs/GAME.toml` is a starter config.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-pub(crate) use language::Language;
-
+use crate::config::Language;
 use crate::error::{Error, Result};
 use crate::games::Game;
+use crate::setup::code::embedded::{self, SDK_FOLDER};
 
 pub(crate) const CONFIG_FILE: &str = "tournament.toml";
 /// What the examples call their strategy and its library.
 const EXAMPLE_NAME: &str = "my_strategy";
-/// Where a Rust project gets its copy of the SDK.
-const SDK_FOLDER: &str = "ringside-sdk";
-
-static EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 /// A new strategy's files, not yet written.
 pub(crate) struct Project {
@@ -33,7 +27,7 @@ impl Project {
     pub fn new(folder: &Path, game: &Game, language: Language, classic: bool) -> Result<Self> {
         let examples = format!("examples/{}/", language.name());
         let suffix = if classic { "-classic" } else { "" };
-        let mut files: Vec<_> = embedded(&format!("{examples}{}{suffix}/", game.name)).collect();
+        let mut files: Vec<_> = embedded::under(&format!("{examples}{}{suffix}/", game.name)).collect();
         if files.is_empty() {
             let cure = "--classic makes a four-function Dots entry in c, c++ or pascal";
             let kind = format!("{}{}", if classic { "classic " } else { "" }, game.title);
@@ -43,7 +37,7 @@ impl Project {
             Some((folder, _)) => folder == SDK_FOLDER,
             None => !(classic && path.starts_with("ringside.")),
         };
-        files.extend(embedded(&examples).filter(|(path, _)| is_shared(path)));
+        files.extend(embedded::under(&examples).filter(|(path, _)| is_shared(path)));
 
         let config = starter_config(game)?;
         let name = strategy_name(folder, &config);
@@ -54,16 +48,16 @@ impl Project {
         }
         match language {
             Language::Rust => {
-                files.extend(embedded("sdk/").map(|(path, text)| (format!("{SDK_FOLDER}/src/{path}"), text)));
+                files.extend(embedded::kit(language));
                 files.push((format!("{SDK_FOLDER}/LICENSE"), include_str!("../../../LICENSE").into()));
             }
             Language::C | Language::Cpp => {
                 let header = if classic { "dots_classic.h" } else { "ringside.h" };
-                files.extend(embedded("include/").filter(|(path, _)| path == header));
+                files.extend(embedded::kit(language).into_iter().filter(|(path, _)| path == header));
             }
-            Language::Pascal | Language::Python => {}
+            Language::Pascal | Language::Python | Language::Java | Language::JavaScript => {}
         }
-        let player = format!("[[player]]\nname = \"{name}\"\n{}\n\n[[player]]\n", language.program_setting(&name));
+        let player = format!("[[player]]\nname = \"{name}\"\n{}\n\n[[player]]\n", program_setting(language, &name));
         files.push((CONFIG_FILE.into(), config.replacen("[[player]]\n", &player, 1)));
         Ok(Self { name, files })
     }
@@ -80,7 +74,7 @@ impl Project {
 
 /// A commented config in which the game's bundled strategies play.
 pub(crate) fn starter_config(game: &Game) -> Result<String> {
-    let found = embedded("examples/configs/").find(|(path, _)| path.strip_suffix(".toml") == Some(game.name));
+    let found = embedded::under("examples/configs/").find(|(path, _)| path.strip_suffix(".toml") == Some(game.name));
     found.map(|(_, text)| text).ok_or_else(|| Error::Input(format!("{} has no starter config", game.title)))
 }
 
@@ -96,12 +90,23 @@ pub(crate) fn create(path: &Path, text: &str) -> Result<()> {
     file.write_all(text.as_bytes()).map_err(|error| Error::Failed(format!("cannot write {}: {error}", path.display())))
 }
 
-/// The files under a prefix, with their paths from there.
-fn embedded(prefix: &str) -> impl Iterator<Item = (String, String)> {
-    let under = move |&(path, bytes): &(&str, &[u8])| {
-        Some((path.strip_prefix(prefix)?.into(), String::from_utf8_lossy(bytes).into()))
-    };
-    EMBEDDED.iter().filter_map(under)
+/// What to run before the first tournament: the build, or a check if Ringside does the building.
+pub(crate) fn first_command(language: Language) -> &'static str {
+    match language {
+        // The config names the library, so the user's own choice of a target folder must not move it.
+        Language::Rust => "cargo build --release --target-dir target",
+        Language::C | Language::Cpp | Language::Pascal => "make",
+        Language::Python | Language::Java | Language::JavaScript => "ringside check .",
+    }
+}
+
+/// The config's line that says what runs the strategy `name`.
+fn program_setting(language: Language, name: &str) -> String {
+    match language {
+        Language::Rust => format!(r#"plugin = "target/release/lib{name}.so""#),
+        Language::C | Language::Cpp | Language::Pascal => format!(r#"plugin = "lib{name}.so""#),
+        Language::Python | Language::Java | Language::JavaScript => r#"source = ".""#.into(),
+    }
 }
 
 /// The folder's name as a word that every language and build tool takes, and that no player in `config` has.

@@ -1,0 +1,135 @@
+//! What kind of player a submission's files make, and which of them it starts from.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::config::{KIT_MODULE, Language, has_ending};
+use crate::input::FileSet;
+use crate::words::quoted_list;
+
+pub(super) const WHAT_PLAYS: &str =
+    "hand in a .c, .cpp, .pas, .rs, .py, .java, .js, .jar or .so file, or a folder or a zip that holds one";
+/// Among several programs, the first with one of these names is the player.
+const MAIN_NAMES: &[&str] = &["strategy", "main", "__main__", "bot", "index"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Form {
+    Source(Language),
+    Jar,
+    Library,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Layout {
+    pub form: Form,
+    /// For C and Java, whose files are all compiled, it is any one of those.
+    pub main: String,
+}
+
+pub(super) fn find(files: &FileSet) -> Result<Layout, String> {
+    let layout = |form, main: &str| Ok(Layout { form, main: main.into() });
+    if files.get(Language::Rust.main_file()).is_some() {
+        return layout(Form::Source(Language::Rust), Language::Rust.main_file());
+    }
+    let is_lone = files.paths().count() == 1;
+    // Java keeps its packages in folders.
+    let in_reach = files.paths().filter(|path| !path.contains('/') || has_ending(path, "java"));
+    let sources = in_reach.clone().filter(|path| is_lone || !has_stem(path, KIT_MODULE));
+    let sources: Vec<_> = sources.filter_map(|path| Some((Language::of_file(path)?, path))).collect();
+    let by_name = MAIN_NAMES.iter().find_map(|name| sources.iter().find(|(_, path)| has_stem(path, name)));
+    let programs: Vec<_> = sources.iter().filter(|(language, path)| may_be_main(files, *language, path)).collect();
+    let languages: Vec<_> = programs.iter().map(|(language, _)| *language).sorted().dedup().collect();
+    let is_compiled_together =
+        matches!(languages[..], [Language::C | Language::Cpp | Language::Java] | [Language::C, Language::Cpp]);
+    match (by_name, &programs[..]) {
+        (Some((language, main)), _) | (None, [(language, main)]) => layout(Form::Source(*language), main),
+        (None, [(language, main), ..]) if is_compiled_together => layout(Form::Source(*language), main),
+        (None, []) => {
+            let forms = [(Form::Jar, "jar"), (Form::Library, "so")];
+            let built =
+                in_reach.filter_map(|path| Some((forms.iter().find(|(_, ending)| has_ending(path, ending))?.0, path)));
+            match built.collect::<Vec<_>>()[..] {
+                [(form, main)] => layout(form, main),
+                [] => Err(format!("it holds nothing that can play; {WHAT_PLAYS}")),
+                ref several => Err(format!("it holds {}; keep one", listed(several.iter().map(|(_, path)| *path)))),
+            }
+        }
+        (None, [(language, _), ..]) => Err(format!(
+            "any of {} could be the player; name that one {}",
+            listed(programs.iter().map(|(_, path)| *path)),
+            language.main_file()
+        )),
+    }
+}
+
+/// Zipping a folder puts all of its files under its name.
+pub(super) fn unwrapped(mut files: FileSet) -> FileSet {
+    loop {
+        let folders = files.paths().map(|path| Some(path.split_once('/')?.0));
+        let Ok(Some(folder)) = folders.dedup().exactly_one().map_err(drop) else { return files };
+        let folder = folder.to_owned();
+        files = files.into_folder(&folder);
+    }
+}
+
+/// Whether a path is of a folder that Cargo, Python or Ringside fills, at the top or in the folder that a zip adds.
+pub(super) fn is_made_by_tools(path: &str) -> bool {
+    let folders = ["target", "results", "venv"];
+    path.split('/').take(2).any(|name| folders.contains(&name))
+}
+
+pub(super) fn is_header(path: &str) -> bool {
+    ["h", "hpp", "hh", "inc"].iter().any(|ending| has_ending(path, ending))
+}
+
+/// A Pascal unit cannot be the library itself.
+fn may_be_main(files: &FileSet, language: Language, path: &str) -> bool {
+    let text = String::from_utf8_lossy(files.get(path).unwrap_or_default()).to_lowercase();
+    language != Language::Pascal || !text.lines().any(|line| line.trim_start().starts_with("unit "))
+}
+
+fn has_stem(path: &str, stem: &str) -> bool {
+    Path::new(path).file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem))
+}
+
+fn listed<'a>(paths: impl Iterator<Item = &'a str>) -> String {
+    quoted_list(&paths.collect::<Vec<_>>(), "and")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn main_of(paths: &str) -> Result<String, String> {
+        let mut files = FileSet::default();
+        for path in paths.split(' ') {
+            files.add(path, if path.starts_with("unit") { &b"Unit x;"[..] } else { b"" }).unwrap();
+        }
+        find(&unwrapped(files)).map(|layout| layout.main)
+    }
+
+    #[test]
+    fn the_player_is_the_file_with_the_usual_name_or_else_the_only_one() {
+        for (paths, main) in [
+            ("old.py plot.js ringside.py strategy.py", "strategy.py"),
+            ("mine/helper.py mine/MAIN.PY", "MAIN.PY"),
+            ("a/b/alice.py a/b/ringside.py a/b/notes.txt", "alice.py"),
+            ("Cargo.toml src/lib.rs ringside-sdk/src/lib.rs plot.py", "src/lib.rs"),
+            ("libmine.so strategy.c Makefile", "strategy.c"),
+            ("a.c b.cpp", "a.c"),
+            ("README mine/A.java mine/B.java", "mine/A.java"),
+            ("unit1.pas zed.pas", "zed.pas"),
+            ("mine.jar notes.txt", "mine.jar"),
+        ] {
+            assert_eq!(main_of(paths).as_deref(), Ok(main), "{paths}");
+        }
+    }
+
+    #[test]
+    fn a_choice_between_programs_is_left_to_the_author() {
+        assert!(main_of("a.py b.py").unwrap_err().contains("name that one strategy.py"));
+        assert!(main_of("a.jar b.so").unwrap_err().contains("keep one"));
+        assert!(main_of("notes.txt").unwrap_err().contains("nothing that can play"));
+    }
+}

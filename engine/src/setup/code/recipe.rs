@@ -1,0 +1,178 @@
+//! How each language's sources become a library or a command. An entrant's own build files are never run.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::embedded::SDK_FOLDER;
+use super::installation::Installation;
+use super::layout::Form;
+use super::sources::Sources;
+use super::{cache, java};
+use crate::agents::worker::BUILD_OUTPUT;
+use crate::agents::{self, Plugin};
+use crate::config::{CommandLine, Language, has_ending};
+use crate::error::{Error, Result};
+use crate::input::{FileSet, Fingerprint, Snapshot, paths};
+
+const LIBRARY: &str = "strategy.so";
+/// One collector thread costs a player the least, and its stack is as large as a library's. Java's own warnings would
+/// go to standard output.
+const JAVA_FLAGS: &str = "-XX:+UseSerialGC -Xss8m -Xlog:disable -Xlog:all=warning:stderr";
+
+/// The inner error is why the sources cannot play. A missing compiler is the outer one.
+pub(super) fn make(mut sources: Sources, build_limit: Duration) -> Result<Result<Plugin, String>> {
+    let origin = sources.origin();
+    let language = match sources.form {
+        Form::Library => return Ok(library(&sources, &sources.files, &sources.main)),
+        Form::Jar => Language::Java,
+        Form::Source(language) => language,
+    };
+    let main = format!("./{}", sources.main);
+    let (runtime, arguments) = if let Some(interpreter) = language.interpreter() {
+        (tool(interpreter, &sources)?, vec![main])
+    } else if sources.form == Form::Jar {
+        (tool("java", &sources)?, [words(JAVA_FLAGS), vec!["-jar".into(), main]].concat())
+    } else {
+        let compiler = tool(compiler_name(&sources, language), &sources)?;
+        let built = match build(&sources, language, &compiler, build_limit)? {
+            Ok(built) if language == Language::Java => built,
+            built => return Ok(built.and_then(|built| library(&sources, &built, LIBRARY))),
+        };
+        match java_arguments(&mut sources, &built) {
+            // The classes need a Java as new as their compiler.
+            Ok(arguments) => (Installation::of(java_beside(&compiler)), arguments),
+            Err(reason) => return Ok(Err(reason)),
+        }
+    };
+    let program = paths::to_text(&runtime.executable);
+    let command = CommandLine { program, arguments, folder: PathBuf::new(), files: None };
+    Ok(Plugin::of_sealed_command(command, &sources.files, runtime.files, origin))
+}
+
+fn library(sources: &Sources, files: &FileSet, name: &str) -> Result<Plugin, String> {
+    let bytes = files.get(name).ok_or("its build made no library; in Pascal, start the source with `library`")?;
+    let snapshot = Snapshot::of(bytes, &sources.path).map_err(|error| format!("cannot copy it: {error}"))?;
+    Plugin::of_library(snapshot, sources.origin())
+}
+
+fn tool(name: &str, sources: &Sources) -> Result<Installation> {
+    let package = match name {
+        "cc" => "a C compiler (on Debian, `apt install gcc`)",
+        "c++" => "a C++ compiler (on Debian, `apt install g++`)",
+        "fpc" => "Free Pascal (on Debian, `apt install fp-compiler`)",
+        "rustc" => "Rust, with rustup",
+        "python3" => "Python (on Debian, `apt install python3`)",
+        "node" => "Node.js (on Debian, `apt install nodejs`)",
+        _ => "a Java development kit (on Debian, `apt install default-jdk-headless`)",
+    };
+    let cause = format!("it needs {name}, which is not on the PATH; install {package}");
+    Installation::on_path(name).ok_or_else(|| Error::at(sources.path.display(), cause))
+}
+
+fn compiler_name(sources: &Sources, language: Language) -> &'static str {
+    match language {
+        Language::Rust => "rustc",
+        Language::Pascal => "fpc",
+        Language::Java => "javac",
+        _ if c_files(&sources.files).iter().any(|&(language, _)| language == Language::Cpp) => "c++",
+        _ => "cc",
+    }
+}
+
+/// Builds the sources, unless this compiler has built just these before.
+fn build(
+    sources: &Sources,
+    language: Language,
+    compiler: &Installation,
+    limit: Duration,
+) -> Result<Result<FileSet, String>> {
+    let program = paths::to_text(&compiler.executable);
+    let with_program = |arguments: Vec<String>| [vec![program.clone()], arguments].concat();
+    let steps: Vec<_> = compiler_arguments(sources, language).into_iter().map(with_program).collect();
+    let version = compiler.executable.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+    let recipe = format!("{steps:?} {version:?}");
+    let key = Fingerprint::of_parts([recipe.as_bytes()].into_iter().chain(sources.files.parts()), &sources.path).sha256;
+    if let Some(built) = cache::get(&key) {
+        return Ok(Ok(built));
+    }
+    match agents::build(&sources.files, steps, compiler.files.clone(), limit) {
+        Ok(built) => {
+            cache::put(&key, &built);
+            Ok(Ok(built))
+        }
+        Err(error) => Ok(Err(error.into_death()?.detail())),
+    }
+}
+
+/// The arguments of each run of the compiler. Warnings are off, so that a complaint starts with the first error.
+fn compiler_arguments(Sources { files, main, .. }: &Sources, language: Language) -> Vec<Vec<String>> {
+    let library = format!("{BUILD_OUTPUT}/{LIBRARY}");
+    let main = vec![format!("./{main}")];
+    match language {
+        Language::Rust => {
+            let flags = "-Copt-level=3 -Cdebuginfo=1 --cap-lints=allow";
+            let sdk =
+                format!("{flags} --edition=2024 --crate-type=rlib --crate-name=ringside_sdk {SDK_FOLDER}/src/lib.rs");
+            let mut own =
+                format!("{flags} --edition={} --crate-type=cdylib --crate-name=strategy -o {library}", edition(files));
+            let has_sdk = files.paths().any(|path| path.starts_with(SDK_FOLDER));
+            if has_sdk {
+                own += " --extern ringside_sdk=libringside_sdk.rlib";
+            }
+            has_sdk.then(|| words(&sdk)).into_iter().chain([[words(&own), main].concat()]).collect()
+        }
+        Language::Pascal => vec![[words(&format!("-O2 -g -Cg -B -l- -v0 -ve -FU. -o{library}")), main].concat()],
+        Language::Java => {
+            let flags = "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -proc:none -nowarn -encoding UTF-8 -g";
+            let mut arguments = words(&format!("{flags} -d {BUILD_OUTPUT} -cp"));
+            arguments.push(class_path(files));
+            arguments.extend(java::java_files(files).iter().map(|path| format!("./{path}")));
+            vec![arguments]
+        }
+        _ => {
+            let mut arguments = words(&format!("-O2 -g -w -shared -fPIC -pthread -I. -o {library}"));
+            for (language, path) in c_files(files) {
+                arguments.extend(["-x".into(), language.name().into(), format!("./{path}")]);
+            }
+            vec![[arguments, words("-lm")].concat()]
+        }
+    }
+}
+
+/// The C and C++ files at the top that no other file includes.
+fn c_files(files: &FileSet) -> Vec<(Language, &str)> {
+    let sources =
+        files.paths().filter(|path| !path.contains('/')).filter_map(|path| Some((Language::of_file(path)?, path)));
+    let sources: Vec<_> = sources.filter(|(language, _)| matches!(language, Language::C | Language::Cpp)).collect();
+    let texts: Vec<_> =
+        sources.iter().map(|(_, path)| String::from_utf8_lossy(files.get(path).unwrap_or_default())).collect();
+    let includes = texts.iter().flat_map(|text| text.lines()).filter(|line| line.trim_start().starts_with("#include"));
+    let included: Vec<_> = includes.filter_map(|line| line.split('"').nth(1)).collect();
+    sources.into_iter().filter(|(_, path)| !included.contains(path)).collect()
+}
+
+fn edition(files: &FileSet) -> &'static str {
+    let manifest = String::from_utf8_lossy(files.get("Cargo.toml").unwrap_or_default()).replace(' ', "");
+    ["2018", "2021"].into_iter().find(|year| manifest.contains(&format!("edition=\"{year}\""))).unwrap_or("2024")
+}
+
+/// Puts the classes among the sources, which may hold files that they read, and returns the arguments that run them.
+fn java_arguments(sources: &mut Sources, classes: &FileSet) -> Result<Vec<String>, String> {
+    let class = java::main_class(&sources.files, &sources.main).ok_or("no class of it has a `main`; add one")?;
+    for path in classes.paths() {
+        sources.files.add(path, classes.get(path).unwrap_or_default())?;
+    }
+    Ok([words(JAVA_FLAGS), vec!["-cp".into(), class_path(&sources.files), class]].concat())
+}
+
+fn class_path(files: &FileSet) -> String {
+    ["."].into_iter().chain(files.paths().filter(|path| has_ending(path, "jar"))).collect::<Vec<_>>().join(":")
+}
+
+fn java_beside(compiler: &Installation) -> PathBuf {
+    compiler.executable.canonicalize().unwrap_or_else(|_| compiler.executable.clone()).with_file_name("java")
+}
+
+fn words(text: &str) -> Vec<String> {
+    text.split(' ').map(String::from).collect()
+}

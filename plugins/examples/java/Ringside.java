@@ -1,0 +1,359 @@
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Ringside's kit for Java. It speaks the line protocol and keeps the board, so a strategy only chooses its moves.
+ *
+ * <p>Extend {@link DotsStrategy} or {@link Hunter}, write {@code choose}, and call {@link #run} from {@code main}. What
+ * you print is kept as output.
+ */
+public final class Ringside {
+    public static final int UNKNOWN = -2;
+    public static final int MISS = -1;
+    /** The host takes a longer silence for a single call that hangs. */
+    private static final long LONGEST_MESSAGE_NS = 20_000_000;
+    private static final List<Param> PARAMS = new ArrayList<>();
+
+    // Standard output is for the host alone, so from here on whatever is printed goes to standard error.
+    static {
+        System.setOut(System.err);
+    }
+
+    private Ringside() {}
+
+    /** A game of Dots. Lines are numbered horizontals first, and squares in reading order. */
+    public static final class Board {
+        /** In dots. */
+        public final int rows, cols;
+        /** For each line, its one or two squares. */
+        public final int[][] beside;
+        /** For each square, how many of its sides are drawn. */
+        public final int[] sides;
+        /** The lines not yet drawn, in order. */
+        public final List<Integer> free = new ArrayList<>();
+        public final List<Integer> history = new ArrayList<>();
+        public int mySquares, theirSquares;
+
+        Board(Map<String, String> rules) {
+            rows = Integer.parseInt(rules.get("rows"));
+            cols = Integer.parseInt(rules.get("cols"));
+            int across = rows * (cols - 1);
+            beside = new int[across + (rows - 1) * cols][0];
+            sides = new int[(rows - 1) * (cols - 1)];
+            for (int line = 0; line < beside.length; line++) free.add(line);
+            for (int square = 0; square < sides.length; square++) {
+                int left = across + square + square / (cols - 1);
+                for (int line : new int[] {square, square + cols - 1, left, left + 1}) {
+                    beside[line] = beside[line].length == 0 ? new int[] {square} : new int[] {beside[line][0], square};
+                }
+            }
+        }
+
+        /** How many squares a free line would complete. */
+        public int completes(int line) {
+            return squaresWithSides(line, 3);
+        }
+
+        /** Whether a free line would be no square's third or fourth side. */
+        public boolean isSafe(int line) {
+            return squaresWithSides(line, 2) == 0 && completes(line) == 0;
+        }
+
+        private int squaresWithSides(int line, int drawn) {
+            int count = 0;
+            for (int square : beside[line]) if (sides[square] == drawn) count++;
+            return count;
+        }
+
+        private int draw(int line) {
+            int completed = completes(line);
+            free.remove(Integer.valueOf(line));
+            history.add(line);
+            for (int square : beside[line]) sides[square]++;
+            return completed;
+        }
+    }
+
+    /** A game of Battleship as the hunter sees it. A cell is row * cols + col, and a ship its index in the fleet. */
+    public static final class Sea {
+        private static final int[][] DIRECTIONS = {{0, 1}, {1, 0}, {1, 1}, {1, -1}};
+
+        public final int rows, cols;
+        public final boolean diagonal;
+        public final int[] lengths;
+        public final String letters;
+        /** For each cell: UNKNOWN, MISS or the ship that was hit. */
+        public final int[] marks;
+        /** For each ship. */
+        public final int[] hits;
+        /** It is -1 before the first shot. */
+        public int lastShot = -1;
+
+        Sea(Map<String, String> rules) {
+            rows = Integer.parseInt(rules.get("rows"));
+            cols = Integer.parseInt(rules.get("cols"));
+            diagonal = rules.get("diagonal").equals("1");
+            lengths = Arrays.stream(rules.get("lengths").split(",")).mapToInt(Integer::parseInt).toArray();
+            letters = rules.get("letters");
+            marks = new int[rows * cols];
+            hits = new int[lengths.length];
+            Arrays.fill(marks, UNKNOWN);
+        }
+
+        public List<Integer> unknownCells() {
+            return listed(IntStream.range(0, marks.length).filter(cell -> marks[cell] == UNKNOWN));
+        }
+
+        public List<Integer> afloat() {
+            return listed(IntStream.range(0, lengths.length).filter(ship -> hits[ship] < lengths[ship]));
+        }
+
+        /** The cells of each way that the ship can still lie: over all of its hits, and over no other shot. */
+        public List<int[]> placements(int ship) {
+            List<int[]> fitting = new ArrayList<>();
+            int reach = lengths[ship] - 1;
+            for (int[] direction : Arrays.copyOf(DIRECTIONS, diagonal ? 4 : 2)) {
+                for (int start = 0; start < (rows - direction[0] * reach) * cols; start++) {
+                    int lastCol = start % cols + direction[1] * reach;
+                    if (lastCol < 0 || lastCol >= cols) continue;
+                    int[] cells = new int[lengths[ship]];
+                    for (int i = 0; i < cells.length; i++) cells[i] = start + i * (direction[0] * cols + direction[1]);
+                    if (count(cells, ship) == hits[ship] && count(cells, UNKNOWN) == cells.length - hits[ship]) {
+                        fitting.add(cells);
+                    }
+                }
+            }
+            return fitting;
+        }
+
+        private int count(int[] cells, int mark) {
+            int count = 0;
+            for (int cell : cells) if (marks[cell] == mark) count++;
+            return count;
+        }
+
+        private static List<Integer> listed(IntStream numbers) {
+            return numbers.boxed().collect(Collectors.toList());
+        }
+    }
+
+    /** A number that a config can set and `tune` can search. Keep it in a static field of the strategy. */
+    public static final class Param {
+        private final String name, declaration;
+        private double value;
+
+        /** Declares a whole number. */
+        public Param(String name, int value, int min, int max, String about) {
+            this(name, "integer " + value + " " + min + " " + max + " " + about);
+        }
+
+        public Param(String name, double value, double min, double max, String about) {
+            this(name, "number " + value + " " + min + " " + max + " " + about);
+        }
+
+        private Param(String name, String rest) {
+            this.name = name;
+            declaration = "param " + name + " " + rest;
+            PARAMS.add(this);
+        }
+
+        public double get() {
+            return value;
+        }
+    }
+
+    /** One game's player. Many games are open at once, so keep all that is about a game in fields that are not static. */
+    public abstract static class Player<View> {
+        /** Seat 0 moves first. */
+        protected int seat;
+        protected long seed, limitNs;
+        /** Take all chance from this, and any game can be played again. */
+        protected SplittableRandom random;
+        protected double penaltyPerMs;
+        /** What this game had been charged when the turn began. */
+        protected long usedNs;
+        View view;
+
+        /** Return false if a game lives in static fields. */
+        protected boolean interleave() {
+            return true;
+        }
+
+        /** Is called once before any game, off the clock and on an object of its own. Without a file, data is null. */
+        protected void open(byte[] data) {}
+
+        /** Is called at the start of the game, once the fields above are set. */
+        protected void begin(View view) {}
+
+        /** Returns one line or one cell. In Dots it is called again if that line completes a square. */
+        protected abstract int choose(View view);
+
+        /** Is called at the end of the game. */
+        protected void end(View view) {}
+
+        /** One of the items, by the game's chance. */
+        protected final <T> T pick(List<T> items) {
+            return items.get(random.nextInt(items.size()));
+        }
+
+        abstract View newView(Map<String, String> rules);
+
+        abstract void hear(int news);
+
+        abstract void appendTurn(StringBuilder answer);
+    }
+
+    public abstract static class DotsStrategy extends Player<Board> {
+        final Board newView(Map<String, String> rules) {
+            return new Board(rules);
+        }
+
+        final void hear(int line) {
+            view.theirSquares += view.draw(line);
+        }
+
+        final void appendTurn(StringBuilder answer) {
+            int completed;
+            do {
+                int line = choose(view);
+                answer.append(' ').append(line);
+                // A line that is not free ends the turn, and the referee says what is wrong with it.
+                completed = view.free.contains(line) ? view.draw(line) : 0;
+                view.mySquares += completed;
+            } while (completed > 0 && !view.free.isEmpty());
+        }
+    }
+
+    public abstract static class Hunter extends Player<Sea> {
+        final Sea newView(Map<String, String> rules) {
+            return new Sea(rules);
+        }
+
+        final void hear(int news) {
+            int cell = news & 0xffff;
+            int ship = (news >> 16 & 0xff) - 1;
+            if (ship != MISS && view.marks[cell] == UNKNOWN) view.hits[ship]++;
+            view.marks[cell] = ship;
+            view.lastShot = cell;
+        }
+
+        final void appendTurn(StringBuilder answer) {
+            answer.append(' ').append(choose(view));
+        }
+    }
+
+    /** Plays for Ringside until it hangs up. {@code newPlayer} makes the object for each game. */
+    public static <View> void run(String name, String about, Supplier<? extends Player<View>> newPlayer) {
+        Session<View> session = new Session<>(newPlayer);
+        try (BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))) {
+            OutputStream answers = new FileOutputStream(FileDescriptor.out);
+            for (String line; (line = requests.readLine()) != null; ) {
+                String answer;
+                if (line.startsWith("hello")) answer = session.declare(name, about);
+                else if (line.startsWith("open")) answer = session.open(fields(line.split(" ")));
+                else answer = session.makeCalls(line);
+                answers.write(answer.concat("\n").getBytes(StandardCharsets.UTF_8));
+            }
+        } catch (IOException error) {
+            throw new UncheckedIOException(error);
+        }
+    }
+
+    private static Map<String, String> fields(String[] words) {
+        Map<String, String> fields = new HashMap<>();
+        for (String word : words) {
+            int sign = word.indexOf('=');
+            if (sign > 0) fields.put(word.substring(0, sign), word.substring(sign + 1));
+        }
+        return fields;
+    }
+
+    /** The strategy, with its open games. */
+    private static final class Session<View> {
+        private final Supplier<? extends Player<View>> newPlayer;
+        private final Map<String, Player<View>> games = new HashMap<>();
+        private LongSupplier clock = System::nanoTime;
+
+        Session(Supplier<? extends Player<View>> newPlayer) {
+            this.newPlayer = newPlayer;
+        }
+
+        String declare(String name, String about) {
+            Player<View> player = newPlayer.get();
+            String game = player instanceof Hunter ? "battleship" : "dots";
+            List<String> lines = new ArrayList<>(List.of("", "protocol 2"));
+            lines.add(String.join(" ", "strategy", game, name.replace(' ', '_'), about.replace('\n', ' ')));
+            for (Param param : PARAMS) lines.add(param.declaration);
+            if (player.interleave()) lines.add("interleave");
+            lines.add("ok");
+            return String.join("\n", lines);
+        }
+
+        String open(Map<String, String> fields) throws IOException {
+            for (Param param : PARAMS) param.value = Double.parseDouble(fields.get("params." + param.name));
+            if (fields.get("clock").equals("cpu")) clock = ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime;
+            newPlayer.get().open(fields.containsKey("data") ? Files.readAllBytes(Path.of(fields.get("data"))) : null);
+            return "ok";
+        }
+
+        String makeCalls(String line) {
+            StringBuilder answers = new StringBuilder();
+            long deadline = System.nanoTime() + LONGEST_MESSAGE_NS;
+            long began = clock.getAsLong();
+            for (String call : line.split(";")) {
+                StringBuilder answer = makeCall(call.split(" "));
+                long ended = clock.getAsLong();
+                answers.append(answers.length() == 0 ? "" : ";").append(ended - began).append(answer);
+                began = ended;
+                if (System.nanoTime() > deadline) break;
+            }
+            return answers.toString();
+        }
+
+        private StringBuilder makeCall(String[] words) {
+            StringBuilder answer = new StringBuilder();
+            if (words[0].equals("begin")) {
+                games.put(words[1], begin(fields(words)));
+                return answer.append(" ok");
+            }
+            boolean isTurn = words[0].equals("play");
+            Player<View> player = isTurn ? games.get(words[1]) : games.remove(words[1]);
+            player.usedNs = Long.parseLong(words[2]);
+            for (int i = isTurn ? 3 : 4; i < words.length; i++) player.hear(Integer.parseInt(words[i]));
+            if (isTurn) player.appendTurn(answer);
+            else player.end(player.view);
+            return isTurn ? answer : answer.append(" ok");
+        }
+
+        private Player<View> begin(Map<String, String> fields) {
+            Player<View> player = newPlayer.get();
+            player.seat = Integer.parseInt(fields.get("seat"));
+            player.seed = Long.parseUnsignedLong(fields.get("seed"));
+            player.random = new SplittableRandom(player.seed);
+            player.limitNs = Long.parseLong(fields.get("limit_ns"));
+            player.penaltyPerMs = Double.parseDouble(fields.get("penalty_per_ms"));
+            player.view = player.newView(fields);
+            player.begin(player.view);
+            return player;
+        }
+    }
+}

@@ -1,0 +1,292 @@
+"""Ringside's kit for Python. It speaks the line protocol and keeps the board, so a strategy only chooses its moves.
+
+Subclass `DotsStrategy` or `Hunter`, write `choose`, and pass the class to `run`. What you print is kept as output.
+"""
+
+from __future__ import annotations
+
+import os
+import random
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
+
+# Standard output is for the host alone, so from here on whatever is printed goes to standard error.
+_ANSWERS = os.fdopen(os.dup(1), "w", encoding="utf-8")
+os.dup2(2, 1)
+sys.stdout = sys.stderr
+
+UNKNOWN = -2
+MISS = -1
+
+
+class Board:
+    """A game of Dots. Lines are numbered horizontals first, and squares in reading order."""
+
+    def __init__(self, rules: dict[str, str]) -> None:
+        self.rows = int(rules["rows"])  # in dots
+        self.cols = int(rules["cols"])
+        self.beside = _squares_beside(self.rows, self.cols)  # for each line, its one or two squares
+        self.sides = [0] * ((self.rows - 1) * (self.cols - 1))  # for each square, how many are drawn
+        self.free = list(range(len(self.beside)))  # the lines not yet drawn, in order
+        self.history: list[int] = []
+        self.my_squares = 0
+        self.their_squares = 0
+
+    def completes(self, line: int) -> int:
+        """How many squares a free line would complete."""
+        return [self.sides[square] for square in self.beside[line]].count(3)
+
+    def is_safe(self, line: int) -> bool:
+        """Whether a free line would be no square's third or fourth side."""
+        return max([self.sides[square] for square in self.beside[line]]) < 2
+
+    def _draw(self, line: int) -> int:
+        completed = self.completes(line)
+        self.free.remove(line)
+        self.history.append(line)
+        for square in self.beside[line]:
+            self.sides[square] += 1
+        return completed
+
+    def _hear(self, line: int) -> None:
+        self.their_squares += self._draw(line)
+
+
+@cache
+def _squares_beside(rows: int, cols: int) -> tuple[tuple[int, ...], ...]:
+    across = rows * (cols - 1)
+    beside: list[tuple[int, ...]] = [()] * (across + (rows - 1) * cols)
+    for square in range((rows - 1) * (cols - 1)):
+        left = across + square + square // (cols - 1)
+        for line in (square, square + cols - 1, left, left + 1):
+            beside[line] += (square,)
+    return tuple(beside)
+
+
+class Sea:
+    """A game of Battleship as the hunter sees it. A cell is `row * cols + col`, and a ship is its index in the fleet."""
+
+    def __init__(self, rules: dict[str, str]) -> None:
+        self.rows = int(rules["rows"])
+        self.cols = int(rules["cols"])
+        self.diagonal = rules["diagonal"] == "1"
+        self.lengths = [int(length) for length in rules["lengths"].split(",")]
+        self.letters = rules["letters"]
+        self.marks = [UNKNOWN] * (self.rows * self.cols)  # for each cell: UNKNOWN, MISS or the ship that was hit
+        self.hits = [0] * len(self.lengths)  # for each ship
+        self.last_shot: int | None = None
+
+    def unknown_cells(self) -> list[int]:
+        return [cell for cell, mark in enumerate(self.marks) if mark == UNKNOWN]
+
+    def afloat(self) -> list[int]:
+        return [ship for ship, length in enumerate(self.lengths) if self.hits[ship] < length]
+
+    def placements(self, ship: int) -> list[range]:
+        """The cells of each way that the ship can still lie: over all of its hits, and over no other shot."""
+        unhit = self.lengths[ship] - self.hits[ship]
+        fitting = []
+        for cells in _placements(self.rows, self.cols, self.diagonal, self.lengths[ship]):
+            marks = self.marks[cells.start : cells.stop : cells.step]
+            if marks.count(ship) == self.hits[ship] and marks.count(UNKNOWN) == unhit:
+                fitting.append(cells)
+        return fitting
+
+    def _hear(self, news: int) -> None:
+        self.last_shot = cell = news & 0xFFFF
+        ship = (news >> 16 & 0xFF) - 1
+        if ship != MISS and self.marks[cell] == UNKNOWN:
+            self.hits[ship] += 1
+        self.marks[cell] = ship
+
+
+@cache
+def _placements(rows: int, cols: int, diagonal: bool, length: int) -> list[range]:
+    directions = [(0, 1), (1, 0), (1, 1), (1, -1)] if diagonal else [(0, 1), (1, 0)]
+    placements = []
+    for down, right in directions:
+        step = down * cols + right
+        for start in range((rows - down * (length - 1)) * cols):
+            if 0 <= start % cols + right * (length - 1) < cols:
+                placements.append(range(start, start + step * length, step))
+    return placements
+
+
+class _Param(NamedTuple):
+    default: float
+    low: float
+    high: float
+    about: str
+
+
+Number = TypeVar("Number", int, float)
+View = TypeVar("View", Board, Sea)
+
+
+def param(default: Number, low: Number, high: Number, about: str = "") -> Number:
+    """Declares a number that a config can set and `tune` can search: in the class, write `depth = param(3, 1, 10)`."""
+    return cast(Number, _Param(default, low, high, about))
+
+
+class Strategy(Generic[View]):
+    """One game's player. Many games are open at once, so keep all that is about a game in `self`.
+
+    The class's docstring describes the strategy in `ringside list`.
+    """
+
+    name: ClassVar[str] = "strategy"
+    interleave: ClassVar[bool] = True  # Turn this off if a game lives in global variables.
+    _game: ClassVar[str]
+    _view: View
+
+    seat: int  # Seat 0 moves first.
+    seed: int
+    random: random.Random  # Take all chance from this, and any game can be played again.
+    limit_ns: int
+    penalty_per_ms: float
+    _used_ns = "0"
+
+    @classmethod
+    def open(cls, data: bytes | None) -> None:
+        """Is called once before any game, off the clock, with the bytes of the config's `data` file."""
+
+    def begin(self, view: View, /) -> None:
+        """Is called at the start of the game."""
+
+    def choose(self, view: View, /) -> int:
+        """Returns one line or one cell. In Dots it is called again if that line completes a square."""
+        raise NotImplementedError("a strategy needs a method `choose`")
+
+    def end(self, view: View, /) -> None:
+        """Is called at the end of the game."""
+
+    @property
+    def used_ns(self) -> int:
+        """What this game had been charged when the turn began."""
+        return int(self._used_ns)
+
+    def _turn(self) -> str:
+        raise NotImplementedError
+
+
+class DotsStrategy(Strategy[Board]):
+    _game = "dots"
+
+    def _turn(self) -> str:
+        board = self._view
+        lines = []
+        while board.free:
+            line = self.choose(board)
+            lines.append(f"{line:d}")
+            # A line that is not free ends the turn, and the referee says what is wrong with it.
+            completed = board._draw(line) if line in board.free else 0
+            board.my_squares += completed
+            if not completed:
+                break
+        return " ".join(lines)
+
+
+class Hunter(Strategy[Sea]):
+    _game = "battleship"
+
+    def _turn(self) -> str:
+        return f"{self.choose(self._view):d}"
+
+
+# The host takes a longer silence for a single call that hangs.
+_LONGEST_MESSAGE_NS = 20_000_000
+
+
+def run(*strategies: type[Strategy[Any]]) -> None:
+    """Plays for Ringside until it hangs up. Each strategy needs a `name` of its own."""
+    games: dict[str, Strategy[Any]] = {}
+    for line in sys.stdin:
+        if line.startswith("hello"):
+            answer = "\n".join(["", "protocol 2", *map(_declaration, strategies), "ok"])
+        elif line.startswith("open"):
+            fields = _fields(line.split()[1:])
+            strategy = _open(strategies, fields)
+            clock = time.perf_counter_ns if fields["clock"] == "wall" else time.process_time_ns
+            answer = "ok"
+        else:
+            answer = _make_calls(line, strategy, games, clock)
+        _ANSWERS.write(answer + "\n")
+        _ANSWERS.flush()
+
+
+def _fields(words: list[str]) -> dict[str, str]:
+    return dict(word.split("=", 1) for word in words)
+
+
+def _declaration(strategy: type[Strategy[Any]]) -> str:
+    about = (strategy.__doc__ or "").strip().partition("\n")[0]
+    lines = [f"strategy {strategy._game} {'_'.join(strategy.name.split())} {about}"]
+    for name in dir(strategy):
+        value = getattr(strategy, name)
+        if isinstance(value, _Param):
+            kind = "integer" if all(isinstance(number, int) for number in value[:3]) else "number"
+            lines.append(f"param {name} {kind} {value.default} {value.low} {value.high} {value.about}")
+    return "\n".join(lines + ["interleave"] * strategy.interleave)
+
+
+def _open(strategies: tuple[type[Strategy[Any]], ...], fields: dict[str, str]) -> type[Strategy[Any]]:
+    start = f"strategy {fields['game']} {fields['strategy']} "
+    strategy = next(one for one in strategies if _declaration(one).startswith(start))
+    for key, text in fields.items():
+        if key.startswith("params."):
+            name = key.removeprefix("params.")
+            is_integer = all(isinstance(number, int) for number in getattr(strategy, name)[:3])
+            setattr(strategy, name, int(text) if is_integer else float(text))
+    data = None
+    if "data" in fields:
+        with open(fields["data"], "rb") as file:
+            data = file.read()
+    strategy.open(data)
+    return strategy
+
+
+def _begin(strategy: type[Strategy[Any]], fields: dict[str, str]) -> Strategy[Any]:
+    game = strategy()
+    game.seat = int(fields["seat"])
+    game.seed = int(fields["seed"])
+    game.random = random.Random(game.seed)
+    game.limit_ns = int(fields["limit_ns"])
+    game.penalty_per_ms = float(fields["penalty_per_ms"])
+    game._view = Board(fields) if strategy._game == "dots" else Sea(fields)
+    game.begin(game._view)
+    return game
+
+
+def _make_calls(
+    line: str, strategy: type[Strategy[Any]], games: dict[str, Strategy[Any]], clock: Callable[[], int]
+) -> str:
+    answers = []
+    began = clock()
+    deadline = time.perf_counter_ns() + _LONGEST_MESSAGE_NS
+    for call in line.split(";"):
+        request, slot, *words = call.split()
+        if request == "play":
+            game = games[slot]
+            game._used_ns = words[0]
+            for news in words[1:]:
+                game._view._hear(int(news))
+            answer = game._turn()
+        elif request == "begin":
+            games[slot] = _begin(strategy, _fields(words))
+            answer = "ok"
+        else:
+            game = games.pop(slot)
+            game._used_ns = words[0]
+            for news in words[2:]:
+                game._view._hear(int(news))
+            game.end(game._view)
+            answer = "ok"
+        ended = clock()
+        answers.append(f"{ended - began} {answer}")
+        began = ended
+        if time.perf_counter_ns() > deadline:
+            break
+    return ";".join(answers)
