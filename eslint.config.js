@@ -20,6 +20,12 @@ export default [
     },
   },
   { files: ["engine/src/views/report/html/script/*.js"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["plugins/examples/javascript/**/*.js", "tests/fixtures/kits/*.js"],
+    languageOptions: { sourceType: "commonjs", globals: globals.node },
+    // The kit's empty methods show what a strategy's own are given.
+    rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^_" }] },
+  },
   // These run in Node, and hand some of their functions to the browser.
   {
     files: ["tests/browser/*.js", "scripts/*.js"],

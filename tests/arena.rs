@@ -83,6 +83,7 @@ impl Arena {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(RINGSIDE);
         command.args(arguments).current_dir(&self.folder).env_remove("RINGSIDE_PLUGIN_PATH").stdin(Stdio::null());
+        command.env("XDG_CACHE_HOME", self.path(".cache"));
         command
     }
 

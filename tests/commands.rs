@@ -17,12 +17,12 @@ fn arena() -> Arena {
 }
 
 /// The talker, running `code` before it answers each `request`.
-fn talker(name: &str, request: &str, code: &str) -> String {
+pub fn talker(name: &str, request: &str, code: &str) -> String {
     format!("[[player]]\nname = '{name}'\ncommand = ['sh', 'talker.sh', '{request}', '''{code}''']\n")
 }
 
 /// A Python hunter that runs `code` for each `play`, with the next cell in `n`.
-fn python(name: &str, code: &str) -> String {
+pub fn python(name: &str, code: &str) -> String {
     let program = format!(
         "import sys, time, threading\nn = 0\nfor line in sys.stdin:\n \
          if line.startswith('play'):\n  {code}\n  n += 1\n \
@@ -31,7 +31,7 @@ fn python(name: &str, code: &str) -> String {
     format!("[[player]]\nname = '{name}'\ncommand = ['python3', '-IS', '-c', '''{program}''']\n")
 }
 
-fn hunt(settings: &str, players: &[String]) -> String {
+pub fn hunt(settings: &str, players: &[String]) -> String {
     format!("game = 'battleship'\nseed = 1\n{settings}\n{}", players.concat())
 }
 
@@ -155,11 +155,57 @@ fn a_command_that_cannot_start_stops_the_run_with_the_cure() {
         ("command = ['sh', 'talker.sh', 'hello', 'echo ok']", &["strategy GAME NAME"]),
         ("command = ['sh', 'talker.sh', 'open', 'echo error no weights']", &["`open`", "no weights"]),
         ("command = ['sh', 'talker.sh']\nparams.first = 100", &["line 4", "from 0 to 99"]),
-        ("command = ['sh', 'talker.sh']\nisolation = 'sandbox'", &["line 4", "cannot be sandboxed"]),
+        ("command = ['sh', 'talker.sh']\nfiles = ['../x']", &["line 4", "inside the command's `folder`"]),
+        ("command = ['absent']\nisolation = 'sandbox'", &["no program absent on the PATH"]),
         ("command = ['sh', 'talker.sh']\nplugin = 'libx.so'", &["both set"]),
-        ("plugin = 'bot.py'", &[r#"command = ["python3", "bot.py"]"#]),
+        ("plugin = 'bot.py'", &[r#"source = "bot.py""#]),
     ] {
         assert_mentions(&arena.refuse(format!("game = 'battleship'\n[[player]]\n{player}")), parts);
+    }
+}
+
+#[test]
+fn a_program_that_exits_cleanly_after_its_game_is_started_again() {
+    let players = [
+        talker("answers", "end", "echo ok; exit"),
+        talker("leaves", "end", "exit"),
+        talker("fails", "end", "echo ok; exit 1"),
+    ];
+    for clock in ["cpu", "wall"] {
+        let run =
+            arena().run(&hunt(&format!("battleship.boards = 4\nclock.kind = '{clock}'"), &players), &["--jobs", "1"]);
+        assert_eq!(["answers", "leaves", "fails"].map(|player| run.faults(player).len()), [0, 0, 2]);
+    }
+}
+
+#[test]
+fn what_comes_before_the_answer_to_hello_is_passed_on_as_output() {
+    let player = talker("0", "hello", "echo '[0.001s][warning] a word from the runtime'; echo");
+    let run = arena().run(&hunt("battleship.boards = 1", &[player]), &["--show-output"]);
+    assert_mentions(&run.stderr, &["[0] [0.001s][warning] a word"]);
+}
+
+#[test]
+fn open_ms_limits_a_start_even_if_it_prints_without_end() {
+    for code in ["sleep 5", "while :; do echo starting; done"] {
+        let message = arena().refuse(hunt("limits.open_ms = 300", &[talker("slow", "hello", code)]));
+        assert_mentions(&message, &["300 ms (`open_ms`)"]);
+        assert!(!message.contains("isolation"), "{message}");
+    }
+}
+
+#[test]
+fn a_program_that_times_its_calls_still_pays_for_all_that_it_uses() {
+    let script = r#"read -r _; printf 'protocol 2\nstrategy battleship liar\nok\n'; read -r _; echo ok; n=0
+        while read -r request _; do
+            case $request in play) sleep 0.002; echo "$1 $n"; n=$((n + 1)) ;; *) n=0; echo "$1 ok" ;; esac
+        done"#;
+    let players = ["0", "999999999999999"]
+        .map(|claim| format!("[[player]]\nname = '{claim}'\ncommand = ['sh', 'liar.sh', '{claim}']\n"));
+    let run =
+        Arena::new().write("liar.sh", script).run(&hunt("battleship.boards = 1\nclock.kind = 'wall'", &players), &[]);
+    for seat in run.games.iter().map(|game| &game["seats"][0]) {
+        assert!(seat["fault"].is_null() && number(&seat["time_ns"]) >= 2e6 * number(&seat["shots"]), "{seat}");
     }
 }
 

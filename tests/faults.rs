@@ -163,7 +163,10 @@ fn a_listed_player_that_cannot_open_stops_the_run_before_any_game() {
 
 #[test]
 fn a_hang_while_loading_is_cut_off_after_ten_seconds() {
-    assert_mentions(&Arena::new().plugin("unruly").refuse(hunters("", &["hang-in-open"], "")), &["limit of 10 s"]);
+    assert_mentions(
+        &Arena::new().plugin("unruly").refuse(hunters("limits.open_ms = 300", &["hang-in-open"], "")),
+        &["limit of 300 ms (`open_ms`)"],
+    );
 }
 
 #[test]

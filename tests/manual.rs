@@ -54,6 +54,7 @@ fn furnished() -> Arena {
         "game = 'dots'\nschedule.rounds = 5\nplayer = [{ plugin = 'bots/libmine.so' }, { name = 'greedy' }]",
     );
     arena.copy(project().join("plugins/examples/python/dots/strategy.py"), "bot.py");
+    arena.copy(project().join("plugins/examples/python/ringside.py"), "ringside.py");
     arena.write("edited.txt", boards_with_a_long_ship(&arena));
     arena
 }

@@ -18,7 +18,12 @@ fn builds_and_beats_random(language: &str, kinds: &[&[&str]]) {
         assert_eq!(commands[1..], ["ringside run tournament.toml"]);
         let first = commands[0].replace("ringside check", "ringside check --seconds 1");
         let path = format!("{}:{}", Path::new(RINGSIDE).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        let built = Command::new("sh").args(["-c", &first]).current_dir(arena.path("")).env("PATH", path).output();
+        let built = Command::new("sh")
+            .args(["-c", &first])
+            .current_dir(arena.path(""))
+            .env("PATH", path)
+            .env("XDG_CACHE_HOME", arena.path(".cache"))
+            .output();
         let built = Said::from(built.unwrap()).success();
         assert!(!built.stderr.contains("warning:"), "{}", built.stderr);
 
@@ -31,6 +36,20 @@ fn builds_and_beats_random(language: &str, kinds: &[&[&str]]) {
         assert_eq!(run.report["prizes"]["newcomer"], "ann_s_bot");
         let rank = |player| run.standing(player)["rank"].as_u64().unwrap();
         assert!(rank("ann_s_bot") < rank("random"), "{kind:?}: {:?}", run.ranking());
+
+        // The folder is handed in as it stands, with all that its build and its run have left in it.
+        fs::create_dir(arena.path("handins"))
+            .and_then(|()| fs::rename(arena.path("Ann's bot"), arena.path("handins/ann")))
+            .unwrap();
+        let rules = short
+            .split("[[player]]")
+            .next()
+            .unwrap()
+            .replace("per_ms = 1", "per_ms = 0")
+            .replace("# submissions", "submissions");
+        let contest = arena.run(&format!("{rules}[[player]]\nname = 'random'"), &["--seed", "1"]);
+        assert_eq!((contest.ranking(), contest.faults("ann")), (vec!["ann", "random"], vec![]));
+        assert_eq!(contest.report["players"][1]["isolation"], "sandbox");
     }
 }
 
@@ -60,6 +79,18 @@ fn the_pascal_templates_play_in_the_sandbox() {
 #[ignore = "needs Python; run scripts/install-python"]
 fn the_python_templates_play() {
     builds_and_beats_random("python", PLAIN);
+}
+
+#[test]
+#[ignore = "needs Java; run scripts/install-java"]
+fn the_java_templates_play() {
+    builds_and_beats_random("java", PLAIN);
+}
+
+#[test]
+#[ignore = "needs Node.js; run scripts/install-node"]
+fn the_javascript_templates_play() {
+    builds_and_beats_random("javascript", PLAIN);
 }
 
 #[test]

@@ -65,9 +65,7 @@ fn moves(arena: &Arena) {
     };
     on_cores(1, || {
         let trip = least(round_trip_ns);
-        let hunt = least(|| play(arena, &scan(100_000), &[]).seconds);
-        let report = arena.ringside(&["report", "bench.db", "--format", "json"]).json();
-        let shot = hunt * 1e9 / number(&report["standings"][0]["shots"]);
+        let (shot, _) = shot_ns(arena, &scan(100_000));
         let line = least(|| play(arena, &dots(50_000, "strategy = 'random'"), &[]).seconds) * 1e9 / (100_000.0 * 60.0);
         let classic = least(|| play(arena, &dots(500, "plugin = 'libentry.so'"), &[]).seconds) * 1e9 / (1000.0 * 60.0);
 
@@ -87,8 +85,25 @@ fn moves(arena: &Arena) {
             }
             None => println!("  Dots line, random plugins  {line:7.0} ns (scripts/install-openspiel adds the peer)"),
         }
-        println!("  Dots line, classic entry   {classic:7.0} ns, {:.1} round trips", classic / trip);
+        println!("  Dots line, classic entry   {classic:7.0} ns, {:.2} round trips (target: 1.1)", classic / trip);
+        if Command::new("python3").arg("--version").output().is_ok() {
+            arena.write("scan.py", include_str!("scan.py"));
+            let (shot, charged) =
+                shot_ns(arena, "game = 'battleship'\nbattleship.boards = 10000\nplayer = [{ source = 'scan.py' }]");
+            println!(
+                "  shot in Python, with kit   {shot:7.0} ns, {:.2} round trips (target: at most 1); charged {charged:.0} ns",
+                shot / trip
+            );
+        }
     });
+}
+
+/// What each shot of a config's one hunter takes in all, and what it is charged.
+fn shot_ns(arena: &Arena, config: &str) -> (f64, f64) {
+    let seconds = least(|| play(arena, config, &[]).seconds);
+    let report = arena.ringside(&["report", "bench.db", "--format", "json"]).json();
+    let hunter = &report["standings"][0];
+    (seconds * 1e9 / number(&hunter["shots"]), number(&hunter["time_ns"]) / number(&hunter["shots"]))
 }
 
 fn cores(arena: &Arena) {
