@@ -101,7 +101,7 @@ fn list_goes_on_past_a_broken_library_in_a_folder_and_refuses_one_that_is_named(
         &["bots/liba.so cannot play", "Windows", "bots/libb.so, for Dots", "b (one game at a time)"],
     );
     assert_mentions(&arena.ringside(&["list", "bots/liba.so"]).refusal(), &["bots/liba.so", "Windows"]);
-    assert_mentions(&arena.ringside(&["list", "none"]).refusal(), &["none", "no .so file"]);
+    assert_mentions(&arena.ringside(&["list", "none"]).refusal(), &["none", "nothing that can play"]);
 }
 
 #[test]
@@ -162,8 +162,7 @@ fn a_slip_on_the_command_line_is_bad_input_and_no_verdict() {
     let arena = Arena::new();
     let refusal = |arguments: &[&str]| arena.plugin("flawed").ringside(&[&["check"], arguments].concat()).refusal();
     assert_mentions(&refusal(&["libnone.so"]), &["libnone.so", "no such file"]);
-    arena.write("mine/strategy.c", "");
-    assert_mentions(&refusal(&["mine"]), &["mine: this is a folder"]);
+    assert_mentions(&refusal(&["mine.c"]), &["mine.c", "no such file"]);
     assert_mentions(&refusal(&["libflawed.so,flow=1"]), &["did you mean \"flaw\"?"]);
     assert_mentions(&refusal(&["libflawed.so:flaws"]), &["did you mean \"flawed\"?"]);
     assert_mentions(&refusal(&["libflawed.so", "--only", "memry"]), &["did you mean \"memory\"?"]);
@@ -274,6 +273,15 @@ fn a_config_gives_a_player_its_data_and_its_limits() {
 }
 
 #[test]
+fn a_slow_start_uses_up_none_of_the_seconds() {
+    let arena = Arena::new();
+    let player = crate::commands::talker("slow", "open", "sleep 0.6");
+    arena.write("talker.sh", crate::commands::TALKER).write("mine.toml", format!("game = 'battleship'\n{player}"));
+    let checked = CheckRun::new(arena, "mine.toml", &["--seconds", "4"]);
+    assert!(!checked.graded("skip").contains(&"oblong"), "{:?}", checked.said);
+}
+
+#[test]
 fn a_command_is_listed_checked_and_debugged_like_a_library() {
     let talker = |flags: &[&str]| {
         let arena = Arena::new();
@@ -287,15 +295,10 @@ fn a_command_is_listed_checked_and_debugged_like_a_library() {
     let stuck = talker(&["talker.sh", "--only", "fleet"]);
     stuck.assert_fails("fleet", &["(stuck)"]);
     assert_mentions(&stuck.arena.ringside(&["list", "talker.sh"]).success().stdout, &["./talker.sh", "first = 0"]);
-    talker(&["talker.sh", "--only", "sandbox", "--seconds", "2"]).assert_passes(
-        "skip",
-        "sandbox",
-        &["never sandboxed"],
-    );
+    talker(&["talker.sh", "--only", "sandbox", "--seconds", "2"]).assert_passes("ok", "sandbox", &["also plays"]);
     let timed = talker(&["talker.sh", "--only", "time", "--seconds", "2"]).said;
     assert_mentions(&timed.stdout, &["a game on the usual boards"]);
     assert!(!timed.stdout.contains("would warn") && timed.stderr.is_empty(), "{timed:?}");
-    assert_mentions(&talker(&["talker.sh", "--isolation", "sandbox"]).said.refusal(), &["cannot be sandboxed"]);
 
     let quitter = talker(&["mine.toml", "--only", "usual"]);
     quitter.assert_fails("usual", &["turn 6", "status 3"]);

@@ -32,6 +32,11 @@ impl<'a> Call<'a> {
     }
 }
 
+/// Whether the entries of a request are one `play` and nothing else.
+pub(super) fn is_one_turn(mut entries: &[u32]) -> bool {
+    Entry::take(&mut entries).is_ok_and(|entry| entry.head & 3 == abi::PLAYING) && entries.is_empty()
+}
+
 /// The calls of one message, at most one for each game. A *slot* stands for a game for as long as it is open.
 #[derive(Default)]
 pub(crate) struct Request {

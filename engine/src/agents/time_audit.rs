@@ -9,6 +9,7 @@
 //!
 //! Nothing here changes how games are played: it only adds to charges.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::worker::host::{Claim, Exchange};
@@ -84,6 +85,9 @@ pub(super) struct TimeAudit {
     audited_ns: u64,
     /// The most that the worker has reported of its other threads.
     other_threads_ns: u64,
+    /// What the calls claimed, and what was allowed, in the quick messages since that reading.
+    deferred_calls_ns: u64,
+    deferred_allowance_ns: u64,
     pub has_found_unreported_time: bool,
 }
 
@@ -103,6 +107,8 @@ impl TimeAudit {
             system_call_ns: *SYSTEM_CALL_NS,
             audited_ns: cpu_ns,
             other_threads_ns: 0,
+            deferred_calls_ns: 0,
+            deferred_allowance_ns: 0,
             has_found_unreported_time: false,
         }
     }
@@ -114,10 +120,16 @@ impl TimeAudit {
     /// What to charge for a message beyond its calls' own figures. `waiting_ns` is how much of the host's wait the
     /// worker surely spent on the message, and counts only under the wall clock.
     pub fn extra_charge(&mut self, exchange: &Exchange, waiting_ns: u64) -> u64 {
-        let Exchange { claim, cpu_ns, .. } = exchange;
-        let is_credible = has_true_readings(exchange);
+        let Exchange { claim, cpu_ns, wall_ns, .. } = exchange;
+        self.deferred_calls_ns += claim.calls_ns;
+        self.deferred_allowance_ns += self.allowance(exchange);
+        let Some(cpu_ns) = cpu_ns else { return 0 };
+        let calls_ns = std::mem::take(&mut self.deferred_calls_ns);
+        let allowance_ns = std::mem::take(&mut self.deferred_allowance_ns);
+        let is_credible =
+            is_within(claim.wall_ns, wall_ns) && claim.process_cpu_ns.is_none_or(|it| is_within(it, cpu_ns));
         // The worker's reading is from the same moment as its other figures, and the host's may be later.
-        let reading_ns = if is_credible { claim.process_cpu_ns } else { *cpu_ns.end() };
+        let reading_ns = claim.process_cpu_ns.filter(|_| is_credible).unwrap_or(*cpu_ns.end());
         let used_ns = reading_ns.saturating_sub(self.audited_ns);
         self.audited_ns += used_ns;
         let threads_ns = self.new_thread_time(claim, *cpu_ns.end());
@@ -125,10 +137,9 @@ impl TimeAudit {
         let is_wall = self.kind == ClockKind::Wall;
         // Under the wall clock, threads may use more CPU time than passes.
         let audited_ns = if is_wall && self.uses_threads() { 0 } else { used_ns };
-        let unreported_cpu_ns = audited_ns.saturating_sub(claim.calls_ns + threads_ns);
+        let unreported_cpu_ns = audited_ns.saturating_sub(calls_ns + threads_ns);
         let unreported_wait_ns = if is_wall { waiting_ns.saturating_sub(claim.calls_ns) } else { 0 };
         let hidden_ns = if is_credible {
-            let allowance_ns = self.allowance(exchange);
             let mut accounts = self.accounts.0.lock().unwrap_or_else(PoisonError::into_inner);
             let hidden_wait_ns = accounts.waiting.enter(unreported_wait_ns, allowance_ns + WAKING_NS);
             accounts.cpu.enter(unreported_cpu_ns, allowance_ns).max(hidden_wait_ns)
@@ -153,11 +164,9 @@ impl TimeAudit {
     }
 }
 
-/// Whether the worker's readings of both clocks lie between the host's.
-fn has_true_readings(Exchange { claim, cpu_ns, wall_ns, .. }: &Exchange) -> bool {
-    [(claim.process_cpu_ns, cpu_ns), (claim.wall_ns, wall_ns)].into_iter().all(|(reading, span)| {
-        (span.start().saturating_sub(CLOCK_SKEW_NS)..=span.end() + CLOCK_SKEW_NS).contains(&reading)
-    })
+/// Whether a worker's reading of a clock lies between the host's.
+fn is_within(reading: u64, span: &RangeInclusive<u64>) -> bool {
+    (span.start().saturating_sub(CLOCK_SKEW_NS)..=span.end() + CLOCK_SKEW_NS).contains(&reading)
 }
 
 #[cfg(test)]

@@ -126,7 +126,7 @@ impl Inbox {
 
 /// In a request: a call and its slot, its seed or used time, and its news. In a reply: a call's result, its time in
 /// nanoseconds, and its moves. A reply's last entry instead says whether a call failed for lack of memory, the CPU time
-/// of the worker's other threads so far, and its readings of the wall clock and of its CPU clock.
+/// of the worker's other threads so far, its reading of the wall clock, and any of its CPU clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry<'a> {
     pub head: u32,

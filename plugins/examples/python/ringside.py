@@ -198,6 +198,8 @@ class Hunter(Strategy[Sea]):
 
 # The host takes a longer silence for a single call that hangs.
 _LONGEST_MESSAGE_NS = 20_000_000
+# A longer call may have waited for a core.
+_LONG_CALL_NS = 20_000
 
 
 def run(*strategies: type[Strategy[Any]]) -> None:
@@ -260,33 +262,45 @@ def _begin(strategy: type[Strategy[Any]], fields: dict[str, str]) -> Strategy[An
     return game
 
 
+def _end(game: Strategy[Any], used_ns: str, last_news: list[str]) -> None:
+    game._used_ns = used_ns
+    for news in last_news:
+        game._view._hear(int(news))
+    game.end(game._view)
+
+
 def _make_calls(
-    line: str, strategy: type[Strategy[Any]], games: dict[str, Strategy[Any]], clock: Callable[[], int]
+    line: str, strategy: type[Strategy[Any]], games: dict[str, Strategy[Any]], charged_clock: Callable[[], int]
 ) -> str:
     answers = []
-    began = clock()
-    deadline = time.perf_counter_ns() + _LONGEST_MESSAGE_NS
+    # The charged clock is costly to read, so short calls go by the wall clock.
+    wall_clock = time.perf_counter_ns
+    charged = charged_clock()
+    began = wall_clock()
+    deadline = began + _LONGEST_MESSAGE_NS
     for call in line.split(";"):
-        request, slot, *words = call.split()
-        if request == "play":
-            game = games[slot]
-            game._used_ns = words[0]
-            for news in words[1:]:
+        words = call.split()
+        if words[0] == "play":
+            game = games[words[1]]
+            game._used_ns = words[2]
+            for news in words[3:]:
                 game._view._hear(int(news))
             answer = game._turn()
-        elif request == "begin":
-            games[slot] = _begin(strategy, _fields(words))
+        elif words[0] == "begin":
+            games[words[1]] = _begin(strategy, _fields(words[2:]))
             answer = "ok"
         else:
-            game = games.pop(slot)
-            game._used_ns = words[0]
-            for news in words[2:]:
-                game._view._hear(int(news))
-            game.end(game._view)
+            _end(games.pop(words[1]), words[2], words[4:])
             answer = "ok"
-        ended = clock()
-        answers.append(f"{ended - began} {answer}")
+        ended = wall_clock()
+        took = ended - began
+        if took > _LONG_CALL_NS:
+            took = max(0, charged_clock() - charged)
+        charged += took
+        answers.append(f"{took} {answer}")
         began = ended
-        if time.perf_counter_ns() > deadline:
+        if ended > deadline:
             break
+    # This reading brings the host's view of the clock up to date.
+    charged_clock()
     return ";".join(answers)

@@ -32,13 +32,21 @@ impl Simulation {
         self.now_ns = *span.end();
         let reading = self.now_ns - self.lag_ns;
         let claim = Claim {
-            process_cpu_ns: reading,
             wall_ns: reading,
+            process_cpu_ns: Some(reading),
             other_threads_ns: self.other_threads_ns,
             ..Claim::default()
         };
-        let exchange = Exchange { claim, words: 0, cpu_ns: span.clone(), wall_ns: span, was_suspended: false };
+        let exchange = Exchange { claim, words: 0, cpu_ns: Some(span.clone()), wall_ns: span, was_suspended: false };
         self.audit.extra_charge(&exchange, OVERHEAD + unreported_ns)
+    }
+
+    /// The same for a quick turn, after which neither end reads the CPU clock.
+    fn unread_message(&mut self, unreported_ns: u64) -> u64 {
+        let wall_ns = self.now_ns..=self.now_ns + OVERHEAD;
+        self.now_ns += OVERHEAD + unreported_ns;
+        let exchange = Exchange { claim: Claim::default(), words: 0, cpu_ns: None, wall_ns, was_suspended: false };
+        self.audit.extra_charge(&exchange, OVERHEAD)
     }
 
     /// The same, when the worker's clocks stand still meanwhile.
@@ -82,6 +90,16 @@ fn with_true_readings_a_plugin_hides_only_its_allowance_once_that_recurs() {
         let charged: u64 = (0..20_000).map(|message| worker.message(hidden(message))).sum();
         let gain = (0..20_000).map(hidden).sum::<u64>() - charged;
         assert_eq!(gain, 20_000 * (ALLOWANCE - OVERHEAD) + FIRST_CREDIT_NS, "{hidden_ns} ns in one of {one_in}");
+    }
+}
+
+#[test]
+fn time_that_is_hidden_behind_quick_turns_is_charged_at_the_next_reading() {
+    for (hidden_ns, gain) in [(0, 0), (MS, 3200 * (ALLOWANCE - OVERHEAD) + FIRST_CREDIT_NS)] {
+        let mut worker = Simulation::cpu();
+        let charge =
+            |message| if message % 32 == 31 { worker.message(hidden_ns) } else { worker.unread_message(hidden_ns) };
+        assert_eq!(3200 * hidden_ns - (0..3200).map(charge).sum::<u64>(), gain);
     }
 }
 

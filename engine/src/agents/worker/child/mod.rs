@@ -18,7 +18,7 @@ pub(crate) use build::BUILD_OUTPUT;
 pub(crate) use library::Library;
 use link::Link;
 pub(super) use session::MAX_BATCH_NS;
-pub(super) use stopwatch::LONG_CALL_NS;
+pub(super) use stopwatch::{LONG_CALL_NS, MOST_MESSAGES_UNREAD};
 
 use super::messages::{Failure, Hello, LibrarySetup, Loaded, WorkerProgram, WorkerSetup};
 use crate::agents::request::Call;

@@ -3,8 +3,9 @@
 use std::io;
 
 use super::link::Link;
-use super::stopwatch::{Clocks, Stopwatch};
+use super::stopwatch::{Clocks, Readings, Stopwatch};
 use super::{OpenStrategy, written};
+use crate::agents::request::is_one_turn;
 use crate::agents::wire::{Entry, Outbox};
 use crate::agents::worker::messages::Loaded;
 use crate::agents::{Call, StrategySetup};
@@ -30,7 +31,7 @@ pub(super) fn run(
         let mut lacked_memory = false;
         reply.clear();
         Os::forget_failed_allocation();
-        stopwatch.start();
+        stopwatch.start(is_one_turn(calls));
         while !calls.is_empty() && stopwatch.elapsed() < MAX_BATCH_NS {
             let (slot, call) = Call::decode(Entry::take(&mut calls)?)?;
             let result = strategy.call(slot, call, &mut moves);
@@ -38,10 +39,14 @@ pub(super) fn run(
             lacked_memory |= result < 0 && Os::allocation_failed();
             reply.push(Entry { head: result as u32, value, words: written(call, result, &moves) });
         }
-        let readings = stopwatch.readings();
-        let clocks = [readings.wall, readings.process];
-        let words = bytemuck::cast_slice(&clocks);
-        reply.push(Entry { head: lacked_memory.into(), value: readings.other_threads, words });
+        let head = lacked_memory.into();
+        let wall = stopwatch.wall();
+        match stopwatch.finish() {
+            Some(Readings { process, other_threads }) => {
+                reply.push(Entry { head, value: other_threads, words: bytemuck::cast_slice(&[wall, process]) });
+            }
+            None => reply.push(Entry { head, value: 0, words: bytemuck::cast_slice(&[wall]) }),
+        }
         link.inbox.advance();
         worker_process::flush_output();
         link.send(&mut reply)?;

@@ -2,12 +2,20 @@
 //!
 //! Calls are timed back to back on the wall clock. A call that lost its core cannot be short, so only after a long
 //! one is the costly CPU clock read, and the time spent off the core taken off that call.
+//!
+//! Even one reading of the CPU clock for each message would cost a quick player more than its move. So while its
+//! messages hold one short turn each, the clock is read only now and then.
 
 use crate::config::ClockKind;
 use crate::os::clocks;
 
 /// A call shorter than this cannot have left its core to another task and got it back.
 pub(in crate::agents::worker) const LONG_CALL_NS: u64 = 12_000;
+
+/// The CPU clock is read, by the worker and by the host, at least once in so many messages.
+pub(in crate::agents::worker) const MOST_MESSAGES_UNREAD: u32 = 32;
+/// After a long call, the CPU clock is read for each of so many messages, so that the next long one is timed exactly.
+const MESSAGES_READ_AFTER_LONG_CALL: u32 = 64;
 
 /// Readings in nanoseconds.
 pub(super) trait Clocks {
@@ -35,9 +43,8 @@ impl Clocks for OwnClocks {
     }
 }
 
-/// What the worker tells the host of its clocks after a batch.
+/// What the worker tells the host of its CPU clocks after a batch.
 pub(super) struct Readings {
-    pub wall: u64,
     pub process: u64,
     /// The CPU time of all threads but the one that makes the calls, since loading.
     pub other_threads: u64,
@@ -53,20 +60,56 @@ pub(super) struct Stopwatch<C> {
     cpu_when_synced: u64,
     /// What other threads used while loading, which is free.
     other_threads_before: u64,
+    /// For how many more messages the CPU clock must be read.
+    messages_to_read: u32,
+    /// How many messages have passed since it was.
+    messages_unread: u32,
 }
 
 impl<C: Clocks> Stopwatch<C> {
     pub fn new(clocks: C, kind: ClockKind) -> Self {
-        let mut stopwatch =
-            Self { clocks, kind, started: 0, synced: 0, last: 0, cpu_when_synced: 0, other_threads_before: 0 };
+        let mut stopwatch = Self {
+            clocks,
+            kind,
+            started: 0,
+            synced: 0,
+            last: 0,
+            cpu_when_synced: 0,
+            other_threads_before: 0,
+            messages_to_read: MESSAGES_READ_AFTER_LONG_CALL,
+            messages_unread: 0,
+        };
         // A reading can only fall short, so the greatest is the truest.
         stopwatch.other_threads_before = (0..3).map(|_| stopwatch.readings().other_threads).max().unwrap_or(0);
         stopwatch
     }
 
-    pub fn start(&mut self) {
-        self.sync();
+    /// Starts a message. `is_one_turn` says whether it holds nothing but one `play`.
+    pub fn start(&mut self, is_one_turn: bool) {
+        if !is_one_turn || self.messages_unread + 1 == MOST_MESSAGES_UNREAD {
+            self.messages_to_read = self.messages_to_read.max(1);
+        }
+        if self.messages_to_read > 0 {
+            self.sync();
+        } else {
+            // If this call should lose its core, it also pays for passing the messages since the last reading.
+            self.synced = self.clocks.wall();
+            self.last = self.synced;
+        }
         self.started = self.last;
+    }
+
+    /// Ends a message, with readings if it is one that needs them.
+    pub fn finish(&mut self) -> Option<Readings> {
+        if self.messages_to_read == 0 {
+            self.messages_unread += 1;
+            return None;
+        }
+        self.messages_unread = 0;
+        let readings = self.readings();
+        // The time of other threads must go to the game that is open when they use it.
+        self.messages_to_read -= u32::from(readings.other_threads == 0);
+        Some(readings)
     }
 
     /// The wall time from the start of the batch to the end of its last call.
@@ -75,12 +118,21 @@ impl<C: Clocks> Stopwatch<C> {
         self.last.saturating_sub(self.started)
     }
 
+    /// The wall clock's reading at the end of the last call.
+    pub fn wall(&self) -> u64 {
+        self.last
+    }
+
     /// The charge for the call that has just returned.
     #[inline]
     pub fn lap(&mut self) -> u64 {
         let began = std::mem::replace(&mut self.last, self.clocks.wall());
         let passed = self.last.saturating_sub(began);
-        if passed < LONG_CALL_NS || self.kind == ClockKind::Wall {
+        if passed < LONG_CALL_NS {
+            return passed;
+        }
+        self.messages_to_read = MESSAGES_READ_AFTER_LONG_CALL;
+        if self.kind == ClockKind::Wall {
             return passed;
         }
         let short_calls = began.saturating_sub(self.synced);
@@ -90,11 +142,11 @@ impl<C: Clocks> Stopwatch<C> {
     }
 
     /// Taking these also brings the host's view of this process's clock up to date.
-    pub fn readings(&self) -> Readings {
+    fn readings(&self) -> Readings {
         // In this order, the other threads of a process that has none read exactly 0.
         let process = self.clocks.process();
         let other_threads = process.saturating_sub(self.clocks.thread()).saturating_sub(self.other_threads_before);
-        Readings { wall: self.last, process, other_threads }
+        Readings { process, other_threads }
     }
 
     /// Reading a CPU clock is where the scheduler likes to step in, so the wall clock is read after it.
@@ -138,7 +190,7 @@ mod tests {
     fn charges(fake: &Fake, kind: ClockKind, calls: &[(u64, u64)]) -> Vec<u64> {
         let mut stopwatch = Stopwatch::new(fake, kind);
         fake.waited.set(77_000_000);
-        stopwatch.start();
+        stopwatch.start(false);
         fake.cpu_readings.set(0);
         let charge = |&(work, wait): &(u64, u64)| {
             fake.worked.update(|worked| worked + work);
@@ -165,6 +217,28 @@ mod tests {
         let fake = Fake::default();
         assert_eq!(charges(&fake, ClockKind::Cpu, &[(900, 0); 1000]), [900; 1000]);
         assert_eq!(fake.cpu_readings.get(), 0);
+    }
+
+    /// Which of so many messages of one short turn have readings. Before the message `event`, `happen` is called.
+    fn messages_read(count: u32, event: u32, happen: impl Fn(&Fake)) -> Vec<u32> {
+        let fake = Fake::default();
+        let mut stopwatch = Stopwatch::new(&fake, ClockKind::Cpu);
+        let is_read = |&message: &u32| {
+            stopwatch.start(true);
+            if message == event {
+                happen(&fake);
+            }
+            stopwatch.lap();
+            stopwatch.finish().is_some()
+        };
+        (0..count).filter(is_read).skip(MESSAGES_READ_AFTER_LONG_CALL as usize).collect()
+    }
+
+    #[test]
+    fn a_quick_players_clock_is_seldom_read_until_it_is_slow_or_has_threads() {
+        assert_eq!(messages_read(130, 0, |_| {}), [95, 127]);
+        assert_eq!(messages_read(103, 100, |fake| fake.worked.set(LONG_CALL_NS)), [95, 100, 101, 102]);
+        assert_eq!(messages_read(2000, 100, |fake| fake.helpers.set(9))[1..], Vec::from_iter(127..2000));
     }
 
     #[test]

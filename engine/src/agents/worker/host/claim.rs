@@ -12,9 +12,9 @@ pub(in crate::agents) struct Claim {
     pub long_calls: u64,
     /// The CPU time of its other threads since loading.
     pub other_threads_ns: u64,
-    /// Its readings of two clocks at the end of the message. A command's worker gives none.
+    /// Its readings of two clocks at the end of the message. After a quick turn it may not have read the second.
     pub wall_ns: u64,
-    pub process_cpu_ns: u64,
+    pub process_cpu_ns: Option<u64>,
     /// Whether any call returned an error.
     pub has_error: bool,
     /// Whether a call returned an error just after an allocation was refused.
@@ -29,9 +29,10 @@ pub(super) fn decode(mut payload: &[u32], asked: usize, most_ns: u64, reply: &mu
         if payload.is_empty() {
             claim.lacked_memory = head != 0;
             claim.other_threads_ns = value;
-            let readings: [u64; 2] = bytemuck::try_pod_read_unaligned(bytemuck::cast_slice(words)).unwrap_or_default();
-            claim.wall_ns = readings[0];
-            claim.process_cpu_ns = readings[1];
+            let mut readings =
+                words.chunks_exact(2).map(|halves| bytemuck::pod_read_unaligned(bytemuck::cast_slice(halves)));
+            claim.wall_ns = readings.next().unwrap_or(0);
+            claim.process_cpu_ns = readings.next();
             return if (1..=asked).contains(&reply.answers().len()) { Ok(claim) } else { Err(Garbled) };
         }
         let charged_ns = value.min(most_ns);

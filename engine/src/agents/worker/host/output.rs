@@ -27,6 +27,8 @@ impl Output {
     }
 
     /// Reads once without waiting, so that endless printing cannot hold the host.
+    // Inlined, its buffer would have to be probed on every wait for a reply.
+    #[inline(never)]
     pub fn drain(&mut self) {
         let mut buffer = [0; READ_BYTES];
         match self.pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {

@@ -11,9 +11,10 @@ use super::process::{Launch, Process};
 use super::watchdog::Watchdog;
 use crate::agents::death::{AgentError, Death};
 use crate::agents::reply::Reply;
-use crate::agents::request::Request;
+use crate::agents::request::{Request, is_one_turn};
 use crate::agents::strategy::{StrategyInfo, StrategySetup};
 use crate::agents::wire::ENTRY_WORDS;
+use crate::agents::worker::child::MOST_MESSAGES_UNREAD;
 use crate::agents::worker::messages::Loaded;
 use crate::config::Clock;
 use crate::games::FaultKind;
@@ -21,6 +22,8 @@ use crate::os::{CancelToken, clocks, signals};
 
 /// A worker with threads has them counted after using this much CPU time, which is too little to start very many.
 const COUNT_THREADS_EVERY_NS: u64 = 1_000_000;
+/// After a turn that took less than this, the host may leave the audit to a later message.
+const QUICK_EXCHANGE_NS: u64 = 50_000;
 /// The last entry of a reply holds two clock readings.
 const READINGS_WORDS: usize = 4;
 const MAX_LISTING_WORDS: usize = 1 << 20;
@@ -32,6 +35,8 @@ pub(in crate::agents) struct Worker {
     longest_turn: usize,
     /// What the player's CPU clock read when its threads were last counted.
     threads_counted_at_ns: u64,
+    /// How many exchanges have passed since the host read that clock.
+    messages_unread: u32,
 }
 
 /// What is known of the time that one request and its reply took.
@@ -39,8 +44,9 @@ pub(in crate::agents) struct Exchange {
     pub claim: Claim,
     /// The length of the two messages together.
     pub words: usize,
-    /// The host's readings of the CPU clock of all the player's threads, after the last exchange and after this one.
-    pub cpu_ns: RangeInclusive<u64>,
+    /// The host's last reading of the CPU clock of all the player's threads, and its reading after this exchange. After
+    /// a quick turn it may take none.
+    pub cpu_ns: Option<RangeInclusive<u64>>,
     /// The host's readings of the wall clock, before the request and after the reply.
     pub wall_ns: RangeInclusive<u64>,
     /// Whether the host was stopped meanwhile, as by Ctrl-Z.
@@ -76,7 +82,13 @@ impl Worker {
             load(&mut process)?;
             process.mark_ready()?;
             let threads_counted_at_ns = process.cpu_ns;
-            Ok(Self { process, clock: strategy.clock, longest_turn: strategy.longest_turn(), threads_counted_at_ns })
+            Ok(Self {
+                process,
+                clock: strategy.clock,
+                longest_turn: strategy.longest_turn(),
+                threads_counted_at_ns,
+                messages_unread: 0,
+            })
         })
     }
 
@@ -97,18 +109,29 @@ impl Worker {
         self.process.ask(&mut request.outbox, watchdog, max_words)?;
         let wall_ns = sent_ns..=clocks::wall_ns();
         let was_suspended = resumptions != signals::resumptions();
-        let cpu_ns = self.process.read_cpu_clock();
+        let waited_ns = wall_ns.end() - wall_ns.start();
+        let is_quick = waited_ns < QUICK_EXCHANGE_NS && !was_suspended && is_one_turn(request.outbox.payload());
+        self.messages_unread += 1;
+        let mut cpu_ns = (!is_quick || self.messages_unread >= MOST_MESSAGES_UNREAD).then(|| self.read_cpu_clock());
 
         // A wait that a stop has stretched says nothing of the player, so then even the wall clock charges CPU time.
-        let longest = if was_suspended { &cpu_ns } else { &wall_ns };
-        let most_ns = longest.end() - longest.start();
+        let most_ns =
+            cpu_ns.as_ref().filter(|_| was_suspended).map_or(waited_ns, |cpu_ns| cpu_ns.end() - cpu_ns.start());
         let mut words = request.outbox.words();
         let claim = self.process.read_reply(|payload| {
             words += payload.len();
             claim::decode(payload, calls, most_ns, reply)
         })?;
+        if claim.process_cpu_ns.is_some() && cpu_ns.is_none() {
+            cpu_ns = Some(self.read_cpu_clock());
+        }
         self.check_resources(&claim)?;
         Ok(Exchange { claim, words, cpu_ns, wall_ns, was_suspended })
+    }
+
+    fn read_cpu_clock(&mut self) -> RangeInclusive<u64> {
+        self.messages_unread = 0;
+        self.process.read_cpu_clock()
     }
 
     /// Ends the worker if it has taken too many threads, or if a call has failed for lack of memory or threads.
