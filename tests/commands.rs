@@ -152,7 +152,7 @@ fn a_command_that_cannot_start_stops_the_run_with_the_cure() {
         ("command = ['./talker.sh']", &["chmod +x"]),
         ("command = ['sh', 'absent.sh']", &["exited with status", "`hello` unanswered", "absent.sh"]),
         ("command = ['sh', 'talker.sh', 'hello', 'continue']", &["`hello`", "flush"]),
-        ("command = ['sh', 'talker.sh', 'hello', 'echo ok']", &["strategy GAME NAME"]),
+        ("command = ['sh', 'talker.sh', 'hello', 'echo ok; continue']", &["strategy GAME NAME"]),
         ("command = ['sh', 'talker.sh', 'open', 'echo error no weights']", &["`open`", "no weights"]),
         ("command = ['sh', 'talker.sh']\nparams.first = 100", &["line 4", "from 0 to 99"]),
         ("command = ['sh', 'talker.sh']\nfiles = ['../x']", &["line 4", "inside the command's `folder`"]),
@@ -180,7 +180,8 @@ fn a_program_that_exits_cleanly_after_its_game_is_started_again() {
 
 #[test]
 fn what_comes_before_the_answer_to_hello_is_passed_on_as_output() {
-    let player = talker("0", "hello", "echo '[0.001s][warning] a word from the runtime'; echo");
+    let player =
+        talker("0", "hello", "echo '[0.001s][warning] a word from the runtime'; echo; echo ok; echo strategy loaded");
     let run = arena().run(&hunt("battleship.boards = 1", &[player]), &["--show-output"]);
     assert_mentions(&run.stderr, &["[0] [0.001s][warning] a word"]);
 }

@@ -55,6 +55,55 @@ fn a_command_has_its_whole_folder_only_if_nothing_of_the_tournament_is_there() {
 }
 
 #[test]
+fn a_command_has_the_modules_beside_its_script_and_none_that_a_rival_names() {
+    let arena = Arena::new();
+    for file in [
+        "al/talker.sh",
+        "al/bot.py",
+        "al/helper.py",
+        "secret.py",
+        "b/talker.sh",
+        "b/A.class",
+        "b/A$1.class",
+        "b/B.class",
+    ] {
+        arena.write(file, TALKER);
+    }
+    let players = "player = [{ name = 'al', command = ['sh', 'al/talker.sh', 'al/bot.py'], isolation = 'sandbox' },
+        { name = 'a', command = ['sh', 'talker.sh', 'A'], folder = 'b', isolation = 'sandbox' },
+        { name = 'b', command = ['sh', 'talker.sh', 'B'], folder = 'b', isolation = 'sandbox' }]";
+    arena.write("test.toml", hunt(players, &[]));
+    let config = arena.ringside(&["run", "test.toml", "--dry-run", "--format", "config"]).success().stdout;
+    let files: Vec<_> = config.lines().filter_map(|line| line.strip_prefix("files = ")).collect();
+    assert_eq!(files, [r#"["al"]"#, r#"["A$1.class", "A.class", "talker.sh"]"#, r#"["B.class", "talker.sh"]"#]);
+}
+
+#[test]
+#[ignore = "needs Python; run scripts/install-python"]
+fn scratch_files_count_though_they_are_deleted_or_deep() {
+    let cases = [
+        ("open", "kept = [tempfile.TemporaryFile() for _ in range(3)]; [f.write(bytes(20 << 20)) for f in kept]"),
+        (
+            "mapped",
+            "f = tempfile.TemporaryFile('w+b', 0); f.write(b'x'); ctypes.CDLL(None).mmap(None, 1, 1, 1, f.fileno(), 0); f.close()",
+        ),
+        ("deep", "os.chdir(os.environ['TMPDIR']); [os.mkdir('d' * 200) or os.chdir('d' * 200) for _ in range(25)]"),
+        ("modest", "f = tempfile.TemporaryFile(); f.truncate(1 << 20); kept = mmap.mmap(f.fileno(), 0)"),
+    ];
+    let player = |(name, code)| {
+        python(
+            name,
+            &format!("if n == 0: import ctypes, mmap, os, tempfile; {code}; time.sleep(0.5)\n  print(n, flush=True)"),
+        ) + SANDBOX
+    };
+    let run = Arena::new().run(&hunt("battleship.boards = 1", &cases.map(player)), &[]);
+    for name in ["open", "mapped", "deep"] {
+        assert_mentions(&run.faults(name)[0].1.to_string(), &["32 MB of files"]);
+    }
+    assert_eq!(run.faults("modest"), []);
+}
+
+#[test]
 fn each_worker_has_a_fresh_scratch_folder_that_is_removed_and_cannot_grow_large() {
     let arena = Arena::new();
     arena.write("talker.sh", TALKER).write("tmp/.keep", "");

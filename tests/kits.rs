@@ -172,14 +172,29 @@ fn java_plays_as_a_jar_and_fits_its_heap_to_the_limit_confined_or_not() {
 
 #[test]
 #[ignore = "needs Python and Node.js; run scripts/install-python and scripts/install-node"]
-fn a_script_that_does_not_start_is_rejected_with_its_interpreters_message() {
+fn a_script_is_rejected_only_if_it_cannot_play_and_then_with_its_interpreters_message() {
     let arena = Arena::new();
     arena
         .write("handins/a.py", "\ndef broken(:")
         .write("handins/b.js", "\nlet = = 1;")
         .write("handins/c.py", "while True: pass");
+    arena.write("handins/d.js", "require('absent');");
+    arena.write(
+        "handins/e.py",
+        "from ringside import *\nrun(*[type('A', (Hunter,), {'name': f'a{n}'}) for n in range(1000)])",
+    );
+    let hunter = "run(class extends Hunter { choose(sea) { return sea.unknownCells()[0]; } });";
+    arena.write("handins/module/src/main.js", format!("import {{ Hunter, run }} from './ringside.js';\n{hunter}"));
+    arena.write("handins/module/src/package.json", r#"{ "type": "module" }"#).write("handins/module/README", "");
+    arena.write(
+        "handins/noisy.js",
+        format!("console.log('strategy is loading');\nconst {{ Hunter, run }} = require('ringside');\n{hunter}"),
+    );
     let run = arena.run(&format!("{HANDINS}limits.open_ms = 2000\nplayer = [{{ name = 'random' }}]"), &[]);
     assert_mentions(reason(&run, "a"), &["a.py\", line 2", "SyntaxError"]);
     assert_mentions(reason(&run, "b"), &["b.js:2", "SyntaxError"]);
     assert_mentions(reason(&run, "c"), &["`open_ms`"]);
+    assert_mentions(reason(&run, "d"), &["Cannot find module 'absent'"]);
+    assert_mentions(reason(&run, "e"), &["1000 strategies"]);
+    assert_eq!(players(&run), ["random", "module", "noisy"]);
 }

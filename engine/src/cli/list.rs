@@ -1,11 +1,13 @@
 //! `ringside list`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
 
 use super::flags::IsolationFlag;
 use crate::agents::StrategyInfo;
-use crate::config::Program;
+use crate::config::{Language, Program};
 use crate::error::{Error, Result};
 use crate::games::GAMES;
 use crate::os::parallel;
@@ -39,7 +41,10 @@ impl List {
         }
         for plugin in &self.plugins {
             let libraries = roster::libraries_in(plugin.as_ref()).unwrap_or_default();
-            if !libraries.is_empty() {
+            let has_source = |language: &Language| Path::new(plugin).join(language.main_file()).exists();
+            // A folder from `new` plays as its source, whatever has been built in it.
+            let is_project = libraries.len() == 1 && Language::value_variants().iter().any(has_source);
+            if !libraries.is_empty() && !is_project {
                 listings.extend(self.libraries(libraries)?);
             } else {
                 let (player, strategies) = roster::inspect_argument(plugin, self.isolation.get())?;

@@ -121,6 +121,9 @@ pub(crate) trait Monitor {
 
     fn has_children(&self) -> bool;
 
+    /// The size of the deleted files of `folder`'s file system that it holds. It is `u64::MAX` if that cannot be told.
+    fn deleted_file_bytes(&self, folder: &Path) -> u64;
+
     /// Stops or continues it, and its whole process group if it leads one.
     fn set_stopped(&self, stopped: bool);
 

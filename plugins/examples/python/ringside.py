@@ -5,6 +5,7 @@ Subclass `DotsStrategy` or `Hunter`, write `choose`, and pass the class to `run`
 
 from __future__ import annotations
 
+import operator
 import os
 import random
 import sys
@@ -14,6 +15,7 @@ from functools import cache
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 # Standard output is for the host alone, so from here on whatever is printed goes to standard error.
+sys.stdout.flush()
 _ANSWERS = os.fdopen(os.dup(1), "w", encoding="utf-8")
 os.dup2(2, 1)
 sys.stdout = sys.stderr
@@ -172,6 +174,13 @@ class Strategy(Generic[View]):
         raise NotImplementedError
 
 
+def _whole(move: int) -> int:
+    try:
+        return operator.index(move)
+    except TypeError:
+        raise TypeError(f"`choose` returned {move!r}, which is no whole number") from None
+
+
 class DotsStrategy(Strategy[Board]):
     _game = "dots"
 
@@ -179,8 +188,8 @@ class DotsStrategy(Strategy[Board]):
         board = self._view
         lines = []
         while board.free:
-            line = self.choose(board)
-            lines.append(f"{line:d}")
+            line = _whole(self.choose(board))
+            lines.append(str(line))
             # A line that is not free ends the turn, and the referee says what is wrong with it.
             completed = board._draw(line) if line in board.free else 0
             board.my_squares += completed
@@ -193,7 +202,7 @@ class Hunter(Strategy[Sea]):
     _game = "battleship"
 
     def _turn(self) -> str:
-        return f"{self.choose(self._view):d}"
+        return str(_whole(self.choose(self._view)))
 
 
 # The host takes a longer silence for a single call that hangs.

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use std::fs::{self, File};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::{FileExt, MetadataExt};
+use std::path::Path;
 use std::process::ChildStdin;
 use std::time::{Duration, Instant};
 
@@ -70,6 +71,10 @@ impl Monitor for LinuxMonitor {
 
     fn has_children(&self) -> bool {
         !procfs::children(self.pid).is_empty()
+    }
+
+    fn deleted_file_bytes(&self, folder: &Path) -> u64 {
+        procfs::deleted_file_bytes(self.pid, folder)
     }
 
     fn set_stopped(&self, stopped: bool) {

@@ -1,7 +1,9 @@
 //! What /proc says of a process. A process that is gone reads as idle and empty.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use rustix::process::Pid;
@@ -53,6 +55,26 @@ pub(super) fn footprint(pid: Pid) -> Footprint {
         peak_with_files: bytes("VmHWM"),
         threads: number("Threads"),
     }
+}
+
+pub(super) fn deleted_file_bytes(pid: Pid, folder: &Path) -> u64 {
+    let process = Path::new("/proc").join(pid.as_raw_pid().to_string());
+    // A mapping does not tell its file's size, so that is known only if the file is open too.
+    let mapped = || {
+        let maps = read_lossy(process.join("maps"));
+        let name = folder.to_string_lossy();
+        let deleted = maps.lines().filter(|line| line.ends_with(" (deleted)") && line.contains(&*name));
+        deleted.filter_map(|line| line.split_whitespace().nth(4)?.parse().ok()).collect::<Vec<u64>>()
+    };
+    let mapped_before = mapped();
+    let device = fs::metadata(folder).map(|folder| folder.dev()).ok();
+    let open =
+        fs::read_dir(process.join("fd")).into_iter().flatten().flatten().flat_map(|entry| fs::metadata(entry.path()));
+    let deleted = open.filter(|file| file.is_file() && file.nlink() == 0 && Some(file.dev()) == device);
+    let sizes: HashMap<_, _> = deleted.map(|file| (file.ino(), file.len())).collect();
+    // A file that was closed and unmapped meanwhile is no longer held.
+    let is_only_mapped = |inode: &u64| !sizes.contains_key(inode) && mapped().contains(inode);
+    if mapped_before.iter().any(is_only_mapped) { u64::MAX } else { sizes.values().sum() }
 }
 
 /// The nanoseconds that a process's main thread and the calling thread have spent waiting for a core.

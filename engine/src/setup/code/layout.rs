@@ -9,7 +9,7 @@ use crate::input::FileSet;
 use crate::words::quoted_list;
 
 pub(super) const WHAT_PLAYS: &str =
-    "hand in a .c, .cpp, .pas, .rs, .py, .java, .js, .jar or .so file, or a folder or a zip that holds one";
+    "hand in a .c, .cpp, .pas, .rs, .py, .java, .js, .jar or .so file, or a folder or a zip with one at its top";
 /// Among several programs, the first with one of these names is the player.
 const MAIN_NAMES: &[&str] = &["strategy", "main", "__main__", "bot", "index"];
 
@@ -63,8 +63,21 @@ pub(super) fn find(files: &FileSet) -> Result<Layout, String> {
     }
 }
 
-/// Zipping a folder puts all of its files under its name.
-pub(super) fn unwrapped(mut files: FileSet) -> FileSet {
+/// Zipping a folder puts all of its files under its name, and an IDE puts the sources under `src`.
+pub(super) fn unwrapped(files: FileSet) -> FileSet {
+    let mut files = without_single_folders(files);
+    // These would need libraries or a module path that a build does not have.
+    let is_for_ide = |path: &&str| path.starts_with("src/test/") || Path::new(path).ends_with("module-info.java");
+    let for_ide: Vec<_> = files.paths().filter(is_for_ide).map(String::from).collect();
+    for_ide.iter().for_each(|path| _ = files.remove(path));
+    let has_source =
+        |path: &str| Language::of_file(path).is_some() && (!path.contains('/') || has_ending(path, "java"));
+    let is_in_src = files.paths().any(|path| path.strip_prefix("src/").is_some_and(has_source));
+    let is_crate = files.get(Language::Rust.main_file()).is_some();
+    if is_in_src && !is_crate && !files.paths().any(has_source) { files.into_folder("src") } else { files }
+}
+
+fn without_single_folders(mut files: FileSet) -> FileSet {
     loop {
         let folders = files.paths().map(|path| Some(path.split_once('/')?.0));
         let Ok(Some(folder)) = folders.dedup().exactly_one().map_err(drop) else { return files };
@@ -119,6 +132,8 @@ mod tests {
             ("libmine.so strategy.c Makefile", "strategy.c"),
             ("a.c b.cpp", "a.c"),
             ("README mine/A.java mine/B.java", "mine/A.java"),
+            ("README src/bot.py src/test/a.py", "bot.py"),
+            ("pom.xml src/main/A.java src/module-info.java src/test/Main.java", "src/main/A.java"),
             ("unit1.pas zed.pas", "zed.pas"),
             ("mine.jar notes.txt", "mine.jar"),
         ] {

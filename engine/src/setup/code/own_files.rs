@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
+use super::installation::Installation;
 use crate::config::{CommandLine, Config, Language, PlayerConfig, Program, has_ending};
 use crate::input::{is_clutter, paths};
 use crate::results;
@@ -19,47 +22,60 @@ pub(super) fn filter<'a>(config: &Config, folder: &'a Path) -> impl Fn(&str) -> 
     }
 }
 
-/// The `files` of a sandboxed command that lists none.
+/// The `files` of a sandboxed command that lists none. They are taken from the folder of its script, or else its own.
 pub(crate) fn default_files(config: &Config, command: &CommandLine) -> Vec<String> {
     let folder = real(&command.folder);
-    let own: Vec<_> = command.named_files().map(|file| real(&file)).collect();
-    let others: Vec<_> = config.players.iter().flat_map(code_of).map(|file| real(&file)).collect();
-    let rivals: Vec<_> = others.into_iter().filter(|file| !own.contains(file)).collect();
-    let entries = config.enter.iter().chain(&config.submissions).map(|entries| real(&entries.value));
-    let entries: Vec<_> = entries.collect();
+    let own = code_of_command(command);
+    let script = command.named_files().find(|file| Language::of_file(file).is_some()).map(|file| real(&file));
+    let home = script.as_deref().and_then(Path::parent).filter(|home| home.starts_with(&folder)).unwrap_or(&folder);
 
-    let mut foreign =
-        [real(&config.folder)].into_iter().chain(deals_files(config)).chain(entries.clone()).chain(rivals.clone());
-    if !foreign.any(|path| path.starts_with(&folder)) {
-        return vec![".".into()];
-    }
-    let is_rival_code = |file: &&PathBuf| file.parent() == Some(&folder) && is_module_of(command, file);
-    if entries.contains(&folder) || rivals.iter().any(|file| is_rival_code(&file)) {
-        return Vec::new();
-    }
-    let beside = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let modules = beside.filter(|file| file.is_file() && is_module_of(command, file));
-    let mut names: Vec<_> = modules.filter_map(|file| Some(file.file_name()?.to_str()?.to_owned())).collect();
-    names.retain(|name| !is_clutter(name));
-    names.sort();
-    names
-}
-
-/// Whether a file is of the kind that the command would import.
-fn is_module_of(command: &CommandLine, file: &Path) -> bool {
-    if Path::new(&command.program).ends_with("java") {
-        return has_ending(file, "class");
-    }
-    let language = command.named_files().find_map(Language::of_file);
-    language.is_some() && Language::of_file(file) == language
+    let rivals: Vec<_> = config.players.iter().flat_map(code_of).filter(|file| !own.contains(file)).collect();
+    let entry_folders: Vec<_> = config.enter.iter().chain(&config.submissions).map(|it| real(&it.value)).collect();
+    let foreign = [vec![real(&config.folder)], deals_files(config), entry_folders.clone(), rivals.clone()].concat();
+    let is_private = |place: &&Path| !foreign.iter().any(|path| path.starts_with(place));
+    let is_module = |file: &PathBuf| {
+        let is_like = |own: &PathBuf| own.extension().is_some() && own.extension() == file.extension();
+        let is_code = Language::of_file(file).is_some() || has_ending(file, "class");
+        file.parent() == Some(home) && is_code && own.iter().any(is_like)
+    };
+    let chosen = match [&folder, home].into_iter().find(is_private) {
+        Some(private) => vec![private.to_owned()],
+        None if entry_folders.iter().any(|entries| entries == home) || rivals.iter().any(is_module) => own.clone(),
+        None => contents(home).filter(is_module).chain(own.clone()).collect(),
+    };
+    let inner = chosen.iter().filter_map(|path| path.strip_prefix(&folder).ok()?.to_str());
+    inner.map(|path| if path.is_empty() { "." } else { path }.to_owned()).sorted().dedup().collect()
 }
 
 fn code_of(player: &PlayerConfig) -> Vec<PathBuf> {
     match &player.program.value {
-        Program::File(path) | Program::Source(path) => vec![path.clone()],
-        Program::Command(command) => command.named_files().collect(),
+        Program::File(path) | Program::Source(path) => vec![real(path)],
+        Program::Command(command) => code_of_command(command),
         Program::BuiltIn | Program::Named(_) => Vec::new(),
     }
+}
+
+/// The files and subfolders that a command names: by their paths, or as modules, as in `java my.Bot` or `python3 -m bot`.
+fn code_of_command(command: &CommandLine) -> Vec<PathBuf> {
+    let is_installed = |file: &PathBuf| Installation::includes(file);
+    let mut code: Vec<_> = command.named_files().filter(|file| !is_installed(file)).collect();
+    let is_inner = |word: &&String| word.starts_with(char::is_alphanumeric);
+    for word in command.arguments.iter().filter(is_inner) {
+        let module = command.folder.join(word.replace('.', "/"));
+        // Java puts each inner class in a file of its own.
+        let is_part = |file: &PathBuf| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            let is_code = file.is_dir() || has_ending(file, "class") || has_ending(file, "py");
+            is_code && name.split(['.', '$']).next().is_some_and(|stem| module.ends_with(stem))
+        };
+        code.extend(module.parent().into_iter().flat_map(contents).filter(is_part));
+    }
+    code.iter().map(|file| real(file)).collect()
+}
+
+fn contents(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter(|entry| !is_clutter(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
 }
 
 /// The boards file or the openings file, which are the only paths among a game's settings.
@@ -76,7 +92,9 @@ fn is_config(file: &Path) -> bool {
         && File::open(file).and_then(|file| file.take(1 << 20).read_to_end(&mut bytes)).is_ok();
     // Without its zero bytes and its mark, UTF-16 reads as ASCII here.
     bytes.retain(|byte| byte.is_ascii_graphic() || b"\r\n".contains(byte));
-    is_read && String::from_utf8_lossy(&bytes).to_lowercase().split(['\n', '\r']).any(|line| line.starts_with("game="))
+    let text = String::from_utf8_lossy(&bytes).to_lowercase();
+    let has_key = |key: &str| text.split(['\n', '\r']).any(|line| line.trim_start_matches('[').starts_with(key));
+    is_read && has_key("game=") && ["player]]", "player=", "enter=", "submissions="].into_iter().any(has_key)
 }
 
 fn real(path: &Path) -> PathBuf {

@@ -62,10 +62,27 @@ pub(super) fn supply_kit(files: &mut FileSet, language: Language) -> Result<(), 
         let is_there =
             files.paths().any(|own| own == path || language == Language::Java && Path::new(own).ends_with(&path));
         if needs_kit && !is_there {
+            let text =
+                if language == Language::JavaScript && is_es_package(files) { as_es_module(&text) } else { text };
             files.add(&path, text.as_bytes())?;
         }
     }
     Ok(())
+}
+
+fn is_es_package(files: &FileSet) -> bool {
+    let manifest: Option<serde_json::Value> = files.get("package.json").and_then(|it| serde_json::from_slice(it).ok());
+    manifest.is_some_and(|manifest| manifest["type"] == "module")
+}
+
+/// The JavaScript kit, in the form that Node.js demands of every `.js` file in such a package.
+fn as_es_module(kit: &str) -> String {
+    let start = "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url); ";
+    let line = |line: &str| match line.strip_prefix("exports.").and_then(|rest| rest.split_once(' ')) {
+        Some((name, _)) => format!("export {{ {name} }};\n"),
+        None => format!("{line}\n"),
+    };
+    start.to_owned() + &kit.lines().map(line).collect::<String>()
 }
 
 fn read_files(config: &Config, path: &Path) -> Result<FileSet, String> {

@@ -72,7 +72,15 @@ impl<'a> RosterBuilder<'a> {
             return Err("its name is not in UTF-8; rename the file".into());
         }
         let library = self.libraries.get(&entry.player.program.value, self.config.limits.isolation)?;
-        Ok((library, choice::playable(self.config, library)?))
+        let strategies = choice::playable(self.config, library)?;
+        if strategies.len() > entry.most_strategies {
+            return Err(format!(
+                "it has {} strategies, and may have {}; keep the best",
+                strategies.len(),
+                entry.most_strategies
+            ));
+        }
+        Ok((library, strategies))
     }
 
     fn reject(&mut self, entry: &Entry, reason: String) {

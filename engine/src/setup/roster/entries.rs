@@ -12,6 +12,9 @@ use crate::input::is_clutter;
 use crate::results::Rejected;
 use crate::words::quoted_list;
 
+/// One entrant must not be able to fill the field.
+const MOST_SUBMITTED_STRATEGIES: usize = 8;
+
 /// A file or folder that joins if it can play, and is otherwise only rejected.
 #[derive(Clone)]
 pub(super) struct Entry {
@@ -19,6 +22,8 @@ pub(super) struct Entry {
     file: String,
     pub name: String,
     pub has_utf8_name: bool,
+    /// How many players it may bring.
+    pub most_strategies: usize,
     pub player: PlayerConfig,
 }
 
@@ -61,7 +66,8 @@ pub(super) fn find(config: &Config, listed: &[PlayerConfig], warnings: &mut Vec<
                 let has_utf8_name = path.file_name().is_some_and(|name| name.to_str().is_some());
                 let program = if is_library { Program::File(path) } else { Program::Source(path) };
                 let player = PlayerConfig::new(Located::new(program, &folder.place));
-                entries.push(Entry { file, name, has_utf8_name, player });
+                let most_strategies = if key == "enter" { MAX_PLAYERS } else { MOST_SUBMITTED_STRATEGIES };
+                entries.push(Entry { file, name, has_utf8_name, most_strategies, player });
             }
         }
         if listed.len() + entries.len() > MAX_PLAYERS {

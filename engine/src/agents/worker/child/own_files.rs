@@ -35,6 +35,8 @@ pub(super) fn environment(folder: &WorkerFolder) -> Vec<(&'static str, OsString)
         // The idle threads of these libraries spin, which would be charged.
         ("OMP_NUM_THREADS", "1"),
         ("OPENBLAS_NUM_THREADS", "1"),
+        // With this, `require("ringside")` finds the kit too.
+        ("NODE_PATH", "."),
         // Node.js does not start if this file is there and may not be read.
         ("OPENSSL_CONF", ""),
     ];

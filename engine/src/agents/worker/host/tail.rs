@@ -57,13 +57,23 @@ impl Tail {
     }
 
     pub fn last_lines(&self) -> String {
-        self.last(QUOTED_LINES)
+        let quoted = self.last(QUOTED_LINES);
+        // Node.js follows an error's message with its properties.
+        match self.lines.iter().rposition(|line| names_exception(line)) {
+            Some(index) if index + QUOTED_LINES < self.lines.len() => format!("{}\n…\n{quoted}", self.lines[index]),
+            _ => quoted,
+        }
     }
 
     fn last(&self, count: usize) -> String {
         let lines = self.lines.iter().skip(self.lines.len().saturating_sub(count));
         lines.map(|line| line.replace('\t', "    ")).collect::<Vec<_>>().join("\n")
     }
+}
+
+fn names_exception(line: &str) -> bool {
+    let first_word = line.split([':', ' ']).next().unwrap_or_default();
+    first_word.ends_with("Error") || first_word.ends_with("Exception")
 }
 
 /// Whose code a line of a stack trace is about.
@@ -76,7 +86,7 @@ fn frame(line: &str) -> Option<Frame> {
     let text = line.trim_start();
     let is_native = text.split_once(": 0x").is_some_and(|(number, _)| number.parse::<u8>().is_ok());
     let is_elision = text.starts_with("... ") && text.ends_with(" more");
-    if is_native || is_elision {
+    if is_native || is_elision || line.starts_with("Node.js v") {
         return Some(Frame::Runtime);
     }
     let place = text.strip_prefix("at ").filter(|_| text.len() < line.len())?;

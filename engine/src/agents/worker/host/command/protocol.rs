@@ -110,9 +110,9 @@ impl Declarations {
         let count = self.strategies.len();
         let words: Vec<_> = line.trim_start_matches('\u{feff}').split_whitespace().collect();
         match (&words[..], self.strategies.last_mut()) {
-            (["protocol", "1"], None) => self.version = Version::OneCall,
-            (["protocol", "2"], None) => self.version = Version::Batches,
-            (["protocol", _], None) => return Err(wrong("`protocol 1` or `protocol 2`")),
+            // A kit says this first, so whatever came before it was only printed.
+            (["protocol", "2"], _) => *self = Self { version: Version::Batches, strategies: Vec::new() },
+            (["protocol", "1"], None) => {}
             (["strategy", game, name, about @ ..], _) if count < MAX_ITEMS => self.strategies.push(StrategyInfo {
                 name: short(name),
                 game: short(game).to_lowercase(),
@@ -121,7 +121,7 @@ impl Declarations {
                 classic: false,
                 params: Vec::new(),
             }),
-            (["ok"] | ["strategy", ..], None) => return Err(wrong(STRATEGY)),
+            ([], _) => return Ok(Declared::Nothing),
             (_, None) => return Ok(Declared::Nothing),
             (["interleave"], Some(info)) if self.version == Version::Batches => info.interleaves = true,
             (["param", words @ ..], Some(info)) if info.params.len() < MAX_ITEMS => {

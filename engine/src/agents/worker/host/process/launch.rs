@@ -1,7 +1,6 @@
 //! Starting a worker's process, as far as its first message.
 
 use std::io;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::{Awaited, Process};
@@ -11,6 +10,7 @@ use crate::agents::wire::{self, Inbox, Outbox};
 use crate::agents::worker::host::options::WorkerOptions;
 use crate::agents::worker::host::output::Output;
 use crate::agents::worker::host::plugin::Plugin;
+use crate::agents::worker::host::scratch::Scratch;
 use crate::agents::worker::host::watchdog::Watchdog;
 use crate::agents::worker::host::{roles, threads};
 use crate::agents::worker::messages::{Hello, WorkerFolder, WorkerProgram, WorkerSetup};
@@ -122,7 +122,7 @@ impl Process {
             missing_protections: Vec::new(),
             data_path: data.map(|data| Os::descriptor_path(data_holder, data.descriptor())),
             is_command: plugin.is_command(),
-            scratch: folder.filter(|_| is_sandboxed).map(|folder| scratch_limit(&folder, plugin)),
+            scratch: folder.filter(|_| is_sandboxed).map(|folder| scratch(&folder, plugin)),
             _folder: temporary,
             cannot_kill_itself: false,
             is_paused: false,
@@ -160,10 +160,10 @@ fn make_folder() -> io::Result<tempfile::TempDir> {
 }
 
 /// Where a confined worker may write, and how much.
-fn scratch_limit(folder: &WorkerFolder, plugin: &Plugin) -> (PathBuf, u64) {
+fn scratch(folder: &WorkerFolder, plugin: &Plugin) -> Scratch {
     if plugin.is_command() {
-        (folder.scratch(), WorkerFolder::COMMAND_SCRATCH_BYTES)
+        Scratch::new(folder.scratch(), WorkerFolder::COMMAND_SCRATCH_BYTES)
     } else {
-        (folder.root().into(), WorkerFolder::BUILD_BYTES)
+        Scratch::new(folder.root().into(), WorkerFolder::BUILD_BYTES)
     }
 }

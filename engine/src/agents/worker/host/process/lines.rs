@@ -51,7 +51,11 @@ impl Process {
 
     /// The death of a program that would never have answered.
     pub(super) fn silence(&self, asked: &str) -> Death {
-        let cure = if self.inbox.bytes().is_empty() { "answer every request" } else { "end the line with a newline" };
+        let cure = match asked {
+            _ if !self.inbox.bytes().is_empty() => "end the line with a newline",
+            "hello" => "write `strategy GAME NAME` and then `ok`",
+            _ => "answer every request",
+        };
         let cause = format!(
             "it waits for input, but its answer to `{asked}` has not arrived; {cure}, and flush standard output"
         );

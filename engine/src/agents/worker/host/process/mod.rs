@@ -14,6 +14,7 @@ pub(in crate::agents) use launch::Launch;
 
 use super::options::WorkerOptions;
 use super::output::Output;
+use super::scratch::Scratch;
 use super::watchdog::{Observation, Watchdog};
 use super::{cause_of_death, threads};
 use crate::agents::death::{Accident, AgentError, Death};
@@ -45,8 +46,7 @@ pub(in crate::agents) struct Process {
     /// Where a command can read its `data`.
     pub(super) data_path: Option<PathBuf>,
     is_command: bool,
-    /// The folder that it may write to, and how many bytes.
-    scratch: Option<(PathBuf, u64)>,
+    scratch: Option<Scratch>,
     /// The keeper removes this too, in case the host is killed.
     _folder: Option<tempfile::TempDir>,
     /// Whether the sandbox leaves the player no way to send itself SIGKILL.

@@ -5,8 +5,7 @@ use std::time::Instant;
 use super::Process;
 use crate::agents::agent::MemoryUse;
 use crate::agents::death::{AgentError, Death};
-use crate::agents::worker::host::{scratch, threads};
-use crate::games::FaultKind;
+use crate::agents::worker::host::threads;
 use crate::os::{Footprint, Monitor};
 
 impl Process {
@@ -34,13 +33,8 @@ impl Process {
         if footprint.resident.max(peak) > self.options.memory_bytes() {
             return Err(self.end_with(Death::out_of_memory(self.options.memory_mb)));
         }
-        match &self.scratch {
-            Some((folder, limit_bytes)) if scratch::holds_more_than(folder, *limit_bytes) => {
-                let cause = format!("it wrote more than the limit of {} MB of files", limit_bytes >> 20);
-                Err(self.end_with(Death::new(FaultKind::Memory, cause)))
-            }
-            _ => Ok(()),
-        }
+        let weighed = self.scratch.as_mut().map_or(Ok(()), |scratch| scratch.check(&self.monitor));
+        weighed.map_err(|death| self.end_with(death))
     }
 
     /// For a command, what it holds stands in for what it may write, since its limit is on that.
