@@ -13,6 +13,11 @@ pub(crate) trait Agent {
     /// `allowed` is the most time that any of their games has left. After an error the agent must be dropped.
     fn answer(&mut self, request: &mut Request, allowed: Duration, reply: &mut Reply) -> Result<(), AgentError>;
 
+    /// The most that one game may charge it, if it was opened with a clock.
+    fn limit(&self) -> Option<Duration> {
+        None
+    }
+
     /// Stops any work that it would do between calls, until the next request.
     fn pause(&mut self) {}
 

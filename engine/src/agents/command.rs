@@ -61,6 +61,10 @@ impl Agent for CommandAgent<'_> {
         Ok(())
     }
 
+    fn limit(&self) -> Option<Duration> {
+        Some(self.player.setup.clock.limit)
+    }
+
     fn pause(&mut self) {
         self.command.process.pause();
     }

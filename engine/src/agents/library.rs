@@ -46,6 +46,10 @@ impl Agent for LibraryAgent {
         Ok(())
     }
 
+    fn limit(&self) -> Option<Duration> {
+        Some(self.worker.clock.limit)
+    }
+
     /// With no other threads, a worker does nothing between calls anyway.
     fn pause(&mut self) {
         if self.audit.uses_threads() {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Clock, Config};
+use crate::config::{Clock, Config, PlayerConfig};
 
 /// The most strategies in a plugin, and the most params of a strategy.
 pub(super) const MAX_ITEMS: usize = 1000;
@@ -58,12 +58,12 @@ pub(crate) struct StrategySetup {
 }
 
 impl StrategySetup {
-    pub fn new(config: &Config, strategy: usize, params: Vec<f64>) -> Self {
+    pub fn new(config: &Config, player: &PlayerConfig, strategy: usize, params: Vec<f64>) -> Self {
         let sizes = config.rules.sizes();
         Self {
             strategy,
             params,
-            clock: config.clock,
+            clock: config.clock_of(player),
             rules: sizes.iter().map(|size| size.rules.clone()).collect(),
             rules_fields: sizes.iter().map(|size| size.rules_fields.clone()).collect(),
             longest_turns: sizes.iter().map(|size| size.longest_turn).collect(),

@@ -56,6 +56,14 @@ impl Config {
         }
     }
 
+    pub fn clock_of(&self, player: &PlayerConfig) -> Clock {
+        Clock {
+            kind: self.clock.kind,
+            penalty_percent_per_ms: player.penalty_percent_per_ms.unwrap_or(self.clock.penalty_percent_per_ms),
+            limit: player.limit.unwrap_or(self.clock.limit),
+        }
+    }
+
     /// Applies an `--isolation` flag to every player, commands included.
     pub fn isolate(&mut self, flag: Option<Isolation>) {
         let Some(isolation) = flag else { return };

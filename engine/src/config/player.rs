@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use super::read::{read_limit, read_penalty};
 use super::{CommandLine, Isolation, KIT_MODULE, Language, imports, is_source};
 use crate::error::{Error, Result};
 use crate::input::{ConfigTable, Value};
@@ -72,6 +74,9 @@ pub(crate) struct PlayerConfig {
     pub params: Vec<Located<(String, f64)>>,
     pub data: Option<Located<PathBuf>>,
     pub isolation: Option<Isolation>,
+    /// These two replace the `[clock]`'s for this player, in a game at odds.
+    pub limit: Option<Duration>,
+    pub penalty_percent_per_ms: Option<f64>,
     pub recent_winner: bool,
 }
 
@@ -85,6 +90,8 @@ impl PlayerConfig {
             params: Vec::new(),
             data: None,
             isolation: None,
+            limit: None,
+            penalty_percent_per_ms: None,
             recent_winner: false,
         }
     }
@@ -101,6 +108,8 @@ impl PlayerConfig {
             "params",
             "data",
             "isolation",
+            "limit_ms",
+            "penalty_percent_per_ms",
             "recent_winner",
         ])?;
         let text = |value: &Value| Located::read(value, |value| Ok(value.text()?.to_owned()));
@@ -113,6 +122,8 @@ impl PlayerConfig {
             params: table.table("params")?.values().iter().map(param).collect::<Result<_>>()?,
             data: table.read("data", |value| Located::read(value, Value::path))?,
             isolation,
+            limit: table.read("limit_ms", read_limit)?,
+            penalty_percent_per_ms: table.read("penalty_percent_per_ms", read_penalty)?,
             recent_winner: table.read("recent_winner", Value::boolean)?.unwrap_or(false),
         })
     }

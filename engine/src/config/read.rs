@@ -144,13 +144,20 @@ fn read_pairs(pairs: &Value) -> Result<Vec<[String; 2]>> {
 
 fn read_clock(table: &ConfigTable, game: &Game) -> Result<Clock> {
     table.only(&["kind", "penalty_percent_per_ms", "limit_ms"])?;
-    let penalty = table.read("penalty_percent_per_ms", |value| value.number_in(0.0..=1e9))?;
-    let limit_ms = table.read("limit_ms", |value| value.number_in(0.001..=1e9))?.unwrap_or(10_000.0);
+    let penalty = table.read("penalty_percent_per_ms", read_penalty)?;
     Ok(Clock {
         kind: table.read("kind", |value| value.word(ClockKind::WORDS))?.unwrap_or(ClockKind::Cpu),
         penalty_percent_per_ms: penalty.unwrap_or(game.default_penalty_percent),
-        limit: Duration::from_nanos((limit_ms * 1e6).round() as u64),
+        limit: table.read("limit_ms", read_limit)?.unwrap_or(Duration::from_secs(10)),
     })
+}
+
+pub(super) fn read_penalty(value: &Value) -> Result<f64> {
+    value.number_in(0.0..=1e9)
+}
+
+pub(super) fn read_limit(value: &Value) -> Result<Duration> {
+    Ok(Duration::from_nanos((value.number_in(0.001..=1e9)? * 1e6).round() as u64))
 }
 
 fn read_limits(table: &ConfigTable) -> Result<Limits> {

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use toml::{Table, Value};
 
@@ -57,7 +58,7 @@ impl Config {
         let clock = table([
             ("kind", Some(clock.kind.name().into())),
             ("penalty_percent_per_ms", Some(number(clock.penalty_percent_per_ms))),
-            ("limit_ms", Some(number(clock.limit.as_nanos() as f64 / 1e6))),
+            ("limit_ms", Some(milliseconds(clock.limit))),
         ]);
         let limits = table([
             ("memory_mb", Some((limits.memory_mb as i64).into())),
@@ -95,6 +96,8 @@ impl PlayerConfig {
             ("params", (!params.is_empty()).then(|| params.into())),
             ("data", self.data.as_ref().map(|data| path(&data.value))),
             ("isolation", self.isolation.map(|isolation| isolation.name().into())),
+            ("limit_ms", self.limit.map(milliseconds)),
+            ("penalty_percent_per_ms", self.penalty_percent_per_ms.map(number)),
             ("recent_winner", self.recent_winner.then_some(true.into())),
         ])
     }
@@ -109,6 +112,10 @@ fn write_keys(text: &mut String, keys: &Table) {
 
 pub(super) fn table<const N: usize>(keys: [(&str, Option<Value>); N]) -> Table {
     keys.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
+}
+
+fn milliseconds(time: Duration) -> Value {
+    number(time.as_nanos() as f64 / 1e6)
 }
 
 fn path(path: &Path) -> Value {

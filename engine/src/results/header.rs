@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::notice::Notice;
-use crate::config::{CommandLine, Config, Isolation};
+use crate::config::{Clock, CommandLine, Config, Isolation};
 use crate::games::{DealOrder, Shuffle};
 use crate::input::Fingerprint;
 use crate::plan::{Cutoffs, Plan, PlayerId, Shard};
@@ -25,6 +25,10 @@ impl Header {
     /// In a run whose deals are shuffled, the place in their file of a round's deal, from 0.
     pub fn shuffled_deal_number(&self, round: u64) -> Option<u64> {
         self.manifest.shuffle.as_ref()?.deal_number(self.config.seed?, round)
+    }
+
+    pub fn clock(&self, player: PlayerId) -> Clock {
+        self.config.clock_of(&self.config.players[player.index()])
     }
 
     pub fn isolation(&self, player: PlayerId) -> Isolation {

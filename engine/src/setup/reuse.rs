@@ -1,6 +1,7 @@
 //! Copies from an earlier run the games that a new one would play in just the same way.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use itertools::Itertools;
 
@@ -171,12 +172,15 @@ struct Identity<'a> {
     strategy: Option<&'a str>,
     params: Vec<(&'a str, u64)>,
     isolation: Isolation,
+    /// A player is told its limit and its penalty.
+    clock: (Duration, u64),
 }
 
 impl<'a> Identity<'a> {
     fn of(header: &'a Header, id: PlayerId) -> Self {
         let player = &header.config.players[id.index()];
         let build = &header.manifest.builds[id.index()];
+        let clock = header.clock(id);
         Self {
             command: header.unsealed_command(id),
             plugin: &build.plugin.sha256,
@@ -184,6 +188,7 @@ impl<'a> Identity<'a> {
             strategy: player.strategy.as_ref().map(|strategy| strategy.value.as_str()),
             params: player.params.iter().map(|param| (param.value.0.as_str(), param.value.1.to_bits())).collect(),
             isolation: header.isolation(id),
+            clock: (clock.limit, clock.penalty_percent_per_ms.to_bits()),
         }
     }
 }

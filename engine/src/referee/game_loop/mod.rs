@@ -119,13 +119,14 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
     fn serve(&mut self, side: usize, games: Range<usize>) -> Result<()> {
         let is_alone = self.fill_request(side, games) == 1;
         let Some(&first) = self.asked.first() else { return Ok(()) };
-        let used = if is_alone { self.games[first].charged(side) } else { Duration::ZERO };
-        let allowed = self.config.clock.limit.saturating_sub(used);
-
         let mut agent = match self.sides[side].take_agent(self.cancel) {
             Ok(agent) => agent,
             Err(error) => return self.handle_failed_start(side, error.into_death()?),
         };
+        let limit = agent.limit().unwrap_or(self.config.clock.limit);
+        let used = if is_alone { self.games[first].charged(side) } else { Duration::ZERO };
+        let allowed = limit.saturating_sub(used);
+
         self.reply.clear();
         if let Err(error) = agent.answer(&mut self.request, allowed, &mut self.reply) {
             return self.handle_death(side, error.into_death()?, is_alone);
@@ -134,7 +135,7 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
         if self.config.clock.kind == ClockKind::Wall || self.mode == Mode::WithPerson {
             agent.pause();
         }
-        self.apply_reply(side, &mut *agent);
+        self.apply_reply(side, &mut *agent, limit);
         // Output is kept only while it all comes from one game, so that a later fault does not quote another's.
         if self.games.len() > 1 || !self.games[first].parts[side].is_open {
             agent.forget_output();
@@ -160,8 +161,8 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
         joined
     }
 
-    fn apply_reply(&mut self, side: usize, agent: &mut dyn Agent) {
-        let limit_ns = self.config.clock.limit.as_nanos() as u64;
+    fn apply_reply(&mut self, side: usize, agent: &mut dyn Agent, limit: Duration) {
+        let limit_ns = limit.as_nanos() as u64;
         let is_charged = self.mode != Mode::Rerun;
         for (&index, answer) in self.asked.iter().zip(self.reply.answers()) {
             let game = &mut self.games[index];

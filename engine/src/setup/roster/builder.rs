@@ -112,7 +112,7 @@ impl<'a> RosterBuilder<'a> {
             plugin: library.plugin.clone(),
             data: player.data.as_ref().map(|data| self.snapshot(data)).transpose()?,
             options: worker_options(self.config, &player, self.options.show_output.then_some(name.value)),
-            setup: StrategySetup::new(self.config, strategy, values),
+            setup: StrategySetup::new(self.config, &player, strategy, values),
             interleaves: info.interleaves,
             time_accounts: Default::default(),
         };

@@ -92,7 +92,7 @@ pub(crate) fn setup_of_rebuilt(
     let index = strategy(config, &player, &library)?;
     let info = &library.strategies[index];
     player.params.retain(|given| info.params.iter().any(|param| param.name == given.value.0));
-    Ok(StrategySetup::new(config, index, params(&player, info)?))
+    Ok(StrategySetup::new(config, &player, index, params(&player, info)?))
 }
 
 /// Finds a name as written, or failing that in another letter case.

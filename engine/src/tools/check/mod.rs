@@ -225,7 +225,7 @@ fn confinement_verdict(all: &[TrialGames]) -> Verdict {
 }
 
 fn time_verdict(all: &[TrialGames]) -> Verdict {
-    let clock = all[0].header.config.clock;
+    let clock = all[0].player.setup.clock;
     let mean = all[0].mean_time();
     let longest = all.iter().map(TrialGames::longest_time).max().unwrap_or_default();
     let mut finding = format!("{} a game on the usual boards", time(mean));
