@@ -3,6 +3,7 @@
 mod boards_file;
 mod guess;
 mod layout;
+mod placement_set;
 mod rules;
 mod sea;
 mod shot;
@@ -10,6 +11,7 @@ mod shot;
 pub use boards_file::read_boards;
 pub use guess::guess_rules;
 pub use layout::Layout;
+pub use placement_set::PlacementSet;
 pub use rules::{Cell, Placement, Rules, Ship};
 pub use sea::{Mark, Sea};
 pub use shot::Shot;
