@@ -7,6 +7,7 @@ pub(crate) mod chance;
 pub(crate) mod dots;
 mod fault;
 mod kind;
+mod luck;
 mod page;
 #[cfg(test)]
 mod playouts;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 pub(crate) use fault::{FaultKind, Foul};
 pub(crate) use kind::GameKind;
+pub(crate) use luck::{GameLuck, LuckModel, WAGERS};
 pub(crate) use page::{HeatMap, SceneSource};
 pub(crate) use scene::{Glyph, Ink, Point, Scale, Scene, Style};
 pub(crate) use shuffle::{DealOrder, Shuffle};
@@ -112,6 +114,11 @@ pub(crate) trait Rules: Send + Sync {
 
     /// The HTML report's heat maps, for a game with one seat.
     fn heat_map(&self) -> Option<&dyn HeatMap> {
+        None
+    }
+
+    /// What measures the luck of the deals, for a game with one seat and one size.
+    fn luck(&self) -> Option<Arc<dyn LuckModel>> {
         None
     }
 

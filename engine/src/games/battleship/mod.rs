@@ -5,6 +5,7 @@ mod drawing;
 mod fleet;
 mod heat;
 mod layout;
+mod luck;
 mod position;
 mod style;
 #[cfg(test)]
@@ -18,7 +19,9 @@ use ringside_sdk::abi::{self, MAX_SHIPS};
 use ringside_sdk::battleship;
 
 pub(crate) use self::style::LayoutStyle;
-use super::{Dealer, Game, GameKind, HeatMap, MAX_GAMES, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
+use super::{
+    Dealer, Game, GameKind, HeatMap, LuckModel, MAX_GAMES, Position, Rules, Scene, SceneSource, Scores, Seat, Size,
+};
 use crate::error::Result;
 use crate::games::chance::Seed;
 use crate::input::{ConfigTable, paths};
@@ -151,6 +154,10 @@ impl Rules for Battleship {
 
     fn heat_map(&self) -> Option<&dyn HeatMap> {
         Some(self)
+    }
+
+    fn luck(&self) -> Option<Arc<dyn LuckModel>> {
+        Some(Arc::new(luck::HuntLuck::new(&self.rules)))
     }
 
     fn scene(&self, _size: usize, deal: &[u32]) -> Option<Box<dyn Scene>> {
