@@ -135,7 +135,7 @@ impl Tournament {
         cancel: &CancelToken,
     ) -> Result<()> {
         self.warnings().iter().for_each(|warning| observer.warn(warning));
-        let mut sprt = self.header.config.sprt.as_ref().map(SprtState::new);
+        let mut sprt = SprtState::of(&self.header);
         let stop_rule = stop_rule.map(|rule| rule as &mut dyn StopRule).or(sprt.as_mut().map(|sprt| sprt as _));
         referee::play(&self.context(), results, self.options.jobs, stop_rule, observer, cancel)
     }

@@ -3,6 +3,8 @@
 pub(crate) mod check;
 pub(crate) mod debug;
 pub(crate) mod play;
+pub(crate) mod ranking;
 pub(crate) mod rerun;
 pub(crate) mod scaffold;
+mod stage;
 pub(crate) mod tune;
