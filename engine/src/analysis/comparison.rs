@@ -16,6 +16,8 @@ pub(crate) struct Comparison {
     /// `a`'s points per game less `b`'s, which is below zero if `a` is the better. Its error is that of the samples
     /// alone, so a report shows [`Comparison::gap`].
     pub difference: Estimate,
+    /// The same difference with the luck of the deals taken off, where that is valid for both.
+    pub adjusted: Option<Estimate>,
     /// How far the clock alone may have moved the difference.
     pub clock_error: f64,
     /// The outcomes of their rounds from `a`'s side. A solo game has none.
@@ -28,11 +30,17 @@ impl Comparison {
         self.difference.widened(self.clock_error)
     }
 
+    /// The adjusted difference, with the same allowance.
+    pub fn adjusted_gap(&self) -> Option<Estimate> {
+        Some(self.adjusted?.widened(self.clock_error))
+    }
+
     pub fn reversed(self) -> Self {
         Self {
             a: self.b,
             b: self.a,
             difference: self.difference.negated(),
+            adjusted: self.adjusted.map(Estimate::negated),
             pentanomial: self.pentanomial.map(Pentanomial::reversed),
             ..self
         }
@@ -183,6 +191,7 @@ fn compared(
         b,
         samples,
         difference: Moments::stratified(by_size)?,
+        adjusted: None,
         clock_error: clock_error(penalty),
         pentanomial,
     })

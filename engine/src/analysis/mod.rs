@@ -2,6 +2,7 @@
 
 mod comparison;
 mod fault_order;
+pub(crate) mod luck;
 mod opposition;
 mod precision;
 mod prizes;

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::time::Duration;
 
 use super::Tally;
+use super::luck::Obstacle;
 use crate::analysis::stats::{Estimate, Histogram, clock_error};
 use crate::games::Seat;
 use crate::plan::{GameSpec, PlayerId};
@@ -28,6 +29,12 @@ pub struct Standing {
     /// How many points per game fewer it has than the next in rank, if that one has games. The error allows for
     /// the clock's.
     pub(crate) lead: Option<Estimate>,
+    /// Its points per game with the luck of the deals taken off, where that is valid.
+    pub(crate) adjusted: Option<Estimate>,
+    /// Why it has no adjusted points, in a game that has them.
+    pub(crate) obstacle: Option<Obstacle>,
+    /// If it is too lucky: chance would do as well at most once in so many runs.
+    pub(crate) too_lucky: Option<f64>,
     pub(crate) faults: u64,
     /// The game of its first fault.
     pub(crate) first_fault: Option<Record>,
@@ -83,6 +90,9 @@ impl Standing {
             slowest: Shortlist::default(),
             rating: None,
             lead: None,
+            adjusted: None,
+            obstacle: None,
+            too_lucky: None,
             faults: 0,
             first_fault: None,
             disqualified,

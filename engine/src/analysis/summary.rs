@@ -2,6 +2,7 @@
 
 use super::comparison::Comparer;
 use super::fault_order::{FaultOrder, OrderedFate};
+use super::luck::{LuckFigures, RunLuck, with_luck};
 use super::opposition::OppositionCounter;
 use super::precision::Precision;
 use super::prizes::Prizes;
@@ -46,11 +47,15 @@ impl Summary {
         let mut fault_order = FaultOrder::default();
         let mut played = vec![0; standings.len()];
         let mut games = 0;
-        let mut sprt = header.config.sprt.as_ref().map(SprtState::new);
-        for sample in results.samples() {
-            let mut sample = sample?;
+        let mut sprt = SprtState::of(header);
+        let luck = RunLuck::of(header);
+        let model = luck.as_ref().map(RunLuck::model);
+        let mut luck = luck.map(|luck| LuckFigures::new(header, luck));
+        for measured in with_luck(results.samples(), model) {
+            let (mut sample, lucks) = measured?;
             games += sample.len() as u64;
             sprt.iter_mut().for_each(|sprt| sprt.add(header, &sample));
+            luck.iter_mut().for_each(|luck| luck.add(header, &sample, &lucks));
             for record in &sample {
                 header.plan.players(record.spec.pairing).iter().for_each(|id| played[id.index()] += 1);
                 if let Some(fault) = &record.fault {
@@ -73,7 +78,8 @@ impl Summary {
             comparer.add(header, &sample);
             opposition.add(header, &sample);
         }
-        let (comparisons, repetitions) = comparer.finish(header);
+        let (mut comparisons, repetitions) = comparer.finish(header);
+        luck.iter().for_each(|luck| luck.fill_in(&mut standings, &mut comparisons));
         rate(&mut standings, &comparisons);
         standings.sort_by(Standing::rank_against);
         let planned = header.plan.count(cutoffs, None);
@@ -119,6 +125,10 @@ impl Summary {
         let index = self.comparisons.binary_search_by_key(&(a.min(b), a.max(b)), |pair| (pair.a, pair.b)).ok()?;
         let found = self.comparisons[index];
         Some(if a < b { found } else { found.reversed() })
+    }
+
+    pub fn has_adjusted_points(&self) -> bool {
+        self.standings.iter().any(|row| row.adjusted.is_some())
     }
 
     pub fn is_complete(&self) -> bool {

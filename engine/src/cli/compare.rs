@@ -2,40 +2,45 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::builder::PossibleValuesParser;
 use clap::value_parser;
+use itertools::Itertools;
 
-use super::console::{self, Bar};
+use super::console::{self, Bar, StagesBar};
 use super::flags::{self, AnswerFormat, MachineFlags, SeaFlags, SeedFlag};
-use crate::analysis::sequential::{CompareRule, Outcome};
-use crate::config::{Config, Isolation, Located, PlayerConfig};
+use crate::analysis::sequential::{Allowance, CompareRule, Criterion, Outcome};
+use crate::config::{Config, Isolation, Located, MAX_PLAYERS, PlayerConfig};
 use crate::error::{Error, Result};
-use crate::games::{DealOrder, GAMES, Game, MAX_GAMES};
+use crate::games::{DealOrder, GAMES, Game, GameKind, MAX_GAMES};
 use crate::input::paths;
 use crate::os::CancelToken;
+use crate::plan::PlayerId;
 use crate::results::Results;
 use crate::setup::roster::Roster;
 use crate::setup::tournament::Tournament;
+use crate::tools::ranking::Ranker;
 use crate::views::report::compare::CompareReport;
+use crate::views::report::ranking::RankingReport;
 use crate::words::counted;
 
-/// Play two players until it is known which is better, and say so
+/// Play two or more players until it is known which is better, and say so
 ///
 /// A PLAYER is a built-in NAME or a library's PATH[:STRATEGY], then any ,param=value. The stated confidence holds
 /// although the games are looked at as they come in.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ringside compare chains greedy\n  \
-                        ringside compare new/libmine.so old/libmine.so --fail-if-worse")]
+                        ringside compare new/libmine.so old/libmine.so --fail-if-worse\n  \
+                        ringside compare new/libmine.so old/libmine.so --against chains greedy")]
 pub(super) struct Compare {
-    /// Player A
-    #[arg(value_name = "PLAYER")]
-    a: String,
-    /// Player B
-    #[arg(value_name = "PLAYER")]
-    b: String,
-    /// The game [default: the only one that both players and the flags fit]
+    /// Two players, or more to rank them
+    #[arg(value_name = "PLAYER", required = true, num_args = 1..)]
+    players: Vec<String>,
+    /// Compare Dots players by how they do against these opponents, and not against each other
+    #[arg(long, value_name = "PLAYER", num_args = 1..)]
+    against: Vec<String>,
+    /// The game [default: the only one that the players and the flags fit]
     #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(GAMES.iter().map(|game| game.name)))]
     game: Option<String>,
     /// Give up after this many games
@@ -52,7 +57,10 @@ pub(super) struct Compare {
     #[arg(long, value_name = "POINTS", default_value_t = 0.0)]
     #[arg(value_parser = |text: &str| flags::number_in(text, 0.0..=1e9))]
     margin: f64,
-    /// Exit with status 1 if A proves worse than B, or is disqualified
+    /// Go by plain points, and leave the luck of Battleship's boards in them
+    #[arg(long)]
+    plain: bool,
+    /// Exit with status 1 if the first player proves worse than another, or is disqualified
     #[arg(long)]
     fail_if_worse: bool,
     /// The time penalty, in percent per ms [default: the game's]
@@ -115,24 +123,40 @@ impl Compare {
         let config = self.config()?;
         self.out.as_deref().map(Results::check_vacant).transpose()?;
         let tournament = Tournament::prepare_in_order(config, DealOrder::Shuffled, self.machine.options())?;
-        let mut results = Results::create(self.out.as_deref(), tournament.header.clone())?;
-        let config = &tournament.header.config;
-        let budget = results.planned().min(self.games);
-        let sizes: Vec<_> = config.rules.sizes().iter().map(|size| size.label()).collect();
-        let sizes = sizes.join(", ");
-        let title = config.game.title;
-        let games = counted(budget, "game");
-        let seed = tournament.seed.0;
-        console::say(format_args!("{title} on {sizes}, seed {seed}: up to {games} or about {} s", self.seconds));
-        console::mention_shuffle(&tournament.header.manifest);
-
         let cancel = CancelToken::on_interrupt();
-        let risk = 1.0 - self.confidence / 100.0;
-        let mut rule = CompareRule::new(risk, self.margin, budget, Duration::from_secs_f64(self.seconds));
-        let played = tournament.play(&mut results, Some(&mut rule), &mut Bar::new(), &cancel);
+        let better_than_first = if self.needs_stages() {
+            self.rank(tournament, out, &cancel)?
+        } else {
+            self.compare_two(&tournament, out, &cancel)?
+        };
+        match better_than_first.filter(|_| self.fail_if_worse) {
+            Some(id) => {
+                let other = &self.players[id.index()];
+                Err(Error::Failed(format!("{} is worse than {other} (--fail-if-worse)", self.players[0])))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Whether the games depend on the results so far, and so make no single plan.
+    fn needs_stages(&self) -> bool {
+        self.players.len() > 2 || !self.against.is_empty()
+    }
+
+    /// Prints the answer, and returns the second player if the first has proved worse.
+    fn compare_two(
+        &self,
+        tournament: &Tournament,
+        out: &mut dyn Write,
+        cancel: &CancelToken,
+    ) -> Result<Option<PlayerId>> {
+        let mut results = Results::create(self.out.as_deref(), tournament.header.clone())?;
+        let allowance = self.announce(tournament, results.planned().min(self.games));
+        let mut rule = CompareRule::new(&tournament.header, self.criterion(), allowance, self.plain);
+        let played = tournament.play(&mut results, Some(&mut rule), &mut Bar::new(), cancel);
         console::warn_of_rescue(&results);
         if !matches!(played, Ok(()) | Err(Error::Interrupted)) {
-            return played;
+            return played.map(|()| None);
         }
         let answer = CompareReport::new(&results, &rule, self.confidence, played.is_err())?;
         match self.format {
@@ -140,41 +164,100 @@ impl Compare {
             AnswerFormat::Json => answer.write_json(out)?,
         }
         out.flush()?;
-        played?;
-        if self.fail_if_worse && answer.outcome == Outcome::Worse {
-            return Err(Error::Failed(format!("{} is worse than {} (--fail-if-worse)", self.a, self.b)));
+        played.map(|()| (answer.outcome == Outcome::Worse).then_some(PlayerId(1)))
+    }
+
+    /// Prints the ranking, and returns a player that the first has proved worse than.
+    fn rank(&self, tournament: Tournament, out: &mut dyn Write, cancel: &CancelToken) -> Result<Option<PlayerId>> {
+        let allowance = self.announce(&tournament, self.games);
+        let mut ranker = Ranker::new(tournament, self.players.len(), self.criterion(), self.plain);
+        let started = Instant::now();
+        let played = ranker.play(allowance, &mut StagesBar::new(self.games), cancel);
+        if !matches!(played, Ok(()) | Err(Error::Interrupted)) {
+            return played.map(|()| None);
         }
-        Ok(())
+        let answer = RankingReport {
+            header: ranker.header(),
+            ranking: &ranker.ranking(),
+            confidence: self.confidence,
+            was_interrupted: played.is_err(),
+            is_out_of_time: started.elapsed() >= allowance.time,
+        };
+        match self.format {
+            AnswerFormat::Text => answer.write_text(out)?,
+            AnswerFormat::Json => answer.write_json(out)?,
+        }
+        out.flush()?;
+        played.map(|()| answer.ranking.better_than_first())
+    }
+
+    fn criterion(&self) -> Criterion {
+        Criterion { risk: 1.0 - self.confidence / 100.0, margin: self.margin }
+    }
+
+    /// Says what is about to be played, and returns how much.
+    fn announce(&self, tournament: &Tournament, games: u64) -> Allowance {
+        let config = &tournament.header.config;
+        let sizes = config.rules.sizes().iter().map(|size| size.label()).join(", ");
+        let title = config.game.title;
+        let most = counted(games, "game");
+        let seed = tournament.seed.0;
+        console::say(format_args!("{title} on {sizes}, seed {seed}: up to {most} or about {} s", self.seconds));
+        console::mention_shuffle(&tournament.header.manifest);
+        Allowance { games, time: Duration::from_secs_f64(self.seconds) }
     }
 
     fn config(&self) -> Result<Config> {
-        let players = [PlayerConfig::from_argument(&self.a)?, PlayerConfig::from_argument(&self.b)?];
+        let arguments = [&self.players[..], &self.against].concat();
+        if self.players.len() < 2 {
+            return Err(Error::Input("`compare` needs two players or more; name another, before any --against".into()));
+        }
+        if arguments.len() > MAX_PLAYERS {
+            return Err(Error::Input(format!("`compare` is limited to {MAX_PLAYERS} players; split them into heats")));
+        }
+        if self.needs_stages() && self.out.is_some() {
+            let cause =
+                "only a comparison of two players with each other can be kept; leave it out, or use `ringside run`";
+            return Err(Error::at("--out", cause));
+        }
+        let players: Vec<_> = arguments.iter().map(|text| PlayerConfig::from_argument(text)).try_collect()?;
         let mut config = self.choose_game(&players)?;
-        let names = if self.a == self.b {
-            ["A", "B"].map(|tag| format!("{} ({tag})", self.a))
-        } else {
-            [self.a.clone(), self.b.clone()]
-        };
         let named = |(player, name): (PlayerConfig, String)| PlayerConfig {
             name: Some(Located::new(name, &player.program.place)),
             ..player
         };
-        config.players = players.into_iter().zip(names).map(named).collect();
-        let per_round = 2 * config.rules.sizes().len() as u64;
+        config.players = players.into_iter().zip(distinct_names(&arguments)).map(named).collect();
+        let per_round = self.games_per_round(&config)?;
         if self.games < per_round {
             let cause =
                 format_args!("one round on every size takes {per_round} games; allow more, or give fewer --sizes");
             return Err(Error::at(format_args!("--games {}", self.games), cause));
         }
-        config.schedule.rounds = self.games / per_round;
+        // Stages make plans of their own, and use this one only to load the players.
+        config.schedule.rounds = if self.needs_stages() { 1 } else { self.games / per_round };
         config.clock.penalty_percent_per_ms = self.penalty.unwrap_or(config.clock.penalty_percent_per_ms);
         config.clock.limit = self.limit_ms.map_or(config.clock.limit, |ms| Duration::from_millis(ms.into()));
         config.seed = self.seed.get();
         Ok(config)
     }
 
-    /// A config, as yet with no players, of the one game that both can play under the flags.
-    fn choose_game(&self, players: &[PlayerConfig; 2]) -> Result<Config> {
+    /// How many games it takes for all the players to play a round on every size.
+    fn games_per_round(&self, config: &Config) -> Result<u64> {
+        let count = self.players.len();
+        let games = match (config.game.kind, self.against.len()) {
+            (GameKind::Solo, 0) => count,
+            (GameKind::Solo, _) => {
+                let cause = format_args!("{} has no opponents; list every player without it", config.game.title);
+                return Err(Error::at("--against", cause));
+            }
+            (GameKind::Duel, 0) => count * (count - 1),
+            (GameKind::Duel, pool) => 2 * count * pool,
+        };
+        Ok((games * config.rules.sizes().len()) as u64)
+    }
+
+    /// A config, as yet with no players, of the one game that all can play under the flags.
+    fn choose_game(&self, players: &[PlayerConfig]) -> Result<Config> {
         let is_allowed = |game: &Game| self.game.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(game.name));
         let mut games: Vec<_> = GAMES.iter().copied().filter(|game| is_allowed(game)).collect();
         for player in players {
@@ -187,19 +270,30 @@ impl Compare {
         let mut configs = try_each_game(&games, |game| self.config_of(game, self.rules.given()?))?;
         if configs.len() > 1 {
             let flags: Vec<_> = configs.iter().map(|config| format!("--game {}", config.game.name)).collect();
-            return Err(Error::Input(format!("both players know more than one game; add {}", flags.join(" or "))));
+            let who = if players.len() == 2 { "both" } else { "all the" };
+            return Err(Error::Input(format!("{who} players know more than one game; add {}", flags.join(" or "))));
         }
         Ok(configs.swap_remove(0))
     }
 
     fn config_of(&self, game: &'static Game, mut settings: toml::Table) -> Result<Config> {
         if let Some(key) = game.deal_count_key {
-            settings.entry(key).or_insert((self.games as i64 / 2).into());
+            settings.entry(key).or_insert((self.games as i64 / self.players.len() as i64).max(1).into());
         }
         let mut config = Config::from_flags("compare", game, settings)?;
         config.limits.isolation = self.isolation;
         Ok(config)
     }
+}
+
+/// Each player is named by its argument. One that is given more than once gets a letter for its place: `A`, `B` and so on.
+fn distinct_names(arguments: &[String]) -> Vec<String> {
+    let name = |(index, argument): (usize, &String)| {
+        let tag = ('A'..='Z').nth(index).map_or((index + 1).to_string(), String::from);
+        let is_repeated = arguments.iter().filter(|&other| other == argument).count() > 1;
+        if is_repeated { format!("{argument} ({tag})") } else { argument.clone() }
+    };
+    arguments.iter().enumerate().map(name).collect()
 }
 
 /// Returns what `attempt` gives for each game that it accepts. If it refuses them all, the error has every reason.

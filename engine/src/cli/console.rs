@@ -1,5 +1,6 @@
 //! What goes to standard error: notes, warnings and the progress bar.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -53,11 +54,6 @@ impl Bar {
         let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left");
         Self(ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())))
     }
-
-    /// Prints a message above the bar.
-    pub fn say(&self, message: impl Display) {
-        self.0.suspend(|| say(message));
-    }
 }
 
 impl Observer for Bar {
@@ -74,6 +70,41 @@ impl Observer for Bar {
 impl Drop for Bar {
     fn drop(&mut self) {
         self.0.finish_and_clear();
+    }
+}
+
+/// Shows one progress bar for a run of many stages, and gives each warning only once.
+pub(super) struct StagesBar {
+    bar: Bar,
+    progress: Progress,
+    warned: HashSet<String>,
+}
+
+impl StagesBar {
+    pub fn new(games: u64) -> Self {
+        Self { bar: Bar::new(), progress: Progress { done: 0, total: games }, warned: HashSet::new() }
+    }
+
+    /// Prints a message above the bar.
+    pub fn say(&self, message: impl Display) {
+        self.bar.0.suspend(|| say(message));
+    }
+
+    pub fn games_left_per_game_done(&self) -> f64 {
+        self.progress.total.saturating_sub(self.progress.done) as f64 / self.progress.done.max(1) as f64
+    }
+}
+
+impl Observer for StagesBar {
+    fn played(&mut self, games: &[Record], _of_stage: Progress) {
+        self.progress.done += games.len() as u64;
+        self.bar.played(games, self.progress);
+    }
+
+    fn warn(&mut self, warning: &str) {
+        if self.warned.insert(warning.into()) {
+            self.bar.warn(warning);
+        }
     }
 }
 

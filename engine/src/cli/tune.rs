@@ -1,22 +1,22 @@
 //! `ringside tune`.
 
-use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use clap::value_parser;
 use serde_json::json;
 
-use super::console::{self, Bar};
+use super::console::{self, StagesBar};
 use super::flags::{AnswerFormat, MachineFlags, SeedFlag};
 use crate::analysis::stats::Estimate;
 use crate::config::{Config, Located, PlayerConfig};
 use crate::error::Result;
 use crate::games::{MAX_GAMES, Shuffle};
 use crate::os::CancelToken;
-use crate::referee::{Observer, Progress};
-use crate::results::Record;
+use crate::referee::Observer;
 use crate::tools::tune::{Confirmation, Tuner};
+use crate::views::report::luck::{basis_note, with_basis};
 use crate::words::{counted, printable, quoted_list};
 
 /// Search for the params that give a player the fewest points, and print them
@@ -31,6 +31,9 @@ pub(super) struct Tune {
     /// How many games to play, search and confirmation together [default: the config's, or 20000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MAX_GAMES))]
     games: Option<u64>,
+    /// Go by plain points, and leave the luck of Battleship's boards in them
+    #[arg(long)]
+    plain: bool,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: AnswerFormat,
@@ -44,10 +47,11 @@ impl Tune {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut config = Config::read(&self.config)?;
         config.seed = self.seed.get().or(config.seed);
-        if let Some(tune) = &mut config.tune
-            && let Some(games) = self.games
-        {
-            tune.games = Located::new(games, "--games");
+        if let Some(tune) = &mut config.tune {
+            tune.plain |= self.plain;
+            if let Some(games) = self.games {
+                tune.games = Located::new(games, "--games");
+            }
         }
         let mut tuner = Tuner::prepare(config, self.machine.options())?;
         let seed = tuner.header().config.seed.map_or(0, |seed| seed.0);
@@ -58,7 +62,7 @@ impl Tune {
         let games = counted(tuner.budget.games, "game");
         console::say(format_args!(
             "Tuning {name:?}{against} in up to {games}, seed {seed}\nfrom {}\n\
-             Each step has its own deals and candidates, so only the confirmation at the end measures a gain.",
+             The gain so far is that of the recent guesses over these params, in points a game. While it grows, wait.",
             varied_params(&tuner, tuner.player())
         ));
         console::mention_shuffle(&tuner.header().manifest);
@@ -92,28 +96,36 @@ impl Tune {
 /// Plays every generation, with a line about each, and then the confirmation.
 fn search(tuner: &mut Tuner, cancel: &CancelToken) -> Result<Confirmation> {
     let generations = tuner.budget.generations;
-    let progress = Progress { done: 0, total: tuner.budget.games };
-    let mut observer = TuningObserver { bar: Bar::new(), progress, warned: HashSet::new() };
+    let mut observer = StagesBar::new(tuner.budget.games);
     tuner.warnings().iter().for_each(|warning| observer.warn(warning));
+    let started = Instant::now();
+    let mut bases = Vec::new();
     for generation in 1..=generations {
         cancel.check()?;
-        let median = tuner.step(&mut observer, cancel)?;
-        let median = median.map_or("disqualified".into(), |points| format!("{} points", points.plus_minus(2)));
+        let basis = tuner.step(&mut observer, cancel)?;
+        if !bases.contains(&basis) {
+            bases.push(basis);
+            basis_note(tuner.header(), "The search", basis).into_iter().for_each(|note| observer.say(note));
+        }
+        let gain = tuner.recent_gain().map_or("not measured".into(), |gain| gain.plus_minus(3));
+        let seconds_left = started.elapsed().as_secs_f64() * observer.games_left_per_game_done();
         let guess = varied_params(tuner, &tuner.tuned());
-        let line = format!("step {generation} of {generations}: median candidate {median}; current guess {guess}");
-        observer.bar.say(line);
+        observer.say(format_args!(
+            "step {generation} of {generations}: gain so far {gain}; {seconds_left:.0} s left; current guess {guess}"
+        ));
     }
     tuner.confirm(&mut observer, cancel)
 }
 
 fn figures(confirmation: &Confirmation) -> serde_json::Value {
-    json!({
+    let figures = json!({
         "games": confirmation.games,
         "before": confirmation.before,
         "after": confirmation.after,
         "gain": confirmation.gain.map(|gain| gain.value),
         "gain_error": confirmation.gain.and_then(|gain| gain.error),
-    })
+    });
+    with_basis(figures, confirmation.basis)
 }
 
 /// The text above the params to paste, which says which params they are and why.
@@ -121,7 +133,8 @@ fn conclusion(tuner: &Tuner, confirmation: Option<&Confirmation>) -> String {
     let Some(confirmation) = confirmation else {
         return "Tuning ended early. These params are its current guess, and are not confirmed.".into();
     };
-    let verdict = verdict(confirmation);
+    let note = basis_note(tuner.header(), "The confirmation", confirmation.basis);
+    let verdict = note.map_or(String::new(), |note| format!("{}\n", printable(&note))) + &verdict(confirmation);
     if confirmation.shows_gain() {
         return verdict;
     }
@@ -171,24 +184,4 @@ fn varied_params(tuner: &Tuner, player: &PlayerConfig) -> toml::Value {
 /// The value of a player's `params` key.
 fn params(player: &PlayerConfig) -> toml::Value {
     player.settings().remove("params").unwrap_or_else(|| toml::Table::new().into())
-}
-
-/// Shows one progress bar for the whole tuning, and gives each warning only once.
-struct TuningObserver {
-    bar: Bar,
-    progress: Progress,
-    warned: HashSet<String>,
-}
-
-impl Observer for TuningObserver {
-    fn played(&mut self, games: &[Record], _of_evaluation: Progress) {
-        self.progress.done += games.len() as u64;
-        self.bar.played(games, self.progress);
-    }
-
-    fn warn(&mut self, warning: &str) {
-        if self.warned.insert(warning.into()) {
-            self.bar.warn(warning);
-        }
-    }
 }

@@ -14,6 +14,8 @@ pub(crate) struct Sprt {
     pub alpha: f64,
     /// How often it may say `h0` when `h1` is true.
     pub beta: f64,
+    /// Whether to leave the luck in the points, if the config says.
+    pub plain: Option<bool>,
     pub place: String,
 }
 
@@ -35,7 +37,7 @@ impl Metric {
 
 impl Sprt {
     pub(super) fn read(table: &ConfigTable, game: &Game) -> Result<Self> {
-        table.only(&["metric", "h0", "h1", "alpha", "beta"])?;
+        table.only(&["metric", "h0", "h1", "alpha", "beta", "plain"])?;
         let metric = table.read("metric", |value| value.word(Metric::WORDS))?.unwrap_or(Metric::Points);
         if metric == Metric::Elo && game.kind != GameKind::Duel {
             let cause = format_args!(r#"{} has no wins and so no Elo; set metric = "points""#, game.title);
@@ -57,12 +59,19 @@ impl Sprt {
         };
         let alpha = table.read("alpha", error_rate)?.unwrap_or(0.05);
         let beta = table.read("beta", error_rate)?.unwrap_or(0.05);
-        Ok(Self { metric, h0, h1, alpha, beta, place: table.place() })
+        let plain = table.read("plain", Value::boolean)?;
+        Ok(Self { metric, h0, h1, alpha, beta, plain, place: table.place() })
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.plain == Some(true)
     }
 
     pub(super) fn settings(&self) -> toml::Table {
         let numbers = [("h0", self.h0), ("h1", self.h1), ("alpha", self.alpha), ("beta", self.beta)];
         let numbers = numbers.map(|(key, number)| (key.into(), super::write::number(number)));
-        [("metric".into(), self.metric.name().into())].into_iter().chain(numbers).collect()
+        // `plain` is always written, since a stored test that lacks it is taken for one of the first release.
+        let plain = ("plain".into(), self.is_plain().into());
+        [("metric".into(), self.metric.name().into())].into_iter().chain(numbers).chain([plain]).collect()
     }
 }

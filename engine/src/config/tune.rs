@@ -12,11 +12,13 @@ pub(crate) struct Tune {
     pub params: Option<Vec<Located<String>>>,
     /// How many games the search and the confirmation may play together.
     pub games: Located<u64>,
+    /// Whether to leave the luck in the points.
+    pub plain: bool,
 }
 
 impl Tune {
     pub(super) fn read(table: &ConfigTable) -> Result<Self> {
-        table.only(&["player", "params", "games"])?;
+        table.only(&["player", "params", "games", "plain"])?;
         let name = |value: &Value| Located::read(value, |value| Ok(value.text()?.to_owned()));
         let names = |value: &Value| match &value.list()?[..] {
             [] => Err(value.expected("a list of at least one param")),
@@ -28,6 +30,7 @@ impl Tune {
             player: table.read("player", name)?.ok_or_else(missing)?,
             params: table.read("params", names)?,
             games: games.unwrap_or_else(|| Located::new(20_000, table.place())),
+            plain: table.read("plain", Value::boolean)?.unwrap_or(false),
         })
     }
 
@@ -37,6 +40,7 @@ impl Tune {
             ("player", Some(self.player.value.as_str().into())),
             ("params", params.map(Into::into)),
             ("games", Some((self.games.value as i64).into())),
+            ("plain", self.plain.then(|| true.into())),
         ])
     }
 }

@@ -204,7 +204,11 @@ fn read_format(connection: &Connection, path: &Path, damage: &mut Damage) -> Res
 
 fn read_header(path: &Path, config: String, manifest: &str) -> Result<Header> {
     let manifest: Manifest = serde_json::from_str(manifest).map_err(|error| damaged(Some(path), error))?;
-    let config = Config::parse(&Document::generated(path.display(), config), "")?;
+    let mut config = Config::parse(&Document::generated(path.display(), config), "")?;
+    if let Some(sprt) = &mut config.sprt {
+        // A test that was stored without this key went by plain points, and must keep its verdict.
+        sprt.plain.get_or_insert(true);
+    }
     let players = config.players.len();
     let has_stray_notice = manifest.notices.iter().any(|notice| notice.player.index() >= players);
     if config.seed.is_none() || manifest.builds.len() != players || has_stray_notice {

@@ -2,20 +2,23 @@
 
 use std::time::{Duration, Instant};
 
+use super::criterion::{Criterion, Finding};
 use super::leads::Leads;
 use super::stop_rule::StopRule;
-use crate::analysis::stats::{Estimate, FEWEST_SAMPLES, Moments, clock_error};
+use crate::analysis::luck::Basis;
+use crate::analysis::stats::Moments;
 use crate::results::{Header, Record};
 
-/// Scores are whole numbers, so a few samples that are all alike are still taken to spread by one point.
-const LEAST_SPREAD: f64 = 1.0;
+/// How much a comparison may play.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance {
+    pub games: u64,
+    pub time: Duration,
+}
 
 pub(crate) struct CompareRule {
-    risk: f64,
-    /// A difference within this does not matter.
-    margin: f64,
-    most_games: u64,
-    most_time: Duration,
+    criterion: Criterion,
+    allowance: Allowance,
     started: Instant,
     leads: Leads,
     /// The time penalty of each seat of each game.
@@ -23,30 +26,11 @@ pub(crate) struct CompareRule {
     games: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Outcome {
-    /// The first player is the better.
-    Better,
-    /// The second player is the better.
-    Worse,
-    /// They are within the margin of each other.
-    Equal,
-    Undecided,
-}
-
 impl CompareRule {
-    pub fn new(risk: f64, margin: f64, most_games: u64, most_time: Duration) -> Self {
-        Self {
-            risk,
-            margin,
-            most_games,
-            most_time,
-            started: Instant::now(),
-            leads: Leads::default(),
-            penalties: Moments::default(),
-            games: 0,
-        }
+    /// Unless it `is_plain`, the rule takes the luck off the points wherever that is valid.
+    pub fn new(header: &Header, criterion: Criterion, allowance: Allowance, is_plain: bool) -> Self {
+        let leads = Leads::new(header, is_plain);
+        Self { criterion, allowance, started: Instant::now(), leads, penalties: Moments::default(), games: 0 }
     }
 
     /// How many games it has seen.
@@ -55,36 +39,19 @@ impl CompareRule {
     }
 
     pub fn is_out_of_games(&self) -> bool {
-        self.games >= self.most_games
+        self.games >= self.allowance.games
     }
 
     pub fn is_out_of_time(&self) -> bool {
-        self.started.elapsed() >= self.most_time
+        self.started.elapsed() >= self.allowance.time
     }
 
-    /// How many points per game fewer the first player has. The interval holds whenever it is looked at.
-    pub fn lead(&self) -> Option<Estimate> {
-        let lead = self.leads.cycles.confidence_sequence(self.risk, LEAST_SPREAD)?;
-        Some(lead.widened(clock_error(self.penalties.mean())))
+    pub fn basis(&self) -> Basis {
+        self.leads.basis()
     }
 
-    pub fn outcome(&self) -> Outcome {
-        match self.lead() {
-            Some(Estimate { value, error: Some(error) }) if value.abs() + error < self.margin => Outcome::Equal,
-            Some(lead) if lead.is_clear() && lead.value > 0.0 => Outcome::Better,
-            Some(lead) if lead.is_clear() => Outcome::Worse,
-            _ => Outcome::Undecided,
-        }
-    }
-
-    /// A lead that has only just cleared its error says who is better, but hardly by how much. And an answer from
-    /// few samples is only for a budget that allows no more.
-    fn is_settled(&self) -> bool {
-        let Some(Estimate { value, error: Some(error) }) = self.lead() else { return false };
-        let is_past_margin = value.abs() - error > self.margin;
-        let is_measured = is_past_margin && 2.0 * error < value.abs();
-        let is_known = is_measured || self.outcome() == Outcome::Equal;
-        is_known && self.leads.cycles.count() >= FEWEST_SAMPLES
+    pub fn finding(&self) -> Finding {
+        self.criterion.judge(self.leads.cycles(), self.penalties.mean())
     }
 }
 
@@ -98,6 +65,6 @@ impl StopRule for CompareRule {
         }
         let ends_cycle = self.leads.add(header, sample);
         let is_out_of_budget = self.is_out_of_games() || self.is_out_of_time();
-        ends_cycle && (self.is_settled() || is_out_of_budget)
+        ends_cycle && (self.finding().is_settled || is_out_of_budget)
     }
 }

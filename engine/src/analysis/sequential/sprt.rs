@@ -2,6 +2,7 @@
 
 use super::leads::Leads;
 use super::stop_rule::StopRule;
+use crate::analysis::luck::Basis;
 use crate::analysis::stats::{FEWEST_SAMPLES, Pentanomial, wald_bounds};
 use crate::config::{Metric, Sprt};
 use crate::results::{Header, Record};
@@ -14,7 +15,6 @@ pub(crate) enum SprtVerdict {
 }
 
 /// The test after the games that it has seen. The run and the report feed it alike, and so agree.
-#[derive(Clone, Debug)]
 pub(crate) struct SprtState {
     pub settings: Sprt,
     pub verdict: Option<SprtVerdict>,
@@ -25,21 +25,22 @@ pub(crate) struct SprtState {
 }
 
 impl SprtState {
-    pub fn new(settings: &Sprt) -> Self {
-        Self {
-            settings: settings.clone(),
-            verdict: None,
-            games: 0,
-            leads: Leads::default(),
-            rounds: Pentanomial::default(),
-        }
+    /// The test before any game, if the config has one.
+    pub fn of(header: &Header) -> Option<Self> {
+        let settings = header.config.sprt.clone()?;
+        let leads = Leads::new(header, settings.is_plain());
+        Some(Self { settings, verdict: None, games: 0, leads, rounds: Pentanomial::default() })
+    }
+
+    pub fn basis(&self) -> Basis {
+        self.leads.basis()
     }
 
     /// The log-likelihood ratio of `h1` to `h0`.
     pub fn llr(&self) -> f64 {
         let Sprt { h0, h1, .. } = self.settings;
         match self.settings.metric {
-            Metric::Points => self.leads.cycles.log_likelihood_ratio(h0, h1),
+            Metric::Points => self.leads.cycles().log_likelihood_ratio(h0, h1),
             Metric::Elo => self.rounds.log_likelihood_ratio(h0, h1),
         }
     }
@@ -58,7 +59,7 @@ impl SprtState {
         if self.settings.metric == Metric::Elo {
             self.rounds.0[sample.iter().map(Record::half_wins).sum::<usize>()] += 1;
         }
-        if self.leads.add(header, sample) && self.leads.cycles.count() >= FEWEST_SAMPLES {
+        if self.leads.add(header, sample) && self.leads.cycles().count() >= FEWEST_SAMPLES {
             let llr = self.llr();
             let [lower, upper] = self.bounds();
             self.verdict = (llr <= lower).then_some(SprtVerdict::H0).or((llr >= upper).then_some(SprtVerdict::H1));

@@ -31,26 +31,29 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub(super) fn new(tune: &Tune, evaluator: &Evaluator, population: u64, varied_params: u64) -> Result<Self> {
-        let (searched_deals, held_back_deals) = split_deals(&*evaluator.tournament.dealer)?;
+        let (searched_deals, held_back_deals) = split_deals(&*evaluator.stages.tournament.dealer)?;
         let per_round = evaluator.games_per_round();
         let total_rounds = tune.games.value / per_round;
         // The confirmation plays each round twice: with the starting params, and with the tuned ones.
         let affordable = (total_rounds / HELD_BACK_ONE_IN / 2).min(MOST_ROUNDS);
         let confirming_deals = affordable.min(held_back_deals.end - held_back_deals.start).max(1);
         let confirming_rounds = affordable - affordable % confirming_deals;
-        let rounds_each = (total_rounds - 2 * confirming_rounds) / population;
-        if rounds_each < FEWEST_GENERATIONS {
+        let searching_rounds = total_rounds - 2 * confirming_rounds;
+        if searching_rounds / population < FEWEST_GENERATIONS {
             let needed = thousands(
                 (FEWEST_GENERATIONS * population * HELD_BACK_ONE_IN).div_ceil(HELD_BACK_ONE_IN - 1) * per_round,
             );
             let cure = "raise `games`, or tune with fewer opponents or sizes";
             return Err(tune.games.error(format_args!("this search needs at least {needed} games; {cure}")));
         }
+        // The starting params and the current guess play in each generation too, to show the progress.
+        let players = population + 2;
+        let rounds_each = searching_rounds / players;
         // More params need more generations. Games beyond that are better spent on ranking each one surely.
         let most_generations = (45 + 5 * varied_params).min(150);
         let rounds = rounds_each.div_ceil(most_generations).min(MOST_ROUNDS);
         let generations = rounds_each / rounds;
-        let games = (generations * population * rounds + 2 * confirming_rounds) * per_round;
+        let games = (generations * players * rounds + 2 * confirming_rounds) * per_round;
         Ok(Self { generations, rounds, confirming_rounds, confirming_deals, games, searched_deals, held_back_deals })
     }
 }

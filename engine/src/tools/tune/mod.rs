@@ -10,16 +10,17 @@ use budget::Budget;
 use evaluation::{Evaluation, Evaluator, Measurements};
 
 use crate::agents::AgentError;
+use crate::analysis::luck::Basis;
 use crate::analysis::stats::{Estimate, Moments, Search, clock_error};
 use crate::config::{Config, PlayerConfig, ScheduleFormat};
 use crate::error::{Error, Result};
-use crate::games::chance::Seed;
 use crate::games::{DealOrder, GameKind};
 use crate::os::CancelToken;
 use crate::referee::Observer;
 use crate::results::Header;
 use crate::setup::roster::Options;
 use crate::setup::tournament::Tournament;
+use crate::tools::stage::Stages;
 
 pub(crate) struct Tuner {
     evaluator: Evaluator,
@@ -27,6 +28,10 @@ pub(crate) struct Tuner {
     search: Search,
     pub budget: Budget,
     generations_played: u64,
+    /// For each generation but the first, the gain of the guess over the start, deal by deal.
+    gains: Vec<Moments>,
+    /// The mean time penalty in the last generation.
+    penalty: f64,
     has_forfeited: bool,
 }
 
@@ -39,6 +44,7 @@ pub(crate) struct Confirmation {
     pub after: Option<f64>,
     /// How many points fewer the tuned params have.
     pub gain: Option<Estimate>,
+    pub basis: Basis,
 }
 
 impl Confirmation {
@@ -73,17 +79,26 @@ impl Tuner {
         let axes = choice::axes(&tune, declared, start)?;
         let starts = axes.iter().map(|axis| (axis.position(start[axis.index]), axis.shortest_step()));
         let search = Search::new(starts, tournament.seed.0);
-        let evaluator = Evaluator { tournament, player, opponents };
+        let evaluator = Evaluator { stages: Stages::new(tournament, tune.plain), player, opponents };
         let budget = Budget::new(&tune, &evaluator, search.population() as u64, axes.len() as u64)?;
-        Ok(Self { evaluator, axes, search, budget, generations_played: 0, has_forfeited: false })
+        Ok(Self {
+            evaluator,
+            axes,
+            search,
+            budget,
+            generations_played: 0,
+            gains: Vec::new(),
+            penalty: 0.0,
+            has_forfeited: false,
+        })
     }
 
     pub fn header(&self) -> &Header {
-        &self.evaluator.tournament.header
+        &self.evaluator.stages.tournament.header
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        self.evaluator.tournament.warnings()
+        self.evaluator.stages.tournament.warnings()
     }
 
     /// The player as the config has it.
@@ -100,15 +115,15 @@ impl Tuner {
         self.axes.iter().any(|axis| axis.name() == name)
     }
 
-    /// The player with the search's current guess, which no game has measured.
+    /// The player with the search's current guess.
     pub fn tuned(&self) -> PlayerConfig {
         let mut player = self.player().clone();
         player.params.iter_mut().zip(self.guess()).for_each(|(param, value)| param.value.1 = value);
         player
     }
 
-    /// Plays one more generation, and returns its median candidate's points per game unless that was disqualified.
-    pub fn step(&mut self, observer: &mut dyn Observer, cancel: &CancelToken) -> Result<Option<Estimate>> {
+    /// Plays one more generation, and returns which points it went by.
+    pub fn step(&mut self, observer: &mut dyn Observer, cancel: &CancelToken) -> Result<Basis> {
         let candidates: Vec<_> = self.search.candidates().iter().map(|position| self.params_at(position)).collect();
         // Whole numbers often make candidates alike, and those need to play only once.
         let mut distinct = Vec::new();
@@ -118,22 +133,34 @@ impl Tuner {
                 distinct.len() - 1
             })
         };
-        let mut indices: Vec<_> = candidates.iter().map(&mut index_in_distinct).collect();
+        let indices: Vec<_> = candidates.iter().map(&mut index_in_distinct).collect();
+        let start = index_in_distinct(&self.start());
+        let guess = index_in_distinct(&self.guess());
         let evaluation = Evaluation {
             candidates: &distinct,
             rounds: self.budget.rounds,
             deals: self.budget.searched_deals.clone(),
             offset: self.generations_played * self.budget.rounds,
-            seed: self.next_seed(),
+            number: self.generations_played,
         };
-        let points = self.evaluate(&evaluation, observer, cancel)?.points;
+        let Measurements { points, basis, penalty, .. } = self.evaluate(&evaluation, observer, cancel)?;
         let loss = |&index: &usize| mean(&points[index]).unwrap_or(f64::MAX);
         self.search.learn(&indices.iter().map(loss).collect::<Vec<_>>());
+        // The first guess is the start itself.
+        if self.generations_played > 0 {
+            let deals = evaluation.rounds.min(evaluation.deals.end - evaluation.deals.start);
+            self.gains.push(over_deals(gains(&points[start], &points[guess]), deals));
+        }
+        self.penalty = penalty;
         self.generations_played += 1;
-        indices.sort_by(|a, b| loss(a).total_cmp(&loss(b)));
-        let median = &points[indices[indices.len() / 2]];
-        let deals = evaluation.rounds.min(evaluation.deals.end - evaluation.deals.start);
-        Ok(estimate_over_deals(median.iter().flatten().copied(), deals))
+        Ok(basis)
+    }
+
+    /// How many points fewer than the starting params the guesses of the last third of the generations had. Each guess
+    /// was made before the games that measured it, so the search does not flatter this figure.
+    pub fn recent_gain(&self) -> Option<Estimate> {
+        let recent = &self.gains[self.gains.len() - self.gains.len().div_ceil(3)..];
+        Some(Moments::stratified(recent)?.widened(clock_error(self.penalty)))
     }
 
     /// Plays the starting params and the search's guess on the deals that were held back.
@@ -143,18 +170,18 @@ impl Tuner {
             rounds: self.budget.confirming_rounds,
             deals: self.budget.held_back_deals.clone(),
             offset: 0,
-            seed: self.next_seed(),
+            number: self.generations_played,
         };
         let measured = self.evaluate(&evaluation, observer, cancel)?;
         let before = &measured.points[0];
         let after = &measured.points[1];
-        let gains = before.iter().flatten().zip(after.iter().flatten()).map(|(before, after)| before - after);
-        let gain = estimate_over_deals(gains, self.budget.confirming_deals);
+        let gain = over_deals(gains(before, after), self.budget.confirming_deals).estimate();
         Ok(Confirmation {
             games: 2 * evaluation.rounds * self.evaluator.games_per_round(),
             before: mean(before),
             after: mean(after),
             gain: gain.map(|gain| gain.widened(clock_error(measured.penalty))),
+            basis: measured.basis,
         })
     }
 
@@ -175,7 +202,7 @@ impl Tuner {
     }
 
     fn start(&self) -> Vec<f64> {
-        self.evaluator.tournament.players[self.evaluator.player.index()].setup.params.clone()
+        self.evaluator.stages.tournament.players[self.evaluator.player.index()].setup.params.clone()
     }
 
     fn guess(&self) -> Vec<f64> {
@@ -187,23 +214,23 @@ impl Tuner {
         self.axes.iter().zip(position).for_each(|(axis, &at)| params[axis.index] = axis.value(at));
         params
     }
-
-    /// Each evaluation gives the players seeds of its own.
-    fn next_seed(&self) -> Seed {
-        Seed(self.evaluator.tournament.seed.player(u64::MAX, self.generations_played, 0))
-    }
 }
 
 fn mean(points: &Option<Vec<f64>>) -> Option<f64> {
     points.as_ref().map(|points| points.iter().sum::<f64>() / points.len() as f64)
 }
 
-/// The mean of a figure that each round has, where the rounds go through so many deals again and again. The rounds on
+/// Each round's gain, or none if either was disqualified.
+fn gains(before: &Option<Vec<f64>>, after: &Option<Vec<f64>>) -> impl Iterator<Item = f64> {
+    before.iter().flatten().zip(after.iter().flatten()).map(|(before, after)| before - after)
+}
+
+/// The samples of a figure that each round has, where the rounds go through so many deals again and again. The rounds on
 /// one deal share its luck, and so make one sample.
-fn estimate_over_deals(by_round: impl Iterator<Item = f64>, deals: u64) -> Option<Estimate> {
+fn over_deals(by_round: impl Iterator<Item = f64>, deals: u64) -> Moments {
     let mut by_deal = vec![Moments::default(); deals as usize];
     for (round, figure) in by_round.enumerate() {
         by_deal[round % deals as usize].add(figure);
     }
-    by_deal.iter().filter(|rounds| rounds.count() > 0).map(Moments::mean).collect::<Moments>().estimate()
+    by_deal.iter().filter(|rounds| rounds.count() > 0).map(Moments::mean).collect()
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::blocks::Block;
 use super::caveats::{self, Caveat, CaveatKind};
+use super::luck::{basis_note, with_basis};
 use super::{json, notes, outline, tables, text};
 use crate::analysis::Summary;
 use crate::analysis::sequential::{CompareRule, Outcome};
@@ -36,7 +37,7 @@ impl<'a> CompareReport<'a> {
         let outcome = match disqualified {
             Some(PlayerId(0)) => Outcome::Worse,
             Some(_) => Outcome::Better,
-            None => rule.outcome(),
+            None => rule.finding().outcome,
         };
         let summary = Summary::of(results)?;
         let mut caveats = caveats::of(header, &summary);
@@ -55,12 +56,14 @@ impl<'a> CompareReport<'a> {
             blocks.push(outline::sentences(caveats::abridged(self.header, &self.caveats)));
         }
         blocks.extend(notes::faults_and_rejections(self.header, &self.summary));
+        let basis = basis_note(self.header, "The answer", self.rule.basis()).filter(|_| self.disqualified.is_none());
+        blocks.extend(basis.map(|note| Block::Sentences(vec![note])));
         text::write(&blocks, out)?;
         writeln!(out, "\n{}", printable(&self.sentence()))
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let difference = self.rule.lead().filter(|_| self.disqualified.is_none()).map(Estimate::negated);
+        let difference = self.rule.finding().lead.filter(|_| self.disqualified.is_none()).map(Estimate::negated);
         let answer = json!({
             "game": self.header.config.game.name,
             "seed": self.header.config.seed.map(|seed| seed.0),
@@ -69,6 +72,7 @@ impl<'a> CompareReport<'a> {
             "verdict": self.outcome,
             "difference": difference.map(|difference| difference.value),
             "difference_error": difference.and_then(|difference| difference.error),
+            "plain_difference": self.plain_lead().map(|lead| lead.negated().value),
             "plain_error": self.plain_lead().and_then(|lead| lead.error),
             "confidence": self.confidence,
             "games": self.rule.games(),
@@ -78,7 +82,7 @@ impl<'a> CompareReport<'a> {
             "caveats": self.caveats.iter().map(|caveat| json::caveat(self.header, caveat)).collect::<Value>(),
             "sentence": self.sentence(),
         });
-        writeln!(out, "{answer:#}")
+        writeln!(out, "{:#}", with_basis(answer, self.rule.basis()))
     }
 
     /// The first player's lead as a report gives it, with an error that makes no allowance for looking.
@@ -86,19 +90,11 @@ impl<'a> CompareReport<'a> {
         Some(self.summary.comparison(PlayerId(1), PlayerId(0))?.gap())
     }
 
-    /// Why there are no more games, or how to get them.
     fn cure(&self) -> &'static str {
         let manifest = &self.header.manifest;
         let plans_every_deal = manifest.shuffle.as_ref().is_some_and(|shuffle| shuffle.distinct == manifest.rounds);
-        if self.was_interrupted {
-            "the run was interrupted"
-        } else if self.rule.is_out_of_time() && !self.rule.is_out_of_games() {
-            "--seconds allows more time"
-        } else if plans_every_deal && self.rule.games() == self.header.plan.games() {
-            "more games need a file with more distinct deals"
-        } else {
-            "--games allows more"
-        }
+        let is_out_of_deals = plans_every_deal && self.rule.games() == self.header.plan.games();
+        shortage(self.was_interrupted, self.rule.is_out_of_time() && !self.rule.is_out_of_games(), is_out_of_deals)
     }
 
     fn sentence(&self) -> String {
@@ -112,7 +108,7 @@ impl<'a> CompareReport<'a> {
             return format!("{winner} is better than {loser}, which is disqualified for its faults.");
         }
         let cure = self.cure();
-        let bounded = self.rule.lead().filter(|lead| lead.error.is_some());
+        let bounded = self.rule.finding().lead.filter(|lead| lead.error.is_some());
         let Some(lead) = bounded.or_else(|| self.plain_lead()) else {
             return format!("{a} and {b} have no games to compare; {cure}.");
         };
@@ -140,8 +136,21 @@ impl<'a> CompareReport<'a> {
     }
 }
 
+/// Why there are no more games, or how to get them.
+pub(super) fn shortage(was_interrupted: bool, is_out_of_time: bool, is_out_of_deals: bool) -> &'static str {
+    if was_interrupted {
+        "the run was interrupted"
+    } else if is_out_of_time {
+        "--seconds allows more time"
+    } else if is_out_of_deals {
+        "more games need a file with more distinct deals"
+    } else {
+        "--games allows more"
+    }
+}
+
 /// How many decimals show two figures of the error.
-fn decimals(estimate: Estimate) -> usize {
+pub(super) fn decimals(estimate: Estimate) -> usize {
     estimate
         .error
         .filter(|&error| error > 0.0)

@@ -20,6 +20,9 @@ pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write)
         columns.extend(["wins", "draws", "losses", "rating", "rating_error"]);
     }
     columns.push("caveats");
+    if header.config.game.kind == GameKind::Solo {
+        columns.extend(["adjusted_points_per_game", "adjusted_error", "too_lucky"]);
+    }
     let caveats = caveat_kinds(header, summary);
     let mut writer = CsvWriter::new(header, &columns, out)?;
     for (row, rank) in summary.standings.iter().zip(1..) {
@@ -51,13 +54,16 @@ pub(super) fn comparisons(header: &Header, summary: &Summary, out: &mut dyn Writ
         columns.extend(["score", "elo", "elo_error", "los"]);
         counts.extend(["pentanomial_0", "pentanomial_1", "pentanomial_2", "pentanomial_3", "pentanomial_4"]);
     }
-    let errors = ["clock_error", "total_error"];
-    let mut writer = CsvWriter::new(header, &[&columns[..], &counts, &errors].concat(), out)?;
+    let mut last_columns = vec!["clock_error", "total_error"];
+    if header.config.game.kind == GameKind::Solo {
+        last_columns.extend(["adjusted_difference", "adjusted_difference_error"]);
+    }
+    let mut writer = CsvWriter::new(header, &[&columns[..], &counts, &last_columns].concat(), out)?;
     for pair in &summary.comparisons {
         let row = json::comparison(header, pair);
         let cells = columns.iter().map(|&column| &row[column]);
         let cells = cells.chain(row["pentanomial"].as_array().into_iter().flatten());
-        writer.push(cells.chain(errors.map(|column| &row[column])))?;
+        writer.push(cells.chain(last_columns.iter().map(|&column| &row[column])))?;
     }
     writer.finish()
 }

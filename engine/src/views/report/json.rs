@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::caveats::{self, Caveat};
+use super::luck::with_basis;
 use crate::analysis::sequential::SprtState;
 use crate::analysis::{Comparison, ListedGame, Prize, Shortlist, Standing, Summary, Tally};
 use crate::games::{GameKind, Shuffle};
@@ -100,6 +101,12 @@ pub(super) fn standing(header: &Header, row: &Standing, place: u32) -> Value {
         value["rating"] = row.rating.map(|rating| rating.value).into();
         value["rating_error"] = row.rating.and_then(|rating| rating.error).into();
     }
+    if header.config.game.kind == GameKind::Solo {
+        value["adjusted_points_per_game"] = row.adjusted.map(|points| points.value).into();
+        value["adjusted_error"] = row.adjusted.and_then(|points| points.error).into();
+        value["too_lucky"] = row.too_lucky.is_some().into();
+        value["too_lucky_odds"] = row.too_lucky.into();
+    }
     value["median"] = row.scores.median().into();
     value["percentiles"] =
         PERCENTILES.iter().map(|&percent| (percent.to_string(), row.scores.percentile(percent))).collect();
@@ -118,7 +125,7 @@ pub(super) fn caveat(header: &Header, caveat: &Caveat) -> Value {
 
 fn sprt(state: &SprtState) -> Value {
     let settings = &state.settings;
-    json!({
+    let test = json!({
         "verdict": state.verdict,
         "llr": state.llr(),
         "bounds": state.bounds(),
@@ -128,7 +135,8 @@ fn sprt(state: &SprtState) -> Value {
         "h1": settings.h1,
         "alpha": settings.alpha,
         "beta": settings.beta,
-    })
+    });
+    with_basis(test, state.basis())
 }
 
 fn listed_game(header: &Header, game: &ListedGame) -> Value {
@@ -156,6 +164,10 @@ pub(super) fn comparison(header: &Header, pair: &Comparison) -> Value {
         "clock_error": pair.clock_error,
         "total_error": pair.gap().error,
     });
+    if header.config.game.kind == GameKind::Solo {
+        value["adjusted_difference"] = pair.adjusted.map(|difference| difference.value).into();
+        value["adjusted_difference_error"] = pair.adjusted.and_then(|difference| difference.error).into();
+    }
     if let Some(rounds) = pair.pentanomial {
         value["pentanomial"] = rounds.0.into();
         value["score"] = rounds.score().into();

@@ -9,9 +9,11 @@ pub(crate) mod games;
 mod html;
 mod json;
 mod labels;
+pub(crate) mod luck;
 mod markdown;
 pub(crate) mod notes;
 mod outline;
+pub(crate) mod ranking;
 mod tables;
 mod text;
 

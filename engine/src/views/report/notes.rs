@@ -1,6 +1,7 @@
 //! What the report for people says in words.
 
 use super::blocks::Block;
+use super::luck::basis_note;
 use crate::analysis::sequential::SprtVerdict;
 use crate::analysis::{Prize, Summary};
 use crate::config::Metric;
@@ -51,7 +52,7 @@ pub(super) fn sprt(header: &Header, summary: &Summary) -> Block {
         let games = counted(state.games, "game");
         let ratio =
             format!("Its log-likelihood ratio is {llr:.2} after {games}; the bounds are {lower:.2} and {upper:.2}.");
-        [format!("Sequential test: {verdict}"), ratio]
+        [format!("Sequential test: {verdict}"), ratio].into_iter().chain(basis_note(header, "It", state.basis()))
     });
     Block::Sentences(sentences.collect())
 }

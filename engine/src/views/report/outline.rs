@@ -2,7 +2,7 @@
 
 use super::blocks::Block;
 use super::caveats::{self, Caveat};
-use super::{notes, tables};
+use super::{luck, notes, tables};
 use crate::analysis::Summary;
 use crate::games::GameKind;
 use crate::results::Header;
@@ -15,6 +15,7 @@ pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
         notes::preamble(header),
         sentences(of_run),
         Block::Table(tables::standings(summary, true)),
+        Block::Sentences(luck::explanation(summary).into_iter().map(String::from).collect()),
         sentences(of_players),
     ];
     let details = match header.config.game.kind {

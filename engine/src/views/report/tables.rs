@@ -15,22 +15,26 @@ const LISTED_GAMES: usize = 3;
 const NONE: &str = "-";
 
 pub(super) fn standings(summary: &Summary, with_errors: bool) -> Table {
+    let is_adjusted = summary.has_adjusted_points();
     let row = |(row, rank): (&Standing, u32)| {
         let tally = &row.total;
-        vec![
-            row.rank_label(rank),
-            row.name.clone(),
-            thousands(tally.games),
-            points(tally, with_errors),
+        let mut cells =
+            vec![row.rank_label(rank), row.name.clone(), thousands(tally.games), points(tally, with_errors)];
+        cells.extend(is_adjusted.then(|| adjusted_points(row, with_errors)));
+        cells.extend([
             figure(tally.per_game(tally.base as f64), 3),
             figure(tally.per_game(tally.penalty()), 3),
             tally.time_per_game().map_or(NONE.into(), time),
             thousands(row.faults),
-        ]
+        ]);
+        cells
     };
+    let mut headings = vec!["#", "Player", "Games", "Points"];
+    headings.extend(is_adjusted.then_some("Adjusted"));
+    headings.extend(["Base", "Penalty", "Time", "Faults"]);
     Table {
         caption: String::new(),
-        headings: ["#", "Player", "Games", "Points", "Base", "Penalty", "Time", "Faults"].map(String::from).into(),
+        headings: headings.into_iter().map(String::from).collect(),
         names: 1..2,
         rows: summary.standings.iter().zip(1..).map(row).collect(),
     }
@@ -46,9 +50,11 @@ pub(super) fn comparisons(header: &Header, summary: &Summary) -> Table {
         .filter(|pair| shows_all || ranks(pair).0 + 1 == ranks(pair).1)
         .collect();
     pairs.sort_by_key(ranks);
+    let is_adjusted = pairs.iter().any(|pair| pair.adjusted.is_some());
     let row = |pair: &Comparison| {
         let mut cells = vec![header.name(pair.a).into(), header.name(pair.b).into()];
         cells.push(pair.gap().negated().plus_minus(3));
+        cells.extend(is_adjusted.then(|| estimate(pair.adjusted_gap().map(Estimate::negated), 3)));
         if let Some(rounds) = pair.pentanomial {
             let sweep = if rounds.0[0] == 0 { "won all" } else { "lost all" };
             cells.push(rounds.elo().map_or(sweep.into(), |elo| elo.plus_minus(0)));
@@ -61,6 +67,7 @@ pub(super) fn comparisons(header: &Header, summary: &Summary) -> Table {
         GameKind::Solo => "board by board",
     };
     let mut headings = vec!["Player", "Against", "Lead in points"];
+    headings.extend(is_adjusted.then_some("Adjusted lead"));
     if header.config.game.kind == GameKind::Duel {
         headings.extend(["Elo", "LOS", "Pentanomial"]);
     }
@@ -164,6 +171,16 @@ fn first_games(games: &Shortlist, cell: impl Fn(&ListedGame) -> String) -> Vec<S
 
 fn points(tally: &Tally, with_error: bool) -> String {
     if with_error { estimate(tally.estimate(), 3) } else { figure(tally.points_per_game(), 3) }
+}
+
+fn adjusted_points(row: &Standing, with_error: bool) -> String {
+    if row.too_lucky.is_some() {
+        "too lucky".into()
+    } else if with_error {
+        estimate(row.adjusted, 3)
+    } else {
+        figure(row.adjusted.map(|points| points.value), 3)
+    }
 }
 
 fn estimate(estimate: Option<Estimate>, decimals: usize) -> String {

@@ -43,6 +43,8 @@ pub(crate) enum CaveatKind {
     LeadByPenalty,
     RankedByTime,
     TestWithinClockError,
+    TooLucky,
+    NotAdjusted,
 }
 
 impl Caveat {

@@ -13,16 +13,28 @@ use crate::results::Header;
 pub(super) fn too_close(_: &Header, summary: &Summary) -> Vec<Caveat> {
     let is_close = |row: &Standing, _next: &Standing| row.lead.is_some_and(|lead| !lead.is_clear());
     let caveat = |rows: &[Standing]| {
-        let text = match rows {
+        let mut text = match rows {
             [one, other] => format!("{} and {} cannot be told apart.", one.name, other.name),
             [first, .., last] => {
                 format!("From {} down to {}, each cannot be told apart from the next.", first.name, last.name)
             }
             _ => return None,
         };
+        text.extend(told_apart_without_luck(summary, rows));
         Some(Caveat { kind: CaveatKind::TooClose, players: rows.iter().map(|row| row.id).collect(), text })
     };
     summary.standings.chunk_by(is_close).filter_map(caveat).collect()
+}
+
+/// What the adjusted points add about neighbours that are too close by their points.
+fn told_apart_without_luck(summary: &Summary, rows: &[Standing]) -> Option<String> {
+    let clear_gap = |(row, next): (&Standing, &Standing)| {
+        summary.comparison(row.id, next.id)?.adjusted_gap().filter(|gap| gap.is_clear())
+    };
+    let gap = rows.iter().tuple_windows().find_map(clear_gap)?;
+    let [one, other] = rows else { return Some(" That is by points; adjusted points do tell some apart.".into()) };
+    let better = if gap.value < 0.0 { one } else { other };
+    Some(format!(" That is by points; adjusted points show {} to be the better.", better.name))
 }
 
 /// Each player that has fewer points than the next, although its base is no lower.

@@ -4,6 +4,7 @@
 
 mod caveat;
 mod gaps;
+mod luck;
 mod players;
 mod run;
 mod schedule;
@@ -12,6 +13,7 @@ use itertools::Itertools;
 
 use self::caveat::names;
 pub(super) use self::caveat::{Caveat, CaveatKind};
+pub(super) use self::luck::too_lucky_text;
 use crate::analysis::Summary;
 use crate::results::Header;
 use crate::words::counted;
@@ -22,6 +24,7 @@ type Source = fn(&Header, &Summary) -> Vec<Caveat>;
 const SOURCES: &[Source] = &[
     run::damaged,
     run::unfinished,
+    luck::too_lucky,
     schedule::uneven,
     schedule::unconnected,
     schedule::withheld_prizes,
@@ -33,6 +36,7 @@ const SOURCES: &[Source] = &[
     players::notices,
     players::repeated_games,
     players::same_player,
+    luck::not_adjusted,
     gaps::too_close,
     gaps::lead_by_penalty,
     gaps::ranked_by_time,
