@@ -6,6 +6,17 @@ const SIDE: usize = Rules::MAX_SIDE;
 /// The rows, the columns, and the diagonals of each slope.
 const LINES: usize = 2 * SIDE + 2 * (2 * SIDE - 1);
 
+/// How many bits are set in each byte. A build for any x86-64 has no instruction that counts them.
+const ONES: [u8; 256] = {
+    let mut ones = [0; 256];
+    let mut byte = 0;
+    while byte < ones.len() {
+        ones[byte] = byte.count_ones() as u8;
+        byte += 1;
+    }
+    ones
+};
+
 /// The placements that are left to one ship. Each operation takes the same few nanoseconds on any sea.
 ///
 /// On uniform layouts, every placement that avoids the other ships and agrees with the shots is as likely as any other.
@@ -66,33 +77,44 @@ impl PlacementSet {
     /// How many of them cover the cell. Panics if the cell is not in the sea.
     #[inline]
     pub fn over(&self, cell: Cell) -> u32 {
-        let [a, b, c, d] = self.lines_through(cell);
-        let on = |(line, place): (usize, u32)| u64::from((self.ends[line] >> place) & self.span);
-        if self.span <= 0xffff {
-            (on(a) | on(b) << 16 | on(c) << 32 | on(d) << 48).count_ones()
-        } else {
-            (on(a) | on(b) << 32).count_ones() + (on(c) | on(d) << 32).count_ones()
-        }
+        self.count_ends(self.ends_over(self.lines_through(cell)))
     }
 
     /// Keeps the placements that agree with whether the ship `is_there`, and returns how many covered the cell before.
     /// Panics if the cell is not in the sea.
     #[inline(always)]
     pub fn record(&mut self, cell: Cell, is_there: bool) -> u32 {
-        let over = self.over(cell);
         let lines = self.lines_through(cell);
+        let ends = self.ends_over(lines);
+        let over = self.count_ends(ends);
         if is_there {
-            let kept = lines.map(|(line, place)| (line, self.ends[line] & (self.span << place)));
             self.ends = [0; LINES];
-            kept.into_iter().for_each(|(line, ends)| self.ends[line] = ends);
             self.count = over;
         } else {
-            for (line, place) in lines {
-                self.ends[line] &= !(self.span << place);
-            }
             self.count -= over;
         }
+        // After a hit this puts the placements over the cell back, and after a miss it takes them out.
+        for direction in 0..4 {
+            let (line, place) = lines[direction];
+            self.ends[line] ^= ends[direction] << place;
+        }
         over
+    }
+
+    /// On each line through a cell, the ends of the placements that cover it, counted from the cell.
+    #[inline(always)]
+    fn ends_over(&self, [a, b, c, d]: [(usize, u32); 4]) -> [u32; 4] {
+        let on = |(line, place): (usize, u32)| (self.ends[line] >> place) & self.span;
+        [on(a), on(b), on(c), on(d)]
+    }
+
+    #[inline(always)]
+    fn count_ends(&self, [a, b, c, d]: [u32; 4]) -> u32 {
+        if self.span > 0xff {
+            return a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones();
+        }
+        let ones = |ends: u32| ONES[ends as u8 as usize];
+        u32::from(ones(a) + ones(b) + ones(c) + ones(d))
     }
 
     /// The line through the cell in each of [`Rules::directions`], and the cell's place along it.

@@ -13,10 +13,14 @@ use super::course::ShipSet;
 /// being unfound.
 const MOMENTS: usize = 16;
 
+/// A figure for each moment.
+type Curve = [f32; MOMENTS];
+
 pub(super) struct Race {
-    rates: Vec<f32>,
-    /// Each ship's chance of being unfound at each moment.
-    unfound: Vec<[f32; MOMENTS]>,
+    /// Each ship's chance of being unfound.
+    unfound: Vec<Curve>,
+    /// How quickly that chance falls.
+    falling: Vec<Curve>,
 }
 
 /// What the model says of one ship, while some others are unfound.
@@ -32,32 +36,38 @@ pub(super) struct Outlook {
 impl Race {
     pub fn new(rules: &Rules) -> Self {
         let rate = |ship| (rules.length(ship) as f32 / rules.length(Ship(0)) as f32).powi(2);
-        let rates: Vec<_> = rules.ships().map(rate).collect();
-        let unfound = rates.iter().map(|&rate| array::from_fn(|moment| shortest_unfound(moment).powf(rate))).collect();
-        Self { rates, unfound }
+        let shortest: Curve = array::from_fn(|moment| (moment as f32 + 0.5) / MOMENTS as f32);
+        let unfound = |rate| shortest.map(|chance| chance.powf(rate));
+        let falling = |rate| shortest.map(|chance| rate * chance.powf(rate - 1.0));
+        Self {
+            unfound: rules.ships().map(rate).map(unfound).collect(),
+            falling: rules.ships().map(rate).map(falling).collect(),
+        }
     }
 
     pub fn outlook(&self, ship: Ship, mut others: ShipSet) -> Outlook {
         let mut others_found = [1.0; MOMENTS];
         while let Some(other) = others.shortest() {
             others = others.without(other);
-            for (found, unfound) in others_found.iter_mut().zip(&self.unfound[other.index()]) {
-                *found *= 1.0 - unfound;
+            let unfound = &self.unfound[other.index()];
+            for moment in 0..MOMENTS {
+                others_found[moment] *= 1.0 - unfound[moment];
             }
         }
-        let mut sums = Outlook { last: 0.0, saving: 0.0, others: 0.0 };
-        for (moment, (found, unfound)) in others_found.iter().zip(&self.unfound[ship.index()]).enumerate() {
-            sums.last += found * unfound / shortest_unfound(moment);
-            sums.saving += found * unfound;
-            sums.others += 1.0 - found;
+        Outlook {
+            last: mean_product(&others_found, &self.falling[ship.index()]),
+            saving: mean_product(&others_found, &self.unfound[ship.index()]),
+            others: 1.0 - mean_product(&others_found, &[1.0; MOMENTS]),
         }
-        let step = 1.0 / MOMENTS as f32;
-        let rate = self.rates[ship.index()];
-        Outlook { last: sums.last * rate * step, saving: sums.saving * step, others: sums.others * step }
     }
 }
 
+/// It keeps four sums, so that the compiler may add them side by side.
 #[inline]
-fn shortest_unfound(moment: usize) -> f32 {
-    (moment as f32 + 0.5) / MOMENTS as f32
+fn mean_product(one: &Curve, other: &Curve) -> f32 {
+    let mut sums = [0.0; 4];
+    for moment in 0..MOMENTS {
+        sums[moment % 4] += one[moment] * other[moment];
+    }
+    (sums[0] + sums[2] + (sums[1] + sums[3])) / MOMENTS as f32
 }

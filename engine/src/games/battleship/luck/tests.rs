@@ -1,21 +1,22 @@
-//! The promises of a [`LuckModel`], checked exactly by playing every layout of a small sea.
+//! The promises of a [`LuckModel`], checked exactly by playing every layout of a small sea, and what follows from them.
 
 use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use ringside_battleship_strategies::{Champion, Density, HuntTarget};
 use ringside_sdk::battleship::{Cell, Layout, Rules, Sea};
-use ringside_sdk::{Params, Player, Strategy};
+use ringside_sdk::{Params, Player, Rng, Strategy};
 
 use super::super::layout;
 use super::HuntLuck;
+use crate::analysis::stats::{Evidence, Moments, Ridge};
 use crate::games::{GameLuck, LuckModel};
 
 fn small_seas() -> [Rules; 4] {
     [
         Rules::new(4, 4, false, &[('A', 2), ('B', 3)]),
         Rules::new(3, 4, true, &[('A', 2), ('B', 2), ('C', 3)]),
-        Rules::new(2, 4, false, &[('A', 2), ('B', 2), ('C', 2), ('D', 2)]),
+        Rules::new(2, 5, false, &[('A', 2), ('B', 2), ('C', 2), ('D', 2)]),
         Rules::new(2, 19, true, &[('A', 2), ('B', 17)]),
     ]
     .map(Option::unwrap)
@@ -97,6 +98,77 @@ fn a_hunter_that_sees_the_board_wins_every_wager_on_average() {
     let lucks = lucks(rules, |board| rules.cells().filter(|&cell| board.ship_at(cell).is_some()).collect());
     assert!(mean(&lucks, |luck| luck.returns[0]) > 1.3);
     assert!(mean(&lucks, |luck| luck.returns[1]) > 3.0);
+}
+
+/// A hunter's shots and luck on every layout of a sea. A run draws from these, and their mean is known exactly.
+struct Population {
+    games: Vec<(f64, GameLuck)>,
+    first_weights: Vec<f64>,
+    rng: Rng,
+}
+
+impl Population {
+    fn new(hunt: fn(&Layout) -> Vec<Cell>) -> Self {
+        let rules = Rules::new(5, 5, true, &[('A', 2), ('B', 4)]).unwrap();
+        let shots = every_layout(rules).into_iter().map(|board| hunt(&board).len() as f64);
+        let first_weights = HuntLuck::new(&rules).first_weights();
+        Self { games: shots.zip(lucks(rules, hunt)).collect(), first_weights, rng: Rng::new(2008) }
+    }
+
+    fn draw(&mut self) -> &(f64, GameLuck) {
+        &self.games[self.rng.below(self.games.len())]
+    }
+
+    /// The adjusted shots of a new run, less the true mean.
+    fn misses(&mut self) -> impl Iterator<Item = f64> {
+        let truth = self.games.iter().map(|(shots, _)| shots).sum::<f64>() / self.games.len() as f64;
+        let mut weights = Ridge::new(self.first_weights.clone());
+        std::iter::repeat_with(move || {
+            let (shots, luck) = self.draw();
+            let adjusted = shots - weights.predict(&luck.terms);
+            weights.learn(&luck.terms, *shots);
+            adjusted - truth
+        })
+    }
+}
+
+#[test]
+fn adjusted_intervals_cover_the_true_mean_nineteen_times_in_twenty() {
+    for hunt in [bundled::<Density>, |board: &Layout| erratic(board, 10_000)] {
+        let mut population = Population::new(hunt);
+        let runs =
+            (0..300).filter(|_| population.misses().take(40).collect::<Moments>().estimate().unwrap().is_clear());
+        // The count is 15 on average, with a standard deviation of 3.8.
+        let missed = runs.count();
+        assert!((5..=25).contains(&missed), "{missed}");
+    }
+}
+
+#[test]
+fn a_confidence_sequence_of_adjusted_shots_holds_while_the_weights_improve() {
+    let mut population = Population::new(bundled::<Density>);
+    let ever_misses = |_: &u32| {
+        let mut moments = Moments::default();
+        population.misses().take(100).any(|miss| {
+            moments.add(miss);
+            moments.confidence_sequence(0.2, 1.0).unwrap().is_clear()
+        })
+    };
+    assert!((0..100).filter(ever_misses).count() <= 20);
+}
+
+#[test]
+fn an_honest_hunter_reaches_given_odds_no_more_often_than_those_odds_say() {
+    let mut population = Population::new(bundled::<Density>);
+    let odds = |_| {
+        let mut evidence = Evidence::default();
+        (0..300).for_each(|_| evidence.add(population.draw().1.returns));
+        evidence.odds()
+    };
+    let runs = (0..1000).map(odds).collect_vec();
+    let reaching = |least: f64| runs.iter().filter(|&&odds| odds >= least).count();
+    assert!(reaching(2.0) > 0 && reaching(2.0) <= 500 && reaching(10.0) <= 100 && reaching(100.0) <= 10);
+    assert_eq!(reaching(1e6), 0);
 }
 
 proptest! {
