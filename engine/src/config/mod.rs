@@ -41,6 +41,8 @@ pub(crate) struct Config {
     pub schedule: Schedule,
     pub clock: Clock,
     pub limits: Limits,
+    /// The player whose rating is 0.
+    pub anchor: Option<Located<String>>,
     pub sprt: Option<Sprt>,
     pub tune: Option<Tune>,
     pub players: Vec<PlayerConfig>,

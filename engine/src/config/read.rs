@@ -13,6 +13,9 @@ use crate::games::{GAMES, Game, GameKind, MAX_GAMES};
 use crate::input::{ConfigTable, Document, Value};
 use crate::words::{quoted_list, thousands};
 
+/// The keys that belong only at the top of a config.
+const TOP_KEYS: &[&str] = &["game", "seed", "anchor", "enter", "submissions"];
+
 impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -30,19 +33,7 @@ impl Config {
 
     pub fn parse(document: &Document, default_name: &str) -> Result<Self> {
         document.with_root(|root| {
-            let mut keys = vec![
-                "name",
-                "game",
-                "seed",
-                "enter",
-                "submissions",
-                "schedule",
-                "clock",
-                "limits",
-                "sprt",
-                "tune",
-                "player",
-            ];
+            let mut keys = [TOP_KEYS, &["name", "schedule", "clock", "limits", "sprt", "tune", "player"]].concat();
             keys.extend(GAMES.iter().map(|game| game.name));
             root.only(&keys)?;
             let game = read_game(root)?;
@@ -58,6 +49,7 @@ impl Config {
                 schedule: read_schedule(&root.table("schedule")?)?,
                 clock: read_clock(&root.table("clock")?, game)?,
                 limits: read_limits(&root.table("limits")?)?,
+                anchor: root.read("anchor", |name| Located::read(name, |name| Ok(name.text()?.to_owned())))?,
                 sprt: root.read("sprt", |value| Sprt::read(&value.table()?, game))?,
                 tune: root.read("tune", |value| Tune::read(&value.table()?))?,
                 players: root.read("player", read_players)?.unwrap_or_default(),
@@ -69,7 +61,7 @@ impl Config {
 /// Says where a key belongs that was written in another table. That slip is common, since a TOML table runs on to the
 /// next title.
 fn where_key_belongs(key: &str) -> Option<String> {
-    if ["game", "seed", "enter", "submissions"].contains(&key) {
+    if TOP_KEYS.contains(&key) {
         return Some("to the top of the file, above the first [table]".into());
     }
     let defaults = GAMES.iter().filter_map(|game| Config::from_flags("", game, toml::Table::new()).ok());

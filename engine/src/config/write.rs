@@ -17,6 +17,7 @@ impl Config {
         };
         let top = table([
             ("name", Some(self.name.as_str().into())),
+            ("anchor", self.anchor.as_ref().map(|name| name.value.as_str().into())),
             ("game", Some(self.game.name.into())),
             ("seed", self.seed.map(|seed| (seed.0 as i64).into())),
             ("enter", folders(&self.enter)),
