@@ -152,6 +152,9 @@ fn tune_finds_a_known_optimum_and_leaves_other_params_alone() {
     arena.write("tune.toml", tuning("params = ['aim', 'stride'], games = 600"));
     let said = arena.ringside(&["tune", "tune.toml", "--format", "json", "--jobs", "1"]).success();
     assert!(said.stderr.contains("current guess { aim = ") && !said.stderr.contains("noise"), "{}", said.stderr);
+    let last_step = said.stderr.lines().rfind(|line| line.starts_with("step ")).unwrap();
+    let gain_so_far: f64 = last_step.split_once("gain so far ").unwrap().1.split(' ').next().unwrap().parse().unwrap();
+    assert!((gain_so_far - 57.0).abs() < 3.0, "{last_step}");
     let answer = said.json();
     let params = &answer["params"];
     let confirmation = &answer["confirmation"];

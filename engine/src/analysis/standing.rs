@@ -24,7 +24,7 @@ pub struct Standing {
     pub(crate) worst: Shortlist,
     pub(crate) best: Shortlist,
     pub(crate) slowest: Shortlist,
-    /// Its Elo above the mean of the field, in a game for two.
+    /// Its Elo above the anchor or the mean of the field, in a game for two.
     pub(crate) rating: Option<Estimate>,
     /// How many points per game fewer it has than the next in rank, if that one has games. The error allows for
     /// the clock's.

@@ -11,7 +11,7 @@ use crate::analysis::sequential::SprtState;
 use crate::analysis::stats::{Estimate, ratings};
 use crate::error::Result;
 use crate::plan::PlayerId;
-use crate::results::Results;
+use crate::results::{Header, Results};
 
 pub(crate) struct Summary {
     pub games: u64,
@@ -24,6 +24,8 @@ pub(crate) struct Summary {
     pub repetitions: Vec<Repetition>,
     /// Whether all the players with games faced the same opponents or deals, so that their points compare them.
     pub is_even: bool,
+    /// The player whose rating is 0. With none, that is the mean of the field.
+    pub anchor: Option<PlayerId>,
     pub prizes: Prizes,
     /// The players whose disqualification, or escape from it, hung on the order of the config.
     pub ordered_fates: Vec<OrderedFate>,
@@ -80,7 +82,7 @@ impl Summary {
         }
         let (mut comparisons, repetitions) = comparer.finish(header);
         luck.iter().for_each(|luck| luck.fill_in(&mut standings, &mut comparisons));
-        rate(&mut standings, &comparisons);
+        let anchor = rate(header, &mut standings, &comparisons);
         standings.sort_by(Standing::rank_against);
         let planned = header.plan.count(cutoffs, None);
         let opposition = opposition.finish(header, &standings);
@@ -93,6 +95,7 @@ impl Summary {
             comparisons,
             repetitions,
             is_even: opposition.is_even,
+            anchor,
             prizes,
             ordered_fates,
             sprt,
@@ -136,12 +139,17 @@ impl Summary {
     }
 }
 
-/// Fits the ratings. The standings must still be in the order of the config.
-fn rate(standings: &mut [Standing], comparisons: &[Comparison]) {
+/// Fits the ratings, and returns the config's anchor if it has one of them. The standings must still be in the order of
+/// the config.
+fn rate(header: &Header, standings: &mut [Standing], comparisons: &[Comparison]) -> Option<PlayerId> {
     let pairing = |pair: &Comparison| Some(([pair.a.index(), pair.b.index()], pair.pentanomial?));
     let pairings: Vec<_> = comparisons.iter().filter_map(pairing).collect();
-    if !pairings.is_empty() {
-        let ratings = ratings(standings.len(), &pairings);
-        standings.iter_mut().zip(ratings).for_each(|(row, rating)| row.rating = rating);
+    if pairings.is_empty() {
+        return None;
     }
+    let named = header.config.anchor.as_ref().and_then(|name| header.find_player(&name.value).ok());
+    let anchor = named.filter(|id| pairings.iter().any(|(pair, _)| pair.contains(&id.index())));
+    let ratings = ratings(standings.len(), &pairings, anchor.map(PlayerId::index));
+    standings.iter_mut().zip(ratings).for_each(|(row, rating)| row.rating = rating);
+    anchor.filter(|id| standings[id.index()].rating.is_some())
 }

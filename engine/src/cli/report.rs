@@ -4,7 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{console, flags};
+use crate::config::Located;
 use crate::error::Result;
+use crate::plan::check_anchor;
 use crate::results::Results;
 use crate::views::report::{self, ReportFormat};
 
@@ -20,6 +22,9 @@ pub(super) struct Report {
     /// Rank the same games under another time penalty, in percent per ms
     #[arg(long, value_name = "N", value_parser = flags::penalty, allow_negative_numbers = true)]
     penalty: Option<f64>,
+    /// Give ratings as Elo above this player [default: the config's `anchor`, or the mean of the field]
+    #[arg(long, value_name = "PLAYER")]
+    anchor: Option<String>,
 }
 
 impl Report {
@@ -27,6 +32,10 @@ impl Report {
         let mut results = Results::open_to_salvage(&self.file)?;
         if let Some(penalty) = self.penalty {
             results.rescore(penalty);
+        }
+        if let Some(name) = self.anchor {
+            results.header.config.anchor = Some(Located::new(name, "--anchor"));
+            check_anchor(&results.header.config)?;
         }
         let report_mentions_rescoring = matches!(self.format, ReportFormat::Text | ReportFormat::Markdown);
         if let Some(played) = results.played_penalty.filter(|_| !report_mentions_rescoring) {

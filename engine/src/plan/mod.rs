@@ -9,6 +9,7 @@ mod tests;
 use std::ops::Range;
 
 pub(crate) use cutoffs::Cutoffs;
+pub(crate) use pairings::check_anchor;
 pub(crate) use shard::Shard;
 
 use crate::config::Config;
@@ -66,6 +67,7 @@ pub(crate) struct Plan {
 impl Plan {
     /// The plan of a config whose players all have names.
     pub fn new(config: &Config, rounds: u64) -> Result<Self> {
+        check_anchor(config)?;
         let kind = config.game.kind;
         let sizes = config.rules.sizes().len() as u64;
         let plan = Self { pairings: pairings::of(config)?, kind, sizes, rounds };

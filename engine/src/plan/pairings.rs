@@ -34,6 +34,20 @@ pub(super) fn of(config: &Config) -> Result<Vec<[PlayerId; 2]>> {
     Ok(pairs.into_iter().map(|pair| pair.map(PlayerId)).collect())
 }
 
+/// Refuses an `anchor` that could never have a rating.
+pub(crate) fn check_anchor(config: &Config) -> Result<()> {
+    let Some(anchor) = &config.anchor else { return Ok(()) };
+    if config.game.kind == GameKind::Solo {
+        return Err(anchor.error(format_args!("{} has no ratings to anchor; leave it out", config.game.title)));
+    }
+    let names: Vec<_> = config.players.iter().map(|player| player.name()).collect();
+    let name = anchor.value.as_str();
+    if !names.contains(&name) {
+        return Err(anchor.error(format_args!("the anchor {name:?} is no player; {}", suggestion(name, &names))));
+    }
+    Ok(())
+}
+
 fn round_robin(count: u16) -> Vec<[u16; 2]> {
     let mut pairs = Vec::new();
     for group_start in (0..count).step_by(GROUP_SIZE.into()) {

@@ -133,6 +133,7 @@ impl Stages {
     fn header(&self, stage: &Stage) -> Result<Header> {
         let whole = &self.tournament.header;
         let mut config = whole.config.clone();
+        config.anchor = None;
         let enter = |(entrant, number): (&Entrant, u64)| {
             let mut player = whole.config.players[entrant.player.index()].clone();
             if entrant.params.is_some() {

@@ -8,10 +8,15 @@ use super::{Estimate, Pentanomial};
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
 
-/// Each player's Elo above the mean of the field, from the rounds of each two that met.
+/// Each player's Elo above the `anchor`, or with none above the mean of the field, from the rounds of each two that met.
 ///
-/// A player with no rounds has none. Nobody has one if the field falls into groups that never met.
-pub(crate) fn ratings(players: usize, pairings: &[([usize; 2], Pentanomial)]) -> Vec<Option<Estimate>> {
+/// A player with no rounds has none, and may not be the anchor. Nobody has one if the field falls into groups that never
+/// met.
+pub(crate) fn ratings(
+    players: usize,
+    pairings: &[([usize; 2], Pentanomial)],
+    anchor: Option<usize>,
+) -> Vec<Option<Estimate>> {
     let mut opponents = vec![0usize; players];
     pairings.iter().flat_map(|(pair, _)| pair).for_each(|&player| opponents[player] += 1);
     let model = Model { pairings, opponents };
@@ -24,16 +29,21 @@ pub(crate) fn ratings(players: usize, pairings: &[([usize; 2], Pentanomial)]) ->
     // The fit bends towards the rounds, and so hides one round's scatter for each rating that it is free to choose.
     let rounds: f64 = pairings.iter().map(|(_, rounds)| rounds.rounds() as f64).sum();
     let freedom = rounds + 1.0 - model.opponents.iter().filter(|&&count| count > 0).count() as f64;
+    let zero = anchor.map_or(0.0, |anchor| strengths[anchor]);
     let rate = |player: usize| {
+        if anchor == Some(player) {
+            return Estimate { value: 0.0, error: Some(0.0) };
+        }
         // The sandwich estimate: how far each pairing's scatter moves this rating.
         let mut influence = vec![0.0; players];
         influence[player] = 1.0;
+        anchor.into_iter().for_each(|anchor| influence[anchor] = -1.0);
         curvature.solve(&mut influence);
         let moved = |(([a, b], _), scatter): (&PairingRounds, &f64)| scatter * (influence[*a] - influence[*b]).powi(2);
         let variance: f64 = pairings.iter().zip(&scatter).map(moved).sum();
         let error = (variance > 0.0 && freedom > 0.0)
             .then(|| half_width([Variance { amount: variance * rounds / freedom, freedom }]) * ELO_PER_LOG_ODDS);
-        Estimate { value: strengths[player] * ELO_PER_LOG_ODDS, error }
+        Estimate { value: (strengths[player] - zero) * ELO_PER_LOG_ODDS, error }
     };
     (0..players).map(|player| (model.opponents[player] > 0).then(|| rate(player))).collect()
 }

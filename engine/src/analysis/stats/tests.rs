@@ -72,7 +72,7 @@ fn sweeps_and_dead_heats_give_no_infinity() {
     assert!((-1.0..0.0).contains(&level.log_likelihood_ratio(0.0, 10.0)));
     let constant: Moments = [0.0; 40].into_iter().collect();
     assert!((-200.0..-3.0).contains(&constant.log_likelihood_ratio(0.0, 0.2)));
-    let rated = ratings(2, &[([0, 1], sweep)])[0].unwrap();
+    let rated = ratings(2, &[([0, 1], sweep)], None)[0].unwrap();
     assert!((100.0..400.0).contains(&rated.value) && rated.error.unwrap() > 100.0, "{rated:?}");
 }
 
@@ -126,7 +126,7 @@ fn intervals_for_elo_and_for_ratings_cover_95_percent() {
     let truth = [250.0, 100.0, -50.0, -300.0];
     let coverage = share(1000, |chance| {
         let pairings = [[0, 1], [1, 2], [2, 3], [0, 2]].map(|[a, b]| ([a, b], meet(truth[a] - truth[b], chance)));
-        covers(ratings(4, &pairings)[3], truth[3])
+        covers(ratings(4, &pairings, None)[3], truth[3])
     });
     assert_near(coverage, 0.95, 0.02);
 }
@@ -144,7 +144,7 @@ fn ratings_from_few_rounds_still_cover_95_percent() {
                     (0..count).for_each(|_| play_round(&mut rounds, truth(a) - truth(b), chance));
                     ([a, b], rounds)
                 };
-                let rating = ratings(players, &pairs.iter().map(&mut meet).collect::<Vec<_>>())[1];
+                let rating = ratings(players, &pairs.iter().map(&mut meet).collect::<Vec<_>>(), None)[1];
                 rating.unwrap().error.is_none() || covers(rating, truth(1))
             });
             assert!(coverage > 0.93, "{coverage} for {players} players and {count} rounds");
@@ -155,8 +155,8 @@ fn ratings_from_few_rounds_still_cover_95_percent() {
 #[test]
 fn groups_that_never_met_have_no_ratings_and_nor_has_an_idle_player() {
     let rounds = Pentanomial([1, 2, 3, 2, 1]);
-    assert_eq!(ratings(4, &[([0, 1], rounds), ([2, 3], rounds)]), [None; 4]);
-    let values: Vec<_> = ratings(3, &[([0, 2], rounds)]).iter().map(|rating| rating.map(|it| it.value)).collect();
+    assert_eq!(ratings(4, &[([0, 1], rounds), ([2, 3], rounds)], None), [None; 4]);
+    let values: Vec<_> = ratings(3, &[([0, 2], rounds)], None).iter().map(|rating| rating.map(|it| it.value)).collect();
     assert_eq!(values, [Some(0.0), None, Some(0.0)]);
 }
 

@@ -61,6 +61,7 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
     let mut tail = json!({
         "prizes": { "overall": winner(&prizes.overall), "newcomer": winner(&prizes.newcomer) },
         "leaders": { "overall": leader(&prizes.overall), "newcomer": leader(&prizes.newcomer) },
+        "anchor": summary.anchor.map(|id| header.name(id)),
         "caveats": caveats::of(header, summary).iter().map(|found| caveat(header, found)).collect::<Value>(),
         "rejected": manifest.rejected,
         "players": header.players().map(|id| player(header, id)).collect::<Value>(),

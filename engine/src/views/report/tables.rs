@@ -82,7 +82,8 @@ pub(super) fn comparisons(header: &Header, summary: &Summary) -> Table {
 }
 
 pub(super) fn results(header: &Header, summary: &Summary) -> Table {
-    let caption = format!("Results by {} alone, and points by seat", header.config.game.score);
+    let anchor = summary.anchor.map_or(String::new(), |id| format!("; ratings are above {}", header.name(id)));
+    let caption = format!("Results by {} alone, and points by seat{anchor}", header.config.game.score);
     by_player(caption, ["Won", "Drawn", "Lost", "Rating", "First seat", "Second seat"], summary, |row| {
         let counts = [row.total.wins, row.total.draws, row.total.losses].map(thousands);
         let seats = row.by_seat.iter().map(|tally| points(tally, false));

@@ -45,6 +45,7 @@ pub(crate) enum CaveatKind {
     TestWithinClockError,
     TooLucky,
     NotAdjusted,
+    AnchorUnrated,
 }
 
 impl Caveat {

@@ -29,6 +29,7 @@ const SOURCES: &[Source] = &[
     schedule::unconnected,
     schedule::withheld_prizes,
     schedule::ordered_fates,
+    run::anchor_unrated,
     run::rescored,
     run::different_processors,
     run::missing_protections,

@@ -31,6 +31,13 @@ pub(super) fn unfinished(header: &Header, summary: &Summary) -> Vec<Caveat> {
     vec![Caveat::of_run(CaveatKind::Unfinished, text)]
 }
 
+pub(super) fn anchor_unrated(header: &Header, summary: &Summary) -> Vec<Caveat> {
+    let has_other_zero = summary.anchor.is_none() && summary.standings.iter().any(|row| row.rating.is_some());
+    let Some(anchor) = header.config.anchor.as_ref().filter(|_| has_other_zero) else { return Vec::new() };
+    let text = format!("The anchor {} has no round that counts, so ratings are above the field's mean.", anchor.value);
+    vec![Caveat::of_run(CaveatKind::AnchorUnrated, text)]
+}
+
 pub(super) fn rescored(_: &Header, summary: &Summary) -> Vec<Caveat> {
     Vec::from_iter(summary.played_penalty.map(|played| Caveat::of_run(CaveatKind::Rescored, notes::rescored(played))))
 }

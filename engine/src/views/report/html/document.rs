@@ -28,6 +28,7 @@ const MODULES: &[&str] = &[
     include_str!("script/tradeoff.js"),
     include_str!("script/crosstable.js"),
     include_str!("script/sizes.js"),
+    include_str!("script/luck.js"),
     include_str!("script/spread.js"),
     include_str!("script/heat.js"),
     include_str!("script/games.js"),

@@ -35,6 +35,8 @@ pub(super) fn players(ranking: &Ranking, faults: &Faults) -> Value {
             "name": short_name(row.player()),
             "games": total.games,
             "points": estimate(total.estimate()),
+            "adjusted": estimate(row.adjusted),
+            "tooLucky": row.too_lucky.is_some(),
             "lead": estimate(row.lead),
             "base": total.per_game(total.base as f64),
             "time": total.time_per_game().map(|time| time.as_nanos() as u64),
@@ -89,6 +91,7 @@ pub(super) fn comparisons(ranking: &Ranking) -> Value {
             "a": a,
             "b": b,
             "difference": estimate(Some(pair.gap())),
+            "adjusted": estimate(pair.adjusted_gap()),
             "share": pair.pentanomial.and_then(|rounds| rounds.score()),
             "elo": estimate(pair.pentanomial.and_then(|rounds| rounds.elo())),
         }))

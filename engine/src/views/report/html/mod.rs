@@ -22,6 +22,7 @@ use self::budget::{ByteBudget, clipped, embedded};
 use self::faults::Faults;
 use self::ranking::Ranking;
 use self::replays::Replays;
+use super::luck;
 use crate::analysis::Summary;
 use crate::error::Result;
 use crate::results::Results;
@@ -56,6 +57,8 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
         "players": figures::players(&ranking, &faults),
         "prizes": figures::prizes(&ranking),
         "even": summary.is_even,
+        "luck": luck::explanation(summary),
+        "anchor": summary.anchor.map(|id| ranking.place(id)),
         "caveats": figures::caveats(&ranking),
         "sprt": figures::sprt(&ranking),
         "sizes": figures::sizes(header),

@@ -19,10 +19,11 @@ const negated = ({ value, error }) => ({ value: value && -value, error });
  */
 function comparisonsOf(player) {
   /** @type {(comparison: Comparison) => Comparison} */
-  const turned = ({ a, b, difference, share, elo }) => ({
+  const turned = ({ a, b, difference, adjusted, share, elo }) => ({
     a: b,
     b: a,
     difference: negated(difference),
+    adjusted: negated(adjusted),
     share: share === null ? null : 1 - share,
     elo: negated(elo),
   });
@@ -37,7 +38,7 @@ const shareOf = ({ share }) => `${figure(100 * (share ?? 0), 1)}%`;
 
 /** @type {(comparison: Comparison, widest: number) => HTMLElement} */
 function crossing(comparison, widest) {
-  const { a, b, difference } = comparison;
+  const { a, b, difference, adjusted } = comparison;
   const lead = difference.value ?? 0;
   const clear = Math.abs(lead) > (difference.error ?? Infinity);
   const side = lead < 0 ? "ahead" : "behind";
@@ -46,6 +47,7 @@ function crossing(comparison, widest) {
     { href: address.games(a, b), title: `${nameOf(a)} against ${nameOf(b)}` },
     qualified(signed(difference.value, 2), margin(difference, 2)),
     playersMeet && html("small", {}, `won ${shareOf(comparison)}`),
+    adjusted.value !== null && html("small", {}, `adjusted ${signed(adjusted.value, 2)} ${margin(adjusted, 2)}`),
   );
   return html("td", { class: clear ? side : "level", "--strength": Math.abs(lead) / widest }, link);
 }
@@ -92,6 +94,10 @@ export function headToHead(player) {
   const columns = [
     { title: "Against", style: "text", cell: ({ b }) => rankedLink(b) },
     { title: "Difference", cell: ({ difference }) => qualified(signed(difference.value, 3), margin(difference, 3)) },
+    comparisons.some(({ adjusted }) => adjusted.value !== null) && {
+      title: "Adjusted",
+      cell: ({ adjusted }) => qualified(signed(adjusted.value, 3), margin(adjusted, 3)),
+    },
     playersMeet && { title: "Won", style: "wide", cell: shareOf },
     playersMeet && { title: "Elo", style: "wide", cell: ({ elo }) => qualified(signed(elo.value, 0), margin(elo, 0)) },
     { title: "Replay", cell: ({ a, b }) => html("a", { href: address.games(a, b) }, "games") },

@@ -12,6 +12,10 @@ export interface Report {
   prizes: [overall: Prize, newcomer: Prize];
   /** Whether all players faced the same opponents or deals, so that their points compare them. */
   even: boolean;
+  /** What adjusted points are, or why there are none, in a game that has them. */
+  luck: string | null;
+  /** The player whose rating is 0, if that is not the mean of the field. */
+  anchor: number | null;
   /** A caveat is about the whole run, or about some players. */
   caveats: { ofRun: boolean; text: string }[];
   /** The verdict of a sequential test, in words. */
@@ -59,6 +63,9 @@ export interface Player {
   name: string;
   games: number;
   points: Estimate;
+  /** Its points with the luck of the deals taken off. */
+  adjusted: Estimate;
+  tooLucky: boolean;
   base: number | null;
   time: number | null;
   record: [wins: number, draws: number, losses: number];
@@ -76,6 +83,8 @@ export interface Comparison {
   a: number;
   b: number;
   difference: Estimate;
+  /** The same with the luck of the deals taken off. */
+  adjusted: Estimate;
   /** Of the games won, a draw being half a win. */
   share: number | null;
   elo: Estimate;

@@ -5,6 +5,7 @@ import { button, html } from "./dom.js";
 import { faultsView } from "./faults.js";
 import { gamesView } from "./games.js";
 import { heatMaps } from "./heat.js";
+import { withoutLuck } from "./luck.js";
 import { playerView } from "./player.js";
 import { featuredGame, replayView } from "./replay.js";
 import { ranked, report } from "./report.js";
@@ -47,7 +48,7 @@ function overview() {
   const verdict = [caveats(true), sprt, prizes(), standings(), caveats(false)];
   if (ranked.length === 0) return verdict;
   const pictures = html("div", { class: "pair uneven" }, tradeoff(), featuredGame());
-  return [...verdict, pictures, crosstable(), bySize(ranked), spreads(ranked), heatMaps(ranked)];
+  return [...verdict, withoutLuck(ranked), pictures, crosstable(), bySize(ranked), spreads(ranked), heatMaps(ranked)];
 }
 
 function switchTheme() {

@@ -5,6 +5,7 @@ import { card, fact, html, rankBadge } from "./dom.js";
 import { faultEntry } from "./faults.js";
 import { gameTable, selectionNote } from "./games.js";
 import { heatMaps } from "./heat.js";
+import { withoutLuck } from "./luck.js";
 import { address, playerIn, playersMeet, replays, report } from "./report.js";
 import { bySize } from "./sizes.js";
 import { spreads } from "./spread.js";
@@ -21,11 +22,13 @@ const PICKS = [
 ];
 
 /** @type {(player: Player) => HTMLElement} */
-function facts({ games, points, base, time, record, rating, faults }) {
+function facts({ games, points, adjusted, tooLucky, base, time, record, rating, faults }) {
   return html(
     "dl",
     { class: "facts" },
     fact("Points per game", figure(points.value, 3), margin(points, 3)),
+    adjusted.value !== null && fact("Adjusted", figure(adjusted.value, 3), margin(adjusted, 3)),
+    tooLucky && fact("Adjusted", html("span", { class: "bad" }, "too lucky")),
     report.clock.penalty > 0 && fact("Without the penalty", figure(base, 3)),
     fact("Time per game", duration(time)),
     fact(
@@ -59,6 +62,7 @@ export function playerView(route) {
       : player.games > 0 && card("No room for its games", selectionNote()),
     headToHead(index),
     player.games > 0 && bySize([index]),
+    withoutLuck([index]),
     spreads([index]),
     heatMaps([index]),
   ];

@@ -1,7 +1,7 @@
 // The prizes and the standings.
 
 import { card, fact, gameLink, html, playerLink, rankedLink } from "./dom.js";
-import { address, playersMeet, ranked, replays, report } from "./report.js";
+import { address, nameOf, playersMeet, ranked, replays, report } from "./report.js";
 import { qualified, table } from "./table.js";
 import { duration, figure, margin, signed } from "./words.js";
 
@@ -62,6 +62,12 @@ function faultCount({ faults, picks }) {
   );
 }
 
+/** @type {(player: Player) => HTMLElement} */
+function adjustedPoints({ adjusted, tooLucky }) {
+  if (tooLucky) return html("span", { class: "bad" }, "too lucky");
+  return qualified(figure(adjusted.value, 3), margin(adjusted, 3));
+}
+
 export function standings() {
   const { players, clock } = report;
   const reach = ranked.map((player) => (players[player].points.value ?? 0) + (players[player].points.error ?? 0));
@@ -74,6 +80,7 @@ export function standings() {
     cell: (row) => cell(players[row]),
   });
   const rated = players.some(({ rating }) => rating.value !== null);
+  const isAdjusted = players.some(({ adjusted, tooLucky }) => adjusted.value !== null || tooLucky);
   const columns = [
     { title: "Player", style: "text", key: (/** @type {number} */ player) => player, cell: rankedLink },
     column(
@@ -82,6 +89,7 @@ export function standings() {
       ({ points }) => qualified(figure(points.value, 3), margin(points, 3)),
       "",
     ),
+    isAdjusted && column("Adjusted", ({ adjusted }) => adjusted.value, adjustedPoints),
     {
       title: html("span", { class: "unseen" }, "Points as a bar"),
       style: "stretch",
@@ -119,5 +127,7 @@ export function standings() {
       : "Thinking time only breaks ties.";
   const none = ranked.length === 0 ? "No game counts yet. " : "";
   const explanation = `${none}Points and time are per game, and fewer points are better. ${penalty} Whiskers and ± are 95% intervals.`;
-  return card("Standings", explanation, table("Standings", columns, [...players.keys()]));
+  const anchor = report.anchor === null ? null : `Elo is above that of ${nameOf(report.anchor)}.`;
+  const footnotes = [report.luck, anchor].map((text) => text && html("p", { class: "note footnote" }, text));
+  return card("Standings", explanation, table("Standings", columns, [...players.keys()]), ...footnotes);
 }
