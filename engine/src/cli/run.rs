@@ -37,6 +37,9 @@ pub(super) struct Run {
     /// Copy from this results file the games that would be played just the same, and take its seed if none is set
     #[arg(long, value_name = "FILE")]
     reuse: Option<PathBuf>,
+    /// Let the config's [sprt] go by plain points, and leave the luck of Battleship's boards in them
+    #[arg(long)]
+    plain: bool,
     #[command(flatten)]
     watch: WatchFlags,
     #[command(flatten)]
@@ -50,6 +53,11 @@ impl Run {
         self.watch.check(self.machine.options().show_output)?;
         let mut config = Config::read(&self.config)?;
         config.seed = self.seed.get().or(config.seed);
+        if self.plain {
+            let no_test =
+                || Error::at("--plain", "only a sequential test goes by adjusted points, and there is no [sprt]");
+            config.sprt.as_mut().ok_or_else(no_test)?.plain = Some(true);
+        }
         let earlier = self.reuse.as_ref().map(Results::open_to_salvage).transpose()?;
         config.seed = config.seed.or_else(|| earlier.as_ref()?.header.config.seed);
         if self.shard.is_some() {
