@@ -2,20 +2,10 @@
 
 use super::{Cell, Rules, Ship};
 
-const SIDE: usize = Rules::MAX_SIDE;
+/// A line has room for so many cells.
+const SIDE: usize = u32::BITS as usize;
 /// The rows, the columns, and the diagonals of each slope.
-const LINES: usize = 2 * SIDE + 2 * (2 * SIDE - 1);
-
-/// How many bits are set in each byte. A build for any x86-64 has no instruction that counts them.
-const ONES: [u8; 256] = {
-    let mut ones = [0; 256];
-    let mut byte = 0;
-    while byte < ones.len() {
-        ones[byte] = byte.count_ones() as u8;
-        byte += 1;
-    }
-    ones
-};
+const LINES: usize = 6 * SIDE;
 
 /// The placements that are left to one ship. Each operation takes the same few nanoseconds on any sea.
 ///
@@ -77,7 +67,7 @@ impl PlacementSet {
     /// How many of them cover the cell. Panics if the cell is not in the sea.
     #[inline]
     pub fn over(&self, cell: Cell) -> u32 {
-        self.count_ends(self.ends_over(self.lines_through(cell)))
+        count_ones(self.ends_over(self.lines_through(cell)))
     }
 
     /// Keeps the placements that agree with whether the ship `is_there`, and returns how many covered the cell before.
@@ -86,7 +76,7 @@ impl PlacementSet {
     pub fn record(&mut self, cell: Cell, is_there: bool) -> u32 {
         let lines = self.lines_through(cell);
         let ends = self.ends_over(lines);
-        let over = self.count_ends(ends);
+        let over = count_ones(ends);
         if is_there {
             self.ends = [0; LINES];
             self.count = over;
@@ -95,39 +85,35 @@ impl PlacementSet {
         }
         // After a hit this puts the placements over the cell back, and after a miss it takes them out.
         for direction in 0..4 {
-            let (line, place) = lines[direction];
-            self.ends[line] ^= ends[direction] << place;
+            self.ends[lines[direction].0] ^= ends[direction];
         }
         over
     }
 
-    /// On each line through a cell, the ends of the placements that cover it, counted from the cell.
+    /// On each line through a cell, the ends of the placements that cover it.
     #[inline(always)]
     fn ends_over(&self, [a, b, c, d]: [(usize, u32); 4]) -> [u32; 4] {
-        let on = |(line, place): (usize, u32)| (self.ends[line] >> place) & self.span;
+        let on = |(line, place): (usize, u32)| self.ends[line] & (self.span << place);
         [on(a), on(b), on(c), on(d)]
-    }
-
-    #[inline(always)]
-    fn count_ends(&self, [a, b, c, d]: [u32; 4]) -> u32 {
-        if self.span > 0xff {
-            return a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones();
-        }
-        let ones = |ends: u32| ONES[ends as u8 as usize];
-        u32::from(ones(a) + ones(b) + ones(c) + ones(d))
     }
 
     /// The line through the cell in each of [`Rules::directions`], and the cell's place along it.
     #[inline(always)]
     fn lines_through(&self, cell: Cell) -> [(usize, u32); 4] {
         let cell = u32::from(cell);
-        assert!(cell < self.cells, "cell {cell} is not in the sea");
-        let row = (cell * self.per_col) >> 16;
-        let col = cell - row * self.cols;
+        assert!(cell < self.cells, "the cell is not in the sea");
+        // The remainders change nothing, but spare every check of an index.
+        let row = ((cell * self.per_col) >> 16) % u32::BITS;
+        let col = (cell - row * self.cols) % u32::BITS;
         let down = row as usize;
         let right = col as usize;
-        [(down, col), (SIDE + right, row), (3 * SIDE - 1 + down - right, row), (4 * SIDE - 1 + down + right, row)]
+        [(down, col), (SIDE + right, row), (3 * SIDE + down - right, row), (4 * SIDE + down + right, row)]
     }
+}
+
+#[inline(always)]
+fn count_ones([a, b, c, d]: [u32; 4]) -> u32 {
+    a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()
 }
 
 #[cfg(test)]
@@ -139,7 +125,8 @@ mod tests {
     fn a_set_counts_as_a_plain_list_of_placements_does() {
         let mut rng = Rng::new(1);
         for sea in 0..300 {
-            let [rows, cols] = [(); 2].map(|()| if sea < 20 { SIDE } else { 2 + rng.below(SIDE - 1) });
+            let [rows, cols] =
+                [(); 2].map(|()| if sea < 20 { Rules::MAX_SIDE } else { 2 + rng.below(Rules::MAX_SIDE - 1) });
             let length = 2 + rng.below(rows.max(cols) - 1);
             let rules = Rules::new(rows, cols, sea % 2 == 0, &[('A', length)]).unwrap();
             let mut list: Vec<_> = rules.placements(length).collect();
