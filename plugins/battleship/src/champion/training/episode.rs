@@ -4,7 +4,7 @@ use ringside_sdk::Rng;
 use ringside_sdk::battleship::{Cell, Layout, Rules, Sea};
 
 use super::chances::Sampler;
-use super::critic::{Critic, ShotEstimate};
+use super::critic::{Critic, SHIPS, ShotEstimate};
 use super::learner::{Learner, fraction};
 use crate::champion::belief::Belief;
 use crate::champion::cover::Cover;
@@ -32,7 +32,7 @@ struct Choice {
 
 pub(super) struct Episode {
     start: Belief,
-    sampler: Sampler,
+    first_sampler: Sampler,
     rng: Rng,
     odds: Odds,
     features: Features,
@@ -43,10 +43,9 @@ pub(super) struct Episode {
 impl Episode {
     pub(super) fn new(rules: &Rules, rng: Rng) -> Self {
         let start = Belief::new(rules, None);
-        let sampler = Sampler::new(rules);
         Self {
             start,
-            sampler,
+            first_sampler: Sampler::new(rules),
             rng,
             odds: Odds::default(),
             features: Features::default(),
@@ -61,6 +60,7 @@ impl Episode {
     pub(super) fn play(&mut self, layout: &Layout, actor: &Network, critic: &Critic, temperature: f32) -> f32 {
         let mut sea = Sea::new(*layout.rules());
         let mut belief = self.start.clone();
+        let mut sampler = self.first_sampler.clone();
         let mut cover = Cover::default();
         self.alternatives.clear();
         self.choices.clear();
@@ -74,7 +74,7 @@ impl Episode {
                     let first = self.alternatives.len();
                     let chosen = self.draw(actor, temperature);
                     let cell = self.alternatives[chosen].candidate.cell;
-                    let surprise = self.surprise(layout, &sea, &belief, cell);
+                    let surprise = surprise(layout, cell, sampler.chances(&sea, &belief, cell, &mut self.rng));
                     let estimate =
                         critic.estimate(&sea, &self.odds, &cover, &self.alternatives[chosen].candidate, surprise);
                     let alternatives = first..self.alternatives.len();
@@ -86,6 +86,7 @@ impl Episode {
             let shot = layout.answer(&sea, cell);
             sea.record(shot);
             belief.record(&sea, shot);
+            sampler.record(shot);
             shots += 1.0;
         }
         shots - self.choices.iter().map(|choice| choice.estimate.luck()).sum::<f32>()
@@ -117,15 +118,6 @@ impl Episode {
         first + drawn.unwrap_or(0)
     }
 
-    #[inline(always)]
-    fn surprise(&mut self, layout: &Layout, sea: &Sea, belief: &Belief, cell: Cell) -> [f32; OUTPUTS] {
-        let mut surprise = [0.0; OUTPUTS];
-        for (ship, chance) in sea.rules().ships().zip(self.sampler.chances(sea, belief, cell, &mut self.rng)) {
-            surprise[ship.index()] = f32::from(layout.ship_at(cell) == Some(ship)) - chance;
-        }
-        surprise
-    }
-
     /// Teaches the critic what happened, and the actor how much better than usual each of its choices turned out.
     #[inline(always)]
     pub(super) fn teach(&self, mut actor: Option<&mut Learner>, critic: &mut Critic) {
@@ -150,4 +142,14 @@ impl Episode {
             }
         }
     }
+}
+
+/// For each ship, whether a shot at the cell hits it, less the chance of that.
+#[inline(always)]
+fn surprise(layout: &Layout, cell: Cell, chances: [f32; SHIPS]) -> [f32; OUTPUTS] {
+    let mut surprise = [0.0; OUTPUTS];
+    for (ship, chance) in layout.rules().ships().zip(chances) {
+        surprise[ship.index()] = f32::from(layout.ship_at(cell) == Some(ship)) - chance;
+    }
+    surprise
 }
