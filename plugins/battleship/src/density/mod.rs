@@ -24,11 +24,11 @@ ringside_sdk::params! {
         /// 1 uses vector instructions if the processor has them; 0 never does. The shots are the same
         vector: u8 = 1, 0..=1;
         /// The weight of the shortest ship until it is hit
-        shortest: f64 = 3.6, 0.1..=4.0;
+        shortest: f64 = 3.9, 0.1..=4.0;
         /// The weight of a ship one cell longer until it is hit; it falls with the square of the length
-        longer: f64 = 1.45, 0.1..=4.0;
+        longer: f64 = 1.3, 0.1..=4.0;
         /// The weight of a ship of two cells once it is hit; it falls with the length
-        wounded: f64 = 0.9, 0.1..=4.0;
+        wounded: f64 = 0.68, 0.1..=4.0;
         /// How strongly it keeps to a lattice while it searches
         lattice: f64 = 0.03, 0.0..=0.15;
     }
