@@ -8,6 +8,7 @@
 #[path = "../../tests/arena.rs"]
 mod arena;
 mod charges;
+mod verdicts;
 #[path = "../../tests/vices.rs"]
 mod vices;
 
@@ -40,10 +41,11 @@ fn main() {
     }
     let arena = Arena::new();
     arena.plugin("unruly").plugin("entry").plugin("walker").plugin_as("walker.c", &["-DNARROW"], "libnarrow.so");
-    let parts: [(&str, Part); 6] = [
+    let parts: [(&str, Part); 7] = [
         ("moves", moves),
         ("cores", cores),
         ("growth", growth),
+        ("verdicts", verdicts::to_a_verdict),
         ("clock", charges::accuracy),
         ("opponents", charges::effect_of_opponents),
         ("audit", charges::false_accusations),
