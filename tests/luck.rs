@@ -207,6 +207,8 @@ fn a_stored_sequential_test_keeps_the_points_that_it_went_by() {
     assert_eq!(arena.stored(&adjusted.file).report["sprt"], adjusted.report["sprt"]);
     assert_ne!(adjusted.report["sprt"]["llr"], plain.report["sprt"]["llr"]);
 
+    assert_eq!(arena.run(&sequential_test(""), &["--plain"]).report["sprt"], plain.report["sprt"]);
+
     // The first release wrote no `plain` key.
     rewrite_in_format_1(&arena, &plain.file);
     alter(&arena, &plain.file, "UPDATE run SET value = replace(value, 'plain = true', '') WHERE key = 'config'");

@@ -68,7 +68,7 @@ fn every_gap_allows_a_tenth_of_the_mean_penalty_for_the_clock() {
         assert!((number(&pair["total_error"]) - total_error).abs() < 1e-9);
         assert!((number(&run.report["standings"][0]["lead_error"]) - total_error).abs() < 1e-9);
         assert_mentions(&report(&arena, &run, "text"), &[&format!("± {total_error:.3}")]);
-        assert_mentions(&report(&arena, &run, "pairs-csv"), &[",clock_error,total_error "]);
+        assert_mentions(&report(&arena, &run, "pairs-csv"), &[",clock_error,total_error"]);
         let page = report(&arena, &run, "html");
         let error = page.split_once(r#""difference":{"#).unwrap().1.split_once(r#""error":"#).unwrap().1;
         let error: f64 = error.split([',', '}']).next().unwrap().parse().unwrap();

@@ -115,6 +115,21 @@ for (const name of ["dots", "oblong", "battleship"]) {
     }));
 }
 
+test("each hunter with adjusted points has them in the standings, and as an interval in the chart", () =>
+  withPage("battleship", "", async (page) => {
+    await go(page, "standings");
+    const rows = stored("battleship").report.standings;
+    const figures = rows.map((row) => row.adjusted_points_per_game?.toFixed(3) ?? "–");
+    const table = page.getByRole("region", { name: "Standings" });
+    assert.deepEqual(await table.locator("td:nth-child(3) b").allTextContents(), figures);
+    const titles = await page.locator(".interval.adjusted title").allTextContents();
+    assert.deepEqual(
+      titles.map((title) => title.split(" ")[1]),
+      figures.filter((figure) => figure !== "–"),
+    );
+    assert.equal(titles.length, rows.length - 1);
+  }));
+
 test("the squares on a board of Dots are the stored ones, and go when the slider goes back", () =>
   withPage("dots", "#game=0", async (page) => {
     const owned = () => Promise.all([0, 1].map((seat) => page.locator(`.board .owner.seat-${seat}`).count()));

@@ -82,7 +82,9 @@ export function withoutLuck(wanted) {
   const rows = wanted.flatMap(rowOf);
   if (rows.length === 0) return null;
   const shown = rows.slice(0, MOST_ROWS);
-  const groups = groupsOf(shown).map((group) => html("div", { class: "axis" }, ...group.map((row) => line(row, group))));
+  const groups = groupsOf(shown).map((group) =>
+    html("div", { class: "axis" }, ...group.map((row) => line(row, group))),
+  );
   const explanation =
     "Points per game in grey, and adjusted points in blue, with 95% intervals. Players that are far apart have separate axes.";
   return card("With the luck taken off", explanation + leadersOnly(shown.length, rows.length), ...groups);
