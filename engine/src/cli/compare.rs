@@ -9,16 +9,16 @@ use clap::value_parser;
 use itertools::Itertools;
 
 use super::console::{self, Bar, StagesBar};
-use super::flags::{self, AnswerFormat, MachineFlags, SeaFlags, SeedFlag};
+use super::flags::{self, AnswerFormat, IsolationFlag, MachineFlags, SeaFlags, SeedFlag};
 use crate::analysis::sequential::{Allowance, CompareRule, Criterion, Outcome};
-use crate::config::{Config, Isolation, Located, MAX_PLAYERS, PlayerConfig};
+use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::games::{DealOrder, GAMES, Game, GameKind, MAX_GAMES};
 use crate::input::paths;
 use crate::os::CancelToken;
 use crate::plan::PlayerId;
 use crate::results::Results;
-use crate::setup::roster::Roster;
+use crate::setup::roster::{self, Roster};
 use crate::setup::tournament::Tournament;
 use crate::tools::ranking::Ranker;
 use crate::views::report::compare::CompareReport;
@@ -27,8 +27,8 @@ use crate::words::counted;
 
 /// Play two or more players until it is known which is better, and say so
 ///
-/// A PLAYER is a built-in NAME or a library's PATH[:STRATEGY], then any ,param=value. The stated confidence holds
-/// although the games are looked at as they come in.
+/// A PLAYER is a built-in NAME, or the PATH[:STRATEGY] of a library, source file or folder, then any ,param=value. The
+/// stated confidence holds although the games are looked at as they come in.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ringside compare chains greedy\n  \
                         ringside compare new/libmine.so old/libmine.so --fail-if-worse\n  \
@@ -69,9 +69,8 @@ pub(super) struct Compare {
     /// The time that a player may use in a game before it forfeits [default: 10000]
     #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..=1_000_000_000))]
     limit_ms: Option<u32>,
-    /// How the players are confined
-    #[arg(long, value_enum, default_value_t = Isolation::Sandbox)]
-    isolation: Isolation,
+    #[command(flatten)]
+    isolation: IsolationFlag,
     /// Keep the games in this results file, which must not exist yet
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -220,13 +219,14 @@ impl Compare {
                 "only a comparison of two players with each other can be kept; leave it out, or use `ringside run`";
             return Err(Error::at("--out", cause));
         }
-        let players: Vec<_> = arguments.iter().map(|text| PlayerConfig::from_argument(text)).try_collect()?;
+        let players: Vec<_> = arguments.iter().map(|text| roster::player_of_argument(text)).try_collect()?;
         let mut config = self.choose_game(&players)?;
         let named = |(player, name): (PlayerConfig, String)| PlayerConfig {
             name: Some(Located::new(name, &player.program.place)),
             ..player
         };
         config.players = players.into_iter().zip(distinct_names(&arguments)).map(named).collect();
+        config.isolate(self.isolation.get());
         let per_round = self.games_per_round(&config)?;
         if self.games < per_round {
             let cause =
@@ -264,6 +264,7 @@ impl Compare {
             games = try_each_game(&games, |game| {
                 let mut config = self.config_of(game, toml::Table::new())?;
                 config.players.push(PlayerConfig { params: Vec::new(), ..player.clone() });
+                config.isolate(self.isolation.get());
                 Roster::resolve(&config, self.machine.options()).map(|_| game)
             })?;
         }
@@ -280,9 +281,7 @@ impl Compare {
         if let Some(key) = game.deal_count_key {
             settings.entry(key).or_insert((self.games as i64 / self.players.len() as i64).max(1).into());
         }
-        let mut config = Config::from_flags("compare", game, settings)?;
-        config.limits.isolation = self.isolation;
-        Ok(config)
+        Config::from_flags("compare", game, settings)
     }
 }
 
