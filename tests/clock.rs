@@ -108,6 +108,39 @@ fn a_strategy_is_told_its_limit_and_what_it_has_used() {
 }
 
 #[test]
+fn a_player_at_odds_is_told_held_to_and_scored_by_its_own_clock() {
+    let player = |name, own| {
+        format!(
+            "[[player]]\nname = '{name}'\ncommand = ['sh', 'talker.sh', 'begin', 'echo $fields >&2; sleep 0.1']\n{own}\n"
+        )
+    };
+    let config = |own| {
+        let players = [
+            player("usual", ""),
+            player("patient", own),
+            player("dear", "limit_ms = 9000\npenalty_percent_per_ms = 50"),
+        ];
+        crate::commands::hunt("battleship.boards = 2\nclock = { kind = 'wall', limit_ms = 50 }", &players)
+    };
+    let arena = Arena::new();
+    let run = arena.write("talker.sh", crate::commands::TALKER).run(&config("limit_ms = 8000"), &["--show-output"]);
+    assert_eq!(["usual", "patient", "dear"].map(|player| run.faults(player).len()), [2, 0, 0]);
+    assert_mentions(&run.stderr, &["limit_ns=8000000000 penalty_per_ms=0 ", "limit_ns=9000000000 penalty_per_ms=0.5 "]);
+    for (player, rate) in [("patient", 0.0), ("dear", 0.5)] {
+        let (_, seat) = run.seats(player)[0];
+        let points = number(&seat["shots"]) * (1.0 + rate * number(&seat["time_ns"]) / 1e6);
+        assert!((number(&seat["points"]) - points).abs() < 1e-6, "{seat}");
+    }
+    assert_eq!((run.caveats("odds"), run.caveats("same-player")), (vec!["patient", "dear"], vec![]));
+    for format in ["text", "markdown", "html"] {
+        let report = arena.ringside(&["report", &run.file, "--format", format]).success().stdout;
+        assert_mentions(&report, &["patient played at odds, with a limit of 8.00 s"]);
+    }
+    let reusing = arena.run(&config("limit_ms = 7000"), &["--reuse", &run.file]);
+    assert_mentions(&reusing.stderr, &["Reusing 4 games", "players: \"patient\""]);
+}
+
+#[test]
 fn a_slow_start_is_reported_and_not_charged() {
     let config = hunters("battleship.boards = 2\nclock.limit_ms = 100", &["slow-open"], ", ms = 300");
     let run = Arena::new().plugin("unruly").run(&config, &["--jobs", "1"]);

@@ -183,6 +183,8 @@ fn a_script_on_the_command_line_is_confined_when_asked_and_check_tries_both_ways
     assert_mentions(&arena.ringside(&["hunt", "--hunter", "./bot"]).success().stderr, &["--isolation sandbox"]);
     let confined = arena.ringside(&["hunt", "--hunter", "./bot", "--isolation", "sandbox"]);
     assert_mentions(&confined.refusal(), &["./settings", "only the files that it names"]);
+    let compared = arena.ringside(&["compare", "./bot", "density", "--isolation", "sandbox"]);
+    assert_mentions(&compared.refusal(), &["./settings"]);
     let checked = arena.ringside(&["check", "./bot", "--only", "sandbox", "--seconds", "1"]).success();
     assert_mentions(&checked.stdout, &["warn  sandbox", "./settings"]);
 }

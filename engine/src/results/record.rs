@@ -26,7 +26,7 @@ impl Record {
     }
 
     pub fn points(&self, header: &Header, seat: Seat) -> f64 {
-        header.config.clock.points(self.base(header, seat), self.times[seat.index()])
+        header.clock(header.plan.player(&self.spec, seat)).points(self.base(header, seat), self.times[seat.index()])
     }
 
     /// The points of the pairing's first (0) or second (1) player.

@@ -207,6 +207,8 @@ fn player(header: &Header, id: PlayerId) -> Value {
         "data": build.data,
         "libraries": build.libraries,
         "isolation": header.isolation(id),
+        "limit_ms": header.clock(id).limit.as_secs_f64() * 1e3,
+        "penalty_percent_per_ms": header.clock(id).penalty_percent_per_ms,
         "load_ns": build.load_ns,
     })
 }

@@ -28,6 +28,7 @@ pub(crate) enum CaveatKind {
     PrizeWithheld,
     DisqualifiedByOrder,
     SparedByOrder,
+    Odds,
     Rescored,
     DifferentProcessors,
     MissingProtections,

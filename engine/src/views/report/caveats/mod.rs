@@ -30,6 +30,7 @@ const SOURCES: &[Source] = &[
     schedule::withheld_prizes,
     schedule::ordered_fates,
     run::anchor_unrated,
+    players::at_odds,
     run::rescored,
     run::different_processors,
     run::missing_protections,

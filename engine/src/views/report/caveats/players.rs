@@ -10,7 +10,7 @@ use crate::config::Isolation;
 use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::{Header, Notice, NoticeKind};
-use crate::words::counted;
+use crate::words::{counted, time};
 
 pub(super) fn unconfined(header: &Header, _: &Summary) -> Vec<Caveat> {
     let players: Vec<_> = header.players().filter(|&id| header.isolation(id) == Isolation::Process).collect();
@@ -22,6 +22,23 @@ pub(super) fn unconfined(header: &Header, _: &Summary) -> Vec<Caveat> {
         names(header, &players)
     );
     vec![Caveat { kind: CaveatKind::Unconfined, players, text }]
+}
+
+/// Each player whose limit or penalty is not the tournament's.
+pub(super) fn at_odds(header: &Header, _: &Summary) -> Vec<Caveat> {
+    let usual = header.config.clock;
+    let caveat = |id| {
+        let own = header.clock(id);
+        let limit = (own.limit != usual.limit)
+            .then(|| format!("a limit of {} a game in place of {}", time(own.limit), time(usual.limit)));
+        let rate = own.penalty_percent_per_ms;
+        let usual_rate = usual.penalty_percent_per_ms;
+        let penalty = (rate != usual_rate).then(|| format!("a penalty of {rate}% per ms in place of {usual_rate}%"));
+        let terms = limit.into_iter().chain(penalty).join(", and ");
+        let text = format!("{} played at odds, with {terms}.", header.name(id));
+        (own != usual).then(|| Caveat { kind: CaveatKind::Odds, players: vec![id], text })
+    };
+    header.players().filter_map(caveat).collect()
 }
 
 /// What the referee found out about each player.
@@ -73,7 +90,7 @@ pub(super) fn repeated_games(header: &Header, summary: &Summary) -> Vec<Caveat> 
     vec![Caveat { kind: CaveatKind::RepeatedGames, players: players.copied().unique().collect(), text }]
 }
 
-/// Each group of players that have the same code, data, strategy and params.
+/// Each group of players that have the same code, data, strategy, params and clock.
 pub(super) fn same_player(header: &Header, _: &Summary) -> Vec<Caveat> {
     let by_code = header.players().into_group_map_by(|id| &header.manifest.builds[id.index()].plugin.sha256);
     let mut groups = Vec::new();
@@ -85,7 +102,9 @@ pub(super) fn same_player(header: &Header, _: &Summary) -> Vec<Caveat> {
             let data = header.manifest.builds[id.index()].data.as_ref().map(|data| &data.sha256);
             let strategy = player.strategy.as_ref().filter(|_| !are_classic).map(|strategy| &strategy.value);
             let params = player.params.iter().map(|param| (&param.value.0, param.value.1.to_bits()));
-            (player.command(), data, strategy, params.sorted().collect::<Vec<_>>())
+            let clock = header.clock(*id);
+            let odds = (clock.limit, clock.penalty_percent_per_ms.to_bits());
+            (header.unsealed_command(*id), odds, data, strategy, params.sorted().collect::<Vec<_>>())
         };
         groups.extend(same_code.into_iter().into_group_map_by(identity).into_values());
     }

@@ -53,7 +53,11 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
         "game": { "title": config.game.title, "seats": config.game.kind.seats(), "score": config.game.score },
         "games": summary.games,
         "planned": summary.planned,
-        "clock": { "kind": config.clock.kind.name(), "penalty": config.clock.penalty_percent_per_ms },
+        "clock": {
+            "kind": config.clock.kind.name(),
+            "penalty": config.clock.penalty_percent_per_ms,
+            "penalises": header.players().any(|id| header.clock(id).penalty_percent_per_ms > 0.0),
+        },
         "players": figures::players(&ranking, &faults),
         "prizes": figures::prizes(&ranking),
         "even": summary.is_even,

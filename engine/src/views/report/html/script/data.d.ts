@@ -5,7 +5,8 @@ export interface Report {
   game: { title: string; seats: number; score: string };
   games: number;
   planned: number;
-  clock: { kind: string; penalty: number };
+  /** `penalty` is the tournament's. A player at odds may be penalised although that is 0. */
+  clock: { kind: string; penalty: number; penalises: boolean };
   /** In order of rank. */
   players: Player[];
   /** In an unfinished run, these say who leads so far. */

@@ -29,7 +29,7 @@ function facts({ games, points, adjusted, tooLucky, base, time, record, rating, 
     fact("Points per game", figure(points.value, 3), margin(points, 3)),
     adjusted.value !== null && fact("Adjusted", figure(adjusted.value, 3), margin(adjusted, 3)),
     tooLucky && fact("Adjusted", html("span", { class: "bad" }, "too lucky")),
-    report.clock.penalty > 0 && fact("Without the penalty", figure(base, 3)),
+    report.clock.penalises && fact("Without the penalty", figure(base, 3)),
     fact("Time per game", duration(time)),
     fact(
       "Games",

@@ -102,7 +102,7 @@ function draw(width) {
 
 export function tradeoff() {
   const title = "Points against thinking time";
-  const rings = report.clock.penalty > 0 ? " Where the penalty is large, a ring shows the points without it." : "";
+  const rings = report.clock.penalises ? " Where the penalty is large, a ring shows the points without it." : "";
   return card(
     title,
     `Lower is better, and further left is faster. Numbers are ranks.${rings}`,
