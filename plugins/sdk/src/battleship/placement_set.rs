@@ -7,6 +7,17 @@ const SIDE: usize = u32::BITS as usize;
 /// The rows, the columns, and the diagonals of each slope.
 const LINES: usize = 6 * SIDE;
 
+/// How many bits are set in each line of up to 12 cells. A build for any x86-64 has no instruction that counts them.
+static ONES: [u8; 1 << 12] = {
+    let mut ones = [0; 1 << 12];
+    let mut word = 0;
+    while word < ones.len() {
+        ones[word] = word.count_ones() as u8;
+        word += 1;
+    }
+    ones
+};
+
 /// The placements that are left to one ship. Each operation takes the same few nanoseconds on any sea.
 ///
 /// On uniform layouts, every placement that avoids the other ships and agrees with the shots is as likely as any other.
@@ -74,20 +85,30 @@ impl PlacementSet {
     /// Panics if the cell is not in the sea.
     #[inline(always)]
     pub fn record(&mut self, cell: Cell, is_there: bool) -> u32 {
+        if is_there {
+            return self.keep_only_over(cell);
+        }
+        let [a, b, c, d] = self.lines_through(cell);
+        let mut take = |(line, place): (usize, u32)| {
+            let ends = self.ends[line] & (self.span << place);
+            self.ends[line] ^= ends;
+            ends
+        };
+        let over = count_ones([take(a), take(b), take(c), take(d)]);
+        self.count -= over;
+        over
+    }
+
+    #[inline(never)]
+    fn keep_only_over(&mut self, cell: Cell) -> u32 {
         let lines = self.lines_through(cell);
         let ends = self.ends_over(lines);
-        let over = count_ones(ends);
-        if is_there {
-            self.ends = [0; LINES];
-            self.count = over;
-        } else {
-            self.count -= over;
-        }
-        // After a hit this puts the placements over the cell back, and after a miss it takes them out.
+        self.ends = [0; LINES];
         for direction in 0..4 {
-            self.ends[lines[direction].0] ^= ends[direction];
+            self.ends[lines[direction].0] = ends[direction];
         }
-        over
+        self.count = count_ones(ends);
+        self.count
     }
 
     /// On each line through a cell, the ends of the placements that cover it.
@@ -113,6 +134,15 @@ impl PlacementSet {
 
 #[inline(always)]
 fn count_ones([a, b, c, d]: [u32; 4]) -> u32 {
+    if (a | b | c | d) as usize >= ONES.len() {
+        return count_many_ones(a, b, c, d);
+    }
+    let ones = |word: u32| ONES[word as usize % ONES.len()];
+    u32::from(ones(a) + ones(b) + ones(c) + ones(d))
+}
+
+#[cold]
+fn count_many_ones(a: u32, b: u32, c: u32, d: u32) -> u32 {
     a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()
 }
 
