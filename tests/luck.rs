@@ -130,6 +130,9 @@ fn on_a_boards_file_nothing_is_adjusted_and_luck_may_be_learning() {
     assert_eq!(run.caveats("too-lucky"), ["cheat"]);
     let words = ["either knows the boards or has learned their source's habits", "there are no adjusted points"];
     assert_mentions(&report(&arena, &run, "text"), &words);
+    let hunted =
+        arena.ringside(&["hunt", "known.txt", "--hunter", "libpeeking.so,one_in=1", "--practice", "known.txt"]);
+    assert_mentions(&hunted.success().stderr, &words[..1]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ use crate::input::paths;
 use crate::results::Results;
 use crate::setup::roster;
 use crate::setup::tournament::Tournament;
+use crate::views::report::caveats::too_lucky_text;
 use crate::words::{counted, thousands};
 
 /// Play one hunter on a boards file, and print the Battleship contest's total
@@ -61,6 +62,9 @@ impl Hunt {
 
         for hunter in results.standings()? {
             report_faults(&hunter)?;
+            if let Some(odds) = hunter.too_lucky {
+                console::warn(too_lucky_text(&results.header, hunter.id, odds));
+            }
             writeln!(out, "Total Shots to sink all ships = {}", thousands(hunter.total.score))?;
         }
         Ok(())

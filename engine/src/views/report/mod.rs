@@ -1,7 +1,7 @@
 //! A results file's figures in each format.
 
 mod blocks;
-mod caveats;
+pub(crate) mod caveats;
 mod columns;
 pub(crate) mod compare;
 mod csv;

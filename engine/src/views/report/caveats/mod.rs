@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use self::caveat::names;
 pub(super) use self::caveat::{Caveat, CaveatKind};
-pub(super) use self::luck::too_lucky_text;
+pub(crate) use self::luck::too_lucky_text;
 use crate::analysis::Summary;
 use crate::results::Header;
 use crate::words::counted;
