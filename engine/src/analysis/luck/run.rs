@@ -80,7 +80,11 @@ impl RunLuck {
                 player.weights.learn(&luck.terms, points(game));
             }
         }
-        if self.listed_deals.as_mut().is_none_or(|seen| seen.insert(deal_hash(&sample[0]))) {
+        let is_new_deal = match &mut self.listed_deals {
+            Some(seen) => seen.insert(deal_hash(&sample[0])),
+            None => true,
+        };
+        if is_new_deal {
             self.weigh(players, lucks);
         }
         adjusted

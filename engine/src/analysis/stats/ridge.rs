@@ -19,14 +19,14 @@ pub(crate) struct Ridge {
     /// The sums of the products of each two of: 1, the terms, and what the first weights leave of the sample. Row `i`
     /// starts at column `i`.
     products: Vec<Vec<f64>>,
-    record: TrackRecord,
+    predicted: PredictionSums,
     /// The share of a raw prediction that has proved right so far.
-    trust: f64,
+    scale: f64,
 }
 
 /// How the samples have varied with their raw predictions.
 #[derive(Default)]
-struct TrackRecord {
+struct PredictionSums {
     samples: f64,
     predictions: f64,
     products: f64,
@@ -41,13 +41,13 @@ impl Ridge {
             count: 0,
             next_fit: 3,
             products: Vec::new(),
-            record: TrackRecord::default(),
-            trust: 1.0,
+            predicted: PredictionSums::default(),
+            scale: 1.0,
         }
     }
 
     pub fn predict(&self, terms: &[f32]) -> f64 {
-        self.trust * dot(&self.weights, terms)
+        self.scale * dot(&self.weights, terms)
     }
 
     pub fn learn(&mut self, terms: &[f32], sample: f64) {
@@ -55,7 +55,7 @@ impl Ridge {
             return;
         }
         self.count += 1;
-        self.record.add(dot(&self.weights, terms), sample);
+        self.predicted.add(dot(&self.weights, terms), sample);
         let mut row = Vec::with_capacity(terms.len() + 2);
         row.push(1.0);
         row.extend(terms.iter().copied().map(f64::from));
@@ -87,11 +87,11 @@ impl Ridge {
         Cholesky::of(matrix).solve(&mut changes);
         self.weights.clone_from(&self.first_weights);
         add_scaled(&mut self.weights, &changes[1..], 1.0);
-        self.trust = self.record.slope(count).clamp(0.0, 1.0);
+        self.scale = self.predicted.slope(count).clamp(0.0, 1.0);
     }
 }
 
-impl TrackRecord {
+impl PredictionSums {
     fn add(&mut self, prediction: f64, sample: f64) {
         self.samples += sample;
         self.predictions += prediction;

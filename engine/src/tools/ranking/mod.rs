@@ -182,7 +182,9 @@ impl Ranker {
                 observer.warn(&format!("{:?} forfeits games; the first was {fault}", self.header().name(id)));
             }
             self.faults[id.index()] += performance.faults;
-            self.contenders.get_mut(id.index()).into_iter().for_each(|own| own.games += performance.penalties.count());
+            if let Some(contender) = self.contenders.get_mut(id.index()) {
+                contender.games += performance.penalties.count();
+            }
         }
         if let Some(&id) = self.pool.iter().find(|&&id| self.is_disqualified(id)) {
             let name = self.header().name(id);

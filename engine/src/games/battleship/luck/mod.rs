@@ -7,8 +7,8 @@
 //! One rule keeps every figure here unbiased: what multiplies a ship's surprise may depend on the earlier shots and on
 //! the other ships, but never on where that ship lies.
 
-mod course;
-mod race;
+mod history;
+mod search_model;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -16,8 +16,8 @@ mod wagers;
 
 use ringside_sdk::battleship::{Placement, PlacementSet, Rules, Ship};
 
-use self::course::Course;
-use self::race::Race;
+use self::history::ShotHistory;
+use self::search_model::SearchModel;
 use self::terms::{ShipTerms, TERMS};
 use self::wagers::Wagers;
 use super::layout;
@@ -27,7 +27,7 @@ pub(super) struct HuntLuck {
     rules: Rules,
     /// Each ship's placements in an empty sea.
     placements: Vec<PlacementSet>,
-    race: Race,
+    search: SearchModel,
 }
 
 /// A shot that may or may not hit one ship.
@@ -50,20 +50,20 @@ impl Attempt {
 impl HuntLuck {
     pub fn new(rules: &Rules) -> Self {
         let placements = rules.ships().map(|ship| PlacementSet::new(rules, ship)).collect();
-        Self { rules: *rules, placements, race: Race::new(rules) }
+        Self { rules: *rules, placements, search: SearchModel::new(rules) }
     }
 
     /// Adds one ship's part to the terms, and gives the returns of the wagers on it.
-    fn follow(&self, ship: Ship, fleet: &[Placement], course: &Course, sums: &mut [f32]) -> [f32; WAGERS] {
+    fn follow(&self, ship: Ship, fleet: &[Placement], history: &ShotHistory, sums: &mut [f32]) -> [f32; WAGERS] {
         let mut possible = self.placements[ship.index()].clone();
-        let mut terms = ShipTerms::new(&self.rules, &self.race, ship, possible.count(), sums);
+        let mut terms = ShipTerms::new(&self.rules, &self.search, ship, possible.count(), sums);
         let mut wagers = Wagers::new();
         for (_, placement) in fleet.iter().enumerate().filter(|&(other, _)| other != ship.index()) {
             for cell in placement.cells() {
                 possible.record(cell, false);
             }
         }
-        for shot in &course.shots {
+        for shot in &history.shots {
             let left = possible.count();
             if left <= 1 {
                 break;
@@ -89,10 +89,10 @@ impl LuckModel for HuntLuck {
 
     fn measure(&self, deal: &[u32], moves: &[u32]) -> Option<GameLuck> {
         let fleet: Vec<_> = layout::ships(&self.rules, deal).map(|(_, placement)| placement).collect();
-        let course = Course::new(&self.rules, &self.placements, &fleet, moves)?;
+        let history = ShotHistory::new(&self.rules, &self.placements, &fleet, moves)?;
         let mut luck = GameLuck { terms: vec![0.0; TERMS], returns: [0.0; WAGERS] };
         for ship in self.rules.ships() {
-            let returns = self.follow(ship, &fleet, &course, &mut luck.terms);
+            let returns = self.follow(ship, &fleet, &history, &mut luck.terms);
             // The ships' wagers are not independent, so the stake is split between them and not passed on.
             for (sum, of_ship) in luck.returns.iter_mut().zip(returns) {
                 *sum += of_ship / fleet.len() as f32;

@@ -6,8 +6,8 @@
 use ringside_sdk::battleship::{Rules, Ship};
 
 use super::Attempt;
-use super::course::{FreshShot, ShipSet};
-use super::race::Race;
+use super::history::{FreshShot, ShipSet};
+use super::search_model::SearchModel;
 
 /// A ship has so many figures of a shot, and so many of a phase, until it is hit.
 const SEARCH_SHOT: usize = 6;
@@ -32,7 +32,7 @@ pub(super) fn first_weights(rules: &Rules) -> Vec<f64> {
 /// Adds one ship's part to the terms.
 pub(super) struct ShipTerms<'a> {
     sums: &'a mut [f32],
-    race: &'a Race,
+    search: &'a SearchModel,
     ship: Ship,
     /// The shortest ship's length over this one's.
     shortness: f32,
@@ -51,13 +51,13 @@ pub(super) struct ShipTerms<'a> {
 
 impl<'a> ShipTerms<'a> {
     /// The ship has so many `placements` in an empty sea.
-    pub fn new(rules: &Rules, race: &'a Race, ship: Ship, placements: u32, sums: &'a mut [f32]) -> Self {
+    pub fn new(rules: &Rules, search: &'a SearchModel, ship: Ship, placements: u32, sums: &'a mut [f32]) -> Self {
         let length = rules.length(ship) as f32;
         let shortest = rules.length(Ship(0)) as f32;
         let sweep = rules.cell_count() as f32 / shortest;
         Self {
             sums,
-            race,
+            search,
             ship,
             shortness: shortest / length,
             sweep,
@@ -101,7 +101,7 @@ impl<'a> ShipTerms<'a> {
             return;
         }
         let others = self.unfound.without(self.ship);
-        let outlook = self.race.outlook(self.ship, others);
+        let forecast = self.search.forecast(self.ship, others);
         let is_alone = f32::from(others == ShipSet::NONE);
         let (search_sums, wounded_sums) = self.sums.split_at_mut(SEARCH_TERMS);
         if self.unfound.has(self.ship) {
@@ -109,8 +109,8 @@ impl<'a> ShipTerms<'a> {
             let scale = self.sweep / 10.0;
             let is_shortest = f32::from(self.shortness == 1.0);
             let figures: [f32; SEARCH_PHASE] = [
-                2.0 * outlook.saving * scale,
-                outlook.last * scale,
+                2.0 * forecast.saving * scale,
+                forecast.last * scale,
                 is_alone * scale,
                 is_shortest * scale,
                 self.shortness,
@@ -118,7 +118,7 @@ impl<'a> ShipTerms<'a> {
             ];
             add_products(search_sums, &figures, &of_phase);
         } else {
-            let figures: [f32; WOUNDED_PHASE] = [1.0, is_alone, self.shortness, outlook.others];
+            let figures: [f32; WOUNDED_PHASE] = [1.0, is_alone, self.shortness, forecast.others];
             add_products(wounded_sums, &figures, &of_phase[..WOUNDED_SHOT]);
         }
     }

@@ -1,7 +1,7 @@
 //! Two wagers at fair odds that a hunter knows where one ship lies.
 
 use super::Attempt;
-use super::course::FreshShot;
+use super::history::FreshShot;
 use crate::games::WAGERS;
 
 /// The steady wager grows by this share of each surprise.

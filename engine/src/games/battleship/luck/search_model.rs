@@ -7,7 +7,7 @@ use std::array;
 
 use ringside_sdk::battleship::{Rules, Ship};
 
-use super::course::ShipSet;
+use super::history::ShipSet;
 
 /// The integrals over time are sums over so many moments, which are spaced evenly in the shortest ship's chance of
 /// being unfound.
@@ -16,7 +16,7 @@ const MOMENTS: usize = 16;
 /// A figure for each moment.
 type Curve = [f32; MOMENTS];
 
-pub(super) struct Race {
+pub(super) struct SearchModel {
     /// Each ship's chance of being unfound.
     unfound: Vec<Curve>,
     /// How quickly that chance falls.
@@ -24,7 +24,7 @@ pub(super) struct Race {
 }
 
 /// What the model says of one ship, while some others are unfound.
-pub(super) struct Outlook {
+pub(super) struct Forecast {
     /// The chance that the ship is the last to be found.
     pub last: f32,
     /// The time that finding it now would save, where each moment counts for as much as is then left of the search.
@@ -33,7 +33,7 @@ pub(super) struct Outlook {
     pub others: f32,
 }
 
-impl Race {
+impl SearchModel {
     pub fn new(rules: &Rules) -> Self {
         let rate = |ship| (rules.length(ship) as f32 / rules.length(Ship(0)) as f32).powi(2);
         let shortest: Curve = array::from_fn(|moment| (moment as f32 + 0.5) / MOMENTS as f32);
@@ -45,7 +45,7 @@ impl Race {
         }
     }
 
-    pub fn outlook(&self, ship: Ship, mut others: ShipSet) -> Outlook {
+    pub fn forecast(&self, ship: Ship, mut others: ShipSet) -> Forecast {
         let mut others_found = [1.0; MOMENTS];
         while let Some(other) = others.shortest() {
             others = others.without(other);
@@ -54,7 +54,7 @@ impl Race {
                 others_found[moment] *= 1.0 - unfound[moment];
             }
         }
-        Outlook {
+        Forecast {
             last: mean_product(&others_found, &self.falling[ship.index()]),
             saving: mean_product(&others_found, &self.unfound[ship.index()]),
             others: 1.0 - mean_product(&others_found, &[1.0; MOMENTS]),

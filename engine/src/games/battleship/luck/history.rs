@@ -41,11 +41,11 @@ pub(super) struct FreshShot {
 }
 
 /// A repeated shot has no luck, and is left out.
-pub(super) struct Course {
+pub(super) struct ShotHistory {
     pub shots: Vec<FreshShot>,
 }
 
-impl Course {
+impl ShotHistory {
     /// `None` if the fleet is not whole, or it or a shot lies outside the sea.
     pub fn new(rules: &Rules, placements: &[PlacementSet], fleet: &[Placement], moves: &[u32]) -> Option<Self> {
         if fleet.len() != placements.len() {
@@ -80,9 +80,9 @@ impl Course {
             }
         }
         rules.ships().filter(|&ship| unfound.has(ship)).for_each(|ship| unfound_for[ship.index()] = shots.len());
-        let mut course = Self { shots };
-        course.add_shares_left(placements, &unfound_for);
-        Some(course)
+        let mut history = Self { shots };
+        history.add_shares_left(placements, &unfound_for);
+        Some(history)
     }
 
     /// `unfound_for` has the number of shots that were fired while each ship was unfound.
