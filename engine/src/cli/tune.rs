@@ -107,7 +107,9 @@ fn search(tuner: &mut Tuner, cancel: &CancelToken) -> Result<Confirmation> {
             bases.push(basis);
             basis_note(tuner.header(), "The search", basis).into_iter().for_each(|note| observer.say(note));
         }
-        let gain = tuner.recent_gain().map_or("not measured".into(), |gain| gain.plus_minus(3));
+        let unmeasured =
+            if tuner.has_repeated_deals() { "unknown, since the file's deals repeat" } else { "not measured" };
+        let gain = tuner.recent_gain().map_or(unmeasured.into(), |gain| gain.plus_minus(3));
         let seconds_left = started.elapsed().as_secs_f64() * observer.games_left_per_game_done();
         let guess = varied_params(tuner, &tuner.tuned());
         observer.say(format_args!(

@@ -97,7 +97,13 @@ impl Play {
     pub fn new(deal: &[u32], moves: &[u32]) -> Self {
         let mut bytes = Vec::with_capacity(1 + 3 * deal.len() + moves.len());
         push_leb128(&mut bytes, deal.len() as u64);
-        deal.iter().chain(moves).for_each(|&word| push_leb128(&mut bytes, word.into()));
+        deal.iter().for_each(|&word| push_leb128(&mut bytes, word.into()));
+        // On most boards every move takes one byte, and those can be copied many at a time.
+        if moves.iter().fold(0, |all, word| all | word) < 0x80 {
+            bytes.extend(moves.iter().map(|&word| word as u8));
+        } else {
+            moves.iter().for_each(|&word| push_leb128(&mut bytes, word.into()));
+        }
         Self(bytes)
     }
 
@@ -109,13 +115,15 @@ impl Play {
     pub fn unpack(&self) -> Option<(Vec<u32>, Vec<u32>)> {
         let mut bytes = &self.0[..];
         let dealt = take_leb128(&mut bytes)? as usize;
-        let mut words = Vec::with_capacity(bytes.len());
-        while !bytes.is_empty() {
-            words.push(take_leb128(&mut bytes)?.try_into().ok()?);
+        let deal: Option<_> = (0..dealt).map(|_| take_word(&mut bytes)).collect();
+        if bytes.is_ascii() {
+            return Some((deal?, bytes.iter().map(|&byte| byte.into()).collect()));
         }
-        let deal = words.get(..dealt)?.to_vec();
-        words.drain(..dealt);
-        Some((deal, words))
+        let mut moves = Vec::with_capacity(bytes.len());
+        while !bytes.is_empty() {
+            moves.push(take_word(&mut bytes)?);
+        }
+        Some((deal?, moves))
     }
 }
 
@@ -126,6 +134,11 @@ fn push_leb128(bytes: &mut Vec<u8>, mut number: u64) {
         number >>= 7;
     }
     bytes.push(number as u8);
+}
+
+#[inline]
+fn take_word(bytes: &mut &[u8]) -> Option<u32> {
+    take_leb128(bytes)?.try_into().ok()
 }
 
 #[inline]

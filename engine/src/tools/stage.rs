@@ -18,8 +18,10 @@ use crate::setup::tournament::Tournament;
 /// All that is the same in every stage.
 pub(super) struct Stages {
     pub tournament: Tournament,
-    /// This is `None` if only plain points are wanted, or the game has no others.
+    /// This is `None` if the game has no luck to measure.
     pub luck: Option<RunLuck>,
+    /// Whether only plain points are wanted. A player that is too lucky is still found.
+    is_plain: bool,
 }
 
 pub(super) struct Stage {
@@ -64,13 +66,12 @@ impl Performance {
 
 impl Stages {
     pub fn new(tournament: Tournament, is_plain: bool) -> Self {
-        let luck = if is_plain { None } else { RunLuck::of(&tournament.header) };
-        Self { tournament, luck }
+        Self { luck: RunLuck::of(&tournament.header), tournament, is_plain }
     }
 
     /// Which points compare these players of the whole tournament.
     pub fn basis(&self, players: &[PlayerId]) -> Basis {
-        self.luck.as_ref().map_or(Basis::Plain, |luck| luck.basis(players))
+        self.luck.as_ref().filter(|_| !self.is_plain).map_or(Basis::Plain, |luck| luck.basis(players))
     }
 
     /// How many games a pairing plays in a round on every size.

@@ -9,28 +9,42 @@ use crate::games::{FaultKind, Foul, Position, Scores, Seat};
 /// This bit is set in a cell once it has been shot. The other bits are 0 for water, or 1 + the ship's index.
 const SHOT: u8 = 0x80;
 
+/// Hundreds of hunts are open at once, so each shot finds its hunt outside the cache. The cells come last, and in the same
+/// allocation, so that a shot touches as few cache lines as it can.
+#[repr(C)]
 pub(super) struct Hunt {
-    cells: Box<[u8]>,
     unhit: [u8; MAX_SHIPS],
     afloat: u8,
     over: bool,
     max_shots: u32,
     answer: Option<u32>,
     shots: Vec<u32>,
+    cell_count: u16,
+    cells: [u8; Rules::MAX_SIDE * Rules::MAX_SIDE],
 }
 
 impl Hunt {
     pub fn new(rules: &Rules, deal: &[u32], max_shots: u32) -> Option<Self> {
-        let mut cells = vec![0; rules.cell_count()].into_boxed_slice();
+        let cell_count = rules.cell_count();
+        let mut cells = [0; _];
         let mut unhit = [0; MAX_SHIPS];
         for (ship, placement) in layout::ships(rules, deal) {
             unhit[ship.index()] = placement.length;
             for cell in placement.cells() {
-                *cells.get_mut(cell.index()).filter(|mark| **mark == 0)? = ship.0 + 1;
+                *cells[..cell_count].get_mut(cell.index()).filter(|mark| **mark == 0)? = ship.0 + 1;
             }
         }
-        let shots = Vec::with_capacity(cells.len());
-        let hunt = Self { cells, unhit, afloat: deal.len() as u8, over: false, max_shots, answer: None, shots };
+        let shots = Vec::with_capacity(cell_count);
+        let hunt = Self {
+            cells,
+            unhit,
+            afloat: deal.len() as u8,
+            over: false,
+            max_shots,
+            answer: None,
+            shots,
+            cell_count: cell_count as u16,
+        };
         (deal.len() == rules.ships().len()).then_some(hunt)
     }
 
@@ -38,8 +52,8 @@ impl Hunt {
         let &[cell] = turn else {
             return Err(Foul::illegal(turn, format!("a turn is one shot, and this one has {}", turn.len())));
         };
-        let Some(mark) = self.cells.get_mut(cell as usize) else {
-            let last = self.cells.len() - 1;
+        let Some(mark) = self.cells[..self.cell_count.into()].get_mut(cell as usize) else {
+            let last = self.cell_count - 1;
             return Err(Foul::illegal(turn, format!("cell {cell} is off the board, whose cells are 0 to {last}")));
         };
         let repeat = *mark & SHOT != 0;

@@ -59,7 +59,10 @@ impl Tuner {
         let missing = || Error::at(&config.origin, r#"there is no [tune] table; add one with player = "NAME""#);
         let tune = config.tune.clone().ok_or_else(missing)?;
         config.sprt = None;
-        let lacks_opponent = config.game.kind == GameKind::Duel && config.players.len() == 1 && config.enter.is_empty();
+        let lacks_opponent = config.game.kind == GameKind::Duel
+            && config.players.len() == 1
+            && config.enter.is_empty()
+            && config.submissions.is_empty();
         if lacks_opponent {
             config.players.push(choice::untuned_copy(&config.players[0], options, &config)?);
             config.schedule.format = ScheduleFormat::RoundRobin;
@@ -148,8 +151,7 @@ impl Tuner {
         self.search.learn(&indices.iter().map(loss).collect::<Vec<_>>());
         // The first guess is the start itself.
         if self.generations_played > 0 {
-            let deals = evaluation.rounds.min(evaluation.deals.end - evaluation.deals.start);
-            self.gains.push(over_deals(gains(&points[start], &points[guess]), deals));
+            self.gains.push(gains(&points[start], &points[guess]).collect());
         }
         self.penalty = penalty;
         self.generations_played += 1;
@@ -157,10 +159,18 @@ impl Tuner {
     }
 
     /// How many points fewer than the starting params the guesses of the last third of the generations had. Each guess
-    /// was made before the games that measured it, so the search does not flatter this figure.
+    /// was made before the deals that measured it, so the search does not flatter this figure. That holds only until a
+    /// file's deals come round again, and from then on there is no figure.
     pub fn recent_gain(&self) -> Option<Estimate> {
+        if self.has_repeated_deals() {
+            return None;
+        }
         let recent = &self.gains[self.gains.len() - self.gains.len().div_ceil(3)..];
         Some(Moments::stratified(recent)?.widened(clock_error(self.penalty)))
+    }
+
+    pub fn has_repeated_deals(&self) -> bool {
+        self.generations_played * self.budget.rounds > self.budget.searched_deals.end - self.budget.searched_deals.start
     }
 
     /// Plays the starting params and the search's guess on the deals that were held back.

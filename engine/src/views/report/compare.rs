@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::blocks::Block;
 use super::caveats::{self, Caveat, CaveatKind};
-use super::luck::{basis_note, with_basis};
+use super::luck::{basis_note, unseen_forfeits_note, with_basis};
 use super::{json, notes, outline, tables, text};
 use crate::analysis::Summary;
 use crate::analysis::sequential::{CompareRule, Outcome};
@@ -57,7 +57,8 @@ impl<'a> CompareReport<'a> {
         }
         blocks.extend(notes::faults_and_rejections(self.header, &self.summary));
         let basis = basis_note(self.header, "The answer", self.rule.basis()).filter(|_| self.disqualified.is_none());
-        blocks.extend(basis.map(|note| Block::Sentences(vec![note])));
+        let unseen = unseen_forfeits_note(self.header, self.rule.basis(), self.rule.games() / 2);
+        blocks.extend(basis.map(|note| Block::Sentences([note].into_iter().chain(unseen).collect())));
         text::write(&blocks, out)?;
         writeln!(out, "\n{}", printable(&self.sentence()))
     }

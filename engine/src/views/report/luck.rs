@@ -4,10 +4,12 @@ use serde_json::Value;
 
 use crate::analysis::Summary;
 use crate::analysis::luck::{Basis, Obstacle};
+use crate::games::Seat;
 use crate::results::Header;
+use crate::words::counted;
 
-const EXPLANATION: &str = "Adjusted points estimate the same mean as points, but more precisely, since each game has \
-                           its lucky and unlucky shots taken off; ranks go by points.";
+const EXPLANATION: &str = "Adjusted points estimate the same mean as points, but usually more precisely, since each \
+                           game has its lucky and unlucky shots taken off; ranks go by points.";
 
 /// The sentence under the standings, if the game has luck to take off.
 pub(super) fn explanation(summary: &Summary) -> Option<&'static str> {
@@ -28,6 +30,22 @@ pub(crate) fn basis_note(header: &Header, subject: &str, basis: Basis) -> Option
         Basis::Fallback(Obstacle::TooLucky(id)) => format!("{} is too lucky", header.name(id)),
     };
     Some(format!("{subject} falls back on plain points, since {reason}."))
+}
+
+/// Adjusted points can settle a verdict in fewer boards than a rare forfeit takes to show. This says how much is at
+/// stake, by the rule that an event which never came in `n` tries may still come three times in `n`, at 95%.
+pub(super) fn unseen_forfeits_note(header: &Header, basis: Basis, boards: u64) -> Option<String> {
+    let rules = &header.config.rules;
+    let cost = rules.base(rules.forfeit(0, Seat(0)), Seat(0));
+    let one_in = boards / 3;
+    (basis == Basis::Adjusted && one_in > 0).then(|| {
+        format!(
+            "It assumes that nobody ever forfeits: one forfeit in {} could have gone unseen, and would cost up to {:.1} \
+             points a game.",
+            counted(one_in, "board"),
+            f64::from(cost) / one_in as f64
+        )
+    })
 }
 
 /// Adds the keys that say which points a verdict goes by.

@@ -1,7 +1,7 @@
 //! What the report for people says in words.
 
 use super::blocks::Block;
-use super::luck::basis_note;
+use super::luck::{basis_note, unseen_forfeits_note};
 use crate::analysis::sequential::SprtVerdict;
 use crate::analysis::{Prize, Summary};
 use crate::config::Metric;
@@ -52,7 +52,9 @@ pub(super) fn sprt(header: &Header, summary: &Summary) -> Block {
         let games = counted(state.games, "game");
         let ratio =
             format!("Its log-likelihood ratio is {llr:.2} after {games}; the bounds are {lower:.2} and {upper:.2}.");
-        [format!("Sequential test: {verdict}"), ratio].into_iter().chain(basis_note(header, "It", state.basis()))
+        let basis = basis_note(header, "It", state.basis());
+        let unseen = unseen_forfeits_note(header, state.basis(), state.games / 2);
+        [format!("Sequential test: {verdict}"), ratio].into_iter().chain(basis).chain(unseen)
     });
     Block::Sentences(sentences.collect())
 }

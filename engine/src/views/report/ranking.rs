@@ -8,13 +8,17 @@ use serde_json::{Value, json};
 use super::blocks::{Block, Table};
 use super::caveats::too_lucky_text;
 use super::compare::{decimals, shortage};
-use super::luck::{basis_note, with_basis};
+use super::luck::{basis_note, unseen_forfeits_note, with_basis};
 use super::text;
+use crate::analysis::luck::{Basis, Obstacle};
 use crate::analysis::sequential::{Outcome, RankedPair, RankedPlayer, Ranking};
 use crate::analysis::stats::Estimate;
 use crate::games::Shuffle;
 use crate::results::Header;
 use crate::words::{counted, printable, thousands};
+
+/// The closing sentence compares so many players with the next.
+const MOST_CLAUSES: usize = 5;
 
 pub(crate) struct RankingReport<'a> {
     pub header: &'a Header,
@@ -30,8 +34,7 @@ impl RankingReport<'_> {
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let header = self.header;
         let cheats = self.ranking.players.iter().filter_map(|row| Some(too_lucky_text(header, row.id, row.too_lucky?)));
-        let bases = self.neighbours().filter_map(|pair| basis_note(header, "A lead", pair.basis)).unique();
-        let notes: Vec<_> = cheats.chain(bases).collect();
+        let notes: Vec<_> = cheats.chain(self.basis_notes()).collect();
         let mut blocks = vec![Block::Table(self.table())];
         blocks.extend((!notes.is_empty()).then_some(Block::Sentences(notes)));
         text::write(&blocks, out)?;
@@ -62,6 +65,26 @@ impl RankingReport<'_> {
         answer["shuffle"] = json!(header.manifest.shuffle.as_ref().map(Shuffle::counts));
         answer["sentence"] = self.sentence().into();
         writeln!(out, "{answer:#}")
+    }
+
+    /// Says which points the table has, and where a lead goes by others.
+    fn basis_notes(&self) -> Vec<String> {
+        let bases: Vec<_> =
+            self.neighbours().filter(|pair| pair.finding.lead.is_some()).map(|pair| pair.basis).collect();
+        let note = |basis: Basis| {
+            let subject = match basis.obstacle() {
+                Some(Obstacle::Forfeit(id) | Obstacle::TooLucky(id)) => {
+                    format!("Each figure for {}", self.header.name(id))
+                }
+                _ if bases.iter().all_equal() => "The table".into(),
+                _ => "The rest of the table".into(),
+            };
+            basis_note(self.header, &subject, basis)
+        };
+        let fewest_boards = self.ranking.players.iter().filter(|row| !row.is_disqualified).map(|row| row.games).min();
+        let unseen = bases.iter().find_map(|&basis| unseen_forfeits_note(self.header, basis, fewest_boards?));
+        let fallbacks_first = bases.iter().copied().sorted_by_key(|&basis| basis == Basis::Adjusted);
+        fallbacks_first.filter_map(note).unique().chain(unseen).collect()
     }
 
     fn comparison(&self, pair: &RankedPair) -> Value {
@@ -104,7 +127,11 @@ impl RankingReport<'_> {
 
     fn sentence(&self) -> String {
         let Self { header, ranking, .. } = self;
-        let clauses = self.neighbours().map(|pair| self.clause(&pair)).join("; ");
+        if ranking.players.iter().all(|row| row.is_disqualified) {
+            return "Every player is disqualified for its faults.".into();
+        }
+        let rest = (ranking.players.len() > MOST_CLAUSES + 1).then(|| "the table has the other leads".into());
+        let clauses = self.neighbours().take(MOST_CLAUSES).map(|pair| self.clause(&pair)).chain(rest).join("; ");
         let pool = ranking.pool.iter().map(|&id| header.name(id)).join(" and ");
         let against = if pool.is_empty() { pool } else { format!("Against {pool}, ") };
         let games = counted(ranking.games, "game");
