@@ -243,3 +243,30 @@ fn tune_goes_by_adjusted_points_unless_told_not_to() {
     assert_eq!(confirmation("games = 100", &["--plain"])["adjusted"], false);
     assert_eq!(confirmation("games = 100, plain = true", &[])["adjusted"], false);
 }
+
+#[test]
+fn a_ranking_marks_a_cheat_on_plain_points_too() {
+    let arena = with_known_boards(40);
+    let boards = std::fs::read_to_string(arena.path("known.txt")).unwrap();
+    // A player on the command line has no `data`, so the boards are built in.
+    let source = include_str!("fixtures/peeking.c").replace("options->data_len", "strlen(file)");
+    arena.write("cheat.c", source.replace("options->data", &format!("{boards:?}")));
+    let compare = ["compare", "cheat.c,one_in=1", "density", "hunt-target", "--seed", "5", "--games", "120"];
+    let said =
+        |flags: &[&str]| arena.ringside(&[&compare, flags].concat()).success().stdout.split_whitespace().join(" ");
+    assert_mentions(&said(&["--plain"]), &["cheat.c,one_in=1 is too lucky"]);
+    assert_mentions(
+        &said(&[]),
+        &["Each figure for cheat.c,one_in=1 falls back", "The rest of the table goes by adjusted"],
+    );
+}
+
+#[test]
+fn tune_shows_no_progress_on_deals_that_it_has_searched() {
+    let arena = with_known_boards(10);
+    let settings = "battleship.boards = 'known.txt'\ntune = { player = 'density', games = 200 }";
+    let said = arena.write("tune.toml", config(settings, &[DENSITY])).ringside(&["tune", "tune.toml"]).success();
+    let is_unknown = |line: &str| line.contains("gain so far unknown");
+    let steps = said.stderr.lines().filter(|line| line.starts_with("step ")).map(is_unknown).collect_vec();
+    assert_eq!((steps.iter().position(|&unknown| unknown), steps.last()), (Some(8), Some(&true)));
+}

@@ -157,7 +157,7 @@ impl Rules for Battleship {
     }
 
     fn luck(&self) -> Option<Arc<dyn LuckModel>> {
-        Some(Arc::new(luck::HuntLuck::new(&self.rules)))
+        Some(luck::model(&self.rules))
     }
 
     fn scene(&self, _size: usize, deal: &[u32]) -> Option<Box<dyn Scene>> {

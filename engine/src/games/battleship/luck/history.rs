@@ -1,7 +1,9 @@
 //! A hunt's shots, each with what the hunter knew when it fired.
 
-use ringside_sdk::abi::MAX_SHIPS;
-use ringside_sdk::battleship::{Cell, Placement, PlacementSet, Rules, Ship};
+use ringside_sdk::battleship::{Cell, Placement, Rules, Ship};
+
+use super::Group;
+use super::group::Placements;
 
 /// Some of the fleet, with a bit for each ship.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +38,7 @@ pub(super) struct FreshShot {
     pub follows_hit: bool,
     /// The ships that had not been hit.
     pub unfound: ShipSet,
-    /// For the two shortest of those, the share of their placements that no shot had touched, or 0 if there is none.
+    /// For the two shortest of those, the share of their placements that no shot had touched. With fewer than two, both are 0.
     pub shares_left: [f32; 2],
 }
 
@@ -47,8 +49,8 @@ pub(super) struct ShotHistory {
 
 impl ShotHistory {
     /// `None` if the fleet is not whole, or it or a shot lies outside the sea.
-    pub fn new(rules: &Rules, placements: &[PlacementSet], fleet: &[Placement], moves: &[u32]) -> Option<Self> {
-        if fleet.len() != placements.len() {
+    pub fn new<P: Placements>(rules: &Rules, groups: &[Group<P>], fleet: &[Placement], moves: &[u32]) -> Option<Self> {
+        if fleet.len() != rules.ships().len() {
             return None;
         }
         // A cell is taken out of this list once it is shot.
@@ -61,7 +63,6 @@ impl ShotHistory {
         let mut shots = Vec::with_capacity(moves.len().min(unshot.len()));
         let mut unfound = ShipSet((1 << fleet.len()) - 1);
         let mut follows_hit = true;
-        let mut unfound_for = [0; MAX_SHIPS];
         for &word in moves {
             let Some(ship) = unshot.get_mut(word as usize)?.take() else { continue };
             let number = shots.len() as f32;
@@ -74,34 +75,28 @@ impl ShotHistory {
                 shares_left: [0.0; 2],
             });
             follows_hit = ship.is_some();
-            if let Some(ship) = ship.filter(|&ship| unfound.has(ship)) {
-                unfound = unfound.without(ship);
-                unfound_for[ship.index()] = shots.len();
-            }
+            unfound = ship.map_or(unfound, |ship| unfound.without(ship));
         }
-        rules.ships().filter(|&ship| unfound.has(ship)).for_each(|ship| unfound_for[ship.index()] = shots.len());
         let mut history = Self { shots };
-        history.add_shares_left(placements, &unfound_for);
+        groups.iter().for_each(|group| history.add_shares_left(group));
         Some(history)
     }
 
-    /// `unfound_for` has the number of shots that were fired while each ship was unfound.
-    fn add_shares_left(&mut self, placements: &[PlacementSet], unfound_for: &[usize]) {
-        // So many shots have their first share, and so many their second.
-        let mut filled = [0, 0];
-        for (all, &end) in placements.iter().zip(unfound_for) {
-            if end <= filled[1] {
-                continue;
-            }
-            let mut possible = all.clone();
-            let per_placement = 1.0 / all.count() as f32;
-            for (index, shot) in self.shots[..end].iter_mut().enumerate() {
-                if index >= filled[1] {
-                    shot.shares_left[usize::from(index < filled[0])] = possible.count() as f32 * per_placement;
+    fn add_shares_left<P: Placements>(&mut self, group: &Group<P>) {
+        let mut possible = group.in_empty_sea.clone();
+        let per_placement = 1.0 / possible.counts();
+        for phase in self.shots.chunk_by_mut(|shot, next| shot.unfound == next.unfound) {
+            let unfound = phase[0].unfound;
+            let Some(shortest) = unfound.shortest() else { return };
+            let Some(next_shortest) = unfound.without(shortest).shortest() else { return };
+            let lanes = [shortest, next_shortest].map(|ship| group.lane_of(ship));
+            for shot in phase {
+                let shares = (possible.counts() * per_placement).to_array();
+                for (share, lane) in shot.shares_left.iter_mut().zip(lanes) {
+                    *share = lane.map_or(*share, |lane| shares[lane]);
                 }
-                possible.record(shot.cell, false);
+                possible.avoid(shot.cell, None);
             }
-            filled = [filled[0].max(end), filled[0].min(end)];
         }
     }
 }

@@ -7,6 +7,7 @@
 //! One rule keeps every figure here unbiased: what multiplies a ship's surprise may depend on the earlier shots and on
 //! the other ships, but never on where that ship lies.
 
+mod group;
 mod history;
 mod search_model;
 mod terms;
@@ -14,67 +15,106 @@ mod terms;
 mod tests;
 mod wagers;
 
-use ringside_sdk::battleship::{Placement, PlacementSet, Rules, Ship};
+use std::sync::Arc;
 
+use ringside_sdk::battleship::{Placement, PlacementSet, Rules, Ship};
+use wide::f32x8;
+
+use self::group::{LANES, Packed, Placements};
 use self::history::ShotHistory;
 use self::search_model::SearchModel;
-use self::terms::{ShipTerms, TERMS};
+use self::terms::{GroupTerms, TERMS};
 use self::wagers::Wagers;
 use super::layout;
 use crate::games::{GameLuck, LuckModel, WAGERS};
 
-pub(super) struct HuntLuck {
+pub(super) fn model(rules: &Rules) -> Arc<dyn LuckModel> {
+    if rules.rows().max(rules.cols()) <= Packed::SIDE {
+        Arc::new(HuntLuck::<Packed>::new(rules))
+    } else {
+        Arc::new(HuntLuck::<Vec<PlacementSet>>::new(rules))
+    }
+}
+
+struct HuntLuck<P> {
     rules: Rules,
-    /// Each ship's placements in an empty sea.
-    placements: Vec<PlacementSet>,
+    groups: Vec<Group<P>>,
     search: SearchModel,
 }
 
-/// A shot that may or may not hit one ship.
+/// Up to eight ships in a row of the fleet, whose figures are worked out side by side.
+struct Group<P> {
+    ships: Vec<Ship>,
+    in_empty_sea: P,
+}
+
+impl<P> Group<P> {
+    #[inline]
+    fn lane_of(&self, ship: Ship) -> Option<usize> {
+        ship.index().checked_sub(self.ships[0].index()).filter(|&lane| lane < LANES)
+    }
+}
+
+/// What a shot meant for each ship of a group.
 #[derive(Clone, Copy)]
 struct Attempt {
     /// How many placements the ship had before the shot, and how many of them covered its cell.
-    left: f32,
-    over: f32,
-    chance: f32,
-    is_hit: bool,
+    left: f32x8,
+    over: f32x8,
+    chance: f32x8,
+    /// This is 1 for the ship that was hit, and otherwise 0.
+    hit: f32x8,
 }
 
 impl Attempt {
     #[inline]
-    fn surprise(self) -> f32 {
-        f32::from(self.is_hit) - self.chance
+    fn surprise(self) -> f32x8 {
+        self.hit - self.chance
     }
 }
 
-impl HuntLuck {
-    pub fn new(rules: &Rules) -> Self {
-        let placements = rules.ships().map(|ship| PlacementSet::new(rules, ship)).collect();
-        Self { rules: *rules, placements, search: SearchModel::new(rules) }
+impl<P: Placements> HuntLuck<P> {
+    fn new(rules: &Rules) -> Self {
+        let ships: Vec<_> = rules.ships().collect();
+        let group = |ships: &[Ship]| Group { ships: ships.into(), in_empty_sea: P::new(rules, ships) };
+        Self { rules: *rules, groups: ships.chunks(LANES).map(group).collect(), search: SearchModel::new(rules) }
     }
 
-    /// Adds one ship's part to the terms, and gives the returns of the wagers on it.
-    fn follow(&self, ship: Ship, fleet: &[Placement], history: &ShotHistory, sums: &mut [f32]) -> [f32; WAGERS] {
-        let mut possible = self.placements[ship.index()].clone();
-        let mut terms = ShipTerms::new(&self.rules, &self.search, ship, possible.count(), sums);
+    /// Adds a group's part to the terms, and gives the returns of the wagers on each of its ships.
+    fn follow(
+        &self,
+        group: &Group<P>,
+        fleet: &[Placement],
+        history: &ShotHistory,
+        sums: &mut [f32],
+    ) -> [f32x8; WAGERS] {
+        let mut possible = group.in_empty_sea.clone();
+        let mut terms = GroupTerms::new(&self.rules, &self.search, &group.ships, possible.counts(), sums);
         let mut wagers = Wagers::new();
-        for (_, placement) in fleet.iter().enumerate().filter(|&(other, _)| other != ship.index()) {
+        for (ship, placement) in self.rules.ships().zip(fleet) {
             for cell in placement.cells() {
-                possible.record(cell, false);
+                possible.avoid(cell, group.lane_of(ship));
             }
         }
+        let lanes = f32x8::from([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
         for shot in &history.shots {
-            let left = possible.count();
-            if left <= 1 {
-                break;
+            // A lane with no ship must not divide by zero.
+            let left = possible.counts().fast_max(f32x8::ONE);
+            let hit_lane = shot.ship.and_then(|ship| group.lane_of(ship));
+            let over = possible.avoid(shot.cell, hit_lane);
+            let mut hit = f32x8::ZERO;
+            if let Some(lane) = hit_lane {
+                hit = lanes.simd_eq(f32x8::splat(lane as f32)) & f32x8::ONE;
+                // A ship whose place is known has nothing left to rule out.
+                if (left * hit).simd_gt(over).any() {
+                    possible.require(shot.cell, lane);
+                }
             }
-            let is_hit = shot.ship == Some(ship);
-            let over = possible.record(shot.cell, is_hit);
-            if 0 < over && over < left {
-                let attempt =
-                    Attempt { left: left as f32, over: over as f32, chance: over as f32 / left as f32, is_hit };
-                terms.add(shot, attempt);
-                wagers.add(shot, attempt);
+            let attempt = Attempt { left, over, chance: over / left, hit };
+            terms.add(shot, attempt);
+            wagers.add(shot, attempt);
+            if hit_lane.is_some() && !possible.counts().simd_gt(f32x8::ONE).any() {
+                break;
             }
         }
         terms.finish();
@@ -82,20 +122,20 @@ impl HuntLuck {
     }
 }
 
-impl LuckModel for HuntLuck {
+impl<P: Placements> LuckModel for HuntLuck<P> {
     fn first_weights(&self) -> Vec<f64> {
         terms::first_weights(&self.rules)
     }
 
     fn measure(&self, deal: &[u32], moves: &[u32]) -> Option<GameLuck> {
         let fleet: Vec<_> = layout::ships(&self.rules, deal).map(|(_, placement)| placement).collect();
-        let history = ShotHistory::new(&self.rules, &self.placements, &fleet, moves)?;
+        let history = ShotHistory::new(&self.rules, &self.groups, &fleet, moves)?;
         let mut luck = GameLuck { terms: vec![0.0; TERMS], returns: [0.0; WAGERS] };
-        for ship in self.rules.ships() {
-            let returns = self.follow(ship, &fleet, &history, &mut luck.terms);
+        for group in &self.groups {
+            let returns = self.follow(group, &fleet, &history, &mut luck.terms);
             // The ships' wagers are not independent, so the stake is split between them and not passed on.
-            for (sum, of_ship) in luck.returns.iter_mut().zip(returns) {
-                *sum += of_ship / fleet.len() as f32;
+            for (sum, of_group) in luck.returns.iter_mut().zip(returns) {
+                *sum += of_group.to_array()[..group.ships.len()].iter().sum::<f32>() / fleet.len() as f32;
             }
         }
         Some(luck)

@@ -3,7 +3,10 @@
 //!
 //! The report of a sequential test works out its verdict again from these terms, so changing one changes stored verdicts.
 
+use std::array;
+
 use ringside_sdk::battleship::{Rules, Ship};
+use wide::f32x8;
 
 use super::Attempt;
 use super::history::{FreshShot, ShipSet};
@@ -29,62 +32,62 @@ pub(super) fn first_weights(rules: &Rules) -> Vec<f64> {
     weights
 }
 
-/// Adds one ship's part to the terms.
-pub(super) struct ShipTerms<'a> {
+/// Adds a group's part to the terms.
+pub(super) struct GroupTerms<'a> {
     sums: &'a mut [f32],
+    rules: &'a Rules,
     search: &'a SearchModel,
-    ship: Ship,
-    /// The shortest ship's length over this one's.
-    shortness: f32,
+    ships: &'a [Ship],
     /// A sweep is the cells of the sea over the shortest ship's length. It is the scale of a search in shots.
     sweep: f32,
     per_sweep: f32,
-    per_placement: f32,
-    per_cell: f32,
+    per_placement: f32x8,
+    per_cell: f32x8,
     /// The ships that are unfound in the current phase.
     unfound: ShipSet,
-    /// Which of a shot's `shares_left` is that of the shortest other ship.
-    rival: usize,
-    /// The sums of the surprise times each figure of a shot, over the current phase.
-    of_phase: [f32; SEARCH_SHOT],
+    /// This mask has the lane of the shortest of them, whose rival is the next shortest.
+    is_shortest_unfound: f32x8,
+    /// The sums over the current phase of the surprise times each figure of a search's shot, and times the chance.
+    of_phase: [f32x8; SEARCH_SHOT + 1],
 }
 
-impl<'a> ShipTerms<'a> {
-    /// The ship has so many `placements` in an empty sea.
-    pub fn new(rules: &Rules, search: &'a SearchModel, ship: Ship, placements: u32, sums: &'a mut [f32]) -> Self {
-        let length = rules.length(ship) as f32;
-        let shortest = rules.length(Ship(0)) as f32;
-        let sweep = rules.cell_count() as f32 / shortest;
+impl<'a> GroupTerms<'a> {
+    /// The ships have so many `placements` in an empty sea.
+    pub fn new(
+        rules: &'a Rules,
+        search: &'a SearchModel,
+        ships: &'a [Ship],
+        placements: f32x8,
+        sums: &'a mut [f32],
+    ) -> Self {
+        let sweep = rules.cell_count() as f32 / rules.length(Ship(0)) as f32;
+        let lengths = array::from_fn(|lane| ships.get(lane).map_or(1.0, |&ship| rules.length(ship) as f32));
         Self {
             sums,
+            rules,
             search,
-            ship,
-            shortness: shortest / length,
+            ships,
             sweep,
             per_sweep: 1.0 / sweep,
-            per_placement: 1.0 / placements as f32,
-            per_cell: 1.0 / length,
+            per_placement: 1.0 / placements.fast_max(f32x8::ONE),
+            per_cell: 1.0 / f32x8::from(lengths),
             unfound: ShipSet::NONE,
-            rival: 0,
-            of_phase: [0.0; SEARCH_SHOT],
+            is_shortest_unfound: f32x8::ZERO,
+            of_phase: [f32x8::ZERO; _],
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, shot: &FreshShot, attempt: Attempt) {
         if shot.unfound != self.unfound {
-            self.close_phase();
-            self.unfound = shot.unfound;
-            self.rival = usize::from(shot.unfound.shortest() == Some(self.ship));
+            self.start_phase(shot.unfound);
         }
-        let time = shot.number * self.per_sweep;
-        let figures = if self.unfound.has(self.ship) {
-            let share = attempt.left * self.per_placement;
-            let openness = (attempt.over * self.per_cell).sqrt() / 2.0;
-            [share.sqrt(), 1.0, time, share, openness, shot.shares_left[self.rival].sqrt()]
-        } else {
-            [1.0, attempt.chance, time, 0.0, 0.0, 0.0]
-        };
+        let time = f32x8::splat(shot.number * self.per_sweep);
+        let share = attempt.left * self.per_placement;
+        let openness = (attempt.over * self.per_cell).sqrt() * 0.5;
+        let [of_shortest, of_next] = shot.shares_left.map(|share| f32x8::splat(share.sqrt()));
+        let of_rival = self.is_shortest_unfound.select(of_next, of_shortest);
+        let figures = [share.sqrt(), f32x8::ONE, time, share, openness, of_rival, attempt.chance];
         let surprise = attempt.surprise();
         for (sum, figure) in self.of_phase.iter_mut().zip(figures) {
             *sum += surprise * figure;
@@ -92,34 +95,45 @@ impl<'a> ShipTerms<'a> {
     }
 
     pub fn finish(mut self) {
-        self.close_phase();
+        self.start_phase(ShipSet::NONE);
     }
 
-    fn close_phase(&mut self) {
-        let of_phase = std::mem::take(&mut self.of_phase);
-        if of_phase == [0.0; SEARCH_SHOT] {
+    fn start_phase(&mut self, unfound: ShipSet) {
+        let of_phase = std::mem::take(&mut self.of_phase).map(f32x8::to_array);
+        for (lane, &ship) in self.ships.iter().enumerate() {
+            self.add_phase(ship, of_phase.map(|sums| sums[lane]));
+        }
+        self.unfound = unfound;
+        let is_shortest = |lane| f32::from(self.ships.get(lane).copied() == unfound.shortest());
+        self.is_shortest_unfound = f32x8::from(array::from_fn(is_shortest)).simd_eq(f32x8::ONE);
+    }
+
+    fn add_phase(&mut self, ship: Ship, of_phase: [f32; SEARCH_SHOT + 1]) {
+        if of_phase == [0.0; _] {
             return;
         }
-        let others = self.unfound.without(self.ship);
-        let forecast = self.search.forecast(self.ship, others);
+        let [_, by_one, by_time, .., by_chance] = of_phase;
+        let shortness = self.rules.length(Ship(0)) as f32 / self.rules.length(ship) as f32;
+        let others = self.unfound.without(ship);
+        let forecast = self.search.forecast(ship, others);
         let is_alone = f32::from(others == ShipSet::NONE);
         let (search_sums, wounded_sums) = self.sums.split_at_mut(SEARCH_TERMS);
-        if self.unfound.has(self.ship) {
+        if self.unfound.has(ship) {
             // The scale gives all the weights about one size on any sea, as the fit assumes.
             let scale = self.sweep / 10.0;
-            let is_shortest = f32::from(self.shortness == 1.0);
+            let is_shortest = f32::from(shortness == 1.0);
             let figures: [f32; SEARCH_PHASE] = [
                 2.0 * forecast.saving * scale,
                 forecast.last * scale,
                 is_alone * scale,
                 is_shortest * scale,
-                self.shortness,
+                shortness,
                 1.0,
             ];
-            add_products(search_sums, &figures, &of_phase);
+            add_products(search_sums, &figures, &of_phase[..SEARCH_SHOT]);
         } else {
-            let figures: [f32; WOUNDED_PHASE] = [1.0, is_alone, self.shortness, forecast.others];
-            add_products(wounded_sums, &figures, &of_phase[..WOUNDED_SHOT]);
+            let figures: [f32; WOUNDED_PHASE] = [1.0, is_alone, shortness, forecast.others];
+            add_products(wounded_sums, &figures, &[by_one, by_chance, by_time]);
         }
     }
 }

@@ -8,9 +8,9 @@ use ringside_sdk::battleship::{Cell, Layout, Rules, Sea};
 use ringside_sdk::{Params, Player, Rng, Strategy};
 
 use super::super::layout;
-use super::HuntLuck;
+use super::model;
 use crate::analysis::stats::{Evidence, Moments, Ridge};
-use crate::games::{GameLuck, LuckModel};
+use crate::games::GameLuck;
 
 fn small_seas() -> [Rules; 4] {
     [
@@ -29,7 +29,7 @@ fn every_layout(rules: Rules) -> Vec<Layout> {
 
 /// The luck of a hunter on each layout of the sea.
 fn lucks(rules: Rules, mut hunt: impl FnMut(&Layout) -> Vec<Cell>) -> Vec<GameLuck> {
-    let model = HuntLuck::new(&rules);
+    let model = model(&rules);
     let measure = |board: &Layout| {
         let moves = hunt(board).into_iter().map(u32::from).collect_vec();
         model.measure(&layout::deal(board), &moves).unwrap()
@@ -111,7 +111,7 @@ impl Population {
     fn new(hunt: fn(&Layout) -> Vec<Cell>) -> Self {
         let rules = Rules::new(5, 5, true, &[('A', 2), ('B', 4)]).unwrap();
         let shots = every_layout(rules).into_iter().map(|board| hunt(&board).len() as f64);
-        let first_weights = HuntLuck::new(&rules).first_weights();
+        let first_weights = model(&rules).first_weights();
         Self { games: shots.zip(lucks(rules, hunt)).collect(), first_weights, rng: Rng::new(2008) }
     }
 
@@ -176,7 +176,7 @@ proptest! {
 
     #[test]
     fn arbitrary_words_have_finite_luck_or_none(deal in vec(0..400u32, 0..5), moves in vec(0..13u32, 0..20)) {
-        if let Some(luck) = HuntLuck::new(&small_seas()[1]).measure(&deal, &moves) {
+        if let Some(luck) = model(&small_seas()[1]).measure(&deal, &moves) {
             prop_assert!(luck.terms.iter().chain(&luck.returns).all(|figure| figure.is_finite()));
         }
     }
