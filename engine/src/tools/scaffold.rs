@@ -49,7 +49,7 @@ impl Project {
         match language {
             Language::Rust => {
                 files.extend(embedded::kit(language));
-                files.push((format!("{SDK_FOLDER}/LICENSE"), include_str!("../../../LICENSE").into()));
+                files.push((format!("{SDK_FOLDER}/LICENSE"), include_str!("../../LICENSE").into()));
             }
             Language::C | Language::Cpp => {
                 let header = if classic { "dots_classic.h" } else { "ringside.h" };
