@@ -9,7 +9,7 @@ use super::layout::Form;
 use super::sources::Sources;
 use super::{cache, java};
 use crate::agents::worker::BUILD_OUTPUT;
-use crate::agents::{self, Plugin};
+use crate::agents::{self, Origin, Plugin};
 use crate::config::{CommandLine, Language, has_ending};
 use crate::error::{Error, Result};
 use crate::input::{FileSet, Fingerprint, Snapshot, paths};
@@ -23,7 +23,7 @@ const JAVA_FLAGS: &str = "-XX:+UseSerialGC -Xss8m -Xlog:disable -Xlog:all=warnin
 pub(super) fn make(mut sources: Sources, build_limit: Duration) -> Result<Result<Plugin, String>> {
     let origin = sources.origin();
     let language = match sources.form {
-        Form::Library => return Ok(library(&sources, &sources.files, &sources.main)),
+        Form::Library => return Ok(library(origin, &sources.files, &sources.main)),
         Form::Jar => Language::Java,
         Form::Source(language) => language,
     };
@@ -36,7 +36,7 @@ pub(super) fn make(mut sources: Sources, build_limit: Duration) -> Result<Result
         let compiler = tool(compiler_name(&sources, language), &sources)?;
         let built = match build(&sources, language, &compiler, build_limit)? {
             Ok(built) if language == Language::Java => built,
-            built => return Ok(built.and_then(|built| library(&sources, &built, LIBRARY))),
+            built => return Ok(built.and_then(|built| library(origin, &built, LIBRARY))),
         };
         match java_arguments(&mut sources, &built) {
             // The classes need a Java as new as their compiler.
@@ -49,10 +49,10 @@ pub(super) fn make(mut sources: Sources, build_limit: Duration) -> Result<Result
     Ok(Plugin::of_sealed_command(command, &sources.files, runtime.files, origin))
 }
 
-fn library(sources: &Sources, files: &FileSet, name: &str) -> Result<Plugin, String> {
+fn library(origin: Origin, files: &FileSet, name: &str) -> Result<Plugin, String> {
     let bytes = files.get(name).ok_or("its build made no library; in Pascal, start the source with `library`")?;
-    let snapshot = Snapshot::of(bytes, &sources.path).map_err(|error| format!("cannot copy it: {error}"))?;
-    Plugin::of_library(snapshot, sources.origin())
+    let snapshot = Snapshot::of(bytes, &origin.path).map_err(|error| format!("cannot copy it: {error}"))?;
+    Plugin::of_library(snapshot, origin)
 }
 
 fn tool(name: &str, sources: &Sources) -> Result<Installation> {
