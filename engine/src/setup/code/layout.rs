@@ -92,8 +92,9 @@ pub(super) fn is_made_by_tools(path: &str) -> bool {
     path.split('/').take(2).any(|name| folders.contains(&name))
 }
 
-pub(super) fn is_header(path: &str) -> bool {
-    ["h", "hpp", "hh", "inc"].iter().any(|ending| has_ending(path, ending))
+/// Whether the file is a source or a header, in any language.
+pub(super) fn is_code(path: &str) -> bool {
+    Language::of_file(path).is_some() || ["h", "hpp", "hh", "inc"].iter().any(|ending| has_ending(path, ending))
 }
 
 /// A Pascal unit cannot be the library itself.

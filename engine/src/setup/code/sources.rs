@@ -55,7 +55,7 @@ impl Sources {
 
 /// Adds the files of the language's kit that are named in the sources and are not among them.
 pub(super) fn supply_kit(files: &mut FileSet, language: Language) -> Result<(), String> {
-    let code = files.paths().filter(|path| Language::of_file(path).is_some() || layout::is_header(path));
+    let code = files.paths().filter(|path| layout::is_code(path));
     let texts = code.filter_map(|path| files.get(path)).map(|text| String::from_utf8_lossy(text).to_lowercase());
     let needs_kit = texts.into_iter().any(|text| text.contains(KIT_MODULE) || text.contains("dots_classic"));
     for (path, text) in embedded::kit(language) {
@@ -113,7 +113,7 @@ fn read_files(config: &Config, path: &Path) -> Result<FileSet, String> {
 /// Turns source files with a byte order mark into plain UTF-8, and Java's in a Windows encoding too. Compilers take
 /// anything else that is likely.
 fn recode(files: &mut FileSet, language: Language) -> Result<(), String> {
-    let code = files.paths().filter(|path| Language::of_file(path).is_some() || layout::is_header(path));
+    let code = files.paths().filter(|path| layout::is_code(path));
     for path in code.map(String::from).collect::<Vec<_>>() {
         let bytes = files.get(&path).unwrap_or_default();
         let is_legacy_java = language == Language::Java && str::from_utf8(bytes).is_err();
