@@ -3,10 +3,10 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use crate::arena::{Arena, RINGSIDE, Said, assert_mentions, compiled, list, project};
 use crate::commands::{TALKER, hunt, python, talker};
+use crate::interruptions::wait_until;
 
 const SANDBOX: &str = "isolation = 'sandbox'\n";
 
@@ -132,19 +132,10 @@ fn a_commands_folder_is_removed_even_if_the_host_is_killed() {
     host = host.stdout(Stdio::null()).arg("--jobs=1");
     let mut host = host.spawn().unwrap();
     let folders = || fs::read_dir(arena.path("tmp")).unwrap().count() - 1;
-    wait_until(|| fs::read_to_string(arena.path("log")).unwrap().contains("[stuck] here"));
+    wait_until("the command has spoken", || fs::read_to_string(arena.path("log")).unwrap().contains("[stuck] here"));
     assert_eq!(folders(), 1);
     host.kill().and_then(|()| host.wait()).unwrap();
-    wait_until(|| folders() == 0);
-}
-
-#[track_caller]
-fn wait_until(holds: impl Fn() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(60));
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    wait_until("its folder is gone", || folders() == 0);
 }
 
 #[test]
