@@ -1,16 +1,13 @@
-//! `report --format html`: what the page embeds, and how it behaves in a browser.
+//! `report --format html`: what the page embeds.
 
 use std::collections::BTreeSet;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::arena::{Arena, Run, Said, list, project};
-use crate::vices::{hunters, vice};
+use crate::arena::{Arena, Run, list};
+use crate::vices::hunters;
 
 const MARKUP: &str = r#"</script><img src=x onerror="alert(1)"><!--{{script}}&amp;"#;
-
-const CHAINS_AND_TWIN: &str = "[[player]]\nname = 'chains'\n[[player]]\nname = 'twin'\nstrategy = 'chains'\n";
 
 struct Page {
     text: String,
@@ -33,12 +30,12 @@ fn id(game: &Value) -> u64 {
     game["id"].as_u64().unwrap()
 }
 
-fn dots(settings: &str) -> String {
+pub fn dots(settings: &str) -> String {
     format!("game = 'dots'\nseed = 3\n{settings}\n[[player]]\nname = 'greedy'\n[[player]]\nname = 'random'\n")
 }
 
 /// Adds a player whose name and tournament's name are markup.
-fn with_markup(config: &str) -> String {
+pub fn with_markup(config: &str) -> String {
     format!("name = '{MARKUP}'\n{config}[[player]]\nname = '{MARKUP}'\nstrategy = 'random'\n")
 }
 
@@ -108,42 +105,4 @@ fn the_distribution_of_shots_has_every_game_but_the_forfeits() {
     let bars: Vec<_> = (0..=100).map(|shots| (shots, played(shots))).filter(|&(_, games)| games > 0).collect();
     assert!(!run.faults("off-board").is_empty() && played(100) > 0);
     assert_eq!(Page::of(&arena, &run).data["spreads"][0]["bars"], json!(bars));
-}
-
-#[test]
-#[ignore = "needs Chromium and Node.js; run scripts/install-browser"]
-fn the_page_works_in_chromium() {
-    let arena = Arena::new();
-    arena.plugin("unruly").plugin_as("entry.c", &["-DSTOPS"], "entries/libstops.so").write("entries/lib<b>.so", "text");
-    let fleet = "battleship = { boards = 8, size = '8x11' }\nlimits.max_faults = 'never'";
-    let crasher =
-        format!("[[player]]\nname = 'crasher'\nplugin = 'libunruly.so'\nparams.vice = {}\n", vice("segfault"));
-    let configs = [
-        ("dots", with_markup(&dots("enter = ['entries']\ndots.sizes = [5, 3]\nschedule.rounds = 2"))),
-        (
-            "apart",
-            dots(
-                "dots.sizes = [4]\nschedule = { format = 'pairs', pairs = [['greedy', 'random'], ['chains', 'twin']] }",
-            ) + CHAINS_AND_TWIN,
-        ),
-        ("oblong", dots("dots.sizes = ['3x6', '7x2']\nschedule.rounds = 2")),
-        (
-            "battleship",
-            with_markup(&(hunters(fleet, &["none", "segfault"], ", one_in = 4") + "[[player]]\nname = 'density'\n")),
-        ),
-        ("disqualified", hunters("battleship.boards = 20", &[], "") + &crasher),
-    ];
-    for (name, config) in configs {
-        let run = arena.run(&config, &[]);
-        arena.write(&format!("{name}.html"), Page::of(&arena, &run).text);
-        arena.write(&format!("{name}.json"), json!({ "report": run.report, "games": run.games }).to_string());
-    }
-    let unplayed = arena.write("test.toml", dots("")).ringside(&["run", "test.toml", "--dry-run", "--format", "html"]);
-    arena.write("unplayed.html", unplayed.success().stdout);
-
-    let mut node = Command::new("node");
-    node.args(["--test", "tests/browser/report.test.js"]).current_dir(project()).env("PAGES", arena.path(""));
-    let output = node.output().expect("Node.js is not installed");
-    let said = Said::from(output);
-    assert_eq!(said.status, Some(0), "{}{}", said.stdout, said.stderr);
 }

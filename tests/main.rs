@@ -2,6 +2,7 @@
 
 mod accidents;
 mod arena;
+mod browser;
 mod checking;
 mod clock;
 mod commands;

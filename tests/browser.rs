@@ -1,0 +1,80 @@
+//! The HTML report in real browsers. This makes the pages, and the scripts in `browser/` test them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Once;
+
+use serde_json::json;
+
+use crate::arena::{Arena, Said, project};
+use crate::html::{dots, with_markup};
+use crate::vices::{hunters, vice};
+
+/// The pages stay there, so that a file of tests can be run again by itself.
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("pages")
+}
+
+/// Writes the page of a results file, and what the other formats say of it.
+fn publish(arena: &Arena, name: &str, file: &str, flags: &[&str]) {
+    let report = |format| arena.ringside(&[&["report", file, "--format", format], flags].concat()).success();
+    let stored =
+        json!({ "report": report("json").json(), "text": report("text").stdout, "games": arena.stored(file).games });
+    fs::write(folder().join(format!("{name}.html")), report("html").stdout).unwrap();
+    fs::write(folder().join(format!("{name}.json")), stored.to_string()).unwrap();
+}
+
+fn configs() -> Vec<(&'static str, String)> {
+    let fleet = "battleship = { boards = 8, size = '8x11' }\nlimits.max_faults = 'never'";
+    let crasher =
+        format!("[[player]]\nname = 'crasher'\nplugin = 'libunruly.so'\nparams.vice = {}\n", vice("segfault"));
+    let pairs = "dots.sizes = [4]\nschedule = { format = 'pairs', pairs = [['greedy', 'random'], ['chains', 'twin']] }";
+    let twins = "[[player]]\nname = 'chains'\n[[player]]\nname = 'twin'\nstrategy = 'chains'\n";
+    vec![
+        ("dots", with_markup(&dots("enter = ['entries']\ndots.sizes = [5, 3]\nschedule.rounds = 2"))),
+        ("apart", dots(pairs) + twins),
+        ("oblong", dots("dots.sizes = ['3x6', '7x2']\nschedule.rounds = 2")),
+        ("large", dots("dots.sizes = [32]\nschedule.rounds = 1")),
+        (
+            "battleship",
+            with_markup(&(hunters(fleet, &["none", "segfault"], ", one_in = 4") + "[[player]]\nname = 'density'\n")),
+        ),
+        ("disqualified", hunters("battleship.boards = 20", &[], "") + &crasher),
+    ]
+}
+
+fn make_pages() {
+    fs::create_dir_all(folder()).unwrap();
+    let arena = Arena::new();
+    arena.plugin("unruly").write("entries/lib<b>.so", "text");
+    arena.plugin_as("entry.c", &["-DSTOPS"], "entries/libstops.so");
+    arena.plugin_as("entry.c", &["-DREDRAWS=3"], "entries/libredraws.so");
+    for (name, config) in configs() {
+        publish(&arena, name, &arena.run(&config, &[]).file, &[]);
+    }
+    let unplayed = arena.write("test.toml", dots("")).ringside(&["run", "test.toml", "--dry-run", "--format", "html"]);
+    fs::write(folder().join("unplayed.html"), unplayed.success().stdout).unwrap();
+}
+
+fn test_in(browser: &str) {
+    static PAGES: Once = Once::new();
+    PAGES.call_once(make_pages);
+    let mut node = Command::new("node");
+    node.args(["--test", "tests/browser/all.js"]).current_dir(project());
+    node.env("PAGES", folder()).env("TEST_BROWSER", browser);
+    let said = Said::from(node.output().expect("Node.js is not installed"));
+    assert_eq!(said.status, Some(0), "{}{}", said.stdout, said.stderr);
+}
+
+#[test]
+#[ignore = "needs Chromium and Node.js; run scripts/install-browser"]
+fn the_page_works_in_chromium() {
+    test_in("chromium");
+}
+
+#[test]
+#[ignore = "needs Firefox and Node.js; run scripts/install-browser"]
+fn the_page_works_in_firefox() {
+    test_in("firefox");
+}
