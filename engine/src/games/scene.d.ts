@@ -13,7 +13,7 @@ export interface Shape {
 export interface Frame {
   /** What appears now and stays. */
   adds: Shape[];
-  /** What shows in this frame alone. */
+  /** What shows in this frame alone. An enlarged board scrolls to the last of these. */
   accent: Shape[];
   /** By seat. */
   scores: number[];
@@ -28,7 +28,7 @@ export interface Scene {
   box: [number, number, number, number];
   /** The start, then one for each move. */
   frames: Frame[];
-  /** Marks the moves of an illegal turn on the last frame. */
+  /** Marks an illegal turn on the last frame. The move at fault comes last, and looks unlike the rest. */
   refused: Shape[];
   /** How to read the picture. */
   key: string;

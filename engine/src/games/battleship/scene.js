@@ -73,7 +73,7 @@ export const sceneOf = (game, refused) => {
     if (!ship) return ["and misses", [tile(at, "splash", LAYER.water), label(at, number, "miss", LAYER.shots)]];
     /** @type {Shape[]} */
     const hit = [
-      { tag: "circle", layer: LAYER.shots, attributes: { cx: at.x, cy: at.y, r: 0.33, class: "hit" } },
+      { tag: "circle", layer: LAYER.shots, attributes: { cx: at.x, cy: at.y, r: 0.38, class: "hit" } },
       label(at, number, "on-hit", LAYER.shots),
     ];
     if (!ship.every((part) => shot.has(part))) return [`and hits ${letter}`, hit];

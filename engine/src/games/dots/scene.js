@@ -50,6 +50,45 @@ function allDots({ rows, cols }) {
   return { tag: "path", layer: LAYER.dots, attributes: { d, class: "dots" } };
 }
 
+/**
+ * The numbers of the rows and columns, and the margin that they need. A large board has fewer and larger ones.
+ * @type {(game: Described) => { labels: Shape[], margin: number }}
+ */
+function coordinates({ rows, cols }) {
+  const zoom = Math.max(rows, cols) / 10;
+  const stride = [1, 2, 5, 10].find((step) => step >= zoom / 1.5) ?? 20;
+  const offset = 0.14 + 0.32 * zoom;
+  /** @type {(x: number, y: number, number: number) => Shape} */
+  const label = (x, y, number) => ({
+    tag: "text",
+    layer: LAYER.dots,
+    // Browsers misplace text whose font is smaller than one unit, so it is set large and scaled down.
+    attributes: { transform: `translate(${x} ${y}) scale(${0.02 * zoom})`, class: "edge" },
+    text: `${number}`,
+  });
+  const numbers = (/** @type {number} */ count) => [...Array(count).keys()].filter((number) => number % stride === 0);
+  const labels = [...numbers(cols).map((x) => label(x, -offset, x)), ...numbers(rows).map((y) => label(-offset, y, y))];
+  return { labels, margin: offset + 0.32 * zoom };
+}
+
+/**
+ * An illegal turn: the lines that were in order, and then the one at fault, with a ring, if it is on the board.
+ * @type {(game: Described, turn: number[], seat: number) => Shape[]}
+ */
+function refusedTurn(game, turn, seat) {
+  const { rows, cols } = game;
+  const legal = turn.slice(0, -1).map((line) => stroke(endsOf(game, line), `line tried seat-${seat}`, LAYER.accent));
+  const culprit = turn.at(-1) ?? Infinity;
+  if (culprit >= rows * (cols - 1) + cols * (rows - 1)) return legal;
+  const ends = endsOf(game, culprit);
+  const ring = { cx: (ends.x1 + ends.x2) / 2, cy: (ends.y1 + ends.y2) / 2, r: 0.26, class: "ring" };
+  return [
+    ...legal,
+    stroke(ends, "line refused", LAYER.accent),
+    { tag: "circle", layer: LAYER.accent, attributes: ring },
+  ];
+}
+
 /** @type {SceneOf<Described>} */
 export const sceneOf = (game, refused) => {
   const { rows, cols, opening, moves } = game;
@@ -60,7 +99,8 @@ export const sceneOf = (game, refused) => {
 
   const given = moves.slice(0, opening).map((line) => endsOf(game, line));
   given.forEach(draw);
-  const adds = [allDots(game), ...given.map((ends) => stroke(ends, "line opening", LAYER.lines))];
+  const { labels, margin } = coordinates(game);
+  const adds = [allDots(game), ...labels, ...given.map((ends) => stroke(ends, "line opening", LAYER.lines))];
   const start = opening === 0 ? "The board is empty." : "The opening is drawn for both players.";
   const scores = [0, 0];
   /** @type {Frame[]} */
@@ -82,11 +122,13 @@ export const sceneOf = (game, refused) => {
     if (taken.length === 0) seat = 1 - seat;
   }
 
-  const onBoard = refused.filter((line) => line < rows * (cols - 1) + cols * (rows - 1));
+  const key =
+    "A square bears its owner’s emblem. The thick line is the latest, and thin ones are the opening. A dot is named (row,column).";
+  const refusal = " In the refused turn, the line at fault is red and ringed, and dashed lines were legal.";
   return {
-    box: [-0.3, -0.3, cols - 0.4, rows - 0.4],
+    box: [-margin, -margin, cols - 0.7 + margin, rows - 0.7 + margin],
     frames,
-    refused: onBoard.map((line) => stroke(endsOf(game, line), "line refused", LAYER.accent)),
-    key: "A square bears its owner’s emblem. The thick line is the latest, thin ones are the opening, and dashed ones were refused.",
+    refused: refusedTurn(game, refused, seat),
+    key: refused.length > 0 ? key + refusal : key,
   };
 };

@@ -21,7 +21,9 @@ const STYLES: &str = concat!(
 const MODULES: &[&str] = &[
     include_str!("script/report.js"),
     include_str!("script/words.js"),
+    include_str!("script/place.js"),
     include_str!("script/dom.js"),
+    include_str!("script/theme.js"),
     include_str!("script/table.js"),
     include_str!("script/chart.js"),
     include_str!("script/standings.js"),

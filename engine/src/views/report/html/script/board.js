@@ -7,6 +7,10 @@ import { duration, figure } from "./words.js";
 
 /** @import { Frame, Shape } from "../../../../games/scene.d.ts" */
 /** @import { Replay } from "./data.d.ts" */
+/** @import { Mark } from "./transport.js" */
+
+/** A move is in sight within this share of the window's width and height. */
+const CENTRAL_SHARE = 0.8;
 
 /** @type {(game: Replay, refused: Shape[]) => Frame[]} */
 function forfeitFrames({ fault, seats }, refused) {
@@ -40,6 +44,7 @@ export class Board {
     this.key = key;
     this.game = game;
     this.picture = svg("svg", { class: "board", viewBox: box.join(" "), role: "img", "--units": box[2] });
+    this.window = html("div", { class: "window" }, this.picture);
     this.scores = game.seats.map(() => html("b", { class: "score" }));
     this.seats = game.seats.map(({ player, points, time }, seat) => {
       const emblem = playersMeet && html("i", { class: "emblem", "aria-hidden": "true" });
@@ -61,6 +66,17 @@ export class Board {
     return this.frames.length - 1;
   }
 
+  /**
+   * What the slider should mark of this game.
+   * @returns {Mark[]}
+   */
+  get marks() {
+    const { fault, seats } = this.game;
+    const frame = this.lastFrame;
+    if (fault) return [{ frame, kind: "forfeit", label: `${nameOf(seats[fault.seat].player)} forfeits` }];
+    return playersMeet ? [] : [{ frame, kind: "finish", label: `${nameOf(seats[0].player)} finishes` }];
+  }
+
   /** @param {number} wanted A game that is over by then shows its end. */
   show(wanted) {
     const index = Math.min(wanted, this.lastFrame);
@@ -72,6 +88,21 @@ export class Board {
     const mover = seat === null ? "" : nameOf(this.game.seats[seat].player);
     this.note.replaceChildren(html("bdi", {}, mover), ` ${note}`);
     this.picture.ariaLabel = `The board after move ${index}`;
+  }
+
+  /** Scrolls a board that is larger than its window to the latest move, unless that is in sight. */
+  follow() {
+    const move = this.#accent.at(-1)?.getBoundingClientRect();
+    if (!move) return;
+    const { left, top } = this.window.getBoundingClientRect();
+    const { clientWidth, clientHeight } = this.window;
+    /** @type {(middle: number, extent: number) => number} */
+    const shift = (middle, extent) =>
+      Math.abs(middle - extent / 2) > (extent * CENTRAL_SHARE) / 2 ? middle - extent / 2 : 0;
+    this.window.scrollBy(
+      shift(move.left + move.width / 2 - left, clientWidth),
+      shift(move.top + move.height / 2 - top, clientHeight),
+    );
   }
 
   /** @param {Shape[]} shapes */

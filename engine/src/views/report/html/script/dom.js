@@ -1,7 +1,9 @@
 // Building the page. Strings only ever become text nodes and attribute values, so no name can become markup.
 
+import { visit } from "./place.js";
 import { address, nameOf, rankOf, replays } from "./report.js";
 
+/** @import { Changes } from "./place.js" */
 /** @typedef {Node | string | null | false | undefined} Child */
 /** @typedef {Record<string, string | number | undefined>} Attributes A key that starts with `--` is a CSS variable. */
 
@@ -37,13 +39,13 @@ export function button(label, action, attributes = {}) {
 }
 
 /**
- * A menu whose choices are addresses.
- * @type {(label: string, choices: { text: string, href: string, chosen: boolean }[]) => HTMLElement}
+ * A menu whose choices are changes to the address.
+ * @type {(label: string, choices: { text: string, changes: Changes, chosen: boolean }[]) => HTMLElement}
  */
 export function menu(label, choices) {
-  const options = choices.map(({ text, href, chosen }) => new Option(text, href, chosen, chosen));
+  const options = choices.map(({ text, chosen }) => new Option(text, text, chosen, chosen));
   const select = html("select", { id: `menu-${label}` }, ...options);
-  select.addEventListener("change", () => location.assign(select.value));
+  select.addEventListener("change", () => visit(choices[select.selectedIndex].changes));
   return html("label", { class: "menu" }, label, select);
 }
 

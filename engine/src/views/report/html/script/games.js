@@ -6,6 +6,7 @@ import { table } from "./table.js";
 import { capitalised, counted, duration, figure } from "./words.js";
 
 /** @import { Replay } from "./data.d.ts" */
+/** @import { Changes } from "./place.js" */
 /** @import { Column } from "./table.js" */
 
 export function selectionNote() {
@@ -78,14 +79,13 @@ function gamesOf(player) {
   return report.replays.filter(({ seats }) => player === undefined || seats.some((seat) => seat.player === player));
 }
 
-/** @type {(label: string, chosen: number | undefined, href: (player?: number) => string, except?: number) => HTMLElement} */
-function playerMenu(label, chosen, href, except) {
-  const players = [undefined, ...[...report.players.keys()].filter((player) => player !== except)];
-  const text = (/** @type {number | undefined} */ player) => (player === undefined ? "anyone" : nameOf(player));
-  return menu(
-    label,
-    players.map((player) => ({ text: text(player), href: href(player), chosen: player === chosen })),
-  );
+/** @type {(label: string, chosen: number | undefined, changes: (place?: number) => Changes, except?: number) => HTMLElement} */
+function playerMenu(label, chosen, changes, except) {
+  const players = [...report.players.keys()].filter((player) => player !== except);
+  return menu(label, [
+    { text: "anyone", changes: changes(), chosen: chosen === undefined },
+    ...players.map((player) => ({ text: nameOf(player), changes: changes(player + 1), chosen: player === chosen })),
+  ]);
 }
 
 /** @type {(route: URLSearchParams) => HTMLElement[]} */
@@ -99,8 +99,8 @@ export function gamesView(route) {
   const menus = html(
     "div",
     { class: "choices" },
-    playerMenu("Player", player, (other) => (other === undefined ? "#games" : address.games(other))),
-    player !== undefined && playerMenu("Against", against, (other) => address.games(player, other), player),
+    playerMenu("Player", player, (of) => ({ of, against: undefined })),
+    player !== undefined && playerMenu("Against", against, (against) => ({ against }), player),
   );
   const list =
     games.length > 0 ? gameTable("Games", games, player, rival) : html("p", {}, "The page has no such game.");

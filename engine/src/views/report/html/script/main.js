@@ -1,11 +1,12 @@
 // The frame of the page, and which view an address shows.
 
 import { crosstable } from "./crosstable.js";
-import { button, html } from "./dom.js";
+import { html } from "./dom.js";
 import { faultsView } from "./faults.js";
 import { gamesView } from "./games.js";
 import { heatMaps } from "./heat.js";
 import { withoutLuck } from "./luck.js";
+import { arrive, recall, remember } from "./place.js";
 import { playerView } from "./player.js";
 import { featuredGame, replayView } from "./replay.js";
 import { ranked, report } from "./report.js";
@@ -13,6 +14,7 @@ import { setupView } from "./setup.js";
 import { bySize } from "./sizes.js";
 import { spreads } from "./spread.js";
 import { prizes, standings } from "./standings.js";
+import { themeSwitch } from "./theme.js";
 import { tradeoff } from "./tradeoff.js";
 import { counted, figure } from "./words.js";
 
@@ -51,12 +53,6 @@ function overview() {
   return [...verdict, withoutLuck(ranked), pictures, crosstable(), bySize(ranked), spreads(ranked), heatMaps(ranked)];
 }
 
-function switchTheme() {
-  const { style } = document.documentElement;
-  const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = dark ? "light" : "dark";
-}
-
 const faultsAndRejections = report.players.reduce((sum, { faults }) => sum + faults, report.rejected.total);
 const tabs = [
   html("a", { href: "#standings" }, "Standings"),
@@ -75,7 +71,7 @@ let leaving = new AbortController();
 function showView() {
   leaving.abort();
   leaving = new AbortController();
-  const route = new URLSearchParams(location.hash.slice(1));
+  const route = arrive();
   const view = VIEWS.get(route.keys().next().value) ?? OVERVIEW;
   for (const tab of tabs) tab.ariaCurrent = tab.hash === `#${view.tab}` ? "page" : null;
   main.replaceChildren(html("div", { class: "view" }, ...view.draw(route, leaving.signal)));
@@ -84,9 +80,12 @@ function showView() {
 function navigate() {
   // A menu leads to the view that it is in, and keeps the focus. A link leads to the top of another view.
   const menu = document.activeElement instanceof HTMLSelectElement ? document.activeElement.id : "";
+  const scroll = scrollY;
   showView();
-  (document.getElementById(menu) ?? main).focus({ preventScroll: true });
-  if (!menu) scrollTo(0, 0);
+  const sameMenu = menu ? document.getElementById(menu) : null;
+  (sameMenu ?? main).focus({ preventScroll: true });
+  scrollTo(0, recall("scroll") ?? (sameMenu ? scroll : 0));
+  remember("scroll", scrollY);
 }
 
 const facts = [
@@ -95,11 +94,6 @@ const facts = [
   counted(report.games, "game"),
   report.setup.started.slice(0, 10).replaceAll("-", "\u2011"),
 ];
-const theme = button(html("i"), switchTheme, {
-  class: "theme",
-  "aria-label": "Switch between light and dark",
-  title: "Light or dark",
-});
 const masthead = html(
   "div",
   {},
@@ -108,7 +102,7 @@ const masthead = html(
   html("nav", {}, ...tabs),
 );
 document.body.append(
-  html("header", {}, masthead, theme),
+  html("header", {}, masthead, themeSwitch()),
   main,
   html(
     "footer",
@@ -118,3 +112,4 @@ document.body.append(
 );
 addEventListener("hashchange", navigate);
 showView();
+scrollTo(0, recall("scroll") ?? 0);

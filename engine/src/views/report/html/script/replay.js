@@ -1,10 +1,12 @@
 // The replay viewer. Players that play alone are shown two at a time, on the same deal.
 
 import { Board } from "./board.js";
-import { card, gameLink, html, menu } from "./dom.js";
+import { button, card, gameLink, html, menu } from "./dom.js";
 import { selectionNote, whereDealt } from "./games.js";
-import { address, nameOf, numberIn, playersMeet, replays, report } from "./report.js";
+import { addressWith, amendAddress } from "./place.js";
+import { address, isVoid, nameOf, numberIn, playersMeet, replays, report } from "./report.js";
 import { transport } from "./transport.js";
+import { figure } from "./words.js";
 
 /** @import { Replay } from "./data.d.ts" */
 
@@ -30,43 +32,78 @@ function companionsOf(game) {
     .sort((a, b) => a.seats[0].player - b.seats[0].player);
 }
 
-/** @type {(board: Board) => HTMLElement} */
-function stage({ scoreboard, picture, note }) {
-  return html("div", { class: "stage" }, scoreboard, html("div", { class: "window" }, picture), note);
+/** @type {(board: Board, signal: AbortSignal) => HTMLElement} */
+function stage(board, signal) {
+  const observer = new ResizeObserver(() => board.follow());
+  observer.observe(board.picture);
+  signal.addEventListener("abort", () => observer.disconnect());
+  return html("div", { class: "stage" }, board.scoreboard, board.window, board.note);
 }
 
 /**
  * The switch between boards that fit the window, and boards that are legible and scroll.
- * @type {(stages: HTMLElement) => HTMLElement}
+ * @type {(stages: HTMLElement, isEnlarged: boolean) => HTMLElement}
  */
-function enlarger(stages) {
+function enlarger(stages, isEnlarged) {
   const box = html("input", { type: "checkbox" });
-  box.addEventListener("change", () => stages.classList.toggle("enlarged", box.checked));
+  box.checked = stages.classList.toggle("enlarged", isEnlarged);
+  box.addEventListener("change", () => {
+    stages.classList.toggle("enlarged", box.checked);
+    amendAddress({ enlarge: box.checked ? "" : undefined });
+    if (box.checked) stages.scrollIntoView();
+  });
   return html("label", { class: "menu" }, box, "Enlarge");
 }
 
 /** @type {(board: Board) => HTMLElement | null} */
-function forfeit({ game: { fault, seats } }) {
+function forfeit({ game: { fault, seats }, lastFrame }) {
   if (!fault) return null;
   const culprit = html("bdi", {}, nameOf(seats[fault.seat].player));
   return html(
     "div",
-    { class: "forfeit" },
-    html("b", {}, culprit, ` forfeited: ${fault.kind}`),
-    html("pre", {}, fault.detail),
+    { class: "reason" },
+    html("b", {}, culprit, ` forfeited at move ${figure(lastFrame)}: ${fault.kind}`),
+    html("pre", { tabindex: 0 }, fault.detail),
   );
 }
 
-/** @type {(game: Replay, companions: Replay[], beside: Replay | undefined) => import("./dom.js").Child} */
-function companionChoice(game, companions, beside) {
+/** @type {(companions: Replay[], beside: Replay | undefined) => import("./dom.js").Child} */
+function companionChoice(companions, beside) {
   if (companions.length === 0) return null;
   if (playersMeet) return gameLink(companions[0].id, "The return game, with seats swapped");
   const choice = (/** @type {Replay} */ other) => ({
     text: nameOf(other.seats[0].player),
-    href: `${address.game(game.id)}&beside=${other.id}`,
+    changes: { beside: other.id },
     chosen: other === beside,
   });
-  return menu("Beside", companions.map(choice));
+  const nobody = { text: "nobody", changes: { beside: "none" }, chosen: !beside };
+  return menu("Beside", [nobody, ...companions.map(choice)]);
+}
+
+/** @type {(route: URLSearchParams, companions: Replay[]) => Replay | undefined} */
+function besideIn(route, companions) {
+  if (playersMeet || route.get("beside") === "none") return undefined;
+  return companions.find(({ id }) => id === numberIn(route, "beside")) ?? companions.at(0);
+}
+
+/**
+ * A button that copies the address of the frame on show, and the place where it says so.
+ * @type {(frame: () => number) => { element: HTMLElement, status: HTMLElement }}
+ */
+function linkCopier(frame) {
+  const status = html("small", { role: "status" });
+  const copy = async () => {
+    const changes = { move: frame() };
+    amendAddress(changes);
+    try {
+      await navigator.clipboard.writeText(new URL(addressWith(changes), location.href).href);
+      status.textContent = "Copied.";
+    } catch {
+      // A page that is served over plain HTTP has no clipboard.
+      status.textContent = "Copy it from the address bar.";
+    }
+  };
+  return { element: html("span", { class: "menu copier" }, status, button("Link to this move", copy)), status };
 }
 
 /** @type {(route: URLSearchParams, signal: AbortSignal) => HTMLElement[]} */
@@ -77,35 +114,38 @@ export function replayView(route, signal) {
       card("That game is not in this page", selectionNote(), html("a", { href: "#games" }, "See the games that are")),
     ];
   const companions = companionsOf(game);
-  const beside = playersMeet
-    ? undefined
-    : (companions.find(({ id }) => id === numberIn(route, "beside")) ?? companions.at(0));
+  const beside = besideIn(route, companions);
   const boards = (beside ? [game, beside] : [game]).map((shown) => new Board(shown));
   const last = Math.max(...boards.map((board) => board.lastFrame));
+  const first = numberIn(route, "move") ?? (game.fault ? boards[0].lastFrame : last);
+  const marks = boards.flatMap((board) => board.marks);
 
-  const link = html("a", {}, "Link to this move");
+  let shown = first;
+  const copier = linkCopier(() => shown);
   /** @type {(frame: number, playing: boolean) => void} */
   const show = (frame, playing) => {
     for (const board of boards) {
       board.note.ariaLive = playing ? "off" : "polite";
       board.show(frame);
+      board.follow();
     }
-    link.href = `${address.game(game.id)}${beside ? `&beside=${beside.id}` : ""}&move=${frame}`;
+    shown = frame;
+    copier.status.replaceChildren();
   };
   const keys = html(
     "span",
     { class: "wide" },
     " Keys: ← and → step, ten at a time with Shift; Home and End jump; Space plays.",
   );
-  const isVoid = game.seats.some(({ player }) => report.players[player].disqualified);
-  const stages = html("div", { class: "stages" }, ...boards.map(stage));
+  const stages = html("div", { class: "stages" }, ...boards.map((board) => stage(board, signal)));
+  const choices = [companionChoice(companions, beside), enlarger(stages, route.has("enlarge")), copier.element];
   const viewer = card(
     `Game ${game.id}`,
-    whereDealt(game) + (isVoid ? " It counts for nobody, because of a disqualification." : ""),
-    stages,
-    transport(numberIn(route, "move") ?? last, last, show, signal),
+    whereDealt(game) + (isVoid(game) ? " It counts for nobody, because of a disqualification." : ""),
     ...boards.map(forfeit),
-    html("div", { class: "choices" }, companionChoice(game, companions, beside), enlarger(stages), link),
+    stages,
+    transport({ first, last, marks, show }, signal),
+    html("div", { class: "choices" }, ...choices),
     html("p", { class: "note" }, boards[0].key, keys),
   );
   viewer.classList.add("viewer");

@@ -24,6 +24,12 @@ export function rankOf(player) {
   return games > 0 ? `${player + 1}` : "–";
 }
 
+/**
+ * Whether a game counts for nobody, because one of its players is disqualified.
+ * @type {(game: Replay) => boolean}
+ */
+export const isVoid = ({ seats }) => seats.some(({ player }) => report.players[player].disqualified);
+
 /** Addresses name a player by its place in the standings, from 1. */
 export const address = {
   player: (/** @type {number} */ player) => `#player=${player + 1}`,

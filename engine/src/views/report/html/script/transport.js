@@ -1,7 +1,24 @@
 // The controls of a replay: buttons, a slider and keys.
 
 import { button, html, svg } from "./dom.js";
+import { amendAddress } from "./place.js";
 import { figure } from "./words.js";
+
+/**
+ * A frame that is worth a look.
+ * @typedef {object} Mark
+ * @property {number} frame
+ * @property {string} kind The style sheet gives each kind its look, as `.mark.KIND`.
+ * @property {string} label What happens there.
+ */
+
+/**
+ * @typedef {object} Timeline
+ * @property {number} first The frame to open at.
+ * @property {number} last
+ * @property {Mark[]} marks
+ * @property {(frame: number, playing: boolean) => void} show
+ */
 
 const ICONS = {
   start: "M3 3h2v10H3zM13 3v10L6 8z",
@@ -20,19 +37,41 @@ const LEAP = 10;
 const icon = (path) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: path }));
 
 /**
- * Calls `show` with each frame that is asked for, from 0 to `last`, until `signal` says that the view is gone.
- * @type {(first: number, last: number, show: (frame: number, playing: boolean) => void, signal: AbortSignal) => HTMLElement}
+ * A button that stands over its frame on the slider.
+ * @type {(mark: Mark, last: number, stopAt: (frame: number) => void) => HTMLElement}
  */
-export function transport(first, last, show, signal) {
-  let [frame, timer] = [0, 0];
+function markButton({ frame, kind, label }, last, stopAt) {
+  const title = `Move ${figure(frame)}: ${label}`;
+  return button(null, () => stopAt(frame), {
+    class: `mark ${kind}`,
+    "--at": frame / (last || 1),
+    title,
+    "aria-label": title,
+  });
+}
+
+/**
+ * Calls `show` with each frame that is asked for, from 0 to `last`, until `signal` says that the view is gone.
+ * @type {(timeline: Timeline, signal: AbortSignal) => HTMLElement}
+ */
+export function transport({ first, last, marks, show }, signal) {
+  let frame = Math.min(first, last);
+  let timer = 0;
   const slider = html("input", { type: "range", min: 0, max: last, "aria-label": "Move" });
-  const counter = html("span", { class: "counter" });
+  const counter = html("span", { class: "counter", "--letters": 2 * figure(last).length + 2 });
   const toggle = button("", playOrPause, { class: "primary" });
 
   function update() {
     slider.value = `${frame}`;
     counter.textContent = `${figure(frame)} / ${figure(last)}`;
     show(frame, timer !== 0);
+  }
+
+  /** @param {number} wanted */
+  function moveTo(wanted) {
+    frame = Math.max(0, Math.min(wanted, last));
+    update();
+    amendAddress({ move: frame });
   }
 
   /** @param {number} running The timer of the playback, or 0 for none. */
@@ -46,33 +85,27 @@ export function transport(first, last, show, signal) {
   /** @param {number} wanted */
   function stopAt(wanted) {
     setTimer(0);
-    frame = Math.max(0, Math.min(wanted, last));
-    update();
+    moveTo(wanted);
   }
 
   function playOrPause() {
     if (timer) return stopAt(frame);
     const rate = Math.max(FRAMES_PER_SECOND, last / LONGEST_SECONDS);
     const stride = Math.ceil(rate / 20);
-    const advance = () => {
-      frame += stride;
-      if (frame >= last) stopAt(last);
-      else update();
-    };
-    if (frame === last) frame = 0;
+    const advance = () => (frame + stride >= last ? stopAt(last) : moveTo(frame + stride));
     setTimer(setInterval(advance, (1000 * stride) / rate));
-    update();
+    moveTo(frame === last ? 0 : frame);
   }
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const { key, target, shiftKey } = event;
     const within = (/** @type {string} */ selector) => target instanceof Element && target.matches(selector);
-    if (event.altKey || event.ctrlKey || event.metaKey || within("select, .enlarged .window")) return;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
     const step = shiftKey ? LEAP : 1;
     const wanted = { ArrowLeft: frame - step, ArrowRight: frame + step, Home: 0, End: last }[key];
     if (wanted !== undefined) stopAt(wanted);
-    else if (key === " " && !within("button, [type=checkbox]")) playOrPause();
+    else if (key === " " && !within("button, select, summary, [type=checkbox]")) playOrPause();
     else return;
     event.preventDefault();
   }
@@ -83,7 +116,8 @@ export function transport(first, last, show, signal) {
   slider.addEventListener("input", () => stopAt(slider.valueAsNumber));
   document.addEventListener("keydown", onKey, { signal });
   signal.addEventListener("abort", () => setTimer(0));
-  stopAt(first);
+  setTimer(0);
+  update();
   const buttons = [
     jump("Start", ICONS.start, () => 0),
     jump("Back", ICONS.back, () => frame - 1),
@@ -91,5 +125,6 @@ export function transport(first, last, show, signal) {
     jump("Forward", ICONS.forward, () => frame + 1),
     jump("End", ICONS.end, () => last),
   ];
-  return html("div", { class: "transport" }, html("div", { class: "buttons" }, ...buttons), slider, counter);
+  const track = html("div", { class: "track" }, slider, ...marks.map((mark) => markButton(mark, last, stopAt)));
+  return html("div", { class: "transport" }, html("div", { class: "buttons" }, ...buttons), track, counter);
 }
