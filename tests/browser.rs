@@ -53,6 +53,8 @@ fn make_pages() {
     for (name, config) in configs() {
         publish(&arena, name, &arena.run(&config, &[]).file, &[]);
     }
+    let chatty = "game = 'battleship'\nbattleship.boards = 2\nplayer = [{ plugin = 'libchatty.so' }]";
+    publish(&arena, "chatty", &arena.plugin("chatty").run(chatty, &["--keep-output"]).file, &[]);
     let unplayed = arena.write("test.toml", dots("")).ringside(&["run", "test.toml", "--dry-run", "--format", "html"]);
     fs::write(folder().join("unplayed.html"), unplayed.success().stdout).unwrap();
 }

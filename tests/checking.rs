@@ -304,5 +304,5 @@ fn a_command_is_listed_checked_and_debugged_like_a_library() {
     quitter.assert_fails("usual", &["turn 6", "status 3"]);
     let debugged = quitter.run_suggested("debug:");
     assert_mentions(&debugged.stdout, &["turn 6", "status 3"]);
-    assert_mentions(&debugged.stderr, &["[quitter] lost count"]);
+    assert_mentions(&debugged.stderr, &["[quitter, game ", "] lost count"]);
 }

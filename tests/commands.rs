@@ -56,7 +56,7 @@ fn a_command_is_told_its_params_data_rules_and_news() {
         &[
             "[open] heavy",
             "limit_ns=10000000000 penalty_per_ms=0 rows=10 cols=10 diagonal=1 lengths=2,3,4,5,6 letters=SDCAB",
-            &format!("[end] news={sinking} used_ns="),
+            &format!("[end, game 2, end] news={sinking} used_ns="),
             "finished=1",
         ],
     );

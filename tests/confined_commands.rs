@@ -132,7 +132,9 @@ fn a_commands_folder_is_removed_even_if_the_host_is_killed() {
     host = host.stdout(Stdio::null()).arg("--jobs=1");
     let mut host = host.spawn().unwrap();
     let folders = || fs::read_dir(arena.path("tmp")).unwrap().count() - 1;
-    wait_until("the command has spoken", || fs::read_to_string(arena.path("log")).unwrap().contains("[stuck] here"));
+    wait_until("the command has spoken", || {
+        fs::read_to_string(arena.path("log")).unwrap().contains("[stuck, game 0, turn 1] here")
+    });
     assert_eq!(folders(), 1);
     host.kill().and_then(|()| host.wait()).unwrap();
     wait_until("its folder is gone", || folders() == 0);

@@ -174,7 +174,7 @@ fn what_a_plugin_prints_is_shown_on_request_and_cannot_steer_the_terminal() {
     let arena = Arena::new();
     let run = arena.plugin("unruly").run(&hunters("battleship.boards = 1", &["fail"], ""), &["--show-output"]);
     let text = arena.ringside(&["report", &run.file]).success().stdout;
-    assert_mentions(&run.stderr, &[r"[fail] out of ideas\u{1b}[2J"]);
+    assert_mentions(&run.stderr, &[r"[fail, game 0, turn 3] out of ideas\u{1b}[2J"]);
     assert_mentions(&text, &["fail has 1 fault", r"out of ideas\u{1b}[2J"]);
 }
 

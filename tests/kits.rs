@@ -16,7 +16,7 @@ fn echo(file: &str) -> (Arena, String) {
 }
 
 fn printed(run: &Run) -> BTreeSet<&str> {
-    run.stderr.lines().filter_map(|line| line.strip_prefix("[echo] ")).collect()
+    run.stderr.lines().filter_map(|line| Some(line.strip_prefix("[echo")?.split_once("] ")?.1)).collect()
 }
 
 fn keeps_the_board(file: &str) {

@@ -21,6 +21,8 @@ mod interruptions;
 mod kits;
 mod luck;
 mod manual;
+mod output;
+mod profiling;
 mod promises;
 mod ranking;
 mod reports;

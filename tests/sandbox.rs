@@ -43,7 +43,7 @@ fn a_cxx_plugin_with_exceptions_threads_and_streams_works_unchanged() {
     let run = arena
         .run("game = 'battleship'\nbattleship.boards = 3\nplayer = [{ plugin = 'libmodern.so' }]", &["--show-output"]);
     assert_eq!(run.faults("modern"), []);
-    assert_mentions(&run.stderr, &["[modern] shooting at 17"]);
+    assert_mentions(&run.stderr, &["] shooting at 17"]);
 }
 
 #[test]

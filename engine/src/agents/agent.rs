@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::death::AgentError;
 use super::reply::Reply;
 use super::request::Request;
+use crate::os::process::ProcessId;
 use crate::os::{CancelToken, Footprint};
 
 /// A running player. It knows no game: moves and news are only words to it.
@@ -36,6 +37,11 @@ pub(crate) trait Agent {
         None
     }
 
+    /// The process in which the player's code runs, if it has one of its own.
+    fn process(&self) -> Option<ProcessId> {
+        None
+    }
+
     /// The last lines that it has printed since [`Agent::forget_output`].
     fn last_output(&mut self) -> String {
         String::new()
@@ -51,6 +57,11 @@ pub(crate) trait AgentFactory: Sync {
 
     /// Whether an agent can have several games open at once.
     fn interleaves(&self) -> bool;
+
+    /// Whether what its agents print must be told apart by call, which takes a message for each.
+    fn attributes_output(&self) -> bool {
+        false
+    }
 }
 
 /// An agent's memory, against its limit.

@@ -9,6 +9,7 @@ use super::reply::{Answer, Reply};
 use super::request::{Call, Request};
 use super::worker::host::RunningCommand;
 use crate::os::CancelToken;
+use crate::os::process::ProcessId;
 
 pub(super) struct CommandAgent<'a> {
     player: &'a LoadedPlayer,
@@ -46,7 +47,8 @@ impl Agent for CommandAgent<'_> {
     /// A program may exit once its game has ended, with or without an answer to `end`. It is then started again.
     fn answer(&mut self, request: &mut Request, allowed: Duration, reply: &mut Reply) -> Result<(), AgentError> {
         match self.command.exchange(request, allowed, reply) {
-            Err(AgentError::Died(_)) if self.command.has_exited_cleanly() && self.ends_only_game(request) => {
+            Err(AgentError::Died(death)) if self.command.has_exited_cleanly() && self.ends_only_game(request) => {
+                reply.printed = death.printed;
                 reply.push(Answer::free(&[]));
             }
             Err(AgentError::Died(_))
@@ -71,6 +73,10 @@ impl Agent for CommandAgent<'_> {
 
     fn memory(&self) -> Option<MemoryUse> {
         Some(self.command.process.memory())
+    }
+
+    fn process(&self) -> Option<ProcessId> {
+        Some(self.command.process.player_id)
     }
 
     fn last_output(&mut self) -> String {

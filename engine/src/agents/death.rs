@@ -38,6 +38,8 @@ pub(crate) struct Death {
     pub charged: Duration,
     /// The last lines that the plugin printed.
     pub output: String,
+    /// What a labelled call printed before the death, if the player's output is kept.
+    pub printed: Option<String>,
     pub accident: Option<Accident>,
 }
 
@@ -64,7 +66,14 @@ impl Accident {
 
 impl Death {
     pub fn new(kind: FaultKind, cause: impl Into<String>) -> Self {
-        Self { kind, cause: cause.into(), charged: Duration::ZERO, output: String::new(), accident: None }
+        Self {
+            kind,
+            cause: cause.into(),
+            charged: Duration::ZERO,
+            output: String::new(),
+            printed: None,
+            accident: None,
+        }
     }
 
     pub fn out_of_memory(limit_mb: u64) -> Self {

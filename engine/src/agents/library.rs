@@ -10,6 +10,7 @@ use super::time_audit::{TimeAccounts, TimeAudit, WAKING_NS};
 use super::worker::host::{Exchange, Worker};
 use crate::config::ClockKind;
 use crate::os::Monitor;
+use crate::os::process::ProcessId;
 
 pub(super) struct LibraryAgent {
     worker: Worker,
@@ -67,6 +68,10 @@ impl Agent for LibraryAgent {
 
     fn memory(&self) -> Option<MemoryUse> {
         Some(self.worker.process.memory())
+    }
+
+    fn process(&self) -> Option<ProcessId> {
+        Some(self.worker.process.player_id)
     }
 
     fn last_output(&mut self) -> String {

@@ -70,4 +70,8 @@ impl AgentFactory for LoadedPlayer {
     fn interleaves(&self) -> bool {
         self.interleaves
     }
+
+    fn attributes_output(&self) -> bool {
+        self.options.attributes_output()
+    }
 }

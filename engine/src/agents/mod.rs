@@ -33,6 +33,6 @@ pub(crate) use loaded_player::LoadedPlayer;
 pub(crate) use person::PersonAgent;
 pub(crate) use recorded::RecordedAgent;
 pub(crate) use reply::{Answer, Reply};
-pub(crate) use request::{Call, Request};
+pub(crate) use request::{Call, CallLabel, Request};
 pub(crate) use strategy::{ParamInfo, StrategyInfo, StrategySetup};
 pub(crate) use worker::host::{DESCRIPTORS_PER_WORKER, Origin, Plugin, WorkerOptions, build, thread_shortage};

@@ -32,6 +32,8 @@ impl<'a> Answer<'a> {
 pub(crate) struct Reply {
     calls: Vec<AnsweredCall>,
     moves: Vec<u32>,
+    /// What a labelled call printed, if it printed anything and the player's output is kept.
+    pub printed: Option<String>,
 }
 
 struct AnsweredCall {
@@ -45,6 +47,7 @@ impl Reply {
     pub fn clear(&mut self) {
         self.calls.clear();
         self.moves.clear();
+        self.printed = None;
     }
 
     #[inline]

@@ -6,6 +6,8 @@ use ringside_sdk::abi;
 
 use super::wire::{Entry, Garbled, Outbox};
 use crate::games::Seat;
+use crate::plan::GameId;
+use crate::results::Moment;
 
 /// One call into a strategy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,18 +39,28 @@ pub(super) fn is_one_turn(mut entries: &[u32]) -> bool {
     Entry::take(&mut entries).is_ok_and(|entry| entry.head & 3 == abi::PLAYING) && entries.is_empty()
 }
 
+/// A call as its player's author would name it. It is never sent to the player.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CallLabel {
+    pub game: GameId,
+    pub moment: Moment,
+}
+
 /// The calls of one message, at most one for each game. A *slot* stands for a game for as long as it is open.
 #[derive(Default)]
 pub(crate) struct Request {
     /// The calls are kept as a worker reads them, which saves copying each one.
     pub(super) outbox: Outbox,
     pub(super) count: usize,
+    /// This is set if there is only one call, to which all that the player prints meanwhile then belongs.
+    pub label: Option<CallLabel>,
 }
 
 impl Request {
     pub fn clear(&mut self) {
         self.outbox.clear();
         self.count = 0;
+        self.label = None;
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 mod comparison;
 mod fault_order;
 pub(crate) mod luck;
+mod metrics;
 mod opposition;
 mod precision;
 mod prizes;
@@ -15,6 +16,7 @@ mod tally;
 
 pub(crate) use comparison::{Comparison, Repetition};
 pub(crate) use fault_order::{Cause, OrderedFate};
+pub(crate) use metrics::Metrics;
 pub(crate) use prizes::Prize;
 pub(crate) use running::RunningStandings;
 pub use standing::Standing;

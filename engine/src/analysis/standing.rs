@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
-use super::Tally;
 use super::luck::Obstacle;
+use super::{Metrics, Tally};
 use crate::analysis::stats::{Estimate, Histogram, clock_error};
 use crate::games::Seat;
 use crate::plan::{GameSpec, PlayerId};
@@ -35,6 +35,8 @@ pub struct Standing {
     pub(crate) obstacle: Option<Obstacle>,
     /// If it is too lucky: chance would do as well at most once in so many runs.
     pub(crate) too_lucky: Option<f64>,
+    /// The figures that it printed in the games that count, if output was kept.
+    pub(crate) metrics: Metrics,
     pub(crate) faults: u64,
     /// The game of its first fault.
     pub(crate) first_fault: Option<Record>,
@@ -93,6 +95,7 @@ impl Standing {
             adjusted: None,
             obstacle: None,
             too_lucky: None,
+            metrics: Metrics::default(),
             faults: 0,
             first_fault: None,
             disqualified,
@@ -111,6 +114,7 @@ impl Standing {
         self.worst.offer(game, |game| game.points);
         self.best.offer(game, |game| -game.points);
         self.slowest.offer(game, |game| game.time);
+        record.output.of_seat(seat).for_each(|call| self.metrics.add(call.text));
     }
 
     /// Whether it is in the running, but no game of its counts. Its place in the list is then no rank.

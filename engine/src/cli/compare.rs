@@ -4,21 +4,20 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use clap::builder::PossibleValuesParser;
 use clap::value_parser;
 use itertools::Itertools;
 
 use super::console::{self, Bar, StagesBar};
-use super::flags::{self, AnswerFormat, IsolationFlag, MachineFlags, SeaFlags, SeedFlag};
+use super::flags::{self, AnswerFormat, IsolationFlag, KeepOutputFlag, MachineFlags, SeedFlag};
+use super::game_choice::{GameChoice, GameNameFlag, RulesFlags};
 use crate::analysis::sequential::{Allowance, CompareRule, Criterion, Outcome};
 use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig};
 use crate::error::{Error, Result};
-use crate::games::{DealOrder, GAMES, Game, GameKind, MAX_GAMES};
-use crate::input::paths;
+use crate::games::{DealOrder, GameKind, MAX_GAMES};
 use crate::os::CancelToken;
 use crate::plan::PlayerId;
 use crate::results::Results;
-use crate::setup::roster::{self, Roster};
+use crate::setup::roster;
 use crate::setup::tournament::Tournament;
 use crate::tools::ranking::Ranker;
 use crate::views::report::compare::CompareReport;
@@ -40,9 +39,8 @@ pub(super) struct Compare {
     /// Compare Dots players by how they do against these opponents, and not against each other
     #[arg(long, value_name = "PLAYER", num_args = 1..)]
     against: Vec<String>,
-    /// The game [default: the only one that the players and the flags fit]
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(GAMES.iter().map(|game| game.name)))]
-    game: Option<String>,
+    #[command(flatten)]
+    game: GameNameFlag,
     /// Give up after this many games
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u64).range(2..=MAX_GAMES))]
     games: u64,
@@ -81,47 +79,19 @@ pub(super) struct Compare {
     seed: SeedFlag,
     #[command(flatten)]
     machine: MachineFlags,
+    #[command(flatten)]
+    keep_output: KeepOutputFlag,
     #[command(flatten, next_help_heading = "Rules")]
     rules: RulesFlags,
-}
-
-/// The flags that set a game's rules. Each stands for a key of that game's table in a config.
-#[derive(clap::Args)]
-struct RulesFlags {
-    /// The grids, in dots a side, like 6,4x7 [default: 5,6,8]
-    #[arg(long, value_name = "SIZE,...", value_delimiter = ',')]
-    sizes: Vec<String>,
-    /// How many lines are drawn at random before play [default: 4]
-    #[arg(long, value_name = "N")]
-    opening_lines: Option<u32>,
-    /// A file of openings; they are shuffled, and each is played once
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
-    /// A boards file; its boards are shuffled, and each is played once [default: drawn boards]
-    #[arg(long, value_name = "FILE")]
-    boards: Option<PathBuf>,
-    #[command(flatten)]
-    sea: SeaFlags,
-}
-
-impl RulesFlags {
-    /// The flags that were given, as the keys of a config.
-    fn given(&self) -> Result<toml::Table> {
-        let mut settings = self.sea.given()?;
-        settings.extend((!self.sizes.is_empty()).then(|| ("sizes".into(), self.sizes.clone().into())));
-        settings.extend(self.opening_lines.map(|lines| ("opening_lines".into(), lines.into())));
-        for (key, path) in [("openings", &self.openings), ("boards", &self.boards)] {
-            settings.extend(path.as_deref().map(|path| (key.into(), paths::to_text(path).into())));
-        }
-        Ok(settings)
-    }
 }
 
 impl Compare {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let config = self.config()?;
+        self.keep_output.check_stored(self.out.as_deref())?;
         self.out.as_deref().map(Results::check_vacant).transpose()?;
-        let tournament = Tournament::prepare_in_order(config, DealOrder::Shuffled, self.machine.options())?;
+        let options = self.keep_output.options(&self.machine);
+        let tournament = Tournament::prepare_in_order(config, DealOrder::Shuffled, options)?;
         let cancel = CancelToken::on_interrupt();
         let better_than_first = if self.needs_stages() {
             self.rank(tournament, out, &cancel)?
@@ -220,7 +190,10 @@ impl Compare {
             return Err(Error::at("--out", cause));
         }
         let players: Vec<_> = arguments.iter().map(|text| roster::player_of_argument(text)).try_collect()?;
-        let mut config = self.choose_game(&players)?;
+        let deals = (self.games / self.players.len() as u64).max(1);
+        let isolation = self.isolation.get();
+        let choice = GameChoice { command: "compare", game: &self.game, rules: &self.rules, isolation, deals };
+        let mut config = choice.config(&players)?;
         let named = |(player, name): (PlayerConfig, String)| PlayerConfig {
             name: Some(Located::new(name, &player.program.place)),
             ..player
@@ -255,34 +228,6 @@ impl Compare {
         };
         Ok((games * config.rules.sizes().len()) as u64)
     }
-
-    /// A config, as yet with no players, of the one game that all can play under the flags.
-    fn choose_game(&self, players: &[PlayerConfig]) -> Result<Config> {
-        let is_allowed = |game: &Game| self.game.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(game.name));
-        let mut games: Vec<_> = GAMES.iter().copied().filter(|game| is_allowed(game)).collect();
-        for player in players {
-            games = try_each_game(&games, |game| {
-                let mut config = self.config_of(game, toml::Table::new())?;
-                config.players.push(PlayerConfig { params: Vec::new(), ..player.clone() });
-                config.isolate(self.isolation.get());
-                Roster::resolve(&config, self.machine.options()).map(|_| game)
-            })?;
-        }
-        let mut configs = try_each_game(&games, |game| self.config_of(game, self.rules.given()?))?;
-        if configs.len() > 1 {
-            let flags: Vec<_> = configs.iter().map(|config| format!("--game {}", config.game.name)).collect();
-            let who = if players.len() == 2 { "both" } else { "all the" };
-            return Err(Error::Input(format!("{who} players know more than one game; add {}", flags.join(" or "))));
-        }
-        Ok(configs.swap_remove(0))
-    }
-
-    fn config_of(&self, game: &'static Game, mut settings: toml::Table) -> Result<Config> {
-        if let Some(key) = game.deal_count_key {
-            settings.entry(key).or_insert((self.games as i64 / self.players.len() as i64).max(1).into());
-        }
-        Config::from_flags("compare", game, settings)
-    }
 }
 
 /// Each player is named by its argument. One that is given more than once gets a letter for its place: `A`, `B` and so on.
@@ -293,19 +238,4 @@ fn distinct_names(arguments: &[String]) -> Vec<String> {
         if is_repeated { format!("{argument} ({tag})") } else { argument.clone() }
     };
     arguments.iter().enumerate().map(name).collect()
-}
-
-/// Returns what `attempt` gives for each game that it accepts. If it refuses them all, the error has every reason.
-fn try_each_game<T>(games: &[&'static Game], attempt: impl Fn(&'static Game) -> Result<T>) -> Result<Vec<T>> {
-    let mut successes = Vec::new();
-    let mut refusals = Vec::new();
-    for &game in games {
-        match attempt(game) {
-            Ok(success) => successes.push(success),
-            Err(Error::Input(refusal)) => refusals.push(refusal),
-            Err(error) => return Err(error),
-        }
-    }
-    refusals.dedup();
-    if successes.is_empty() { Err(Error::Input(refusals.join("\n"))) } else { Ok(successes) }
 }

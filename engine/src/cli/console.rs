@@ -32,6 +32,14 @@ pub(super) fn warn_of_damage(results: &Results) {
     }
 }
 
+/// Says so if games that have no output are copied from this file into one that keeps it.
+pub(super) fn warn_of_missing_output(source: &Results) {
+    if !source.header.manifest.keeps_output {
+        let file = &source.header.config.origin;
+        warn(format_args!("{file} was played without --keep-output, so its games have no output and add to no metric"));
+    }
+}
+
 /// Says where the games are now, if their file was taken away during the run.
 pub(super) fn warn_of_rescue(results: &Results) {
     if let Some(warning) = results.rescue_warning() {
@@ -43,6 +51,15 @@ pub(super) fn warn_of_rescue(results: &Results) {
 pub(super) fn mention_shuffle(manifest: &Manifest) {
     if let Some(note) = manifest.shuffle_note() {
         say(note);
+    }
+}
+
+/// Shows only warnings, for a run whose length is not known.
+pub(super) struct Warnings;
+
+impl Observer for Warnings {
+    fn warn(&mut self, warning: &str) {
+        warn(warning);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Flags that several commands share.
 
+use std::path::Path;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 
@@ -14,14 +16,39 @@ pub(super) struct MachineFlags {
     /// How many cores to play on [default: all]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
     jobs: Option<u16>,
-    /// Pass on what plugins print, to standard error
+    /// Pass on what plugins print, to standard error, with the game and the turn
     #[arg(long)]
     show_output: bool,
 }
 
 impl MachineFlags {
     pub fn options(&self) -> Options {
-        Options { jobs: self.jobs.map_or_else(|| Options::default().jobs, usize::from), show_output: self.show_output }
+        let jobs = self.jobs.map_or_else(|| Options::default().jobs, usize::from);
+        Options { jobs, show_output: self.show_output, keep_output: false }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct KeepOutputFlag {
+    /// Store what players print with each game and turn in the results file, and report words like nodes=1234 as metrics
+    #[arg(long)]
+    keep_output: bool,
+}
+
+impl KeepOutputFlag {
+    pub fn options(&self, machine: &MachineFlags) -> Options {
+        Options { keep_output: self.keep_output, ..machine.options() }
+    }
+
+    /// Refuses the flag if the command is to write no results file.
+    pub fn check_stored(&self, out: Option<&Path>) -> Result<()> {
+        if self.keep_output && out.is_none() {
+            return Err(Error::at(
+                "--keep-output",
+                "output is kept in a results file; add --out FILE, or use --show-output",
+            ));
+        }
+        Ok(())
     }
 }
 

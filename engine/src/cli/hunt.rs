@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::flags::{IsolationFlag, MachineFlags, SeaFlags, SeedFlag};
+use super::flags::{IsolationFlag, KeepOutputFlag, MachineFlags, SeaFlags, SeedFlag};
 use super::{boards, console};
 use crate::analysis::Standing;
 use crate::config::{Config, Located};
@@ -40,6 +40,8 @@ pub(super) struct Hunt {
     seed: SeedFlag,
     #[command(flatten)]
     machine: MachineFlags,
+    #[command(flatten)]
+    keep_output: KeepOutputFlag,
 }
 
 impl Hunt {
@@ -55,8 +57,9 @@ impl Hunt {
         config.players.push(hunter);
         config.seed = self.seed.get();
         config.isolate(self.isolation.get());
+        self.keep_output.check_stored(self.out.as_deref())?;
         self.out.as_deref().map(Results::check_vacant).transpose()?;
-        let tournament = Tournament::prepare(config, self.machine.options())?;
+        let tournament = Tournament::prepare(config, self.keep_output.options(&self.machine))?;
         let mut results = Results::create(self.out.as_deref(), tournament.header.clone())?;
         console::play(&tournament, &mut results, None)?;
 

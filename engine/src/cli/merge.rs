@@ -45,6 +45,9 @@ impl Merge {
         if let Some(warning) = merged.header.manifest.processors_warning() {
             console::warn(warning);
         }
+        if merged.header.manifest.keeps_output {
+            parts.iter().for_each(console::warn_of_missing_output);
+        }
         for id in merged.header.players() {
             if parts.iter().any(|part| part.header.unsealed_command(id) != merged.header.unsealed_command(id)) {
                 console::warn(format_args!(

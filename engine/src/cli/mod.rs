@@ -6,6 +6,7 @@ mod compare;
 mod console;
 mod debug;
 mod flags;
+mod game_choice;
 mod games;
 mod hunt;
 mod init;
@@ -14,6 +15,7 @@ mod manual;
 mod merge;
 mod new;
 mod play;
+mod profile;
 mod replay;
 mod report;
 mod resume;
@@ -60,6 +62,7 @@ enum Command {
     List(list::List),
     Check(check::Check),
     Debug(debug::Debug),
+    Profile(profile::Profile),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -83,6 +86,7 @@ impl Command {
             Self::List(command) => command.execute(out),
             Self::Check(command) => command.execute(out),
             Self::Debug(command) => command.execute(out),
+            Self::Profile(command) => command.execute(out),
             Self::Completions(command) => command.execute(out),
             Self::Man(command) => command.execute(out),
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::console;
-use super::flags::{MachineFlags, SeedFlag};
+use super::flags::{KeepOutputFlag, MachineFlags, SeedFlag};
 use super::watch::WatchFlags;
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -46,6 +46,8 @@ pub(super) struct Run {
     seed: SeedFlag,
     #[command(flatten)]
     machine: MachineFlags,
+    #[command(flatten)]
+    keep_output: KeepOutputFlag,
 }
 
 impl Run {
@@ -64,7 +66,7 @@ impl Run {
             check_shardable(&config)?;
         }
         self.out.as_deref().map(Results::check_vacant).transpose()?;
-        let tournament = Tournament::prepare(config, self.machine.options())?;
+        let tournament = Tournament::prepare(config, self.keep_output.options(&self.machine))?;
         let mut header = tournament.header.clone();
         header.manifest.shard = self.shard;
         if self.dry_run {
@@ -103,7 +105,13 @@ fn reuse(
 ) -> Result<()> {
     let file = &earlier.header.config.origin;
     match Reuse::plan(earlier, header, &*tournament.dealer) {
-        Ok(reuse) => console::say(reuse.summary(copy(&reuse)?)),
+        Ok(reuse) => {
+            let games = copy(&reuse)?;
+            console::say(reuse.summary(games));
+            if games > 0 && header.manifest.keeps_output {
+                console::warn_of_missing_output(earlier);
+            }
+        }
         Err(obstacle) => console::warn(format_args!("no game of {file} can be reused: {obstacle}")),
     }
     let both_have_files = earlier.header.manifest.deals.is_some() && header.manifest.deals.is_some();

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::{Fingerprint, Hashing};
@@ -22,7 +22,8 @@ pub(crate) struct Snapshot {
 
 enum Content {
     Bytes(Vec<u8>),
-    Sealed(File),
+    /// A sealed memory file, or a file that [`Snapshot::saved_as`] has made.
+    File(File),
 }
 
 impl Snapshot {
@@ -45,6 +46,12 @@ impl Snapshot {
         Self::copy(bytes, bytes.len() as u64, origin)
     }
 
+    /// The same bytes in a new file, whose name a profiler will see in the workers that load it.
+    pub fn saved_as(&self, path: &Path) -> io::Result<Self> {
+        File::create_new(path)?.write_all(&self.bytes()?)?;
+        Ok(Self { content: Content::File(File::open(path)?), fingerprint: self.fingerprint.clone() })
+    }
+
     fn copy(source: impl Read, length: u64, path: &Path) -> io::Result<Self> {
         let mut source = Hashing::new(source);
         let content = if length < SHARED_FROM {
@@ -52,7 +59,7 @@ impl Snapshot {
             source.read_to_end(&mut bytes)?;
             Content::Bytes(bytes)
         } else {
-            Content::Sealed(Os::sealed_copy(&mut source)?)
+            Content::File(Os::sealed_copy(&mut source)?)
         };
         Ok(Self { content, fingerprint: source.finish(path) })
     }
@@ -60,7 +67,7 @@ impl Snapshot {
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
         match &self.content {
             Content::Bytes(bytes) => Ok(bytes.into()),
-            Content::Sealed(file) => {
+            Content::File(file) => {
                 let mut bytes = vec![0; file.metadata()?.len() as usize];
                 files::read_at(file, &mut bytes, 0).map(|()| bytes.into())
             }
@@ -71,7 +78,7 @@ impl Snapshot {
     pub fn inheritable(&self) -> io::Result<Inheritable> {
         match &self.content {
             Content::Bytes(bytes) => Inheritable::new(&Os::sealed_copy(&mut bytes.as_slice())?),
-            Content::Sealed(file) => Inheritable::new(file),
+            Content::File(file) => Inheritable::new(file),
         }
     }
 }

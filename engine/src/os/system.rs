@@ -62,6 +62,9 @@ pub(crate) trait System {
     /// Puts this process, which must have one thread, in the sandbox for good. Names each protection that is missing.
     fn confine(sandbox: Sandbox) -> Vec<String>;
 
+    /// Makes this process's standard output and error claim to be terminals, if the system can. Call it before `confine`.
+    fn pass_output_for_terminal();
+
     /// Whether a process in the sandbox could read this file, if it is also let into `installed`.
     fn is_readable_when_confined(path: &Path, installed: &[PathBuf]) -> bool;
 

@@ -37,6 +37,12 @@ pub(crate) fn flush_output() {
     unsafe { libc::fflush(stdout) };
 }
 
+/// Empties the buffers of all of C's streams, which takes longer.
+pub(crate) fn flush_all_output() {
+    // SAFETY: a null stream stands for every open one.
+    unsafe { libc::fflush(ptr::null_mut()) };
+}
+
 pub(crate) fn descriptor_of(pipe: &File) -> Descriptor {
     pipe.as_raw_fd()
 }

@@ -5,13 +5,13 @@
 use std::time::Duration;
 
 use super::first_try::{Agreement, FirstTry};
-use crate::agents::{Answer, Call, Death};
+use crate::agents::{Answer, Call, CallLabel, Death};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{FaultKind, Foul, MAX_SEATS, Position};
 use crate::plan::GameSpec;
-use crate::results::{Fault, Play, Record};
+use crate::results::{Fault, Moment, OutputWriter, Play, Printed, Record};
 use crate::words::time;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,8 @@ pub(crate) struct LiveGame {
     pub(super) accidents: u32,
     /// In a retry, the moves that must be repeated. It is dropped once this try has passed them or differed from them.
     first_try: Option<Box<FirstTry>>,
+    /// It is made when a player first prints, so that a game without output stays small.
+    output: Option<Box<OutputWriter>>,
 }
 
 impl LiveGame {
@@ -85,6 +87,7 @@ impl LiveGame {
             fault: None,
             accidents: 0,
             first_try: None,
+            output: None,
         })
     }
 
@@ -167,6 +170,24 @@ impl LiveGame {
         })
     }
 
+    /// Names the call that is due.
+    pub(super) fn call_label(&self) -> Option<CallLabel> {
+        let (side, step) = self.due?;
+        let turns = self.parts[side].turns;
+        let moment = match step {
+            Step::Begin => Moment::Begin,
+            Step::Play => Moment::Turn(turns + 1),
+            Step::End => Moment::End { turns },
+        };
+        Some(CallLabel { game: self.spec.id, moment })
+    }
+
+    /// Keeps what a side printed in the call that has just been made, which found so many moves in the game.
+    pub(super) fn keep_output(&mut self, side: usize, moment: Moment, moves_before: usize, text: &str) {
+        let printed = Printed { seat: self.spec.seat(side), moment, moves: moves_before..self.moves().len(), text };
+        self.output.get_or_insert_default().add(printed);
+    }
+
     /// Takes the answer to the call that was due, and returns what is wrong with it, for [`LiveGame::forfeit`].
     #[inline]
     pub(super) fn answer(&mut self, answer: &Answer, limit_ns: u64) -> Result<(), Foul> {
@@ -212,6 +233,9 @@ impl LiveGame {
     /// Forfeits the game for a side whose agent died in the call that was due.
     pub(super) fn forfeit_for_death(&mut self, death: &Death) {
         if let Some((side, step)) = self.due {
+            if let Some((label, text)) = self.call_label().zip(death.printed.as_deref()) {
+                self.keep_output(side, label.moment, self.moves().len(), text);
+            }
             let part = &mut self.parts[side];
             part.is_open = false;
             part.turns += u32::from(step == Step::Play);
@@ -242,7 +266,8 @@ impl LiveGame {
             None => self.position.scores(),
         };
         let play = Play::new(&self.deal, self.position.moves());
-        Record { spec: self.spec, scores, times, fault: self.fault, play }
+        let output = self.output.map(|writer| writer.finish()).unwrap_or_default();
+        Record { spec: self.spec, scores, times, fault: self.fault, play, output }
     }
 
     #[cold]

@@ -68,6 +68,10 @@ impl<'a> Side<'a> {
         self.factory.is_some_and(AgentFactory::interleaves)
     }
 
+    pub(super) fn attributes_output(&self) -> bool {
+        self.factory.is_some_and(AgentFactory::attributes_output)
+    }
+
     /// How many games it should have open.
     pub(super) fn games_wanted(&self) -> usize {
         if self.interleaves() && !self.is_held.load(Relaxed) { self.history.width.get() } else { 1 }

@@ -7,7 +7,7 @@ use rusqlite::{Row, Rows};
 use super::damage::{OnDamage, unless_damaged};
 use super::game_lists::{IDS_PER_LIST, ids_of_list};
 use super::schema::{FileFormat, RowKind};
-use super::{Fault, Play, Record, Results};
+use super::{Fault, GameOutput, Play, Record, Results};
 use crate::error::Result;
 use crate::plan::GameId;
 
@@ -150,10 +150,10 @@ impl Results {
     fn decode_unchecked(&self, row: &Row) -> Option<Record> {
         let id = row.get_ref(0).ok()?.as_i64().ok()?;
         let column = |index| row.get_ref(index).ok()?.as_bytes_or_null().ok();
-        self.decode(id as u64, [column(1)?, column(2)?, column(3)?])
+        self.decode(id as u64, [column(1)?, column(2)?, column(3)?, None])
     }
 
-    fn decode(&self, id: u64, [seats, fault, play]: [Option<&[u8]>; 3]) -> Option<Record> {
+    fn decode(&self, id: u64, [seats, fault, play, output]: [Option<&[u8]>; 4]) -> Option<Record> {
         let plan = &self.header.plan;
         let seat_count = self.header.config.game.kind.seats();
         let spec = (id < plan.games()).then(|| plan.spec(GameId(id)))?;
@@ -164,6 +164,7 @@ impl Results {
             }
             None => None,
         };
-        Some(Record { spec, scores, times, fault, play: Play(play?.to_vec()) })
+        let output = GameOutput::from_bytes(output.unwrap_or_default(), seat_count)?;
+        Some(Record { spec, scores, times, fault, play: Play(play?.to_vec()), output })
     }
 }

@@ -11,7 +11,7 @@ use super::damage::{Damage, OnDamage, unless_damaged};
 use super::entries::{Entry, EntryReader};
 use super::game_lists::ListChanges;
 use super::lock::WriteLock;
-use super::schema::{FileFormat, SCHEMA};
+use super::schema::{FileFormat, OUTPUT_COLUMN, SCHEMA};
 use super::{Header, Manifest, Results, damaged, failure, not_results};
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -92,6 +92,9 @@ impl Results {
         let format = FileFormat::NEWEST as i32;
         results
             .execute(&format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {format}; {SCHEMA}"))?;
+        if results.header.manifest.keeps_output {
+            results.execute(OUTPUT_COLUMN)?;
+        }
         results.save_entry(Entry::Config, &results.header.config.to_toml())?;
         results.save_manifest()?;
         results.save_state()?;

@@ -82,6 +82,9 @@ pub(crate) struct Manifest {
     /// In order of kind, and then of player.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,
+    /// Whether each game is stored with what its players printed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_output: bool,
 }
 
 impl Manifest {

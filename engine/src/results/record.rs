@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Header;
+use super::{GameOutput, Header};
 use crate::games::{FaultKind, MAX_SEATS, Scores, Seat};
 use crate::plan::{GameId, GameSpec};
 
@@ -17,6 +17,8 @@ pub(crate) struct Record {
     pub times: [Duration; MAX_SEATS],
     pub fault: Option<Box<Fault>>,
     pub play: Play,
+    /// It is empty unless the run keeps output.
+    pub output: GameOutput,
 }
 
 impl Record {
@@ -54,6 +56,7 @@ impl Record {
     pub fn byte_count(&self) -> usize {
         size_of::<Self>()
             + self.play.0.len()
+            + self.output.bytes().len()
             + self.fault.as_ref().map_or(0, |fault| fault.detail.len() + 4 * fault.moves.len())
     }
 
@@ -128,7 +131,7 @@ impl Play {
 }
 
 #[inline]
-fn push_leb128(bytes: &mut Vec<u8>, mut number: u64) {
+pub(super) fn push_leb128(bytes: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         bytes.push(number as u8 | 0x80);
         number >>= 7;
@@ -142,7 +145,7 @@ fn take_word(bytes: &mut &[u8]) -> Option<u32> {
 }
 
 #[inline]
-fn take_leb128(bytes: &mut &[u8]) -> Option<u64> {
+pub(super) fn take_leb128(bytes: &mut &[u8]) -> Option<u64> {
     let mut number = 0;
     for shift in (0..64).step_by(7) {
         let byte = bytes.split_off_first()?;

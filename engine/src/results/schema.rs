@@ -37,6 +37,9 @@ pub(super) const SCHEMA: &str = "
     CREATE TABLE game_lists (id INTEGER PRIMARY KEY, checksum INTEGER, stored BLOB, forfeited BLOB);
     CREATE TABLE games (id INTEGER PRIMARY KEY, checksum INTEGER, seats BLOB, fault TEXT, play BLOB);";
 
+/// A file has this column if its manifest says that it keeps output. It is NULL for a game in which nobody printed.
+pub(super) const OUTPUT_COLUMN: &str = "ALTER TABLE games ADD COLUMN output BLOB";
+
 /// Every row begins with its id and its checksum.
 const LEADING_COLUMNS: usize = 2;
 

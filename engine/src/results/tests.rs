@@ -41,6 +41,7 @@ fn game(plan: &Plan, id: u64) -> Record {
         times: [Duration::from_nanos(1000 + id), Duration::ZERO],
         fault: id.is_multiple_of(10).then(|| fault.into()),
         play: Play::new(&[id as u32], &[id as u32 % 100; 200]),
+        output: Default::default(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Adding games. Nothing reaches the file until `commit`, and a commit is whole or absent.
 
 use roaring::RoaringBitmap;
-use rusqlite::params;
+use rusqlite::{ToSql, params};
 
 use super::entries::json;
 use super::game_lists::ListChanges;
@@ -44,15 +44,24 @@ impl Results {
 
     fn insert_checked(&self, records: &[&Record]) -> Result<()> {
         let failed = |error| self.failure(error);
-        let query = "INSERT OR REPLACE INTO games (id, checksum, seats, fault, play) VALUES (?, ?, ?, ?, ?)";
+        let keeps_output = self.header.manifest.keeps_output;
+        let query = if keeps_output {
+            "INSERT OR REPLACE INTO games (id, checksum, seats, fault, play, output) VALUES (?, ?, ?, ?, ?, ?)"
+        } else {
+            "INSERT OR REPLACE INTO games (id, checksum, seats, fault, play) VALUES (?, ?, ?, ?, ?)"
+        };
         let mut insert = self.connection.prepare_cached(query).map_err(failed)?;
         let mut seats = Vec::new();
         for record in records {
             record.write_seats(self.header.config.game.kind.seats(), &mut seats);
             let fault = record.fault.as_ref().map(json).transpose()?;
-            let columns = [Some(&seats[..]), fault.as_deref().map(str::as_bytes), Some(&record.play.0[..])];
+            let output = Some(record.output.bytes()).filter(|bytes| keeps_output && !bytes.is_empty());
+            let columns = [Some(&seats[..]), fault.as_deref().map(str::as_bytes), Some(&record.play.0[..]), output];
             let checksum = RowKind::Game.checksum(record.spec.id.0, &columns);
-            insert.execute(params![record.spec.id.0 as i64, checksum, seats, fault, record.play.0]).map_err(failed)?;
+            let values: [&dyn ToSql; 6] =
+                [&(record.spec.id.0 as i64), &checksum, &seats, &fault, &record.play.0, &output];
+            let count = insert.parameter_count();
+            insert.execute(&values[..count]).map_err(failed)?;
         }
         Ok(())
     }

@@ -92,6 +92,7 @@ impl Tournament {
             builds: roster.members.iter().map(build).collect::<Result<_>>()?,
             rejected: roster.rejected,
             notices: Vec::new(),
+            keeps_output: options.keep_output,
         };
         let players = roster.members.into_iter().map(|member| member.player).collect();
         Ok(Self {
@@ -107,6 +108,7 @@ impl Tournament {
     /// Loads the tournament of a stored run again, provided that no plugin or input has changed.
     pub(crate) fn restore(results: &mut Results, options: Options) -> Result<Self> {
         let stored = &results.header;
+        let options = Options { keep_output: stored.manifest.keeps_output, ..options };
         let mut tournament = Self::prepare_in_order(stored.config.clone(), stored.manifest.deal_order(), options)
             .map_err(|error| {
                 changed_plugin(stored).map_or(error, |was| changed_input_error(&stored.config.origin, was))

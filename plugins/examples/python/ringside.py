@@ -224,6 +224,8 @@ def run(*strategies: type[Strategy[Any]]) -> None:
             answer = "ok"
         else:
             answer = _make_calls(line, strategy, games, clock)
+        # Half a line of output would otherwise arrive with a later call.
+        sys.stderr.flush()
         _ANSWERS.write(answer + "\n")
         _ANSWERS.flush()
 

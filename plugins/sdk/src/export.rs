@@ -55,6 +55,13 @@ macro_rules! export {
         pub extern "C" fn ringside_strategy(index: u32) -> *const $crate::abi::Strategy {
             $crate::Table::entry($tables, index)
         }
+
+        /// Sends on a line that is not finished. The engine calls this only while it keeps or shows output.
+        #[doc(hidden)]
+        #[unsafe(no_mangle)]
+        pub extern "C" fn ringside_sdk_flush() {
+            let _ = ::std::io::Write::flush(&mut ::std::io::stdout());
+        }
     };
     ($($strategy:ty),+ $(,)?) => {
         $crate::export!(tables = {

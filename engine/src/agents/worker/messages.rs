@@ -31,6 +31,8 @@ pub(super) struct WorkerSetup {
     pub installed: Vec<OsString>,
     /// With `None`, a library only lists its strategies.
     pub strategy: Option<StrategySetup>,
+    /// Whether all that a library prints must reach the host before the reply does.
+    pub attributes_output: bool,
 }
 
 /// What a worker is to run.
@@ -49,6 +51,7 @@ pub(super) struct LibrarySetup {
     /// Whether the library's calls go to its own functions before the C library's.
     pub binds_itself: bool,
     pub may_set_timers: bool,
+    pub is_free_pascal: bool,
 }
 
 /// A folder that only one worker has, and that is removed when it ends.

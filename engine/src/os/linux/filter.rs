@@ -56,6 +56,8 @@ pub(super) fn install(sandbox: Sandbox) -> Result<(), Box<dyn Error>> {
             stat_trap::install();
             Calls::any_of(&[libc::SYS_newfstatat]).apply(SeccompAction::Trap, SeccompAction::Allow)?;
             allow_loading(&mut allowed)?;
+            // Of two errors the kernel returns the later filter's, which would undo `answer_terminal_queries`.
+            add_terminal_queries(&mut allowed)?;
         }
         Sandbox::Command(_) => allow_files(&mut allowed)?,
         Sandbox::Build(_) => {
@@ -72,6 +74,20 @@ pub(super) fn install(sandbox: Sandbox) -> Result<(), Box<dyn Error>> {
     }
     self_kills.apply(SeccompAction::KillProcess, SeccompAction::Allow)?;
     allowed.apply(SeccompAction::Allow, SeccompAction::Errno(libc::EPERM as u32))
+}
+
+/// Has the question whether the output is a terminal succeed, without being put to the kernel.
+pub(super) fn answer_terminal_queries() -> Result<(), Box<dyn Error>> {
+    let mut queries = Calls::default();
+    add_terminal_queries(&mut queries)?;
+    queries.apply(SeccompAction::Errno(0), SeccompAction::Allow)
+}
+
+fn add_terminal_queries(calls: &mut Calls) -> Result<(), BackendError> {
+    let outputs = [libc::STDOUT_FILENO, libc::STDERR_FILENO];
+    outputs
+        .into_iter()
+        .try_for_each(|output| calls.add(libc::SYS_ioctl, &[(0, Eq, output), (1, Eq, libc::TCGETS as c_int)]))
 }
 
 /// Allows the calls whose arguments can show that they touch only this process.

@@ -99,6 +99,10 @@ impl System for Linux {
         sandbox::confine(sandbox)
     }
 
+    fn pass_output_for_terminal() {
+        let _ = filter::answer_terminal_queries();
+    }
+
     fn is_readable_when_confined(path: &Path, installed: &[PathBuf]) -> bool {
         sandbox::exposes(path, installed)
     }

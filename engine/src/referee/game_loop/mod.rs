@@ -20,7 +20,8 @@ use crate::os::CancelToken;
 /// What the games are played for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
-    /// A message carries a call of every open game. A death that may belong to any of them has them all retried.
+    /// A message carries a call of every open game, unless output is attributed to calls. A death that may belong to
+    /// any of the games has them all retried.
     Tournament,
     /// As in a tournament, but nothing runs on while a person takes minutes over a turn.
     WithPerson,
@@ -71,13 +72,14 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
 
     /// Plays until the source has no more games.
     pub fn run(mut self) -> Result<()> {
+        let has_single_calls = self.mode == Mode::Rerun || self.sides.iter().any(Side::attributes_output);
         loop {
             self.admit()?;
             if self.games.is_empty() {
                 return Ok(());
             }
             self.source.watch(&mut self.games);
-            let per_message = if self.mode == Mode::Rerun { 1 } else { self.games.len() };
+            let per_message = if has_single_calls { 1 } else { self.games.len() };
             for side in 0..self.sides.len() {
                 for first in (0..self.games.len()).step_by(per_message) {
                     self.serve(side, first..first + per_message)?;
@@ -117,8 +119,11 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
 
     /// Sends one side every call that it owes in some of the games, and applies its answers.
     fn serve(&mut self, side: usize, games: Range<usize>) -> Result<()> {
-        let is_alone = self.fill_request(side, games) == 1;
+        let may_have_others = self.mode != Mode::Rerun && games.len() < self.games.len();
+        let is_alone = self.fill_request(side, games) == 1 && !may_have_others;
         let Some(&first) = self.asked.first() else { return Ok(()) };
+        let label = self.games[first].call_label().filter(|_| self.asked.len() == 1);
+        self.request.label = label;
         let mut agent = match self.sides[side].take_agent(self.cancel) {
             Ok(agent) => agent,
             Err(error) => return self.handle_failed_start(side, error.into_death()?),
@@ -135,8 +140,12 @@ impl<'a, 'agents, S: GameSource> GameLoop<'a, 'agents, S> {
         if self.config.clock.kind == ClockKind::Wall || self.mode == Mode::WithPerson {
             agent.pause();
         }
+        let moves_before = self.games[first].moves().len();
         self.apply_reply(side, &mut *agent, limit);
-        // Output is kept only while it all comes from one game, so that a later fault does not quote another's.
+        if let Some((label, text)) = label.zip(self.reply.printed.as_deref()) {
+            self.games[first].keep_output(side, label.moment, moves_before, text);
+        }
+        // The last lines are kept only while they all come from one game, so that a later fault does not quote another's.
         if self.games.len() > 1 || !self.games[first].parts[side].is_open {
             agent.forget_output();
         }

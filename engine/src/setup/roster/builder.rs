@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::entries::Entry;
 use super::libraries::{LibraryCache, LoadedLibrary};
 use super::{Member, Options, Roster, cannot_play, choice, too_many_players, worker_options};
-use crate::agents::{LoadedPlayer, StrategySetup};
+use crate::agents::{LoadedPlayer, StrategySetup, WorkerOptions};
 use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig};
 use crate::error::Result;
 use crate::input::Snapshot;
@@ -108,10 +108,14 @@ impl<'a> RosterBuilder<'a> {
         let params = info.params.iter().zip(&values);
         player.params = params.map(|(param, &value)| Located::new((param.name.clone(), value), &place)).collect();
         player.strategy = Some(Located::new(info.name.clone(), &place));
+        let echo_as = self.options.show_output.then_some(name.value);
         let loaded = LoadedPlayer {
             plugin: library.plugin.clone(),
             data: player.data.as_ref().map(|data| self.snapshot(data)).transpose()?,
-            options: worker_options(self.config, &player, self.options.show_output.then_some(name.value)),
+            options: WorkerOptions {
+                keeps_output: self.options.keep_output,
+                ..worker_options(self.config, &player, echo_as)
+            },
             setup: StrategySetup::new(self.config, &player, strategy, values),
             interleaves: info.interleaves,
             time_accounts: Default::default(),

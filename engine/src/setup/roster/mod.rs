@@ -36,11 +36,14 @@ pub(crate) struct Options {
     pub jobs: usize,
     /// Whether to pass on what plugins print.
     pub show_output: bool,
+    /// Whether to store what they print with each game.
+    pub keep_output: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { jobs: std::thread::available_parallelism().map_or(1, usize::from), show_output: false }
+        let jobs = std::thread::available_parallelism().map_or(1, usize::from);
+        Self { jobs, show_output: false, keep_output: false }
     }
 }
 
@@ -159,7 +162,13 @@ fn uncharged_children_warning(name: &str) -> String {
 
 fn worker_options(config: &Config, player: &PlayerConfig, echo_as: Option<String>) -> WorkerOptions {
     let Limits { memory_mb, open, .. } = config.limits;
-    WorkerOptions { isolation: config.isolation_of(player), memory_mb, ready_within: open, echo_as }
+    WorkerOptions {
+        isolation: config.isolation_of(player),
+        memory_mb,
+        ready_within: open,
+        echo_as,
+        keeps_output: false,
+    }
 }
 
 fn cannot_play(player: &PlayerConfig, reason: &str) -> String {

@@ -93,7 +93,7 @@ impl Checker<'_> {
 
     /// Loads a trial's tournament, to be played on one core. The inner error is why the target cannot play in it.
     fn prepare(&self, target: &CheckTarget, trial: &Trial) -> Result<Result<PreparedTrial, String>> {
-        let options = Options { jobs: 1, show_output: self.show_output };
+        let options = Options { jobs: 1, show_output: self.show_output, keep_output: false };
         let prepare = |config| {
             let is_seedless = Roster::resolve(&config, options)?.members[0].classic;
             Ok(PreparedTrial { tournament: Tournament::prepare(config, options)?, is_seedless })

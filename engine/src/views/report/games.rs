@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::csv::CsvWriter;
+use super::output;
 use crate::error::Result;
 use crate::games::GameKind;
 use crate::plan::PlayerId;
@@ -99,13 +100,17 @@ fn game(results: &Results, record: &Record) -> Result<Value> {
         let fault = record.fault_of(seat).map(
             |fault| json!({ "kind": fault.kind, "turn": fault.turn, "detail": fault.detail, "moves": fault.moves }),
         );
-        json!({
+        let mut value = json!({
             "player": header.name(player),
             header.config.game.score: record.scores[seat.index()],
             "time_ns": record.times[seat.index()].as_nanos() as u64,
             "points": record.points(header, seat),
             "fault": fault,
-        })
+        });
+        if header.manifest.keeps_output {
+            value["output"] = output::calls_json(&record.output, seat);
+        }
+        value
     });
     game["seats"] = seats.collect();
     Ok(game)

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::caveats::{self, Caveat};
 use super::luck::with_basis;
+use super::output;
 use crate::analysis::sequential::SprtState;
 use crate::analysis::{Comparison, ListedGame, Prize, Shortlist, Standing, Summary, Tally};
 use crate::games::{GameKind, Shuffle};
@@ -108,6 +109,7 @@ pub(super) fn standing(header: &Header, row: &Standing, place: u32) -> Value {
         value["too_lucky"] = row.too_lucky.is_some().into();
         value["too_lucky_odds"] = row.too_lucky.into();
     }
+    value["metrics"] = output::metrics_json(&row.metrics);
     value["median"] = row.scores.median().into();
     value["percentiles"] =
         PERCENTILES.iter().map(|&percent| (percent.to_string(), row.scores.percentile(percent))).collect();

@@ -13,6 +13,7 @@ pub(crate) mod luck;
 mod markdown;
 pub(crate) mod notes;
 mod outline;
+mod output;
 pub(crate) mod ranking;
 mod tables;
 mod text;

@@ -2,7 +2,7 @@
 
 use super::blocks::Block;
 use super::caveats::{self, Caveat};
-use super::{luck, notes, tables};
+use super::{luck, notes, output, tables};
 use crate::analysis::Summary;
 use crate::games::GameKind;
 use crate::results::Header;
@@ -24,6 +24,7 @@ pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
     };
     let tables = [tables::comparisons(header, summary)].into_iter().chain(details);
     let tables = tables.chain(tables::by_size(header, summary, true)).chain([tables::slowest(summary)]);
+    let tables = tables.chain([output::metrics_table(&summary.standings)]);
     blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
     blocks.extend([notes::sprt(header, summary), notes::prizes(header, summary)]);
     blocks.extend(notes::faults_and_rejections(header, summary));

@@ -4,6 +4,7 @@
 //! with the board seen through a [`viewport`], and the [`terminal`] shows the rows.
 
 mod game_view;
+mod output;
 pub(crate) mod play;
 mod playback;
 pub(crate) mod replay;

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::KeyCode;
 
 use super::game_view::{self, GameView};
+use super::output::OutputPanel;
 use super::row::Row;
 use super::terminal::Input;
 use super::viewport::Viewport;
@@ -26,6 +27,7 @@ pub(crate) struct Replay {
     pub playback: Playback,
     /// Each seat's points and time in words. They are known only for the whole game, so only the last frame shows them.
     totals: Vec<String>,
+    output: OutputPanel,
 }
 
 impl Replay {
@@ -44,7 +46,8 @@ impl Replay {
         let total = |seat: Seat| {
             format!("{:.3} points after {}", record.points(header, seat), time(record.times[seat.index()]))
         };
-        Ok(Self { playback, totals: header.plan.seating(&record.spec).map(|(seat, _)| total(seat)).collect() })
+        let output = OutputPanel(record.output.clone());
+        Ok(Self { playback, output, totals: header.plan.seating(&record.spec).map(|(seat, _)| total(seat)).collect() })
     }
 
     /// Prints these frames, each with the whole board, and an empty line between them.
@@ -55,7 +58,8 @@ impl Replay {
             if frame > *frames.start() {
                 writeln!(out)?;
             }
-            let rows = self.view("").lay_out(&mut Viewport::plain(), unlimited_room).rows;
+            let mut rows = self.view("").lay_out(&mut Viewport::plain(), unlimited_room).rows;
+            rows.extend(self.output.rows(&self.playback, unlimited_room.x));
             for row in rows.iter().filter(|row| row.width() > 0) {
                 writeln!(out, "{row}")?;
             }
@@ -120,7 +124,11 @@ impl Replay {
             ("+ -", "speed"),
             ("z", "zoom"),
         ];
-        game_view::with_keys(self.view(&state).lay_out(viewport, game_view::above_keys(window)).rows, &keys, window)
+        let mut room = game_view::above_keys(window);
+        room.y -= self.output.height(window);
+        let mut rows = self.view(&state).lay_out(viewport, room).rows;
+        rows.extend(self.output.fitted_rows(&self.playback, window));
+        game_view::with_keys(rows, &keys, window)
     }
 
     fn view(&self, state: &str) -> GameView<'_> {

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use ringside_sdk::{Table, abi};
 
 use super::OpenStrategy;
+use super::buffers::Buffers;
 use super::classic::Classic;
 use super::instance::Instance;
 use crate::agents::strategy::MAX_ITEMS;
@@ -17,7 +18,10 @@ use crate::games::GAMES;
 use crate::os;
 
 /// A plugin's strategies. Its code is never unloaded, since its threads may still be running.
-pub(crate) struct Library(Kind);
+pub(crate) struct Library {
+    kind: Kind,
+    buffers: Buffers,
+}
 
 enum Kind {
     Tables(Vec<(abi::Strategy, StrategyInfo)>),
@@ -30,7 +34,7 @@ impl Library {
         let tables = GAMES
             .iter()
             .flat_map(|game| (0..game.built_in.len() as u32).map(|index| Table::entry(game.built_in, index)));
-        Self::from_tables(tables)
+        Ok(Self { kind: Self::read_tables(tables)?, buffers: Buffers::default() })
     }
 
     /// Runs the library's constructors, so the caller must be a worker or mean to trust it.
@@ -38,17 +42,19 @@ impl Library {
         let library = os::library::load(path, binds_itself).map_err(|complaint| explained(&complaint))?;
         let library = ManuallyDrop::new(library);
         // SAFETY: the ABI gives the symbol this type.
-        match unsafe { library.get::<abi::Entry>(abi::ENTRY_NAME) } {
+        let entry = unsafe { library.get::<abi::Entry>(abi::ENTRY_NAME) };
+        let kind = match entry {
             Ok(entry) => {
                 // SAFETY: the ABI lets it be asked for each index up to the first null.
                 let tables = (0..).map(|index| unsafe { entry(index) });
-                Self::from_tables(tables.take_while(|table| !table.is_null()))
+                Self::read_tables(tables.take_while(|table| !table.is_null()))?
             }
-            Err(_) => Classic::find(&library).map(|classic| Self(Kind::Classic(classic))),
-        }
+            Err(_) => Kind::Classic(Classic::find(&library)?),
+        };
+        Ok(Self { kind, buffers: Buffers::of(&library) })
     }
 
-    fn from_tables(tables: impl Iterator<Item = *const abi::Strategy>) -> Result<Self, String> {
+    fn read_tables(tables: impl Iterator<Item = *const abi::Strategy>) -> Result<Kind, String> {
         let tables: Vec<_> = tables.take(MAX_ITEMS + 1).collect();
         if tables.len() > MAX_ITEMS {
             return Err(format!(
@@ -57,11 +63,15 @@ impl Library {
         }
         // SAFETY: each came from a library's entry point, and is not null.
         let read = tables.into_iter().map(|table| unsafe { read_table(table) });
-        Ok(Self(Kind::Tables(read.collect::<Result<_, _>>()?)))
+        Ok(Kind::Tables(read.collect::<Result<_, _>>()?))
+    }
+
+    pub(super) fn buffers(&self) -> Buffers {
+        self.buffers.clone()
     }
 
     pub fn strategies(&self) -> Vec<StrategyInfo> {
-        match &self.0 {
+        match &self.kind {
             Kind::Tables(tables) => tables.iter().map(|(_, info)| info.clone()).collect(),
             Kind::Classic(_) => vec![Classic::info()],
         }
@@ -73,7 +83,7 @@ impl Library {
         setup: &'a StrategySetup,
         data: Option<&'a [u8]>,
     ) -> Result<Box<dyn OpenStrategy + 'a>, String> {
-        match self.0 {
+        match self.kind {
             Kind::Tables(tables) => {
                 let (table, _) = tables.get(setup.strategy).ok_or("it no longer lists this strategy")?;
                 Ok(Box::new(Instance::open(*table, setup, data)?))

@@ -1,5 +1,6 @@
 //! The worker's end: confine the process, and then serve a library, become a command, or run a build.
 
+mod buffers;
 mod build;
 mod classic;
 mod command;
@@ -76,6 +77,10 @@ fn serve_library(link: &mut Link, setup: &WorkerSetup, library: &LibrarySetup) -
         stack_overflow: frame(Failure::StackOverflow)?,
     });
     worker_process::limit_resources(Some(setup.memory_bytes))?;
+    if setup.attributes_output && library.is_free_pascal {
+        // Free Pascal holds back 256 bytes of output, unless it writes to a terminal.
+        Os::pass_output_for_terminal();
+    }
     let dependencies = &installed(setup);
     let missing_protections = match setup.isolation {
         Isolation::Sandbox => Os::confine(Sandbox::Library { dependencies, may_set_timers: library.may_set_timers }),
@@ -92,8 +97,9 @@ fn serve_library(link: &mut Link, setup: &WorkerSetup, library: &LibrarySetup) -
         let listed: Loaded = loaded.map(|library| library.strategies());
         return link.send_json(&listed);
     };
+    let buffers = loaded.as_ref().ok().filter(|_| setup.attributes_output).map(Library::buffers);
     match loaded.and_then(|library| library.open(strategy, data.as_deref())) {
-        Ok(mut opened) => session::run(link, strategy, &mut *opened, stopwatch::OwnClocks),
+        Ok(mut opened) => session::run(link, strategy, &mut *opened, buffers.as_ref(), stopwatch::OwnClocks),
         Err(cause) => link.send_json(&Loaded::Err(cause)),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::buffers::Buffers;
 use super::link::Link;
 use super::stopwatch::{Clocks, Readings, Stopwatch};
 use super::{OpenStrategy, written};
@@ -15,14 +16,18 @@ use crate::os::{Os, System, worker_process};
 /// is stuck in one call, however many it was given.
 pub(in crate::agents::worker) const MAX_BATCH_NS: u64 = 20_000_000;
 
-/// Tells the host that the player is ready, and serves until the host hangs up.
+/// Tells the host that the player is ready, and serves until the host hangs up. Any `buffers` are flushed before
+/// each reply.
 pub(super) fn run(
     link: &mut Link,
     setup: &StrategySetup,
     strategy: &mut dyn OpenStrategy,
+    buffers: Option<&Buffers>,
     clocks: impl Clocks,
 ) -> io::Result<()> {
     let mut moves = vec![0; setup.longest_turn()];
+    let flush = || buffers.map_or_else(worker_process::flush_output, Buffers::flush);
+    flush();
     let mut stopwatch = Stopwatch::new(clocks, setup.clock.kind);
     let mut reply = Outbox::json(&Loaded::Ok(Vec::new()))?;
     link.send(&mut reply)?;
@@ -48,7 +53,7 @@ pub(super) fn run(
             None => reply.push(Entry { head, value: 0, words: bytemuck::cast_slice(&[wall]) }),
         }
         link.inbox.advance();
-        worker_process::flush_output();
+        flush();
         link.send(&mut reply)?;
     }
     Ok(())

@@ -34,8 +34,13 @@ pub(crate) fn build(
     let failed = |cause| AgentError::Died(Death::new(FaultKind::Error, cause));
     let compiler = PathBuf::from(steps.iter().flatten().next().map_or("", String::as_str));
     let plugin = Plugin::sealed(WorkerProgram::Build(steps), &compiler, sources, installation).map_err(failed)?;
-    let options =
-        WorkerOptions { isolation: Isolation::Sandbox, memory_mb: MEMORY_MB, ready_within: limit, echo_as: None };
+    let options = WorkerOptions {
+        isolation: Isolation::Sandbox,
+        memory_mb: MEMORY_MB,
+        ready_within: limit,
+        echo_as: None,
+        keeps_output: false,
+    };
     let launch =
         Launch { plugin: &plugin, options: &options, data: None, strategy: None, cancel: &CancelToken::default() };
     let built: Built =

@@ -24,6 +24,7 @@ pub(super) struct Needs {
     /// Whether it defines `malloc` and `free`, or links a library that does.
     pub brings_allocator: bool,
     pub calls_timer_create: bool,
+    pub is_free_pascal: bool,
 }
 
 /// The library's needs, or why it cannot be a plugin on this machine.
@@ -65,6 +66,8 @@ pub(super) fn inspect(bytes: &[u8]) -> Result<Needs, String> {
             .dynsyms
             .iter()
             .any(|symbol| elf.dynstrtab.get_at(symbol.st_name) == Some("timer_create")),
+        is_free_pascal: (elf.section_headers.iter())
+            .any(|section| elf.shdr_strtab.get_at(section.sh_name) == Some(".fpcdata")),
         brings_allocator: ["malloc", "free"].iter().any(|name| exports.contains(name))
             || elf.libraries.iter().any(|name| name.contains("malloc")),
     })

@@ -5,6 +5,7 @@ mod cause_of_death;
 mod claim;
 mod command;
 mod elf;
+mod excerpt;
 mod options;
 mod output;
 mod plugin;

@@ -14,9 +14,16 @@ pub(crate) struct WorkerOptions {
     pub ready_within: Duration,
     /// What the plugin prints is passed on under this name, if there is one.
     pub echo_as: Option<String>,
+    /// Whether each reply brings what its call printed.
+    pub keeps_output: bool,
 }
 
 impl WorkerOptions {
+    /// Whether it matters which call printed what.
+    pub fn attributes_output(&self) -> bool {
+        self.keeps_output || self.echo_as.is_some()
+    }
+
     pub(super) fn memory_bytes(&self) -> u64 {
         self.memory_mb << 20
     }

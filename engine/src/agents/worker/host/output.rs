@@ -1,9 +1,13 @@
-//! What a plugin prints. It is drained so that the plugin never waits, and only its end is kept.
+//! What a plugin prints. It is drained so that the plugin never waits, and unless more is asked for, only its end
+//! is kept.
 
 use std::io::{self, Read, Write};
 use std::process::ChildStderr;
 
+use super::excerpt::Excerpt;
+use super::options::WorkerOptions;
 use super::tail::Tail;
+use crate::agents::request::CallLabel;
 use crate::agents::worker::messages::JAVA_GREETING;
 use crate::words::printable;
 
@@ -15,6 +19,10 @@ pub(super) struct Output {
     pub pipe: Option<ChildStderr>,
     tail: Tail,
     echo_as: Option<String>,
+    is_kept: bool,
+    is_attributed: bool,
+    /// The call that is being made, if output is attributed, with what is kept of its lines.
+    call: Option<(CallLabel, Excerpt)>,
     /// The start of the paths of the worker's own files. It differs from worker to worker, and so is left out.
     own_folder: Option<String>,
     /// The start of a line whose end has not come.
@@ -22,8 +30,34 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub fn new(pipe: ChildStderr, echo_as: Option<String>, own_folder: Option<String>) -> Self {
-        Self { pipe: Some(pipe), tail: Tail::default(), echo_as, own_folder, unfinished: Vec::new() }
+    pub fn new(pipe: ChildStderr, options: &WorkerOptions, own_folder: Option<String>) -> Self {
+        Self {
+            pipe: Some(pipe),
+            tail: Tail::default(),
+            echo_as: options.echo_as.clone(),
+            is_kept: options.keeps_output,
+            is_attributed: options.attributes_output(),
+            call: None,
+            own_folder,
+            unfinished: Vec::new(),
+        }
+    }
+
+    /// Gives all that is printed from now on to this call. What has come since the last one belongs to no game.
+    #[inline]
+    pub fn begin_call(&mut self, label: Option<CallLabel>) {
+        if self.is_attributed {
+            self.finish_all();
+            self.call = label.map(|label| (label, Excerpt::default()));
+        }
+    }
+
+    /// Returns what is kept of the call's output. A player prints before it answers or dies, so all is in the pipe.
+    #[inline]
+    pub fn end_call(&mut self) -> Option<String> {
+        self.call.as_ref()?;
+        self.finish_all();
+        self.call.take()?.1.into_text()
     }
 
     /// Reads once without waiting, so that endless printing cannot hold the host.
@@ -50,9 +84,14 @@ impl Output {
         };
         let lines = text.lines().filter(|line| !line.starts_with(JAVA_GREETING));
         lines.clone().for_each(|line| self.tail.add(line));
+        if let Some((_, excerpt)) = self.call.as_mut().filter(|_| self.is_kept) {
+            lines.clone().for_each(|line| excerpt.add(line));
+        }
         if let Some(name) = self.echo_as.as_deref().map(printable) {
+            let call = self.call.as_ref().map(|(label, _)| format!(", game {}, {}", label.game.0, label.moment));
+            let call = call.unwrap_or_default();
             let echoed: String =
-                lines.map(|line| format!("[{name}] {}\n", printable(&line.replace('\t', "    ")))).collect();
+                lines.map(|line| format!("[{name}{call}] {}\n", printable(&line.replace('\t', "    ")))).collect();
             let _ = io::stderr().write_all(echoed.as_bytes());
         }
     }

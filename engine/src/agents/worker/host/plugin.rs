@@ -38,7 +38,11 @@ pub(crate) struct Origin {
 impl Plugin {
     pub fn built_in() -> Self {
         Self {
-            program: WorkerProgram::Library(LibrarySetup { binds_itself: true, may_set_timers: false }),
+            program: WorkerProgram::Library(LibrarySetup {
+                binds_itself: true,
+                may_set_timers: false,
+                is_free_pascal: false,
+            }),
             snapshot: None,
             fingerprint: None,
             path: PathBuf::new(),
@@ -63,7 +67,11 @@ impl Plugin {
         // A library that it brings may need POSIX timers too.
         let may_set_timers = needs.calls_timer_create || !dependencies.is_empty();
         Ok(Self {
-            program: WorkerProgram::Library(LibrarySetup { binds_itself, may_set_timers }),
+            program: WorkerProgram::Library(LibrarySetup {
+                binds_itself,
+                may_set_timers,
+                is_free_pascal: needs.is_free_pascal,
+            }),
             snapshot: Some(snapshot),
             fingerprint: Some(origin.fingerprint),
             path: origin.path,

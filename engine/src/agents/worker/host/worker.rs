@@ -102,6 +102,7 @@ impl Worker {
         let calls = request.count;
         let watchdog = Watchdog::for_calls(self.clock, allowed, calls);
         let max_words = ENTRY_WORDS + READINGS_WORDS + calls * (ENTRY_WORDS + self.longest_turn);
+        self.process.output.begin_call(request.label);
         self.process.resume();
 
         let resumptions = signals::resumptions();
@@ -126,6 +127,7 @@ impl Worker {
             cpu_ns = Some(self.read_cpu_clock());
         }
         self.check_resources(&claim)?;
+        reply.printed = self.process.output.end_call();
         Ok(Exchange { claim, words, cpu_ns, wall_ns, was_suspended })
     }
 

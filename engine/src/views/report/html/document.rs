@@ -15,6 +15,7 @@ const STYLES: &str = concat!(
     include_str!("styles/tables.css"),
     include_str!("styles/charts.css"),
     include_str!("styles/replay.css"),
+    include_str!("styles/output.css"),
 );
 
 /// Each module of the script comes after those that it imports.
@@ -35,6 +36,7 @@ const MODULES: &[&str] = &[
     include_str!("script/heat.js"),
     include_str!("script/games.js"),
     include_str!("script/board.js"),
+    include_str!("script/output.js"),
     include_str!("script/transport.js"),
     include_str!("script/replay.js"),
     include_str!("script/faults.js"),

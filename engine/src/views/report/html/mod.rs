@@ -7,6 +7,7 @@ mod document;
 mod faults;
 mod figures;
 mod heat;
+mod output;
 mod ranking;
 mod replays;
 mod setup;
@@ -71,6 +72,7 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
         "comparisons": figures::comparisons(&ranking),
         "spreads": figures::spreads(&ranking),
         "heat": heat::maps(results, &ranking)?,
+        "metrics": output::metrics(&ranking),
         "faults": faults.reasons(),
         "rejected": faults::rejected(header),
         "setup": setup::of(&ranking),

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::budget::{ByteBudget, embedded};
 use super::faults::{self, Faults};
+use super::output;
 use super::ranking::Ranking;
 use crate::analysis::{Shortlist, Standing};
 use crate::error::Result;
@@ -158,14 +159,18 @@ impl Selection<'_> {
         let fault = record.fault.as_ref().map(|fault| {
             json!({ "seat": fault.seat, "kind": fault.kind.name(), "detail": faults::detail(fault), "moves": fault.moves })
         });
-        let text = embedded(&json!({
+        let mut game = json!({
             "id": spec.id.0,
             "round": spec.round,
             "size": rules.sizes()[spec.size].label(),
             "seats": seats.collect::<Value>(),
             "fault": fault,
             "described": Value::from_iter(rules.describe(spec.size, &deal, &moves)),
-        }));
+        });
+        if header.manifest.keeps_output {
+            game["output"] = output::calls(record.output.calls(), record, moves.len());
+        }
+        let text = embedded(&game);
         Ok(self.room.spend(&text).then(|| RawValue::from_string(text).expect("it was just written as JSON")))
     }
 }

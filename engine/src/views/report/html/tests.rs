@@ -33,7 +33,14 @@ fn largest_run() -> Results {
             Fault { seat: Seat(1), kind: FaultKind::Crash, turn: 1, detail: long.repeat(30), moves: Vec::new() };
         // Only the first games are whole, to keep the test quick.
         let play = if id < 100 { play.clone() } else { Play::new(&[], &[]) };
-        Record { spec, scores: [127 * 127, 0], times: [Duration::from_nanos(id); 2], fault: Some(fault.into()), play }
+        Record {
+            spec,
+            scores: [127 * 127, 0],
+            times: [Duration::from_nanos(id); 2],
+            fault: Some(fault.into()),
+            play,
+            output: Default::default(),
+        }
     };
     // With no return games there are no ratings, which for these players are slow to fit in a debug build.
     let games: Vec<_> = (0..plan.games()).step_by(2).map(game).collect();

@@ -63,6 +63,7 @@ impl<'a> RunningCommand<'a> {
         }
         self.request_line.push('\n');
         let mut watchdog = Watchdog::for_calls(self.setup.clock, allowed, request.count);
+        self.process.output.begin_call(request.label);
         self.process.resume();
 
         let resumptions = signals::resumptions();
@@ -83,6 +84,7 @@ impl<'a> RunningCommand<'a> {
             self.weighed_at_ns = *cpu_ns.end();
             self.process.check_footprint()?;
         }
+        reply.printed = self.process.output.end_call();
         Ok(())
     }
 

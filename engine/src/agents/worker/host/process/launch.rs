@@ -68,6 +68,7 @@ impl Process {
             hello => hello?,
         };
         if let Some(player) = ProcessId::new(hello.pid) {
+            process.player_id = player;
             process.monitor = ProcessMonitor::new(player);
         }
         let is_confined = launch.options.isolation == Isolation::Sandbox && hello.missing_protections.is_empty();
@@ -94,6 +95,7 @@ impl Process {
             folder: folder.clone(),
             installed: plugin.installed().into_iter().map(Into::into).collect(),
             strategy: strategy.cloned(),
+            attributes_output: options.attributes_output(),
         })?;
         let duties = KeeperDuties {
             folder: folder.as_ref().map(|folder| folder.root().into()),
@@ -113,12 +115,13 @@ impl Process {
         let data_holder = (!is_sandboxed).then(|| ProcessId::of(&child));
         let own_folder = folder.as_ref().map(|folder| format!("{}/", folder.own().display()));
         let process = Self {
+            player_id: ProcessId::of(&child),
             monitor: ProcessMonitor::new(ProcessId::of(&child)),
             child,
             has_keeper,
             plugin_name: plugin.short_name(),
             options: options.clone(),
-            output: Output::new(output, options.echo_as.clone(), own_folder),
+            output: Output::new(output, options, own_folder),
             missing_protections: Vec::new(),
             data_path: data.map(|data| Os::descriptor_path(data_holder, data.descriptor())),
             is_command: plugin.is_command(),

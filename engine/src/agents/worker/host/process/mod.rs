@@ -21,7 +21,7 @@ use crate::agents::death::{Accident, AgentError, Death};
 use crate::agents::wire::{self, Garbled, Inbox, Outbox};
 use crate::error::Error;
 use crate::games::FaultKind;
-use crate::os::process::Exit;
+use crate::os::process::{Exit, ProcessId};
 use crate::os::{Activity, CancelToken, Footprint, Monitor, Os, ProcessMonitor, System, clocks, pipes, signals};
 
 /// A worker takes three pipes and a handle on its process.
@@ -39,7 +39,8 @@ pub(in crate::agents) struct Process {
     has_keeper: bool,
     plugin_name: String,
     pub options: WorkerOptions,
-    /// Watches the process whose time and memory are the player's.
+    /// The process whose time and memory are the player's. The `monitor` watches it.
+    pub player_id: ProcessId,
     pub monitor: ProcessMonitor,
     pub(super) output: Output,
     pub missing_protections: Vec<String>,
@@ -278,8 +279,9 @@ impl Process {
     /// Ends the worker, and adds its last output to the death. After a cancellation, no death counts against it.
     fn end_with(&mut self, death: Death) -> AgentError {
         self.end();
+        let printed = self.output.end_call();
         match self.cancel.check() {
-            Ok(()) => AgentError::Died(Death { output: self.output.last_lines(), ..death }),
+            Ok(()) => AgentError::Died(Death { output: self.output.last_lines(), printed, ..death }),
             Err(interrupted) => interrupted.into(),
         }
     }

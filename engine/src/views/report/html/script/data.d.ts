@@ -30,6 +30,8 @@ export interface Report {
   /** For the leading players. */
   spreads: (Spread | null)[];
   heat: Heat | null;
+  /** By rank, and then by name. */
+  metrics: Excerpt<Metric>;
   faults: Excerpt<FaultGroup>;
   rejected: Excerpt<{ file: string; reason: string }>;
   setup: Setup;
@@ -115,6 +117,22 @@ export interface HeatMap {
   cells: number[];
 }
 
+/** A figure that a player printed `count` times. Its mean is in words. */
+export interface Metric {
+  player: number;
+  name: string;
+  mean: string;
+  count: number;
+}
+
+/** What one call printed, and the first and last frame that it belongs to. */
+export interface Printed {
+  seat: number;
+  moment: string;
+  frames: [first: number, last: number];
+  text: string;
+}
+
 /** A player's faults of one kind, and the first of them. */
 export interface FaultGroup {
   player: number;
@@ -141,6 +159,8 @@ export interface Replay {
   size: string;
   seats: { player: number; score: number; points: number; time: number }[];
   fault: { seat: number; kind: string; detail: string; moves: number[] } | null;
+  /** Only a run that keeps output has this. */
+  output?: Printed[];
   /** For the game's `sceneOf`. */
   described: unknown;
 }

@@ -7,6 +7,7 @@ import { gamesView } from "./games.js";
 import { heatMaps } from "./heat.js";
 import { withoutLuck } from "./luck.js";
 import { arrive, recall, remember } from "./place.js";
+import { metrics } from "./output.js";
 import { playerView } from "./player.js";
 import { featuredGame, replayView } from "./replay.js";
 import { ranked, report } from "./report.js";
@@ -50,7 +51,16 @@ function overview() {
   const verdict = [caveats(true), sprt, prizes(), standings(), caveats(false)];
   if (ranked.length === 0) return verdict;
   const pictures = html("div", { class: "pair uneven" }, tradeoff(), featuredGame());
-  return [...verdict, withoutLuck(ranked), pictures, crosstable(), bySize(ranked), spreads(ranked), heatMaps(ranked)];
+  return [
+    ...verdict,
+    withoutLuck(ranked),
+    pictures,
+    crosstable(),
+    bySize(ranked),
+    spreads(ranked),
+    heatMaps(ranked),
+    metrics(ranked),
+  ];
 }
 
 const faultsAndRejections = report.players.reduce((sum, { faults }) => sum + faults, report.rejected.total);

@@ -6,6 +6,7 @@ import { faultEntry } from "./faults.js";
 import { gameTable, selectionNote } from "./games.js";
 import { heatMaps } from "./heat.js";
 import { withoutLuck } from "./luck.js";
+import { metrics } from "./output.js";
 import { address, playerIn, playersMeet, replays, report } from "./report.js";
 import { bySize } from "./sizes.js";
 import { spreads } from "./spread.js";
@@ -65,5 +66,6 @@ export function playerView(route) {
     withoutLuck([index]),
     spreads([index]),
     heatMaps([index]),
+    metrics([index]),
   ];
 }

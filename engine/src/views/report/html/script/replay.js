@@ -3,6 +3,7 @@
 import { Board } from "./board.js";
 import { button, card, gameLink, html, menu } from "./dom.js";
 import { selectionNote, whereDealt } from "./games.js";
+import { outputPanel } from "./output.js";
 import { addressWith, amendAddress } from "./place.js";
 import { address, isVoid, nameOf, numberIn, playersMeet, replays, report } from "./report.js";
 import { transport } from "./transport.js";
@@ -120,6 +121,7 @@ export function replayView(route, signal) {
   const first = numberIn(route, "move") ?? (game.fault ? boards[0].lastFrame : last);
   const marks = boards.flatMap((board) => board.marks);
 
+  const output = outputPanel(boards);
   let shown = first;
   const copier = linkCopier(() => shown);
   /** @type {(frame: number, playing: boolean) => void} */
@@ -129,6 +131,7 @@ export function replayView(route, signal) {
       board.show(frame);
       board.follow();
     }
+    output.show(frame);
     shown = frame;
     copier.status.replaceChildren();
   };
@@ -145,6 +148,7 @@ export function replayView(route, signal) {
     ...boards.map(forfeit),
     stages,
     transport({ first, last, marks, show }, signal),
+    output.element,
     html("div", { class: "choices" }, ...choices),
     html("p", { class: "note" }, boards[0].key, keys),
   );

@@ -1,0 +1,37 @@
+//! Kept output and its metrics, for the page.
+
+use serde_json::{Value, json};
+
+use super::budget::{ByteBudget, clipped_lines};
+use super::ranking::Ranking;
+use crate::results::{Printed, Record};
+use crate::views::report::output::mean_text;
+
+const METRICS_BYTES: usize = 100_000;
+
+/// Those calls of a game, each with the frames that show it. The game has so many moves.
+pub(super) fn calls<'a>(calls: impl Iterator<Item = Printed<'a>>, record: &Record, moves: usize) -> Value {
+    let last_frame = moves + usize::from(record.fault.is_some());
+    let call_json = |call: Printed| {
+        let frames = call.frames(last_frame);
+        json!({
+            "seat": call.seat,
+            "moment": call.moment.to_string(),
+            "frames": [frames.start(), frames.end()],
+            "text": clipped_lines(&call.text.replace('\t', "    "), usize::MAX),
+        })
+    };
+    calls.map(call_json).collect()
+}
+
+pub(super) fn metrics(ranking: &Ranking) -> Value {
+    let of_players = ranking
+        .rows()
+        .iter()
+        .enumerate()
+        .flat_map(|(place, row)| row.metrics.iter().map(move |(name, metric)| (place, name, metric)));
+    let rows: Vec<_> = of_players.collect();
+    ByteBudget::new(METRICS_BYTES).excerpt(rows.into_iter().map(|(place, name, metric)| {
+        json!({ "player": place, "name": name, "mean": mean_text(metric.mean), "count": metric.count })
+    }))
+}
