@@ -1,5 +1,6 @@
 //! Two players side by side, on the samples that they share.
 
+use std::collections::BTreeMap;
 use std::mem;
 
 use crate::analysis::stats::{Distinct, Estimate, Moments, Pentanomial, clock_error};
@@ -66,14 +67,17 @@ impl Repetition {
 
 /// Builds the comparisons. It must be shown the games that count, sample by sample, in id order.
 pub(super) enum Comparer {
-    /// A pairing's rounds are consecutive, so only one is open at a time.
-    Duel { open: PairingTotals, comparisons: Vec<Comparison>, repetitions: Vec<Repetition> },
+    /// A pairing's rounds are consecutive, so only one is open at a time. The totals of players that have a rematch
+    /// are in `rematches` instead, and stay open to the end.
+    Duel { open: PairingTotals, rematches: Rematches, comparisons: Vec<Comparison>, repetitions: Vec<Repetition> },
     /// `differences[b]` has `a` less `b` for each earlier player `a`, and within that for each size. `penalties`
     /// has each player's time penalty in each game.
     Solo { differences: Vec<Vec<Moments>>, penalties: Vec<Moments>, plays: Vec<Distinct> },
 }
 
-/// The sums over the rounds of one pairing.
+type Rematches = BTreeMap<[PlayerId; 2], PairingTotals>;
+
+/// The sums over the rounds of one pairing, and of its rematches.
 #[derive(Default)]
 pub(super) struct PairingTotals {
     pairing: usize,
@@ -90,7 +94,14 @@ impl Comparer {
         let players = header.config.players.len();
         match header.config.game.kind {
             GameKind::Duel => {
-                Self::Duel { open: PairingTotals::default(), comparisons: Vec::new(), repetitions: Vec::new() }
+                let blank = |pairing| (players_of(header, pairing), PairingTotals { pairing, ..Default::default() });
+                let rematches = header.plan.pairings().filter(|&pairing| header.plan.is_rematch(pairing));
+                Self::Duel {
+                    open: PairingTotals::default(),
+                    rematches: rematches.map(blank).collect(),
+                    comparisons: Vec::new(),
+                    repetitions: Vec::new(),
+                }
             }
             GameKind::Solo => {
                 let sizes = header.config.rules.sizes().len();
@@ -107,11 +118,16 @@ impl Comparer {
     pub fn add(&mut self, header: &Header, sample: &[Record]) {
         let sizes = header.config.rules.sizes().len();
         match (self, sample) {
-            (Self::Duel { open, comparisons, repetitions }, [one, other]) => {
-                if open.pairing != one.spec.pairing {
-                    mem::take(open).close(header, comparisons, repetitions);
-                    open.pairing = one.spec.pairing;
-                }
+            (Self::Duel { open, rematches, comparisons, repetitions }, [one, other]) => {
+                let open = match rematches.get_mut(&players_of(header, one.spec.pairing)) {
+                    Some(totals) => totals,
+                    None if open.pairing == one.spec.pairing => open,
+                    None => {
+                        mem::take(open).close(header, comparisons, repetitions);
+                        open.pairing = one.spec.pairing;
+                        open
+                    }
+                };
                 let difference = |game: &Record| game.points_of_side(header, 0) - game.points_of_side(header, 1);
                 open.differences.resize(sizes, Moments::default());
                 open.differences[one.spec.size].add(difference(one).midpoint(difference(other)));
@@ -143,8 +159,10 @@ impl Comparer {
 
     pub fn finish(self, header: &Header) -> (Vec<Comparison>, Vec<Repetition>) {
         let (mut comparisons, repetitions) = match self {
-            Self::Duel { open, mut comparisons, mut repetitions } => {
-                open.close(header, &mut comparisons, &mut repetitions);
+            Self::Duel { open, rematches, mut comparisons, mut repetitions } => {
+                for totals in rematches.into_values().chain([open]) {
+                    totals.close(header, &mut comparisons, &mut repetitions);
+                }
                 (comparisons, repetitions)
             }
             Self::Solo { differences, penalties, plays } => {
@@ -168,15 +186,19 @@ impl Comparer {
 
 impl PairingTotals {
     fn close(self, header: &Header, comparisons: &mut Vec<Comparison>, repetitions: &mut Vec<Repetition>) {
-        let players = header.plan.players(self.pairing);
         comparisons.extend(compared(
-            [players[0], players[1]],
+            players_of(header, self.pairing),
             &self.differences,
             self.penalties.mean(),
             Some(self.pentanomial),
         ));
         repetitions.extend(Repetition::find(self.pairing, &self.plays));
     }
+}
+
+fn players_of(header: &Header, pairing: usize) -> [PlayerId; 2] {
+    let players = header.plan.players(pairing);
+    [players[0], players[1]]
 }
 
 fn compared(

@@ -57,6 +57,10 @@ impl FaultOrder {
         if header.manifest.shard.is_some() {
             return Vec::new();
         }
+        // In stages, a player's matches come in an order that results decide.
+        if header.plan.stage_rules().is_some() {
+            return Vec::new();
+        }
         let unplayed = unplayed_games(header, cutoffs, played);
         let fate = |row: &Standing| {
             let player = row.id;

@@ -1,6 +1,8 @@
 //! Who faced whom in the games that count, and so whether points per game compare the players.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+
+use itertools::Itertools;
 
 use super::Standing;
 use crate::games::GameKind;
@@ -26,6 +28,8 @@ pub(super) struct OppositionCounter {
     /// The first pairing's games on each size, once it is over.
     first_games: Option<Vec<u64>>,
     are_pairings_alike: bool,
+    /// How many matches each two players have had, if the schedule has stages.
+    matches: HashMap<[PlayerId; 2], u32>,
 }
 
 impl OppositionCounter {
@@ -37,6 +41,7 @@ impl OppositionCounter {
             games: vec![0; header.config.rules.sizes().len()],
             first_games: None,
             are_pairings_alike: true,
+            matches: HashMap::new(),
         }
     }
 
@@ -49,6 +54,9 @@ impl OppositionCounter {
             self.pairing = Some(spec.pairing);
             self.opponents[a.index()].insert(b);
             self.opponents[b.index()].insert(a);
+            if header.plan.stage_rules().is_some() {
+                *self.matches.entry([a, b]).or_default() += 1;
+            }
         }
         self.games[spec.size] += sample.len() as u64;
     }
@@ -57,9 +65,10 @@ impl OppositionCounter {
         self.close_pairing();
         let ranked: Vec<_> = standings.iter().filter(|row| row.games() > 0).collect();
         let has_met_all = |row: &&Standing| self.opponents[row.id.index()].len() + 1 == ranked.len();
+        let are_meetings_alike = self.are_pairings_alike && self.matches.values().all_equal();
         let is_even = match header.config.game.kind {
             GameKind::Solo => ranked.iter().all(|row| row.games() == self.samples),
-            GameKind::Duel => self.are_pairings_alike && ranked.iter().all(has_met_all),
+            GameKind::Duel => are_meetings_alike && ranked.iter().all(has_met_all),
         };
         Opposition { is_even, opponents: self.opponents }
     }
@@ -72,17 +81,15 @@ impl OppositionCounter {
     }
 }
 
-impl Opposition {
-    /// Splits the players of a duel into the groups that chains of games connect. Both keep the order of `players`.
-    pub fn groups(&self, players: &[PlayerId]) -> Vec<Vec<PlayerId>> {
-        let mut groups = Vec::new();
-        let mut left = players.to_vec();
-        while let Some(&first) = left.first() {
-            let is_connected = reachable(&self.opponents, first);
-            groups.push(left.extract_if(.., |id| is_connected[id.index()]).collect());
-        }
-        groups
+/// Splits players into the groups that chains of `opponents` connect. Both keep the order of `players`.
+pub(super) fn groups(opponents: &[BTreeSet<PlayerId>], players: &[&Standing]) -> Vec<Vec<PlayerId>> {
+    let mut groups = Vec::new();
+    let mut left: Vec<_> = players.iter().map(|row| row.id).collect();
+    while let Some(&first) = left.first() {
+        let is_connected = reachable(opponents, first);
+        groups.push(left.extract_if(.., |id| is_connected[id.index()]).collect());
     }
+    groups
 }
 
 /// For each player, whether a chain of `links` leads to it from `start`.

@@ -6,10 +6,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::comparison::Comparison;
-use super::opposition::{Opposition, reachable};
+use super::opposition::{Opposition, groups, reachable};
 use super::standing::Standing;
 use crate::games::GameKind;
 use crate::plan::PlayerId;
+use crate::plan::stages::Stage;
 use crate::results::Header;
 
 /// In an unfinished run, these say who leads so far.
@@ -54,20 +55,50 @@ impl Prizes {
         let contends = |row: &&Standing| row.games() > 0 || (is_complete && !row.disqualified);
         let contenders: Vec<_> = standings.iter().filter(contends).collect();
         let ahead_of = ahead_of(header, standings, comparisons, opposition);
+        let groups = match header.config.game.kind {
+            GameKind::Solo => Vec::new(),
+            GameKind::Duel => groups(&opposition.opponents, &contenders),
+        };
+        Self::among(header, &contenders, &ahead_of, groups)
+    }
+
+    /// The format's ranks hold among all the players that a chain of matches connects. A match with a disqualified
+    /// player stands, and so is a link in such a chain.
+    pub(super) fn award_by_stages(
+        header: &Header,
+        standings: &[Standing],
+        stages: &[Stage],
+        is_complete: bool,
+    ) -> Self {
+        let mut opponents = vec![BTreeSet::new(); standings.len()];
+        for played in stages.iter().flat_map(|stage| &stage.matches).filter(|played| played.outcome.is_some()) {
+            let [a, b] = played.players;
+            opponents[a.index()].insert(b);
+            opponents[b.index()].insert(a);
+        }
+        let contenders: Vec<_> = standings.iter().filter(|row| !row.disqualified).collect();
+        // The later stages are what connects the players.
+        let groups = if is_complete { groups(&opponents, &contenders) } else { Vec::new() };
+        Self::among(header, &contenders, &opponents, groups)
+    }
+
+    /// The first of the contenders takes a prize if a chain of `ahead_of` leads from it to each of the others.
+    fn among(
+        header: &Header,
+        contenders: &[&Standing],
+        ahead_of: &[BTreeSet<PlayerId>],
+        groups: Vec<Vec<PlayerId>>,
+    ) -> Self {
         let prize = |rows: &[&Standing]| {
-            let Some(first) = rows.first().filter(|row| row.games() > 0) else { return Prize::NoContender };
-            let is_behind = reachable(&ahead_of, first.id);
+            let Some(first) = rows.first().filter(|row| !row.is_unranked()) else { return Prize::NoContender };
+            let is_behind = reachable(ahead_of, first.id);
             let rivals: Vec<_> = rows.iter().map(|row| row.id).filter(|id| !is_behind[id.index()]).collect();
             if rivals.is_empty() { Prize::Won(first.id) } else { Prize::Withheld { first: first.id, rivals } }
         };
         let is_newcomer = |row: &&Standing| !header.config.players[row.id.index()].recent_winner;
         let newcomers: Vec<_> = contenders.iter().copied().filter(is_newcomer).collect();
-        let groups = match header.config.game.kind {
-            GameKind::Solo => Vec::new(),
-            GameKind::Duel => opposition.groups(&contenders.iter().map(|row| row.id).collect::<Vec<_>>()),
-        };
         let unconnected = if groups.len() > 1 { groups } else { Vec::new() };
-        Self { overall: prize(&contenders), newcomer: prize(&newcomers), unconnected }
+        Self { overall: prize(contenders), newcomer: prize(&newcomers), unconnected }
     }
 }
 

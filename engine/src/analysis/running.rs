@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use super::stages::{self, games_of_match};
 use super::{Standing, Tally};
 use crate::error::Result;
 use crate::games::MAX_SEATS;
 use crate::plan::Cutoffs;
+use crate::plan::stages::{Outcome, Stage};
 use crate::results::{Header, Record, Results};
 
 pub(crate) struct RunningStandings {
@@ -44,8 +46,24 @@ impl RunningStandings {
         }
     }
 
-    /// The standings so far, in order of rank.
-    pub fn ranked(&self, header: &Header) -> Vec<Standing> {
+    /// The header's stages, with an outcome for each match that has ended since they were stored.
+    pub fn stages(&self, header: &Header) -> Vec<Stage> {
+        let mut stages = header.manifest.stages.clone();
+        let Some(rules) = header.plan.stage_rules() else { return stages };
+        for (played, pairing) in stages.iter_mut().flat_map(|stage| &mut stage.matches).zip(0..) {
+            let Some(sides) = self.tallies.get(&pairing).filter(|_| played.outcome.is_none()) else { continue };
+            let games = sides[0].games;
+            if games >= games_of_match(&header.plan, &self.cutoffs, pairing) {
+                let points = sides.map(|tally| tally.points);
+                let (winner, decided_by) = rules.decide(played.players, points, &self.cutoffs);
+                played.outcome = Some(Outcome { winner, decided_by, games, points, error: None });
+            }
+        }
+        stages
+    }
+
+    /// The standings so far, in order of rank, given what [`RunningStandings::stages`] gives.
+    pub fn ranked(&self, header: &Header, stages: &[Stage]) -> Vec<Standing> {
         let blank = |(id, &faults)| Standing { faults, ..Standing::new(header, id, self.cutoffs.is_disqualified(id)) };
         let mut standings: Vec<_> = header.players().zip(&self.faults).map(blank).collect();
         for (&pairing, sides) in &self.tallies {
@@ -54,7 +72,7 @@ impl RunningStandings {
                 players.iter().zip(sides).for_each(|(id, tally)| standings[id.index()].total.merge(tally));
             }
         }
-        standings.sort_by(Standing::rank_against);
+        stages::rank(header, stages, &self.cutoffs, &mut standings);
         standings
     }
 }

@@ -7,6 +7,7 @@ use super::luck::Obstacle;
 use super::{Metrics, Tally};
 use crate::analysis::stats::{Estimate, Histogram, clock_error};
 use crate::games::Seat;
+use crate::plan::stages::{Merit, Placing};
 use crate::plan::{GameSpec, PlayerId};
 use crate::results::{Header, Record};
 
@@ -41,6 +42,8 @@ pub struct Standing {
     /// The game of its first fault.
     pub(crate) first_fault: Option<Record>,
     pub(crate) disqualified: bool,
+    /// What it is ranked by in a Swiss or a knockout.
+    pub(crate) placing: Option<Placing>,
 }
 
 impl Standing {
@@ -54,7 +57,8 @@ impl Standing {
         self.total.games
     }
 
-    /// What it is ranked by, time penalty included; lower is better. `None` if no game counts.
+    /// What it is ranked by, unless the schedule has stages. It includes the time penalty, and lower is better. `None` if
+    /// no game counts.
     pub fn points_per_game(&self) -> Option<f64> {
         self.total.points_per_game()
     }
@@ -99,6 +103,7 @@ impl Standing {
             faults: 0,
             first_fault: None,
             disqualified,
+            placing: None,
         }
     }
 
@@ -117,9 +122,21 @@ impl Standing {
         record.output.of_seat(seat).for_each(|call| self.metrics.add(call.text));
     }
 
-    /// Whether it is in the running, but no game of its counts. Its place in the list is then no rank.
+    /// Whether it is in the running, but has no result that counts. Its place in the list is then no rank.
     pub(crate) fn is_unranked(&self) -> bool {
-        self.games() == 0 && !self.disqualified
+        let has_result = self.placing.map_or(self.games() > 0, |placing| placing.has_result);
+        !has_result && !self.disqualified
+    }
+
+    /// Whether no more than chance or a tie-break puts it ahead of the next in rank.
+    pub(crate) fn is_level_with(&self, next: &Self) -> bool {
+        match [self, next].map(|row| row.placing.map(|placing| placing.merit)) {
+            [Some(Merit::Swiss { match_points: ours, .. }), Some(Merit::Swiss { match_points, .. })] => {
+                ours == match_points
+            }
+            [Some(ours), Some(theirs)] => ours == theirs,
+            _ => self.lead.is_some_and(|lead| !lead.is_clear()),
+        }
     }
 
     /// Its rank as a table shows it, given its place in the list from 1.

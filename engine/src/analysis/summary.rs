@@ -6,11 +6,12 @@ use super::luck::{LuckFigures, RunLuck, with_luck};
 use super::opposition::OppositionCounter;
 use super::precision::Precision;
 use super::prizes::Prizes;
-use super::{Comparison, Repetition, Standing};
+use super::{Comparison, Repetition, Standing, stages};
 use crate::analysis::sequential::SprtState;
 use crate::analysis::stats::{Estimate, ratings};
 use crate::error::Result;
 use crate::plan::PlayerId;
+use crate::plan::stages::Stage;
 use crate::results::{Header, Results};
 
 pub(crate) struct Summary {
@@ -22,6 +23,8 @@ pub(crate) struct Summary {
     /// Each two players that share a whole round or a board, in the order of the config.
     pub comparisons: Vec<Comparison>,
     pub repetitions: Vec<Repetition>,
+    /// The stages that have been paired, if the schedule has stages.
+    pub stages: Vec<Stage>,
     /// Whether all the players with games faced the same opponents or deals, so that their points compare them.
     pub is_even: bool,
     /// The player whose rating is 0. With none, that is the mean of the field.
@@ -83,10 +86,14 @@ impl Summary {
         let (mut comparisons, repetitions) = comparer.finish(header);
         luck.iter().for_each(|luck| luck.fill_in(&mut standings, &mut comparisons));
         let anchor = rate(header, &mut standings, &comparisons);
-        standings.sort_by(Standing::rank_against);
+        let stages = stages::decided_stages(results)?;
+        stages::rank(header, &stages, cutoffs, &mut standings);
         let planned = header.plan.count(cutoffs, None);
         let opposition = opposition.finish(header, &standings);
-        let prizes = Prizes::award(header, &standings, &comparisons, &opposition, games == planned);
+        let prizes = match header.plan.stage_rules() {
+            Some(_) => Prizes::award_by_stages(header, &standings, &stages, games == planned),
+            None => Prizes::award(header, &standings, &comparisons, &opposition, games == planned),
+        };
         let ordered_fates = fault_order.fates(header, cutoffs, &standings, &played);
         let mut summary = Self {
             games,
@@ -94,6 +101,7 @@ impl Summary {
             standings,
             comparisons,
             repetitions,
+            stages,
             is_even: opposition.is_even,
             anchor,
             prizes,
@@ -109,7 +117,9 @@ impl Summary {
     fn add_errors(&mut self, precision: &Precision) {
         for rank in 0..self.standings.len() {
             let id = self.standings[rank].id;
-            let lead = self.standings.get(rank + 1).and_then(|next| self.lead(&self.standings[rank], next, precision));
+            // Stages rank by matches, so there a lead in points over the next in rank means nothing.
+            let next = self.standings.get(rank + 1).filter(|_| self.stages.is_empty());
+            let lead = next.and_then(|next| self.lead(&self.standings[rank], next, precision));
             let row = &mut self.standings[rank];
             row.lead = lead;
             row.total.error = precision.error(id);

@@ -31,7 +31,7 @@ impl Report {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut results = Results::open_to_salvage(&self.file)?;
         if let Some(penalty) = self.penalty {
-            results.rescore(penalty);
+            results.rescore(penalty)?;
         }
         if let Some(name) = self.anchor {
             results.header.config.anchor = Some(Located::new(name, "--anchor"));

@@ -60,6 +60,10 @@ impl Run {
                 || Error::at("--plain", "only a sequential test goes by adjusted points, and there is no [sprt]");
             config.sprt.as_mut().ok_or_else(no_test)?.plain = Some(true);
         }
+        if self.reuse.is_some() && config.schedule.format.has_stages() {
+            let cause = format!("a {} does not know its games beforehand", config.schedule.format.name());
+            return Err(Error::at("--reuse", cause + ", so none can be copied; leave it out"));
+        }
         let earlier = self.reuse.as_ref().map(Results::open_to_salvage).transpose()?;
         config.seed = config.seed.or_else(|| earlier.as_ref()?.header.config.seed);
         if self.shard.is_some() {
@@ -131,6 +135,10 @@ fn check_shardable(config: &Config) -> Result<()> {
             "[sprt] reads every game in order, so it cannot be split; drop it or --shard",
         ));
     }
+    if config.schedule.format.has_stages() {
+        let cause = format!("a {} pairs each stage from all the results so far", config.schedule.format.name());
+        return Err(Error::at("--shard", cause + ", so it cannot be split; leave it out, or play a round robin"));
+    }
     if config.seed.is_none() {
         return Err(Error::at(
             &config.origin,
@@ -147,6 +155,7 @@ fn announcement(results: &Results) -> Vec<String> {
     let players = counted(config.players.len() as u64, "player");
     let games = counted(results.planned(), "game");
     let mut lines = vec![format!("{}: {} on {}; {players}, {games}", config.name, config.game.title, sizes.join(", "))];
+    lines.extend(report::stages::format_sentence(&results.header));
     for (player, build) in config.players.iter().zip(&manifest.builds) {
         let load_time = time(Duration::from_nanos(build.load_ns));
         lines.push(format!("{}: {}, loaded in {load_time}", player.name(), build.plugin.file));

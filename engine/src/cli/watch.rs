@@ -13,7 +13,7 @@ use crate::referee::{FeaturedGame, Observer, Progress};
 use crate::results::{Header, Record, Results};
 use crate::setup::tournament::Tournament;
 use crate::views::screen::Terminal;
-use crate::views::screen::watch::{Phase, Watch};
+use crate::views::screen::watch::{Phase, Ranking, Watch};
 
 const RANK_EVERY: Duration = Duration::from_millis(200);
 
@@ -50,12 +50,12 @@ impl WatchFlags {
 
     fn play_watched(&self, terminal: Terminal, tournament: &Tournament, results: &mut Results) -> Result<()> {
         let cancel = CancelToken::on_interrupt();
-        let header = &tournament.header;
+        let header = Arc::new(results.header.clone());
         let standings = RunningStandings::of(results)?;
         let progress = Progress { done: results.count()?, total: results.planned() };
-        let watch = &Watch::new(progress, standings.ranked(header).into());
+        let watch = &Watch::new(progress, Ranking::new(header.clone(), &standings));
         thread::scope(|scope| {
-            let screen = thread::Builder::new().spawn_scoped(scope, move || watch.show(terminal, header));
+            let screen = thread::Builder::new().spawn_scoped(scope, move || watch.show(terminal));
             let screen = Some(screen.map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?);
             let mut observer = WatchObserver {
                 header,
@@ -78,7 +78,7 @@ impl WatchFlags {
 
 /// Passes a run's progress to the screen, or to a progress bar once the screen has closed.
 struct WatchObserver<'a> {
-    header: &'a Header,
+    header: Arc<Header>,
     watch: &'a Watch,
     screen: Option<ScopedJoinHandle<'a, Result<()>>>,
     standings: RunningStandings,
@@ -91,8 +91,8 @@ struct WatchObserver<'a> {
 impl WatchObserver<'_> {
     fn update_standings(&mut self) {
         let started = Instant::now();
-        let ranked = self.standings.ranked(self.header).into();
-        self.watch.status().standings = ranked;
+        let ranking = Ranking::new(self.header.clone(), &self.standings);
+        self.watch.status().ranking = ranking;
         // Ranking a huge field takes a while, and must stay a small part of this thread's work.
         self.next_ranking = Instant::now() + RANK_EVERY.max(50 * started.elapsed());
     }
@@ -118,9 +118,16 @@ impl Observer for WatchObserver<'_> {
         if let Some(bar) = &mut self.bar {
             return bar.played(games, progress);
         }
-        self.standings.add(self.header, games);
+        self.standings.add(&self.header, games);
         self.watch.status().progress = progress;
         if Instant::now() >= self.next_ranking {
+            self.update_standings();
+        }
+    }
+
+    fn stage_ended(&mut self, header: &Header) {
+        if self.bar.is_none() {
+            self.header = Arc::new(header.clone());
             self.update_standings();
         }
     }

@@ -4,6 +4,7 @@ mod command;
 mod language;
 mod player;
 mod read;
+mod schedule;
 mod sprt;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use std::time::Duration;
 pub(crate) use command::CommandLine;
 pub(crate) use language::{KIT_MODULE, Language, has_ending, imports, is_source, player_name};
 pub(crate) use player::{Located, PlayerConfig, Program};
+pub(crate) use schedule::{Schedule, ScheduleFormat, Seeding};
 use serde::{Deserialize, Serialize};
 pub(crate) use sprt::{Metric, Sprt};
 pub(crate) use tune::Tune;
@@ -73,23 +75,6 @@ impl Config {
         let has_own_setting = |player: &&mut PlayerConfig| player.command().is_some() || player.isolation.is_some();
         self.players.iter_mut().filter(has_own_setting).for_each(|player| player.isolation = Some(isolation));
     }
-}
-
-/// Who meets whom, in a game for two.
-#[derive(Clone, Debug)]
-pub(crate) struct Schedule {
-    pub format: ScheduleFormat,
-    /// How many rounds each pairing plays on each size.
-    pub rounds: u64,
-    pub place: String,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum ScheduleFormat {
-    RoundRobin,
-    /// The first player meets each other one.
-    Gauntlet,
-    Pairs(Located<Vec<[String; 2]>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,13 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{
-    Clock, ClockKind, Config, Isolation, Limits, Located, MAX_PLAYERS, PlayerConfig, Schedule, ScheduleFormat, Sprt,
-    Tune,
-};
+use super::{Clock, ClockKind, Config, Isolation, Limits, Located, MAX_PLAYERS, PlayerConfig, Schedule, Sprt, Tune};
 use crate::error::Result;
 use crate::games::chance::Seed;
-use crate::games::{GAMES, Game, GameKind, MAX_GAMES};
+use crate::games::{GAMES, Game, MAX_GAMES};
 use crate::input::{ConfigTable, Document, Value};
 use crate::words::{quoted_list, thousands};
 
@@ -46,7 +43,7 @@ impl Config {
                 seed: root.read("seed", |value| value.integer(0..=Seed::MAX))?.map(Seed),
                 enter: root.read("enter", read_folders)?.unwrap_or_default(),
                 submissions: root.read("submissions", read_folders)?.unwrap_or_default(),
-                schedule: read_schedule(&root.table("schedule")?)?,
+                schedule: Schedule::read(root, game)?,
                 clock: read_clock(&root.table("clock")?, game)?,
                 limits: read_limits(&root.table("limits")?)?,
                 anchor: root.read("anchor", |name| Located::read(name, |name| Ok(name.text()?.to_owned())))?,
@@ -89,8 +86,7 @@ fn read_game(root: &ConfigTable) -> Result<&'static Game> {
             format_args!("`game` is missing; at the top of the file, set it to {}", quoted_list(&names, "or")),
         )
     })?;
-    let others = GAMES.iter().map(|other| other.name).filter(|&name| name != game.name);
-    let mut unused_tables = others.chain((game.kind == GameKind::Solo).then_some("schedule"));
+    let mut unused_tables = GAMES.iter().map(|other| other.name).filter(|&name| name != game.name);
     match unused_tables.find_map(|key| root.get(key)) {
         Some(unused) => Err(unused.error(format_args!("[{}] does not apply to {}; remove it", unused.key, game.title))),
         None => Ok(game),
@@ -99,39 +95,6 @@ fn read_game(root: &ConfigTable) -> Result<&'static Game> {
 
 fn read_folders(folders: &Value) -> Result<Vec<Located<std::path::PathBuf>>> {
     folders.list()?.iter().map(|folder| Located::read(folder, Value::path)).collect()
-}
-
-fn read_schedule(table: &ConfigTable) -> Result<Schedule> {
-    table.only(&["format", "pairs", "rounds"])?;
-    let formats = [
-        ("round-robin", Some(&ScheduleFormat::RoundRobin)),
-        ("gauntlet", Some(&ScheduleFormat::Gauntlet)),
-        ("pairs", None),
-    ];
-    let pairs = table.read("pairs", |pairs| Located::read(pairs, read_pairs))?;
-    let format = match (table.read("format", |value| value.word(&formats))?, pairs) {
-        (None, None) => ScheduleFormat::RoundRobin,
-        (Some(Some(format)), None) => format.clone(),
-        (Some(None), Some(pairs)) => ScheduleFormat::Pairs(pairs),
-        (Some(None), None) => {
-            return Err(table.error("format", r#"this format needs a list like pairs = [["a", "b"]]"#));
-        }
-        (_, Some(_)) => {
-            return Err(table.error("pairs", r#"`pairs` needs format = "pairs"; set that, or remove the list"#));
-        }
-    };
-    let rounds = table.read("rounds", |value| value.integer(1..=MAX_GAMES))?.unwrap_or(50);
-    Ok(Schedule { format, rounds, place: table.get("rounds").map_or_else(|| table.place(), |rounds| rounds.place()) })
-}
-
-fn read_pairs(pairs: &Value) -> Result<Vec<[String; 2]>> {
-    let wanted = r#"a list of two names each, like [["a", "b"]]"#;
-    let read = |pair: &Value| match &pair.list().map_err(|_| pair.expected(wanted))?[..] {
-        [one, other] => Ok([one.text()?.into(), other.text()?.into()]),
-        _ => Err(pair.expected(wanted)),
-    };
-    let list = pairs.list()?;
-    if list.is_empty() { Err(pairs.expected(wanted)) } else { list.iter().map(read).collect() }
 }
 
 fn read_clock(table: &ConfigTable, game: &Game) -> Result<Clock> {

@@ -14,7 +14,7 @@ fn parse(text: &str) -> Result<Config> {
 
 /// Generates some keys of a table, with values that are often right for one of them.
 fn table(title: &'static str, keys: &'static str) -> impl Strategy<Value = String> {
-    let plausible = r#"2|6|0|-1|1e3|0.5|nan|inf|true|0x10|9223372036854775807|1979-05-27|""|"4x7"|"never"|"wall"|"pairs"|"process"|"greedy"|"a/b.so"|[]|["sh", "a b"]|[4, "2x9"]|[["a", "b"]]|{}|{ a = 2, B = 3 }"#;
+    let plausible = r#"2|6|0|-1|1e3|0.5|nan|inf|true|0x10|9223372036854775807|1979-05-27|""|"4x7"|"never"|"wall"|"pairs"|"swiss"|"knockout"|"gauntlet"|"process"|"greedy"|"a/b.so"|[]|["sh", "a b"]|[4, "2x9"]|[["a", "b"]]|{}|{ a = 2, B = 3 }"#;
     let value = prop_oneof![
         5 => select(plausible.split('|').collect::<Vec<_>>()).prop_map(String::from),
         3 => (2..27u8).prop_map(|number| number.to_string()),
@@ -28,7 +28,7 @@ fn table(title: &'static str, keys: &'static str) -> impl Strategy<Value = Strin
 fn config() -> impl Strategy<Value = String> {
     let game = prop_oneof![
         table("game = 'dots'\n[dots]", "sizes opening_lines openings"),
-        table("game = 'dots'\n[schedule]", "format pairs rounds"),
+        table("game = 'dots'\n[schedule]", "format pairs rounds stages challengers seeding best"),
         table("game = 'battleship'\n[battleship]", "boards size ships diagonal max_shots"),
         table("game = 'battleship'", "name seed enter"),
     ];

@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use toml::{Table, Value};
 
-use super::{Config, Located, PlayerConfig, Program, ScheduleFormat};
-use crate::games::GameKind;
+use super::{Config, Located, PlayerConfig, Program};
 use crate::input::paths;
 
 impl Config {
@@ -38,24 +37,8 @@ impl Config {
         let clock = &self.clock;
         let limits = &self.limits;
         let mut tables = vec![(self.game.name, self.rules.settings())];
-        if self.game.kind == GameKind::Duel {
-            let format = match &self.schedule.format {
-                ScheduleFormat::RoundRobin => "round-robin",
-                ScheduleFormat::Gauntlet => "gauntlet",
-                ScheduleFormat::Pairs(_) => "pairs",
-            };
-            let pairs = match &self.schedule.format {
-                ScheduleFormat::Pairs(pairs) => {
-                    Some(pairs.value.iter().map(|pair| pair.to_vec()).collect::<Vec<_>>().into())
-                }
-                _ => None,
-            };
-            let rounds = (self.schedule.rounds as i64).into();
-            tables.push((
-                "schedule",
-                table([("format", Some(format.into())), ("pairs", pairs), ("rounds", Some(rounds))]),
-            ));
-        }
+        let schedule = self.schedule.settings(self.game.kind);
+        tables.extend((!schedule.is_empty()).then_some(("schedule", schedule)));
         let clock = table([
             ("kind", Some(clock.kind.name().into())),
             ("penalty_percent_per_ms", Some(number(clock.penalty_percent_per_ms))),
@@ -119,7 +102,7 @@ fn milliseconds(time: Duration) -> Value {
     number(time.as_nanos() as f64 / 1e6)
 }
 
-fn path(path: &Path) -> Value {
+pub(super) fn path(path: &Path) -> Value {
     paths::to_text(path).into()
 }
 

@@ -3,14 +3,17 @@
 mod cutoffs;
 mod pairings;
 mod shard;
+pub(crate) mod stages;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 pub(crate) use cutoffs::Cutoffs;
 pub(crate) use pairings::check_anchor;
 pub(crate) use shard::Shard;
+use stages::{Stage, StageRules};
 
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -56,22 +59,31 @@ impl GameSpec {
 /// A *pairing* is the players of a game: two that meet, or one alone. Within a pairing, games go by round, then size,
 /// then seating. In a duel, each pairing's games are consecutive. In a solo game each round's are, so that in both
 /// cases the games that make one paired sample lie side by side.
+///
+/// In a schedule with stages, each match is a pairing, and the plan grows as they are paired.
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     pairings: Vec<[PlayerId; MAX_SEATS]>,
     kind: GameKind,
     sizes: u64,
     rounds: u64,
+    stage_rules: Option<StageRules>,
+    stages: usize,
+    /// For each match, how often its players have met before. A rematch goes on to new rounds, and so to new deals.
+    earlier_meetings: Vec<u64>,
 }
 
 impl Plan {
-    /// The plan of a config whose players all have names.
+    /// The plan of a config whose players all have names. If it has stages, none is paired yet.
     pub fn new(config: &Config, rounds: u64) -> Result<Self> {
         check_anchor(config)?;
         let kind = config.game.kind;
         let sizes = config.rules.sizes().len() as u64;
-        let plan = Self { pairings: pairings::of(config)?, kind, sizes, rounds };
-        let games = plan.pairings.len() as u128 * u128::from(sizes) * u128::from(rounds) * kind.seats() as u128;
+        let pairings = pairings::of(config)?;
+        let stage_rules = StageRules::of(config);
+        let plan = Self { pairings, kind, sizes, rounds, stage_rules, stages: 0, earlier_meetings: Vec::new() };
+        let pairings = plan.pairings.len() + plan.unpaired_matches(&Cutoffs::new(None, false));
+        let games = pairings as u128 * u128::from(sizes) * u128::from(rounds) * kind.seats() as u128;
         if games > MAX_GAMES.into() {
             let games = thousands(games.try_into().unwrap_or(u64::MAX));
             let limit = thousands(MAX_GAMES);
@@ -82,6 +94,20 @@ impl Plan {
         Ok(plan)
     }
 
+    pub fn stage_rules(&self) -> Option<StageRules> {
+        self.stage_rules
+    }
+
+    /// Makes these stages' matches the pairings. The schedule must be one that has stages.
+    pub fn set_stages(&mut self, stages: &[Stage]) {
+        self.stages = stages.len();
+        self.pairings = stages.iter().flat_map(|stage| &stage.matches).map(|played| played.players).collect();
+        let mut meetings = HashMap::new();
+        let count_meeting = |&players| *meetings.entry(players).and_modify(|earlier| *earlier += 1).or_insert(0);
+        self.earlier_meetings = self.pairings.iter().map(count_meeting).collect();
+    }
+
+    /// How many games have a number.
     pub fn games(&self) -> u64 {
         self.pairings.len() as u64 * self.games_per_pairing()
     }
@@ -97,6 +123,10 @@ impl Plan {
     /// A pairing's players, the earlier in the config first.
     pub fn players(&self, pairing: usize) -> &[PlayerId] {
         &self.pairings[pairing][..self.kind.seats()]
+    }
+
+    pub fn is_rematch(&self, pairing: usize) -> bool {
+        self.first_round(pairing) > 0
     }
 
     /// Each seat of a game, in order, with its player.
@@ -144,14 +174,14 @@ impl Plan {
         let (first, stride) = self.spacing(pairing);
         let deal = index / self.kind.seats() as u64;
         let seating = index % self.kind.seats() as u64;
-        let round = deal / self.sizes;
+        let round = self.first_round(pairing) + deal / self.sizes;
         let size = (deal % self.sizes) as usize;
         GameSpec { id: GameId(first + index * stride), pairing, size, round, swapped: seating == 1 }
     }
 
     /// The game with these parts, all of which are within the plan.
     pub fn find(&self, pairing: usize, size: usize, round: u64, swapped: bool) -> GameSpec {
-        let deal = round * self.sizes + size as u64;
+        let deal = (round - self.first_round(pairing)) * self.sizes + size as u64;
         self.nth(pairing, deal * self.kind.seats() as u64 + u64::from(swapped))
     }
 
@@ -163,6 +193,11 @@ impl Plan {
 
     /// How many games are to be played, within the cutoffs and the shard.
     pub fn count(&self, cutoffs: &Cutoffs, shard: Option<Shard>) -> u64 {
+        self.count_paired(cutoffs, shard) + self.unpaired_matches(cutoffs) as u64 * self.games_per_pairing()
+    }
+
+    /// The same count, without the stages that have not been paired.
+    pub fn count_paired(&self, cutoffs: &Cutoffs, shard: Option<Shard>) -> u64 {
         let of_pairing = |pairing| {
             let games = self.count_before(pairing, cutoffs.end(self, pairing));
             let Some(shard) = shard else { return games };
@@ -177,6 +212,14 @@ impl Plan {
 
     pub fn in_shard(&self, spec: &GameSpec, shard: Option<Shard>) -> bool {
         shard.is_none_or(|shard| shard.holds(spec, self.kind))
+    }
+
+    fn unpaired_matches(&self, cutoffs: &Cutoffs) -> usize {
+        self.stage_rules.map_or(0, |rules| rules.matches_after(self.stages, self.pairings.len(), cutoffs))
+    }
+
+    fn first_round(&self, pairing: usize) -> u64 {
+        self.earlier_meetings.get(pairing).map_or(0, |meetings| meetings * self.rounds)
     }
 
     fn games_per_round(&self) -> u64 {

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::PlayerId;
 use crate::config::{Config, Located, ScheduleFormat};
 use crate::error::{Error, Result};
@@ -12,6 +14,7 @@ use crate::words::{counted, suggestion};
 /// workers stay alive meanwhile, so a large field starts one worker for so many pairings, and not one for each.
 const GROUP_SIZE: u16 = 12;
 
+/// The pairings that are known before the first game.
 pub(super) fn of(config: &Config) -> Result<Vec<[PlayerId; 2]>> {
     let count = config.players.len() as u16;
     let seats = config.game.kind.seats();
@@ -26,7 +29,9 @@ pub(super) fn of(config: &Config) -> Result<Vec<[PlayerId; 2]>> {
     let pairs: Vec<[u16; 2]> = match config.game.kind {
         GameKind::Solo => (0..count).map(|player| [player; 2]).collect(),
         GameKind::Duel => match &config.schedule.format {
-            ScheduleFormat::Gauntlet => (1..count).map(|other| [0, other]).collect(),
+            ScheduleFormat::Gauntlet(None) => gauntlet(count, &[0]),
+            ScheduleFormat::Gauntlet(Some(names)) => gauntlet(count, &challengers(config, names)?),
+            ScheduleFormat::Swiss(_) | ScheduleFormat::Knockout => Vec::new(),
             ScheduleFormat::RoundRobin => round_robin(count),
             ScheduleFormat::Pairs(pairs) => listed(config, pairs)?,
         },
@@ -59,14 +64,36 @@ fn round_robin(count: u16) -> Vec<[u16; 2]> {
     pairs
 }
 
-fn listed(config: &Config, pairs: &Located<Vec<[String; 2]>>) -> Result<Vec<[u16; 2]>> {
+/// Each opponent meets all the challengers in turn, so that its worker is started only once.
+fn gauntlet(count: u16, challengers: &[u16]) -> Vec<[u16; 2]> {
+    let opponents = (0..count).filter(|player| !challengers.contains(player));
+    opponents.flat_map(|other| challengers.iter().map(move |&one| [one.min(other), one.max(other)])).collect()
+}
+
+fn challengers(config: &Config, names: &Located<Vec<String>>) -> Result<Vec<u16>> {
+    if let Some(name) = names.value.iter().duplicates().next() {
+        return Err(names.error(format_args!("`challengers` has {name:?} twice; remove one")));
+    }
+    let number = player_finder(config, "challengers", &names.place);
+    let challengers: Vec<_> = names.value.iter().map(|name| number(name)).collect::<Result<_>>()?;
+    if challengers.len() == config.players.len() {
+        return Err(names.error("every player is a challenger, and challengers do not meet; add an opponent"));
+    }
+    Ok(challengers)
+}
+
+/// Gives the place in the config of a player that `key` names.
+fn player_finder<'a>(config: &'a Config, key: &'a str, place: &'a str) -> impl Fn(&str) -> Result<u16> + 'a {
     let names: Vec<_> = config.players.iter().map(|player| player.name()).collect();
     let numbers: HashMap<_, _> = names.iter().copied().zip(0u16..).collect();
-    let number = |name: &str| {
-        let unknown =
-            || pairs.error(format_args!("`pairs` names {name:?}, which is no player; {}", suggestion(name, &names)));
-        numbers.get(name).copied().ok_or_else(unknown)
-    };
+    move |name| {
+        let cause = || format!("`{key}` names {name:?}, which is no player; {}", suggestion(name, &names));
+        numbers.get(name).copied().ok_or_else(|| Error::at(place, cause()))
+    }
+}
+
+fn listed(config: &Config, pairs: &Located<Vec<[String; 2]>>) -> Result<Vec<[u16; 2]>> {
+    let number = player_finder(config, "pairs", &pairs.place);
     let mut seen = HashSet::new();
     let read = |[one, other]: &[String; 2]| {
         let a = number(one)?;

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use super::featured::FeaturedGame;
-use crate::results::Record;
+use crate::results::{Header, Record};
 
 /// Hears of a run as it goes, on the thread that started it.
 pub(crate) trait Observer {
     /// Called several times a second, with the games stored since the last call, which may be none.
     fn played(&mut self, _games: &[Record], _progress: Progress) {}
+
+    /// Called when a stage is decided, before any game of the next. The header has that one's pairings.
+    fn stage_ended(&mut self, _header: &Header) {}
 
     fn warn(&mut self, _warning: &str) {}
 

@@ -50,6 +50,8 @@ impl Results {
         let snapshot = self.connection.is_autocommit().then(|| self.connection.unchecked_transaction());
         let _snapshot = snapshot.transpose().map_err(|error| self.failure(error))?;
         let end = if selection == Selection::One { first.0 + 1 } else { ids_of_list(number).end };
+        // A run may have gone on to a stage that was not yet paired when the file was opened.
+        let end = end.min(self.header.plan.games());
         let listed = match self.game_list(number)? {
             Some(list) if selection == Selection::Forfeited => list.forfeited,
             Some(list) => list.stored,
@@ -58,7 +60,7 @@ impl Results {
                 self.damage.borrow_mut().note("a list of its games");
                 let plan = &self.header.plan;
                 let is_planned = |&id: &u64| plan.in_shard(&plan.spec(GameId(id)), self.header.manifest.shard);
-                (first.0..end.min(plan.games())).filter(is_planned).map(|id| id as u32).collect()
+                (first.0..end).filter(is_planned).map(|id| id as u32).collect()
             }
         };
         let mut wanted = listed.range(first.0 as u32..end as u32).map(|id| GameId(id.into())).peekable();

@@ -217,7 +217,13 @@ fn read_header(path: &Path, config: String, manifest: &str) -> Result<Header> {
     if config.seed.is_none() || manifest.builds.len() != players || has_stray_notice {
         return Err(damaged(Some(path), "its config is incomplete"));
     }
-    Ok(Header { plan: Plan::new(&config, manifest.rounds)?, config, manifest })
+    let mut plan = Plan::new(&config, manifest.rounds)?;
+    match plan.stage_rules() {
+        Some(rules) if rules.admits(&manifest.stages) => plan.set_stages(&manifest.stages),
+        None if manifest.stages.is_empty() => {}
+        _ => return Err(damaged(Some(path), "its stages do not fit its schedule")),
+    }
+    Ok(Header { plan, config, manifest })
 }
 
 /// The default rollback journal keeps the results in one file, which can be copied or read from a read-only folder.

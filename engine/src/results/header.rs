@@ -6,6 +6,7 @@ use super::notice::Notice;
 use crate::config::{Clock, CommandLine, Config, Isolation};
 use crate::games::{DealOrder, Shuffle};
 use crate::input::Fingerprint;
+use crate::plan::stages::Stage;
 use crate::plan::{Cutoffs, Plan, PlayerId, Shard};
 use crate::words::{counted, suggestion};
 
@@ -38,6 +39,18 @@ impl Header {
     /// The player's command, if it ran among files that its hash does not cover.
     pub fn unsealed_command(&self, player: PlayerId) -> Option<&CommandLine> {
         self.config.players[player.index()].command().filter(|_| self.isolation(player) == Isolation::Process)
+    }
+
+    /// Adds to `played`, which are the stages so far with their outcomes, the one that follows them. Returns whether
+    /// there is one.
+    pub fn pair_next_stage(&mut self, mut played: Vec<Stage>, cutoffs: &Cutoffs) -> bool {
+        let Some(rules) = self.plan.stage_rules() else { return false };
+        let next = rules.pair(&played, cutoffs);
+        let goes_on = next.is_some();
+        played.extend(next);
+        self.plan.set_stages(&played);
+        self.manifest.stages = played;
+        goes_on
     }
 
     /// The cutoffs before any fault.
@@ -85,6 +98,12 @@ pub(crate) struct Manifest {
     /// Whether each game is stored with what its players printed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub keeps_output: bool,
+    /// The name of the earlier tournament whose standings put the players in order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seeded_by: Option<String>,
+    /// The stages that have been paired. A stage's outcomes are stored with the pairings of the next.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stages: Vec<Stage>,
 }
 
 impl Manifest {

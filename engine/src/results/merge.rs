@@ -16,6 +16,11 @@ impl Results {
     /// Writes every game of `parts` to a new file, which is removed again unless all goes well. A game that several
     /// parts hold is taken from the first.
     pub(crate) fn merge(first: &Self, others: &[Self], out: &Path, cancel: &CancelToken) -> Result<Self> {
+        let has_stages = |part: &&Self| part.header.plan.stage_rules().is_some();
+        if let Some(staged) = [first].into_iter().chain(others).find(has_stages).filter(|_| !others.is_empty()) {
+            let cause = format!("a {} has no shards to join", staged.header.config.schedule.format.name());
+            return Err(Error::at(name(staged.path()), cause + "; to repair it, merge it alone"));
+        }
         let mut header = first.header.clone();
         header.manifest.shard = None;
         // If the first part never recorded its libraries, the later parts must still agree with each other.

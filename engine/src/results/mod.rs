@@ -63,14 +63,21 @@ impl Results {
     }
 
     /// Scores the games under another time penalty from now on. The file is not changed.
-    pub(crate) fn rescore(&mut self, percent_per_ms: f64) {
+    pub(crate) fn rescore(&mut self, percent_per_ms: f64) -> Result<(), Error> {
         let config = &mut self.header.config;
         if percent_per_ms != config.clock.penalty_percent_per_ms {
+            if config.schedule.format.has_stages() {
+                let format = config.schedule.format.name();
+                let cause =
+                    format!("a {format} cannot be rescored, since other winners would have met other opponents");
+                return Err(Error::at(&config.origin, cause + "; play it again with that penalty"));
+            }
             self.played_penalty = Some(config.clock.penalty_percent_per_ms);
             config.clock.penalty_percent_per_ms = percent_per_ms;
             // The run stopped by the old points, so the error rates of a test on points would not hold for the new.
             config.sprt.take_if(|sprt| sprt.metric == Metric::Points);
         }
+        Ok(())
     }
 
     fn failure(&self, error: rusqlite::Error) -> Error {

@@ -24,7 +24,11 @@ impl Results {
     /// The same games, sample by sample (see [`Plan::sample_games`](crate::plan::Plan::sample_games)). In an
     /// unfinished run a sample may lack games, but none is empty.
     pub(crate) fn samples(&self) -> impl Iterator<Item = Result<Vec<Record>>> {
-        let mut games = self.games().peekable();
+        self.samples_from(GameId(0))
+    }
+
+    pub(crate) fn samples_from(&self, first: GameId) -> impl Iterator<Item = Result<Vec<Record>>> {
+        let mut games = self.games_from(first).peekable();
         let length = self.header.plan.sample_games();
         iter::from_fn(move || {
             Some(games.next()?.and_then(|first| {

@@ -93,7 +93,7 @@ impl Results {
     /// Whether every game before the cutoffs is stored. If so they are final, and the games that were played past them
     /// are dropped.
     pub(crate) fn settle_cutoffs(&mut self) -> Result<bool> {
-        if self.count()? < self.planned() {
+        if self.count()? < self.header.plan.count_paired(&self.cutoffs, self.header.manifest.shard) {
             return Ok(false);
         }
         self.begin()?;

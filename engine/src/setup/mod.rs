@@ -3,4 +3,5 @@
 pub(crate) mod code;
 pub(crate) mod reuse;
 pub(crate) mod roster;
+mod seeding;
 pub(crate) mod tournament;

@@ -5,9 +5,10 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::agents::LoadedPlayer;
+use crate::analysis::decided_stages;
 use crate::analysis::sequential::SprtState;
 use crate::analysis::sequential::StopRule;
-use crate::config::{Config, PlayerConfig};
+use crate::config::{Config, PlayerConfig, ScheduleFormat};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{DealOrder, Dealer, Shuffle};
@@ -18,6 +19,7 @@ use crate::referee::{self, Observer, RunContext};
 use crate::results::{Build, Header, InputChange, Manifest, Results};
 use crate::setup::code;
 use crate::setup::roster::{Member, Options, Roster};
+use crate::setup::seeding::Qualifier;
 use crate::words::counted;
 
 /// A tournament whose config, inputs and plugins have all been checked.
@@ -65,14 +67,21 @@ impl Tournament {
             // Further rounds would have to repeat a deal.
             rounds = rounds.min(shuffle.distinct);
         }
+        let qualifier = config.schedule.seeding.take().map(|seeding| Qualifier::read(seeding, &config)).transpose()?;
         let mut roster = Roster::resolve(&config, options)?;
         config.enter.clear();
         config.submissions.clear();
         // Opening the players is slow, so a bad schedule is refused first. It may also reject an entry, so the plan is
         // made again afterwards.
-        plan(&mut config, &roster, rounds)?;
+        if !qualifier.as_ref().is_some_and(Qualifier::is_selective) {
+            plan(&mut config, &roster, rounds)?;
+        }
         roster.test_start(options)?;
+        qualifier.iter().try_for_each(|qualifier| qualifier.seed(&mut roster))?;
         let plan = plan(&mut config, &roster, rounds)?;
+        if let ScheduleFormat::Swiss(stages) = &mut config.schedule.format {
+            *stages = plan.stage_rules().map(|rules| rules.stages);
+        }
 
         if let Some(sprt) = config.sprt.as_ref().filter(|_| config.players.len() != 2) {
             let count = config.players.len();
@@ -93,16 +102,13 @@ impl Tournament {
             rejected: roster.rejected,
             notices: Vec::new(),
             keeps_output: options.keep_output,
+            seeded_by: qualifier.map(|qualifier| qualifier.name),
+            stages: Vec::new(),
         };
+        let mut header = Header { config, plan, manifest };
+        header.pair_next_stage(Vec::new(), &header.no_cutoffs());
         let players = roster.members.into_iter().map(|member| member.player).collect();
-        Ok(Self {
-            header: Header { config, plan, manifest },
-            seed,
-            dealer,
-            players,
-            options,
-            roster_warnings: roster.warnings,
-        })
+        Ok(Self { header, seed, dealer, players, options, roster_warnings: roster.warnings })
     }
 
     /// Loads the tournament of a stored run again, provided that no plugin or input has changed.
@@ -125,6 +131,7 @@ impl Tournament {
         results.header.manifest.add_machines(now);
         results.save_manifest()?;
         tournament.header.manifest = results.header.manifest.clone();
+        tournament.header.plan = results.header.plan.clone();
         Ok(tournament)
     }
 
@@ -137,9 +144,29 @@ impl Tournament {
         cancel: &CancelToken,
     ) -> Result<()> {
         self.warnings().iter().for_each(|warning| observer.warn(warning));
+        if self.header.plan.stage_rules().is_some() {
+            return self.play_stages(results, observer, cancel);
+        }
         let mut sprt = SprtState::of(&self.header);
         let stop_rule = stop_rule.map(|rule| rule as &mut dyn StopRule).or(sprt.as_mut().map(|sprt| sprt as _));
         referee::play(&self.context(), results, self.options.jobs, stop_rule, observer, cancel)
+    }
+
+    /// Finishes the stages that are stored, and then pairs, stores and plays each of the others.
+    fn play_stages(&self, results: &mut Results, observer: &mut dyn Observer, cancel: &CancelToken) -> Result<()> {
+        loop {
+            let header = results.header.clone();
+            let context = RunContext { header: &header, ..self.context() };
+            referee::play(&context, results, self.options.jobs, None, observer, cancel)?;
+            let played = decided_stages(results)?;
+            let goes_on = results.header.pair_next_stage(played, &results.cutoffs);
+            results.save_manifest()?;
+            results.commit()?;
+            observer.stage_ended(&results.header);
+            if !goes_on {
+                return Ok(());
+            }
+        }
     }
 
     pub(crate) fn context(&self) -> RunContext<'_> {

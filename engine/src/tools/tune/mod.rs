@@ -59,6 +59,10 @@ impl Tuner {
         let missing = || Error::at(&config.origin, r#"there is no [tune] table; add one with player = "NAME""#);
         let tune = config.tune.clone().ok_or_else(missing)?;
         config.sprt = None;
+        // A player may meet any other in a Swiss or a knockout.
+        if config.schedule.format.has_stages() {
+            config.schedule.format = ScheduleFormat::RoundRobin;
+        }
         let lacks_opponent = config.game.kind == GameKind::Duel
             && config.players.len() == 1
             && config.enter.is_empty()

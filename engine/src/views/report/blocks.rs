@@ -10,6 +10,8 @@ pub(super) enum Block {
     /// A sentence that ends by quoting a plugin's or a loader's own lines.
     Quoting(String, String),
     Table(Table),
+    /// A caption, and lines whose layout must be kept.
+    Drawing(String, Vec<String>),
 }
 
 pub(super) struct Table {

@@ -23,6 +23,7 @@ pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write)
     if header.config.game.kind == GameKind::Solo {
         columns.extend(["adjusted_points_per_game", "adjusted_error", "too_lucky"]);
     }
+    columns.extend(super::stages::json::standing_keys(header));
     let caveats = caveat_kinds(header, summary);
     let mut writer = CsvWriter::new(header, &columns, out)?;
     for (row, rank) in summary.standings.iter().zip(1..) {

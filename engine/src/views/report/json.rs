@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::caveats::{self, Caveat};
 use super::luck::with_basis;
 use super::output;
+use super::stages;
 use crate::analysis::sequential::SprtState;
 use crate::analysis::{Comparison, ListedGame, Prize, Shortlist, Standing, Summary, Tally};
 use crate::games::{GameKind, Shuffle};
@@ -73,6 +74,7 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
         "processors": manifest.processors,
         "missing_protections": manifest.missing_protections,
     });
+    stages::json::add_to_report(&mut tail, header, summary);
     if let Some(state) = &summary.sprt {
         tail["sprt"] = sprt(state);
     }
@@ -110,6 +112,7 @@ pub(super) fn standing(header: &Header, row: &Standing, place: u32) -> Value {
         value["too_lucky_odds"] = row.too_lucky.into();
     }
     value["metrics"] = output::metrics_json(&row.metrics);
+    stages::json::add_to_standing(&mut value, row);
     value["median"] = row.scores.median().into();
     value["percentiles"] =
         PERCENTILES.iter().map(|&percent| (percent.to_string(), row.scores.percentile(percent))).collect();

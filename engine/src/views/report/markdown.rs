@@ -19,6 +19,10 @@ pub(super) fn write(blocks: &[Block], out: &mut dyn Write) -> io::Result<()> {
                 writeln!(out, "{}\n", paragraph(sentence))?;
                 quoted.lines().try_for_each(|line| writeln!(out, "    {}", printable(line)))?;
             }
+            Block::Drawing(caption, lines) => {
+                writeln!(out, "## {}\n", escaped(caption))?;
+                lines.iter().try_for_each(|line| writeln!(out, "    {}", printable(line)))?;
+            }
             Block::Table(table) => write_table(table, out)?,
         }
     }

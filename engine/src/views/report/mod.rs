@@ -15,6 +15,7 @@ pub(crate) mod notes;
 mod outline;
 mod output;
 pub(crate) mod ranking;
+pub(crate) mod stages;
 mod tables;
 mod text;
 

@@ -2,7 +2,7 @@
 
 use super::blocks::Block;
 use super::caveats::{self, Caveat};
-use super::{luck, notes, output, tables};
+use super::{luck, notes, output, stages, tables};
 use crate::analysis::Summary;
 use crate::games::GameKind;
 use crate::results::Header;
@@ -13,11 +13,13 @@ pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
     let mut blocks = vec![
         Block::Title(notes::title(header, summary)),
         notes::preamble(header),
+        Block::Sentences(stages::explanation(header)),
         sentences(of_run),
-        Block::Table(tables::standings(summary, true)),
+        Block::Table(stages::with_merits(tables::standings(summary, true), header, summary)),
         Block::Sentences(luck::explanation(summary).into_iter().map(String::from).collect()),
         sentences(of_players),
     ];
+    blocks.extend(stages::block(header, summary));
     let details = match header.config.game.kind {
         GameKind::Duel => [tables::results(header, summary), tables::crosstable(summary)],
         GameKind::Solo => [tables::distribution(header, summary), tables::worst(header, summary)],

@@ -18,6 +18,10 @@ pub(super) fn write(blocks: &[Block], out: &mut dyn Write) -> io::Result<()> {
                 wrap(sentence, "", out)?;
                 quoted.lines().try_for_each(|line| wrap(line, "  ", out))?;
             }
+            Block::Drawing(caption, lines) => {
+                wrap(caption, "", out)?;
+                lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+            }
             Block::Table(table) => write_table(table, out)?,
         }
     }

@@ -47,6 +47,8 @@ pub(crate) enum CaveatKind {
     TooLucky,
     NotAdjusted,
     AnchorUnrated,
+    TieBreak,
+    CloseMatches,
 }
 
 impl Caveat {

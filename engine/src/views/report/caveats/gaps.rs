@@ -52,7 +52,7 @@ pub(super) fn lead_by_penalty(_: &Header, summary: &Summary) -> Vec<Caveat> {
         let text = format!("The lead of {} over {} is all time penalty; without it, {otherwise}.", row.name, next.name);
         Some(Caveat { kind: CaveatKind::LeadByPenalty, players: vec![row.id, next.id], text })
     };
-    summary.standings.iter().tuple_windows().filter_map(caveat).collect()
+    ranked_by_points(summary).iter().tuple_windows().filter_map(caveat).collect()
 }
 
 /// Each run of neighbours that have the same points per game.
@@ -63,7 +63,12 @@ pub(super) fn ranked_by_time(header: &Header, summary: &Summary) -> Vec<Caveat> 
         let text = format!("{} have equal points, and are ranked by time alone.", names(header, &players));
         Caveat { kind: CaveatKind::RankedByTime, players, text }
     };
-    summary.standings.chunk_by(is_level).filter(|rows| rows.len() > 1).map(caveat).collect()
+    ranked_by_points(summary).chunk_by(is_level).filter(|rows| rows.len() > 1).map(caveat).collect()
+}
+
+/// The standings, unless stages have put them in order.
+fn ranked_by_points(summary: &Summary) -> &[Standing] {
+    if summary.stages.is_empty() { &summary.standings } else { &[] }
 }
 
 /// A sequential test on points takes the charges as exact, and a stored run must keep its verdict.

@@ -8,6 +8,7 @@ mod luck;
 mod players;
 mod run;
 mod schedule;
+mod stages;
 
 use itertools::Itertools;
 
@@ -29,6 +30,8 @@ const SOURCES: &[Source] = &[
     schedule::unconnected,
     schedule::withheld_prizes,
     schedule::ordered_fates,
+    stages::prize_by_tie_break,
+    stages::close_matches,
     run::anchor_unrated,
     players::at_odds,
     run::rescored,

@@ -14,19 +14,38 @@ pub(super) fn uneven(header: &Header, summary: &Summary) -> Vec<Caveat> {
     if summary.is_even {
         return Vec::new();
     }
-    let is_whole_gauntlet = matches!(header.config.schedule.format, ScheduleFormat::Gauntlet) && summary.is_complete();
+    let challengers = match &header.config.schedule.format {
+        ScheduleFormat::Gauntlet(_) if !summary.is_complete() => Vec::new(),
+        ScheduleFormat::Gauntlet(None) => vec![PlayerId(0)],
+        ScheduleFormat::Gauntlet(Some(names)) => names.value.iter().flat_map(|name| header.find_player(name)).collect(),
+        _ => Vec::new(),
+    };
     let caveat = match header.config.game.kind {
         GameKind::Solo => Caveat::of_run(
             CaveatKind::DifferentBoards,
             "The players have played different boards, so points per game do not compare them. Each pair is compared \
              on the boards that both have played.",
         ),
-        GameKind::Duel if is_whole_gauntlet => Caveat::of_run(
+        GameKind::Duel if !summary.stages.is_empty() => Caveat::of_run(
+            CaveatKind::DifferentOpponents,
+            "The players met different opponents, or some more often than others, so points per game do not compare \
+             them. The ranks go by matches.",
+        ),
+        GameKind::Duel if challengers.len() > 1 => Caveat::of_run(
+            CaveatKind::DifferentOpponents,
+            format!(
+                "In this gauntlet, points per game compare the challengers ({}) with each other, and their opponents \
+                 with each other, but do not compare a challenger with an opponent. For that, go by the results head \
+                 to head.",
+                names(header, &challengers)
+            ),
+        ),
+        GameKind::Duel if challengers.len() == 1 => Caveat::of_run(
             CaveatKind::DifferentOpponents,
             format!(
                 "In this gauntlet, points per game compare the opponents of {0} with each other, but do not compare \
                  them with {0}. For that, go by the results head to head.",
-                header.name(PlayerId(0))
+                header.name(challengers[0])
             ),
         ),
         GameKind::Duel => Caveat::of_run(

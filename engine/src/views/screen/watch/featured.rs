@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::KeyCode;
 
+use super::Watch;
 use crate::games::{Ink, Point};
-use crate::referee::FeaturedGame;
-use crate::results::Header;
 use crate::views::screen::Playback;
 use crate::views::screen::game_view::GameView;
 use crate::views::screen::row::Row;
@@ -24,8 +23,7 @@ const LONGEST_LAG: Duration = Duration::from_millis(300);
 const RESULT_STAYS: Duration = Duration::from_millis(1200);
 
 pub(super) struct FeaturedView<'a> {
-    header: &'a Header,
-    featured: &'a FeaturedGame,
+    watch: &'a Watch,
     playback: Option<Playback>,
     state: State,
     viewport: Viewport,
@@ -47,11 +45,10 @@ enum State {
 }
 
 impl<'a> FeaturedView<'a> {
-    pub fn new(header: &'a Header, featured: &'a FeaturedGame) -> Self {
+    pub fn new(watch: &'a Watch) -> Self {
         let now = Instant::now();
         Self {
-            header,
-            featured,
+            watch,
             playback: None,
             state: State::Waiting,
             viewport: Viewport::default(),
@@ -86,7 +83,7 @@ impl<'a> FeaturedView<'a> {
             self.moves_due = self.moves_due.fract();
             self.moved_at = self.advanced_at;
         } else if self.state == State::Over && self.moved_at.elapsed() >= RESULT_STAYS {
-            self.featured.request_next();
+            self.watch.featured.request_next();
             self.state = State::Waiting;
         }
     }
@@ -109,9 +106,11 @@ impl<'a> FeaturedView<'a> {
             (State::Live, Some(playback)) => playback.moves.len(),
             _ => 0,
         };
-        let Some(snapshot) = self.featured.snapshot(known_moves) else { return };
+        let Some(snapshot) = self.watch.featured.snapshot(known_moves) else { return };
         if self.state == State::Waiting {
-            self.playback = Playback::new(self.header, &snapshot.spec, snapshot.deal);
+            // The header is read after the snapshot, so that its plan has the game's stage.
+            let header = self.watch.status().ranking.header.clone();
+            self.playback = Playback::new(&header, &snapshot.spec, snapshot.deal);
             self.viewport.follow();
         }
         self.state = if snapshot.is_over { State::Over } else { State::Live };

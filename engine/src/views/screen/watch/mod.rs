@@ -4,6 +4,7 @@
 //! lock while it draws, so a slow terminal slows only the picture.
 
 mod featured;
+mod stages;
 mod standings;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -16,9 +17,10 @@ use super::Terminal;
 use super::game_view;
 use super::row::Row;
 use super::terminal::Input;
-use crate::analysis::Standing;
+use crate::analysis::{RunningStandings, Standing};
 use crate::error::Result;
 use crate::games::{Ink, Point};
+use crate::plan::stages::{Stage, StageFormat};
 use crate::referee::{FeaturedGame, Progress};
 use crate::results::Header;
 use crate::words::{counted, thousands};
@@ -33,9 +35,24 @@ const BELOW_HEIGHT: usize = 20;
 #[derive(Clone)]
 pub(crate) struct RunStatus {
     pub progress: Progress,
-    pub standings: Arc<[Standing]>,
+    pub ranking: Arc<Ranking>,
     pub warning: Option<String>,
     pub phase: Phase,
+}
+
+/// How the players stood at one moment.
+pub(crate) struct Ranking {
+    /// Its plan has every stage that has begun.
+    header: Arc<Header>,
+    standings: Vec<Standing>,
+    stages: Vec<Stage>,
+}
+
+impl Ranking {
+    pub fn new(header: Arc<Header>, running: &RunningStandings) -> Arc<Self> {
+        let stages = running.stages(&header);
+        Arc::new(Self { standings: running.ranked(&header, &stages), header, stages })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,8 +69,8 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    pub fn new(progress: Progress, standings: Arc<[Standing]>) -> Self {
-        let status = RunStatus { progress, standings, warning: None, phase: Phase::Playing };
+    pub fn new(progress: Progress, ranking: Arc<Ranking>) -> Self {
+        let status = RunStatus { progress, ranking, warning: None, phase: Phase::Playing };
         Self { featured: Arc::new(FeaturedGame::new()), status: Mutex::new(status) }
     }
 
@@ -62,17 +79,20 @@ impl Watch {
     }
 
     /// Draws until the user closes the screen, or the run sets the phase to `Closing`.
-    pub fn show(&self, mut terminal: Terminal, header: &Header) -> Result<()> {
-        let mut featured_view = FeaturedView::new(header, &self.featured);
+    pub fn show(&self, mut terminal: Terminal) -> Result<()> {
+        let mut featured_view = FeaturedView::new(self);
+        let first_format = self.status().ranking.header.plan.stage_rules().map(|rules| rules.format);
+        let mut panel = if first_format == Some(StageFormat::Knockout) { Panel::Matches } else { Panel::Standings };
         loop {
             let status = self.status().clone();
             if status.phase == Phase::Closing {
                 return Ok(());
             }
             featured_view.advance();
-            terminal.show(rows(header, &status, &mut featured_view, terminal.size()))?;
+            terminal.show(rows(&status, panel, &mut featured_view, terminal.size()))?;
             match terminal.read_input(REDRAW_EVERY)? {
                 Some(Input::Key(KeyCode::Char('q'))) => return Ok(()),
+                Some(Input::Key(KeyCode::Char('m'))) if first_format.is_some() => panel = panel.other(),
                 Some(input) => featured_view.handle_input(input),
                 None => {}
             }
@@ -80,10 +100,31 @@ impl Watch {
     }
 }
 
-fn rows(header: &Header, status: &RunStatus, featured_view: &mut FeaturedView, window: Point) -> Vec<Row> {
+/// What is shown with the game. Only a schedule with stages has matches.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Panel {
+    Standings,
+    Matches,
+}
+
+impl Panel {
+    fn other(self) -> Self {
+        if self == Self::Standings { Self::Matches } else { Self::Standings }
+    }
+
+    fn rows(self, ranking: &Ranking, room: Point) -> Vec<Row> {
+        match self {
+            Self::Standings => standings::rows(&ranking.standings, room),
+            Self::Matches => stages::rows(&ranking.header, &ranking.stages, room),
+        }
+    }
+}
+
+fn rows(status: &RunStatus, panel: Panel, featured_view: &mut FeaturedView, window: Point) -> Vec<Row> {
+    let ranking = &*status.ranking;
     let mut rows = Vec::new();
     if window.y >= 6 {
-        rows.push(headline(header, status, window.x));
+        rows.push(headline(status, window.x));
     }
     if window.y >= 12 {
         let warning = status.warning.as_ref().map(|warning| Row::new(format!("warning: {warning}"), Ink::Alarm));
@@ -91,35 +132,42 @@ fn rows(header: &Header, status: &RunStatus, featured_view: &mut FeaturedView, w
     }
     let room = Point { y: game_view::above_keys(window).y - rows.len(), ..window };
     if room.x >= BESIDE_WIDTH {
-        rows.extend(side_by_side(&status.standings, featured_view, room));
+        rows.extend(side_by_side(ranking, panel, featured_view, room));
     } else {
-        let height = if window.y >= BELOW_HEIGHT { (status.standings.len() + 1).min(room.y / 4) } else { 0 };
+        let height = if window.y >= BELOW_HEIGHT { (ranking.standings.len() + 1).min(room.y / 4) } else { 0 };
         let end = rows.len() + room.y - height;
         rows.extend(featured_view.rows(Point { y: room.y - height, ..room }));
         rows.resize(end, Row::default());
-        rows.extend(standings::rows(&status.standings, Point { y: height, ..room }));
+        rows.extend(panel.rows(ranking, Point { y: height, ..room }));
     }
-    let keys: &[_] = match status.phase {
-        Phase::Playing => &[("q", "stop watching"), ("Ctrl-C", "stop the run"), ("space", "pause"), ("z", "zoom")],
-        _ => &[("q", "close"), ("space", "pause"), ("z", "zoom")],
+    let mut keys = match status.phase {
+        Phase::Playing => vec![("q", "stop watching"), ("Ctrl-C", "stop the run")],
+        _ => vec![("q", "close")],
     };
-    game_view::with_keys(rows, keys, window)
+    if !ranking.stages.is_empty() {
+        keys.push(("m", if panel == Panel::Standings { "matches" } else { "standings" }));
+    }
+    keys.extend([("space", "pause"), ("z", "zoom")]);
+    game_view::with_keys(rows, &keys, window)
 }
 
-/// Puts the standings on the left and the game on the right.
-fn side_by_side(ranked: &[Standing], featured_view: &mut FeaturedView, room: Point) -> Vec<Row> {
+/// Puts the panel on the left and the game on the right.
+fn side_by_side(ranking: &Ranking, panel: Panel, featured_view: &mut FeaturedView, room: Point) -> Vec<Row> {
     let width = (room.x * 2 / 5).min(standings::FULL_WIDTH);
     let gutter = if room.x < 100 { 2 } else { 5 };
-    let mut left = standings::rows(ranked, Point { x: width, ..room }).into_iter();
+    let mut left = panel.rows(ranking, Point { x: width, ..room }).into_iter();
     let mut right = featured_view.rows(Point { x: room.x - width - gutter, ..room }).into_iter();
     let pair = |_| left.next().unwrap_or_default().fitted(width + gutter).then(right.next().unwrap_or_default());
     (0..room.y).map(pair).collect()
 }
 
-/// The top row has the tournament's name, the count of games and a progress bar.
-fn headline(header: &Header, RunStatus { progress, phase, .. }: &RunStatus, width: usize) -> Row {
+/// The top row has the tournament's name, the stage, the count of games and a progress bar.
+fn headline(RunStatus { progress, phase, ranking, .. }: &RunStatus, width: usize) -> Row {
+    let header = &ranking.header;
+    let stage = header.plan.stage_rules().map(|rules| format!("stage {} of {}, ", ranking.stages.len(), rules.stages));
+    let stage = stage.unwrap_or_default();
     let state = if *phase == Phase::Done { ", finished" } else { "" };
-    let count = format!("  {} of {}{state}  ", thousands(progress.done), counted(progress.total, "game"));
+    let count = format!("  {stage}{} of {}{state}  ", thousands(progress.done), counted(progress.total, "game"));
     let row = Row::new(&header.config.name, Ink::Plain.bold()).clipped(width / 3).and(count, Ink::Plain);
     let length = width.saturating_sub(row.width());
     let done = (length as u64 * progress.done).checked_div(progress.total).map_or(0, |done| length.min(done as usize));

@@ -2,6 +2,7 @@
 
 use crate::analysis::Standing;
 use crate::games::{Ink, Point, Style};
+use crate::plan::stages::Merit;
 use crate::views::screen::row::Row;
 use crate::words::{thousands, time};
 
@@ -10,6 +11,7 @@ pub(super) const FULL_WIDTH: usize = 56;
 const RANK_WIDTH: usize = 4;
 const SHORTEST_NAME: usize = 9;
 
+#[derive(Clone, Copy)]
 struct Column {
     heading: &'static str,
     width: usize,
@@ -28,14 +30,32 @@ const COLUMNS: [Column; 4] = [
     Column { heading: "Faults", width: 8, cell: |row| thousands(row.faults()) },
 ];
 
+/// In a schedule with stages, one of these comes first.
+const MATCH_POINTS: Column = Column { heading: "Matches", width: 8, cell: merit };
+const LOST_IN: Column = Column { heading: "Lost in", width: 8, cell: merit };
+
+fn merit(row: &Standing) -> String {
+    match row.placing.map(|placing| placing.merit) {
+        Some(Merit::Swiss { match_points, .. }) => format!("{match_points:.1}"),
+        Some(Merit::Knockout { lost_in: Some(stage) }) => format!("stage {}", stage + 1),
+        _ => "-".into(),
+    }
+}
+
 pub(super) fn rows(standings: &[Standing], room: Point) -> Vec<Row> {
+    let (first_column, footnote) = match standings.first().and_then(|row| row.placing).map(|placing| placing.merit) {
+        Some(Merit::Swiss { .. }) => (Some(MATCH_POINTS), "Ranked by matches won."),
+        Some(Merit::Knockout { .. }) => (Some(LOST_IN), "Ranked by the stage reached."),
+        None => (None, "Per game; lower is better."),
+    };
+    let columns: Vec<_> = first_column.into_iter().chain(COLUMNS).collect();
     let width_of_columns =
-        |count: usize| RANK_WIDTH + COLUMNS[..count].iter().map(|column| column.width).sum::<usize>();
-    let count = (2..=COLUMNS.len()).rfind(|&count| width_of_columns(count) + SHORTEST_NAME <= room.x).unwrap_or(1);
+        |count: usize| RANK_WIDTH + columns[..count].iter().map(|column| column.width).sum::<usize>();
+    let count = (2..=columns.len()).rfind(|&count| width_of_columns(count) + SHORTEST_NAME <= room.x).unwrap_or(1);
     let name_width = room.x.min(FULL_WIDTH).saturating_sub(width_of_columns(count));
     let line = |rank: &str, name: &str, cell: &dyn Fn(&Column) -> String, style: Style| {
         let cells: String =
-            COLUMNS[..count].iter().map(|column| format!(" {:>1$}", cell(column), column.width - 1)).collect();
+            columns[..count].iter().map(|column| format!(" {:>1$}", cell(column), column.width - 1)).collect();
         Row::new(format!("{rank:>3} "), style).then(Row::new(name, style).fitted(name_width)).and(cells, style)
     };
     let shown = if standings.len() < room.y { standings.len() } else { room.y.saturating_sub(2) };
@@ -49,7 +69,7 @@ pub(super) fn rows(standings: &[Standing], room: Point) -> Vec<Row> {
     if shown < standings.len() {
         rows.push(Row::new(format!("    and {} more", standings.len() - shown), Ink::Faint));
     } else {
-        rows.extend([Row::default(), Row::new("    Per game; lower is better.", Ink::Faint)]);
+        rows.extend([Row::default(), Row::new(format!("    {footnote}"), Ink::Faint)]);
     }
     rows.truncate(room.y);
     rows

@@ -1,0 +1,56 @@
+//! Deciding the matches of a Swiss or a knockout from their games, and ranking the players by them.
+
+use super::Standing;
+use super::comparison::Comparer;
+use crate::error::Result;
+use crate::plan::stages::{Outcome, Stage};
+use crate::plan::{Cutoffs, Plan};
+use crate::results::{Header, Results};
+
+/// The stored stages, with an outcome for each match whose games have all been played.
+///
+/// An outcome that is stored stands, since the later pairings rest on it. So only the last stage can gain any.
+pub(crate) fn decided_stages(results: &Results) -> Result<Vec<Stage>> {
+    let Results { header, cutoffs, .. } = results;
+    let plan = &header.plan;
+    let mut stages = header.manifest.stages.clone();
+    let (Some(rules), Some(last)) = (plan.stage_rules(), stages.last_mut()) else { return Ok(stages) };
+    let first_pairing = plan.pairings().end - last.matches.len();
+    let mut comparer = Comparer::new(header);
+    let mut totals = vec![(0, [0.0; 2]); last.matches.len()];
+    for sample in results.samples_from(plan.nth(first_pairing, 0).id) {
+        let sample = sample?;
+        comparer.add(header, &sample);
+        for game in &sample {
+            let (games, points) = &mut totals[game.spec.pairing - first_pairing];
+            *games += 1;
+            points.iter_mut().zip(0..).for_each(|(points, side)| *points += game.points_of_side(header, side));
+        }
+    }
+    let (comparisons, _) = comparer.finish(header);
+    for ((played, (games, points)), pairing) in last.matches.iter_mut().zip(totals).zip(first_pairing..) {
+        if played.outcome.is_none() && games > 0 && games == games_of_match(plan, cutoffs, pairing) {
+            let (winner, decided_by) = rules.decide(played.players, points, cutoffs);
+            let comparison = comparisons.iter().find(|pair| [pair.a, pair.b] == played.players);
+            let error = comparison.and_then(|pair| pair.gap().error);
+            played.outcome = Some(Outcome { winner, decided_by, games, points, error });
+        }
+    }
+    Ok(stages)
+}
+
+/// How many games a match has, which is fewer if a disqualification ends it.
+pub(super) fn games_of_match(plan: &Plan, cutoffs: &Cutoffs, pairing: usize) -> u64 {
+    plan.count_before(pairing, cutoffs.end(plan, pairing))
+}
+
+/// Puts standings that are in the order of the config into order of rank, as the schedule's format has it.
+pub(super) fn rank(header: &Header, stages: &[Stage], cutoffs: &Cutoffs, standings: &mut [Standing]) {
+    let Some(rules) = header.plan.stage_rules() else { return standings.sort_by(Standing::rank_against) };
+    let mut places = vec![0; standings.len()];
+    for (place, placing) in rules.rank(stages, cutoffs).into_iter().enumerate() {
+        places[placing.player.index()] = place;
+        standings[placing.player.index()].placing = Some(placing);
+    }
+    standings.sort_by_key(|row| places[row.id.index()]);
+}

@@ -1,0 +1,55 @@
+//! Caveats about how much of a Swiss's or a knockout's order may be chance.
+
+use itertools::Itertools;
+
+use super::caveat::{Caveat, CaveatKind, names};
+use crate::analysis::{Standing, Summary};
+use crate::plan::PlayerId;
+use crate::plan::stages::{Decider, Match};
+use crate::results::Header;
+use crate::words::thousands;
+
+/// Each prize whose winner is ahead of a rival for it by a tie-break alone.
+pub(super) fn prize_by_tie_break(header: &Header, summary: &Summary) -> Vec<Caveat> {
+    if summary.stages.is_empty() || !summary.is_complete() {
+        return Vec::new();
+    }
+    let caveat = |(winner, is_for_newcomers): (Option<PlayerId>, bool)| {
+        let is_barred = |row: &Standing| is_for_newcomers && header.config.players[row.id.index()].recent_winner;
+        let mut contenders = summary.standings.iter().filter(|row| !row.disqualified && !is_barred(row));
+        let first = contenders.next().filter(|row| Some(row.id) == winner)?;
+        let rivals: Vec<_> = contenders.take_while(|row| first.is_level_with(row)).map(|row| row.id).collect();
+        let text = format!("{} takes its prize ahead of {} only by a tie-break.", first.name, names(header, &rivals));
+        (!rivals.is_empty()).then(|| Caveat {
+            kind: CaveatKind::TieBreak,
+            players: [vec![first.id], rivals].concat(),
+            text,
+        })
+    };
+    let prizes = [(summary.prizes.overall.winner(), false), (summary.prizes.newcomer.winner(), true)];
+    prizes.into_iter().filter_map(caveat).unique_by(|caveat| caveat.players[0]).collect()
+}
+
+/// How many wins the games do not bear out, and which of them are the leader's.
+pub(super) fn close_matches(header: &Header, summary: &Summary) -> Vec<Caveat> {
+    let is_close_win = |played: &&Match| {
+        let won = played.outcome.filter(|outcome| outcome.winner.is_some());
+        won.is_some_and(|outcome| outcome.is_close() || outcome.decided_by == Decider::Seeding)
+    };
+    let matches = summary.stages.iter().flat_map(|stage| &stage.matches);
+    let decided = matches.clone().filter(|played| played.outcome.is_some()).count() as u64;
+    let close: Vec<_> = matches.filter(is_close_win).collect();
+    let Some(leader) = summary.standings.first().filter(|_| !close.is_empty()) else { return Vec::new() };
+    let mut text = format!(
+        "Matches won by a gap within its error, which chance may have decided: {} of {}.",
+        thousands(close.len() as u64),
+        thousands(decided),
+    );
+    let leaders_wins = close.iter().filter(|played| played.winner() == Some(leader.id));
+    let beaten: Vec<_> =
+        leaders_wins.flat_map(|played| played.players).filter(|&id| id != leader.id).unique().collect();
+    if !beaten.is_empty() {
+        text += &format!(" That is how {} beat {}.", leader.name, names(header, &beaten));
+    }
+    vec![Caveat::of_run(CaveatKind::CloseMatches, text + " More `rounds` make a match surer.")]
+}
