@@ -57,7 +57,8 @@ fn a_stored_file_of_format_2_opens_whole_and_unchanged() {
 }
 
 /// Later releases may add keys.
-fn assert_has(now: &Value, then: &Value) {
+#[track_caller]
+pub fn assert_has(now: &Value, then: &Value) {
     match then {
         Value::Object(then) => then.iter().for_each(|(key, then)| assert_has(&now[key], then)),
         Value::Array(then) => list(now).iter().zip_eq(then).for_each(|(now, then)| assert_has(now, then)),

@@ -30,6 +30,7 @@ mod reuse;
 mod sandbox;
 mod screen;
 mod shards;
+mod stages;
 mod structure;
 mod submissions;
 mod templates;

@@ -8,6 +8,7 @@
 #[path = "../../tests/arena.rs"]
 mod arena;
 mod charges;
+mod stages;
 mod verdicts;
 #[path = "../../tests/vices.rs"]
 mod vices;
@@ -41,11 +42,13 @@ fn main() {
     }
     let arena = Arena::new();
     arena.plugin("unruly").plugin("entry").plugin("walker").plugin_as("walker.c", &["-DNARROW"], "libnarrow.so");
-    let parts: [(&str, Part); 7] = [
+    let parts: [(&str, Part); 9] = [
         ("moves", moves),
         ("cores", cores),
         ("growth", growth),
         ("verdicts", verdicts::to_a_verdict),
+        ("swiss", stages::large_field),
+        ("recovery", stages::recovery),
         ("clock", charges::accuracy),
         ("opponents", charges::effect_of_opponents),
         ("audit", charges::false_accusations),

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use super::pty::Pty;
 use crate::arena::{Arena, RINGSIDE, assert_mentions, list, number};
+use crate::stages;
 use crate::vices::hunters;
 
 const DOTS: &str = "game = 'dots'\nseed = 3\n[dots]\nsizes = [3]\n[schedule]\nrounds = 40\n\
@@ -70,4 +71,25 @@ fn with_no_terminal_the_run_warns_and_goes_on() {
     let run = Arena::new().run(DOTS, &["--watch", "--stay"]);
     assert_mentions(&run.stderr, &["--watch needs a terminal"]);
     assert_eq!(run.games.len(), 80);
+}
+
+#[test]
+fn a_knockout_shows_its_bracket_and_a_swiss_its_match_points_and_a_key_changes_over() {
+    for format in ["knockout", "swiss"] {
+        let arena = Arena::new();
+        let config = stages::config(&format!("format = '{format}'\nrounds = 9"), &stages::field(4));
+        let mut pty = watch(arena.plugin("graded"), &config, &["--stay"]);
+        pty.shows(&["finished"]);
+        let report = arena.stored("watched.db").report;
+        let stages = list(&report["stages"]);
+        let last_match = &stages[stages.len() - 1]["matches"][0];
+        let result = format!("{} beat", last_match["winner"].as_str().unwrap());
+        let leader = format!("1 {}", report["standings"][0]["player"].as_str().unwrap());
+        if format == "knockout" {
+            pty.shows(&["stage 2 of 2", "┌─", &result]).press("m").shows(&["Lost in", &leader]);
+        } else {
+            let leader = format!("{leader} {:.1}", number(&report["standings"][0]["match_points"]));
+            pty.shows(&["stage 4 of 4", &leader]).press("m").shows(&["Stage 4", &result]);
+        }
+    }
 }

@@ -3,6 +3,8 @@
 use crate::plan::PlayerId;
 use crate::plan::stages::{Decider, Fixture, Match, StageFormat, StageRules};
 
+const MOST_DECIMALS: usize = 6;
+
 /// One fixture of a bracket that is drawn as a tree with the final on the left. The two fixtures that lead to it are
 /// above and below it, one step further right. So a long name costs no more than its own line's width.
 pub(super) struct BracketLine<'a> {
@@ -69,8 +71,11 @@ pub(super) fn fixture_text(fixture: &Fixture, name: &dyn Fn(PlayerId) -> String)
 pub(super) fn outcome_text(played: &Match) -> Option<String> {
     let outcome = played.outcome?;
     let [winner, loser] = played.sides_by_result().map(|side| outcome.points_per_game(side));
+    // The time penalty can decide a match by very little.
+    let shows_gap = |&decimals: &usize| format!("{winner:.decimals$}") != format!("{loser:.decimals$}");
+    let decimals = (2..=MOST_DECIMALS).find(shows_gap).unwrap_or(2);
     Some(match outcome.decided_by {
-        Decider::Points => format!("{winner:.2} to {loser:.2}"),
+        Decider::Points => format!("{winner:.decimals$} to {loser:.decimals$}"),
         Decider::Seeding => format!("{winner:.2} each, by seeding"),
         Decider::Disqualification => "by disqualification".into(),
     })
