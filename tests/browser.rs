@@ -8,6 +8,7 @@ use std::sync::Once;
 use serde_json::json;
 
 use crate::arena::{Arena, Said, project};
+use crate::feedback::dots_contest;
 use crate::html::{dots, with_markup};
 use crate::vices::{hunters, vice};
 
@@ -55,6 +56,12 @@ fn make_pages() {
     }
     let chatty = "game = 'battleship'\nbattleship.boards = 2\nplayer = [{ plugin = 'libchatty.so' }]";
     publish(&arena, "chatty", &arena.plugin("chatty").run(chatty, &["--keep-output"]).file, &[]);
+    let contest = dots_contest(&arena).file;
+    publish(&arena, "contest", &contest, &[]);
+    for name in ["ann", "rival", "broken"] {
+        let page = arena.ringside(&["report", &contest, "--player", name, "--format", "html"]).success().stdout;
+        fs::write(folder().join(format!("feedback-{name}.html")), page).unwrap();
+    }
     let unplayed = arena.write("test.toml", dots("")).ringside(&["run", "test.toml", "--dry-run", "--format", "html"]);
     fs::write(folder().join("unplayed.html"), unplayed.success().stdout).unwrap();
 }

@@ -12,6 +12,7 @@ mod debugging;
 mod dots_strategies;
 mod extremes;
 mod faults;
+mod feedback;
 mod formats;
 mod header;
 mod html;

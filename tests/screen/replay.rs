@@ -136,3 +136,16 @@ fn a_game_or_move_that_does_not_exist_is_refused() {
     assert_mentions(&arena.ringside(&["replay", &run.file, "2"]).refusal(), &[&run.file, "games are 0 to 1"]);
     assert_mentions(&arena.ringside(&["replay", &run.file, "0", "--move", "5"]).refusal(), &["ends after move 4"]);
 }
+
+#[test]
+fn a_turns_output_stands_under_the_board_and_a_long_one_keeps_its_end() {
+    let arena = Arena::new();
+    let config =
+        "game = 'battleship'\nbattleship.boards = 1\nplayer = [{ plugin = 'libchatty.so', params.flood = 20 }]";
+    let run = arena.plugin("chatty").run(config, &["--keep-output"]);
+    let cell = format!("cell={}", run.games[0]["moves"][0]);
+    let mut pty = Pty::start(arena.command(&["replay", &run.file, "0", "--move", "0"]), 24, 80);
+    pty.shows(&[r"chatty, begin: open_games=1 <b>\u{1b}[2J", "q quit"]);
+    pty.press(RIGHT).shows(&["chatty, turn 1:", "17 more rows", "line 19 of a flood", &cell, "q quit"]);
+    assert_eq!(pty.resize(3, 5).press("q").ends(), Some(0));
+}

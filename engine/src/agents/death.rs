@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::error::Error;
 use crate::games::FaultKind;
+use crate::results::Fault;
 
 /// Why an agent gave no answer.
 #[derive(Debug)]
@@ -88,5 +89,5 @@ impl Death {
 
 /// A fault's cause, followed by the plugin's last lines if it printed any.
 pub(crate) fn with_output(cause: &str, output: &str) -> String {
-    if output.is_empty() { cause.into() } else { format!("{cause}; its last output was:\n{output}") }
+    if output.is_empty() { cause.into() } else { [cause, Fault::OUTPUT_FOLLOWS, output].concat() }
 }

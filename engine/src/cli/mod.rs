@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod console;
 mod debug;
+mod feedback;
 mod flags;
 mod game_choice;
 mod games;

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::feedback::FeedbackFlags;
 use super::{console, flags};
 use crate::config::Located;
 use crate::error::Result;
@@ -12,7 +13,8 @@ use crate::views::report::{self, ReportFormat};
 
 /// Print the standings of a stored run, finished or not
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ringside report spring.db --format json")]
+#[command(after_help = "Examples:\n  ringside report spring.db --format json\n  \
+                        ringside report spring.db --feedback letters --format html")]
 pub(super) struct Report {
     /// The results file
     file: PathBuf,
@@ -25,6 +27,8 @@ pub(super) struct Report {
     /// Give ratings as Elo above this player [default: the config's `anchor`, or the mean of the field]
     #[arg(long, value_name = "PLAYER")]
     anchor: Option<String>,
+    #[command(flatten)]
+    feedback: FeedbackFlags,
 }
 
 impl Report {
@@ -41,7 +45,11 @@ impl Report {
         if let Some(played) = results.played_penalty.filter(|_| !report_mentions_rescoring) {
             console::say(report::notes::rescored(played));
         }
-        report::write(&results, self.format, out)?;
+        if self.feedback.is_wanted() {
+            self.feedback.write(&results, self.format, out)?;
+        } else {
+            report::write(&results, self.format, out)?;
+        }
         out.flush()?;
         results.check_sound()
     }

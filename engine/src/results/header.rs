@@ -181,6 +181,9 @@ pub(crate) struct Build {
     /// recorded them, which is not the same as having none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub libraries: Option<Vec<Fingerprint>>,
+    /// The start of what its compiler printed, if it was built from source.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
 }
 
 impl Build {

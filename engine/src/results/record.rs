@@ -92,6 +92,17 @@ pub(crate) struct Fault {
     pub moves: Vec<u32>,
 }
 
+impl Fault {
+    /// In a detail, this comes between the cause and the player's last lines.
+    pub const OUTPUT_FOLLOWS: &str = "; its last output was:\n";
+
+    /// The start of a detail or a notice, up to where it quotes what the player has written.
+    pub fn before_quotation(text: &str) -> &str {
+        let cause = text.split(Self::OUTPUT_FOLLOWS).next().unwrap_or_default();
+        cause.split(['"', '\n']).next().unwrap_or_default().trim_end()
+    }
+}
+
 /// A game's deal and moves, packed: the deal's length, then every word, each in LEB128.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Play(pub(super) Vec<u8>);

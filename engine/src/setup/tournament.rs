@@ -222,6 +222,7 @@ fn build(member: &Member) -> Result<Build> {
         plugin: member.player.plugin.fingerprint()?,
         data,
         libraries,
+        log: member.player.plugin.build_log.clone(),
         load_ns: member.load_time.as_nanos() as u64,
     })
 }

@@ -6,5 +6,5 @@ pub(super) mod child;
 pub(super) mod host;
 mod messages;
 
-pub(crate) use child::{BUILD_OUTPUT, Library};
+pub(crate) use child::{BUILD_LOG, BUILD_OUTPUT, Library};
 pub use host::serve_if_worker;

@@ -8,16 +8,24 @@ use super::installation::Installation;
 use super::layout::Form;
 use super::sources::Sources;
 use super::{cache, java};
-use crate::agents::worker::BUILD_OUTPUT;
-use crate::agents::{self, Origin, Plugin};
+use crate::agents::worker::{BUILD_LOG, BUILD_OUTPUT};
+use crate::agents::{self, AgentError, Origin, Plugin};
 use crate::config::{CommandLine, Language, has_ending};
 use crate::error::{Error, Result};
+use crate::games::FaultKind;
 use crate::input::{FileSet, Fingerprint, Snapshot, paths};
 
 const LIBRARY: &str = "strategy.so";
 /// One collector thread costs a player the least, and its stack is as large as a library's. Java's own warnings would
 /// go to standard output.
 const JAVA_FLAGS: &str = "-XX:+UseSerialGC -Xss8m -Xlog:disable -Xlog:all=warning:stderr";
+
+/// Whether a compiler is asked for its warnings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Warnings {
+    On,
+    Off,
+}
 
 /// The inner error is why the sources cannot play. A missing compiler is the outer one.
 pub(super) fn make(mut sources: Sources, build_limit: Duration) -> Result<Result<Plugin, String>> {
@@ -28,6 +36,7 @@ pub(super) fn make(mut sources: Sources, build_limit: Duration) -> Result<Result
         Form::Source(language) => language,
     };
     let main = format!("./{}", sources.main);
+    let mut log = None;
     let (runtime, arguments) = if let Some(interpreter) = language.interpreter() {
         (tool(interpreter, &sources)?, vec![main])
     } else if sources.form == Form::Jar {
@@ -35,9 +44,13 @@ pub(super) fn make(mut sources: Sources, build_limit: Duration) -> Result<Result
     } else {
         let compiler = tool(compiler_name(&sources, language), &sources)?;
         let built = match build(&sources, language, &compiler, build_limit)? {
-            Ok(built) if language == Language::Java => built,
-            built => return Ok(built.and_then(|built| library(origin, &built, LIBRARY))),
+            Ok(built) => built,
+            Err(reason) => return Ok(Err(reason)),
         };
+        log = built.get(BUILD_LOG).map(|log| String::from_utf8_lossy(log).into_owned());
+        if language != Language::Java {
+            return Ok(library(origin, &built, LIBRARY).map(|plugin| plugin.with_build_log(log)));
+        }
         match java_arguments(&mut sources, &built) {
             // The classes need a Java as new as their compiler.
             Ok(arguments) => (Installation::of(java_beside(&compiler)), arguments),
@@ -46,7 +59,8 @@ pub(super) fn make(mut sources: Sources, build_limit: Duration) -> Result<Result
     };
     let program = paths::to_text(&runtime.executable);
     let command = CommandLine { program, arguments, folder: PathBuf::new(), files: None };
-    Ok(Plugin::of_sealed_command(command, &sources.files, runtime.files, origin))
+    Ok(Plugin::of_sealed_command(command, &sources.files, runtime.files, origin)
+        .map(|plugin| plugin.with_build_log(log)))
 }
 
 fn library(origin: Origin, files: &FileSet, name: &str) -> Result<Plugin, String> {
@@ -88,14 +102,21 @@ fn build(
 ) -> Result<Result<FileSet, String>> {
     let program = paths::to_text(&compiler.executable);
     let with_program = |arguments: Vec<String>| [vec![program.clone()], arguments].concat();
-    let steps: Vec<_> = compiler_arguments(sources, language).into_iter().map(with_program).collect();
+    let steps =
+        |warnings| Vec::from_iter(compiler_arguments(sources, language, warnings).into_iter().map(with_program));
     let version = compiler.executable.metadata().ok().map(|file| (file.len(), file.modified().ok()));
-    let recipe = format!("{steps:?} {version:?}");
+    let recipe = format!("{:?} {version:?}", steps(Warnings::On));
     let key = Fingerprint::of_parts([recipe.as_bytes()].into_iter().chain(sources.files.parts()), &sources.path).sha256;
     if let Some(built) = cache::get(&key) {
         return Ok(Ok(built));
     }
-    match agents::build(&sources.files, steps, compiler.files.clone(), limit) {
+    let attempt = |warnings| agents::build(&sources.files, steps(warnings), compiler.files.clone(), limit);
+    let built = match attempt(Warnings::On) {
+        // No warning may reject a submission, or push its first error out of the complaint.
+        Err(AgentError::Died(death)) if death.kind == FaultKind::Error => attempt(Warnings::Off),
+        built => built,
+    };
+    match built {
         Ok(built) => {
             cache::put(&key, &built);
             Ok(Ok(built))
@@ -104,33 +125,46 @@ fn build(
     }
 }
 
-/// The arguments of each run of the compiler. Warnings are off, so that a complaint starts with the first error.
-fn compiler_arguments(Sources { files, main, .. }: &Sources, language: Language) -> Vec<Vec<String>> {
+/// The arguments of each run of the compiler.
+fn compiler_arguments(
+    Sources { files, main, .. }: &Sources,
+    language: Language,
+    warnings: Warnings,
+) -> Vec<Vec<String>> {
+    let either = |on, off| if warnings == Warnings::On { on } else { off };
     let library = format!("{BUILD_OUTPUT}/{LIBRARY}");
     let main = vec![format!("./{main}")];
     match language {
         Language::Rust => {
-            let flags = "-Copt-level=3 -Cdebuginfo=1 --cap-lints=allow";
-            let sdk =
-                format!("{flags} --edition=2024 --crate-type=rlib --crate-name=ringside_sdk {SDK_FOLDER}/src/lib.rs");
-            let mut own =
-                format!("{flags} --edition={} --crate-type=cdylib --crate-name=strategy -o {library}", edition(files));
+            let flags = "-Copt-level=3 -Cdebuginfo=1";
+            let lints = either("warn", "allow");
+            let sdk = format!(
+                "{flags} --cap-lints=allow --edition=2024 --crate-type=rlib --crate-name=ringside_sdk {SDK_FOLDER}/src/lib.rs"
+            );
+            let mut own = format!(
+                "{flags} --cap-lints={lints} --edition={} --crate-type=cdylib --crate-name=strategy -o {library}",
+                edition(files)
+            );
             let has_sdk = files.paths().any(|path| path.starts_with(SDK_FOLDER));
             if has_sdk {
                 own += " --extern ringside_sdk=libringside_sdk.rlib";
             }
             has_sdk.then(|| words(&sdk)).into_iter().chain([[words(&own), main].concat()]).collect()
         }
-        Language::Pascal => vec![[words(&format!("-O2 -g -Cg -B -l- -v0 -ve -FU. -o{library}")), main].concat()],
+        Language::Pascal => {
+            vec![[words(&format!("-O2 -g -Cg -B -l- -v0 {} -FU. -o{library}", either("-vew", "-ve"))), main].concat()]
+        }
         Language::Java => {
-            let flags = "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -proc:none -nowarn -encoding UTF-8 -g";
-            let mut arguments = words(&format!("{flags} -d {BUILD_OUTPUT} -cp"));
+            let flags = "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -proc:none -encoding UTF-8 -g";
+            let mut arguments =
+                words(&format!("{flags} {} -d {BUILD_OUTPUT} -cp", either("-Xlint:deprecation,unchecked", "-nowarn")));
             arguments.push(class_path(files));
             arguments.extend(java::java_files(files).iter().map(|path| format!("./{path}")));
             vec![arguments]
         }
         _ => {
-            let mut arguments = words(&format!("-O2 -g -w -shared -fPIC -pthread -I. -o {library}"));
+            let mut arguments =
+                words(&format!("-O2 -g {} -shared -fPIC -pthread -I. -o {library}", either("-Wall", "-w")));
             for (language, path) in c_files(files) {
                 arguments.extend(["-x".into(), language.name().into(), format!("./{path}")]);
             }
@@ -159,7 +193,7 @@ fn edition(files: &FileSet) -> &'static str {
 /// Puts the classes among the sources, which may hold files that they read, and returns the arguments that run them.
 fn java_arguments(sources: &mut Sources, classes: &FileSet) -> Result<Vec<String>, String> {
     let class = java::main_class(&sources.files, &sources.main).ok_or("no class of it has a `main`; add one")?;
-    for path in classes.paths() {
+    for path in classes.paths().filter(|&path| path != BUILD_LOG) {
         sources.files.add(path, classes.get(path).unwrap_or_default())?;
     }
     Ok([words(JAVA_FLAGS), vec!["-cp".into(), class_path(&sources.files), class]].concat())

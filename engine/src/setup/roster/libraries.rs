@@ -34,7 +34,7 @@ impl LoadedLibrary {
         }
         match plugin.strategies(worker_options) {
             Ok(strategies) => Ok(Ok(Self { plugin, strategies })),
-            Err(AgentError::Died(death)) => Ok(Err(explain_death(death, program, worker_options))),
+            Err(AgentError::Died(death)) => Ok(Err(explain_death(death, program, &plugin, worker_options))),
             Err(AgentError::Host(error)) => Err(error),
         }
     }

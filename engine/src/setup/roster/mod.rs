@@ -17,7 +17,7 @@ pub(crate) use inspect::{inspect_argument, player_of_argument, strategies};
 use libraries::LibraryCache;
 pub(crate) use search::is_bundled;
 
-use crate::agents::{AgentError, Death, LoadedPlayer, WorkerOptions};
+use crate::agents::{AgentError, Death, LoadedPlayer, Plugin, WorkerOptions};
 use crate::config::{CommandLine, Config, Isolation, Limits, MAX_PLAYERS, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::games::FaultKind;
@@ -113,7 +113,8 @@ impl Roster {
                 }
                 Err(AgentError::Host(error)) => return Err(error),
                 Err(AgentError::Died(death)) => {
-                    let reason = explain_death(death, &member.config.program.value, &member.player.options);
+                    let LoadedPlayer { plugin, options, .. } = &member.player;
+                    let reason = explain_death(death, &member.config.program.value, plugin, options);
                     match member.entry {
                         Some(entry) => self.rejected.push(entry.rejected(reason)),
                         None => return Err(member.config.program.error(cannot_play(&member.config, &reason))),
@@ -179,8 +180,8 @@ fn cannot_play(player: &PlayerConfig, reason: &str) -> String {
     }
 }
 
-/// Why a plugin did not load or open, with the cure if the sandbox may be the cause.
-fn explain_death(mut death: Death, program: &Program, worker_options: &WorkerOptions) -> String {
+/// Why a plugin did not load or open, with the cure if the sandbox may be the cause, and any warnings of its build.
+fn explain_death(mut death: Death, program: &Program, plugin: &Plugin, worker_options: &WorkerOptions) -> String {
     let may_be_sandbox =
         worker_options.isolation == Isolation::Sandbox && matches!(death.kind, FaultKind::Crash | FaultKind::Error);
     death.cause += match program {
@@ -192,7 +193,10 @@ fn explain_death(mut death: Death, program: &Program, worker_options: &WorkerOpt
         }
         _ => "",
     };
-    death.detail()
+    match plugin.build_log.as_deref() {
+        None | Some("") => death.detail(),
+        Some(log) => format!("{}\nits compiler printed:\n{log}", death.detail()),
+    }
 }
 
 fn too_many_players(place: &str) -> Error {

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::caveats::{self, CaveatKind};
-use super::json;
+use super::feedback::rejected_name;
+use super::{grades, json};
 use crate::analysis::Summary;
 use crate::games::GameKind;
 use crate::results::Header;
@@ -24,11 +25,17 @@ pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write)
         columns.extend(["adjusted_points_per_game", "adjusted_error", "too_lucky"]);
     }
     columns.extend(super::stages::json::standing_keys(header));
+    columns.extend(grades::COLUMNS);
     let caveats = caveat_kinds(header, summary);
-    let mut writer = CsvWriter::new(header, &columns, out)?;
+    let has_foreign_name = header.manifest.rejected.iter().any(|entry| !rejected_name(entry).is_ascii());
+    let mut writer = CsvWriter::with_mark(has_foreign_name || needs_mark(header), &columns, out)?;
     for (row, rank) in summary.standings.iter().zip(1..) {
         let mut cells = json::standing(header, row, rank);
         cells["caveats"] = caveats[row.id.index()].as_str().into();
+        grades::add_to_standing(&mut cells, header, row);
+        writer.push(columns.iter().map(|&column| &cells[column]))?;
+    }
+    for cells in header.manifest.rejected.iter().map(grades::rejected) {
         writer.push(columns.iter().map(|&column| &cells[column]))?;
     }
     writer.finish()
@@ -74,8 +81,11 @@ pub(super) struct CsvWriter<'a>(::csv::Writer<&'a mut dyn Write>);
 
 impl<'a> CsvWriter<'a> {
     pub fn new(header: &Header, columns: &[&str], out: &'a mut dyn Write) -> io::Result<Self> {
-        // Excel takes a file for UTF-8 only by this mark. Simple readers trip on it, so it is there only if needed.
-        if !header.players().all(|id| header.name(id).is_ascii()) {
+        Self::with_mark(needs_mark(header), columns, out)
+    }
+
+    fn with_mark(has_mark: bool, columns: &[&str], out: &'a mut dyn Write) -> io::Result<Self> {
+        if has_mark {
             out.write_all("\u{feff}".as_bytes())?;
         }
         let mut writer = ::csv::Writer::from_writer(out);
@@ -90,6 +100,12 @@ impl<'a> CsvWriter<'a> {
     pub fn finish(mut self) -> io::Result<()> {
         self.0.flush()
     }
+}
+
+/// Excel takes a file for UTF-8 only by its byte order mark. Simple readers trip on that, so it is there only if a name
+/// needs it.
+fn needs_mark(header: &Header) -> bool {
+    !header.players().all(|id| header.name(id).is_ascii())
 }
 
 fn cell(value: &Value) -> String {

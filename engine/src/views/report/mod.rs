@@ -5,7 +5,9 @@ pub(crate) mod caveats;
 mod columns;
 pub(crate) mod compare;
 mod csv;
+pub(crate) mod feedback;
 pub(crate) mod games;
+mod grades;
 mod html;
 mod json;
 mod labels;
@@ -34,7 +36,7 @@ pub(crate) enum ReportFormat {
     Json,
     /// One web page with charts and replays, which needs no network
     Html,
-    /// A row for each player, for spreadsheets
+    /// A row for each entrant, for spreadsheets
     Csv,
     /// A row for each two players that met
     PairsCsv,

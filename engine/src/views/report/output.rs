@@ -6,7 +6,7 @@ use super::blocks::Table;
 use crate::analysis::{Metrics, Standing};
 use crate::games::Seat;
 use crate::results::{GameOutput, Moment};
-use crate::words::{printable, thousands};
+use crate::words::thousands;
 
 /// A seat's `output` in the JSON of a game.
 pub(super) fn calls_json(output: &GameOutput, seat: Seat) -> Value {
@@ -27,14 +27,22 @@ pub(super) fn metrics_json(metrics: &Metrics) -> Value {
 /// It has a row for each metric of each player, since players need not print the same ones.
 pub(super) fn metrics_table<'a>(standings: impl IntoIterator<Item = &'a Standing>) -> Table {
     let rows = standings.into_iter().flat_map(|row| {
-        (row.metrics.iter()).map(|(name, metric)| {
-            vec![row.name.clone(), printable(name).into(), mean_text(metric.mean), thousands(metric.count)]
-        })
+        own_metrics_table(&row.metrics).rows.into_iter().map(|cells| [vec![row.name.clone()], cells].concat())
     });
     Table {
         caption: "Metrics that the players printed".into(),
         headings: ["Player", "Metric", "Mean", "Times"].map(String::from).into(),
         names: 0..2,
+        rows: rows.collect(),
+    }
+}
+
+pub(super) fn own_metrics_table(metrics: &Metrics) -> Table {
+    let rows = metrics.iter().map(|(name, metric)| vec![name.into(), mean_text(metric.mean), thousands(metric.count)]);
+    Table {
+        caption: "Metrics that it printed".into(),
+        headings: ["Metric", "Mean", "Times"].map(String::from).into(),
+        names: 0..1,
         rows: rows.collect(),
     }
 }

@@ -184,14 +184,14 @@ fn adjusted_points(row: &Standing, with_error: bool) -> String {
     }
 }
 
-fn estimate(estimate: Option<Estimate>, decimals: usize) -> String {
+pub(super) fn estimate(estimate: Option<Estimate>, decimals: usize) -> String {
     estimate.map_or(NONE.into(), |estimate| estimate.plus_minus(decimals))
 }
 
-fn figure(value: Option<f64>, decimals: usize) -> String {
+pub(super) fn figure(value: Option<f64>, decimals: usize) -> String {
     value.map_or(NONE.into(), |value| format!("{value:.decimals$}"))
 }
 
-fn percent(share: Option<f64>, decimals: usize) -> String {
+pub(super) fn percent(share: Option<f64>, decimals: usize) -> String {
     share.map_or(NONE.into(), |share| format!("{:.decimals$}%", 100.0 * share))
 }

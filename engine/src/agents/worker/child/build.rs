@@ -1,6 +1,7 @@
 //! Runs compilers in the sandbox, and sends the host what they have made.
 
 use std::io::{self, Read};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -11,10 +12,12 @@ use crate::agents::worker::messages::{Built, Hello, JAVA_GREETING, WorkerFolder,
 use crate::input::FileSet;
 use crate::os::process::Exit;
 use crate::os::{Folders, Os, Sandbox, System, worker_process};
-use crate::words::shortened;
+use crate::words::{counted, shortened};
 
 /// A build's steps put what they make into this folder, which is beside the sources.
 pub(crate) const BUILD_OUTPUT: &str = ".built";
+/// Among what a build has made, this file has the start of what its compilers printed.
+pub(crate) const BUILD_LOG: &str = "ringside-build.log";
 const MAX_OPEN_FILES: u64 = 1024;
 /// A compiler that prints more than this is stopped.
 const MAX_LOG_BYTES: u64 = 1 << 20;
@@ -33,11 +36,14 @@ pub(super) fn run(link: &mut Link, setup: &WorkerSetup, steps: &[Vec<String>]) -
     let missing_protections = Os::confine(Sandbox::Build(folders));
     link.send_json(&Hello { pid: std::process::id(), missing_protections })?;
 
+    let mut log = String::new();
     for step in steps {
-        if let Some(complaint) = run_step(step, setup, folder)? {
-            return link.send_json(&Built::Err(complaint));
+        match run_step(step, setup, folder)? {
+            Ok(printed) => log += &printed,
+            Err(complaint) => return link.send_json(&Built::Err(complaint)),
         }
     }
+    std::fs::write(Path::new(BUILD_OUTPUT).join(BUILD_LOG), warnings(&log))?;
     let mut made = FileSet::default();
     let built: Built = match made.add_from_disk("", BUILD_OUTPUT.as_ref(), |_| true) {
         Ok(()) => Ok(BASE64_STANDARD.encode(made.to_zip()?)),
@@ -46,8 +52,8 @@ pub(super) fn run(link: &mut Link, setup: &WorkerSetup, steps: &[Vec<String>]) -
     link.send_json(&built)
 }
 
-/// Returns the compiler's complaint, if it fails.
-fn run_step(step: &[String], setup: &WorkerSetup, folder: &WorkerFolder) -> io::Result<Option<String>> {
+/// Returns what the compiler has printed, or its complaint if it fails.
+fn run_step(step: &[String], setup: &WorkerSetup, folder: &WorkerFolder) -> io::Result<Result<String, String>> {
     let (program, arguments) = step.split_first().ok_or_else(|| io::Error::other("a step is empty"))?;
     let (log_reader, log_writer) = io::pipe()?;
     let mut compiler = Command::new(program)
@@ -61,21 +67,33 @@ fn run_step(step: &[String], setup: &WorkerSetup, folder: &WorkerFolder) -> io::
         .map_err(|error| io::Error::other(format!("cannot start {program}: {error}")))?;
     let mut log = Vec::new();
     log_reader.take(MAX_LOG_BYTES).read_to_end(&mut log)?;
-    let excerpt = excerpt(&String::from_utf8_lossy(&log).replace(&format!("{}/", folder.own().display()), ""));
+    let printed = String::from_utf8_lossy(&log).replace(&format!("{}/", folder.own().display()), "");
+    let excerpt = excerpt(&printed);
     if log.len() as u64 == MAX_LOG_BYTES {
         // The keeper ends the compiler.
-        return Ok(Some(format!("its build printed more than the limit of 1 MB, starting with:\n{excerpt}")));
+        return Ok(Err(format!("its build printed more than the limit of 1 MB, starting with:\n{excerpt}")));
     }
     Ok(match Exit::from(compiler.wait()?) {
-        Exit::SUCCESS => None,
-        Exit::Status(_) if !excerpt.is_empty() => Some(format!("it does not compile:\n{excerpt}")),
-        exit => Some(format!("its compiler {exit}\n{excerpt}").trim_end().into()),
+        Exit::SUCCESS => Ok(printed),
+        Exit::Status(_) if !excerpt.is_empty() => Err(format!("it does not compile:\n{excerpt}")),
+        exit => Err(format!("its compiler {exit}\n{excerpt}").trim_end().into()),
     })
 }
 
+/// What is kept of the log of a build that has succeeded.
+fn warnings(log: &str) -> String {
+    match news(log).count().saturating_sub(KEPT_LINES) as u64 {
+        0 => excerpt(log),
+        more => format!("{}\n[{} left out]", excerpt(log), counted(more, "line")),
+    }
+}
+
+fn news(log: &str) -> impl Iterator<Item = &str> {
+    log.lines().filter(|line| !line.trim().is_empty() && !line.starts_with(JAVA_GREETING))
+}
+
 fn excerpt(log: &str) -> String {
-    let is_news = |line: &&str| !line.trim().is_empty() && !line.starts_with(JAVA_GREETING);
-    let lines = log.lines().filter(is_news).take(KEPT_LINES);
+    let lines = news(log).take(KEPT_LINES);
     let fitted = |line: &str| shortened(&line.trim_end().replace('\t', "    "), KEPT_LINE_LETTERS).into();
     lines.map(fitted).collect::<Vec<String>>().join("\n")
 }

@@ -15,7 +15,7 @@ use std::io;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
-pub(crate) use build::BUILD_OUTPUT;
+pub(crate) use build::{BUILD_LOG, BUILD_OUTPUT};
 pub(crate) use library::Library;
 use link::Link;
 pub(super) use session::MAX_BATCH_NS;

@@ -27,6 +27,8 @@ pub(crate) struct Plugin {
     dependencies: Vec<PathBuf>,
     /// The files and folders of a sealed command's language.
     installation: Vec<PathBuf>,
+    /// The start of what its compiler printed, if it was built from source.
+    pub build_log: Option<String>,
 }
 
 /// What a player's code goes by, whatever has been made of it.
@@ -49,6 +51,7 @@ impl Plugin {
             needs: Needs::default(),
             dependencies: Vec::new(),
             installation: Vec::new(),
+            build_log: None,
         }
     }
 
@@ -78,6 +81,7 @@ impl Plugin {
             needs,
             dependencies,
             installation: Vec::new(),
+            build_log: None,
         })
     }
 
@@ -122,6 +126,10 @@ impl Plugin {
         }
         let dependencies = dependencies(&needs, &folders);
         Ok(Self { program, snapshot, dependencies, installation, path: executable.into(), ..Self::built_in() })
+    }
+
+    pub fn with_build_log(self, build_log: Option<String>) -> Self {
+        Self { build_log, ..self }
     }
 
     pub fn is_command(&self) -> bool {

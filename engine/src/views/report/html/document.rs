@@ -18,7 +18,8 @@ const STYLES: &str = concat!(
     include_str!("styles/output.css"),
 );
 
-/// Each module of the script comes after those that it imports.
+/// Each module of the script comes after those that it imports. An entrant's page has only a part of the report's JSON,
+/// so these read the rest only when they are called.
 const MODULES: &[&str] = &[
     include_str!("script/report.js"),
     include_str!("script/words.js"),
@@ -42,14 +43,38 @@ const MODULES: &[&str] = &[
     include_str!("script/faults.js"),
     include_str!("script/player.js"),
     include_str!("script/setup.js"),
-    include_str!("script/main.js"),
+    include_str!("script/frame.js"),
 ];
 
+#[derive(Clone, Copy)]
+pub(super) enum PageKind {
+    Report,
+    Feedback,
+}
+
+impl PageKind {
+    /// The module that starts the page, after all the others.
+    fn main_module(self) -> &'static str {
+        match self {
+            Self::Report => include_str!("script/main.js"),
+            Self::Feedback => include_str!("script/feedback.js"),
+        }
+    }
+}
+
 /// Writes the page. `report` must be JSON that is fit to embed.
-pub(super) fn write(game: &Game, title: &str, description: &str, report: &str, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(
+    kind: PageKind,
+    game: &Game,
+    title: &str,
+    description: &str,
+    report: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     // A browser hashes the text after it has made every line end in LF, whatever the checkout did to the sources.
     let styles = [STYLES, game.scene.styles].concat().replace('\r', "");
-    let script: String = [&game.scene.script].into_iter().chain(MODULES).map(|module| linked(module)).collect();
+    let modules = [&[game.scene.script], MODULES, &[kind.main_module()]].concat();
+    let script: String = modules.into_iter().map(linked).collect();
     let policy = format!(
         "default-src 'none'; script-src {}; style-src {}; img-src data:; base-uri 'none'; form-action 'none'",
         hash_source(&script),

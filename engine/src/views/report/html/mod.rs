@@ -5,6 +5,7 @@
 mod budget;
 mod document;
 mod faults;
+pub(super) mod feedback;
 mod figures;
 mod heat;
 mod output;
@@ -20,6 +21,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use self::budget::{ByteBudget, clipped, embedded};
+use self::document::PageKind;
 use self::faults::Faults;
 use self::ranking::Ranking;
 use self::replays::Replays;
@@ -79,7 +81,14 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
     });
     let room = ByteBudget::new(DATA_BYTES.saturating_sub(embedded(&figures).len()));
     let replays = replays::select(results, &ranking, &faults, room)?;
-    Ok(document::write(config.game, &title, &description(&ranking), &embedded(&Data { figures, replays }), out)?)
+    Ok(document::write(
+        PageKind::Report,
+        config.game,
+        &title,
+        &description(&ranking),
+        &embedded(&Data { figures, replays }),
+        out,
+    )?)
 }
 
 /// The result in a sentence or two, for a link's preview and for a browser without scripts.

@@ -4,14 +4,13 @@ use serde_json::{Value, json};
 
 use super::budget::{ByteBudget, clipped_lines};
 use super::ranking::Ranking;
-use crate::results::{Printed, Record};
+use crate::results::{GameOutput, Printed};
 use crate::views::report::output::mean_text;
 
 const METRICS_BYTES: usize = 100_000;
 
-/// Those calls of a game, each with the frames that show it. The game has so many moves.
-pub(super) fn calls<'a>(calls: impl Iterator<Item = Printed<'a>>, record: &Record, moves: usize) -> Value {
-    let last_frame = moves + usize::from(record.fault.is_some());
+/// A game's calls that printed, each with the frames that show it.
+pub(super) fn calls(output: &GameOutput, last_frame: usize) -> Value {
     let call_json = |call: Printed| {
         let frames = call.frames(last_frame);
         json!({
@@ -21,7 +20,7 @@ pub(super) fn calls<'a>(calls: impl Iterator<Item = Printed<'a>>, record: &Recor
             "text": clipped_lines(&call.text.replace('\t', "    "), usize::MAX),
         })
     };
-    calls.map(call_json).collect()
+    output.calls().map(call_json).collect()
 }
 
 pub(super) fn metrics(ranking: &Ranking) -> Value {

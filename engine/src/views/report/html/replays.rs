@@ -168,7 +168,7 @@ impl Selection<'_> {
             "described": Value::from_iter(rules.describe(spec.size, &deal, &moves)),
         });
         if header.manifest.keeps_output {
-            game["output"] = output::calls(record.output.calls(), record, moves.len());
+            game["output"] = output::calls(&record.output, moves.len() + usize::from(record.fault.is_some()));
         }
         let text = embedded(&game);
         Ok(self.room.spend(&text).then(|| RawValue::from_string(text).expect("it was just written as JSON")))

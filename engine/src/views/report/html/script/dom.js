@@ -1,7 +1,7 @@
 // Building the page. Strings only ever become text nodes and attribute values, so no name can become markup.
 
 import { visit } from "./place.js";
-import { address, nameOf, rankOf, replays } from "./report.js";
+import { address, isFeedback, nameOf, rankOf, replays } from "./report.js";
 
 /** @import { Changes } from "./place.js" */
 /** @typedef {Node | string | null | false | undefined} Child */
@@ -61,7 +61,8 @@ export function rankBadge(player) {
 
 /** @type {(player: number) => HTMLElement} */
 export function playerLink(player) {
-  return html("a", { class: "name", href: address.player(player), title: nameOf(player), dir: "auto" }, nameOf(player));
+  const href = isFeedback ? undefined : address.player(player);
+  return html("a", { class: "name", href, title: nameOf(player), dir: "auto" }, nameOf(player));
 }
 
 /** @type {(player: number) => HTMLElement} */

@@ -1,12 +1,12 @@
-// The frame of the page, and which view an address shows.
+// The report's page, and its views.
 
 import { crosstable } from "./crosstable.js";
 import { html } from "./dom.js";
 import { faultsView } from "./faults.js";
+import { showPage } from "./frame.js";
 import { gamesView } from "./games.js";
 import { heatMaps } from "./heat.js";
 import { withoutLuck } from "./luck.js";
-import { arrive, recall, remember } from "./place.js";
 import { metrics } from "./output.js";
 import { playerView } from "./player.js";
 import { featuredGame, replayView } from "./replay.js";
@@ -15,12 +15,11 @@ import { setupView } from "./setup.js";
 import { bySize } from "./sizes.js";
 import { spreads } from "./spread.js";
 import { prizes, standings } from "./standings.js";
-import { themeSwitch } from "./theme.js";
 import { tradeoff } from "./tradeoff.js";
 import { counted, figure } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
-/** @typedef {{ tab: string, draw: (route: URLSearchParams, signal: AbortSignal) => Child[] }} View */
+/** @import { View } from "./frame.js" */
 
 /** @type {View} */
 const OVERVIEW = { tab: "standings", draw: overview };
@@ -75,51 +74,11 @@ const tabs = [
   ),
   html("a", { href: "#setup" }, "Setup"),
 ];
-const main = html("main", { tabindex: -1 });
-let leaving = new AbortController();
-
-function showView() {
-  leaving.abort();
-  leaving = new AbortController();
-  const route = arrive();
-  const view = VIEWS.get(route.keys().next().value) ?? OVERVIEW;
-  for (const tab of tabs) tab.ariaCurrent = tab.hash === `#${view.tab}` ? "page" : null;
-  main.replaceChildren(html("div", { class: "view" }, ...view.draw(route, leaving.signal)));
-}
-
-function navigate() {
-  // A menu leads to the view that it is in, and keeps the focus. A link leads to the top of another view.
-  const menu = document.activeElement instanceof HTMLSelectElement ? document.activeElement.id : "";
-  const scroll = scrollY;
-  showView();
-  const sameMenu = menu ? document.getElementById(menu) : null;
-  (sameMenu ?? main).focus({ preventScroll: true });
-  scrollTo(0, recall("scroll") ?? (sameMenu ? scroll : 0));
-  remember("scroll", scrollY);
-}
-
 const facts = [
   report.game.title,
   counted(report.players.length, "player"),
   counted(report.games, "game"),
   report.setup.started.slice(0, 10).replaceAll("-", "\u2011"),
 ];
-const masthead = html(
-  "div",
-  {},
-  html("h1", { dir: "auto" }, report.name),
-  html("p", {}, facts.join(" · ")),
-  html("nav", {}, ...tabs),
-);
-document.body.append(
-  html("header", {}, masthead, themeSwitch()),
-  main,
-  html(
-    "footer",
-    {},
-    `Played and timed by Ringside ${report.setup.engine}. The page can replay ${figure(report.replays.length)} of ${counted(report.games, "game")}.`,
-  ),
-);
-addEventListener("hashchange", navigate);
-showView();
-scrollTo(0, recall("scroll") ?? 0);
+const footer = `Played and timed by Ringside ${report.setup.engine}. The page can replay ${figure(report.replays.length)} of ${counted(report.games, "game")}.`;
+showPage({ views: VIEWS, home: OVERVIEW, tabs, facts, footer });

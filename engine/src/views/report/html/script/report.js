@@ -5,6 +5,9 @@
 /** @type {Report} */
 export const report = JSON.parse(document.getElementById("report")?.textContent ?? "");
 
+/** Whether this is one entrant's page, which has no view of any other player. */
+export const isFeedback = "sections" in report;
+
 /** Whether players meet, rather than each facing the same deals alone. */
 export const playersMeet = report.game.seats > 1;
 

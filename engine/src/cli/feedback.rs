@@ -1,0 +1,104 @@
+//! `ringside report --player` and `--feedback`.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::console;
+use crate::error::{Error, Result};
+use crate::results::Results;
+use crate::views::report::ReportFormat;
+use crate::views::report::feedback::{Entrant, FeedbackFormat, Field, file_stems};
+use crate::words::printable;
+
+/// Whoever tries every smaller seed against their own results will find the tournament's.
+const LEAST_SAFE_SEED: u64 = 1 << 40;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Feedback for entrants")]
+pub(super) struct FeedbackFlags {
+    /// Print only what is safe to send to this entrant, as text, markdown or html
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, group = "entrants")]
+    player: Option<String>,
+    /// Write that for every entrant into this folder, which must be new or empty
+    #[arg(long, value_name = "FOLDER", group = "entrants")]
+    feedback: Option<PathBuf>,
+    /// Show hunters their games and what they printed, which gives Battleship's boards away
+    #[arg(long, requires = "entrants")]
+    boards: bool,
+}
+
+impl FeedbackFlags {
+    pub fn is_wanted(&self) -> bool {
+        self.player.is_some() || self.feedback.is_some()
+    }
+
+    pub fn write(&self, results: &Results, format: ReportFormat, out: &mut dyn Write) -> Result<()> {
+        let unsafe_format = || Error::at("--format", "this format is not safe to send; choose text, markdown or html");
+        let format = FeedbackFormat::of(format).ok_or_else(unsafe_format)?;
+        if let Some(name) = &self.player {
+            let entrant =
+                Entrant::find(results, name).map_err(|cause| Error::at(&results.header.config.origin, cause))?;
+            Field::new(results, self.boards)?.write(entrant, format, out)?;
+        }
+        if let Some(folder) = &self.feedback {
+            self.write_folder(results, format, folder, out)?;
+        }
+        if results.header.config.seed.is_some_and(|seed| seed.0 < LEAST_SAFE_SEED) {
+            console::warn(
+                "this run's seed is so small that an entrant could find it by trying seeds against its results; for \
+                 deals that must stay secret, leave `seed` out and one is drawn",
+            );
+        }
+        Ok(())
+    }
+
+    /// Prints each file's path, and whose it is.
+    fn write_folder(
+        &self,
+        results: &Results,
+        format: FeedbackFormat,
+        folder: &Path,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        check_empty(folder)?;
+        let field = Field::new(results, self.boards)?;
+        let entrants = Entrant::all(results);
+        let names: Vec<_> = entrants.iter().map(|entrant| entrant.name(results)).collect();
+        fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
+        // A reader that stops early must not cut the files short, so the list is printed at the end.
+        let mut listing = String::new();
+        for ((&entrant, name), stem) in entrants.iter().zip(&names).zip(file_stems(&names)) {
+            let path = folder.join(format!("{stem}.{}", format.extension()));
+            write_file(&path, |file| field.write(entrant, format, file))?;
+            let note = match entrant {
+                Entrant::Player(_) => String::new(),
+                Entrant::Rejected(entry) => format!("\trejected {}", printable(&entry.file)),
+            };
+            listing += &format!("{}\t{}{note}\n", printable(&path.to_string_lossy()), printable(name));
+        }
+        Ok(out.write_all(listing.as_bytes())?)
+    }
+}
+
+fn check_empty(folder: &Path) -> Result<()> {
+    match fs::read_dir(folder).map(|mut entries| entries.next().is_none()) {
+        Ok(true) => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        Ok(false) => Err(Error::at(folder.display(), "it is not empty, and nothing is overwritten; name a new folder")),
+        Err(error) => Err(Error::at(folder.display(), format_args!("cannot use it: {error}; name a new folder"))),
+    }
+}
+
+/// Makes a new file, and removes it again unless it is whole.
+fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut file = BufWriter::new(File::create_new(path).map_err(|error| cannot_write(path, &error))?);
+    write(&mut file).and_then(|()| Ok(file.flush()?)).map_err(|error| {
+        let _ = fs::remove_file(path);
+        if let Error::Output(error) = error { cannot_write(path, &error) } else { error }
+    })
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    Error::Failed(format!("{}: cannot write it: {error}; make room, or name another folder", path.display()))
+}

@@ -1,0 +1,191 @@
+//! What one entrant may be told of a tournament.
+//!
+//! A [`Feedback`] is all that its writers are given, and each part of it is put there by name: nothing is copied from
+//! the full report, so what is added to that report stays out of this one. Free text also goes through [`Redactor`].
+
+mod file_names;
+mod game;
+mod index;
+mod redactor;
+mod sections;
+
+use std::io::Write;
+use std::path::Path;
+
+pub(crate) use self::file_names::file_stems;
+pub(super) use self::game::{OwnGame, SharedFault};
+use self::index::Index;
+use self::redactor::Redactor;
+use super::blocks::Block;
+use super::{ReportFormat, html, markdown, text};
+use crate::analysis::Summary;
+use crate::config::player_name;
+use crate::error::Result;
+use crate::games::Game;
+use crate::plan::PlayerId;
+use crate::results::{Rejected, Results};
+use crate::words::{quoted_list, suggestion};
+
+/// The formats in which there is feedback.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FeedbackFormat {
+    Text,
+    Markdown,
+    Html,
+}
+
+impl FeedbackFormat {
+    pub fn of(format: ReportFormat) -> Option<Self> {
+        match format {
+            ReportFormat::Text => Some(Self::Text),
+            ReportFormat::Markdown => Some(Self::Markdown),
+            ReportFormat::Html => Some(Self::Html),
+            ReportFormat::Json | ReportFormat::Csv | ReportFormat::PairsCsv | ReportFormat::Config => None,
+        }
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Text => "txt",
+            Self::Markdown => "md",
+            Self::Html => "html",
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Entrant<'a> {
+    Player(PlayerId),
+    Rejected(&'a Rejected),
+}
+
+/// One entrant's feedback.
+pub(super) struct Feedback<'a> {
+    pub tournament: &'a str,
+    pub game: &'static Game,
+    pub name: String,
+    pub sections: Vec<Section>,
+    /// How many games it played.
+    pub played: u64,
+    /// The games that it may replay, the most telling first. They are read as they are asked for.
+    pub games: Box<dyn Iterator<Item = Result<OwnGame>> + 'a>,
+}
+
+pub(super) struct Section {
+    pub title: &'static str,
+    pub blocks: Vec<Block>,
+}
+
+/// All that the entrants' feedback is made from. Making it reads the games twice, however many entrants there are.
+pub(crate) struct Field<'a> {
+    results: &'a Results,
+    summary: Summary,
+    index: Index,
+    redactor: Redactor,
+    /// Whether games may be shown, and whatever a player could have learned in them and printed.
+    shows_games: bool,
+}
+
+impl<'a> Field<'a> {
+    /// A game that hides its deals has them shown only `with_deals`.
+    pub fn new(results: &'a Results, with_deals: bool) -> Result<Self> {
+        let summary = Summary::of(results)?;
+        let index = Index::new(results, &summary)?;
+        let shows_games = with_deals || !results.header.config.game.hides_deal;
+        Ok(Self { results, summary, index, redactor: Redactor::new(&results.header), shows_games })
+    }
+
+    pub fn write(&self, entrant: Entrant, format: FeedbackFormat, out: &mut dyn Write) -> Result<()> {
+        let feedback = self.feedback(entrant);
+        match format {
+            FeedbackFormat::Text => text::write(&feedback.into_blocks()?, out)?,
+            FeedbackFormat::Markdown => markdown::write(&feedback.into_blocks()?, out)?,
+            FeedbackFormat::Html => html::feedback::write(feedback, out)?,
+        }
+        Ok(())
+    }
+
+    fn feedback(&self, entrant: Entrant) -> Feedback<'_> {
+        let config = &self.results.header.config;
+        let mut feedback = Feedback {
+            tournament: &config.name,
+            game: config.game,
+            name: entrant.name(self.results),
+            sections: Vec::new(),
+            played: 0,
+            games: Box::new(std::iter::empty()),
+        };
+        match entrant {
+            Entrant::Rejected(entry) => feedback.sections.push(self.rejection(entry)),
+            Entrant::Player(id) => {
+                feedback.name = self.redactor.name(id).into();
+                feedback.sections = self.sections(id);
+                feedback.played = self.index.of(id).played;
+                if self.shows_games {
+                    feedback.games = Box::new(self.own_games(id));
+                }
+            }
+        }
+        feedback
+    }
+}
+
+impl Feedback<'_> {
+    /// The text has the moves of only so many games.
+    const GAMES_IN_TEXT: usize = 5;
+
+    pub fn title(&self) -> String {
+        format!("{}: feedback for {}", self.tournament, self.name)
+    }
+
+    fn into_blocks(self) -> Result<Vec<Block>> {
+        let mut blocks = vec![Block::Title(self.title())];
+        blocks.extend(self.sections.into_iter().flat_map(|section| section.blocks));
+        for game in self.games.take(Self::GAMES_IN_TEXT) {
+            blocks.push(game?.into_block(self.game));
+        }
+        Ok(blocks)
+    }
+}
+
+impl<'a> Entrant<'a> {
+    /// The players in the order of the config, and then the rejected entries.
+    pub fn all(results: &'a Results) -> Vec<Self> {
+        let header = &results.header;
+        header.players().map(Self::Player).chain(header.manifest.rejected.iter().map(Self::Rejected)).collect()
+    }
+
+    /// Finds a player by its name, or else a rejected entry by its name or its file. Two entries of one name may be
+    /// different people's, so they are never joined.
+    pub fn find(results: &'a Results, wanted: &str) -> Result<Self, String> {
+        if let Ok(id) = results.header.find_player(wanted) {
+            return Ok(Self::Player(id));
+        }
+        let rejected = &results.header.manifest.rejected;
+        let by_file = rejected.iter().find(|entry| entry.file == wanted);
+        let by_name: Vec<_> = rejected.iter().filter(|entry| rejected_name(entry) == wanted).collect();
+        match (by_file, &by_name[..]) {
+            (Some(entry), _) | (None, &[entry]) => Ok(Self::Rejected(entry)),
+            (None, []) => {
+                let names: Vec<_> = Self::all(results).iter().map(|entrant| entrant.name(results)).collect();
+                Err(format!("no entrant is named {wanted:?}; {}", suggestion(wanted, &names)))
+            }
+            (None, _) => {
+                let files: Vec<_> = by_name.iter().map(|entry| &entry.file).collect();
+                Err(format!("several rejected entries are named {wanted:?}; give {}", quoted_list(&files, "or")))
+            }
+        }
+    }
+
+    pub fn name(self, results: &Results) -> String {
+        match self {
+            Self::Player(id) => results.header.name(id).into(),
+            Self::Rejected(entry) => rejected_name(entry),
+        }
+    }
+}
+
+/// The name that a rejected entry would have played under, which the first release did not record.
+pub(super) fn rejected_name(entry: &Rejected) -> String {
+    entry.player.clone().unwrap_or_else(|| player_name(Path::new(&entry.file)))
+}

@@ -1,0 +1,54 @@
+//! What makes the CSV of the standings a grade sheet: how each entrant fared, and why.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::feedback::rejected_name;
+use crate::analysis::Standing;
+use crate::results::{Header, Rejected};
+use crate::words::{counted, shortened};
+
+pub(super) const COLUMNS: [&str; 3] = ["status", "reason", "file"];
+const LONGEST_REASON: usize = 1000;
+
+pub(super) fn add_to_standing(cells: &mut Value, header: &Header, row: &Standing) {
+    let (status, reason) = if row.disqualified {
+        ("disqualified", Some(disqualification(row)))
+    } else if row.is_unranked() {
+        ("unranked", Some("no game of its counts".into()))
+    } else {
+        ("ranked", None)
+    };
+    cells["status"] = status.into();
+    cells["reason"] = reason.as_deref().map(one_line).into();
+    cells["file"] = header.manifest.builds[row.id.index()].plugin.file.as_str().into();
+}
+
+/// Its counts are 0, and it has no figure that a sum or a mean could mistake for a result.
+pub(super) fn rejected(entry: &Rejected) -> Value {
+    json!({
+        "player": rejected_name(entry),
+        "games": 0,
+        "faults": 0,
+        "disqualified": false,
+        "status": "rejected",
+        "reason": one_line(&entry.reason),
+        "file": entry.file,
+    })
+}
+
+fn disqualification(row: &Standing) -> String {
+    let faults = counted(row.faults, "fault");
+    match row.first_fault.as_ref().and_then(|game| Some((game.spec.id, game.fault.as_ref()?))) {
+        Some((id, fault)) => {
+            format!("{faults}; the first ({}) was in game {}, {}", fault.kind.name(), id.0, fault.detail)
+        }
+        None => faults,
+    }
+}
+
+/// A compiler's quotation marks and the engine's own signs become ASCII, so that they need no byte order mark.
+fn one_line(reason: &str) -> String {
+    let words = reason.split_whitespace().join(" ");
+    shortened(&words, LONGEST_REASON).replace(['‘', '’'], "'").replace('…', "...").replace('µ', "u")
+}

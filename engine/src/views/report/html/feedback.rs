@@ -1,0 +1,124 @@
+//! An entrant's feedback as a page. It is made from a [`Feedback`] alone, and never sees the results.
+//!
+//! `script/feedback.d.ts` declares the JSON.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::io::Write;
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::budget::{ByteBudget, clipped, clipped_lines, embedded};
+use super::document::{self, PageKind};
+use super::ranking::short_name;
+use super::{DATA_BYTES, TITLE_LETTERS, output};
+use crate::error::Result;
+use crate::plan::PlayerId;
+use crate::views::report::blocks::Block;
+use crate::views::report::feedback::{Feedback, OwnGame, Section, SharedFault};
+
+/// Whatever is quoted has a smaller limit of its own, unless the results file is from elsewhere.
+const TEXT_LETTERS: usize = 10_000;
+/// This is kept free for the names of the opponents.
+const NAME_BYTES: usize = 600_000;
+/// One huge game should not shut out the rest, but once this many have not fitted, the page is full.
+const MOST_LEFT_OUT: usize = 32;
+
+#[derive(Serialize)]
+struct Data {
+    #[serde(flatten)]
+    figures: Value,
+    replays: Vec<Box<RawValue>>,
+}
+
+/// The players that the page names. The entrant is the first, and the opponents follow as they are met.
+struct Players {
+    listed: Vec<Value>,
+    opponents: HashMap<PlayerId, usize>,
+}
+
+pub(in crate::views::report) fn write(feedback: Feedback, out: &mut dyn Write) -> Result<()> {
+    let title = clipped(&feedback.title(), TITLE_LETTERS);
+    let game = feedback.game;
+    let mut figures = json!({
+        "name": title,
+        "game": { "title": game.title, "seats": game.kind.seats(), "score": game.score },
+        "games": feedback.played,
+        "sections": feedback.sections.iter().map(section).collect::<Value>(),
+    });
+    let mut room = ByteBudget::new(DATA_BYTES.saturating_sub(embedded(&figures).len() + NAME_BYTES));
+    let mut players = Players { listed: vec![player(&feedback.name, false)], opponents: HashMap::new() };
+    let mut replays = BTreeMap::new();
+    let mut sizes = BTreeSet::new();
+    let mut left_out = 0;
+    for own_game in feedback.games {
+        let own_game = own_game?;
+        let text = embedded(&replay(&own_game, &mut players));
+        if room.spend(&text) {
+            replays.insert(own_game.id, RawValue::from_string(text).expect("it was just written as JSON"));
+            sizes.insert(own_game.size);
+        } else {
+            left_out += 1;
+        }
+        if left_out == MOST_LEFT_OUT {
+            break;
+        }
+    }
+    figures["players"] = players.listed.into();
+    figures["sizes"] = json!({ "total": sizes.len() });
+    let data = embedded(&Data { figures, replays: replays.into_values().collect() });
+    let description = format!("{}: one entrant's results.", game.title);
+    Ok(document::write(PageKind::Feedback, game, &title, &description, &data, out)?)
+}
+
+fn section(Section { title, blocks }: &Section) -> Value {
+    let line = |text: &String| clipped(text, TEXT_LETTERS);
+    let lines = |texts: &[String]| texts.iter().map(line).collect::<Value>();
+    let block = |block: &Block| match block {
+        Block::Sentences(sentences) => Some(json!({ "sentences": lines(sentences) })),
+        Block::Quoting(sentence, quoted) => {
+            Some(json!({ "sentences": [line(sentence)], "quoted": clipped_lines(quoted, TEXT_LETTERS) }))
+        }
+        Block::Table(table) => Some(json!({
+            "table": {
+                "caption": table.caption,
+                "headings": table.headings,
+                "names": table.names.end,
+                "rows": table.rows.iter().map(|row| row.iter().map(|cell| short_name(cell)).collect::<Value>()).collect::<Value>(),
+            },
+        })),
+        _ => None,
+    };
+    json!({ "title": title, "blocks": blocks.iter().filter_map(block).collect::<Value>() })
+}
+
+fn player(name: &str, is_disqualified: bool) -> Value {
+    json!({ "name": short_name(name), "disqualified": is_disqualified })
+}
+
+fn replay(game: &OwnGame, players: &mut Players) -> Value {
+    let mut seats = Vec::new();
+    for (index, seat) in game.seats.iter().enumerate() {
+        let next = players.listed.len();
+        let place =
+            if index == game.own_seat.index() { 0 } else { *players.opponents.entry(seat.player).or_insert(next) };
+        players.listed.resize(next.max(place + 1), Value::Null);
+        players.listed[place] = player(&seat.name, seat.is_disqualified);
+        seats.push(
+            json!({ "player": place, "score": seat.score, "points": seat.points, "time": seat.time.as_nanos() as u64 }),
+        );
+    }
+    let fault = game.fault.as_ref().map(|SharedFault { seat, kind, detail, moves }| {
+        json!({ "seat": seat, "kind": kind.name(), "detail": clipped_lines(detail, TEXT_LETTERS), "moves": moves })
+    });
+    json!({
+        "id": game.id.0,
+        "round": game.round,
+        "size": game.size,
+        "seats": seats,
+        "output": output::calls(&game.output, game.moves + usize::from(fault.is_some())),
+        "fault": fault,
+        "described": Value::from_iter(game.described.iter().cloned()),
+    })
+}
