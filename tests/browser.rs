@@ -12,6 +12,12 @@ use crate::feedback::dots_contest;
 use crate::html::{dots, with_markup};
 use crate::vices::{hunters, vice};
 
+const HUNTERS: [&str; 3] = ["density", "hunt-target", "random"];
+
+/// From its seed, chains clearly beats greedy, although their points against the field cannot be told apart.
+const LEVEL_AGAINST_THE_FIELD: &str = "dots.sizes = [6]\nschedule.rounds = 3\nclock.penalty_percent_per_ms = 0\n\
+    player = [{ name = 'greedy' }, { name = 'chains' }, { name = 'random' }]";
+
 /// The pages stay there, so that a file of tests can be run again by itself.
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("pages")
@@ -26,6 +32,15 @@ fn publish(arena: &Arena, name: &str, file: &str, flags: &[&str]) {
     fs::write(folder().join(format!("{name}.json")), stored.to_string()).unwrap();
 }
 
+/// So many players whose names share a stem. They take turns at the `strategies`, and every fourth is a recent winner.
+fn students(count: usize, strategies: &[&str]) -> String {
+    let student = |(number, strategy)| {
+        let recent = number % 4 == 1;
+        format!("[[player]]\nname = 'cs101-student-{number:02}'\nstrategy = '{strategy}'\nrecent_winner = {recent}\n")
+    };
+    (1..=count).zip(strategies.iter().cycle()).map(student).collect()
+}
+
 fn configs() -> Vec<(&'static str, String)> {
     let fleet = "battleship = { boards = 8, size = '8x11' }\nlimits.max_faults = 'never'";
     let crasher =
@@ -34,6 +49,7 @@ fn configs() -> Vec<(&'static str, String)> {
     let twins = "[[player]]\nname = 'chains'\n[[player]]\nname = 'twin'\nstrategy = 'chains'\n";
     vec![
         ("dots", with_markup(&dots("enter = ['entries']\ndots.sizes = [5, 3]\nschedule.rounds = 2"))),
+        ("faulty", dots("enter = ['entries']\ndots.sizes = [5, 3]\nschedule.rounds = 1\nlimits.max_faults = 'never'")),
         ("apart", dots(pairs) + twins),
         ("oblong", dots("dots.sizes = ['3x6', '7x2']\nschedule.rounds = 2")),
         ("large", dots("dots.sizes = [32]\nschedule.rounds = 1")),
@@ -42,6 +58,13 @@ fn configs() -> Vec<(&'static str, String)> {
             with_markup(&(hunters(fleet, &["none", "segfault"], ", one_in = 4") + "[[player]]\nname = 'density'\n")),
         ),
         ("disqualified", hunters("battleship.boards = 20", &[], "") + &crasher),
+        (
+            "class",
+            hunters("battleship.boards = 24", &["segfault"], ", one_in = 8") + &crasher + &students(42, &HUNTERS),
+        ),
+        ("crowd", hunters("battleship.boards = 2", &[], "") + &students(130, &HUNTERS[1..])),
+        ("fifteen", dots("dots.sizes = [3, 6]\nschedule.rounds = 4") + &students(13, &["chains", "greedy", "random"])),
+        ("level", format!("game = 'dots'\nseed = 19\n{LEVEL_AGAINST_THE_FIELD}")),
     ]
 }
 
@@ -62,6 +85,8 @@ fn make_pages() {
         let page = arena.ringside(&["report", &contest, "--player", name, "--format", "html"]).success().stdout;
         fs::write(folder().join(format!("feedback-{name}.html")), page).unwrap();
     }
+    let shard = arena.run(&dots("dots.sizes = [3]\nschedule.rounds = 4"), &["--shard", "1/2"]);
+    publish(&arena, "rescored-shard", &shard.file, &["--penalty", "7"]);
     let unplayed = arena.write("test.toml", dots("")).ringside(&["run", "test.toml", "--dry-run", "--format", "html"]);
     fs::write(folder().join("unplayed.html"), unplayed.success().stdout).unwrap();
 }

@@ -9,13 +9,13 @@ use crate::vices::hunters;
 
 const MARKUP: &str = r#"</script><img src=x onerror="alert(1)"><!--{{script}}&amp;"#;
 
-struct Page {
+pub struct Page {
     text: String,
-    data: Value,
+    pub data: Value,
 }
 
 impl Page {
-    fn of(arena: &Arena, run: &Run) -> Self {
+    pub fn of(arena: &Arena, run: &Run) -> Self {
         let text = arena.ringside(&["report", &run.file, "--format", "html"]).success().stdout;
         let json = text.split_once(r#"id="report">"#).unwrap().1.split_once("</script>").unwrap().0;
         Self { data: serde_json::from_str(json).unwrap(), text }

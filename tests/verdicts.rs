@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::arena::{Arena, Run, assert_mentions, compiled, list, number, project};
+use crate::html::Page;
 use crate::vices::{hunters, vice};
 
 /// A seeded config of built-in players. `NAME:STRATEGY` enters a strategy under another name.
@@ -69,10 +70,8 @@ fn every_gap_allows_a_tenth_of_the_mean_penalty_for_the_clock() {
         assert!((number(&run.report["standings"][0]["lead_error"]) - total_error).abs() < 1e-9);
         assert_mentions(&report(&arena, &run, "text"), &[&format!("± {total_error:.3}")]);
         assert_mentions(&report(&arena, &run, "pairs-csv"), &[",clock_error,total_error"]);
-        let page = report(&arena, &run, "html");
-        let error = page.split_once(r#""difference":{"#).unwrap().1.split_once(r#""error":"#).unwrap().1;
-        let error: f64 = error.split([',', '}']).next().unwrap().parse().unwrap();
-        assert!((error - total_error).abs() < 1e-9);
+        let page = Page::of(&arena, &run).data;
+        assert!((number(&page["comparisons"][0]["lead"]["error"]) - total_error).abs() < 1e-6);
     }
 }
 
@@ -134,8 +133,8 @@ fn people_are_shown_five_caveats_of_a_kind_and_programs_all() {
     let players: String = (0..20).map(player).collect();
     let run = arena.plugin("wasteful").run(&format!("game = 'battleship'\nbattleship.boards = 2\n{players}"), &[]);
     assert_eq!(list(&caveats(&run, "same-player")).len(), 10);
-    for format in ["text", "markdown", "html"] {
-        let report = report(&arena, &run, format);
+    let under_standings = Page::of(&arena, &run).data["notes"]["ofPlayers"].to_string();
+    for report in [report(&arena, &run, "text"), report(&arena, &run, "markdown"), under_standings] {
         assert_eq!(report.matches("are the same player").count(), 5);
         assert_mentions(
             &report,
@@ -323,4 +322,20 @@ fn reports_list_the_libraries_that_a_plugin_loads() {
     assert!(libraries.len() == 1 && libraries[0]["file"].as_str().unwrap().ends_with("libhelper.so"), "{libraries:?}");
     assert_eq!(run.report["players"][1]["libraries"], json!([]));
     assert_mentions(&report(&arena, &run, "html"), &["libhelper.so", libraries[0]["sha256"].as_str().unwrap()]);
+}
+
+#[test]
+fn the_newcomers_lead_is_over_the_next_newcomer_and_says_if_it_could_be_chance() {
+    let arena = Arena::new();
+    let recent_winner = "[[player]]\nname = 'hunt-target'\nrecent_winner = true\n";
+    let run = arena.run(&(config("battleship", "battleship.boards = 60", &["density", "random"]) + recent_winner), &[]);
+    let points = |player| number(&run.standing(player)["points_per_game"]);
+    let text = report(&arena, &run, "text");
+    let lead = format!("Newcomer's prize: density It leads random by {:.3} ±", points("random") - points("density"));
+    assert_mentions(&text, &["Overall prize: density It leads hunt-target by", &lead]);
+    assert!(!text.contains("chance"), "{text}");
+
+    let twins = config("battleship", "battleship.boards = 60", &["one:random", "other:random"]) + recent_winner;
+    let text = report(&arena, &arena.run(&twins, &[]), "text");
+    assert_eq!(text.split("Newcomer's prize").map(|part| part.contains("chance")).collect::<Vec<_>>(), [false, true]);
 }

@@ -30,23 +30,29 @@ export const urlOf = (name) => pathToFileURL(resolve(folder, `${name}.html`)).hr
 export const scoresOf = (game) => game.seats.map((seat) => seat.squares ?? seat.shots);
 export const faultOf = (game) => game.seats.find((seat) => seat.fault)?.fault;
 
+// Opening a tab takes longer than most tests, so they take turns in one.
+const page = await browser.newPage();
+let noise = [];
+let requests = [];
+page.on("console", (message) => noise.push(message.text()));
+page.on("pageerror", (error) => noise.push(error.stack));
+page.on("request", (request) => requests.push(request.url()));
+
 /** Gives `use` a reader of a page, which must log nothing, throw nothing and ask for nothing but itself. */
 export async function withPage(name, hash, use, viewport = DESKTOP) {
-  const page = await browser.newPage();
-  const noise = [];
-  page.on("console", (message) => noise.push(message.text()));
-  page.on("pageerror", (error) => noise.push(error.stack));
-  const isOwn = (url) => url.startsWith(urlOf(name)) || url.startsWith("data:");
-  page.on("request", (request) => isOwn(request.url()) || noise.push(request.url()));
+  await page.goto("about:blank");
+  await page.bringToFront();
+  await page.setViewport(viewport);
+  noise = [];
+  requests = [];
   try {
-    await page.setViewport(viewport);
     await page.goto(urlOf(name) + hash);
     const reader = new Reader(page);
     await reader.settle();
     await use(reader);
   } finally {
     await page.evaluate(() => localStorage.clear());
-    await page.close();
-    assert.deepEqual(noise, []);
+    const foreign = requests.filter((url) => !url.startsWith(urlOf(name)) && !url.startsWith("data:"));
+    assert.deepEqual([...noise, ...foreign], []);
   }
 }

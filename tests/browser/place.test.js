@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { urlOf, withPage } from "./pages.js";
+import { PHONE, urlOf, withPage } from "./pages.js";
 import { eventually } from "./reader.js";
 
 test("the address follows the replay, so a reload and Back return to the move", () =>
@@ -62,3 +62,37 @@ test("the theme outlasts a reload", () =>
     assert.notEqual(after, before);
     assert.equal(await paper(), after);
   }));
+
+test("Back to a list finds its sort, its extra rows and the scroll, and so does a reload", () =>
+  withPage("fifteen", "#games", async (reader) => {
+    await reader.click("th button", "Points");
+    await reader.click("button", "Show more");
+    const link = "tbody tr:nth-child(1200) a";
+    await reader.page.$eval(link, (link) => link.scrollIntoView({ block: "center" }));
+    await reader.settle();
+    const look = async () => [
+      await reader.text("[aria-sort]"),
+      await reader.text(link),
+      Math.round((await reader.boxes(link))[0].top),
+    ];
+    const before = await look();
+    await reader.click(link);
+    assert.equal(await reader.page.evaluate(() => scrollY), 0);
+    await reader.back();
+    assert.deepEqual(await look(), before);
+    await reader.reload();
+    assert.deepEqual(await look(), before);
+  }));
+
+test("Back to the crosstable finds it scrolled as it was", () => {
+  const scroll = async (reader) => {
+    const cell = ".crosstable tr:nth-child(30) td:nth-child(35) a";
+    await reader.page.$eval(cell, (link) => link.scrollIntoView({ block: "center", inline: "end" }));
+    await reader.settle();
+    await reader.click(cell);
+    assert.match(await reader.text(".verdict"), / (leads|trails) /);
+    await reader.back();
+    assert.ok(await reader.sees(cell));
+  };
+  return withPage("class", "", scroll, PHONE);
+});

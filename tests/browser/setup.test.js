@@ -19,3 +19,10 @@ test("the setup names the seed and every plugin's hash, and saves the config tha
     const file = join(downloads, "tournament.toml");
     await eventually(() => existsSync(file) && readFileSync(file, "utf8"), config);
   }));
+
+test("a rescored page offers the config that was played", () =>
+  withPage("rescored-shard", "", async (reader) => {
+    assert.match(await reader.text(".scoring"), /adds 7%/);
+    await reader.go("setup");
+    assert.match(await reader.text(".config"), /^penalty_percent_per_ms = 1(\.0)?$/m);
+  }));

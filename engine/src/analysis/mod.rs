@@ -23,7 +23,7 @@ pub(crate) use running::RunningStandings;
 pub(crate) use stages::decided_stages;
 pub use standing::Standing;
 pub(crate) use standing::{ListedGame, Shortlist};
-pub(crate) use summary::Summary;
+pub(crate) use summary::{PrizeLead, Summary};
 pub(crate) use tally::Tally;
 
 use crate::error::Result;

@@ -139,6 +139,11 @@ impl Standing {
         }
     }
 
+    /// Whether it cannot be told apart from the next in rank.
+    pub(crate) fn is_too_close(&self) -> bool {
+        self.lead.is_some_and(|lead| !lead.is_clear())
+    }
+
     /// Its rank as a table shows it, given its place in the list from 1.
     pub(crate) fn rank_label(&self, place: u32) -> String {
         if self.disqualified {

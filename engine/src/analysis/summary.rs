@@ -30,6 +30,8 @@ pub(crate) struct Summary {
     /// The player whose rating is 0. With none, that is the mean of the field.
     pub anchor: Option<PlayerId>,
     pub prizes: Prizes,
+    /// The lead of the overall prize's winner and that of the newcomer's, where points per game measure them.
+    pub prize_leads: [Option<PrizeLead>; 2],
     /// The players whose disqualification, or escape from it, hung on the order of the config.
     pub ordered_fates: Vec<OrderedFate>,
     /// The config's sequential test, worked out again from the games.
@@ -38,6 +40,13 @@ pub(crate) struct Summary {
     pub played_penalty: Option<f64>,
     /// What the results file has lost, if it is damaged.
     pub damage: Option<String>,
+}
+
+/// How far the winner of a prize is ahead of the next in rank that may take it.
+#[derive(Clone, Copy)]
+pub(crate) struct PrizeLead {
+    pub runner_up: PlayerId,
+    pub gap: Estimate,
 }
 
 impl Summary {
@@ -105,12 +114,15 @@ impl Summary {
             is_even: opposition.is_even,
             anchor,
             prizes,
+            prize_leads: [None; 2],
             ordered_fates,
             sprt,
             played_penalty: results.played_penalty,
             damage: results.damage(),
         };
         summary.add_errors(&precision);
+        let is_newcomer = |row: &Standing| !header.config.players[row.id.index()].recent_winner;
+        summary.prize_leads = [summary.prize_lead(|_| true, &precision), summary.prize_lead(is_newcomer, &precision)];
         Ok(summary)
     }
 
@@ -125,6 +137,13 @@ impl Summary {
             row.total.error = precision.error(id);
             row.by_size.iter_mut().zip(0..).for_each(|(tally, size)| tally.error = precision.error_at(id, size));
         }
+    }
+
+    fn prize_lead(&self, may_win: impl Fn(&Standing) -> bool, precision: &Precision) -> Option<PrizeLead> {
+        let mut contenders = self.standings.iter().filter(|row| may_win(row));
+        let first = contenders.next().filter(|first| self.is_even && first.lead.is_some())?;
+        let second = contenders.next()?;
+        Some(PrizeLead { runner_up: second.id, gap: self.lead(first, second, precision)? })
     }
 
     fn lead(&self, row: &Standing, next: &Standing, precision: &Precision) -> Option<Estimate> {

@@ -64,6 +64,8 @@ pub(crate) struct Game {
     pub kind: GameKind,
     /// What a score counts, as its key in JSON.
     pub score: &'static str,
+    /// What one point of the base stands for, in words that follow "A point is".
+    pub point: &'static str,
     /// Whether a player that knew the deal could cheat.
     pub hides_deal: bool,
     /// The key in its table that says how many deals to draw, if that and not the schedule sets the number of rounds.

@@ -116,6 +116,7 @@ impl Results {
             cutoffs: header.no_cutoffs(),
             header,
             played_penalty: None,
+            played_config: None,
         }
     }
 

@@ -55,6 +55,8 @@ pub struct Results {
     pub(crate) cutoffs: Cutoffs,
     /// The time penalty that the players knew of, once [`Results::rescore`] has set another.
     pub(crate) played_penalty: Option<f64>,
+    /// The config as it was before then, in TOML.
+    pub(crate) played_config: Option<String>,
 }
 
 impl Results {
@@ -73,6 +75,7 @@ impl Results {
                 return Err(Error::at(&config.origin, cause + "; play it again with that penalty"));
             }
             self.played_penalty = Some(config.clock.penalty_percent_per_ms);
+            self.played_config = Some(config.to_toml());
             config.clock.penalty_percent_per_ms = percent_per_ms;
             // The run stopped by the old points, so the error rates of a test on points would not hold for the new.
             config.sprt.take_if(|sprt| sprt.metric == Metric::Points);

@@ -31,6 +31,7 @@ pub(crate) static GAME: Game = Game {
     title: "Battleship",
     kind: GameKind::Solo,
     score: "shots",
+    point: "a shot",
     hides_deal: true,
     deal_count_key: Some("boards"),
     default_penalty_percent: 0.0,

@@ -24,6 +24,7 @@ pub(crate) static GAME: Game = Game {
     title: "Dots",
     kind: GameKind::Duel,
     score: "squares",
+    point: "a square that the opponent takes",
     hides_deal: false,
     deal_count_key: None,
     default_penalty_percent: 1.0,

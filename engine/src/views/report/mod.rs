@@ -1,5 +1,6 @@
 //! A results file's figures in each format.
 
+mod awards;
 mod blocks;
 pub(crate) mod caveats;
 mod columns;

@@ -1,14 +1,17 @@
 //! What the report for people says in words.
 
+use itertools::Itertools;
+
+use super::awards::{self, Award};
 use super::blocks::Block;
 use super::luck::{basis_note, unseen_forfeits_note};
 use crate::analysis::sequential::SprtVerdict;
-use crate::analysis::{Prize, Summary};
+use crate::analysis::{Standing, Summary};
 use crate::config::Metric;
-
+use crate::games::Seat;
 use crate::plan::PlayerId;
 use crate::results::Header;
-use crate::words::counted;
+use crate::words::{counted, thousands};
 
 pub(super) fn title(header: &Header, summary: &Summary) -> String {
     let config = &header.config;
@@ -17,13 +20,28 @@ pub(super) fn title(header: &Header, summary: &Summary) -> String {
     format!("{}: {}, {games}, seed {seed}", config.name, config.game.title)
 }
 
+/// How games are scored.
 pub(super) fn preamble(header: &Header) -> Block {
-    let rate = header.config.clock.penalty_percent_per_ms;
-    let clock = header.config.clock.kind.name();
+    let config = &header.config;
+    let rate = config.clock.penalty_percent_per_ms;
+    let clock = config.clock.kind.name();
+    let time = if rate > 0.0 {
+        format!("Each ms of {clock} time adds {rate}% to this base.")
+    } else {
+        "Thinking time only breaks ties.".into()
+    };
     Block::Sentences(vec![
-        format!("Points are base plus {rate}% for each ms of {clock} time; lower is better."),
+        format!("A point is {}, and a forfeit costs {}.", config.game.point, forfeit_cost(header)),
+        format!("{time} Fewer points are better."),
         "Figures are per game, and errors are at 95%.".into(),
     ])
+}
+
+fn forfeit_cost(header: &Header) -> String {
+    let rules = &header.config.rules;
+    let cost = |size| u64::from(rules.base(rules.forfeit(size, Seat(0)), Seat(0)));
+    let (least, most) = (0..rules.sizes().len()).map(cost).minmax().into_option().unwrap_or_default();
+    if least == most { thousands(most) } else { format!("{} to {}, by size", thousands(least), thousands(most)) }
 }
 
 /// The caveat for games that are scored under another penalty than they were `played` under.
@@ -60,18 +78,21 @@ pub(super) fn sprt(header: &Header, summary: &Summary) -> Block {
 }
 
 pub(super) fn prizes(header: &Header, summary: &Summary) -> Block {
-    let prizes = &summary.prizes;
-    if matches!(prizes.overall, Prize::NoContender) {
-        return Block::Sentences(Vec::new());
-    }
-    let titles = if summary.is_complete() {
-        ["Overall prize", "Newcomer's prize"]
-    } else {
-        ["Leader so far", "Leading newcomer"]
+    let sentences = |award: Award| {
+        let winner = award.winner.map_or("none", |id| header.name(id));
+        [format!("{}: {winner}", award.title)].into_iter().chain(award.remark)
     };
-    let sentence =
-        |(title, prize): (&str, &Prize)| format!("{title}: {}", prize.winner().map_or("none", |id| header.name(id)));
-    Block::Sentences(titles.into_iter().zip([&prizes.overall, &prizes.newcomer]).map(sentence).collect())
+    Block::Sentences(awards::of(header, summary).into_iter().flat_map(sentences).collect())
+}
+
+/// How many faults a player has, and whether they have put it out.
+pub(super) fn fault_count(row: &Standing) -> String {
+    let faults = counted(row.faults, "fault");
+    if row.disqualified {
+        format!("{} is disqualified after {faults}.", row.name)
+    } else {
+        format!("{} has {faults}.", row.name)
+    }
 }
 
 pub(super) fn faults_and_rejections(header: &Header, summary: &Summary) -> Vec<Block> {
@@ -80,11 +101,9 @@ pub(super) fn faults_and_rejections(header: &Header, summary: &Summary) -> Vec<B
         if let Some(game) = &row.first_fault
             && let Some(fault) = &game.fault
         {
-            let verdict = if row.disqualified { "is disqualified after" } else { "has" };
-            let faults = counted(row.faults, "fault");
             let kind = fault.kind.name();
             let id = game.spec.id.0;
-            let sentence = format!("{} {verdict} {faults}. The first ({kind}) was in game {id},", row.name);
+            let sentence = format!("{} The first ({kind}) was in game {id},", fault_count(row));
             blocks.push(Block::Quoting(sentence, fault.detail.clone()));
         }
     }

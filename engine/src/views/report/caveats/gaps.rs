@@ -11,7 +11,7 @@ use crate::results::Header;
 
 /// Each run of neighbours whose gaps are within their errors.
 pub(super) fn too_close(_: &Header, summary: &Summary) -> Vec<Caveat> {
-    let is_close = |row: &Standing, _next: &Standing| row.lead.is_some_and(|lead| !lead.is_clear());
+    let is_close = |row: &Standing, _next: &Standing| row.is_too_close();
     let caveat = |rows: &[Standing]| {
         let mut text = match rows {
             [one, other] => format!("{} and {} cannot be told apart.", one.name, other.name),
@@ -21,6 +21,7 @@ pub(super) fn too_close(_: &Header, summary: &Summary) -> Vec<Caveat> {
             _ => return None,
         };
         text.extend(told_apart_without_luck(summary, rows));
+        text.extend(told_apart_head_to_head(summary, rows));
         Some(Caveat { kind: CaveatKind::TooClose, players: rows.iter().map(|row| row.id).collect(), text })
     };
     summary.standings.chunk_by(is_close).filter_map(caveat).collect()
@@ -35,6 +36,19 @@ fn told_apart_without_luck(summary: &Summary, rows: &[Standing]) -> Option<Strin
     let [one, other] = rows else { return Some(" That is by points; adjusted points do tell some apart.".into()) };
     let better = if gap.value < 0.0 { one } else { other };
     Some(format!(" That is by points; adjusted points show {} to be the better.", better.name))
+}
+
+/// Neighbours may do equally well against the field although one clearly beats the other, as the crosstable shows.
+fn told_apart_head_to_head(summary: &Summary, rows: &[Standing]) -> Option<String> {
+    let clear_gap = |(row, next): (&Standing, &Standing)| {
+        summary.comparison(row.id, next.id).map(|pair| pair.gap()).filter(|gap| gap.is_clear())
+    };
+    let gap = rows.iter().tuple_windows().find_map(clear_gap)?;
+    let [one, other] = rows else {
+        return Some(" That is against the field; head to head, some do have a clear lead.".into());
+    };
+    let better = if gap.value < 0.0 { one } else { other };
+    Some(format!(" That is against the field; head to head, {} has a clear lead.", better.name))
 }
 
 /// Each player that has fewer points than the next, although its base is no lower.

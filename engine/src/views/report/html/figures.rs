@@ -4,30 +4,31 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::budget::{ByteBudget, clipped};
+use super::budget::ByteBudget;
+use super::comparisons;
 use super::faults::Faults;
 use super::ranking::{Ranking, short_name};
 use super::replays::Pick;
+use crate::analysis::Standing;
 use crate::analysis::stats::Estimate;
-use crate::analysis::{Prize, Standing};
 use crate::games::{GameKind, Seat};
-use crate::results::Header;
-use crate::views::report::blocks::Block;
-use crate::views::report::caveats::{self, Caveat};
-use crate::views::report::notes;
 
-const NOTICE_LETTERS: usize = 1000;
-const MOST_SIZES: usize = 24;
-const BY_SIZE_BYTES: usize = 200_000;
 const SPREAD_BYTES: usize = 200_000;
 /// Scores share bars when they span more than this.
 const MOST_BARS: u32 = 150;
 
-fn estimate(estimate: Option<Estimate>) -> Value {
-    json!({ "value": estimate.map(|known| known.value), "error": estimate.and_then(|known| known.error) })
+/// A figure without the digits that would only take room.
+pub(super) fn rounded(value: f64) -> f64 {
+    (value * 1e7).round() / 1e7
+}
+
+pub(super) fn estimate(estimate: Option<Estimate>) -> Value {
+    let value = estimate.map(|known| rounded(known.value));
+    json!({ "value": value, "error": estimate.and_then(|known| known.error).map(rounded) })
 }
 
 pub(super) fn players(ranking: &Ranking, faults: &Faults) -> Value {
+    let opponents = comparisons::opponents(ranking);
     let player = |(place, row): (usize, &Standing)| {
         let ids = |pick: Pick| pick.games(row, faults.games(place)).iter().map(|id| id.0).collect::<Value>();
         let total = &row.total;
@@ -38,6 +39,8 @@ pub(super) fn players(ranking: &Ranking, faults: &Faults) -> Value {
             "adjusted": estimate(row.adjusted),
             "tooLucky": row.too_lucky.is_some(),
             "lead": estimate(row.lead),
+            "close": row.is_too_close(),
+            "opponents": opponents[place],
             "base": total.per_game(total.base as f64),
             "time": total.time_per_game().map(|time| time.as_nanos() as u64),
             "record": [total.wins, total.draws, total.losses],
@@ -48,55 +51,6 @@ pub(super) fn players(ranking: &Ranking, faults: &Faults) -> Value {
         })
     };
     ranking.rows().iter().enumerate().map(player).collect()
-}
-
-pub(super) fn prizes(ranking: &Ranking) -> Value {
-    let prize = |prize: &Prize| {
-        let winner = prize.winner().map(|id| ranking.place(id));
-        json!({ "winner": winner, "withheld": matches!(prize, Prize::Withheld { .. }) })
-    };
-    let prizes = &ranking.summary.prizes;
-    json!([prize(&prizes.overall), prize(&prizes.newcomer)])
-}
-
-pub(super) fn caveats(Ranking { header, summary, .. }: &Ranking) -> Value {
-    let caveat =
-        |caveat: &Caveat| json!({ "ofRun": caveat.is_of_run(), "text": clipped(&caveat.text, NOTICE_LETTERS) });
-    caveats::abridged(header, &caveats::of(header, summary)).iter().map(caveat).collect()
-}
-
-/// The verdict of the config's sequential test, if it has one.
-pub(super) fn sprt(Ranking { header, summary, .. }: &Ranking) -> Option<String> {
-    match notes::sprt(header, summary) {
-        Block::Sentences(sentences) if !sentences.is_empty() => Some(clipped(&sentences.join(" "), NOTICE_LETTERS)),
-        _ => None,
-    }
-}
-
-pub(super) fn sizes(header: &Header) -> Value {
-    let sizes = header.config.rules.sizes();
-    json!({ "total": sizes.len(), "items": sizes.iter().take(MOST_SIZES).map(|size| size.label()).collect::<Value>() })
-}
-
-pub(super) fn by_size(ranking: &Ranking) -> Vec<Value> {
-    let sizes = |row: &Standing| row.by_size.iter().take(MOST_SIZES).map(|tally| estimate(tally.estimate())).collect();
-    ByteBudget::new(BY_SIZE_BYTES).first(ranking.leaders(usize::MAX).iter().map(sizes))
-}
-
-pub(super) fn comparisons(ranking: &Ranking) -> Value {
-    let rows = ranking.in_crosstable();
-    let comparison = |(a, b): (usize, usize)| {
-        let pair = ranking.summary.comparison(rows[a].id, rows[b].id)?;
-        Some(json!({
-            "a": a,
-            "b": b,
-            "difference": estimate(Some(pair.gap())),
-            "adjusted": estimate(pair.adjusted_gap()),
-            "share": pair.pentanomial.and_then(|rounds| rounds.score()),
-            "elo": estimate(pair.pentanomial.and_then(|rounds| rounds.elo())),
-        }))
-    };
-    (0..rows.len()).flat_map(|b| (0..b).map(move |a| (a, b))).filter_map(comparison).collect()
 }
 
 /// The scores of players that play alone. A forfeit's score would dwarf the rest, so forfeits have no bar.

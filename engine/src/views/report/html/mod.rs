@@ -3,15 +3,18 @@
 //! `script/data.d.ts` declares the JSON.
 
 mod budget;
+mod comparisons;
 mod document;
 mod faults;
 pub(super) mod feedback;
 mod figures;
 mod heat;
+mod notes;
 mod output;
 mod ranking;
 mod replays;
 mod setup;
+mod sizes;
 #[cfg(test)]
 mod tests;
 
@@ -25,14 +28,13 @@ use self::document::PageKind;
 use self::faults::Faults;
 use self::ranking::Ranking;
 use self::replays::Replays;
-use super::luck;
 use crate::analysis::Summary;
 use crate::error::Result;
 use crate::results::Results;
 use crate::words::counted;
 
 /// The limit on all the JSON. Every part but the replays has a limit of its own, and those add up to about
-/// half of this.
+/// three quarters of this.
 const DATA_BYTES: usize = 4_800_000;
 
 const TITLE_LETTERS: usize = 200;
@@ -55,29 +57,21 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
         "name": title,
         "game": { "title": config.game.title, "seats": config.game.kind.seats(), "score": config.game.score },
         "games": summary.games,
-        "planned": summary.planned,
-        "clock": {
-            "kind": config.clock.kind.name(),
-            "penalty": config.clock.penalty_percent_per_ms,
-            "penalises": header.players().any(|id| header.clock(id).penalty_percent_per_ms > 0.0),
-        },
+        "penalises": header.players().any(|id| header.clock(id).penalty_percent_per_ms > 0.0),
         "players": figures::players(&ranking, &faults),
-        "prizes": figures::prizes(&ranking),
+        "notes": notes::of(&ranking),
         "even": summary.is_even,
-        "luck": luck::explanation(summary),
         "anchor": summary.anchor.map(|id| ranking.place(id)),
-        "caveats": figures::caveats(&ranking),
-        "sprt": figures::sprt(&ranking),
-        "sizes": figures::sizes(header),
-        "bySize": figures::by_size(&ranking),
+        "sizes": sizes::all(&ranking),
+        "bySize": sizes::by_player(&ranking),
         "inCrosstable": ranking.in_crosstable().len(),
-        "comparisons": figures::comparisons(&ranking),
+        "comparisons": comparisons::of(&ranking),
         "spreads": figures::spreads(&ranking),
         "heat": heat::maps(results, &ranking)?,
         "metrics": output::metrics(&ranking),
         "faults": faults.reasons(),
         "rejected": faults::rejected(header),
-        "setup": setup::of(&ranking),
+        "setup": setup::of(results, &ranking),
     });
     let room = ByteBudget::new(DATA_BYTES.saturating_sub(embedded(&figures).len()));
     let replays = replays::select(results, &ranking, &faults, room)?;

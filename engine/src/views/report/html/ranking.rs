@@ -6,7 +6,7 @@ use crate::plan::PlayerId;
 use crate::results::Header;
 
 /// The most players in the crosstable.
-const MOST_IN_CROSSTABLE: usize = 32;
+const MOST_IN_CROSSTABLE: usize = 50;
 
 const NAME_LETTERS: usize = 80;
 

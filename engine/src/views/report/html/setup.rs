@@ -7,16 +7,17 @@ use serde_json::{Value, json};
 use super::budget::{ByteBudget, clipped};
 use super::faults::PATH_LETTERS;
 use super::ranking::Ranking;
-use crate::results::Header;
+use crate::results::{Header, Results};
 
 const CONFIG_BYTES: usize = 300_000;
 const FILE_BYTES: usize = 250_000;
 const MACHINE_BYTES: usize = 10_000;
 
-pub(super) fn of(ranking: &Ranking) -> Value {
+pub(super) fn of(results: &Results, ranking: &Ranking) -> Value {
     let Header { config, manifest, .. } = ranking.header;
     let machines = |texts: &[String]| ByteBudget::new(MACHINE_BYTES).first(texts.iter().map(|text| json!(text)));
-    let lines: Vec<Value> = config.to_toml().lines().map(Into::into).collect();
+    let played = results.played_config.clone().unwrap_or_else(|| config.to_toml());
+    let lines: Vec<Value> = played.lines().map(Into::into).collect();
     json!({
         // A JavaScript number cannot hold every seed.
         "seed": config.seed.map(|seed| seed.0.to_string()),

@@ -1,4 +1,4 @@
-// What charts share: a size that follows the window, and axes.
+// What charts share: a size that follows the window, axes, and values for a touch.
 
 import { html, svg } from "./dom.js";
 
@@ -10,11 +10,26 @@ export function chart(label, height, draw) {
   const picture = svg("svg", { width: "100%", height, role: "group", "aria-label": label });
   const frame = html("div", { class: "chart" }, picture);
   const observer = new ResizeObserver(() => {
-    if (frame.isConnected) picture.replaceChildren(...draw(frame.clientWidth));
-    else observer.disconnect();
+    if (!frame.isConnected) return observer.disconnect();
+    // A printed page has another width, and the picture is only scaled for that.
+    picture.setAttribute("viewBox", `0 0 ${frame.clientWidth} ${height}`);
+    picture.replaceChildren(...draw(frame.clientWidth));
   });
   observer.observe(frame);
   return frame;
+}
+
+/**
+ * A line that repeats the title of the shape that is touched or pointed at, since a touch shows no tooltip.
+ * @type {(picture: Element) => HTMLElement}
+ */
+export function readout(picture) {
+  const line = html("small", { class: "readout" });
+  picture.addEventListener("pointerover", ({ target }) => {
+    const title = target instanceof Element ? target.querySelector(":scope > title") : null;
+    if (title) line.textContent = title.textContent;
+  });
+  return line;
 }
 
 /** @type {(low: number, high: number, start: number, end: number) => (value: number) => number} */

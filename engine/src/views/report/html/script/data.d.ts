@@ -4,27 +4,20 @@ export interface Report {
   name: string;
   game: { title: string; seats: number; score: string };
   games: number;
-  planned: number;
-  /** `penalty` is the tournament's. A player at odds may be penalised although that is 0. */
-  clock: { kind: string; penalty: number; penalises: boolean };
+  /** Whether any player pays a time penalty. */
+  penalises: boolean;
   /** In order of rank. */
   players: Player[];
-  /** In an unfinished run, these say who leads so far. */
-  prizes: [overall: Prize, newcomer: Prize];
+  notes: Notes;
   /** Whether all players faced the same opponents or deals, so that their points compare them. */
   even: boolean;
-  /** What adjusted points are, or why there are none, in a game that has them. */
-  luck: string | null;
   /** The player whose rating is 0, if that is not the mean of the field. */
   anchor: number | null;
-  /** A caveat is about the whole run, or about some players. */
-  caveats: { ofRun: boolean; text: string }[];
-  /** The verdict of a sequential test, in words. */
-  sprt: string | null;
-  sizes: Excerpt<string>;
-  /** For the leading players, each size's points per game. */
-  bySize: Estimate[][];
-  /** So many leading players have their `comparisons` here. */
+  /** `field` is the mean of the players' points per game on that size. */
+  sizes: Excerpt<{ label: string; field: number | null }>;
+  /** For the leading players, each size's points per game, and their rank by those. */
+  bySize: { points: Estimate; rank: number | null }[][];
+  /** So many leading players have all their comparisons with one another here. */
   inCrosstable: number;
   comparisons: Comparison[];
   /** For the leading players. */
@@ -41,10 +34,28 @@ export interface Report {
   selection: { each: number; whole: boolean; cut: boolean };
 }
 
+/** Sentences that the text report has too. */
+export interface Notes {
+  /** What a point is, and what a forfeit and thinking cost. */
+  scoring: string;
+  /** The caveats about the whole run, and those about players. Of a kind that has many, most are summed up. */
+  ofRun: string[];
+  ofPlayers: string[];
+  /** The notes about players, with none summed up. */
+  byPlayer: Excerpt<{ players: number[]; text: string }>;
+  /** What adjusted points are, or why there are none, in a game that has them. */
+  luck: string | null;
+  /** The verdict of a sequential test. */
+  sprt: string | null;
+  /** In an unfinished run, these say who leads so far. */
+  prizes: Prize[];
+}
+
 export interface Prize {
+  title: string;
   winner: number | null;
-  /** Whether there is no winner because the games do not put the first in rank ahead of all its rivals. */
-  withheld: boolean;
+  /** How clear the win is, or why there is no winner. */
+  remark: string | null;
 }
 
 /** The start of a list that has `total` items. */
@@ -75,6 +86,10 @@ export interface Player {
   rating: Estimate;
   /** Its lead over the next in rank. The error allows for the clock's. */
   lead: Estimate;
+  /** Whether it cannot be told apart from the next in rank. */
+  close: boolean;
+  /** How many others it has a result against. `comparisons` may lack some. */
+  opponents: number;
   faults: number;
   disqualified: boolean;
   /** Ids of games, the most telling first. `replays` may lack some. */
@@ -85,7 +100,10 @@ export interface Player {
 export interface Comparison {
   a: number;
   b: number;
-  difference: Estimate;
+  /** How many points per game fewer `a` has. */
+  lead: Estimate;
+  /** Whether that is beyond its error, either way. */
+  clear: boolean;
   /** The same with the luck of the deals taken off. */
   adjusted: Estimate;
   /** Of the games won, a draw being half a win. */

@@ -1,7 +1,7 @@
 // Faults, and entries that could not play.
 
 import { card, gameLink, html, rankedLink } from "./dom.js";
-import { report } from "./report.js";
+import { address, report } from "./report.js";
 import { counted, shortfall } from "./words.js";
 
 /** @import { FaultGroup } from "./data.d.ts" */
@@ -14,7 +14,8 @@ export function faultEntry({ player, kind, count, game, detail }) {
     `${counted(count, "game")}${count > 1 ? ", first" : ":"} `,
     gameLink(game, `game ${game}`),
   );
-  const heading = html("div", {}, rankedLink(player), html("span", { class: "tag" }, kind), when);
+  const all = count > 1 && html("a", { href: `${address.games(player)}&only=own-forfeits` }, "Its forfeits");
+  const heading = html("div", {}, rankedLink(player), html("span", { class: "tag" }, kind), when, all);
   return html("div", { class: "entry" }, heading, html("pre", {}, detail));
 }
 

@@ -1,7 +1,8 @@
 // The list of the games that the page can replay.
 
+import { comparisonsOf, inWords } from "./comparisons.js";
 import { card, html, menu, playerLink } from "./dom.js";
-import { address, nameOf, playerIn, playersMeet, report } from "./report.js";
+import { address, isVoid, nameOf, playerIn, playersMeet, report } from "./report.js";
 import { table } from "./table.js";
 import { capitalised, counted, duration, figure } from "./words.js";
 
@@ -31,6 +32,22 @@ export function whereDealt({ round, size }) {
 }
 
 /**
+ * Says who forfeited a game, as `player` sees it if there is one.
+ * @type {(game: Replay, player?: number) => HTMLElement | null}
+ */
+function forfeitTag({ fault, seats }, player) {
+  if (!fault) return null;
+  const kind = html("span", { class: "wide" }, `: ${fault.kind}`);
+  const isOwn = !playersMeet || seats[fault.seat].player === player;
+  if (isOwn) return html("span", { class: "tag" }, "forfeited", kind);
+  if (player !== undefined) return html("span", { class: "tag plain" }, "opponent forfeited");
+  return html("span", { class: "tag" }, `${["first", "second"][fault.seat]} forfeited`, kind);
+}
+
+/** @type {(game: Replay) => HTMLElement} */
+const seating = ({ seats }) => html("span", { class: "seating" }, ...seats.map(({ player }) => playerLink(player)));
+
+/**
  * A table of games, as `player` sees them if there is one. Each opens beside `rival`'s game on the same deal.
  * @type {(label: string, games: Replay[], player?: number, rival?: Map<number, Replay>) => HTMLElement}
  */
@@ -44,29 +61,28 @@ export function gameTable(label, games, player, rival) {
   };
   const result = (/** @type {Replay} */ game) => {
     const scores = [own(game), other(game)].flatMap((seat) => (seat ? [figure(seat.score)] : []));
-    return html("span", {}, game.fault && html("span", { class: "tag" }, game.fault.kind), scores.join("–"));
+    const tags = [
+      forfeitTag(game, player),
+      rival?.get(game.round)?.fault && html("span", { class: "tag plain" }, "opponent forfeited"),
+      isVoid(game) && html("span", { class: "tag plain" }, "counts for nobody"),
+    ];
+    return html("span", { class: "result" }, ...tags, html("span", {}, scores.join("–")));
   };
+  const points = (/** @type {Replay} */ game) => (isVoid(game) ? null : own(game).points);
   const paired = playersMeet || rival !== undefined;
   /** @type {(Column<Replay> | false)[]} */
   const columns = [
     { title: "Game", style: "text", cell: link, key: ({ id }) => id },
-    player === undefined && {
-      title: playersMeet ? "First" : "Player",
-      style: "text",
-      cell: (game) => playerLink(own(game).player),
-    },
-    paired && {
-      title: player === undefined ? "Second" : "Against",
-      style: "text",
-      cell: (game) => playerLink((other(game) ?? own(game)).player),
-    },
+    player === undefined && { title: playersMeet ? "First and second" : "Player", style: "text", cell: seating },
+    player !== undefined &&
+      paired && { title: "Against", style: "text", cell: (game) => playerLink((other(game) ?? own(game)).player) },
     report.sizes.total > 1 && { title: "Size", style: "wide", cell: ({ size }) => size.replace("x", "×") },
     !playersMeet && { title: "Board", style: "wide", cell: ({ round }) => `${round}`, key: ({ round }) => round },
     { title: capitalised(report.game.score), cell: result, key: (game) => own(game).score - (other(game)?.score ?? 0) },
-    { title: "Points", style: "wide", cell: (game) => figure(own(game).points, 2), key: (game) => own(game).points },
+    { title: "Points", style: "wide", cell: (game) => figure(points(game), 2), key: points },
     {
       title: "Time",
-      style: player === undefined && paired ? "wide" : "",
+      style: paired ? "wide" : "",
       cell: (game) => duration(own(game).time),
       key: (game) => own(game).time,
     },
@@ -88,6 +104,21 @@ function playerMenu(label, chosen, changes, except) {
   ]);
 }
 
+/**
+ * The kinds of game that the list can be narrowed to, by their names in the address.
+ * @type {(player: number | undefined) => { name?: string, text: string, admits: (game: Replay) => boolean }[]}
+ */
+function filtersFor(player) {
+  const isOwnForfeit = (/** @type {Replay} */ { fault, seats }) =>
+    fault !== null && seats[fault.seat].player === player;
+  return [
+    { text: "all games", admits: () => true },
+    { name: "forfeits", text: "forfeits", admits: ({ fault }) => fault !== null },
+    ...(player === undefined ? [] : [{ name: "own-forfeits", text: "its own forfeits", admits: isOwnForfeit }]),
+    { name: "counted", text: "games that count", admits: (game) => !isVoid(game) },
+  ];
+}
+
 /** @type {(route: URLSearchParams) => HTMLElement[]} */
 export function gamesView(route) {
   const player = playerIn(route, "of");
@@ -95,14 +126,21 @@ export function gamesView(route) {
   const theirs = new Set(gamesOf(against));
   const rival =
     playersMeet || against === undefined ? undefined : new Map([...theirs].map((game) => [game.round, game]));
-  const games = gamesOf(player).filter((game) => (rival ? rival.has(game.round) : theirs.has(game)));
+  const filters = filtersFor(player);
+  const filter = filters.find(({ name }) => name === route.get("only")) ?? filters[0];
+  const shared = gamesOf(player).filter((game) => (rival ? rival.has(game.round) : theirs.has(game)));
+  const games = shared.filter(filter.admits);
+  const kinds = filters.map(({ name, text }) => ({ text, changes: { only: name }, chosen: name === filter.name }));
   const menus = html(
     "div",
     { class: "choices" },
     playerMenu("Player", player, (of) => ({ of, against: undefined })),
     player !== undefined && playerMenu("Against", against, (against) => ({ against }), player),
+    menu("Show", kinds),
   );
+  const comparison = player !== undefined && comparisonsOf(player).find(({ b }) => b === against);
+  const verdict = comparison && html("p", { class: "verdict" }, inWords(comparison));
   const list =
     games.length > 0 ? gameTable("Games", games, player, rival) : html("p", {}, "The page has no such game.");
-  return [report.games === 0 ? card("Games", selectionNote()) : card("Games", selectionNote(), menus, list)];
+  return [report.games === 0 ? card("Games", selectionNote()) : card("Games", selectionNote(), menus, verdict, list)];
 }

@@ -7,6 +7,7 @@ import { showPage } from "./frame.js";
 import { gamesView } from "./games.js";
 import { heatMaps } from "./heat.js";
 import { withoutLuck } from "./luck.js";
+import { playerCaveats, prizes, runCaveats, sequentialTest } from "./notes.js";
 import { metrics } from "./output.js";
 import { playerView } from "./player.js";
 import { featuredGame, replayView } from "./replay.js";
@@ -14,7 +15,7 @@ import { ranked, report } from "./report.js";
 import { setupView } from "./setup.js";
 import { bySize } from "./sizes.js";
 import { spreads } from "./spread.js";
-import { prizes, standings } from "./standings.js";
+import { standings } from "./standings.js";
 import { tradeoff } from "./tradeoff.js";
 import { counted, figure } from "./words.js";
 
@@ -36,18 +37,8 @@ const VIEWS = new Map([
   ["setup", { tab: "setup", draw: setupView }],
 ]);
 
-/** @type {(ofRun: boolean) => Child} */
-function caveats(ofRun) {
-  const items = report.caveats.filter((caveat) => caveat.ofRun === ofRun).map(({ text }) => html("li", {}, text));
-  return (
-    items.length > 0 &&
-    html("ul", { class: "notice", "aria-label": ofRun ? "Caveats about the run" : "Caveats about players" }, ...items)
-  );
-}
-
 function overview() {
-  const sprt = report.sprt && html("p", { class: "notice" }, report.sprt);
-  const verdict = [caveats(true), sprt, prizes(), standings(), caveats(false)];
+  const verdict = [sequentialTest(), prizes(), standings(), playerCaveats()];
   if (ranked.length === 0) return verdict;
   const pictures = html("div", { class: "pair uneven" }, tradeoff(), featuredGame());
   return [
@@ -55,7 +46,7 @@ function overview() {
     withoutLuck(ranked),
     pictures,
     crosstable(),
-    bySize(ranked),
+    bySize(),
     spreads(ranked),
     heatMaps(ranked),
     metrics(ranked),
@@ -81,4 +72,4 @@ const facts = [
   report.setup.started.slice(0, 10).replaceAll("-", "\u2011"),
 ];
 const footer = `Played and timed by Ringside ${report.setup.engine}. The page can replay ${figure(report.replays.length)} of ${counted(report.games, "game")}.`;
-showPage({ views: VIEWS, home: OVERVIEW, tabs, facts, footer });
+showPage({ views: VIEWS, home: OVERVIEW, tabs, facts, banner: runCaveats, footer });

@@ -47,5 +47,9 @@ export function metrics(players) {
   ];
   const rest = items.length < total ? " The page lacks room for the lower ranks’, which the JSON report has." : "";
   const explanation = `The mean of each word like nodes=1234 that was printed in a game that counts.${rest}`;
-  return card("Metrics", explanation, table("Metrics", columns, rows));
+  return card(
+    "Metrics",
+    explanation,
+    table("Metrics", columns, rows, players.length > 1 ? ({ player }) => nameOf(player) : undefined),
+  );
 }

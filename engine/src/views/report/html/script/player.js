@@ -1,14 +1,15 @@
 // All that the page knows of one player.
 
-import { headToHead } from "./crosstable.js";
+import { headToHead } from "./comparisons.js";
 import { card, fact, html, rankBadge } from "./dom.js";
 import { faultEntry } from "./faults.js";
 import { gameTable, selectionNote } from "./games.js";
 import { heatMaps } from "./heat.js";
 import { withoutLuck } from "./luck.js";
+import { caveatsAbout } from "./notes.js";
 import { metrics } from "./output.js";
 import { address, playerIn, playersMeet, replays, report } from "./report.js";
-import { bySize } from "./sizes.js";
+import { ownSizes } from "./sizes.js";
 import { spreads } from "./spread.js";
 import { duration, figure, margin, signed } from "./words.js";
 
@@ -23,14 +24,17 @@ const PICKS = [
 ];
 
 /** @type {(player: Player) => HTMLElement} */
-function facts({ games, points, adjusted, tooLucky, base, time, record, rating, faults }) {
+function facts({ games, points, adjusted, tooLucky, lead, close, base, time, record, rating, faults }) {
+  const hasLead = report.even && lead.value !== null;
   return html(
     "dl",
     { class: "facts" },
     fact("Points per game", figure(points.value, 3), margin(points, 3)),
     adjusted.value !== null && fact("Adjusted", figure(adjusted.value, 3), margin(adjusted, 3)),
     tooLucky && fact("Adjusted", html("span", { class: "bad" }, "too lucky")),
-    report.clock.penalises && fact("Without the penalty", figure(base, 3)),
+    hasLead &&
+      fact("Ahead of the next by", figure(lead.value, 3), margin(lead, 3) + (close ? ", which could be chance" : "")),
+    report.penalises && fact("Without the penalty", figure(base, 3)),
     fact("Time per game", duration(time)),
     fact(
       "Games",
@@ -49,20 +53,21 @@ export function playerView(route) {
     return [card("There is no such player", null, html("a", { href: "#" }, "See the standings"))];
   const player = report.players[index];
   const title = html("span", { class: "ranked" }, rankBadge(index), html("bdi", {}, player.name));
-  const verdict = player.disqualified && "Disqualified for too many faults. Its games count for nobody.";
+  const explanation = player.disqualified ? "Its games count for nobody." : report.notes.scoring;
   const faults = report.faults.items.filter((group) => group.player === index);
   const lists = PICKS.filter(([kind]) => player.picks[kind].some((id) => replays.has(id))).map(([kind, heading]) => {
     const games = player.picks[kind].flatMap((id) => replays.get(id) ?? []);
     return card(heading, null, gameTable(heading, games, index));
   });
   return [
-    card(title, verdict, facts(player), html("a", { href: address.games(index) }, "All of its games in this page")),
+    card(title, explanation, facts(player), html("a", { href: address.games(index) }, "All of its games in this page")),
+    caveatsAbout(index),
     faults.length > 0 && card("Faults", null, ...faults.map(faultEntry)),
     lists.length > 0
       ? html("div", { class: "pair" }, ...lists)
       : player.games > 0 && card("No room for its games", selectionNote()),
     headToHead(index),
-    player.games > 0 && bySize([index]),
+    player.games > 0 && ownSizes(index),
     withoutLuck([index]),
     spreads([index]),
     heatMaps([index]),

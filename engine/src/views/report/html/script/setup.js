@@ -40,7 +40,7 @@ export function setupView() {
   const text = config.items.map((line) => `${line}\n`).join("");
   const whole = config.items.length === config.total;
   const advice = whole
-    ? "Every default is filled in. Save it, point its paths at your copies of the files, and give it to “ringside run”."
+    ? "This is the config that was played, with every default filled in. Save it, point its paths at your copies of the files, and give it to “ringside run”."
     : `${shortfall(config.items.length, config.total, "line")} “ringside report --format config” prints it all.`;
   const hashes = `The SHA-256 of each file that the run used. Built-in strategies go by that of the engine.${shortfall(files.items.length, files.total, "file")}`;
   return [

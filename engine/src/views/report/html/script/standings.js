@@ -1,6 +1,6 @@
-// The prizes and the standings.
+// The standings.
 
-import { card, fact, gameLink, html, playerLink, rankedLink } from "./dom.js";
+import { card, gameLink, html, rankedLink } from "./dom.js";
 import { address, nameOf, playersMeet, ranked, replays, report } from "./report.js";
 import { qualified, table } from "./table.js";
 import { duration, figure, margin, signed } from "./words.js";
@@ -8,24 +8,11 @@ import { duration, figure, margin, signed } from "./words.js";
 /** @import { Pick, Player } from "./data.d.ts" */
 /** @import { Column } from "./table.js" */
 
-export function prizes() {
-  if (ranked.length === 0) return null;
-  const titles =
-    report.games < report.planned ? ["Leader so far", "Leading newcomer"] : ["Overall prize", "Newcomer’s prize"];
-  const winners = report.prizes.map(({ winner: player, withheld }, prize) => {
-    if (withheld) return fact(titles[prize], "None", "The games do not put the first in rank ahead of all its rivals");
-    if (player === null) return fact(titles[prize], "None", "Every ranked player is a recent winner");
-    const { points, time, lead } = report.players[player];
-    const warning = (lead.value ?? 0) > (lead.error ?? Infinity) ? "" : ", which could be chance";
-    const showsGap = prize === 0 && report.even && lead.value !== null;
-    const gap = showsGap ? `; ahead by ${figure(lead.value, 3)}\u00a0${margin(lead, 3)}${warning}` : "";
-    return fact(
-      titles[prize],
-      playerLink(player),
-      `${figure(points.value, 3)} points and ${duration(time)} a game${gap}`,
-    );
-  });
-  return html("dl", { class: "prizes" }, ...winners);
+/** @type {(player: Player) => HTMLElement} */
+function pointsCell({ points, close }) {
+  const label = "cannot be told apart from the next in rank";
+  const mark = close && html("span", { class: "close", role: "img", title: label, "aria-label": label }, "≈");
+  return html("span", { class: "marked" }, mark, qualified(figure(points.value, 3), margin(points, 3)));
 }
 
 /** @type {(player: Player, longest: number) => HTMLElement | null} */
@@ -69,7 +56,7 @@ function adjustedPoints({ adjusted, tooLucky }) {
 }
 
 export function standings() {
-  const { players, clock } = report;
+  const { players, notes } = report;
   const reach = ranked.map((player) => (players[player].points.value ?? 0) + (players[player].points.error ?? 0));
   const longest = Math.max(...reach, 0) || 1;
   /** @type {(title: string, key: (player: Player) => number | null, cell: (player: Player) => import("./dom.js").Child, style?: string) => Column<number>} */
@@ -83,16 +70,11 @@ export function standings() {
   const isAdjusted = players.some(({ adjusted, tooLucky }) => adjusted.value !== null || tooLucky);
   const columns = [
     { title: "Player", style: "text", key: (/** @type {number} */ player) => player, cell: rankedLink },
-    column(
-      "Points",
-      ({ points }) => points.value,
-      ({ points }) => qualified(figure(points.value, 3), margin(points, 3)),
-      "",
-    ),
+    column("Points", ({ points }) => points.value, pointsCell, ""),
     isAdjusted && column("Adjusted", ({ adjusted }) => adjusted.value, adjustedPoints),
     {
       title: html("span", { class: "unseen" }, "Points as a bar"),
-      style: "stretch",
+      style: "stretch wide",
       cell: (/** @type {number} */ player) => bar(players[player], longest),
     },
     column(
@@ -121,13 +103,12 @@ export function standings() {
     column("Faults", ({ faults }) => faults, faultCount),
     { title: "Replay", style: "wide", cell: (/** @type {number} */ player) => watchLinks(players[player]) },
   ];
-  const penalty =
-    clock.penalty > 0
-      ? `Each millisecond of ${clock.kind === "cpu" ? "CPU" : clock.kind} time adds ${clock.penalty}%, the hatched part of a bar.`
-      : "Thinking time only breaks ties.";
   const none = ranked.length === 0 ? "No game counts yet. " : "";
-  const explanation = `${none}Points and time are per game, and fewer points are better. ${penalty} Whiskers and ± are 95% intervals.`;
+  const hatching = report.penalises ? ", and its hatched part is the time penalty" : "";
+  const bars = html("span", { class: "wide" }, ` A bar’s whiskers are its error${hatching}.`);
+  const close = players.some(({ close }) => close) && " ≈ marks a player that cannot be told apart from the next.";
+  const explanation = html("span", {}, none, html("span", { class: "scoring" }, notes.scoring), bars, close);
   const anchor = report.anchor === null ? null : `Elo is above that of ${nameOf(report.anchor)}.`;
-  const footnotes = [report.luck, anchor].map((text) => text && html("p", { class: "note footnote" }, text));
-  return card("Standings", explanation, table("Standings", columns, [...players.keys()]), ...footnotes);
+  const footnotes = [notes.luck, anchor].map((text) => text && html("p", { class: "note footnote" }, text));
+  return card("Standings", explanation, table("Standings", columns, [...players.keys()], nameOf), ...footnotes);
 }

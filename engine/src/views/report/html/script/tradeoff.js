@@ -3,15 +3,16 @@
 import { caption, chart, rule, scale, ticks } from "./chart.js";
 import { card, svg } from "./dom.js";
 import { address, nameOf, ranked, rankOf, report } from "./report.js";
-import { duration, figure, margin } from "./words.js";
+import { duration, figure, margin, shortened } from "./words.js";
 
 /** @typedef {{ left: number, right: number, y: number }} Room A line of text, or a marker. */
+/** @typedef {{ player: number, x: number, y: number }} Spot Where a player is drawn. */
 
 const [HEIGHT, TOP, BOTTOM, LEFT, RIGHT] = [360, 26, 318, 48, 22];
 const RADIUS = 10;
 /** Players further down are plain dots, so that a large field stays legible. */
 const NUMBERED = 20;
-const [LONGEST_LABEL, LETTER_WIDTH] = [18, 7.4];
+const [LONGEST_LABEL, LETTER_WIDTH] = [18, 8.2];
 
 /** @type {(player: number) => number} */
 const logTime = (player) => Math.log10(Math.max(report.players[player].time ?? 1, 1));
@@ -21,8 +22,7 @@ const logTime = (player) => Math.log10(Math.max(report.players[player].time ?? 1
  * @type {(player: number, x: number, y: number, taken: Room[], width: number) => SVGElement[]}
  */
 function nameLabel(player, x, y, taken, width) {
-  const letters = [...nameOf(player)];
-  const text = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : nameOf(player);
+  const text = shortened(nameOf(player), LONGEST_LABEL);
   const length = text.length * LETTER_WIDTH;
   const corners = [
     [x + 14, y],
@@ -42,10 +42,10 @@ function nameLabel(player, x, y, taken, width) {
   return [room.left > x ? caption(room.left, y, text, "start", "label") : caption(room.right, y, text, "end", "label")];
 }
 
-/** @type {(player: number, x: number, y: (points: number) => number) => SVGElement} */
-function marker(player, x, y) {
+/** @type {(player: number, x: number, y: (points: number) => number, numbered: boolean) => SVGElement} */
+function marker(player, x, y, numbered) {
   const { points, base, time } = report.players[player];
-  const [mean, numbered] = [points.value ?? 0, player < NUMBERED];
+  const mean = points.value ?? 0;
   const title = `${nameOf(player)}: ${figure(mean, 3)} ${margin(points, 3)} points, ${duration(time)}`;
   const unpenalised = y(base ?? mean);
   const stem = numbered && unpenalised - y(mean) > RADIUS + 4;
@@ -59,6 +59,19 @@ function marker(player, x, y) {
     svg("circle", { cx: x, cy: y(mean), r: numbered ? RADIUS : 3 }),
     numbered && caption(x, y(mean), rankOf(player), "middle"),
   );
+}
+
+/**
+ * The spots that have room for a number, which the better ranked gets first.
+ * @type {(spots: Spot[]) => Spot[]}
+ */
+function uncrowded(spots) {
+  /** @type {Spot[]} */
+  const kept = [];
+  for (const spot of spots) {
+    if (kept.every(({ x, y }) => Math.hypot(x - spot.x, y - spot.y) >= 1.6 * RADIUS)) kept.push(spot);
+  }
+  return kept;
 }
 
 /** @type {(width: number) => SVGElement[]} */
@@ -82,7 +95,8 @@ function draw(width) {
     (_, index) => index % stride === 0,
   );
 
-  const named = ranked.slice(0, NUMBERED).map((player) => ({ player, x: x(logTime(player)), y: y(pointsOf(player)) }));
+  const spots = ranked.map((player) => ({ player, x: x(logTime(player)), y: y(pointsOf(player)) }));
+  const named = uncrowded(spots.slice(0, NUMBERED));
   const taken = named.map(({ x, y }) => ({ left: x - RADIUS, right: x + RADIUS, y }));
   return [
     ...levels.flatMap((level) => [
@@ -95,17 +109,18 @@ function draw(width) {
     ]),
     caption(0, 7, "Points per game", "start"),
     caption(width - RIGHT, HEIGHT - 7, "Time per game, on a log scale", "end"),
-    ...ranked.toReversed().map((player) => marker(player, x(logTime(player)), y)),
+    ...spots.filter((spot) => !named.includes(spot)).map((spot) => marker(spot.player, spot.x, y, false)),
+    ...named.toReversed().map((spot) => marker(spot.player, spot.x, y, true)),
     ...named.flatMap(({ player, x, y }) => nameLabel(player, x, y, taken, width)),
   ];
 }
 
 export function tradeoff() {
   const title = "Points against thinking time";
-  const rings = report.clock.penalises ? " Where the penalty is large, a ring shows the points without it." : "";
+  const rings = report.penalises ? " Where the penalty is large, a ring shows the points without it." : "";
   return card(
     title,
-    `Lower is better, and further left is faster. Numbers are ranks.${rings}`,
+    `Lower is better, and further left is faster. Numbers are ranks, where there is room.${rings}`,
     chart(title, HEIGHT, draw),
   );
 }

@@ -14,13 +14,15 @@ export function figure(value, decimals = 0) {
   FORMATS[decimals] ??= new Intl.NumberFormat("en", {
     minimumFractionDigits: decimals,
     maximumFractionDigits: decimals,
+    signDisplay: "negative",
   });
   return FORMATS[decimals].format(value).replace("-", "−");
 }
 
 /** @type {(value: number | null, decimals: number) => string} */
 export function signed(value, decimals) {
-  return (value !== null && value > 0 ? "+" : "") + figure(value, decimals);
+  const text = figure(value, decimals);
+  return value !== null && value > 0 && text !== figure(0, decimals) ? `+${text}` : text;
 }
 
 /** @type {(estimate: Estimate, decimals: number) => string} */
@@ -37,6 +39,17 @@ export function counted(count, noun) {
 /** @type {(text: string) => string} */
 export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
+ * Leaves out the middle of a long name, since names that share a stem differ at the end.
+ * @type {(name: string, most: number) => string}
+ */
+export function shortened(name, most) {
+  const letters = [...name];
+  if (letters.length <= most) return name;
+  const tail = Math.floor(most / 2);
+  return `${letters.slice(0, most - tail - 1).join("")}…${letters.slice(-tail).join("")}`;
 }
 
 /** @type {(nanoseconds: number | null) => string} */
