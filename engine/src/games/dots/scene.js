@@ -46,7 +46,8 @@ function owned({ x, y }, seat) {
 
 /** @type {(game: Described) => Shape} */
 function allDots({ rows, cols }) {
-  const d = Array.from({ length: rows }, (_, y) => `M0 ${y}h0${"m1 0h0".repeat(cols - 1)}`).join("");
+  // A dot is a very short line, since Firefox prints lines of no length as streaks.
+  const d = Array.from({ length: rows }, (_, y) => `M0 ${y}h.001${"m.999 0h.001".repeat(cols - 1)}`).join("");
   return { tag: "path", layer: LAYER.dots, attributes: { d, class: "dots" } };
 }
 
