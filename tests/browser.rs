@@ -10,6 +10,7 @@ use serde_json::json;
 use crate::arena::{Arena, Said, project};
 use crate::feedback::dots_contest;
 use crate::html::{dots, with_markup};
+use crate::stages;
 use crate::vices::{hunters, vice};
 
 const HUNTERS: [&str; 3] = ["density", "hunt-target", "random"];
@@ -17,6 +18,9 @@ const HUNTERS: [&str; 3] = ["density", "hunt-target", "random"];
 /// From its seed, chains clearly beats greedy, although their points against the field cannot be told apart.
 const LEVEL_AGAINST_THE_FIELD: &str = "dots.sizes = [6]\nschedule.rounds = 3\nclock.penalty_percent_per_ms = 0\n\
     player = [{ name = 'greedy' }, { name = 'chains' }, { name = 'random' }]";
+
+/// The winner's only opponent is disqualified.
+const WALKOVER: &str = "[[player]]\nname = 'greedy'\n[[player]]\nplugin = 'entries/libredraws.so'";
 
 /// The pages stay there, so that a file of tests can be run again by itself.
 fn folder() -> PathBuf {
@@ -64,6 +68,9 @@ fn configs() -> Vec<(&'static str, String)> {
         ),
         ("crowd", hunters("battleship.boards = 2", &[], "") + &students(130, &HUNTERS[1..])),
         ("fifteen", dots("dots.sizes = [3, 6]\nschedule.rounds = 4") + &students(13, &["chains", "greedy", "random"])),
+        ("swiss", stages::config("format = 'swiss'\nrounds = 1", &students(13, &["chains", "greedy", "random"]))),
+        ("knockout", stages::config("format = 'knockout'\nrounds = 1", &students(44, &["chains", "greedy", "random"]))),
+        ("walkover", stages::config("format = 'knockout'", WALKOVER)),
         ("level", format!("game = 'dots'\nseed = 19\n{LEVEL_AGAINST_THE_FIELD}")),
     ]
 }
@@ -89,6 +96,9 @@ fn make_pages() {
     publish(&arena, "rescored-shard", &shard.file, &["--penalty", "7"]);
     let unplayed = arena.write("test.toml", dots("")).ringside(&["run", "test.toml", "--dry-run", "--format", "html"]);
     fs::write(folder().join("unplayed.html"), unplayed.success().stdout).unwrap();
+    arena.plugin("graded").write("test.toml", stages::config("format = 'knockout'", &stages::field(3)));
+    let unplayed = arena.ringside(&["run", "test.toml", "--dry-run", "--format", "html"]);
+    fs::write(folder().join("unplayed-knockout.html"), unplayed.success().stdout).unwrap();
 }
 
 fn test_in(browser: &str) {

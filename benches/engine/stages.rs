@@ -10,7 +10,6 @@ use serde_json::Value;
 use crate::arena::{Arena, list, number};
 use crate::{cost, play};
 
-const SEEDS: [u64; 3] = [1, 2, 3];
 const FIELD: usize = 100;
 const ROUNDS: u64 = 10;
 const LEADERS: usize = 10;
@@ -46,10 +45,7 @@ pub fn large_field(arena: &Arena) {
     println!("  the run and its report    {:6.2} s, {:3.0} MB", whole.seconds, whole.peak_mb);
     println!("  the report alone          {:6.2} s, {:3.0} MB", reporting.seconds, reporting.peak_mb);
     println!("  the host's main thread    {paired:6.2} s, and {baseline:.2} s for the same matches as listed pairs");
-    println!(
-        "  to decide, pair and store {:6.3} s a stage (target: well under 1 s)",
-        (paired - baseline) / stages.len() as f64
-    );
+    println!("  all of that, for a stage  {:6.2} s (target: well under 1 s)", paired / stages.len() as f64);
 }
 
 /// The CPU time of the thread that pairs the stages and stores the games, in a run that works out no report.
@@ -75,26 +71,25 @@ pub fn recovery(arena: &Arena) {
         (order, number(&report["games"]))
     };
     let (reference, all_games) = ranked(0, "format = 'round-robin'");
-    println!("{FIELD} players against a round robin of {all_games} games, over {} seeds:", SEEDS.len());
-    println!("  schedule            games  rank correlation  places off  of its first {LEADERS}  its winner's rank");
-    for (name, schedule) in [
-        ("knockout", "format = 'knockout'"),
-        ("Swiss, 9 stages", "format = 'swiss'"),
-        ("Swiss, 20 stages", "format = 'swiss'\nstages = 20"),
-        ("another round robin", "format = 'round-robin'"),
+    println!("{FIELD} players against a round robin of {all_games} games, as means over seeds:");
+    println!("  schedule            seeds  games  rank correlation  places off  of its first {LEADERS}  same winner");
+    for (name, seeds, schedule) in [
+        ("knockout", 10, "format = 'knockout'"),
+        ("Swiss, 9 stages", 10, "format = 'swiss'"),
+        ("Swiss, 20 stages", 10, "format = 'swiss'\nstages = 20"),
+        ("another round robin", 2, "format = 'round-robin'"),
     ] {
-        let runs = SEEDS.map(|seed| ranked(seed, schedule));
+        let runs = (1..=seeds).map(|seed| ranked(seed, schedule)).collect_vec();
         let place_there = |player| reference.iter().position(|other| other == player).unwrap();
-        let places = runs.each_ref().map(|(order, _)| order.iter().map(place_there).collect_vec());
-        let mean =
-            |measure: fn(&[usize]) -> f64| places.iter().map(|run| measure(run)).sum::<f64>() / SEEDS.len() as f64;
+        let places = runs.iter().map(|(order, _)| order.iter().map(place_there).collect_vec()).collect_vec();
+        let mean = |measure: fn(&[usize]) -> f64| places.iter().map(|run| measure(run)).sum::<f64>() / seeds as f64;
         println!(
-            "  {name:<19} {:4.0}% {:17.3} {:11.1} {:16.1}  {}",
+            "  {name:<19} {seeds:5} {:5.1}% {:17.3} {:11.1} {:16.1} {:11.0}%",
             100.0 * runs[0].1 / all_games,
             mean(spearman),
             mean(|places| distances(places).sum::<f64>() / FIELD as f64),
             mean(|places| places[..LEADERS].iter().filter(|&&place| place < LEADERS).count() as f64),
-            places.iter().map(|places| places[0] + 1).join(", "),
+            100.0 * mean(|places| f64::from(places[0] == 0)),
         );
     }
 }

@@ -8,7 +8,7 @@ import { browser, DESKTOP, urlOf, withPage } from "./pages.js";
 const VIEWS = ["player=1", "player=4", "games", "games&of=1&against=2", "game=0", "faults", "setup", "standings"];
 const WRONG_ADDRESSES = ["player=99", "game=99999", "game=x", "game=1&move=9999&beside=1", "games&of=0", "%"];
 
-for (const name of ["dots", "battleship", "disqualified", "apart", "unplayed", "class"]) {
+for (const name of ["dots", "battleship", "disqualified", "apart", "unplayed", "class", "swiss", "walkover"]) {
   for (const viewport of [DESKTOP, { width: 340, height: 800 }]) {
     test(`every view of ${name} fits a window of ${viewport.width} pixels, and has no markup from a name`, () => {
       const visit = async (reader) => {

@@ -3,6 +3,7 @@
 use crate::plan::PlayerId;
 use crate::plan::stages::{Decider, Fixture, Match, StageFormat, StageRules};
 
+/// The time penalty can decide a match by very little.
 const MOST_DECIMALS: usize = 6;
 
 /// One fixture of a bracket that is drawn as a tree with the final on the left. The two fixtures that lead to it are
@@ -67,16 +68,20 @@ pub(super) fn fixture_text(fixture: &Fixture, name: &dyn Fn(PlayerId) -> String)
     }
 }
 
+/// Each side's points per game, to as many decimals as show the gap. A match that was not played out has none.
+pub(super) fn points_texts(played: &Match) -> Option<[String; 2]> {
+    let outcome = played.outcome.filter(|outcome| outcome.decided_by != Decider::Disqualification)?;
+    let to_decimals = |decimals: usize| [0, 1].map(|side| format!("{:.decimals$}", outcome.points_per_game(side)));
+    Some((2..=MOST_DECIMALS).map(to_decimals).find(|[a, b]| a != b).unwrap_or_else(|| to_decimals(2)))
+}
+
 /// How a match was decided, as in `9.10 to 12.35`, with the winner's points per game first.
 pub(super) fn outcome_text(played: &Match) -> Option<String> {
-    let outcome = played.outcome?;
-    let [winner, loser] = played.sides_by_result().map(|side| outcome.points_per_game(side));
-    // The time penalty can decide a match by very little.
-    let shows_gap = |&decimals: &usize| format!("{winner:.decimals$}") != format!("{loser:.decimals$}");
-    let decimals = (2..=MOST_DECIMALS).find(shows_gap).unwrap_or(2);
-    Some(match outcome.decided_by {
-        Decider::Points => format!("{winner:.decimals$} to {loser:.decimals$}"),
-        Decider::Seeding => format!("{winner:.2} each, by seeding"),
+    let points = points_texts(played).unwrap_or_default();
+    let [winner, loser] = played.sides_by_result().map(|side| &points[side]);
+    Some(match played.outcome?.decided_by {
+        Decider::Points => format!("{winner} to {loser}"),
+        Decider::Seeding => format!("{winner} each, by seeding"),
         Decider::Disqualification => "by disqualification".into(),
     })
 }

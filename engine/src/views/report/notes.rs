@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::awards::{self, Award};
 use super::blocks::Block;
 use super::luck::{basis_note, unseen_forfeits_note};
+use super::stages;
 use crate::analysis::sequential::SprtVerdict;
 use crate::analysis::{Standing, Summary};
 use crate::config::Metric;
@@ -27,14 +28,19 @@ pub(super) fn preamble(header: &Header) -> Block {
     let clock = config.clock.kind.name();
     let time = if rate > 0.0 {
         format!("Each ms of {clock} time adds {rate}% to this base.")
+    } else if config.schedule.format.has_stages() {
+        "Thinking time costs nothing.".into()
     } else {
         "Thinking time only breaks ties.".into()
     };
-    Block::Sentences(vec![
+    let mut sentences = vec![
         format!("A point is {}, and a forfeit costs {}.", config.game.point, forfeit_cost(header)),
         format!("{time} Fewer points are better."),
         "Figures are per game, and errors are at 95%.".into(),
-    ])
+    ];
+    // A run with stages names its seeding where it explains them.
+    sentences.extend(stages::format_sentence(header).filter(|_| header.plan.stage_rules().is_none()));
+    Block::Sentences(sentences)
 }
 
 fn forfeit_cost(header: &Header) -> String {

@@ -51,5 +51,5 @@ pub(super) fn close_matches(header: &Header, summary: &Summary) -> Vec<Caveat> {
     if !beaten.is_empty() {
         text += &format!(" That is how {} beat {}.", leader.name, names(header, &beaten));
     }
-    vec![Caveat::of_run(CaveatKind::CloseMatches, text + " More `rounds` make a match surer.")]
+    vec![Caveat::of_run(CaveatKind::CloseMatches, text + " More rounds make a match surer.")]
 }

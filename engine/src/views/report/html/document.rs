@@ -16,6 +16,7 @@ const STYLES: &str = concat!(
     include_str!("styles/charts.css"),
     include_str!("styles/replay.css"),
     include_str!("styles/output.css"),
+    include_str!("styles/stages.css"),
 );
 
 /// Each module of the script comes after those that it imports. An entrant's page has only a part of the report's JSON,
@@ -29,6 +30,7 @@ const MODULES: &[&str] = &[
     include_str!("script/table.js"),
     include_str!("script/chart.js"),
     include_str!("script/notes.js"),
+    include_str!("script/stages.js"),
     include_str!("script/standings.js"),
     include_str!("script/tradeoff.js"),
     include_str!("script/comparisons.js"),

@@ -35,6 +35,7 @@ pub(super) fn players(ranking: &Ranking, faults: &Faults) -> Value {
         json!({
             "name": short_name(row.player()),
             "games": total.games,
+            "unranked": row.is_unranked(),
             "points": estimate(total.estimate()),
             "adjusted": estimate(row.adjusted),
             "tooLucky": row.too_lucky.is_some(),

@@ -15,6 +15,7 @@ mod ranking;
 mod replays;
 mod setup;
 mod sizes;
+mod stages;
 #[cfg(test)]
 mod tests;
 
@@ -62,6 +63,7 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
         "notes": notes::of(&ranking),
         "even": summary.is_even,
         "anchor": summary.anchor.map(|id| ranking.place(id)),
+        "stages": stages::of(&ranking),
         "sizes": sizes::all(&ranking),
         "bySize": sizes::by_player(&ranking),
         "inCrosstable": ranking.in_crosstable().len(),

@@ -27,9 +27,10 @@ pub(crate) fn format_sentence(header: &Header) -> Option<String> {
     ))
 }
 
-/// The format, and how it ranks the players.
+/// The format of a run with stages, and how it ranks the players.
 pub(super) fn explanation(header: &Header) -> Vec<String> {
-    let ranking = header.plan.stage_rules().map(|rules| match rules.format {
+    let Some(rules) = header.plan.stage_rules() else { return Vec::new() };
+    let ranking = match rules.format {
         StageFormat::Swiss => {
             "Players are ranked by match points: 1 for a win or a bye, and a half for a draw. Ties go by Buchholz, \
              which is the sum of the opponents' match points, then by points per game, and then by seeding."
@@ -37,8 +38,8 @@ pub(super) fn explanation(header: &Header) -> Vec<String> {
         StageFormat::Knockout => {
             "Players are ranked by the stage in which they lost, and then by the rank of the player that beat them."
         }
-    });
-    format_sentence(header).into_iter().chain(ranking.map(String::from)).collect()
+    };
+    format_sentence(header).into_iter().chain([ranking.into()]).collect()
 }
 
 /// Adds to the table of standings, after the names, the figures that the format ranks by.
@@ -105,7 +106,8 @@ fn swiss_table(summary: &Summary) -> Table {
     }
 }
 
-fn result_letter(played: &Match, player: PlayerId) -> char {
+/// `W`, `D` or `L` for a win, a draw or a loss, and `v` for a match that is not over.
+pub(super) fn result_letter(played: &Match, player: PlayerId) -> char {
     match played.outcome.map(|outcome| outcome.winner) {
         None => 'v',
         Some(None) => 'D',

@@ -1,5 +1,7 @@
 // The JSON that the engine embeds. A player is referred to by its index in `players`. Times are in nanoseconds.
 
+import type { Stages } from "./stage-data.d.ts";
+
 export interface Report {
   name: string;
   game: { title: string; seats: number; score: string };
@@ -14,6 +16,8 @@ export interface Report {
   /** The player whose rating is 0, if that is not the mean of the field. */
   anchor: number | null;
   /** `field` is the mean of the players' points per game on that size. */
+  /** Only a Swiss or a knockout has these. */
+  stages: Stages | null;
   sizes: Excerpt<{ label: string; field: number | null }>;
   /** For the leading players, each size's points per game, and their rank by those. */
   bySize: { points: Estimate; rank: number | null }[][];
@@ -92,6 +96,8 @@ export interface Player {
   opponents: number;
   faults: number;
   disqualified: boolean;
+  /** Whether it is in the running, but has no result that counts. */
+  unranked: boolean;
   /** Ids of games, the most telling first. `replays` may lack some. */
   picks: Record<Pick, number[]>;
 }

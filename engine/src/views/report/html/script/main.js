@@ -15,6 +15,7 @@ import { ranked, report } from "./report.js";
 import { setupView } from "./setup.js";
 import { bySize } from "./sizes.js";
 import { spreads } from "./spread.js";
+import { knockoutBracket, swissStages } from "./stages.js";
 import { standings } from "./standings.js";
 import { tradeoff } from "./tradeoff.js";
 import { counted, figure } from "./words.js";
@@ -38,7 +39,7 @@ const VIEWS = new Map([
 ]);
 
 function overview() {
-  const verdict = [sequentialTest(), prizes(), standings(), playerCaveats()];
+  const verdict = [sequentialTest(), prizes(), knockoutBracket(), standings(), playerCaveats(), swissStages()];
   if (ranked.length === 0) return verdict;
   const pictures = html("div", { class: "pair uneven" }, tradeoff(), featuredGame());
   return [

@@ -11,9 +11,10 @@ import { metrics } from "./output.js";
 import { address, playerIn, playersMeet, replays, report } from "./report.js";
 import { ownSizes } from "./sizes.js";
 import { spreads } from "./spread.js";
+import { matchesOf, meritFacts } from "./stages.js";
 import { duration, figure, margin, signed } from "./words.js";
 
-/** @import { Pick, Player } from "./data.d.ts" */
+/** @import { Pick } from "./data.d.ts" */
 
 /** @type {[Pick, string][]} */
 const PICKS = [
@@ -23,12 +24,14 @@ const PICKS = [
   ["slowest", "Slowest games"],
 ];
 
-/** @type {(player: Player) => HTMLElement} */
-function facts({ games, points, adjusted, tooLucky, lead, close, base, time, record, rating, faults }) {
+/** @type {(player: number) => HTMLElement} */
+function facts(player) {
+  const { games, points, adjusted, tooLucky, lead, close, base, time, record, rating, faults } = report.players[player];
   const hasLead = report.even && lead.value !== null;
   return html(
     "dl",
     { class: "facts" },
+    ...meritFacts(player),
     fact("Points per game", figure(points.value, 3), margin(points, 3)),
     adjusted.value !== null && fact("Adjusted", figure(adjusted.value, 3), margin(adjusted, 3)),
     tooLucky && fact("Adjusted", html("span", { class: "bad" }, "too lucky")),
@@ -60,8 +63,9 @@ export function playerView(route) {
     return card(heading, null, gameTable(heading, games, index));
   });
   return [
-    card(title, explanation, facts(player), html("a", { href: address.games(index) }, "All of its games in this page")),
+    card(title, explanation, facts(index), html("a", { href: address.games(index) }, "All of its games in this page")),
     caveatsAbout(index),
+    matchesOf(index),
     faults.length > 0 && card("Faults", null, ...faults.map(faultEntry)),
     lists.length > 0
       ? html("div", { class: "pair" }, ...lists)

@@ -22,9 +22,9 @@ export const nameOf = (player) => report.players[player].name;
 
 /** @type {(player: number) => string} */
 export function rankOf(player) {
-  const { disqualified, games } = report.players[player];
+  const { disqualified, unranked } = report.players[player];
   if (disqualified) return "DQ";
-  return games > 0 ? `${player + 1}` : "–";
+  return unranked ? "–" : `${player + 1}`;
 }
 
 /**

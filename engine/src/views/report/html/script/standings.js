@@ -2,6 +2,7 @@
 
 import { card, gameLink, html, rankedLink } from "./dom.js";
 import { address, nameOf, playersMeet, ranked, replays, report } from "./report.js";
+import { meritColumns } from "./stages.js";
 import { qualified, table } from "./table.js";
 import { duration, figure, margin, signed } from "./words.js";
 
@@ -70,6 +71,7 @@ export function standings() {
   const isAdjusted = players.some(({ adjusted, tooLucky }) => adjusted.value !== null || tooLucky);
   const columns = [
     { title: "Player", style: "text", key: (/** @type {number} */ player) => player, cell: rankedLink },
+    ...meritColumns(),
     column("Points", ({ points }) => points.value, pointsCell, ""),
     isAdjusted && column("Adjusted", ({ adjusted }) => adjusted.value, adjustedPoints),
     {
@@ -81,7 +83,7 @@ export function standings() {
       "Time",
       ({ time }) => time,
       ({ time }) => duration(time),
-      "",
+      report.stages ? "wide" : "",
     ),
     column(
       "Games",
