@@ -20,7 +20,7 @@ const LEVEL_AGAINST_THE_FIELD: &str = "dots.sizes = [6]\nschedule.rounds = 3\ncl
     player = [{ name = 'greedy' }, { name = 'chains' }, { name = 'random' }]";
 
 /// The winner's only opponent is disqualified.
-const WALKOVER: &str = "[[player]]\nname = 'greedy'\n[[player]]\nplugin = 'entries/libredraws.so'";
+const WALKOVER: &str = "[[player]]\nname = 'greedy'\n[[player]]\nplugin = 'entries/libstops.so'";
 
 /// The pages stay there, so that a file of tests can be run again by itself.
 fn folder() -> PathBuf {
