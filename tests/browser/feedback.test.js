@@ -27,7 +27,11 @@ for (const name of ["ann", "rival", "broken"]) {
       for (const view of ["games", `game=${gamesOf("rival")[0].id}`, "game=999", "player=2", "setup", "result"]) {
         await reader.go(view);
         assert.ok((await reader.count("main h2")) > 0, view);
-        assert.equal(await reader.page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth), 0, view);
+        assert.equal(
+          await reader.page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth),
+          0,
+          view,
+        );
       }
     };
     return withPage(`feedback-${name}`, "", visit, PHONE);
