@@ -48,11 +48,12 @@ test("print has every row of the standings, and every column of the crosstable",
   withPage("class", "", async (reader) => {
     const pdf = await reader.page.pdf({ format: "A4" });
     const read = (order) => execFileSync("pdftotext", [order, "-", "-"], { input: pdf, encoding: "utf8" });
-    const between = (text, start, end) => text.slice(text.indexOf(start)).split(end)[0].replace(/\s/g, "");
-    const standings = between(read("-layout"), "Standings", "Adjusted points estimate");
+    const [standings] = read("-layout").split("Standings")[1].split("Adjusted points estimate");
     for (const name of names) assert.ok(standings.includes(name), name);
     // The last in rank heads a row and the last column.
-    assert.equal(between(read("-raw"), "Crosstable", "Distribution of").split(names.at(-2)).length - 1, 2);
+    const sheets = read("-raw").split("\f");
+    const crosstable = sheets.find((sheet) => sheet.includes("Crosstable")).replace(/\s/g, "");
+    assert.equal(crosstable.split(names.at(-2)).length - 1, 2);
   }));
 
 test("the last in rank has its results against all the others", () =>
