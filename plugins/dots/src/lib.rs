@@ -6,18 +6,28 @@ mod greedy;
 mod offers;
 mod random;
 mod safe_lines;
+#[doc(hidden)]
+pub mod solver;
 #[cfg(test)]
 mod test_games;
+#[cfg(test)]
+mod test_models;
 
+#[doc(hidden)]
+pub use champion::Champion;
 #[cfg(feature = "training")]
 #[doc(hidden)]
 pub use champion::training;
 use ringside_sdk::Table;
+
+/// The text of the suite that `examples/graded_suite.rs` makes.
+#[doc(hidden)]
+pub static GRADED_SUITE: &str = include_str!("../graded-suite.txt");
 
 /// Every strategy, weakest first.
 pub static STRATEGIES: &[Table] = &[
     Table::of::<random::Random>(),
     Table::of::<greedy::Greedy>(),
     Table::of::<chains::Chains>(),
-    Table::of::<champion::Champion>(),
+    Table::of::<Champion>(),
 ];

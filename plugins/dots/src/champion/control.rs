@@ -1,12 +1,12 @@
 //! The fight for control: making the opponent open the first long chain.
 
-use super::graph::{ChainGraph, LONG, Port};
+use super::exact::odds_of_reply;
 use super::nim_position::NimPosition;
 use super::nimstring::{Nimber, Nimstring};
 use super::ranking::Ranking;
 use super::regions::Regions;
-use super::sets::Chain;
-use super::solver::odds_of_reply;
+use crate::solver::graph::{ChainGraph, LONG, Port};
+use crate::solver::sets::Chain;
 
 /// With fewer squares, sacrifices weigh as much as control, and Nimstring misleads.
 const FEWEST_SQUARES: usize = 13;

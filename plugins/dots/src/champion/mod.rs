@@ -1,24 +1,17 @@
 //! The champion: plays for the contest's score, in which thinking costs points.
 //!
 //! It takes what is on offer, and then gives away a chain, which is called a *gift*. A safe line counts as a gift of no
-//! squares. The choice of gift falls to the first of three methods that it can afford: the exact [`solver`], the search
+//! squares. The choice of gift falls to the first of three methods that it can afford: the [`exact`] search, the search
 //! for [`control`], and the learned [`shape`].
 
 mod budget;
 mod control;
-mod endings;
-mod graph;
+mod exact;
 mod nim_position;
 mod nimstring;
-mod position;
-mod queue;
 mod ranking;
 mod regions;
-mod search;
-mod sets;
 mod shape;
-mod solver;
-mod table;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "training")]
@@ -32,19 +25,21 @@ use ringside_sdk::{Clock, Game, Player, Result, Rng, Strategy};
 
 use self::budget::Budget;
 use self::control::ControlSearch;
-use self::graph::{ChainGraph, Port};
+use self::exact::Alone;
 use self::nimstring::{Candidates, Nimstring};
-use self::position::Position;
 use self::ranking::Ranking;
 use self::regions::Regions;
-use self::search::{Bounds, Search};
-use self::sets::MAX_CHAINS;
-use self::table::TranspositionTable;
 use crate::offers::Offers;
+use crate::solver::graph::{ChainGraph, Port};
+use crate::solver::position::Position;
+use crate::solver::search::Search;
+use crate::solver::sets::{MAX_CHAINS, Numbering};
+use crate::solver::table::TranspositionTable;
+use crate::solver::{Bounds, endings};
 
 ringside_sdk::params! {
     /// How the champion spends its time and its squares.
-    pub(crate) struct Settings {
+    pub struct Settings {
         /// The most that one search for control may add to the score, in percent
         fight_effort: f64 = 2.5, 0.0..=20.0;
         /// The most that one exact search may add to the score, in percent
@@ -59,7 +54,7 @@ ringside_sdk::params! {
 }
 
 /// What the games of one [`Champion`] player share: its params, and the memory for its tables.
-pub(crate) struct ChampionPlayer {
+pub struct ChampionPlayer {
     settings: Settings,
     values: TranspositionTable<Bounds>,
     nimbers: TranspositionTable<Candidates>,
@@ -73,7 +68,8 @@ impl Player for ChampionPlayer {
     }
 }
 
-pub(crate) struct Champion {
+/// One game of the champion.
+pub struct Champion {
     offers: Offers,
     graph: ChainGraph,
     lines_seen: usize,
@@ -111,7 +107,7 @@ impl Strategy for Champion {
             return deal.map_or(capture.line, |deal| deal.line);
         }
         let gift = self
-            .solve(player, 1.0, |search, position, chains| Some(chains[solver::best_gift(search, position)?.index()]))
+            .solve(player, 1.0, |search, position, chains| Some(chains[exact::best_gift(search, position)?.index()]))
             .or_else(|| self.search_control(player, |search| search.best_gift()))
             .or_else(|| self.ranking.chains().next());
         gift.map_or(board.free_lines()[0], |gift| self.graph.opening(gift))
@@ -153,17 +149,17 @@ impl Champion {
         &mut self,
         player: &mut ChampionPlayer,
         share: f64,
-        ask: impl FnOnce(&mut Search, &Position, &[Port]) -> Option<T>,
+        ask: impl FnOnce(&mut Search<Alone>, &Position, &[Port]) -> Option<T>,
     ) -> Option<T> {
         let totals = self.graph.totals();
         if totals.chains_and_loops() > MAX_CHAINS {
             return None;
         }
         let chains: Vec<Port> = self.ranking.chains().collect();
-        let mut nodes = self.budget.for_solving(share * solver::forecast(&self.graph, &chains))?;
-        let position = Position::of(&self.graph, &chains)?;
+        let mut nodes = self.budget.for_solving(share * exact::forecast(&self.graph, &chains))?;
+        let position = Position::of(&self.graph, &chains, &mut Numbering::new())?;
         player.values.make_room(nodes.left());
-        let answer = ask(&mut Search::new(&mut player.values, &mut nodes), &position, &chains);
+        let answer = ask(&mut Search::new(Alone { table: &mut player.values, nodes: &mut nodes }), &position, &chains);
         self.budget.settle(nodes);
         answer
     }

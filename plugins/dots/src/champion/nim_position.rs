@@ -3,9 +3,9 @@
 //! In Nimstring whoever must open a long chain loses, so only short chains are moves, and a long one is a mere *stub*
 //! at each of its ends. A junction with two stubs never joins a short chain to anything, so it acts as the outside.
 
-use super::graph::{ChainGraph, LONG, Node, Port};
-use super::sets::{Chain, ChainSet, Junction, MAX_CHAINS, MAX_JUNCTIONS, Numbering};
-use super::table::mix;
+use crate::solver::graph::{ChainGraph, LONG, Node, Port};
+use crate::solver::sets::{Chain, ChainSet, Junction, MAX_CHAINS, MAX_JUNCTIONS, Numbering};
+use crate::solver::table::mix;
 
 /// Short chains that affect each other, and no others.
 #[derive(Clone, Copy, Default)]

@@ -6,9 +6,9 @@
 
 use super::budget::NodeAllowance;
 use super::nim_position::{NimPosition, Region};
-use super::queue::MoveQueue;
-use super::sets::{Chain, ChainSet};
-use super::table::TranspositionTable;
+use crate::solver::queue::MoveQueue;
+use crate::solver::sets::{Chain, ChainSet};
+use crate::solver::table::TranspositionTable;
 
 pub(super) type Nimber = u8;
 

@@ -2,8 +2,8 @@
 
 use ringside_sdk::Rng;
 
-use super::graph::{ChainGraph, Port};
 use super::shape::{self, RANKS};
+use crate::solver::graph::{ChainGraph, Port};
 
 /// A circular list of chains for each rank. Places below [`RANKS`] are the lists' heads, and the rest are ports.
 pub(super) struct Ranking {

@@ -1,8 +1,8 @@
 //! The board's short chains, sorted into regions that do not affect each other in Nimstring.
 
-use super::graph::{ChainGraph, LONG, Port};
 use super::nim_position::interacting_chains_at;
 use super::nimstring::Nimber;
+use crate::solver::graph::{ChainGraph, LONG, Port};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct RegionId(u32);

@@ -4,8 +4,8 @@
 //! So the champion, which expects to win it, builds few long chains and breaks cycles before they close into loops.
 //! A short chain is scored by a sum of learned weights for what lies around its two ends.
 
-use super::graph::{ChainGraph, LONG, Node, Port};
 use super::weights::WEIGHTS;
+use crate::solver::graph::{ChainGraph, LONG, Node, Port};
 
 /// Short chains take the first ranks, and long ones the rest.
 const SHORT_RANKS: usize = 320;

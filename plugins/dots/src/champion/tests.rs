@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use ringside_sdk::dots::{Board, Line};
+use ringside_sdk::dots::Board;
 use ringside_sdk::{Player, Rng};
 
 use super::*;
 use crate::chains::Chains;
 use crate::random::Random;
-use crate::test_games::{Seat, corridors, empty, play, share};
+use crate::solver::graph;
+use crate::test_games::{Seat, empty, play, share};
+use crate::test_models::{BruteForce, KNOWN_VALUES, has_offers, random_board};
 
 fn champion() -> Seat<Champion> {
     Seat::new(ChampionPlayer::open(Settings::default(), None).unwrap())
@@ -20,102 +22,10 @@ fn unhurried_champion() -> Seat<Champion> {
     seat
 }
 
-/// A board of a random shape with so many free lines. Most lines are drawn safely, as in a real game.
-fn random_board(free: usize, rng: &mut Rng) -> Board {
-    let mut board = empty(3 + rng.below(3), 4 + rng.below(3));
-    let carelessness = rng.below(4);
-    while board.free_lines().len() > free {
-        let wanted = |line: &Line| {
-            if board.free_lines().iter().any(|&line| board.completes(line) > 0) {
-                board.completes(*line) > 0
-            } else {
-                board.is_safe(*line)
-            }
-        };
-        let careful: Vec<Line> = board.free_lines().iter().copied().filter(wanted).collect();
-        let line = rng.pick(&careful).filter(|_| rng.below(16) >= carelessness);
-        board.draw(line.or(rng.pick(board.free_lines())).unwrap());
-    }
-    board
-}
-
-/// Solves every subset of a board's free lines, by the rules alone.
-struct BruteForce {
-    lines: Vec<Line>,
-    /// For each line, the free sides of each square beside it.
-    squares: Vec<Vec<usize>>,
-}
-
-impl BruteForce {
-    fn new(board: &Board) -> Self {
-        let lines = board.free_lines().to_vec();
-        let bit = |line: Line| 1 << lines.iter().position(|&other| other == line).unwrap();
-        let beside = |&line: &Line| {
-            board
-                .grid()
-                .beside(line)
-                .into_iter()
-                .flatten()
-                .map(|square| board.free_sides(square).map(bit).sum())
-                .collect()
-        };
-        Self { squares: lines.iter().map(beside).collect(), lines }
-    }
-
-    fn all(&self) -> usize {
-        (1 << self.lines.len()) - 1
-    }
-
-    /// Each move from a set of free lines: the set that it leaves, and the squares that it takes.
-    fn moves(&self, set: usize) -> impl Iterator<Item = (usize, i32)> {
-        let taken = move |line: usize| self.squares[line].iter().filter(|&&sides| set & sides == 1 << line).count();
-        (0..self.lines.len())
-            .filter(move |line| set >> line & 1 == 1)
-            .map(move |line| (set ^ 1 << line, taken(line) as i32))
-    }
-
-    /// The mover's margin, by set of free lines.
-    fn values(&self) -> Vec<i32> {
-        let mut values = vec![0];
-        for set in 1..=self.all() {
-            let value = |(rest, taken): (usize, i32)| if taken > 0 { taken + values[rest] } else { -values[rest] };
-            values.push(self.moves(set).map(value).max().unwrap());
-        }
-        values
-    }
-
-    /// Whether the mover wins Nimstring, in which whoever takes the last square must move again, and loses.
-    fn wins_nimstring(&self) -> bool {
-        let mut wins = vec![false];
-        for set in 1..=self.all() {
-            wins.push(self.moves(set).any(|(rest, taken)| wins[rest] == (taken > 0)));
-        }
-        wins[self.all()]
-    }
-}
-
-fn has_offers(board: &Board) -> bool {
-    board.free_lines().iter().any(|&line| board.completes(line) > 0)
-}
-
 fn begin(seat: &mut Seat<Champion>, board: &Board) -> Champion {
     let mut champion = Champion::begin(&mut seat.player, &Board::new(board.grid()), &seat.game_info).unwrap();
     champion.catch_up(board, Clock::default());
     champion
-}
-
-fn assert_value(board: &Board, value: i32) {
-    let mut seat = champion();
-    let champion = begin(&mut seat, board);
-    let position = Position::of(&champion.graph, &champion.ranking.chains().collect::<Vec<_>>()).unwrap();
-    let mut nodes = budget::NodeAllowance::unlimited();
-    seat.player.values.make_room(1 << 16);
-    let mut search = Search::new(&mut seat.player.values, &mut nodes);
-    for goal in [value - 3, value + 4, value, value + 1] {
-        let bound = search.bound(&position, goal).unwrap();
-        let bounds = if value >= goal { goal..=value } else { value..=goal - 1 };
-        assert!(bounds.contains(&bound), "{bound} on {goal}, for a value of {value}: {board:?}");
-    }
 }
 
 #[test]
@@ -142,14 +52,6 @@ fn the_graph_has_the_chains_and_junctions_that_the_board_shows() {
 }
 
 #[test]
-fn the_search_agrees_with_brute_force() {
-    let mut rng = Rng::new(1);
-    for board in (0..1500).map(|round| random_board(6 + round % 11, &mut rng)).filter(|board| !has_offers(board)) {
-        assert_value(&board, *BruteForce::new(&board).values().last().unwrap());
-    }
-}
-
-#[test]
 fn no_line_of_a_small_ending_throws_a_square_away_whatever_the_opponent_does() {
     let mut rng = Rng::new(2);
     let mut champion = unhurried_champion();
@@ -170,30 +72,6 @@ fn no_line_of_a_small_ending_throws_a_square_away_whatever_the_opponent_does() {
             assert!(seat == 1 || value == values[set], "{line:?} in game {seed}");
             set = rest;
         }
-    }
-}
-
-#[test]
-fn the_closed_form_agrees_with_trying_every_order_of_chains_and_loops() {
-    /// The controller's margin. A part is a length and a cost of declining.
-    fn margin(parts: &[(i32, i32)]) -> i32 {
-        let open = |place: usize| {
-            let (length, decline_cost) = parts[place];
-            let later = margin(&[&parts[..place], &parts[place + 1..]].concat());
-            (length - later).max(length - 2 * decline_cost + later)
-        };
-        (0..parts.len()).filter(|&place| place == 0 || parts[place] != parts[place - 1]).map(open).min().unwrap_or(0)
-    }
-
-    let mut rng = Rng::new(3);
-    for _ in 0..3000 {
-        let kinds = [(3, 2), (3, 2), (4, 2), (5, 2), (6, 2), (9, 2), (4, 4), (4, 4), (6, 4), (8, 4), (10, 4)];
-        let mut parts: Vec<(i32, i32)> = (0..=rng.below(7)).map(|_| rng.pick(&kinds).unwrap()).collect();
-        parts.sort();
-        let lengths = |wanted| {
-            parts.iter().filter(move |&&(_, decline_cost)| decline_cost == wanted).map(|&(length, _)| length as usize)
-        };
-        assert_value(&corridors(&lengths(2).collect::<Vec<_>>(), &lengths(4).collect::<Vec<_>>()), -margin(&parts));
     }
 }
 
@@ -230,17 +108,6 @@ fn the_control_search_agrees_with_brute_force_as_its_regions_change() {
         }
     }
     assert!(checked > 200, "{checked}");
-}
-
-/// The first player's margin on empty boards, by squares a side, as published.
-const KNOWN_VALUES: [(usize, usize, i32); 10] =
-    [(1, 1, -1), (1, 2, 0), (1, 3, -1), (1, 4, 0), (1, 5, -1), (1, 6, 0), (2, 2, 2), (2, 3, -2), (2, 4, 2), (3, 3, -3)];
-
-#[test]
-fn the_search_finds_the_known_values_of_empty_boards() {
-    for (rows, cols, value) in KNOWN_VALUES {
-        assert_value(&empty(rows + 1, cols + 1), value);
-    }
 }
 
 #[test]

@@ -5,8 +5,8 @@
 use ringside_sdk::Rng;
 use ringside_sdk::dots::{Grid, Line};
 
-use super::graph::{ChainGraph, LONG, Port};
 use super::shape::{self, FEATURES};
+use crate::solver::graph::{ChainGraph, LONG, Port};
 
 type Weights = [f32; FEATURES];
 

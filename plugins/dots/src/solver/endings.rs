@@ -7,12 +7,12 @@ use super::position::Position;
 use super::sets::{Chain, ChainSet, Junction, MAX_JUNCTIONS};
 
 /// How many squares it costs to decline the end of a chain or loop.
-pub(super) fn decline_cost(position: &Position, chain: Chain) -> i32 {
+pub(crate) fn decline_cost(position: &Position, chain: Chain) -> i32 {
     if position.loops().has(chain) { 4 } else { 2 }
 }
 
 /// The margin when no junction is left, by Allcock's closed form (arXiv 1811.10747).
-pub(super) fn isolated_margin(position: &Position) -> i32 {
+pub(crate) fn isolated_margin(position: &Position) -> i32 {
     let loops = position.loops();
     let chains = position.live() - position.loops();
     let size = position.squares();
@@ -51,7 +51,7 @@ pub(super) fn isolated_margin(position: &Position) -> i32 {
 
 /// The margin that the player in control is sure of by declining every chain and loop but the last, and whether the
 /// opponent can hold it to that margin. The position may have junctions.
-pub(super) fn assured_margin(position: &Position) -> (i32, bool) {
+pub(crate) fn assured_margin(position: &Position) -> (i32, bool) {
     let loops = position.loops().size() as i32;
     // Each opening takes one chain, and each junction joins two, or turns one into a loop.
     let chains = position.live().size() as i32 - loops - position.junctions();
@@ -61,13 +61,13 @@ pub(super) fn assured_margin(position: &Position) -> (i32, bool) {
 }
 
 /// A margin that is assured on a board of any size with no short chain: each junction can close at most one loop.
-pub(super) fn least_margin(totals: &Totals) -> i32 {
+pub(crate) fn least_margin(totals: &Totals) -> i32 {
     if totals.squares == 0 { 0 } else { margin_without_new_loops(totals) - 8 * totals.junctions as i32 }
 }
 
 /// A guess at the margin of whoever wins control. Short chains are shared and cost nothing to decline, and most safe
 /// lines will join two chains into one.
-pub(super) fn likely_margin(totals: &Totals) -> i32 {
+pub(crate) fn likely_margin(totals: &Totals) -> i32 {
     let of_length = |length: usize| totals.chains[length] as i32;
     if totals.squares == 0 {
         0

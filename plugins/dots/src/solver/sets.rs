@@ -4,47 +4,47 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 
 use super::graph::Node;
 
-pub(super) const MAX_CHAINS: usize = 64;
+pub(crate) const MAX_CHAINS: usize = 64;
 /// Junction 0 stands for the outside.
-pub(super) const MAX_JUNCTIONS: usize = 32;
+pub(crate) const MAX_JUNCTIONS: usize = 32;
 
 /// A chain or a loop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Chain(pub(super) u8);
+pub(crate) struct Chain(pub(crate) u8);
 
 impl Chain {
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         usize::from(self.0) % MAX_CHAINS
     }
 
     /// The set of this chain if the condition holds, and otherwise the empty set. It needs no branch.
-    pub(super) fn only_if(self, condition: bool) -> ChainSet {
+    pub(crate) fn only_if(self, condition: bool) -> ChainSet {
         ChainSet(u64::from(condition) << self.index())
     }
 }
 
 /// A set of chains.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct ChainSet(u64);
+pub(crate) struct ChainSet(u64);
 
 impl ChainSet {
-    pub(super) fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    pub(super) fn has_several(self) -> bool {
+    pub(crate) fn has_several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
-    pub(super) fn has(self, chain: Chain) -> bool {
+    pub(crate) fn has(self, chain: Chain) -> bool {
         self.0 >> chain.index() & 1 != 0
     }
 
-    pub(super) fn size(self) -> u32 {
+    pub(crate) fn size(self) -> u32 {
         self.0.count_ones()
     }
 
-    pub(super) fn first(mut self) -> Option<Chain> {
+    pub(crate) fn first(mut self) -> Option<Chain> {
         self.next()
     }
 }
@@ -102,34 +102,35 @@ impl<T: Into<ChainSet>> SubAssign<T> for ChainSet {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Junction(pub(super) u8);
+pub(crate) struct Junction(pub(crate) u8);
 
 impl Junction {
-    pub(super) const OUTSIDE: Self = Self(0);
+    pub(crate) const OUTSIDE: Self = Self(0);
 
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         usize::from(self.0) % MAX_JUNCTIONS
     }
 
     /// The other end of a chain that has this one.
-    pub(super) fn other_of(self, ends: [Self; 2]) -> Self {
+    pub(crate) fn other_of(self, ends: [Self; 2]) -> Self {
         Self(ends[0].0 ^ ends[1].0 ^ self.0)
     }
 }
 
 /// Numbers nodes as junctions, in the order in which they turn up.
-pub(super) struct Numbering {
+#[derive(Clone)]
+pub(crate) struct Numbering {
     nodes: [Node; MAX_JUNCTIONS],
     count: usize,
 }
 
 impl Numbering {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { nodes: [Node::OUTSIDE; MAX_JUNCTIONS], count: 1 }
     }
 
     /// The node's number, or `None` if numbers have run out.
-    pub(super) fn junction(&mut self, node: Node) -> Option<Junction> {
+    pub(crate) fn junction(&mut self, node: Node) -> Option<Junction> {
         let place = self.nodes[..self.count].iter().position(|&other| other == node).unwrap_or(self.count);
         *self.nodes.get_mut(place)? = node;
         self.count = self.count.max(place + 1);

@@ -6,7 +6,7 @@ use super::table::mix;
 
 /// Chains between junctions, with nothing on offer. A move gives away one chain, which may be of length 0.
 #[derive(Clone)]
-pub(super) struct Position {
+pub(crate) struct Position {
     /// The chains that end, or once ended, at each junction. None is listed at the outside.
     at: [ChainSet; MAX_JUNCTIONS],
     ends: [[Junction; 2]; MAX_CHAINS],
@@ -24,9 +24,18 @@ pub(super) struct Position {
     hash: u64,
 }
 
+/// As much of a position as it takes to look it up and to rank it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Outline {
+    pub(crate) hash: u64,
+    pub(crate) squares: i32,
+    pub(crate) short_chains: i32,
+}
+
 impl Position {
     /// Copies the graph, if it is small enough. `chains` lists all of its chains, and gives them their numbers.
-    pub(super) fn of(graph: &ChainGraph, chains: &[Port]) -> Option<Self> {
+    /// The junctions that `numbering` lacks get the next numbers.
+    pub(crate) fn of(graph: &ChainGraph, chains: &[Port], numbering: &mut Numbering) -> Option<Self> {
         let mut position = Self {
             at: Default::default(),
             ends: [Default::default(); MAX_CHAINS],
@@ -40,7 +49,6 @@ impl Position {
             squares: graph.totals().squares as i32,
             hash: 0,
         };
-        let mut numbering = Numbering::new();
         for (number, &end) in (chains.len() <= MAX_CHAINS).then_some(chains)?.iter().enumerate() {
             let chain = Chain(number as u8);
             let mut ends = [Junction::OUTSIDE; 2];
@@ -57,7 +65,7 @@ impl Position {
         Some(position)
     }
 
-    pub(super) fn live(&self) -> ChainSet {
+    pub(crate) fn live(&self) -> ChainSet {
         self.live
     }
 
@@ -65,20 +73,20 @@ impl Position {
         (self.live & self.at_least[length - 1]) - self.at_least[length]
     }
 
-    pub(super) fn short(&self) -> ChainSet {
+    pub(crate) fn short(&self) -> ChainSet {
         self.live - self.at_least[2]
     }
 
     /// The long chains, with the loops among them.
-    pub(super) fn long(&self) -> ChainSet {
+    pub(crate) fn long(&self) -> ChainSet {
         self.live & self.at_least[2]
     }
 
-    pub(super) fn isolated(&self) -> ChainSet {
+    pub(crate) fn isolated(&self) -> ChainSet {
         self.live & self.isolated
     }
 
-    pub(super) fn loops(&self) -> ChainSet {
+    pub(crate) fn loops(&self) -> ChainSet {
         self.live & self.loops
     }
 
@@ -86,23 +94,23 @@ impl Position {
         self.live & self.at[junction.index()]
     }
 
-    pub(super) fn ends(&self, chain: Chain) -> [Junction; 2] {
+    pub(crate) fn ends(&self, chain: Chain) -> [Junction; 2] {
         self.ends[chain.index()]
     }
 
-    pub(super) fn length(&self, chain: Chain) -> i32 {
+    pub(crate) fn length(&self, chain: Chain) -> i32 {
         self.lengths[chain.index()].into()
     }
 
-    pub(super) fn squares(&self) -> i32 {
+    pub(crate) fn squares(&self) -> i32 {
         self.squares
     }
 
-    pub(super) fn junctions(&self) -> i32 {
+    pub(crate) fn junctions(&self) -> i32 {
         self.junctions
     }
 
-    pub(super) fn hash(&self) -> u64 {
+    pub(crate) fn hash(&self) -> u64 {
         self.hash
     }
 
@@ -112,14 +120,56 @@ impl Position {
 
     /// Whether both of the chain's ends are at one junction that has just one other chain. Opening such a
     /// chain gives away the other too, which is never better than opening the other.
-    pub(super) fn returns_to_its_fork(&self, chain: Chain) -> bool {
+    pub(crate) fn returns_to_its_fork(&self, chain: Chain) -> bool {
         let [one, other] = self.ends(chain);
         one == other && one != Junction::OUTSIDE && !self.is_crossing(one)
     }
 
+    pub(crate) fn outline(&self) -> Outline {
+        Outline { hash: self.hash, squares: self.squares, short_chains: self.short().size() as i32 }
+    }
+
+    /// The position once a chain is given away and taken, for which [`Self::returns_to_its_fork`] must be false.
+    #[inline]
+    pub(crate) fn after(&self, gift: Chain) -> Self {
+        let mut child = self.clone();
+        child.cut(gift);
+        child.remove_equal_pairs();
+        child
+    }
+
+    /// The outline of [`Self::after`] a short gift. Most gifts need no copy of the position for that.
+    #[inline]
+    pub(crate) fn outline_after(&self, gift: Chain, short_chains: i32) -> Outline {
+        let mut outline = Outline {
+            hash: self.hash.wrapping_sub(self.key(gift)),
+            squares: self.squares - self.length(gift),
+            short_chains: short_chains - 1,
+        };
+        let mut joined = ChainSet::default();
+        for fork in self.ends(gift).into_iter().filter(|&end| end != Junction::OUTSIDE && !self.is_crossing(end)) {
+            let mut others = self.at(fork) - gift;
+            let is_apart = (others & joined).is_empty();
+            joined |= others;
+            let (Some(one), Some(other), true) = (others.next(), others.next(), is_apart) else {
+                return self.after(gift).outline();
+            };
+            let ends = [one, other].map(|chain| fork.other_of(self.ends(chain)));
+            let length = self.lengths[one.index()] + self.lengths[other.index()] + 1;
+            if length < LONG && ends == [Junction::OUTSIDE; 2] {
+                return self.after(gift).outline();
+            }
+            let lost = self.key(one).wrapping_add(self.key(other));
+            outline.hash = outline.hash.wrapping_sub(lost).wrapping_add(key_of(description(ends, length)));
+            outline.short_chains += i32::from(length < LONG);
+            outline.short_chains -= i32::from(self.short().has(one)) + i32::from(self.short().has(other));
+        }
+        outline
+    }
+
     /// Takes away a chain, for which [`Self::returns_to_its_fork`] must be false.
     #[inline]
-    pub(super) fn cut(&mut self, chain: Chain) {
+    fn cut(&mut self, chain: Chain) {
         self.squares -= self.length(chain);
         self.remove(chain);
         for junction in self.ends(chain) {
@@ -133,7 +183,7 @@ impl Position {
 
     /// Takes away pairs of equal isolated short chains. Whoever is given one can give the other back.
     #[inline]
-    pub(super) fn remove_equal_pairs(&mut self) {
+    pub(crate) fn remove_equal_pairs(&mut self) {
         for length in 1..LONG.into() {
             while (self.isolated & self.of_length(length)).has_several() {
                 (self.isolated & self.of_length(length)).take(2).for_each(|chain| self.remove(chain));
@@ -183,9 +233,24 @@ impl Position {
 
     #[inline]
     fn key(&self, chain: Chain) -> u64 {
-        let [one, other] = self.ends(chain);
-        let ends = 1 << one.index() | 1 << other.index();
-        // Only a chain from a junction to itself lacks a second end, and a loop lacks both.
-        mix((ends ^ u64::from(self.loops.has(chain))) | u64::from(self.lengths[chain.index()]) << MAX_JUNCTIONS)
+        key_of(self.describe(chain, self.ends(chain)))
     }
+
+    /// A number that says all there is to say of a chain or loop, if it had these ends.
+    #[inline]
+    pub(crate) fn describe(&self, chain: Chain, ends: [Junction; 2]) -> u64 {
+        description(ends, self.lengths[chain.index()]) ^ u64::from(self.loops.has(chain))
+    }
+}
+
+/// Only a chain from a junction to itself lacks a second end. A loop lacks both.
+#[inline]
+fn description([one, other]: [Junction; 2], length: u16) -> u64 {
+    1 << one.index() | 1 << other.index() | u64::from(length) << MAX_JUNCTIONS
+}
+
+/// A position's hash is the sum of its chains' keys. Each is mixed twice, since one round leaves them nearly linear.
+#[inline]
+fn key_of(description: u64) -> u64 {
+    mix(mix(description))
 }

@@ -7,22 +7,22 @@
 use ringside_sdk::dots::{Grid, Line};
 
 /// The length from which a chain can be declined however it is opened.
-pub(super) const LONG: u16 = 3;
+pub(crate) const LONG: u16 = 3;
 
 /// One side of a line: the way into a square, or to the outside. A chain is named by the port at either of its ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Port(pub(super) u16);
+pub(crate) struct Port(pub(crate) u16);
 
 impl Port {
-    pub(super) fn both(line: Line) -> [Self; 2] {
+    pub(crate) fn both(line: Line) -> [Self; 2] {
         [Self(2 * line.0), Self(2 * line.0 + 1)]
     }
 
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0.into()
     }
 
-    pub(super) fn line(self) -> Line {
+    pub(crate) fn line(self) -> Line {
         Line(self.0 / 2)
     }
 
@@ -33,12 +33,12 @@ impl Port {
 
 /// A square's number plus one, or [`Node::OUTSIDE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Node(pub(super) u16);
+pub(crate) struct Node(pub(crate) u16);
 
 impl Node {
-    pub(super) const OUTSIDE: Self = Self(0);
+    pub(crate) const OUTSIDE: Self = Self(0);
 
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0.into()
     }
 }
@@ -72,29 +72,29 @@ struct NodeEntry {
 
 /// Counts of a junction's chains.
 #[derive(Clone, Copy, Default)]
-pub(super) struct ChainCounts {
+pub(crate) struct ChainCounts {
     /// How many of the chains have length 0.
-    pub(super) safe: u8,
+    pub(crate) safe: u8,
     /// How many of the chains lead outside.
-    pub(super) exits: u8,
+    pub(crate) exits: u8,
 }
 
 /// Running totals over the graph.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Totals {
-    pub(super) squares: usize,
-    pub(super) junctions: usize,
+pub(crate) struct Totals {
+    pub(crate) squares: usize,
+    pub(crate) junctions: usize,
     /// How many chains have length 0, 1, 2 and more. Loops are not counted here.
-    pub(super) chains: [usize; 4],
-    pub(super) loops: usize,
+    pub(crate) chains: [usize; 4],
+    pub(crate) loops: usize,
 }
 
 impl Totals {
-    pub(super) fn short_chains(&self) -> usize {
+    pub(crate) fn short_chains(&self) -> usize {
         self.chains[..LONG.into()].iter().sum()
     }
 
-    pub(super) fn chains_and_loops(&self) -> usize {
+    pub(crate) fn chains_and_loops(&self) -> usize {
         self.chains.iter().sum::<usize>() + self.loops
     }
 
@@ -104,16 +104,16 @@ impl Totals {
 }
 
 #[derive(Clone)]
-pub(super) struct ChainGraph {
+pub(crate) struct ChainGraph {
     ports: Vec<PortEntry>,
     nodes: Vec<NodeEntry>,
     totals: Totals,
     /// The ends of the chains that were made or removed since the owner last cleared this list.
-    pub(super) changed: Vec<Port>,
+    pub(crate) changed: Vec<Port>,
 }
 
 impl ChainGraph {
-    pub(super) fn new(grid: Grid) -> Self {
+    pub(crate) fn new(grid: Grid) -> Self {
         let entry =
             |port: Port| PortEntry { node: Node::OUTSIDE, state: PortState::End, far: port.opposite(), length: 0 };
         let mut port_entries: Vec<PortEntry> = (0..2 * grid.line_count() as u16).map(Port).map(entry).collect();
@@ -131,48 +131,53 @@ impl ChainGraph {
         Self { ports: port_entries, nodes, totals, changed: Vec::new() }
     }
 
-    pub(super) fn totals(&self) -> &Totals {
+    pub(crate) fn totals(&self) -> &Totals {
         &self.totals
     }
 
-    pub(super) fn port_count(&self) -> usize {
+    pub(crate) fn port_count(&self) -> usize {
         self.ports.len()
     }
 
     /// Whether a chain ends at this port.
-    pub(super) fn is_end(&self, port: Port) -> bool {
+    pub(crate) fn is_end(&self, port: Port) -> bool {
         self.ports[port.index()].state == PortState::End
     }
 
-    pub(super) fn far(&self, end: Port) -> Port {
+    pub(crate) fn far(&self, end: Port) -> Port {
         self.ports[end.index()].far
     }
 
     /// The lesser of a chain's two ends, which names the chain in lists and tables.
-    pub(super) fn name(&self, end: Port) -> Port {
+    pub(crate) fn name(&self, end: Port) -> Port {
         end.min(self.far(end))
     }
 
-    pub(super) fn length(&self, end: Port) -> u16 {
+    /// Every chain, by the port that names it.
+    pub(crate) fn chains(&self) -> impl Iterator<Item = Port> {
+        (0..self.ports.len() as u16).map(Port).filter(|&port| self.is_end(port) && self.name(port) == port)
+    }
+
+    pub(crate) fn length(&self, end: Port) -> u16 {
         self.ports[end.index()].length
     }
 
-    pub(super) fn is_loop(&self, end: Port) -> bool {
+    pub(crate) fn is_loop(&self, end: Port) -> bool {
         self.far(end) == end
     }
 
-    pub(super) fn node(&self, port: Port) -> Node {
+    pub(crate) fn node(&self, port: Port) -> Node {
         self.ports[port.index()].node
     }
 
     /// The ends of the chains that meet at a node. There are none unless it is a junction.
-    pub(super) fn ends_at(&self, node: Node) -> &[Port] {
+    pub(crate) fn ends_at(&self, node: Node) -> &[Port] {
         let entry = &self.nodes[node.index()];
         &entry.ports[..if entry.degree > 2 { entry.degree.into() } else { 0 }]
     }
 
     /// The ends of the other chains at this end's junction. If it has only three, the last port given means nothing.
-    pub(super) fn others(&self, end: Port) -> [Port; 3] {
+    pub(crate) fn others(&self, end: Port) -> [Port; 3] {
         let [first, second, third, fourth] = self.nodes[self.node(end).index()].ports;
         let skip = |is_past: bool, port, next| std::hint::select_unpredictable(is_past, next, port);
         [
@@ -182,23 +187,23 @@ impl ChainGraph {
         ]
     }
 
-    pub(super) fn degree(&self, node: Node) -> usize {
+    pub(crate) fn degree(&self, node: Node) -> usize {
         self.nodes[node.index()].degree.into()
     }
 
-    pub(super) fn chain_counts(&self, junction: Node) -> ChainCounts {
+    pub(crate) fn chain_counts(&self, junction: Node) -> ChainCounts {
         self.nodes[junction.index()].chain_counts
     }
 
     /// The line with which to open a chain. In a chain of two it is the middle one, which cannot be declined.
-    pub(super) fn opening(&self, end: Port) -> Line {
+    pub(crate) fn opening(&self, end: Port) -> Line {
         match self.length(end) {
             2 => self.pass_through(end.opposite()).unwrap_or(end).line(),
             _ => end.line(),
         }
     }
 
-    pub(super) fn draw(&mut self, line: Line) {
+    pub(crate) fn draw(&mut self, line: Line) {
         let [one, other] = Port::both(line);
         if self.ports[one.index()].state == PortState::Gone {
             return;

@@ -1,9 +1,41 @@
 //! Chooses a move by exact search.
 
-use super::graph::{ChainGraph, LONG, Node, Port};
-use super::position::Position;
-use super::search::Search;
-use super::sets::Chain;
+use super::budget::NodeAllowance;
+use crate::solver::Bounds;
+use crate::solver::graph::{ChainGraph, LONG, Node, Port};
+use crate::solver::position::Position;
+use crate::solver::search::Search;
+use crate::solver::sets::Chain;
+use crate::solver::table::TranspositionTable;
+use crate::solver::workspace::Workspace;
+
+/// The workspace of a search on one thread, which stops when its nodes run out.
+pub(super) struct Alone<'a> {
+    pub(super) table: &'a mut TranspositionTable<Bounds>,
+    pub(super) nodes: &'a mut NodeAllowance,
+}
+
+impl Workspace for Alone<'_> {
+    #[inline]
+    fn spend(&mut self) {
+        self.nodes.spend();
+    }
+
+    #[inline]
+    fn check(&mut self) -> Option<()> {
+        self.nodes.check()
+    }
+
+    #[inline]
+    fn get(&self, hash: u64) -> Option<Bounds> {
+        self.table.get(hash)
+    }
+
+    #[inline]
+    fn set(&mut self, hash: u64, bounds: Bounds) {
+        self.table.set(hash, bounds);
+    }
+}
 
 /// About how many nodes [`best_gift`] needs. The exponents are fitted to games on 5 to 12 dots.
 pub(super) fn forecast(graph: &ChainGraph, chains: &[Port]) -> f64 {
@@ -15,7 +47,7 @@ pub(super) fn forecast(graph: &ChainGraph, chains: &[Port]) -> f64 {
 
 /// The best gift, or if the nodes run out the best that is proved not to lose. Of equal gifts it picks the one
 /// that is easiest to answer wrongly, and then the lowest number.
-pub(super) fn best_gift(search: &mut Search, position: &Position) -> Option<Chain> {
+pub(super) fn best_gift(search: &mut Search<Alone>, position: &Position) -> Option<Chain> {
     let mut least = -position.squares() - 1;
     let mut most = position.squares();
     let mut best = None;
@@ -40,7 +72,7 @@ pub(super) fn best_gift(search: &mut Search, position: &Position) -> Option<Chai
 
 /// The first gift that reaches the goal, with a lower bound on its value; or else no gift, and an upper bound on them
 /// all.
-fn first_to_reach(search: &mut Search, position: &Position, goal: i32) -> Option<(Option<Chain>, i32)> {
+fn first_to_reach(search: &mut Search<Alone>, position: &Position, goal: i32) -> Option<(Option<Chain>, i32)> {
     let mut best = -position.squares();
     for gift in position.live().filter(|&chain| !position.returns_to_its_fork(chain)) {
         let bound = search.bound_after_gift(position, gift, goal)?;
@@ -54,7 +86,7 @@ fn first_to_reach(search: &mut Search, position: &Position, goal: i32) -> Option
 
 /// What the opponent loses by a hasty reply to a short gift, in hundredths of a square. The inner option is `None` if
 /// the gift does not keep the position's `value`.
-fn expected_loss(search: &mut Search, position: &Position, gift: Chain, value: i32) -> Option<Option<i32>> {
+fn expected_loss(search: &mut Search<Alone>, position: &Position, gift: Chain, value: i32) -> Option<Option<i32>> {
     if search.bound_after_gift(position, gift, value)? < value {
         return Some(None);
     }
