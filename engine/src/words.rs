@@ -97,6 +97,21 @@ pub(crate) fn quoted_list(items: &[impl AsRef<str>], joint: &str) -> String {
     }
 }
 
+/// Lists a few items as in `3, 7 or 9`, with `joint` in place of "or", and counts the rest.
+pub(crate) fn short_list(items: impl IntoIterator<Item = impl Display>, joint: &str) -> String {
+    const MOST: usize = 6;
+    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.len() > MOST {
+        let rest = items.drain(MOST - 1..).len();
+        items.push(format!("{rest} others"));
+    }
+    match items.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, rest)) => format!("{} {joint} {last}", rest.join(", ")),
+        None => "none".into(),
+    }
+}
+
 /// The cure for a word that is not one of `choices`: the near miss if there is one, else the choices.
 pub(crate) fn suggestion(word: &str, choices: &[impl AsRef<str>]) -> String {
     let word: String = word.to_lowercase().chars().take(100).collect();

@@ -1,14 +1,17 @@
 //! `ringside debug`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::console;
-use crate::config::Program;
+use super::debug_move::WantedMove;
+use crate::config::{Located, PlayerConfig, Program};
 use crate::error::{Error, Result};
+use crate::games::Seat;
 use crate::plan::{GameId, PlayerId};
 use crate::results::{Header, Record, Results};
-use crate::tools::debug::DebugTarget;
+use crate::setup::roster;
+use crate::tools::debug::{DebugPlayer, DebugTarget};
 use crate::tools::rerun::{Order, Rerun, Script, turn_text};
 use crate::words::{counted, printable, quoted_list, suggestion};
 
@@ -23,12 +26,15 @@ pub(super) struct Debug {
     file: PathBuf,
     /// The game's id, as `ringside games` shows it
     id: u64,
-    /// Whose seat to take [default: the only player's, or that of the one who forfeited]
+    /// Whose seat to take [default: the only player's, or that of the one who made --move or forfeited]
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Load this library, source file or folder in place of the one that played
-    #[arg(long, value_name = "PATH")]
+    /// Load this in place of what played: a built-in NAME or a PATH[:STRATEGY], then any ,param=value
+    #[arg(long, value_name = "PLAYER")]
     plugin: Option<PathBuf>,
+    /// Go on to this move, counted from 1 as in `replay`, even if the player differs earlier, and say what it plays there
+    #[arg(long = "move", value_name = "N", conflicts_with = "earlier")]
+    at_move: Option<usize>,
     /// Also feed the player's earlier games, for a flaw that needs more than one
     #[arg(long, value_enum, value_name = "ORDER")]
     earlier: Option<Order>,
@@ -38,12 +44,10 @@ impl Debug {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let results = Results::open(&self.file)?;
         let header = &results.header;
-        let game = self.game(&results)?;
-        let id = self.player(header, &game)?;
-        let mut player = header.config.players[id.index()].clone();
-        if let Some(path) = &self.plugin {
-            player.program.value = Program::of_file(path)?;
-        }
+        let game = results.wanted_game(self.id)?;
+        let wanted_move = self.at_move.map(|number| WantedMove::of(&results, &game, number)).transpose()?;
+        let id = self.player(header, &game, wanted_move.as_ref().map(|wanted| wanted.seat))?;
+        let player = DebugPlayer::new(&header.config.players[id.index()], self.replacement()?);
         let scripts = self.scripts(&results, id)?;
 
         let target = DebugTarget::find(&header.config, player)?;
@@ -54,8 +58,20 @@ impl Debug {
         if let Some(fault) = game.fault.as_ref().filter(|fault| header.plan.player(&game.spec, fault.seat) == id) {
             console::say(format_args!("In the run it forfeited ({}) {}", fault.kind.name(), fault.detail));
         }
-        let rerun = target.rerun(&header.config, &scripts, self.earlier.unwrap_or(Order::Forward))?;
-        report(header, &scripts, &rerun, out)
+        let order = self.earlier.unwrap_or(Order::Forward);
+        target.open(&header.config, order, |mut rerunner| match (&wanted_move, &scripts[..]) {
+            (Some(wanted), [script]) => wanted.ask(&header.config, script, &mut rerunner, out),
+            _ => report(header, &scripts, &rerunner.feed(&scripts, order, None)?, out),
+        })
+    }
+
+    /// The player that `--plugin` names. The name of a file is always that file, whatever else it could mean.
+    fn replacement(&self) -> Result<Option<PlayerConfig>> {
+        let read = |word: &Path| match word.to_str().filter(|_| !word.exists()) {
+            Some(text) => roster::player_of_argument(text),
+            None => Ok(PlayerConfig::new(Located::new(Program::of_file(word)?, "--plugin"))),
+        };
+        self.plugin.as_deref().map(read).transpose()
     }
 
     /// The player's part in the game, preceded by its part in the earlier games if `--earlier` asks for them.
@@ -72,22 +88,15 @@ impl Debug {
         Ok(scripts)
     }
 
-    fn game(&self, results: &Results) -> Result<Record> {
-        let game = results.games_from(GameId(self.id)).next().transpose()?;
-        game.filter(|game| game.spec.id.0 == self.id).ok_or_else(|| {
-            Error::at(self.file.display(), format_args!("it has no game {}; `ringside games` lists the ids", self.id))
-        })
-    }
-
-    fn player(&self, header: &Header, game: &Record) -> Result<PlayerId> {
+    fn player(&self, header: &Header, game: &Record, mover: Option<Seat>) -> Result<PlayerId> {
         let seated: Vec<_> = header.plan.seating(&game.spec).map(|(_, player)| player).collect();
         let names: Vec<_> = seated.iter().map(|&player| header.name(player)).collect();
-        let found = match (&self.player, &game.fault, &seated[..]) {
+        let found = match (&self.player, mover.or(game.fault.as_ref().map(|fault| fault.seat)), &seated[..]) {
             (Some(name), ..) => names
                 .iter()
                 .position(|seated| seated == name)
                 .ok_or_else(|| format!("game {} has no player named {name:?}; {}", self.id, suggestion(name, &names))),
-            (None, Some(fault), _) => Ok(fault.seat.index()),
+            (None, Some(seat), _) => Ok(seat.index()),
             (None, None, [_]) => Ok(0),
             _ => Err(format!("say whose seat to take in game {}: --player {}", self.id, quoted_list(&names, "or"))),
         };

@@ -1,6 +1,7 @@
 //! Flags that several commands share.
 
 use std::path::Path;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
@@ -8,7 +9,7 @@ use clap::{Args, value_parser};
 use crate::config::Isolation;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
-use crate::games::{GAMES, Game};
+use crate::games::{GAMES, Game, MachineShare};
 use crate::setup::roster::Options;
 
 #[derive(Args)]
@@ -25,6 +26,19 @@ impl MachineFlags {
     pub fn options(&self) -> Options {
         let jobs = self.jobs.map_or_else(|| Options::default().jobs, usize::from);
         Options { jobs, show_output: self.show_output, keep_output: false }
+    }
+}
+
+#[derive(Args, Default)]
+pub(super) struct ThreadsFlag {
+    /// How many cores to search on [default: all]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    jobs: Option<u16>,
+}
+
+impl ThreadsFlag {
+    pub fn share(&self) -> MachineShare {
+        MachineShare::new(self.jobs.map_or_else(|| Options::default().jobs, usize::from))
     }
 }
 
@@ -134,6 +148,11 @@ impl SeaFlags {
 /// Reads a time penalty, in percent per ms.
 pub(super) fn penalty(text: &str) -> Result<f64, String> {
     number_in(text, 0.0..=1e9)
+}
+
+/// Reads how long a search may take.
+pub(super) fn seconds(text: &str) -> Result<Duration, String> {
+    number_in(text, 0.0..=1e8).map(Duration::from_secs_f64)
 }
 
 pub(super) fn number_in(text: &str, range: std::ops::RangeInclusive<f64>) -> Result<f64, String> {

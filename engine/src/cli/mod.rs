@@ -1,10 +1,12 @@
 //! Arguments in, exit status out. One file a command.
 
+mod analyse;
 mod boards;
 mod check;
 mod compare;
 mod console;
 mod debug;
+mod debug_move;
 mod feedback;
 mod flags;
 mod game_choice;
@@ -16,12 +18,15 @@ mod manual;
 mod merge;
 mod new;
 mod play;
+mod position;
 mod profile;
 mod replay;
 mod report;
 mod resume;
 mod run;
+mod solve;
 mod stdout;
+mod suite;
 mod tune;
 mod watch;
 
@@ -54,6 +59,9 @@ enum Command {
     Compare(compare::Compare),
     Tune(tune::Tune),
     Replay(replay::Replay),
+    Analyse(analyse::Analyse),
+    Solve(solve::Solve),
+    Suite(suite::RunSuite),
     Play(play::Play),
     Hunt(hunt::Hunt),
     #[command(subcommand)]
@@ -79,6 +87,9 @@ impl Command {
             Self::Compare(command) => command.execute(out),
             Self::Tune(command) => command.execute(out),
             Self::Replay(command) => command.execute(out),
+            Self::Analyse(command) => command.execute(out),
+            Self::Solve(command) => command.execute(out),
+            Self::Suite(command) => command.execute(out),
             Self::Play(command) => command.execute(),
             Self::Hunt(command) => command.execute(out),
             Self::Boards(command) => command.execute(out),
@@ -113,7 +124,8 @@ pub fn command_line() -> ExitCode {
         Err(error) => return refuse_arguments(&error),
     };
     signals::catch_interrupts();
-    let has_verdict = matches!(command, Command::Check(_) | Command::Compare(_) | Command::Debug(_));
+    let has_verdict =
+        matches!(command, Command::Check(_) | Command::Compare(_) | Command::Debug(_) | Command::Suite(_));
     let mut out = BufWriter::with_capacity(1 << 16, stdout::Stdout { outlives_reader: has_verdict });
     let done = command.execute(&mut out);
     let flushed = out.flush().map_err(Error::from);

@@ -2,15 +2,18 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::value_parser;
 
+use super::flags::{self, ThreadsFlag};
 use crate::error::{Error, Result};
-use crate::plan::GameId;
-use crate::results::{Record, Results};
+use crate::results::Results;
+use crate::tools::analyse::game_to_judge;
 use crate::views::screen::Terminal;
 use crate::views::screen::replay::{self, SPEEDS};
-use crate::words::shell_word;
+
+const TIME_TO_ANALYSE: Duration = Duration::from_secs(10);
 
 /// Watch a stored game, move by move
 ///
@@ -31,13 +34,18 @@ pub(super) struct Replay {
     /// Moves a second
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=i64::from(*SPEEDS.end())))]
     speed: u32,
+    /// How long to look for blunders, while the replay goes on; 0 for not at all [default: 10, but 0 as plain text]
+    #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
+    analyse: Option<Duration>,
 }
 
 impl Replay {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let results = Results::open(&self.file)?;
-        let record = self.find(&results)?;
+        let record = results.wanted_game(self.id)?;
         let mut replay = replay::Replay::of(&results, &record)?;
+        let game = game_to_judge(&results, &record)?;
+        let rules = results.header.config.rules.clone();
         drop(results);
         let last = replay.playback.last_frame();
         let moves = last - usize::from(record.fault.is_some());
@@ -46,28 +54,15 @@ impl Replay {
             return Err(Error::at(format_args!("--move {past}"), cause));
         }
         let only = self.at_move.or(self.end.then_some(last));
-        let Some(terminal) = Terminal::of_stdout() else {
+        let terminal = Terminal::of_stdout();
+        let time = self.analyse.or(terminal.is_some().then_some(TIME_TO_ANALYSE));
+        if let Some(time) = time.filter(|time| !time.is_zero()) {
+            replay.start_analysis(rules.judge(ThreadsFlag::default().share()), game, time);
+        }
+        let Some(terminal) = terminal else {
             return replay.print(only.map_or(0..=last, |frame| frame..=frame), out);
         };
         replay.playback.seek(only.unwrap_or(0));
         replay.show(terminal, self.speed, only.is_none())
-    }
-
-    fn find(&self, results: &Results) -> Result<Record> {
-        let first = results.games_from(GameId(self.id)).next().transpose()?;
-        first.filter(|record| record.spec.id.0 == self.id).ok_or_else(|| {
-            let file = self.file.display();
-            let games = results.header.plan.games();
-            let cause = if self.id < games {
-                format!(
-                    "game {} is not stored here; `ringside games {}` lists those that are",
-                    self.id,
-                    shell_word(&file)
-                )
-            } else {
-                format!("there is no game {}; this tournament's games are 0 to {}", self.id, games.saturating_sub(1))
-            };
-            Error::at(file, cause)
-        })
     }
 }

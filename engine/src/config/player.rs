@@ -159,6 +159,15 @@ impl PlayerConfig {
         Ok(Self { strategy, params, ..Self::new(Located::new(program, place)) })
     }
 
+    /// Adds those of the params that it does not set itself.
+    pub fn add_params<'a>(&mut self, params: impl IntoIterator<Item = &'a Located<(String, f64)>>) {
+        for param in params {
+            if !self.params.iter().any(|own| own.value.0.eq_ignore_ascii_case(&param.value.0)) {
+                self.params.push(param.clone());
+            }
+        }
+    }
+
     pub fn command(&self) -> Option<&CommandLine> {
         match &self.program.value {
             Program::Command(command) => Some(command),

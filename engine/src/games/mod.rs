@@ -6,6 +6,7 @@ pub(crate) mod battleship;
 pub(crate) mod chance;
 pub(crate) mod dots;
 mod fault;
+mod judge;
 mod kind;
 mod luck;
 mod page;
@@ -18,6 +19,7 @@ mod size;
 use std::sync::Arc;
 
 pub(crate) use fault::{FaultKind, Foul};
+pub(crate) use judge::{Blunder, BlunderKind, Effort, GameToJudge, Judge, JudgeTerms, Judgement, MachineShare};
 pub(crate) use kind::GameKind;
 pub(crate) use luck::{GameLuck, LuckModel, WAGERS};
 pub(crate) use page::{HeatMap, SceneSource};
@@ -73,6 +75,7 @@ pub(crate) struct Game {
     pub default_penalty_percent: f64,
     /// How the HTML report draws it.
     pub scene: SceneSource,
+    pub judge_terms: &'static JudgeTerms,
     /// The bundled strategies.
     pub built_in: &'static [ringside_sdk::Table],
     /// What `ringside check` tries. The first has the usual settings, and the slowest comes last.
@@ -123,6 +126,9 @@ pub(crate) trait Rules: Send + Sync {
     fn luck(&self) -> Option<Arc<dyn LuckModel>> {
         None
     }
+
+    /// What judges the moves of stored games.
+    fn judge(&self, share: MachineShare) -> Box<dyn Judge>;
 
     /// The position before the first turn as a spectator sees it, or `None` if the words are not a deal.
     fn scene(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Scene>>;

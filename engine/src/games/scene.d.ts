@@ -19,6 +19,8 @@ export interface Frame {
   scores: number[];
   /** Who has just moved. */
   seat: number | null;
+  /** Whether the move took or hit something. */
+  scored?: boolean;
   /** What happened: a sentence, or its rest after the mover's name. */
   note: string;
 }
@@ -30,6 +32,8 @@ export interface Scene {
   frames: Frame[];
   /** Marks an illegal turn on the last frame. The move at fault comes last, and looks unlike the rest. */
   refused: Shape[];
+  /** Marks moves that would have been better than the latest. */
+  suggest: (moves: number[]) => Shape[];
   /** How to read the picture. */
   key: string;
 }

@@ -81,6 +81,12 @@ pub(crate) trait Scene {
     /// Marks a turn that the referee refused, whose last move is the one at fault. It may hold any words.
     fn refuse(&mut self, _turn: &[u32]) {}
 
+    /// Marks moves that would have been better than the last, with `*`, in place of those marked before.
+    fn suggest(&mut self, moves: &[u32]);
+
+    /// Whether the last move took or hit something.
+    fn has_just_scored(&self) -> bool;
+
     /// Whose move it is, or `None` once the game is over.
     fn mover(&self) -> Option<Seat>;
 

@@ -25,18 +25,21 @@ pub(crate) struct Size {
 impl Size {
     /// Reads `6` or `"4x7"` as rows and columns.
     pub fn read(value: &Value, sides: RangeInclusive<usize>, unit: &str) -> Result<(usize, usize)> {
-        let side = |text: &str| text.trim().parse().ok();
         let written = match value.visible_text().as_deref() {
-            Ok(text) => match text.split_once(['x', 'X', '×']) {
-                Some((rows, cols)) => side(rows).zip(side(cols)),
-                None => side(text).zip(side(text)),
-            },
+            Ok(text) => Self::parse(text),
             Err(_) => value.integer(0..=u32::MAX.into()).ok().map(|side| (side as usize, side as usize)),
         };
         written.filter(|(rows, cols)| sides.contains(rows) && sides.contains(cols)).ok_or_else(|| {
             let (least, most) = sides.into_inner();
             value.expected(format_args!("from {least} to the limit of {most} {unit} a side, written like 6 or \"4x7\""))
         })
+    }
+
+    /// Takes apart the text `6` or `4x7`.
+    pub fn parse(text: &str) -> Option<(usize, usize)> {
+        let side = |text: &str| text.trim().parse().ok();
+        let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        side(rows).zip(side(cols))
     }
 
     /// The size as it is shown, such as `6x6`.

@@ -12,4 +12,4 @@ pub(crate) use file_set::{FileSet, is_clutter};
 pub(crate) use fingerprint::{Fingerprint, Hashing};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use table::{ConfigTable, Document, Value};
-pub(crate) use text::{TextFile, read_error, read_rows};
+pub(crate) use text::{TextFile, read_error, read_rows, read_whole};

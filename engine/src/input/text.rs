@@ -11,6 +11,7 @@ use super::spaces::is_invisible;
 use super::{Fingerprint, Hashing};
 use crate::error::{Error, Result};
 use crate::os::files;
+use crate::words;
 
 /// Ctrl-Z, which ends old DOS files.
 const DOS_END: char = '\u{1a}';
@@ -58,6 +59,19 @@ pub(crate) fn read_rows(path: &Path, mut each: impl FnMut(&str) -> Result<(), St
         each(&text).map_err(|cause| read_error(path, ReadError::Invalid { line, cause }))?;
     }
     Ok(file.finish(path))
+}
+
+/// Reads a small text file whole, with its spacing. Invisible characters are dropped, and other spaces made plain.
+pub(crate) fn read_whole(path: &Path, most_bytes: u64) -> Result<String> {
+    let unreadable = |error| Error::unreadable(path, &error);
+    let mut bytes = Vec::new();
+    files::open_to_read(path).and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+    if bytes.len() as u64 > most_bytes {
+        let limit = words::bytes(most_bytes);
+        return Err(Error::at(path.display(), format_args!("it is past the limit of {limit}; check the path")));
+    }
+    let plain = |c: char| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c };
+    Ok(normalised(&bytes).map_err(unreadable)?.chars().filter(|&c| !is_invisible(c)).map(plain).collect())
 }
 
 /// Adds the file's name to an error from one of the SDK's parsers.

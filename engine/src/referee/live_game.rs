@@ -117,6 +117,12 @@ impl LiveGame {
         Duration::from_nanos(self.parts[side].charged_ns)
     }
 
+    /// Goes on from another position, in which the same sides have been told as much.
+    pub fn replace_position(&mut self, position: Box<dyn Position>) {
+        self.position = position;
+        self.schedule();
+    }
+
     /// Ends the game unfinished. The sides that have it open still get their `end`.
     pub fn abandon(&mut self) {
         self.course = Course::Abandoned;

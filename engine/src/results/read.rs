@@ -8,8 +8,9 @@ use super::chunk::Selection;
 use super::game_lists::IDS_PER_LIST;
 use super::schema::FileFormat;
 use super::{Record, Results};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plan::GameId;
+use crate::words::shell_word;
 
 impl Results {
     /// Every game that is not void, in id order. A game is void if it comes after a disqualification or a stop.
@@ -48,6 +49,21 @@ impl Results {
     /// One game, if it is stored and not void.
     pub(crate) fn game(&self, id: GameId) -> Result<Option<Record>> {
         self.without_void(self.stream(Selection::One, id).take(1)).next().transpose()
+    }
+
+    /// The game that a user asks for. The error says which there are.
+    pub(crate) fn wanted_game(&self, id: u64) -> Result<Record> {
+        let first = self.games_from(GameId(id)).next().transpose()?;
+        first.filter(|record| record.spec.id.0 == id).ok_or_else(|| {
+            let file = super::name(self.path());
+            let games = self.header.plan.games();
+            let cause = if id < games {
+                format!("game {id} is not stored here; `ringside games {}` lists those that are", shell_word(&file))
+            } else {
+                format!("there is no game {id}; this tournament's games are 0 to {}", games.saturating_sub(1))
+            };
+            Error::at(file, cause)
+        })
     }
 
     /// The forfeited games that are not void.

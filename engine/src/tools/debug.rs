@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::rerun::{self, Order, Rerun, Rerunner, Script};
+use super::rerun::{Order, Rerunner};
 use crate::agents::worker::Library;
 use crate::agents::{InProcessAgent, LoadedPlayer, Plugin};
-use crate::config::{Config, Isolation, PlayerConfig, Program};
+use crate::config::{Config, Isolation, Located, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::input::Snapshot;
 use crate::os::library::PRELOAD;
@@ -15,34 +15,66 @@ use crate::os::{Os, System};
 use crate::setup::code;
 use crate::setup::roster::{self, Options, Roster};
 
+/// The player to debug: a stored one, or another in its place.
+pub(crate) struct DebugPlayer {
+    /// Its params are only those that were given on the command line.
+    player: PlayerConfig,
+    /// These apply as far as the strategy still has them.
+    stored_params: Vec<Located<(String, f64)>>,
+}
+
+impl DebugPlayer {
+    /// A `replacement` that names only a file is taken for another build of the same strategy.
+    pub fn new(stored: &PlayerConfig, replacement: Option<PlayerConfig>) -> Self {
+        let mut player = stored.clone();
+        let mut stored_params = std::mem::take(&mut player.params);
+        if let Some(PlayerConfig { program, strategy, params, .. }) = replacement {
+            let is_same = |named: &Located<String>| {
+                player.strategy.as_ref().is_some_and(|own| own.value.eq_ignore_ascii_case(&named.value))
+            };
+            if !strategy.as_ref().is_none_or(is_same) {
+                stored_params.clear();
+            }
+            player = PlayerConfig { program, strategy: strategy.or(player.strategy), params, ..player };
+        }
+        Self { player, stored_params }
+    }
+}
+
 pub(crate) enum DebugTarget {
     /// A library is loaded into this process, unconfined.
-    Library(Box<PlayerConfig>, Box<Plugin>),
+    Library(Box<DebugPlayer>, Box<Plugin>),
     /// A command runs as a program of its own, confined as it was in the run, and its standard error is passed on.
     Command(Box<LoadedPlayer>),
 }
 
 impl DebugTarget {
     /// Finds the player's code. This may start the whole process again, so nothing must have been printed yet.
-    pub fn find(config: &Config, player: PlayerConfig) -> Result<Self> {
-        let plugin = match &player.program.value {
+    pub fn find(config: &Config, mut wanted: DebugPlayer) -> Result<Self> {
+        wanted.player = roster::locate(config, &wanted.player)?;
+        let program = &wanted.player.program.value;
+        let plugin = match program {
             Program::BuiltIn => Plugin::built_in(),
             Program::File(path) => read_library(path)?,
-            Program::Source(path) => match code::plugin(config, &player.program.value, Isolation::Sandbox)? {
-                Ok(plugin) if plugin.is_command() => return Self::of_command(config, player),
+            Program::Source(path) => match code::plugin(config, program, Isolation::Sandbox)? {
+                Ok(plugin) if plugin.is_command() => return Self::of_command(config, wanted),
                 built => built.map_err(|reason| cannot_play(path, &reason))?,
             },
-            Program::Named(_) | Program::Command(_) => return Self::of_command(config, player),
+            Program::Named(_) | Program::Command(_) => return Self::of_command(config, wanted),
         };
-        Ok(Self::Library(player.into(), plugin.into()))
+        Ok(Self::Library(wanted.into(), plugin.into()))
     }
 
-    fn of_command(config: &Config, player: PlayerConfig) -> Result<Self> {
+    fn of_command(config: &Config, DebugPlayer { player, stored_params }: DebugPlayer) -> Result<Self> {
         let options = Options { show_output: true, ..Options::default() };
         let resolve = |player| Roster::resolve(&Config { players: vec![player], ..config.clone() }, options);
-        // The strategy may have been renamed since the run, so the program is also tried without its name.
-        let renamed = PlayerConfig { strategy: None, ..player.clone() };
-        let mut roster = resolve(player).or_else(|error| resolve(renamed).map_err(|_| error))?;
+        let mut as_stored = player.clone();
+        as_stored.add_params(&stored_params);
+        // The strategy may have been renamed since the run, or be another, so it is also tried with less of what is stored.
+        let renamed = PlayerConfig { strategy: None, ..as_stored.clone() };
+        let other = PlayerConfig { strategy: None, ..player };
+        let mut roster =
+            resolve(as_stored).or_else(|error| resolve(renamed).or_else(|_| resolve(other)).map_err(|_| error))?;
         Ok(Self::Command(roster.members.swap_remove(0).player.into()))
     }
 
@@ -53,13 +85,16 @@ impl DebugTarget {
         }
     }
 
-    pub fn rerun(self, config: &Config, scripts: &[Script], order: Order) -> Result<Rerun> {
+    /// Opens the strategy, and lends it to `work`, which will feed it games in this order.
+    pub fn open<T>(self, config: &Config, order: Order, work: impl FnOnce(Rerunner) -> Result<T>) -> Result<T> {
         match self {
-            Self::Library(player, plugin) => in_process(config, *player, *plugin, scripts, order),
+            Self::Library(wanted, plugin) => in_process(config, *wanted, *plugin, work),
             Self::Command(player) if order == Order::Interleaved && !player.interleaves => {
                 Err(Error::at("--earlier", "this command has one game open at a time; choose `forward` or `backward`"))
             }
-            Self::Command(player) => rerun::in_worker(config, &player, scripts, order, None),
+            Self::Command(player) => {
+                work(Rerunner::in_worker(config, &player)?.map_err(|failure| Error::Failed(failure.to_string()))?)
+            }
         }
     }
 }
@@ -80,13 +115,12 @@ fn cannot_play(path: &Path, reason: &str) -> Error {
     Error::Input(format!("{} cannot play: {reason}\nTo load another build, give --plugin PATH.", path.display()))
 }
 
-fn in_process(
+fn in_process<T>(
     config: &Config,
-    player: PlayerConfig,
+    DebugPlayer { player, stored_params }: DebugPlayer,
     plugin: Plugin,
-    scripts: &[Script],
-    order: Order,
-) -> Result<Rerun> {
+    work: impl FnOnce(Rerunner) -> Result<T>,
+) -> Result<T> {
     let path = plugin.path().unwrap_or("the built-in strategy".as_ref()).to_owned();
     // A debugger finds the symbols by the name that is loaded, so that must be one which it can open too.
     let built = plugin.snapshot.as_ref().filter(|_| matches!(player.program.value, Program::Source(_)));
@@ -97,10 +131,10 @@ fn in_process(
     let library = library.map_err(|reason| cannot_play(&path, &reason))?;
     let data = player.data.as_ref().map(|data| read_aligned(&data.value)).transpose()?;
     let data = data.as_ref().map(|(words, length)| &bytemuck::cast_slice(words)[..*length]);
-    let setup = roster::setup_of_rebuilt(config, player, Arc::new(plugin), library.strategies())?;
+    let setup = roster::setup_of_rebuilt(config, player, &stored_params, Arc::new(plugin), library.strategies())?;
     let agent = InProcessAgent::open(library, &setup, data);
     let agent = agent.map_err(|reason| Error::Failed(format!("{}: {reason}", path.display())))?;
-    Rerunner::new(config, Box::new(agent)).feed(scripts, order, None)
+    work(Rerunner::new(config, Box::new(agent)))
 }
 
 /// Reads a `data` file at the alignment that the ABI promises. Also returns its length in bytes.

@@ -1,5 +1,6 @@
 //! The jobs of the commands that help an author, each built on tournaments or on the referee's loop.
 
+pub(crate) mod analyse;
 pub(crate) mod check;
 pub(crate) mod debug;
 pub(crate) mod play;
@@ -8,4 +9,5 @@ pub(crate) mod ranking;
 pub(crate) mod rerun;
 pub(crate) mod scaffold;
 mod stage;
+pub(crate) mod suite;
 pub(crate) mod tune;

@@ -17,6 +17,8 @@ pub(super) struct Drawing {
     is_shot: Vec<bool>,
     afloat: Vec<Ship>,
     last: Option<Shot>,
+    /// The cells that would have been better than the last.
+    suggested: Vec<u32>,
 }
 
 impl Drawing {
@@ -34,6 +36,7 @@ impl Drawing {
             ships,
             afloat: rules.ships().collect(),
             last: None,
+            suggested: Vec::new(),
         })
     }
 
@@ -53,6 +56,14 @@ impl Scene for Drawing {
             self.afloat.retain(|&ship| ship != sunk);
         }
         true
+    }
+
+    fn suggest(&mut self, moves: &[u32]) {
+        self.suggested = moves.to_vec();
+    }
+
+    fn has_just_scored(&self) -> bool {
+        self.last.is_some_and(|shot| shot.ship.is_some() && !shot.repeat)
     }
 
     fn mover(&self) -> Option<Seat> {
@@ -92,6 +103,9 @@ impl Scene for Drawing {
         let part = x % pitch.x;
         if part > 2 || y % pitch.y > 0 {
             return Glyph::blank();
+        }
+        if part != 1 && self.suggested.contains(&(cell as u32)) {
+            return Glyph::new('*', Ink::Cursor.bold());
         }
         let symbols = match (self.ships[cell], self.is_shot[cell]) {
             (None, false) => [' ', '·', ' '],

@@ -4,6 +4,7 @@ mod boards;
 mod drawing;
 mod fleet;
 mod heat;
+mod judge;
 mod layout;
 mod luck;
 mod position;
@@ -20,7 +21,8 @@ use ringside_sdk::battleship;
 
 pub(crate) use self::style::LayoutStyle;
 use super::{
-    Dealer, Game, GameKind, HeatMap, LuckModel, MAX_GAMES, Position, Rules, Scene, SceneSource, Scores, Seat, Size,
+    Dealer, Game, GameKind, HeatMap, Judge, LuckModel, MAX_GAMES, MachineShare, Position, Rules, Scene, SceneSource,
+    Scores, Seat, Size,
 };
 use crate::error::Result;
 use crate::games::chance::Seed;
@@ -36,6 +38,7 @@ pub(crate) static GAME: Game = Game {
     deal_count_key: Some("boards"),
     default_penalty_percent: 0.0,
     scene: SceneSource { script: include_str!("scene.js"), styles: include_str!("scene.css") },
+    judge_terms: &judge::TERMS,
     built_in: ringside_battleship_strategies::STRATEGIES,
     trials: trials::TRIALS,
     read_rules: |table| Ok(Arc::new(Battleship::read(table)?)),
@@ -159,6 +162,10 @@ impl Rules for Battleship {
 
     fn luck(&self) -> Option<Arc<dyn LuckModel>> {
         Some(luck::model(&self.rules))
+    }
+
+    fn judge(&self, _share: MachineShare) -> Box<dyn Judge> {
+        Box::new(judge::HuntJudge::new(self.rules))
     }
 
     fn scene(&self, _size: usize, deal: &[u32]) -> Option<Box<dyn Scene>> {

@@ -88,13 +88,15 @@ export const sceneOf = (game, refused) => {
     const [at, number] = [centre(game, cell), frames.length];
     const [outcome, adds] = shoot(cell, number);
     const note = `shoots cell ${cell}, (${at.y},${at.x}), ${outcome}.`;
-    frames.push({ adds, accent: [tile(at, "latest", LAYER.accent)], scores: [number], seat: 0, note });
+    const scored = adds.length > 0 && fleet.has(game.board[cell]);
+    frames.push({ adds, accent: [tile(at, "latest", LAYER.accent)], scores: [number], seat: 0, scored, note });
   }
   const onBoard = refused.filter((cell) => cell < game.board.length);
   return {
     box: [-1.1, -1.1, game.cols + 0.7, game.rows + 0.7],
     frames,
     refused: onBoard.map((cell) => tile(centre(game, cell), "latest refused", LAYER.accent)),
-    key: "Shots are numbered in order. A disc is a hit, a letter is a part of a ship not yet hit, and a frame marks the latest shot.",
+    suggest: (cells) => cells.map((cell) => tile(centre(game, cell), "better", LAYER.accent)),
+    key: "Shots are numbered in order. A disc is a hit, a letter is a part of a ship not yet hit, and a frame marks the latest shot. After a blunder, dotted green frames mark the likeliest cells.",
   };
 };

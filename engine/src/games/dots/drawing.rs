@@ -51,6 +51,8 @@ pub(crate) struct Drawing {
     last: Option<LastMove>,
     /// The last line, or the one at fault.
     marked: Option<Line>,
+    /// The lines that would have been better than the last.
+    suggested: Vec<u32>,
     /// The line that a person is about to draw.
     pub cursor: Option<Line>,
 }
@@ -65,10 +67,11 @@ impl Drawing {
             mover: Seat(0),
             last: None,
             marked: None,
+            suggested: Vec::new(),
             cursor: None,
         };
         for &number in opening {
-            let line = drawing.free_line(number).filter(|&line| drawing.board.completes(line) == 0)?;
+            let line = drawing.free_line(number)?;
             drawing.board.draw(line);
             drawing.line_states[line.index()] = LineState::Opening;
         }
@@ -144,8 +147,11 @@ impl Drawing {
         let x = x.checked_sub(pitch.x / 2)?;
         let y = y.checked_sub(pitch.y.div_ceil(2))?;
         let square = Square((y / pitch.y * (self.grid().cols() - 1) + x / pitch.x) as u16);
-        let seat = (*self.owners.get(square.index())?).filter(|_| x % pitch.x == 0 && y % pitch.y == 0)?;
-        Some(Glyph::new(char::from(b'A' + seat.0), Ink::Seat(seat).bold()))
+        match self.owners.get(square.index()).filter(|_| x % pitch.x == 0 && y % pitch.y == 0)? {
+            Some(seat) => Some(Glyph::new(char::from(b'A' + seat.0), Ink::Seat(*seat).bold())),
+            // The opening completed it.
+            None => (self.board.sides_drawn(square) == 4).then(|| Glyph::new('x', Ink::Faint)),
+        }
     }
 }
 
@@ -163,6 +169,14 @@ impl Scene for Drawing {
         self.last = Some(LastMove { line, seat, taken });
         self.marked = Some(line);
         true
+    }
+
+    fn suggest(&mut self, moves: &[u32]) {
+        self.suggested = moves.to_vec();
+    }
+
+    fn has_just_scored(&self) -> bool {
+        self.last.is_some_and(|last| last.taken > 0)
     }
 
     fn refuse(&mut self, turn: &[u32]) {
@@ -221,6 +235,7 @@ impl Scene for Drawing {
         let (symbols, ink) = state.symbols_and_ink();
         let mut glyph = match (state, letter) {
             (LineState::Free, _) if self.cursor == Some(line) => Glyph::new(['╌', '╎', '_'][orientation], ink),
+            (LineState::Free, _) if self.suggested.contains(&line.into()) => Glyph::new('*', Ink::Cursor.bold()),
             (LineState::Free, _) if is_small && in_dot_column => Glyph::new('.', Ink::Faint),
             (LineState::Opening | LineState::DrawnBy(_), Some(mut letter)) => {
                 letter.style.underlined = true;

@@ -1,6 +1,8 @@
 //! Dots and boxes.
 
 mod drawing;
+mod judge;
+pub(crate) mod notation;
 mod openings;
 mod position;
 #[cfg(test)]
@@ -11,10 +13,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use drawing::Drawing;
+pub(crate) use openings::OneOpening;
+pub(crate) use position::line_name;
 use ringside_sdk::abi;
 use ringside_sdk::dots::Grid;
 
-use super::{Dealer, Game, GameKind, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
+use super::{Dealer, Game, GameKind, Judge, MachineShare, Position, Rules, Scene, SceneSource, Scores, Seat, Size};
 use crate::error::Result;
 use crate::games::chance::Seed;
 use crate::input::{ConfigTable, Value, paths};
@@ -29,6 +33,7 @@ pub(crate) static GAME: Game = Game {
     deal_count_key: None,
     default_penalty_percent: 1.0,
     scene: SceneSource { script: include_str!("scene.js"), styles: include_str!("scene.css") },
+    judge_terms: &judge::TERMS,
     built_in: ringside_dots_strategies::STRATEGIES,
     trials: trials::TRIALS,
     read_rules: |table| Ok(Arc::new(Dots::read(table)?)),
@@ -111,6 +116,10 @@ impl Rules for Dots {
 
     fn start(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Position>> {
         Some(Box::new(position::DotsPosition::after_opening(self.grids[size], deal).ok()?))
+    }
+
+    fn judge(&self, share: MachineShare) -> Box<dyn Judge> {
+        Box::new(judge::DotsJudge::new(self.grids.clone(), share))
     }
 
     fn scene(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Scene>> {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ringside_sdk::dots::{Board, Grid};
 
+use super::notation::line_numbers;
 use super::position::DotsPosition;
 use crate::error::{Error, Result};
 use crate::games::Dealer;
@@ -43,6 +44,23 @@ impl Dealer for RandomOpenings {
             }
         }
         Ok(board.history().iter().map(|&line| line.into()).collect())
+    }
+}
+
+/// Deals the same position in every round.
+pub(crate) struct OneOpening(pub Vec<u32>);
+
+impl Dealer for OneOpening {
+    fn rounds(&self) -> Option<u64> {
+        None
+    }
+
+    fn file(&self) -> Option<&Fingerprint> {
+        None
+    }
+
+    fn deal(&self, _size: usize, _round: u64) -> Result<Vec<u32>> {
+        Ok(self.0.clone())
     }
 }
 
@@ -92,16 +110,7 @@ fn parse(row: &str) -> Result<Vec<u32>, String> {
     if row.split_once(']').is_some_and(|(_, rest)| rest.contains('[')) {
         return Err("the line holds several lists; write each opening on a line of its own".into());
     }
-    let words = row.split(|c: char| c.is_whitespace() || ",;[]\"".contains(c)).filter(|word| !word.is_empty());
-    words
-        .map(|word| {
-            // A table whose rows differ in length is saved with 17.0 for 17. But 1.000 may mean a thousand.
-            word.strip_suffix(".0").unwrap_or(word).parse().map_err(|_| {
-                let word: String = word.chars().take(40).collect();
-                format!("{word:?} is not a line number; write an opening like `3 17 40`, and start a title with #")
-            })
-        })
-        .collect()
+    line_numbers(row)
 }
 
 impl Dealer for FileOpenings {

@@ -18,7 +18,7 @@ pub(super) struct DotsPosition {
 }
 
 impl DotsPosition {
-    /// The position after an opening, or what is wrong with the opening.
+    /// The position after an opening, or what is wrong with the opening. Squares that it completes are nobody's.
     pub fn after_opening(grid: Grid, opening: &[u32]) -> Result<Self, String> {
         let mut game = Self {
             grid,
@@ -30,9 +30,10 @@ impl DotsPosition {
             mover: Some(Seat(0)),
         };
         for &number in opening {
-            if game.draw(number)? > 0 {
-                return Err(format!("{} completes a square, which an opening may not do", game.name(number)));
-            }
+            game.draw(number)?;
+        }
+        if game.is_full() {
+            return Err("every line is drawn, so nothing is left to play".into());
         }
         Ok(game)
     }
@@ -91,7 +92,7 @@ impl DotsPosition {
 }
 
 /// A line of the board in words that suit authors who count lines and those who count dots.
-pub(super) fn line_name(grid: Grid, line: Line) -> String {
+pub(crate) fn line_name(grid: Grid, line: Line) -> String {
     let [from, to] = grid.ends(line);
     format!("line {}, ({},{})-({},{})", line.0, from.row, from.col, to.row, to.col)
 }

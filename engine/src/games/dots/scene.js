@@ -28,6 +28,11 @@ function stroke(ends, style, layer) {
   return { tag: "line", layer, attributes: { ...ends, class: style } };
 }
 
+/** @type {(corner: { x: number, y: number }, style: string) => Shape} */
+function square(corner, style) {
+  return { tag: "rect", layer: LAYER.squares, attributes: { ...corner, width: 1, height: 1, class: `square ${style}` } };
+}
+
 /**
  * A square with its owner's emblem: a disc for seat 0, and a hollow diamond for seat 1.
  * @type {(corner: { x: number, y: number }, seat: number) => Shape[]}
@@ -35,7 +40,7 @@ function stroke(ends, style, layer) {
 function owned({ x, y }, seat) {
   const emblem = seat === 0 ? "m-.15 0a.15 .15 0 1 0 .3 0a.15 .15 0 1 0-.3 0" : "m0-.18l.18 .18-.18 .18-.18-.18z";
   return [
-    { tag: "rect", layer: LAYER.squares, attributes: { x, y, width: 1, height: 1, class: `square seat-${seat}` } },
+    square({ x, y }, `seat-${seat}`),
     {
       tag: "path",
       layer: LAYER.lines,
@@ -99,9 +104,9 @@ export const sceneOf = (game, refused) => {
     squaresBeside(game, ends).filter(({ x, y }) => ++sides[y * cols + x] === 4);
 
   const given = moves.slice(0, opening).map((line) => endsOf(game, line));
-  given.forEach(draw);
+  const nobodys = given.flatMap(draw).map((corner) => square(corner, "nobodys"));
   const { labels, margin } = coordinates(game);
-  const adds = [allDots(game), ...labels, ...given.map((ends) => stroke(ends, "line opening", LAYER.lines))];
+  const adds = [allDots(game), ...labels, ...nobodys, ...given.map((ends) => stroke(ends, "line opening", LAYER.lines))];
   const start = opening === 0 ? "The board is empty." : "The opening is drawn for both players.";
   const scores = [0, 0];
   /** @type {Frame[]} */
@@ -118,18 +123,20 @@ export const sceneOf = (game, refused) => {
       accent: [stroke(ends, `line latest seat-${seat}`, LAYER.accent)],
       scores: [...scores],
       seat,
+      scored: taken.length > 0,
       note: `draws line ${line}, (${ends.y1},${ends.x1})–(${ends.y2},${ends.x2})${gain}.`,
     });
     if (taken.length === 0) seat = 1 - seat;
   }
 
   const key =
-    "A square bears its owner’s emblem. The thick line is the latest, and thin ones are the opening. A dot is named (row,column).";
+    "A square bears its owner’s emblem. The thick line is the latest, and thin ones are the opening. After a blunder, dotted green lines were better. A dot is named (row,column).";
   const refusal = " In the refused turn, the line at fault is red and ringed, and dashed lines were legal.";
   return {
     box: [-margin, -margin, cols - 0.7 + margin, rows - 0.7 + margin],
     frames,
     refused: refusedTurn(game, refused, seat),
+    suggest: (lines) => lines.map((line) => stroke(endsOf(game, line), "line better", LAYER.accent)),
     key: refused.length > 0 ? key + refusal : key,
   };
 };

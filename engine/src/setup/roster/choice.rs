@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cannot_play;
 use super::libraries::LoadedLibrary;
 use crate::agents::{Plugin, StrategyInfo, StrategySetup};
-use crate::config::{Config, PlayerConfig};
+use crate::config::{Config, Located, PlayerConfig};
 use crate::error::Result;
 use crate::words::{quoted_list, suggestion};
 
@@ -77,10 +77,11 @@ pub(super) fn params(player: &PlayerConfig, info: &StrategyInfo) -> Result<Vec<f
 }
 
 /// Sets up the strategy of a stored player whose library may have been rebuilt. Its one strategy may have another name
-/// by now, and params may have come or gone.
+/// by now, and some of the `stored_params` may have gone. The player's own params come before those.
 pub(crate) fn setup_of_rebuilt(
     config: &Config,
     mut player: PlayerConfig,
+    stored_params: &[Located<(String, f64)>],
     plugin: Arc<Plugin>,
     strategies: Vec<StrategyInfo>,
 ) -> Result<StrategySetup> {
@@ -91,7 +92,8 @@ pub(crate) fn setup_of_rebuilt(
     }
     let index = strategy(config, &player, &library)?;
     let info = &library.strategies[index];
-    player.params.retain(|given| info.params.iter().any(|param| param.name == given.value.0));
+    let is_declared = |stored: &&Located<(String, f64)>| info.params.iter().any(|param| param.name == stored.value.0);
+    player.add_params(stored_params.iter().filter(is_declared));
     Ok(StrategySetup::new(config, &player, index, params(&player, info)?))
 }
 

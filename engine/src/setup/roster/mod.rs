@@ -15,7 +15,7 @@ use entries::Entry;
 pub(crate) use entries::libraries_in;
 pub(crate) use inspect::{inspect_argument, player_of_argument, strategies};
 use libraries::LibraryCache;
-pub(crate) use search::is_bundled;
+pub(crate) use search::{is_bundled, locate};
 
 use crate::agents::{AgentError, Death, LoadedPlayer, Plugin, WorkerOptions};
 use crate::config::{CommandLine, Config, Isolation, Limits, MAX_PLAYERS, PlayerConfig, Program};

@@ -9,7 +9,7 @@ use crate::games::GAMES;
 const PLUGIN_PATH: &str = "RINGSIDE_PLUGIN_PATH";
 
 /// The player with any bare name replaced by a file, or by the built-in copy of a bundled library.
-pub(super) fn locate(config: &Config, player: &PlayerConfig) -> Result<PlayerConfig> {
+pub(crate) fn locate(config: &Config, player: &PlayerConfig) -> Result<PlayerConfig> {
     let mut player = player.clone();
     let Program::Named(name) = &player.program.value else { return Ok(player) };
     let listed = env::var_os(PLUGIN_PATH).unwrap_or_default();

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use super::script::Transcript;
 use crate::agents::Death;
 use crate::games::FaultKind;
+use crate::plan::GameId;
 
 #[derive(Default)]
 pub(crate) struct Rerun {
@@ -31,17 +32,20 @@ impl Rerun {
 /// A call that gave no turn for the rules to judge, and so ended a rerun.
 pub(crate) struct RerunFailure {
     pub kind: FaultKind,
+    /// This is `None` if it failed to load.
+    pub(super) game: Option<GameId>,
     pub(super) detail: String,
 }
 
 impl RerunFailure {
     pub(super) fn on_loading(death: &Death) -> Self {
-        Self { kind: death.kind, detail: format!("it does not load: {}", death.detail()) }
+        Self { kind: death.kind, game: None, detail: format!("it does not load: {}", death.detail()) }
     }
 }
 
 impl Display for RerunFailure {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.game.map_or(Ok(()), |id| write!(formatter, "game {}, ", id.0))?;
         formatter.write_str(&self.detail)
     }
 }

@@ -1,10 +1,11 @@
 //! One player's part in a stored game.
 
+use super::outcome::Rerun;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
-use crate::games::{Foul, Position, Rules, Seat};
-use crate::plan::{GameSpec, PlayerId};
+use crate::games::{Foul, GameKind, Position, Rules, Seat};
+use crate::plan::{GameId, GameSpec, PlayerId};
 use crate::referee::LiveGame;
 use crate::results::{Header, Record};
 
@@ -23,11 +24,13 @@ pub(crate) struct Script {
     deal: Vec<u32>,
     /// The moves of every seat.
     moves: Vec<u32>,
+    /// Whether each turn but the last is replaced by the stored one. Only a player that is told its own moves can follow.
+    is_corrected: bool,
 }
 
 #[derive(Clone)]
 pub(crate) struct Turn {
-    /// `None` for a turn that was forfeited, and so is not among the game's moves.
+    /// `None` for a turn that was forfeited, and so is not among the game's moves, or for which any moves will do.
     pub moves: Option<Vec<u32>>,
     /// How many of the game's moves came before it.
     after: usize,
@@ -60,7 +63,64 @@ impl Script {
             }
             after += turn.len();
         }
-        Ok(Some(Self { spec, turns, opponent_turns, deal, moves }))
+        Ok(Some(Self { spec, turns, opponent_turns, deal, moves, is_corrected: false }))
+    }
+
+    /// One turn in seat 0, with the position as the deal.
+    pub fn of_position(size: usize, deal: Vec<u32>) -> Self {
+        let spec = GameSpec { id: GameId(0), pairing: 0, size, round: 0, swapped: false };
+        let turns = vec![Turn { moves: None, after: 0 }];
+        Self { spec, turns, opponent_turns: Vec::new(), deal, moves: Vec::new(), is_corrected: false }
+    }
+
+    /// The script up to the turn with the move that comes after so many, and the moves of that turn before it. Gives
+    /// `None` if that move is not this player's.
+    pub fn until_move(&self, before: usize) -> Option<(Self, &[u32])> {
+        let holds_move =
+            |turn: &Turn| (turn.after..turn.after + turn.moves.as_ref().map_or(1, Vec::len)).contains(&before);
+        let last = self.turns.iter().position(holds_move)?;
+        let after = self.turns[last].after;
+        let turns = self.turns[..last].iter().cloned().chain([Turn { moves: None, after }]).collect();
+        Some((Self { turns, ..self.clone() }, &self.moves[after..before]))
+    }
+
+    /// A script that reaches the move that comes after so many, whatever the player would have done before it.
+    ///
+    /// In a duel a player hears only of others' moves, so it gets them all as its deal. A player alone hears of its own,
+    /// and so is told of the stored ones.
+    pub fn led_to_move(&self, before: usize, kind: GameKind) -> Self {
+        if let Some((script, _)) = self.until_move(before).filter(|_| kind == GameKind::Solo) {
+            return Self { is_corrected: true, ..script };
+        }
+        let script = Self::of_position(self.spec.size, [&self.deal, &self.moves[..before]].concat());
+        Self { spec: GameSpec { swapped: false, ..self.spec }, ..script }
+    }
+
+    /// The turn with which a rerun's last game ended, or why that would forfeit the game. The turn has at least one move.
+    pub fn last_turn<'a>(&self, rules: &dyn Rules, rerun: &'a Rerun) -> Result<&'a [u32], String> {
+        if let Some(failure) = &rerun.failure {
+            return Err(format!("({}) {}", failure.kind.name(), failure.detail));
+        }
+        let turns = &rerun.games.last().ok_or("before its game began")?.turns;
+        match self.foul(rules, turns) {
+            Some(foul) => Err(format!("({}): {}", foul.kind.name(), foul.detail)),
+            None => Ok(turns.last().ok_or("before its first turn")?),
+        }
+    }
+
+    /// The position that the stored game had after so many turns, if the game is to go on from there.
+    pub(super) fn corrected_position(&self, rules: &dyn Rules, turns: &Transcript) -> Option<Box<dyn Position>> {
+        self.position_before(rules, self.turns.get(turns.len()).filter(|_| self.is_corrected)?)
+    }
+
+    fn position_before(&self, rules: &dyn Rules, turn: &Turn) -> Option<Box<dyn Position>> {
+        let mut earlier = &self.moves[..turn.after];
+        let mut position = rules.start(self.spec.size, &self.deal)?;
+        while let Some(turn) = next_turn(&*position, earlier) {
+            position.play(turn).ok()?;
+            earlier = &earlier[turn.len()..];
+        }
+        Some(position)
     }
 
     pub(super) fn start(&self, config: &Config) -> Result<LiveGame> {
@@ -74,12 +134,7 @@ impl Script {
 
     /// What the rules hold against the last of these turns.
     pub fn foul(&self, rules: &dyn Rules, turns: &Transcript) -> Option<Foul> {
-        let mut earlier = &self.moves[..self.turns[turns.len().checked_sub(1)?].after];
-        let mut position = rules.start(self.spec.size, &self.deal)?;
-        while let Some(turn) = next_turn(&*position, earlier) {
-            position.play(turn).ok()?;
-            earlier = &earlier[turn.len()..];
-        }
+        let mut position = self.position_before(rules, &self.turns[turns.len().checked_sub(1)?])?;
         position.play(turns.last()?).err()
     }
 }

@@ -84,8 +84,8 @@ impl GameSource for ScriptedGames<'_> {
         for game in games {
             let own_fault = game.fault().filter(|fault| fault.seat == game.spec.seat(SUBJECT));
             if let Some(fault) = own_fault.filter(|_| !self.fouled.contains(&game.label)) {
-                let detail = format!("game {}, {}", game.spec.id.0, fault.detail);
-                self.rerun.failure.get_or_insert(RerunFailure { kind: fault.kind, detail });
+                let failure = RerunFailure { kind: fault.kind, game: Some(game.spec.id), detail: fault.detail.clone() };
+                self.rerun.failure.get_or_insert(failure);
             }
             let RerunGame { script, turns } = &self.rerun.games[game.label];
             let has_played_all = turns.len() == self.scripts[*script].turns.len();
@@ -104,9 +104,13 @@ impl GameSource for ScriptedGames<'_> {
         if game.fault().is_some() {
             self.fouled.insert(game.label);
         }
-        // The opponent's stored turns no longer fit a game that has left its script.
-        if self.scripts[*script].differs_from(turns) {
-            game.abandon();
+        let script = &self.scripts[*script];
+        if script.differs_from(turns) {
+            match script.corrected_position(&*self.config.rules, turns).filter(|_| game.fault().is_none()) {
+                Some(position) => game.replace_position(position),
+                // The opponent's stored turns no longer fit a game that has left its script.
+                None => game.abandon(),
+            }
         }
     }
 }

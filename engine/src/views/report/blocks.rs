@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_width::UnicodeWidthStr;
+
 /// One part of the report. Its text is raw: whoever lays it out must make it safe.
 pub(super) enum Block {
     Title(String),
@@ -20,4 +22,15 @@ pub(super) struct Table {
     /// The columns of players' names. These and the columns before them say which row is which.
     pub names: Range<usize>,
     pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// Lines up a last column of words on the left, where figures line up on the right.
+    pub fn ending_in_words(mut self) -> Self {
+        let mut cells: Vec<_> =
+            self.rows.iter_mut().chain([&mut self.headings]).flat_map(|row| row.last_mut()).collect();
+        let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
+        cells.iter_mut().for_each(|cell| cell.push_str(&" ".repeat(width - cell.width())));
+        self
+    }
 }

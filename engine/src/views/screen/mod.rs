@@ -8,6 +8,7 @@ mod output;
 pub(crate) mod play;
 mod playback;
 pub(crate) mod replay;
+mod review;
 mod row;
 mod terminal;
 mod viewport;

@@ -8,12 +8,13 @@ use crossterm::event::KeyCode;
 
 use super::game_view::{self, GameView};
 use super::output::OutputPanel;
+use super::review::ReviewPanel;
 use super::row::Row;
 use super::terminal::Input;
 use super::viewport::Viewport;
 use super::{Playback, Terminal};
 use crate::error::Result;
-use crate::games::{Ink, Point, Seat};
+use crate::games::{GameToJudge, Ink, Judge, Point, Seat};
 use crate::results::{Record, Results};
 use crate::words::{counted, time};
 
@@ -23,11 +24,18 @@ pub(crate) const SPEEDS: RangeInclusive<u32> = 1..=4096;
 /// The screen is drawn no more often than this, so a faster replay skips frames.
 const REDRAW_EVERY: Duration = Duration::from_millis(30);
 
+/// While the judge is at work, the screen is updated this often.
+const ANALYSIS_POLL_INTERVAL: Duration = Duration::from_millis(100);
+
 pub(crate) struct Replay {
     pub playback: Playback,
     /// Each seat's points and time in words. They are known only for the whole game, so only the last frame shows them.
     totals: Vec<String>,
     output: OutputPanel,
+    review: ReviewPanel,
+    /// The frames that end a turn, and those that begin a run of captures or hits.
+    turn_ends: Vec<usize>,
+    captures: Vec<usize>,
 }
 
 impl Replay {
@@ -38,7 +46,7 @@ impl Replay {
         let mut playback = Playback::new(header, &record.spec, deal).ok_or_else(damaged)?;
         playback.moves = moves;
         playback.fault = record.fault.clone();
-        playback.seek(usize::MAX);
+        let (turn_ends, captures) = turn_ends_and_captures(&mut playback);
         if playback.frame() < playback.last_frame() {
             return Err(damaged());
         }
@@ -47,18 +55,27 @@ impl Replay {
             format!("{:.3} points after {}", record.points(header, seat), time(record.times[seat.index()]))
         };
         let output = OutputPanel(record.output.clone());
-        Ok(Self { playback, output, totals: header.plan.seating(&record.spec).map(|(seat, _)| total(seat)).collect() })
+        let totals = header.plan.seating(&record.spec).map(|(seat, _)| total(seat)).collect();
+        Ok(Self { playback, output, totals, review: ReviewPanel::default(), turn_ends, captures })
+    }
+
+    /// Has the moves judged in the background.
+    pub fn start_analysis(&mut self, judge: Box<dyn Judge>, game: GameToJudge, time: Duration) {
+        self.review = ReviewPanel::start(judge, game, time);
     }
 
     /// Prints these frames, each with the whole board, and an empty line between them.
     pub fn print(mut self, frames: RangeInclusive<usize>, out: &mut dyn Write) -> Result<()> {
         let unlimited_room = Point { x: usize::MAX / 2, y: usize::MAX / 2 };
+        self.review.wait();
         for frame in frames.clone() {
             self.playback.seek(frame);
+            self.playback.scene.suggest(self.review.better_moves(frame));
             if frame > *frames.start() {
                 writeln!(out)?;
             }
             let mut rows = self.view("").lay_out(&mut Viewport::plain(), unlimited_room).rows;
+            rows.extend(self.review.note(frame, unlimited_room.x));
             rows.extend(self.output.rows(&self.playback, unlimited_room.x));
             for row in rows.iter().filter(|row| row.width() > 0) {
                 writeln!(out, "{row}")?;
@@ -82,10 +99,13 @@ impl Replay {
             let frame = self.playback.frame();
             let last = self.playback.last_frame();
             is_playing &= frame < last;
+            self.review.update();
+            self.playback.scene.suggest(self.review.better_moves(frame));
             terminal.show(self.rows(&mut viewport, terminal.size(), is_playing.then_some(speed)))?;
 
             let until_due = pause.saturating_sub(stepped.elapsed()).max(REDRAW_EVERY);
-            let Some(input) = terminal.read_input(if is_playing { until_due } else { Duration::MAX })? else {
+            let longest_wait = if self.review.is_working() { ANALYSIS_POLL_INTERVAL } else { Duration::MAX };
+            let Some(input) = terminal.read_input(if is_playing { until_due } else { longest_wait })? else {
                 continue;
             };
             let Input::Key(key) = input else { continue };
@@ -98,7 +118,7 @@ impl Replay {
                 }
                 KeyCode::Char('+' | '=') => speed = (speed * 2).min(*SPEEDS.end()),
                 KeyCode::Char('-') => speed = (speed / 2).max(*SPEEDS.start()),
-                _ => match frame_for_key(key, frame, last) {
+                _ => match frame_for_key(key, frame, last).or_else(|| self.frame_for_leap(key)) {
                     Some(target) => {
                         is_playing = false;
                         self.playback.seek(target);
@@ -107,6 +127,21 @@ impl Replay {
                 },
             }
         }
+    }
+
+    /// The next turn, capture or blunder, or for a capital letter the one before. If there is none, it stays.
+    fn frame_for_leap(&self, key: KeyCode) -> Option<usize> {
+        let KeyCode::Char(letter) = key else { return None };
+        let is_wanted: &dyn Fn(&usize) -> bool = match letter.to_ascii_lowercase() {
+            't' => &|frame| self.turn_ends.binary_search(frame).is_ok(),
+            'c' => &|frame| self.captures.binary_search(frame).is_ok(),
+            'b' => &|&frame| self.review.is_blunder(frame),
+            _ => return None,
+        };
+        let now = self.playback.frame();
+        let later = || (now + 1..=self.playback.last_frame()).find(is_wanted);
+        let earlier = || (0..now).rfind(is_wanted);
+        Some(if letter.is_ascii_uppercase() { earlier() } else { later() }.unwrap_or(now))
     }
 
     fn rows(&self, viewport: &mut Viewport, window: Point, speed: Option<u32>) -> Vec<Row> {
@@ -119,14 +154,16 @@ impl Replay {
             ("q", "quit"),
             ("space", if speed.is_some() { "pause" } else { "play" }),
             ("← →", "step"),
+            ("t c b", "turn, capture, blunder"),
             ("↑ ↓", "jump"),
             ("Home End", "ends"),
             ("+ -", "speed"),
             ("z", "zoom"),
         ];
         let mut room = game_view::above_keys(window);
-        room.y -= self.output.height(window);
+        room.y -= self.output.height(window) + self.review.height(window);
         let mut rows = self.view(&state).lay_out(viewport, room).rows;
+        rows.extend(self.review.rows(&self.playback, window));
         rows.extend(self.output.fitted_rows(&self.playback, window));
         game_view::with_keys(rows, &keys, window)
     }
@@ -136,6 +173,22 @@ impl Replay {
         let notes = if self.playback.frame() == self.playback.last_frame() { self.totals.clone() } else { Vec::new() };
         GameView { notes, ..GameView::of(&self.playback, status) }
     }
+}
+
+/// Plays a game from its start for as far as the rules allow.
+fn turn_ends_and_captures(playback: &mut Playback) -> (Vec<usize>, Vec<usize>) {
+    let mut turn_ends = vec![0];
+    let mut captures = Vec::new();
+    for frame in 1..=playback.last_frame() {
+        let mover = playback.scene.mover();
+        let had_scored = playback.scene.has_just_scored();
+        playback.seek(frame);
+        let has_scored = playback.scene.has_just_scored();
+        let is_turn_over = playback.scene.mover() != mover || playback.info.names.len() == 1;
+        turn_ends.extend((is_turn_over || frame == playback.last_frame()).then_some(frame));
+        captures.extend((has_scored && !had_scored).then_some(frame));
+    }
+    (turn_ends, captures)
 }
 
 /// The frame that a key asks for.

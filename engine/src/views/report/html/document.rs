@@ -40,6 +40,7 @@ const MODULES: &[&str] = &[
     include_str!("script/spread.js"),
     include_str!("script/heat.js"),
     include_str!("script/games.js"),
+    include_str!("script/review.js"),
     include_str!("script/board.js"),
     include_str!("script/output.js"),
     include_str!("script/transport.js"),

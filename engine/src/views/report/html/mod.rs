@@ -13,6 +13,7 @@ mod notes;
 mod output;
 mod ranking;
 mod replays;
+mod review;
 mod setup;
 mod sizes;
 mod stages;
@@ -56,7 +57,12 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
     let faults = Faults::read(results, &ranking)?;
     let figures = json!({
         "name": title,
-        "game": { "title": config.game.title, "seats": config.game.kind.seats(), "score": config.game.score },
+        "game": {
+            "title": config.game.title,
+            "seats": config.game.kind.seats(),
+            "score": config.game.score,
+            "graph": { "title": config.game.judge_terms.graph_title, "unit": config.game.judge_terms.graph_unit },
+        },
         "games": summary.games,
         "penalises": header.players().any(|id| header.clock(id).penalty_percent_per_ms > 0.0),
         "players": figures::players(&ranking, &faults),

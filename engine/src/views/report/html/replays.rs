@@ -10,9 +10,10 @@ use super::budget::{ByteBudget, embedded};
 use super::faults::{self, Faults};
 use super::output;
 use super::ranking::Ranking;
+use super::review::PageJudge;
 use crate::analysis::{Shortlist, Standing};
 use crate::error::Result;
-use crate::games::GameKind;
+use crate::games::{GameKind, GameToJudge};
 use crate::plan::GameId;
 use crate::results::{Record, Results};
 
@@ -58,11 +59,13 @@ struct Selection<'a> {
     results: &'a Results,
     ranking: &'a Ranking<'a>,
     room: ByteBudget,
+    judge: PageJudge,
     games: BTreeMap<GameId, Box<RawValue>>,
 }
 
 pub(super) fn select(results: &Results, ranking: &Ranking, faults: &Faults, room: ByteBudget) -> Result<Replays> {
-    let mut selection = Selection { results, ranking, room, games: BTreeMap::new() };
+    let judge = PageJudge::new(&*ranking.header.config.rules);
+    let mut selection = Selection { results, ranking, room, judge, games: BTreeMap::new() };
     let cut = !selection.add_wanted(wanted(ranking, faults))?;
     let whole = !cut && selection.add_all_others()?;
     let replays = selection.games.into_values().collect();
@@ -169,6 +172,9 @@ impl Selection<'_> {
         });
         if header.manifest.keeps_output {
             game["output"] = output::calls(&record.output, moves.len() + usize::from(record.fault.is_some()));
+        }
+        if let Some(review) = self.judge.review(&GameToJudge { size: spec.size, deal, moves }) {
+            game["review"] = review;
         }
         let text = embedded(&game);
         Ok(self.room.spend(&text).then(|| RawValue::from_string(text).expect("it was just written as JSON")))

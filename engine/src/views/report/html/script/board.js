@@ -3,11 +3,12 @@
 import { sceneOf } from "#game";
 import { html, playerLink, svg } from "./dom.js";
 import { nameOf, playersMeet, report } from "./report.js";
+import { blunderAt } from "./review.js";
 import { duration, figure } from "./words.js";
 
 /** @import { Frame, Shape } from "../../../../games/scene.d.ts" */
 /** @import { Replay } from "./data.d.ts" */
-/** @import { Mark } from "./transport.js" */
+/** @import { Leap, Mark } from "./transport.js" */
 
 /** A move is in sight within this share of the window's width and height. */
 const CENTRAL_SHARE = 0.8;
@@ -39,9 +40,10 @@ export class Board {
 
   /** @param {Replay} game */
   constructor(game) {
-    const { box, frames, refused, key } = sceneOf(game.described, game.fault?.moves ?? []);
+    const { box, frames, refused, suggest, key } = sceneOf(game.described, game.fault?.moves ?? []);
     this.frames = frames.concat(forfeitFrames(game, refused));
     this.key = key;
+    this.suggest = suggest;
     this.game = game;
     this.picture = svg("svg", { class: "board", viewBox: box.join(" "), role: "img", "--units": box[2] });
     this.window = html("div", { class: "window" }, this.picture);
@@ -71,10 +73,29 @@ export class Board {
    * @returns {Mark[]}
    */
   get marks() {
-    const { fault, seats } = this.game;
-    const frame = this.lastFrame;
-    if (fault) return [{ frame, kind: "forfeit", label: `${nameOf(seats[fault.seat].player)} forfeits` }];
-    return playersMeet ? [] : [{ frame, kind: "finish", label: `${nameOf(seats[0].player)} finishes` }];
+    const { fault, seats, review } = this.game;
+    const nameAt = (/** @type {number | null} */ seat) => nameOf(seats[seat ?? 0].player);
+    /** @type {(frame: number, kind: string, action: string) => Mark} */
+    const mark = (frame, kind, action) => ({ frame, kind, label: `${nameAt(this.frames[frame].seat)} ${action}` });
+    const blunders = (review?.blunders ?? []).map(({ frame }) => mark(frame, "blunder", "blunders"));
+    if (fault) return [...blunders, mark(this.lastFrame, "forfeit", "forfeits")];
+    return playersMeet ? blunders : [...blunders, mark(this.lastFrame, "finish", "finishes")];
+  }
+
+  /**
+   * The frames that keys and buttons leap to: the ends of turns, the first of each run of captures, and blunders.
+   * @returns {Leap[]}
+   */
+  get leaps() {
+    const { frames } = this;
+    const where = (/** @type {(frame: number) => unknown} */ holds) => [...frames.keys()].filter(holds);
+    const turns = where((frame) => frames[frame].seat !== frames[frame + 1]?.seat);
+    const captures = where((frame) => frames[frame].scored && !frames[frame - 1].scored);
+    return [
+      { key: "t", name: "turn", frames: playersMeet ? turns : where(() => true) },
+      { key: "c", name: playersMeet ? "capture" : "hit", frames: captures },
+      { key: "b", name: "blunder", frames: (this.game.review?.blunders ?? []).map(({ frame }) => frame) },
+    ];
   }
 
   /** @param {number} wanted A game that is over by then shows its end. */
@@ -83,7 +104,7 @@ export class Board {
     const { accent, scores, seat, note } = this.frames[index];
     for (const element of this.#accent.concat(this.#added.splice(index + 1).flat())) element.remove();
     while (this.#added.length <= index) this.#added.push(this.#draw(this.frames[this.#added.length].adds));
-    this.#accent = this.#draw(accent);
+    this.#accent = this.#draw([...this.suggest(blunderAt(this.game, index)?.best ?? []), ...accent]);
     this.scores.forEach((element, seat) => element.replaceChildren(figure(scores[seat])));
     const mover = seat === null ? "" : nameOf(this.game.seats[seat].player);
     this.note.replaceChildren(html("bdi", {}, mover), ` ${note}`);

@@ -4,7 +4,7 @@ import type { Stages } from "./stage-data.d.ts";
 
 export interface Report {
   name: string;
-  game: { title: string; seats: number; score: string };
+  game: { title: string; seats: number; score: string; graph: { title: string; unit: string } };
   games: number;
   /** Whether any player pays a time penalty. */
   penalises: boolean;
@@ -177,6 +177,21 @@ export interface Setup {
   files: Excerpt<{ file: string; sha256: string; players: number[] }>;
 }
 
+export interface Blunder {
+  frame: number;
+  /** The moves that were better. */
+  best: number[];
+  note: string;
+}
+
+export interface Review {
+  /** The frame of the first move that is judged. So are all after it. */
+  first: number;
+  /** The graph's height at each of those frames. */
+  heights: number[];
+  blunders: Blunder[];
+}
+
 export interface Replay {
   id: number;
   round: number;
@@ -185,6 +200,8 @@ export interface Replay {
   fault: { seat: number; kind: string; detail: string; moves: number[] } | null;
   /** Only a run that keeps output has this. */
   output?: Printed[];
+  /** Only a game that there was time to judge has this. */
+  review?: Review;
   /** For the game's `sceneOf`. */
   described: unknown;
 }

@@ -6,6 +6,7 @@ import { selectionNote, whereDealt } from "./games.js";
 import { outputPanel } from "./output.js";
 import { addressWith, amendAddress } from "./place.js";
 import { address, isVoid, nameOf, numberIn, playersMeet, replays, report } from "./report.js";
+import { reviewPanel } from "./review.js";
 import { transport } from "./transport.js";
 import { figure } from "./words.js";
 
@@ -33,12 +34,12 @@ function companionsOf(game) {
     .sort((a, b) => a.seats[0].player - b.seats[0].player);
 }
 
-/** @type {(board: Board, signal: AbortSignal) => HTMLElement} */
-function stage(board, signal) {
+/** @type {(board: Board, review: HTMLElement, signal: AbortSignal) => HTMLElement} */
+function stage(board, review, signal) {
   const observer = new ResizeObserver(() => board.follow());
   observer.observe(board.picture);
   signal.addEventListener("abort", () => observer.disconnect());
-  return html("div", { class: "stage" }, board.scoreboard, board.window, board.note);
+  return html("div", { class: "stage" }, board.scoreboard, board.window, board.note, review);
 }
 
 /**
@@ -121,6 +122,7 @@ export function replayView(route, signal) {
   const first = numberIn(route, "move") ?? (game.fault ? boards[0].lastFrame : last);
   const marks = boards.flatMap((board) => board.marks);
 
+  const reviews = boards.map((board) => reviewPanel(board.game, last));
   const output = outputPanel(boards);
   let shown = first;
   const copier = linkCopier(() => shown);
@@ -131,7 +133,7 @@ export function replayView(route, signal) {
       board.show(frame);
       board.follow();
     }
-    output.show(frame);
+    for (const panel of [...reviews, output]) panel.show(frame);
     shown = frame;
     copier.status.replaceChildren();
   };
@@ -139,15 +141,17 @@ export function replayView(route, signal) {
     "span",
     { class: "wide" },
     " Keys: ← and → step, ten at a time with Shift; Home and End jump; Space plays.",
+    ` T, C and B go to the next turn, ${playersMeet ? "capture" : "hit"} and blunder, and with Shift to the one before.`,
   );
-  const stages = html("div", { class: "stages" }, ...boards.map((board) => stage(board, signal)));
-  const choices = [companionChoice(companions, beside), enlarger(stages, route.has("enlarge")), copier.element];
+  const stages = html("div", { class: "stages" }, ...boards.map((board, index) => stage(board, reviews[index].element, signal)));
+  const [controls, leaps] = transport({ first, last, marks, leaps: boards[0].leaps, show }, signal);
+  const choices = [leaps, companionChoice(companions, beside), enlarger(stages, route.has("enlarge")), copier.element];
   const viewer = card(
     `Game ${game.id}`,
     whereDealt(game) + (isVoid(game) ? " It counts for nobody, because of a disqualification." : ""),
     ...boards.map(forfeit),
     stages,
-    transport({ first, last, marks, show }, signal),
+    controls,
     output.element,
     html("div", { class: "choices" }, ...choices),
     html("p", { class: "note" }, boards[0].key, keys),

@@ -13,10 +13,19 @@ import { figure } from "./words.js";
  */
 
 /**
+ * A kind of frame to leap to. Its key goes to the next one, and with Shift to the one before.
+ * @typedef {object} Leap
+ * @property {string} key
+ * @property {string} name
+ * @property {number[]} frames In order.
+ */
+
+/**
  * @typedef {object} Timeline
  * @property {number} first The frame to open at.
  * @property {number} last
  * @property {Mark[]} marks
+ * @property {Leap[]} leaps
  * @property {(frame: number, playing: boolean) => void} show
  */
 
@@ -31,7 +40,7 @@ const ICONS = {
 
 /** A short game plays at this many frames a second, and a long one faster, so as to end within the seconds below. */
 const [FRAMES_PER_SECOND, LONGEST_SECONDS] = [4, 40];
-const LEAP = 10;
+const STEPS_WITH_SHIFT = 10;
 
 /** @type {(path: string) => SVGElement} */
 const icon = (path) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: path }));
@@ -52,9 +61,9 @@ function markButton({ frame, kind, label }, last, stopAt) {
 
 /**
  * Calls `show` with each frame that is asked for, from 0 to `last`, until `signal` says that the view is gone.
- * @type {(timeline: Timeline, signal: AbortSignal) => HTMLElement}
+ * @type {(timeline: Timeline, signal: AbortSignal) => HTMLElement[]}
  */
-export function transport({ first, last, marks, show }, signal) {
+export function transport({ first, last, marks, leaps, show }, signal) {
   let frame = Math.min(first, last);
   let timer = 0;
   const slider = html("input", { type: "range", min: 0, max: last, "aria-label": "Move" });
@@ -97,14 +106,20 @@ export function transport({ first, last, marks, show }, signal) {
     moveTo(frame === last ? 0 : frame);
   }
 
+  /** @type {(leap: Leap, backwards: boolean) => number} */
+  const landing = ({ frames }, backwards) =>
+    (backwards ? frames.filter((other) => other < frame).at(-1) : frames.find((other) => other > frame)) ?? frame;
+
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const { key, target, shiftKey } = event;
     const within = (/** @type {string} */ selector) => target instanceof Element && target.matches(selector);
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    const step = shiftKey ? LEAP : 1;
+    const step = shiftKey ? STEPS_WITH_SHIFT : 1;
     const wanted = { ArrowLeft: frame - step, ArrowRight: frame + step, Home: 0, End: last }[key];
+    const leap = leaps.find((leap) => leap.key === key.toLowerCase() && !within("select, [type=search]"));
     if (wanted !== undefined) stopAt(wanted);
+    else if (leap) stopAt(landing(leap, shiftKey));
     else if (key === " " && !within("button, select, summary, [type=checkbox]")) playOrPause();
     else return;
     event.preventDefault();
@@ -125,6 +140,13 @@ export function transport({ first, last, marks, show }, signal) {
     jump("Forward", ICONS.forward, () => frame + 1),
     jump("End", ICONS.end, () => last),
   ];
+  // Past the last of a kind, a button starts over, since a touch screen has no Shift.
+  const leapButton = (/** @type {Leap} */ leap) =>
+    button(`Next ${leap.name}`, () => stopAt(leap.frames.find((other) => other > frame) ?? leap.frames[0]));
+  const leapButtons = leaps.filter(({ frames }) => frames.length > 0 && frames.length <= last).map(leapButton);
   const track = html("div", { class: "track" }, slider, ...marks.map((mark) => markButton(mark, last, stopAt)));
-  return html("div", { class: "transport" }, html("div", { class: "buttons" }, ...buttons), track, counter);
+  return [
+    html("div", { class: "transport" }, html("div", { class: "buttons" }, ...buttons), track, counter),
+    html("div", { class: "leaps" }, ...leapButtons),
+  ];
 }
