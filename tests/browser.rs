@@ -50,10 +50,12 @@ fn configs() -> Vec<(&'static str, String)> {
     let crasher =
         format!("[[player]]\nname = 'crasher'\nplugin = 'libunruly.so'\nparams.vice = {}\n", vice("segfault"));
     let pairs = "dots.sizes = [4]\nschedule = { format = 'pairs', pairs = [['greedy', 'random'], ['chains', 'twin']] }";
+    let two_chains = "dots = { sizes = ['3x6'], openings = 'two-chains.txt' }\nschedule.rounds = 1";
     let twins = "[[player]]\nname = 'chains'\n[[player]]\nname = 'twin'\nstrategy = 'chains'\n";
     vec![
         ("dots", with_markup(&dots("enter = ['entries']\ndots.sizes = [5, 3]\nschedule.rounds = 2"))),
         ("faulty", dots("enter = ['entries']\ndots.sizes = [5, 3]\nschedule.rounds = 1\nlimits.max_faults = 'never'")),
+        ("blunder", format!("game = 'dots'\n{two_chains}\nplayer = [{{ name = 'chains' }}, {{ name = 'greedy' }}]")),
         ("apart", dots(pairs) + twins),
         ("oblong", dots("dots.sizes = ['3x6', '7x2']\nschedule.rounds = 2")),
         ("large", dots("dots.sizes = [32]\nschedule.rounds = 1")),
@@ -78,6 +80,7 @@ fn configs() -> Vec<(&'static str, String)> {
 fn make_pages() {
     fs::create_dir_all(folder()).unwrap();
     let arena = Arena::new();
+    arena.write("two-chains.txt", "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14");
     arena.plugin("unruly").write("entries/lib<b>.so", "text");
     arena.plugin_as("entry.c", &["-DSTOPS"], "entries/libstops.so");
     arena.plugin_as("entry.c", &["-DREDRAWS=3"], "entries/libredraws.so");

@@ -132,3 +132,36 @@ fn a_failure_among_stored_games_quotes_nothing_that_an_earlier_game_printed() {
     let said = arena.ringside(&["debug", "run0.db", "1", "--earlier", "forward"]);
     assert!(said.stdout.ends_with("its last output was:\nnote 2\n"), "{said:?}");
 }
+
+#[test]
+fn a_move_is_reached_by_the_stored_game_or_else_as_an_opening() {
+    let arena = Arena::new();
+    // Two chains of five are left. Seat 0 opens one, and `greedy` takes its fourth square at move 5.
+    arena.write("o.txt", "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14");
+    let players = "player = [{ name = 'chains' }, { name = 'greedy' }]";
+    let run = arena.run(&format!("game = 'dots'\ndots = {{ sizes = ['3x6'], openings = 'o.txt' }}\n{players}"), &[]);
+    let stored = &run.games[0]["moves"][19];
+    let at_move = |flags: &[&str]| arena.ringside(&[&["debug", &run.file, "0", "--move", "5"], flags].concat());
+    let same = at_move(&[]).success().stdout;
+    assert_mentions(
+        &same,
+        &["No move differs before move 5", &format!("it plays {stored}, "), "as in the stored game"],
+    );
+    let best = arena.ringside(&["solve", &run.file, "0", "--move", "5", "--format", "json"]).json()["best"][0].clone();
+    let declines = format!("At move 5 it plays {best}, and the stored game has {stored}.");
+    assert_mentions(&at_move(&["--plugin", "champion,thrift=3"]).success().stdout, &[&declines]);
+    assert_mentions(&at_move(&["--player", "chains"]).success().stdout, &["was not this player's", &declines]);
+    assert_mentions(&at_move(&["--plugin", "random"]).success().stdout, &["It differs in its turn 1", "At move 5"]);
+    assert_mentions(&at_move(&["--plugin", "champion,thrif=3"]).refusal(), &["did you mean \"thrift\"?"]);
+}
+
+#[test]
+fn a_hunter_that_differs_earlier_is_told_of_the_stored_shots_up_to_the_move() {
+    let arena = Arena::new();
+    let run = arena.run("game = 'battleship'\nseed = 1\nbattleship.boards = 1\nplayer = [{ name = 'random' }]", &[]);
+    let shots = list(&run.games[0]["moves"]);
+    let last = shots.len().to_string();
+    let said = arena.ringside(&["debug", &run.file, "0", "--move", &last, "--plugin", "density"]).success().stdout;
+    // By the last shot only one cell of the last ship is left, and the stored shots show which.
+    assert_mentions(&said, &["is told of the stored moves", &format!("it plays {}, as in", shots[shots.len() - 1])]);
+}

@@ -181,7 +181,7 @@ fn a_wrong_opening_is_refused_with_its_line() {
     let wrong: [(&str, &[&str]); 7] = [
         ("3 24", &["4x4", "line 24 is off the board", "0 to 23"]),
         ("3 3", &["drawn already"]),
-        ("0 3 12 13", &["completes a square"]),
+        ("0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23", &["4x4", "nothing is left to play"]),
         ("My openings", &["\"My\"", "title"]),
         ("3 -1", &["\"-1\" is not a line number"]),
         ("1.000", &["\"1.000\" is not a line number"]),

@@ -23,6 +23,7 @@ mod kits;
 mod luck;
 mod manual;
 mod output;
+mod positions;
 mod profiling;
 mod promises;
 mod ranking;

@@ -2,7 +2,7 @@
 //!
 //! Each page is followed from the top in a folder of its own. A `toml` block that starts with a comment naming a file
 //! is saved there. `sh` blocks and indented blocks are run. So are the `$` lines of `console` blocks, and the output that
-//! is shown under one must be what it prints. `text` blocks are not run.
+//! is shown under one must be what it prints. A `diff` block is applied to the file that it names. `text` blocks are not run.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -116,7 +116,7 @@ fn follow(page: &Path, has_python: bool) {
                 for step in format!("\n{block}").split("\n$ ").skip(1) {
                     let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
                     if can_run(command) {
-                        let said = run(command, if shown.starts_with("error:") { 2 } else { 0 });
+                        let said = run(command, status_of(command, shown));
                         // A page names files as they are seen from its own folder.
                         let printed = (said.stderr + &said.stdout).replace(arena.path("").to_str().unwrap(), "");
                         let is_right = shown.is_empty() || shows(command, shown, &printed);
@@ -124,6 +124,7 @@ fn follow(page: &Path, has_python: bool) {
                     }
                 }
             }
+            "diff" => apply(&arena, &block),
             "toml" => {
                 let comment = block.lines().next().and_then(|line| line.strip_prefix("# "));
                 let name = comment.filter(|name| name.ends_with(".toml")).unwrap_or("shown.toml");
@@ -139,11 +140,28 @@ fn follow(page: &Path, has_python: bool) {
     }
 }
 
+fn status_of(command: &str, shown: &str) -> i32 {
+    match shown.starts_with("error:") {
+        true if command.starts_with("ringside suite") => 1,
+        true => 2,
+        false => 0,
+    }
+}
+
+/// Applies one change, whose first line is `--- FILE`.
+fn apply(arena: &Arena, diff: &str) {
+    let (file, change) = diff.strip_prefix("--- ").unwrap().split_once('\n').unwrap();
+    let side = |sign: char| change.lines().filter_map(|line| line.strip_prefix([sign, ' '])).join("\n");
+    let text = fs::read_to_string(arena.path(file)).unwrap();
+    assert!(text.contains(&side('-')), "{file} lacks\n{}", side('-'));
+    arena.write(file, text.replace(&side('-'), &side('+')));
+}
+
 /// Whether a page shows what a command printed. The figures of a command that plays games go by chance and the clock,
 /// so there any figure matches any other.
 fn shows(command: &str, shown: &str, printed: &str) -> bool {
     let plays_games =
-        matches!(command.split(' ').nth(1), Some("run" | "resume" | "compare" | "tune" | "hunt" | "check"));
+        matches!(command.split(' ').nth(1), Some("run" | "resume" | "compare" | "tune" | "hunt" | "check" | "suite"));
     let comparable = |line: &str| if plays_games { without_figures(line) } else { line.to_owned() };
     lines_match(&shown.lines().map(comparable).collect_vec(), &printed.lines().map(comparable).collect_vec())
 }

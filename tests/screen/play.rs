@@ -67,3 +67,13 @@ fn an_opponents_fault_quotes_nothing_that_an_earlier_game_printed() {
     pty.shows(&["drew line 0", "Your turn"]).press("n").shows(&["game 2"]).press(" ").shows(&["Forfeit", "note 2"]);
     assert!(!pty.screen().contents().contains("note 1"), "{}", pty.screen().contents());
 }
+
+#[test]
+fn a_game_starts_from_a_position_and_so_does_the_next() {
+    let arena = Arena::new();
+    arena.write("ending.txt", "+-+-+\n|x|\n+-+-+");
+    let mut pty = Pty::start(arena.command(&["play", "greedy", "--from", "ending.txt", "--second"]), 24, 80);
+    pty.shows(&["Dots 2x3", "Won by greedy, 1 to 0"]).press("n").shows(&["game 2", "Your turn"]);
+    pty.press(DOWN).press(RIGHT).press(RIGHT).press(" ").shows(&["Won by you, 1 to 0"]);
+    assert_eq!(pty.press("q").ends(), Some(0));
+}

@@ -149,3 +149,18 @@ fn a_turns_output_stands_under_the_board_and_a_long_one_keeps_its_end() {
     pty.press(RIGHT).shows(&["chatty, turn 1:", "17 more rows", "line 19 of a flood", &cell, "q quit"]);
     assert_eq!(pty.resize(3, 5).press("q").ends(), Some(0));
 }
+
+#[test]
+fn keys_leap_to_turns_captures_and_blunders_and_a_blunder_shows_the_better_line() {
+    let arena = Arena::new();
+    // Two chains of five are left. `greedy` takes all of the first, and so has to open the second.
+    arena.write("o.txt", "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14");
+    let players = "player = [{ name = 'chains' }, { name = 'greedy' }]";
+    let run = arena.run(&format!("game = 'dots'\ndots = {{ sizes = ['3x6'], openings = 'o.txt' }}\n{players}"), &[]);
+    let mut pty = Pty::start(arena.command(&["replay", &run.file, "0", "--move", "0"]), 24, 80);
+    pty.shows(&["The final lead of chains under best play (-6 to 0)", "▁▁▁▁████████", "▲────!───────"]);
+    pty.press("b").shows(&["move 5 of 12", "threw away 3 squares in failing to double-deal", "*", "─────▲───────"]);
+    pty.press("t").shows(&["move 7 of 12"]).press("c").shows(&["move 8 of 12"]);
+    pty.press("C").shows(&["move 2 of 12", "-6"]).press("T").shows(&["move 1 of 12"]);
+    assert_eq!(pty.press("q").ends(), Some(0));
+}
