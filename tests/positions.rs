@@ -115,9 +115,9 @@ fn a_player_that_never_declines_is_told_so_fails_its_own_suite_and_a_better_one_
 #[test]
 fn a_fault_fails_only_its_own_position() {
     let arena = Arena::new();
-    // The entry draws the first free line. On a board of 3 dots it draws line 0 whatever is drawn.
+    // The entry draws the first free line. On a board of 3 dots it follows a capture with line 0.
     arena.plugin_as("entry.c", &["-DREDRAWS=3"], "libentry.so");
-    arena.write("s.txt", "# size 2\n| 0\n# size 3\n0 | 1\n# size 4\n1 | 0\n1 | 2 3\n");
+    arena.write("s.txt", "# size 2\n| 0\n# size 3\n0 1 2 6 | 7\n# size 4\n1 | 0\n1 | 2 3\n");
     let said = arena.ringside(&["suite", "s.txt", "--player", "./libentry.so", "--jobs", "1"]);
     assert_eq!(said.status, Some(1));
     let expected = ["passes 2 of 4", "Row 4: it forfeits (illegal)", "Row 7: it plays 0, and best is 2 or 3"];

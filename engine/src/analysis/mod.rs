@@ -7,6 +7,7 @@ mod metrics;
 mod opposition;
 mod precision;
 mod prizes;
+pub(crate) mod review;
 mod running;
 pub(crate) mod sequential;
 mod stages;

@@ -11,12 +11,12 @@ use ringside_sdk::dots::Grid;
 
 use super::console;
 use super::flags::{self, AnswerFormat, ThreadsFlag};
+use crate::analysis::review::{GameReview, PlayerReview, WorstMove};
 use crate::error::{Error, Result};
 use crate::games::dots;
 use crate::games::dots::notation::{DrawnLines, Suite, SuiteRow};
 use crate::os::CancelToken;
 use crate::results::{Header, Results};
-use crate::tools::analyse::{GameReview, PlayerReview, WorstMove};
 use crate::views::report::{game_review, player_review};
 use crate::words::{counted, printable, shell_word};
 

@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use super::position::moves_before;
+use crate::analysis::review::{game_to_judge, seats};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::games::{GameKind, Seat};
 use crate::results::{Record, Results};
-use crate::tools::analyse::{game_to_judge, seats};
 use crate::tools::rerun::{Order, Rerunner, Script, turn_text};
 use crate::words::printable;
 

@@ -7,9 +7,9 @@ use std::time::Duration;
 use clap::value_parser;
 
 use super::flags::{self, ThreadsFlag};
+use crate::analysis::review::game_to_judge;
 use crate::error::{Error, Result};
 use crate::results::Results;
-use crate::tools::analyse::game_to_judge;
 use crate::views::screen::Terminal;
 use crate::views::screen::replay::{self, SPEEDS};
 

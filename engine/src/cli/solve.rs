@@ -8,9 +8,9 @@ use ringside_dots_strategies::solver::{Detail, Solver};
 
 use super::flags::{self, AnswerFormat, ThreadsFlag};
 use super::position::{NamedPosition, PositionFlags};
+use crate::analysis::review::stop_after;
 use crate::error::{Error, Result};
 use crate::os::CancelToken;
-use crate::tools::analyse::stop_after;
 use crate::views::report::solution::SolutionReport;
 
 /// Find the exact value of a Dots position, and of each of its lines

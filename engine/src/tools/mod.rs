@@ -1,6 +1,5 @@
 //! The jobs of the commands that help an author, each built on tournaments or on the referee's loop.
 
-pub(crate) mod analyse;
 pub(crate) mod check;
 pub(crate) mod debug;
 pub(crate) mod play;

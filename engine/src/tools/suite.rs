@@ -6,23 +6,9 @@ use super::rerun::{Order, Rerunner, Script};
 use crate::agents::LoadedPlayer;
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::games::dots::notation::{Suite, SuiteRow};
+use crate::games::dots::notation::{Suite, SuiteAnswer, SuiteRow};
 use crate::os::{CancelToken, parallel};
 use crate::setup::roster::{Member, Options};
-
-/// What a player did in one position.
-pub(crate) enum SuiteAnswer {
-    /// The first line of a legal turn.
-    Line(u32),
-    /// Why a game would have been forfeited.
-    Fault(String),
-}
-
-impl SuiteAnswer {
-    pub fn passes(&self, row: &SuiteRow) -> bool {
-        matches!(self, Self::Line(line) if row.best.contains(line))
-    }
-}
 
 /// Gives an answer for each row. The config has the suite's sizes, and `member` is its one player.
 pub(crate) fn run(

@@ -30,7 +30,11 @@ function stroke(ends, style, layer) {
 
 /** @type {(corner: { x: number, y: number }, style: string) => Shape} */
 function square(corner, style) {
-  return { tag: "rect", layer: LAYER.squares, attributes: { ...corner, width: 1, height: 1, class: `square ${style}` } };
+  return {
+    tag: "rect",
+    layer: LAYER.squares,
+    attributes: { ...corner, width: 1, height: 1, class: `square ${style}` },
+  };
 }
 
 /**
@@ -106,7 +110,12 @@ export const sceneOf = (game, refused) => {
   const given = moves.slice(0, opening).map((line) => endsOf(game, line));
   const nobodys = given.flatMap(draw).map((corner) => square(corner, "nobodys"));
   const { labels, margin } = coordinates(game);
-  const adds = [allDots(game), ...labels, ...nobodys, ...given.map((ends) => stroke(ends, "line opening", LAYER.lines))];
+  const adds = [
+    allDots(game),
+    ...labels,
+    ...nobodys,
+    ...given.map((ends) => stroke(ends, "line opening", LAYER.lines)),
+  ];
   const start = opening === 0 ? "The board is empty." : "The opening is drawn for both players.";
   const scores = [0, 0];
   /** @type {Frame[]} */

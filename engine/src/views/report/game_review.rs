@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::blocks::{Block, Table};
 use super::text;
+use crate::analysis::review::GameReview;
 use crate::games::{GameKind, JudgeTerms, Judgement, Seat};
 use crate::results::{Header, Record};
-use crate::tools::analyse::GameReview;
 use crate::words::{counted, printable, shell_word, short_list};
 
 pub(crate) fn json(header: &Header, record: &Record, review: &GameReview) -> Value {

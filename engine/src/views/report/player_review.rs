@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::blocks::{Block, Table};
 use super::game_review::{capitalised, cost_text, number, write_commands};
 use super::text;
+use crate::analysis::review::{BlunderTally, PlayerReview, WorstMove};
 use crate::games::{BlunderKind, GameKind, JudgeTerms};
 use crate::results::Header;
-use crate::tools::analyse::{BlunderTally, PlayerReview, WorstMove};
 use crate::words::{counted, thousands};
 
 /// So many of the worst moves are shown, each from another game.
@@ -129,8 +129,8 @@ impl PlayerReport<'_> {
         let under_best_play = conceded - self.cost_a_game(total.loss) + given_back;
         (self.header.config.game.kind == GameKind::Duel).then(|| {
             format!(
-                "It concedes {conceded:.2} a game, and its opponents' blunders give it {given_back:.2}. Where the \
-                 analysis begins, best play by both would concede {under_best_play:.2}."
+                "It concedes {conceded:.2} a game. Best play by both, from where the analysis begins, would concede \
+                 {under_best_play:.2}; its blunders add to that, and its opponents' hand back {given_back:.2}."
             )
         })
     }

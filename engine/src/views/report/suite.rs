@@ -8,8 +8,7 @@ use serde_json::{Value, json};
 use super::blocks::{Block, Table};
 use super::game_review::capitalised;
 use super::text;
-use crate::games::dots::notation::{Suite, SuiteRow};
-use crate::tools::suite::SuiteAnswer;
+use crate::games::dots::notation::{Suite, SuiteAnswer, SuiteRow};
 use crate::words::{counted, short_list};
 
 /// The text lists so many failures. JSON has them all.

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::playback::Playback;
 use super::row::{Row, wrapped};
+use crate::analysis::review::stop_after;
 use crate::games::{Effort, GameKind, GameToJudge, Glyph, Ink, Judge, Judgement, Point, Seat};
 use crate::os::CancelToken;
-use crate::tools::analyse::stop_after;
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const WIDEST_GRAPH: usize = 100;

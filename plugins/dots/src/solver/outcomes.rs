@@ -99,7 +99,7 @@ impl<'a> Outcomes<'a> {
 
     fn add_rest(&mut self, graph: &ChainGraph) -> usize {
         // This pass over the board takes about as long as so many nodes.
-        self.team.spend(self.grid.square_count() as u64);
+        self.team.spend(self.grid.square_count().div_ceil(2) as u64);
         let mut chains: Vec<Port> = graph.chains().take(MAX_CHAINS + 1).collect();
         chains.sort_by_key(|chain| distance_from_centre(self.grid, chain.line()));
         let mut position = Position::of(graph, &chains, &mut self.numbering);

@@ -9,7 +9,7 @@ mod tests;
 use std::path::Path;
 
 use ringside_sdk::dots::{Board, Grid};
-pub(crate) use suite::{Suite, SuiteRow};
+pub(crate) use suite::{Suite, SuiteAnswer, SuiteRow};
 
 use super::position::DotsPosition;
 use crate::error::{Error, Result};

@@ -30,6 +30,20 @@ pub(crate) struct SuiteRow {
     pub comment: String,
 }
 
+/// What a player did in one position.
+pub(crate) enum SuiteAnswer {
+    /// The first line of a legal turn.
+    Line(u32),
+    /// Why a game would have been forfeited.
+    Fault(String),
+}
+
+impl SuiteAnswer {
+    pub fn passes(&self, row: &SuiteRow) -> bool {
+        matches!(self, Self::Line(line) if row.best.contains(line))
+    }
+}
+
 impl Suite {
     /// Reads a file. `size` is that of rows that state none, and rows that state another are left out.
     pub fn read(path: &Path, size: Option<Grid>) -> Result<Self> {

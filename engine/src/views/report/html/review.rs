@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use serde_json::{Value, json};
 
 use super::budget::{ByteBudget, embedded};
+use crate::analysis::review::judge_all;
 use crate::games::{Effort, GameToJudge, Judge, Judgement, MachineShare, Rules};
-use crate::tools::analyse::judge_all;
 
 /// The games that are most worth a look come first, and each gets so many steps, until they are spent. A later game gets
 /// the least, and once those are spent too, none.

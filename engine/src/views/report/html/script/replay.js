@@ -143,7 +143,11 @@ export function replayView(route, signal) {
     " Keys: ← and → step, ten at a time with Shift; Home and End jump; Space plays.",
     ` T, C and B go to the next turn, ${playersMeet ? "capture" : "hit"} and blunder, and with Shift to the one before.`,
   );
-  const stages = html("div", { class: "stages" }, ...boards.map((board, index) => stage(board, reviews[index].element, signal)));
+  const stages = html(
+    "div",
+    { class: "stages" },
+    ...boards.map((board, index) => stage(board, reviews[index].element, signal)),
+  );
   const [controls, leaps] = transport({ first, last, marks, leaps: boards[0].leaps, show }, signal);
   const choices = [leaps, companionChoice(companions, beside), enlarger(stages, route.has("enlarge")), copier.element];
   const viewer = card(
