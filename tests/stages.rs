@@ -203,11 +203,23 @@ fn a_final_takes_the_best_of_a_qualifier_in_its_order_and_needs_the_file_no_more
     let renamed = players.replace(&format!("'{}'", best[0]), "'other'");
     let without_winner = arena.run(&config(&seeded("rounds = 1\nbest = 20"), &renamed), &[]);
     assert_eq!(names(&without_winner.report["players"], "name"), qualifier.ranking()[1..7]);
-    assert_mentions(&without_winner.stderr, &["move up", best[0], "left out", "ranks only 6 players"]);
+    assert_mentions(&without_winner.stderr, &["absent or rejected", best[0], "left out", "ranks only 6 players"]);
 
     fs::remove_file(arena.path(&qualifier.file)).unwrap();
     let stored = arena.ringside(&["report", &finals.file, "--format", "config"]).success().stdout;
     assert_eq!(arena.run(&stored, &[]).play(), finals.play());
+}
+
+#[test]
+fn a_cut_between_level_players_is_warned_of() {
+    let arena = arena();
+    let copies = ["one", "two"].map(|name| format!("[[player]]\nname = '{name}'\nstrategy = 'greedy'\n")).concat();
+    let players = format!("[[player]]\nname = 'champion'\n{copies}[[player]]\nname = 'random'");
+    arena.run(&config("rounds = 20", &players), &[]);
+    let warnings =
+        |best| arena.run(&config(&format!("rounds = 1\nseeding = 'run0.db'\nbest = {best}"), &players), &[]).stderr;
+    assert_mentions(&warnings(2), &["could hardly tell them apart"]);
+    assert!(!warnings(3).contains("warning"));
 }
 
 #[test]

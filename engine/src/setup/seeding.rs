@@ -67,13 +67,12 @@ impl Qualifier {
         }
         roster.warnings.extend(self.strangers_warning(&roster.members));
         let Some(best) = self.seeding.best else { return Ok(()) };
-        let qualified = &with_rank[..best.min(with_rank.len())];
-        roster.warnings.extend(self.cut_warnings(best, qualified));
-        roster.members.truncate(qualified.len());
-        // An entry that could not have qualified is no part of this run.
-        let deserved_a_place =
-            |name: &str| places.get(name).is_some_and(|place| qualified.get(best - 1).is_none_or(|last| place < last));
-        roster.rejected.retain(|entry| entry.player.as_deref().is_some_and(deserved_a_place));
+        // Whoever is before this place in the earlier run has qualified.
+        let cut = with_rank.get(best - 1).map_or(self.ranked.len(), |last| last + 1);
+        roster.warnings.extend(self.cut_warnings(best, cut, &with_rank));
+        roster.members.truncate(best.min(with_rank.len()));
+        let has_qualified = |name: &str| places.get(name).is_some_and(|&place| place < cut);
+        roster.rejected.retain(|entry| entry.player.as_deref().is_some_and(has_qualified));
         Ok(())
     }
 
@@ -85,26 +84,24 @@ impl Qualifier {
             .then(|| format!("{fate}, for having had no part in {:?}: {}", self.name, quoted_list(&strangers, "and")))
     }
 
-    /// What to say of the cut, given the places in the earlier run of those that made it.
-    fn cut_warnings(&self, best: usize, qualified: &[usize]) -> Vec<String> {
+    /// What to say of the cut, given the places in the earlier run of the players that are `present` here.
+    fn cut_warnings(&self, best: usize, cut: usize, present: &[usize]) -> Vec<String> {
         let mut warnings = Vec::new();
-        let end = qualified.get(best - 1).map_or(self.ranked.len(), |last| last + 1);
-        let absent = (0..end).filter(|place| !qualified.contains(place));
+        let absent = (0..cut).filter(|place| !present.contains(place));
         let absent: Vec<_> = absent.map(|place| self.ranked[place].player()).collect();
         if !absent.is_empty() {
-            let absent = quoted_list(&absent, "and");
-            warnings.push(format!("the next in rank move up, since these qualified but cannot play here: {absent}"));
+            warnings.push(format!("these qualified, but are absent or rejected here: {}", quoted_list(&absent, "and")));
         }
-        if qualified.len() < best {
-            let players = counted(qualified.len() as u64, "player");
+        if present.len() < best {
+            let players = counted(present.len() as u64, "player");
             warnings.push(format!("`best` is {best}, but {:?} ranks only {players} of this config", self.name));
-        } else if let [.., last, next] = &self.ranked[..self.ranked.len().min(end + 1)]
-            && self.ranked.len() > end
-            && last.is_level_with(next)
-        {
+        }
+        if present.contains(&cut) && self.ranked[cut - 1].is_level_with(&self.ranked[cut]) {
+            let [last, next] = [cut - 1, cut].map(|place| self.ranked[place].player());
             warnings.push(format!(
-                "{:?} qualifies and {:?} does not, although {:?} could hardly tell them apart; consider a larger `best`",
-                last.name, next.name, self.name
+                "{last:?} qualifies and {next:?} does not, although {:?} could hardly tell them apart; consider a larger \
+                 `best`",
+                self.name
             ));
         }
         warnings
