@@ -156,6 +156,13 @@ fn a_move_is_reached_by_the_stored_game_or_else_as_an_opening() {
 }
 
 #[test]
+fn another_strategy_gets_neither_the_stored_params_nor_the_stored_data() {
+    let arena = arena_with_flawed_run("none", "data = 'weights'", "");
+    let said = arena.ringside(&["debug", "run0.db", "0", "--move", "3", "--plugin", "champion"]);
+    assert_mentions(&said.success().stdout, &["At move 3 it plays"]);
+}
+
+#[test]
 fn a_hunter_that_differs_earlier_is_told_of_the_stored_shots_up_to_the_move() {
     let arena = Arena::new();
     let run = arena.run("game = 'battleship'\nseed = 1\nbattleship.boards = 1\nplayer = [{ name = 'random' }]", &[]);

@@ -16,7 +16,11 @@ pub struct Page {
 
 impl Page {
     pub fn of(arena: &Arena, run: &Run) -> Self {
-        let text = arena.ringside(&["report", &run.file, "--format", "html"]).success().stdout;
+        Self::with(arena, run, &[])
+    }
+
+    fn with(arena: &Arena, run: &Run, flags: &[&str]) -> Self {
+        let text = arena.ringside(&[&["report", &run.file, "--format", "html"], flags].concat()).success().stdout;
         let json = text.split_once(r#"id="report">"#).unwrap().1.split_once("</script>").unwrap().0;
         Self { data: serde_json::from_str(json).unwrap(), text }
     }
@@ -105,4 +109,20 @@ fn the_distribution_of_shots_has_every_game_but_the_forfeits() {
     let bars: Vec<_> = (0..=100).map(|shots| (shots, played(shots))).filter(|&(_, games)| games > 0).collect();
     assert!(!run.faults("off-board").is_empty() && played(100) > 0);
     assert_eq!(Page::of(&arena, &run).data["spreads"][0]["bars"], json!(bars));
+}
+
+#[test]
+fn a_page_has_the_blunders_that_analyse_finds_and_so_has_an_entrants() {
+    let arena = Arena::new();
+    let run = arena.run(&dots("dots.sizes = [4]\nschedule.rounds = 2"), &[]);
+    let analysed = arena.ringside(&["analyse", &run.file, "1", "--format", "json"]).json();
+    let blunders = list(&analysed["moves"]).iter().filter(|one| one["loss"] != 0);
+    let expected: Vec<_> = blunders.map(|one| json!([one["number"], one["best"]])).collect();
+    let review = |flags: &[&str]| Page::with(&arena, &run, flags).data["replays"][1]["review"].clone();
+    for flags in [&[][..], &["--player", "random"]] {
+        let marked: Vec<_> =
+            list(&review(flags)["blunders"]).iter().map(|one| json!([one["frame"], one["best"]])).collect();
+        assert!(marked == expected && !marked.is_empty(), "{marked:?}");
+    }
+    assert!(review(&["--analyse", "0"]).is_null());
 }

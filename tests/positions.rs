@@ -97,6 +97,15 @@ fn moves_out_of_reach_have_no_loss_and_the_last_ones_always_do() {
 }
 
 #[test]
+fn more_time_is_not_advised_for_positions_that_are_too_large() {
+    let arena = Arena::new();
+    arena.plugin_as("entry.c", &["-DLEAPS"], "libentry.so");
+    let run =
+        arena.run("game = 'dots'\ndots.sizes = [20]\nplayer = [{ name = 'greedy' }, { plugin = 'libentry.so' }]", &[]);
+    assert_mentions(&arena.ringside(&["analyse", &run.file, "0"]).success().stdout, &["too large for the solver"]);
+}
+
+#[test]
 fn a_player_that_never_declines_is_told_so_fails_its_own_suite_and_a_better_one_passes_it() {
     let arena = Arena::new();
     arena.write("o.txt", TWO_CHAINS);

@@ -35,7 +35,7 @@ pub(super) struct Analyse {
     /// The results file
     file: PathBuf,
     /// One game's id, as `ringside games` gives it
-    #[arg(required_unless_present = "player", conflicts_with_all = ["player", "suite"])]
+    #[arg(conflicts_with_all = ["player", "suite"])]
     id: Option<u64>,
     /// Sum up all games of this player
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
@@ -65,7 +65,10 @@ impl Analyse {
         let cancel = CancelToken::on_interrupt();
         match (self.id, &self.player) {
             (Some(id), _) => self.game(&results, id, &cancel, out)?,
-            (None, name) => self.player(&results, name.as_deref().unwrap_or_default(), &cancel, out)?,
+            (None, Some(name)) => self.player(&results, name, &cancel, out)?,
+            (None, None) => {
+                return Err(Error::at(self.file.display(), "give a game's id, or --player NAME for all its games"));
+            }
         }
         cancel.check()
     }
@@ -89,7 +92,8 @@ impl Analyse {
         let time = self.seconds.unwrap_or(TIME_FOR_A_PLAYER);
         let review = PlayerReview::of(results, player, self.positions.into(), self.threads.share(), time, cancel)?;
         // The suite comes first, since a reader that closes the pipe ends the command.
-        let written = self.suite.as_deref().map(|path| write_suite(header, &review.worst, path)).transpose()?;
+        let path = self.suite.as_deref().filter(|_| !cancel.is_cancelled());
+        let written = path.map(|path| write_suite(header, &review.worst, path)).transpose()?;
         match self.format {
             AnswerFormat::Text => player_review::write_text(header, &review, out)?,
             AnswerFormat::Json => writeln!(out, "{}", player_review::json(header, &review))?,

@@ -3,16 +3,19 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::console;
 use crate::error::{Error, Result};
 use crate::results::Results;
-use crate::views::report::ReportFormat;
 use crate::views::report::feedback::{Entrant, FeedbackFormat, Field, file_stems};
+use crate::views::report::{ReportFormat, TIME_TO_ANALYSE};
 use crate::words::printable;
 
 /// Whoever tries every smaller seed against their own results will find the tournament's.
 const LEAST_SAFE_SEED: u64 = 1 << 40;
+/// Unless the user says otherwise, all pages of a large field share this time for judging moves.
+const TIME_TO_ANALYSE_ALL: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Feedback for entrants")]
@@ -33,16 +36,22 @@ impl FeedbackFlags {
         self.player.is_some() || self.feedback.is_some()
     }
 
-    pub fn write(&self, results: &Results, format: ReportFormat, out: &mut dyn Write) -> Result<()> {
+    pub fn write(
+        &self,
+        results: &Results,
+        format: ReportFormat,
+        analysis: Option<Duration>,
+        out: &mut dyn Write,
+    ) -> Result<()> {
         let unsafe_format = || Error::at("--format", "this format is not safe to send; choose text, markdown or html");
         let format = FeedbackFormat::of(format).ok_or_else(unsafe_format)?;
         if let Some(name) = &self.player {
             let entrant =
                 Entrant::find(results, name).map_err(|cause| Error::at(&results.header.config.origin, cause))?;
-            Field::new(results, self.boards)?.write(entrant, format, out)?;
+            Field::new(results, self.boards)?.write(entrant, format, analysis.unwrap_or(TIME_TO_ANALYSE), out)?;
         }
         if let Some(folder) = &self.feedback {
-            self.write_folder(results, format, folder, out)?;
+            self.write_folder(results, format, analysis, folder, out)?;
         }
         if results.header.config.seed.is_some_and(|seed| seed.0 < LEAST_SAFE_SEED) {
             console::warn(
@@ -58,19 +67,21 @@ impl FeedbackFlags {
         &self,
         results: &Results,
         format: FeedbackFormat,
+        analysis: Option<Duration>,
         folder: &Path,
         out: &mut dyn Write,
     ) -> Result<()> {
         check_empty(folder)?;
         let field = Field::new(results, self.boards)?;
         let entrants = Entrant::all(results);
+        let analysis = analysis.unwrap_or(TIME_TO_ANALYSE.min(TIME_TO_ANALYSE_ALL / entrants.len().max(1) as u32));
         let names: Vec<_> = entrants.iter().map(|entrant| entrant.name(results)).collect();
         fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
         // A reader that stops early must not cut the files short, so the list is printed at the end.
         let mut listing = String::new();
         for ((&entrant, name), stem) in entrants.iter().zip(&names).zip(file_stems(&names)) {
             let path = folder.join(format!("{stem}.{}", format.extension()));
-            write_file(&path, |file| field.write(entrant, format, file))?;
+            write_file(&path, |file| field.write(entrant, format, analysis, file))?;
             let note = match entrant {
                 Entrant::Player(_) => String::new(),
                 Entrant::Rejected(entry) => format!("\trejected {}", printable(&entry.file)),

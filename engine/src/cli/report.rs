@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::feedback::FeedbackFlags;
 use super::{console, flags};
@@ -27,6 +28,9 @@ pub(super) struct Report {
     /// Give ratings as Elo above this player [default: the config's `anchor`, or the mean of the field]
     #[arg(long, value_name = "PLAYER")]
     anchor: Option<String>,
+    /// About how long a page looks for blunders in its games; 0 for not at all [default: 1.5]
+    #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
+    analyse: Option<Duration>,
     #[command(flatten)]
     feedback: FeedbackFlags,
 }
@@ -46,9 +50,9 @@ impl Report {
             console::say(report::notes::rescored(played));
         }
         if self.feedback.is_wanted() {
-            self.feedback.write(&results, self.format, out)?;
+            self.feedback.write(&results, self.format, self.analyse, out)?;
         } else {
-            report::write(&results, self.format, out)?;
+            report::write_analysed(&results, self.format, self.analyse.unwrap_or(report::TIME_TO_ANALYSE), out)?;
         }
         out.flush()?;
         results.check_sound()

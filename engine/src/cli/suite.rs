@@ -33,7 +33,7 @@ pub(super) struct RunSuite {
     /// A built-in NAME or a PATH[:STRATEGY], then any ,param=value
     #[arg(long, allow_hyphen_values = true)]
     player: String,
-    /// The size in dots of positions that state none, like 6 or 4x7; those that state another are left out
+    /// The size in dots of positions that state none, like 6 or 4x7
     #[arg(long, value_parser = notation::parse_size)]
     size: Option<Grid>,
     /// The time penalty that the player is told of, in percent per ms [default: 1]
@@ -56,8 +56,7 @@ pub(super) struct RunSuite {
 
 impl RunSuite {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
-        let suite =
-            self.file.as_deref().map_or_else(|| Suite::bundled(self.size), |file| Suite::read(file, self.size))?;
+        let suite = self.file.as_deref().map_or_else(Suite::bundled, |file| Suite::read(file, self.size))?;
         let config = self.config(&suite)?;
         let options = self.machine.options();
         let mut roster = Roster::resolve(&config, options)?;

@@ -11,7 +11,16 @@ const BYTES_IF_UNKNOWN: u64 = 1 << 30;
 /// Judges the moves of stored games. It may remember what it has worked out from one game to the next.
 pub(crate) trait Judge: Send {
     /// Tells `found` of each move that it can judge within the effort, with the move's index. They come in any order.
-    fn review(&mut self, game: &GameToJudge, effort: &Effort, found: &mut dyn FnMut(usize, Judgement));
+    fn review(&mut self, game: &GameToJudge, effort: &Effort, found: &mut dyn FnMut(usize, Judgement)) -> Reach;
+}
+
+/// Why a judge stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Whole,
+    OutOfTime,
+    /// No time would be enough for the next position.
+    TooLarge,
 }
 
 pub(crate) struct GameToJudge {

@@ -19,7 +19,7 @@ mod size;
 use std::sync::Arc;
 
 pub(crate) use fault::{FaultKind, Foul};
-pub(crate) use judge::{Blunder, BlunderKind, Effort, GameToJudge, Judge, JudgeTerms, Judgement, MachineShare};
+pub(crate) use judge::{Blunder, BlunderKind, Effort, GameToJudge, Judge, JudgeTerms, Judgement, MachineShare, Reach};
 pub(crate) use kind::GameKind;
 pub(crate) use luck::{GameLuck, LuckModel, WAGERS};
 pub(crate) use page::{HeatMap, SceneSource};

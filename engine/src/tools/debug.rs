@@ -34,6 +34,7 @@ impl DebugPlayer {
             };
             if !strategy.as_ref().is_none_or(is_same) {
                 stored_params.clear();
+                player.data = None;
             }
             player = PlayerConfig { program, strategy: strategy.or(player.strategy), params, ..player };
         }

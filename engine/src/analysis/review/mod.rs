@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 pub(crate) use player::{BlunderTally, PlayerReview, WorstMove};
 
 use crate::error::Result;
-use crate::games::{Effort, GameToJudge, Judge, Judgement, Seat};
+use crate::games::{Effort, GameToJudge, Judge, Judgement, Reach, Seat};
 use crate::os::CancelToken;
 use crate::results::{Record, Results};
 
@@ -21,6 +21,7 @@ pub(crate) struct GameReview {
     pub seats: Vec<Seat>,
     /// A move that was out of reach has none.
     pub judgements: Vec<Option<Judgement>>,
+    pub reach: Reach,
 }
 
 impl GameReview {
@@ -35,7 +36,8 @@ impl GameReview {
         let game = game_to_judge(results, record)?;
         let seats = seats(results, record, &game)?;
         let effort = Effort { lists_all_best: true, must_stop: &stop_after(time, cancel) };
-        Ok(Self { judgements: judge_all(judge, &game, &effort), game, seats })
+        let (judgements, reach) = judge_all(judge, &game, &effort);
+        Ok(Self { game, seats, judgements, reach })
     }
 }
 
@@ -53,10 +55,10 @@ pub(crate) fn seats(results: &Results, record: &Record, game: &GameToJudge) -> R
 }
 
 /// The judgement of each move, where there is one.
-pub(crate) fn judge_all(judge: &mut dyn Judge, game: &GameToJudge, effort: &Effort) -> Vec<Option<Judgement>> {
+pub(crate) fn judge_all(judge: &mut dyn Judge, game: &GameToJudge, effort: &Effort) -> (Vec<Option<Judgement>>, Reach) {
     let mut judgements = vec![None; game.moves.len()];
-    judge.review(game, effort, &mut |index, judgement| judgements[index] = Some(judgement));
-    judgements
+    let reach = judge.review(game, effort, &mut |index, judgement| judgements[index] = Some(judgement));
+    (judgements, reach)
 }
 
 /// A rule that stops a judge once so much time has passed from now.

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::{game_to_judge, judge_all, stop_after};
 use crate::error::Result;
-use crate::games::{Blunder, Effort, GameToJudge, Judge, Judgement, MachineShare, Seat};
+use crate::games::{Blunder, Effort, GameToJudge, Judge, Judgement, MachineShare, Reach, Seat};
 use crate::os::{CancelToken, parallel};
 use crate::plan::{GameId, PlayerId};
 use crate::results::{Record, Results};
@@ -23,6 +23,8 @@ pub(crate) struct PlayerReview {
     pub forfeited: u64,
     /// The games that were not reached, because the review was interrupted.
     pub unreached: u64,
+    /// Whether more time would reach further back in some game.
+    pub is_out_of_time: bool,
     pub total: ReviewTally,
     pub by_size: Vec<ReviewTally>,
     /// In the order of the game's kinds of blunder.
@@ -90,6 +92,7 @@ impl PlayerReview {
             player,
             forfeited: 0,
             unreached: 0,
+            is_out_of_time: false,
             total: ReviewTally::default(),
             by_size: vec![ReviewTally::default(); config.rules.sizes().len()],
             by_kind: vec![BlunderTally::default(); config.game.judge_terms.kinds.len()],
@@ -112,16 +115,19 @@ impl PlayerReview {
             let idle = idle_judges().pop();
             let mut judge = idle.unwrap_or_else(|| config.rules.judge(share.of_one_thread()));
             let effort = Effort { lists_all_best: false, must_stop: &stop_after(time, cancel) };
-            let judgements = judge_all(&mut *judge, &own.game, &effort);
+            let judged = judge_all(&mut *judge, &own.game, &effort);
             idle_judges().push(judge);
-            (!cancel.is_cancelled()).then_some(judgements)
+            (!cancel.is_cancelled()).then_some(judged)
         };
         let played_out = games_of(results, player).filter_ok(|(record, _)| record.fault.is_none());
         // A run that is still going may have stored more games since they were counted.
         for batch in &played_out.take(review.unreached as usize).chunks(GAMES_A_THREAD * share.threads) {
             let batch: Vec<_> = batch.map(|game| OwnGame::of(results, game?)).collect::<Result<_>>()?;
-            for (own, judgements) in batch.iter().zip(parallel::map(&batch, share.threads, judge_game)) {
-                judgements.into_iter().for_each(|judgements| review.add(results, own, judgements));
+            for (own, judged) in batch.iter().zip(parallel::map(&batch, share.threads, judge_game)) {
+                if let Some((judgements, reach)) = judged {
+                    review.is_out_of_time |= reach == Reach::OutOfTime;
+                    review.add(results, own, judgements);
+                }
             }
             if cancel.is_cancelled() {
                 break;

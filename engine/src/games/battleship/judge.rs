@@ -6,7 +6,7 @@
 use ringside_sdk::battleship::{Cell, PlacementSet, Rules, Ship};
 
 use super::layout;
-use crate::games::{Blunder, BlunderKind, Effort, GameToJudge, Judge, JudgeTerms, Judgement, Seat};
+use crate::games::{Blunder, BlunderKind, Effort, GameToJudge, Judge, JudgeTerms, Judgement, Reach, Seat};
 use crate::words::short_list;
 
 /// A shot is far less likely to hit than the best if it has under this share of its chance, and so much less.
@@ -52,7 +52,7 @@ impl HuntJudge {
 
 impl Judge for HuntJudge {
     /// A hunt takes so little time that it is always judged whole.
-    fn review(&mut self, game: &GameToJudge, _effort: &Effort, found: &mut dyn FnMut(usize, Judgement)) {
+    fn review(&mut self, game: &GameToJudge, _effort: &Effort, found: &mut dyn FnMut(usize, Judgement)) -> Reach {
         let cell_count = self.rules.cell_count();
         let mut ships = vec![None; cell_count];
         for (ship, placement) in layout::ships(&self.rules, &game.deal) {
@@ -63,11 +63,12 @@ impl Judge for HuntJudge {
         }
         let mut knowledge = Knowledge::new(self);
         for (index, &word) in game.moves.iter().enumerate() {
-            let Some(&ship) = ships.get(word as usize) else { return };
+            let Some(&ship) = ships.get(word as usize) else { break };
             let cell = Cell(word as u16);
             found(index, knowledge.judge(cell));
             knowledge.record(cell, ship);
         }
+        Reach::Whole
     }
 }
 

@@ -1,9 +1,11 @@
 //! Judges the lines of a game by the exact solver, from the last line backwards.
 
-use ringside_dots_strategies::solver::{Detail, Solver};
+use ringside_dots_strategies::solver::{Detail, MustStop, Solver};
 use ringside_sdk::dots::{Board, Grid, Line};
 
-use crate::games::{Blunder, BlunderKind, Effort, GameToJudge, Judge, JudgeTerms, Judgement, MachineShare, Seat};
+use crate::games::{
+    Blunder, BlunderKind, Effort, GameToJudge, Judge, JudgeTerms, Judgement, MachineShare, Reach, Seat,
+};
 use crate::words::{counted, short_list};
 
 static CONTROL: BlunderKind = BlunderKind { key: "control", words: "the fight for control" };
@@ -44,30 +46,31 @@ impl DotsJudge {
         Self { grids, solver: Solver::new(share.threads, share.bytes) }
     }
 
-    /// Gives `None` at the first move that is out of reach.
+    /// Stops at the first move that is out of reach.
     fn work_back(
         &mut self,
         game: &GameToJudge,
         effort: &Effort,
         found: &mut dyn FnMut(usize, Judgement),
-    ) -> Option<()> {
+    ) -> Result<(), Reach> {
         let grid = self.grids[game.size];
-        let (end, steps) = steps(grid, game)?;
+        let Some((end, steps)) = steps(grid, game) else { return Ok(()) };
         let nodes_before = self.solver.nodes();
         let must_stop = &|nodes| (effort.must_stop)(nodes - nodes_before);
-        let mut later_value = self.solver.solve(&end, Detail::Value, 0, must_stop).value.exact()?;
+        let mut later_value = self.value(&end, 0, must_stop)?;
         for (index, step) in steps.iter().enumerate().rev() {
             if must_stop(self.solver.nodes()) {
-                return None;
+                return Err(Reach::OutOfTime);
             }
             let mut board = Board::new(grid);
             end.history()[..game.deal.len() + index].iter().for_each(|&line| _ = board.draw(line));
             let played = if step.taken > 0 { step.taken + later_value } else { -later_value };
-            let value = self.solver.solve(&board, Detail::Value, played + 1, must_stop).value.exact()?;
+            let value = self.value(&board, played + 1, must_stop)?;
             let mut best = Vec::new();
             if value > played || effort.lists_all_best {
                 let solution = self.solver.solve(&board, Detail::BestLines, value, must_stop);
-                best = solution.has_every_best_line().then(|| solution.best_lines().collect())?;
+                best =
+                    solution.has_every_best_line().then(|| solution.best_lines().collect()).ok_or(Reach::OutOfTime)?;
             }
             let lead = step.lead + if step.seat == Seat(0) { played } else { -played };
             let judgement = Judgement {
@@ -81,13 +84,18 @@ impl DotsJudge {
             found(index, judgement);
             later_value = value;
         }
-        Some(())
+        Ok(())
+    }
+
+    fn value(&mut self, board: &Board, guess: i32, must_stop: MustStop) -> Result<i32, Reach> {
+        let solution = self.solver.solve(board, Detail::Value, guess, must_stop);
+        solution.value.exact().ok_or(if solution.is_too_large { Reach::TooLarge } else { Reach::OutOfTime })
     }
 }
 
 impl Judge for DotsJudge {
-    fn review(&mut self, game: &GameToJudge, effort: &Effort, found: &mut dyn FnMut(usize, Judgement)) {
-        self.work_back(game, effort, found);
+    fn review(&mut self, game: &GameToJudge, effort: &Effort, found: &mut dyn FnMut(usize, Judgement)) -> Reach {
+        self.work_back(game, effort, found).err().unwrap_or(Reach::Whole)
     }
 }
 

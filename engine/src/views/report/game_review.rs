@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::blocks::{Block, Table};
 use super::text;
 use crate::analysis::review::GameReview;
-use crate::games::{GameKind, JudgeTerms, Judgement, Seat};
+use crate::games::{GameKind, JudgeTerms, Judgement, Reach, Seat};
 use crate::results::{Header, Record};
-use crate::words::{counted, printable, shell_word, short_list};
+use crate::words::{counted, printable, shell_word};
 
 pub(crate) fn json(header: &Header, record: &Record, review: &GameReview) -> Value {
     let game = &review.game;
@@ -118,19 +118,18 @@ impl GameReport<'_> {
                 counted(moves as u64, "move")
             ));
         }
+        let advice = reach_advice(self.review.reach == Reach::OutOfTime);
         let Some((first, judgement)) = self.judged().next() else {
-            sentences.push(
-                if moves == 0 { "It has no move to judge." } else { "No move is within reach; try more --seconds." }
-                    .into(),
-            );
+            sentences.push(if moves == 0 {
+                "It has no move to judge.".into()
+            } else {
+                format!("No move is within reach: {advice}.")
+            });
             return sentences;
         };
         sentences.push(match first {
             0 => format!("All {} are judged.", counted(moves as u64, "move")),
-            _ => format!(
-                "Moves {} to {moves} are judged. The earlier ones are out of reach; more --seconds reach further.",
-                first + 1
-            ),
+            _ => format!("Moves {} to {moves} are judged. The earlier ones are out of reach: {advice}.", first + 1),
         });
         if self.header.config.game.kind == GameKind::Duel {
             let lead =
@@ -163,7 +162,7 @@ impl GameReport<'_> {
                 self.name(judgement.seat).into(),
                 self.review.game.moves[index].to_string(),
                 cost_text(self.terms, judgement.loss),
-                short_list(&judgement.best, "or"),
+                best_text(&judgement.best),
                 judgement.blunder.as_ref().map_or("", |blunder| blunder.kind.words).into(),
             ]
         };
@@ -177,4 +176,14 @@ impl GameReport<'_> {
 pub(super) fn capitalised(words: &str) -> String {
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub(super) fn reach_advice(is_out_of_time: bool) -> &'static str {
+    if is_out_of_time { "more --seconds reach further back" } else { "those positions are too large for the solver" }
+}
+
+/// The first few best moves, so that the table fits a terminal.
+fn best_text(best: &[u32]) -> String {
+    const MOST: usize = 3;
+    best.iter().take(MOST).join(" ") + if best.len() > MOST { " …" } else { "" }
 }

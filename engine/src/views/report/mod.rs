@@ -27,6 +27,9 @@ mod tables;
 mod text;
 
 use std::io::Write;
+use std::time::Duration;
+
+pub(crate) use html::TIME_TO_ANALYSE;
 
 use crate::analysis::Summary;
 use crate::error::Result;
@@ -52,13 +55,23 @@ pub(crate) enum ReportFormat {
 }
 
 pub(crate) fn write(results: &Results, format: ReportFormat, out: &mut dyn Write) -> Result<()> {
+    write_analysed(results, format, TIME_TO_ANALYSE, out)
+}
+
+/// A page spends about the time `analysis` on judging the moves of its games.
+pub(crate) fn write_analysed(
+    results: &Results,
+    format: ReportFormat,
+    analysis: Duration,
+    out: &mut dyn Write,
+) -> Result<()> {
     match format {
         ReportFormat::Text => text::write(&outline::blocks(&results.header, &Summary::of(results)?), out)?,
         ReportFormat::Markdown => markdown::write(&outline::blocks(&results.header, &Summary::of(results)?), out)?,
         ReportFormat::Csv => csv::standings(&results.header, &Summary::of(results)?, out)?,
         ReportFormat::PairsCsv => csv::comparisons(&results.header, &Summary::of(results)?, out)?,
         ReportFormat::Json => json::write(&results.header, &Summary::of(results)?, out)?,
-        ReportFormat::Html => html::write(results, &Summary::of(results)?, out)?,
+        ReportFormat::Html => html::write(results, &Summary::of(results)?, analysis, out)?,
         ReportFormat::Config => out.write_all(results.header.config.to_toml().as_bytes())?,
     }
     Ok(())

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::blocks::{Block, Table};
-use super::game_review::{capitalised, cost_text, number, write_commands};
+use super::game_review::{capitalised, cost_text, number, reach_advice, write_commands};
 use super::text;
 use crate::analysis::review::{BlunderTally, PlayerReview, WorstMove};
 use crate::games::{BlunderKind, GameKind, JudgeTerms};
@@ -104,7 +104,10 @@ impl PlayerReport<'_> {
             format!("All {} of its moves are judged.", thousands(total.moves))
         } else {
             let share = percent(total.judged as f64, total.moves as f64);
-            format!("The last {share} of its moves are judged; more --seconds reach further back.")
+            format!(
+                "The last {share} of its moves are judged. As for the rest, {}.",
+                reach_advice(self.review.is_out_of_time)
+            )
         });
         sentences.extend(self.where_it_goes());
         sentences.extend(self.out_of_reach());

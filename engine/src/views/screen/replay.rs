@@ -161,9 +161,10 @@ impl Replay {
             ("z", "zoom"),
         ];
         let mut room = game_view::above_keys(window);
-        room.y -= self.output.height(window) + self.review.height(window);
+        let above_output = Point { y: window.y - self.output.height(window), ..window };
+        room.y -= self.output.height(window) + self.review.height(above_output);
         let mut rows = self.view(&state).lay_out(viewport, room).rows;
-        rows.extend(self.review.rows(&self.playback, window));
+        rows.extend(self.review.rows(&self.playback, above_output));
         rows.extend(self.output.fitted_rows(&self.playback, window));
         game_view::with_keys(rows, &keys, window)
     }

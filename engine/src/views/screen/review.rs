@@ -78,7 +78,7 @@ impl ReviewPanel {
     pub fn height(&self, window: Point) -> usize {
         match window.y {
             _ if self.judgements.is_empty() => 0,
-            22.. => GRAPH_ROWS + 2,
+            21.. => GRAPH_ROWS + 2,
             16.. => 2,
             _ => 0,
         }

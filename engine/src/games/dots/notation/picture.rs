@@ -1,12 +1,14 @@
 //! A position drawn in text. Rows above and below the board are passed over, and so are numbers to its left.
 
-use ringside_sdk::dots::{Dot, Grid};
+use ringside_sdk::dots::{Dot, Grid, Square};
 
 use super::Complaint;
 
 const DOTS: &str = "+.•·●*o";
 const ACROSS: &str = "-_=─━═–—";
 const DOWN: &str = "|│┃║";
+/// A replay marks free lines with these: the better ones, and those of a refused turn.
+const FREE: &str = "*!";
 
 pub(super) fn is_picture(rows: &[(usize, &str)]) -> bool {
     rows.iter().any(|(_, row)| dot_columns(row).is_some())
@@ -15,8 +17,9 @@ pub(super) fn is_picture(rows: &[(usize, &str)]) -> bool {
 /// Where the dots are, if this is a row of dots.
 fn dot_columns(row: &str) -> Option<Vec<usize>> {
     let board = row.trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_digit());
-    let is_only_board = board.chars().all(|c| c.is_whitespace() || DOTS.contains(c) || ACROSS.contains(c));
-    let columns: Vec<_> = row.chars().enumerate().filter(|&(_, c)| DOTS.contains(c)).map(|(x, _)| x).collect();
+    let dot = board.chars().next().filter(|&first| DOTS.contains(first))?;
+    let is_only_board = board.chars().all(|c| c.is_whitespace() || c == dot || ACROSS.contains(c) || FREE.contains(c));
+    let columns: Vec<_> = row.chars().enumerate().filter(|&(_, c)| c == dot).map(|(x, _)| x).collect();
     let are_apart = columns.len() > 1 && columns.windows(2).all(|pair| pair[1] > pair[0] + 1);
     (is_only_board && are_apart).then_some(columns)
 }
@@ -25,16 +28,14 @@ pub(super) fn parse(rows: &[(usize, &str)]) -> Result<(Grid, Vec<u32>), Complain
     let dot_rows: Vec<_> = (0..rows.len()).filter_map(|index| Some((index, dot_columns(rows[index].1)?))).collect();
     let Some((first, columns)) = dot_rows.first() else { return Err((1, "there is no row of dots".into())) };
     let first_line = rows[*first].0;
+    let last = dot_rows[dot_rows.len() - 1].0;
+    let dot = rows[*first].1.chars().nth(columns[0]).unwrap_or('+');
+    check_captions(&rows[..*first], dot, columns)?;
+    check_captions(&rows[last + 1..], dot, columns)?;
     let grid = Grid::new(dot_rows.len(), columns.len()).ok_or_else(|| {
         let size = format!("{}x{}", dot_rows.len(), columns.len());
         (first_line, format!("this drawing has {size} dots; draw from 2 to {} a side", Grid::MAX_SIDE))
     })?;
-    // A line outside the board's rows belongs to a row of dots that was not recognised.
-    let last = dot_rows[dot_rows.len() - 1].0;
-    let has_line = |row: &str| row.chars().enumerate().any(|(x, c)| DOWN.contains(c) && columns.contains(&x));
-    if let Some(&(line, _)) = rows[..*first].iter().chain(&rows[last + 1..]).find(|(_, row)| has_line(row)) {
-        return Err((line, "a line here has no row of dots on one side; draw those with only `+` and `-`".into()));
-    }
 
     let mut picture = Picture { grid, columns, lines: Vec::new(), letters: Vec::new() };
     for (row, (index, own_columns)) in dot_rows.iter().enumerate() {
@@ -49,6 +50,22 @@ pub(super) fn parse(rows: &[(usize, &str)]) -> Result<(Grid, Vec<u32>), Complain
         rows[index + 1..next].iter().try_for_each(|&between| picture.read_down(row, between))?;
     }
     picture.finish()
+}
+
+/// A row of the board with a slip or a remark in it must not pass for a caption, since the rest is a board too.
+fn check_captions(captions: &[(usize, &str)], dot: char, columns: &[usize]) -> Result<(), Complaint> {
+    for &(line, row) in captions {
+        let below_dots = || row.chars().enumerate().filter(|(x, _)| columns.binary_search(x).is_ok()).map(|(_, c)| c);
+        if below_dots().filter(|&c| c == dot).count() >= columns.len().div_ceil(2).max(2) {
+            return Err((line, "this row of dots holds more than dots and lines; start a remark with #".into()));
+        }
+    }
+    let has_line =
+        |row: &str| row.chars().enumerate().any(|(x, c)| DOWN.contains(c) && columns.binary_search(&x).is_ok());
+    match captions.iter().find(|(_, row)| has_line(row)) {
+        Some(&(line, _)) => Err((line, "a line here has no row of dots on one side; add it, like `+--+  +`".into())),
+        None => Ok(()),
+    }
 }
 
 struct Picture<'a> {
@@ -89,6 +106,7 @@ impl Picture<'_> {
                 (Some(col), false) if !is_below_dot && symbol.is_alphanumeric() => {
                     self.letters.push((line, symbol, Dot { row, col }));
                 }
+                (Some(_), false) if is_below_dot && FREE.contains(symbol) => {}
                 (None, false) if symbol.is_ascii_digit() => {}
                 _ => return complaint("means nothing here; draw a line down as `|`, and a row of dots like `+--+  +`"),
             }
@@ -101,7 +119,7 @@ impl Picture<'_> {
         self.lines.sort_unstable();
         self.lines.dedup();
         for &(line, letter, Dot { row, col }) in &self.letters {
-            let square = ringside_sdk::dots::Square((row * (self.grid.cols() - 1) + col) as u16);
+            let square = Square((row * (self.grid.cols() - 1) + col) as u16);
             if self.grid.sides(square).iter().any(|&side| self.lines.binary_search(&side.into()).is_err()) {
                 let cause = format!("the square with {letter:?} in column {} lacks a side", self.columns[col] + 2);
                 return Err((line, cause + "; draw all four, or remove the letter"));

@@ -45,13 +45,13 @@ impl SuiteAnswer {
 }
 
 impl Suite {
-    /// Reads a file. `size` is that of rows that state none, and rows that state another are left out.
+    /// Reads a file. `size` is that of rows that state none.
     pub fn read(path: &Path, size: Option<Grid>) -> Result<Self> {
         Self::of_text(path, &read_whole(path, MOST_BYTES)?, size)
     }
 
-    pub fn bundled(size: Option<Grid>) -> Result<Self> {
-        Self::of_text("the bundled suite".as_ref(), ringside_dots_strategies::GRADED_SUITE, size)
+    pub fn bundled() -> Result<Self> {
+        Self::of_text("the bundled suite".as_ref(), ringside_dots_strategies::GRADED_SUITE, None)
     }
 
     fn of_text(path: &Path, text: &str, size: Option<Grid>) -> Result<Self> {
@@ -74,12 +74,10 @@ impl Suite {
     }
 }
 
-pub(super) fn parse(text: &str, wanted: Option<Grid>) -> Result<Vec<SuiteRow>, Complaint> {
+pub(super) fn parse(text: &str, mut size: Option<Grid>) -> Result<Vec<SuiteRow>, Complaint> {
     let mut rows = Vec::new();
-    let mut size = wanted;
     let mut group = "";
     let mut comment = "";
-    let mut other_size = None;
     for (line, whole) in (1..).zip(text.lines()) {
         let row = without_comment(whole).trim_matches([' ', '\t', ',', ';', '"']);
         let remark = whole.split_once('#').map_or("", |(_, remark)| remark.trim_matches([' ', '\t', ',', ';', '"']));
@@ -94,20 +92,13 @@ pub(super) fn parse(text: &str, wanted: Option<Grid>) -> Result<Vec<SuiteRow>, C
             let (position, best) = parse_row(row, size).map_err(|cause| (line, cause))?;
             let above = std::mem::take(&mut comment);
             let comment = if remark.is_empty() { above } else { remark }.into();
-            if wanted.is_none_or(|wanted| wanted == position.grid) {
-                rows.push(SuiteRow { line, group: group.into(), position, best, comment });
-            } else {
-                other_size.get_or_insert((line, position.grid));
-            }
+            rows.push(SuiteRow { line, group: group.into(), position, best, comment });
         }
     }
-    match other_size {
-        _ if !rows.is_empty() => Ok(rows),
-        Some((line, grid)) => {
-            Err((line, format!("its positions have other sizes, such as {}; leave out --size", label(grid))))
-        }
-        None => Err((1, "there is no position in it; write one on each row, like `3 17 40 | 5 22`".into())),
+    if rows.is_empty() {
+        return Err((1, "there is no position in it; write one on each row, like `3 17 40 | 5 22`".into()));
     }
+    Ok(rows)
 }
 
 fn parse_row(row: &str, size: Option<Grid>) -> Result<(DrawnLines, Vec<u32>), String> {

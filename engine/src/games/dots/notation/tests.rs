@@ -24,8 +24,9 @@ fn every_notation_gives_the_same_position() {
     let notations = [
         "# size 3x4\n0 3, 8\n[9, 10, 16]",
         "A title\n+--+  +  +\n|A |\n+--+  +  +\n         |\n+  +  +--+\nB to move.",
+        "*-* * *\n|x|\n*-* * *\n      |\n* * *-*",
         ".-. . .\n|x|\n\n.-. . .\n      |\n. . .-.",
-        "    0   1   2   3\n  0 •━━━•   •   •\n    │ A ║\n  1 •───•   •   •\n                ┃\n  2 •   •   •═══•",
+        "    0   1   2   3\n  0 •━━━•***•!!!•\n    │ A ║   *   !\n  1 •───•   •   •\n                ┃\n  2 •   •   •═══•",
         "3,2\n(0, 2) - (1, 2)\n(0, 1) - (1, 1)\n(3, 0) - (2, 0)\n(0, 1) - (0, 2)\n(1, 1) - (1, 2)\n(3,0)-(3,1)",
     ];
     for text in notations {
@@ -52,7 +53,10 @@ fn a_wrong_position_is_refused_at_its_line() {
         ("+-+ +\n|A\n+-+ +", 2, "lacks a side"),
         ("+-+ +\n\t|\n+ + +", 2, "tab"),
         ("+-+ +\n|\n+ +~+\n\n+ + +", 3, "means nothing"),
-        ("+-+ +\n\n+ + +\n|\n+ +~+", 4, "no row of dots"),
+        ("+-+ +\n\n+ + +\n|", 4, "no row of dots"),
+        ("+-+ +\n\n+ + +\n\n+ +~+", 5, "more than dots and lines"),
+        ("+-+ +  top\n\n+ + +\n\n+ + +", 1, "more than dots and lines"),
+        ("+-+ +\n|\n+ + +  <- to move", 3, "more than dots and lines"),
         ("+-+\n| |\n+-+", 1, "every line"),
         ("2,2\n(0, 0) - (0, 1)\n(0, 0) - (1, 1)", 3, "no line of the board"),
         ("2,2\n(0, 0) - (-1, 0)", 2, "write a drawn line like"),
@@ -75,7 +79,7 @@ fn a_suite_has_sizes_groups_and_comments() {
     let expected = [(2, "2x2", "", "beside"), (6, "3x4", "Late", "above"), (8, "3x4", "Late", "")];
     let expected = expected.map(|(line, size, group, comment)| (line, size.into(), group.into(), comment.into()));
     assert_eq!(rows.iter().map(told).collect::<Vec<_>>(), expected);
-    assert_eq!(suite::parse(text, Some(grid(2, 2))).unwrap().len(), 1);
+    assert_eq!(suite::parse(text, Some(grid(2, 2))).unwrap().len(), 3);
     assert!(suite::parse(text, None).unwrap_err().1.contains("give --size"));
     assert!(suite::parse("1 2 | 2", Some(grid(3, 3))).unwrap_err().1.contains("not a free line"));
 }

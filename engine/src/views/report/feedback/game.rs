@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Field;
 use crate::error::Result;
-use crate::games::{FaultKind, Game, Seat};
+use crate::games::{FaultKind, Game, GameToJudge, Seat};
 use crate::plan::{GameId, PlayerId};
 use crate::results::{GameOutput, OutputWriter, Printed, Record};
 use crate::views::report::blocks::Block;
@@ -21,8 +21,7 @@ pub(in crate::views::report) struct OwnGame {
     pub fault: Option<SharedFault>,
     /// The game's own keys, as in the JSON of a stored game.
     pub described: Vec<(&'static str, Value)>,
-    /// How many moves follow the deal.
-    pub moves: usize,
+    pub words: GameToJudge,
     /// It has only the entrant's seat.
     pub output: GameOutput,
 }
@@ -85,7 +84,7 @@ impl Field<'_> {
             seats: seating().map(shared_seat).collect(),
             fault,
             described: header.config.rules.describe(spec.size, &deal, &moves),
-            moves: moves.len(),
+            words: GameToJudge { size: spec.size, deal, moves },
             output: output.finish(),
         })
     }

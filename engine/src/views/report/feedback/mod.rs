@@ -11,6 +11,7 @@ mod sections;
 
 use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
 
 pub(crate) use self::file_names::file_stems;
 pub(super) use self::game::{OwnGame, SharedFault};
@@ -95,12 +96,23 @@ impl<'a> Field<'a> {
         Ok(Self { results, summary, index, redactor: Redactor::new(&results.header), shows_games })
     }
 
-    pub fn write(&self, entrant: Entrant, format: FeedbackFormat, out: &mut dyn Write) -> Result<()> {
+    /// A page spends about the time `analysis` on judging the moves of its games.
+    pub fn write(
+        &self,
+        entrant: Entrant,
+        format: FeedbackFormat,
+        analysis: Duration,
+        out: &mut dyn Write,
+    ) -> Result<()> {
         let feedback = self.feedback(entrant);
         match format {
             FeedbackFormat::Text => text::write(&feedback.into_blocks()?, out)?,
             FeedbackFormat::Markdown => markdown::write(&feedback.into_blocks()?, out)?,
-            FeedbackFormat::Html => html::feedback::write(feedback, out)?,
+            FeedbackFormat::Html => html::feedback::write(
+                feedback,
+                html::PageJudge::new(&*self.results.header.config.rules, analysis),
+                out,
+            )?,
         }
         Ok(())
     }

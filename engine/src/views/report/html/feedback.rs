@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::budget::{ByteBudget, clipped, clipped_lines, embedded};
 use super::document::{self, PageKind};
 use super::ranking::short_name;
+use super::review::{self, PageJudge};
 use super::{DATA_BYTES, TITLE_LETTERS, output};
 use crate::error::Result;
 use crate::plan::PlayerId;
@@ -38,12 +39,12 @@ struct Players {
     opponents: HashMap<PlayerId, usize>,
 }
 
-pub(in crate::views::report) fn write(feedback: Feedback, out: &mut dyn Write) -> Result<()> {
+pub(in crate::views::report) fn write(feedback: Feedback, mut judge: PageJudge, out: &mut dyn Write) -> Result<()> {
     let title = clipped(&feedback.title(), TITLE_LETTERS);
     let game = feedback.game;
     let mut figures = json!({
         "name": title,
-        "game": { "title": game.title, "seats": game.kind.seats(), "score": game.score },
+        "game": review::game_facts(game),
         "games": feedback.played,
         "sections": feedback.sections.iter().map(section).collect::<Value>(),
     });
@@ -54,7 +55,11 @@ pub(in crate::views::report) fn write(feedback: Feedback, out: &mut dyn Write) -
     let mut left_out = 0;
     for own_game in feedback.games {
         let own_game = own_game?;
-        let text = embedded(&replay(&own_game, &mut players));
+        let mut replay = replay(&own_game, &mut players);
+        if let Some(review) = judge.review(&own_game.words) {
+            replay["review"] = review;
+        }
+        let text = embedded(&replay);
         if room.spend(&text) {
             replays.insert(own_game.id, RawValue::from_string(text).expect("it was just written as JSON"));
             sizes.insert(own_game.size);
@@ -117,7 +122,7 @@ fn replay(game: &OwnGame, players: &mut Players) -> Value {
         "round": game.round,
         "size": game.size,
         "seats": seats,
-        "output": output::calls(&game.output, game.moves + usize::from(fault.is_some())),
+        "output": output::calls(&game.output, game.words.moves.len() + usize::from(fault.is_some())),
         "fault": fault,
         "described": Value::from_iter(game.described.iter().cloned()),
     })

@@ -21,6 +21,7 @@ mod stages;
 mod tests;
 
 use std::io::Write;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -30,6 +31,8 @@ use self::document::PageKind;
 use self::faults::Faults;
 use self::ranking::Ranking;
 use self::replays::Replays;
+pub(super) use self::review::PageJudge;
+pub(crate) use self::review::TIME_TO_ANALYSE;
 use crate::analysis::Summary;
 use crate::error::Result;
 use crate::results::Results;
@@ -49,7 +52,7 @@ struct Data {
     replays: Replays,
 }
 
-pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(results: &Results, summary: &Summary, analysis: Duration, out: &mut dyn Write) -> Result<()> {
     let header = &results.header;
     let config = &results.header.config;
     let ranking = Ranking::new(header, summary);
@@ -57,12 +60,7 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
     let faults = Faults::read(results, &ranking)?;
     let figures = json!({
         "name": title,
-        "game": {
-            "title": config.game.title,
-            "seats": config.game.kind.seats(),
-            "score": config.game.score,
-            "graph": { "title": config.game.judge_terms.graph_title, "unit": config.game.judge_terms.graph_unit },
-        },
+        "game": review::game_facts(config.game),
         "games": summary.games,
         "penalises": header.players().any(|id| header.clock(id).penalty_percent_per_ms > 0.0),
         "players": figures::players(&ranking, &faults),
@@ -82,7 +80,7 @@ pub(super) fn write(results: &Results, summary: &Summary, out: &mut dyn Write) -
         "setup": setup::of(results, &ranking),
     });
     let room = ByteBudget::new(DATA_BYTES.saturating_sub(embedded(&figures).len()));
-    let replays = replays::select(results, &ranking, &faults, room)?;
+    let replays = replays::select(results, &ranking, &faults, PageJudge::new(&*config.rules, analysis), room)?;
     Ok(document::write(
         PageKind::Report,
         config.game,

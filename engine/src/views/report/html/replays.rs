@@ -63,8 +63,13 @@ struct Selection<'a> {
     games: BTreeMap<GameId, Box<RawValue>>,
 }
 
-pub(super) fn select(results: &Results, ranking: &Ranking, faults: &Faults, room: ByteBudget) -> Result<Replays> {
-    let judge = PageJudge::new(&*ranking.header.config.rules);
+pub(super) fn select(
+    results: &Results,
+    ranking: &Ranking,
+    faults: &Faults,
+    judge: PageJudge,
+    room: ByteBudget,
+) -> Result<Replays> {
     let mut selection = Selection { results, ranking, room, judge, games: BTreeMap::new() };
     let cut = !selection.add_wanted(wanted(ranking, faults))?;
     let whole = !cut && selection.add_all_others()?;

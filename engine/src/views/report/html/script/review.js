@@ -48,8 +48,7 @@ function graph({ first, heights, blunders }, last, cursor) {
  */
 export function reviewPanel(game, last) {
   const { review } = game;
-  const command = html("code", {}, `ringside analyse FILE ${game.id}`);
-  if (!review) return { element: html("p", { class: "note" }, "To have its moves judged: ", command), show() {} };
+  if (!review) return { element: html("p", { class: "note unreviewed" }, "Its moves were not judged."), show() {} };
   const note = html("p", { class: "blunder-note" });
   const now = html("b", {});
   const cursor = svg("path", { class: "cursor" });
