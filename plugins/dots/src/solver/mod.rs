@@ -11,6 +11,7 @@ pub(crate) mod endings;
 pub(crate) mod graph;
 mod offer;
 mod outcomes;
+mod pages;
 pub(crate) mod position;
 pub(crate) mod queue;
 pub(crate) mod search;

@@ -81,7 +81,6 @@ impl<W: Workspace> Search<W> {
         let mut best = -position.squares();
         let side = usize::from(goal > 0);
         let mut queue = MoveQueue::new();
-        let asks_team = self.workspace.looks_ahead(position);
         // The table may settle the matter for any gift, so ask it about them all before searching one.
         let mut children = [Outline::default(); MAX_CHAINS];
         let count = position.short().size() as usize;
@@ -92,10 +91,7 @@ impl<W: Workspace> Search<W> {
         for (child, gift) in children.iter().zip(position.short()) {
             self.workspace.spend();
             let length = position.length(gift);
-            let mut known = self.workspace.get(child.hash).unwrap_or(Bounds::of_squares(child.squares));
-            if asks_team && known.answer(1 - goal - length).is_none() {
-                known = self.shared_bounds(&position.after(gift)).map_or(known, |shared| shared.and(known));
-            }
+            let known = self.workspace.get(child.hash).unwrap_or(Bounds::of_squares(child.squares));
             let least = -length - i32::from(known.most);
             let most = -length - i32::from(known.least);
             if least >= goal {

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::bounds::Bounds;
 use super::canonical::CanonicalKey;
+use super::pages::large_table;
 
 const FEWEST_BUCKETS: usize = 1 << 10;
 const SLOTS_A_BUCKET: usize = 4;
@@ -90,13 +91,10 @@ impl SharedTable {
 
     /// Grows and keeps what it holds. If the system refuses the memory, it stays at this size for good.
     pub(crate) fn grow(&mut self) {
-        let count = self.buckets.len() * GROWTH;
-        let mut buckets = Vec::new();
-        if buckets.try_reserve_exact(count).is_err() {
+        let Some(buckets) = large_table(self.buckets.len() * GROWTH) else {
             self.most_buckets = 0;
             return;
-        }
-        buckets.resize_with(count, Bucket::default);
+        };
         let old = std::mem::replace(&mut self.buckets, buckets);
         for entry in old.iter().flat_map(|bucket| &bucket.0).map(Slot::load).filter(|entry| entry.size() > 0) {
             self.least_valuable(entry.hash).store(entry);

@@ -1,5 +1,7 @@
 //! A transposition table.
 
+use super::pages::large_table;
+
 const FEWEST_SLOTS: usize = 1 << 10;
 const MOST_SLOTS: usize = 1 << 22;
 
@@ -33,17 +35,20 @@ impl<V: Copy + Default, C: Check> TranspositionTable<V, C> {
         self.slots.clear();
     }
 
-    /// Prepares for a search of so many nodes.
+    /// Prepares for a search of so many nodes. A table that has to grow forgets what it held.
     pub(crate) fn make_room(&mut self, nodes: usize) {
-        self.grow_to(nodes / 2);
-    }
-
-    /// A table that has to grow forgets what it held.
-    pub(crate) fn grow_to(&mut self, slots: usize) {
-        let wanted = slots.clamp(FEWEST_SLOTS, MOST_SLOTS).next_power_of_two();
+        let wanted = allowed_size(nodes / 2);
         if self.slots.len() < wanted {
             self.slots.clear();
             self.slots.resize(wanted, Default::default());
+        }
+    }
+
+    /// Grows in the same way, but into memory that suits a long search.
+    pub(super) fn grow_to(&mut self, slots: usize) {
+        if self.slots.len() < allowed_size(slots) {
+            self.slots = large_table(allowed_size(slots)).unwrap_or_default();
+            self.make_room(0);
         }
     }
 
@@ -68,6 +73,10 @@ impl<V: Copy + Default, C: Check> TranspositionTable<V, C> {
     fn place(&self, hash: u64) -> usize {
         hash as usize & (self.slots.len() - 1)
     }
+}
+
+fn allowed_size(slots: usize) -> usize {
+    slots.clamp(FEWEST_SLOTS, MOST_SLOTS).next_power_of_two()
 }
 
 /// Spreads a number's bits over a hash.

@@ -18,8 +18,7 @@ const NODES_BETWEEN_LOOKS: u64 = 4096;
 const NODES_ALONE: u64 = 4 * NODES_BETWEEN_LOOKS;
 /// The shared table costs a canonical key and a wait for memory, which only a large position repays.
 const LEAST_CHAINS_TO_SHARE: u32 = 12;
-const LEAST_GIFTS_TO_LOOK_AHEAD: u32 = 20;
-const LEAST_GIFTS_TO_DIVIDE: u32 = 16;
+const LEAST_GIFTS_TO_DIVIDE: u32 = 20;
 /// The threads' own tables get one part in so many of the memory.
 const OWN_TABLES_PART: usize = 8;
 /// An own table holds small positions too, and so has this many slots for each of the shared table's.
@@ -201,11 +200,6 @@ impl Workspace for Member<'_> {
 
     fn set_shared(&mut self, key: CanonicalKey, position: &Position, bounds: Bounds) {
         self.stored += u64::from(self.shared.table.set(key, position.live().size() as u8, bounds));
-    }
-
-    #[inline]
-    fn looks_ahead(&self, position: &Position) -> bool {
-        position.short().size() >= LEAST_GIFTS_TO_LOOK_AHEAD
     }
 
     #[inline]

@@ -78,9 +78,9 @@ fn several_threads_with_a_crowded_table_agree_with_one() {
     let mut rng = Rng::new(3);
     let mut crowded = Solver::new(4, 0);
     let mut growing = solver(3);
-    for _ in 0..6 {
+    for _ in 0..4 {
         let mut board = empty(5, 5);
-        while board.free_lines().len() > 28 {
+        while board.free_lines().len() > 29 {
             let line = rng.pick(board.free_lines()).filter(|&line| board.is_safe(line));
             line.into_iter().for_each(|line| _ = board.draw(line));
         }

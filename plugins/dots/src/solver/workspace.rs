@@ -32,12 +32,6 @@ pub(crate) trait Workspace {
 
     fn set_shared(&mut self, _key: CanonicalKey, _position: &Position, _bounds: Bounds) {}
 
-    /// Whether it pays to ask the shared table about each of this position's gifts before searching one.
-    #[inline]
-    fn looks_ahead(&self, _position: &Position) -> bool {
-        false
-    }
-
     /// Whether the team divides this position's gifts among its threads.
     #[inline]
     fn divides(&self, _position: &Position) -> bool {
