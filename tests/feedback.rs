@@ -99,8 +99,7 @@ fn feedback_has_the_entrants_own_results_and_none_of_the_secrets() {
         replays.seats.score replays.seats.points replays.seats.time replays.output.seat replays.output.moment \
         replays.output.frames replays.output.text replays.fault replays.fault.seat replays.fault.kind \
         replays.fault.detail replays.described.rows replays.described.cols replays.described.opening replays.described.moves \
-        game.graph.title game.graph.unit replays.review.first replays.review.heights replays.review.blunders.frame \
-        replays.review.blunders.best replays.review.blunders.note";
+        game.graph.title game.graph.unit replays.review.first replays.review.heights";
     let found = keys(&data, "").into_iter().map(|key| key[1..].to_owned()).unique().sorted().collect_vec();
     assert_eq!(found, allowed.split(' ').sorted().collect_vec());
 }

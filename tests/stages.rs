@@ -171,7 +171,22 @@ fn the_last_player_left_wins_although_no_game_of_its_counts() {
         let run = arena().run(&config(&format!("format = '{format}'"), &(LEAPER.to_owned() + &field(1))), &[]);
         assert_has(&run.report, &json!({ "complete": true, "prizes": { "overall": "p0" }, "stages": [{}] }));
         assert_has(run.standing("p0"), &json!({ "rank": 1, "games": 0 }));
+        assert_eq!(run.caveats("unplayed"), ["p0"]);
     }
+}
+
+#[test]
+fn a_bye_loses_a_tie_to_a_win_and_a_prize_that_hangs_on_one_is_marked() {
+    let arena = arena();
+    let run = arena.run(&config("format = 'swiss'\nrounds = 10\nstages = 1", &field(3)), &[]);
+    assert_eq!((run.ranking(), &run.report["stages"][0]["byes"]), (vec!["p1", "p2", "p0"], &json!(["p2"])));
+    let letter = arena.ringside(&["report", &run.file, "--player", "p2"]).success().stdout.replace('\n', " ");
+    assert_mentions(&letter, &["rank 2 of 3", "level with 1 other player", "Ties go to fewer byes"]);
+
+    // Three equal players draw every match, and in four stages one of them has a second bye.
+    let twins = ["a", "b", "c"].map(|name| format!("[[player]]\nname = '{name}'\nstrategy = 'greedy'\n")).concat();
+    let run = arena.run(&config(SWISS, &twins), &[]);
+    assert_eq!(run.caveats("unplayed"), run.ranking());
 }
 
 #[test]

@@ -50,7 +50,7 @@ test("a game that counts for nobody says so, and has no points", () =>
     const expected = stored("dots").games.filter(plays("greedy")).map(isVoid);
     assert.equal(new Set(expected).size, 2);
     assert.deepEqual(
-      (await reader.texts(".result")).map((text) => text.includes("counts for nobody")),
+      (await reader.texts(".result")).map((text) => text.includes("in nobody’s points")),
       expected,
     );
     assert.deepEqual(

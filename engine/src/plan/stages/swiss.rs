@@ -13,6 +13,7 @@ const PAIRINGS_TRIED: usize = 32;
 #[derive(Clone, Default)]
 struct MatchRecord {
     match_points: f64,
+    byes: usize,
     /// Its opponent in each stage. There is none for a bye, or if that opponent is disqualified.
     opponents: Vec<Option<PlayerId>>,
     /// Its points and games against those opponents.
@@ -20,7 +21,7 @@ struct MatchRecord {
     games: u64,
 }
 
-/// The order is by match points, then Buchholz, then points per game, and then seeding. Time alone decides nothing.
+/// The order is by match points, then fewer byes, then Buchholz, then points per game, and then seeding. Time alone decides nothing.
 pub(super) fn rank(rules: &StageRules, played: &[Stage], cutoffs: &Cutoffs) -> Vec<Placing> {
     let results = results(rules, played, cutoffs);
     let match_points = |player: PlayerId| results[player.index()].match_points;
@@ -36,9 +37,10 @@ pub(super) fn rank(rules: &StageRules, played: &[Stage], cutoffs: &Cutoffs) -> V
     let mut players: Vec<_> = rules.everyone().collect();
     players.sort_by(|&one, &other| {
         let by_match_points = match_points(other).total_cmp(&match_points(one));
+        let by_byes = results[one.index()].byes.cmp(&results[other.index()].byes);
         let by_buchholz = buchholz[other.index()].total_cmp(&buchholz[one.index()]);
         let by_points = points_per_game(one).total_cmp(&points_per_game(other));
-        by_match_points.then(by_buchholz).then(by_points).then(one.cmp(&other))
+        by_match_points.then(by_byes).then(by_buchholz).then(by_points).then(one.cmp(&other))
     });
     let placing = |player: PlayerId| Placing {
         player,
@@ -67,6 +69,7 @@ fn results(rules: &StageRules, played: &[Stage], cutoffs: &Cutoffs) -> Vec<Match
         // A bye that counted at once would put its player ahead of those that are still playing.
         for player in stage.byes.iter().filter(|_| stage.is_decided()) {
             results[player.index()].match_points += 1.0;
+            results[player.index()].byes += 1;
             results[player.index()].opponents.push(None);
         }
     }

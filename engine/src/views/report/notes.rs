@@ -119,3 +119,11 @@ pub(super) fn faults_and_rejections(header: &Header, summary: &Summary) -> Vec<B
 
     blocks
 }
+
+/// What becomes of the games of a player that is disqualified.
+pub(super) fn disqualified(header: &Header) -> &'static str {
+    match header.plan.stage_rules() {
+        Some(_) => "Its matches stand, but its games count in nobody's points per game.",
+        None => "Its games count for nobody.",
+    }
+}

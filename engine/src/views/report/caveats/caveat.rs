@@ -48,6 +48,7 @@ pub(crate) enum CaveatKind {
     NotAdjusted,
     AnchorUnrated,
     TieBreak,
+    Unplayed,
     CloseMatches,
 }
 

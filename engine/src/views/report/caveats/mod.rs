@@ -31,6 +31,7 @@ const SOURCES: &[Source] = &[
     schedule::withheld_prizes,
     schedule::ordered_fates,
     stages::prize_by_tie_break,
+    stages::prize_without_play,
     stages::close_matches,
     run::anchor_unrated,
     players::at_odds,

@@ -56,17 +56,31 @@ impl Field<'_> {
     fn result(&self, row: &Standing) -> Vec<Block> {
         let caveats = self.index.of(row.id).caveats.iter().map(|&index| &self.index.caveats[index]);
         let caveats = caveats.filter_map(|caveat| self.caveat_text(caveat)).unique();
-        let mut blocks = vec![Block::Sentences([self.verdict(row)].into_iter().chain(caveats).collect())];
+        let sentences = [self.verdict(row)].into_iter().chain(self.tie_note(row)).chain(caveats);
+        let mut blocks = vec![Block::Sentences(sentences.collect())];
+        blocks.extend(stages::ranking_rule(&self.results.header).map(|rule| Block::Sentences(vec![rule.into()])));
         if row.games() > 0 {
             blocks.extend([Block::Table(self.totals(row)), notes::preamble(&self.results.header)]);
         }
         blocks
     }
 
+    /// In a run with stages, how many others have the result that it is first ranked by.
+    fn tie_note(&self, row: &Standing) -> Option<String> {
+        row.placing.filter(|_| !row.disqualified)?;
+        let is_level = |other: &&Standing| other.id != row.id && !other.disqualified && row.is_level_with(other);
+        let others = self.summary.standings.iter().filter(is_level).count() as u64;
+        (others > 0).then(|| format!("It is level with {}, and tie-breaks rank them.", counted(others, "other player")))
+    }
+
     fn verdict(&self, row: &Standing) -> String {
         let name = self.redactor.name(row.id);
         if row.disqualified {
-            format!("{name} is disqualified after {}, and its games count for nobody.", counted(row.faults, "fault"))
+            format!(
+                "{name} is disqualified after {}. {}",
+                counted(row.faults, "fault"),
+                notes::disqualified(&self.results.header)
+            )
         } else if row.is_unranked() {
             format!("{name} has no rank, since no game of its counts.")
         } else {
@@ -85,7 +99,6 @@ impl Field<'_> {
             Unconnected => "Some players are joined by no chain of games, so their ranks do not compare them.",
             TooClose => "It cannot be told apart from a neighbour in rank, so their order could be chance.",
             RankedByTime => "It has the same points as another player, and time alone ranks them.",
-            TieBreak => "It is level with another player, and a tie-break ranks them.",
             Rescored | Odds => return Some(self.redactor.text(&caveat.text)),
             UnreportedTime | UsesThreads | FailedWithSeveralGames | Leaks | Disturbed => {
                 return Some(self.own_words(&caveat.text));
@@ -130,7 +143,14 @@ impl Field<'_> {
             let outcome = played.as_ref().and_then(outcome_text).map(|text| format!(", {text}")).unwrap_or_default();
             let is_close = played.as_ref().and_then(|played| played.outcome).is_some_and(|outcome| outcome.is_close());
             let doubt = if is_close { ", which could be chance" } else { "" };
-            format!("{}: {}{outcome}{doubt}.", stage_name(&rules, *stage), fixture_text(&fixture, &name))
+            let is_out = |&other: &PlayerId| other != player && self.results.cutoffs.is_disqualified(other);
+            let is_left_out = played.as_ref().is_some_and(|played| played.players.iter().any(is_out));
+            let note = if is_left_out {
+                " That opponent is disqualified, so the other figures leave these games out."
+            } else {
+                ""
+            };
+            format!("{}: {}{outcome}{doubt}.{note}", stage_name(&rules, *stage), fixture_text(&fixture, &name))
         };
         Some(Block::Sentences(self.index.of(player).matches.iter().map(sentence).collect()))
     }

@@ -33,6 +33,7 @@ pub(super) fn of(ranking: &Ranking) -> Value {
     };
     json!({
         "scoring": paragraph(notes::preamble(header)),
+        "disqualified": notes::disqualified(header),
         "ofRun": texts(of_run),
         "ofPlayers": texts(of_players),
         "byPlayer": by_player(ranking, &all),

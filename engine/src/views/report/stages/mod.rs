@@ -29,17 +29,21 @@ pub(crate) fn format_sentence(header: &Header) -> Option<String> {
 
 /// The format of a run with stages, and how it ranks the players.
 pub(super) fn explanation(header: &Header) -> Vec<String> {
-    let Some(rules) = header.plan.stage_rules() else { return Vec::new() };
-    let ranking = match rules.format {
+    let Some(ranking) = ranking_rule(header) else { return Vec::new() };
+    format_sentence(header).into_iter().chain([ranking.into()]).collect()
+}
+
+pub(super) fn ranking_rule(header: &Header) -> Option<&'static str> {
+    Some(match header.plan.stage_rules()?.format {
         StageFormat::Swiss => {
-            "Players are ranked by match points: 1 for a win or a bye, and a half for a draw. Ties go by Buchholz, \
-             which is the sum of the opponents' match points, then by points per game, and then by seeding."
+            "Players are ranked by match points: 1 for a win or a bye, and a half for a draw. Ties go to fewer byes, \
+             then by Buchholz, which is the sum of the opponents' match points, then by points per game, and then by \
+             seeding."
         }
         StageFormat::Knockout => {
             "Players are ranked by the stage in which they lost, and then by the rank of the player that beat them."
         }
-    };
-    format_sentence(header).into_iter().chain([ranking.into()]).collect()
+    })
 }
 
 /// Adds to the table of standings, after the names, the figures that the format ranks by.

@@ -4,7 +4,7 @@ use crate::analysis::Standing;
 use crate::games::{Ink, Point, Style};
 use crate::plan::stages::Merit;
 use crate::views::screen::row::Row;
-use crate::words::{thousands, time};
+use crate::words::{shortened, thousands, time};
 
 /// This width holds every column and a name of 16 characters.
 pub(super) const FULL_WIDTH: usize = 56;
@@ -56,6 +56,8 @@ pub(super) fn rows(standings: &[Standing], room: Point) -> Vec<Row> {
     let line = |rank: &str, name: &str, cell: &dyn Fn(&Column) -> String, style: Style| {
         let cells: String =
             columns[..count].iter().map(|column| format!(" {:>1$}", cell(column), column.width - 1)).collect();
+        // Names that share a stem differ at their ends.
+        let name = shortened(name, name_width.saturating_sub(1));
         Row::new(format!("{rank:>3} "), style).then(Row::new(name, style).fitted(name_width)).and(cells, style)
     };
     let shown = if standings.len() < room.y { standings.len() } else { room.y.saturating_sub(2) };
@@ -79,6 +81,15 @@ pub(super) fn rows(standings: &[Standing], room: Point) -> Vec<Row> {
 mod tests {
     use super::*;
     use crate::results::Results;
+
+    #[test]
+    fn names_with_one_stem_stay_apart_in_a_narrow_window() {
+        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/release-1/dots.db");
+        let mut standings = Results::open(file).unwrap().standings().unwrap();
+        standings.iter_mut().zip(1..).for_each(|(row, number)| row.name = format!("cs101-student-{number:02}"));
+        let rows = rows(&standings, Point { x: 34, y: 9 });
+        assert!(rows[1].to_string().contains("-01 ") && rows[2].to_string().contains("-02 "), "{rows:?}");
+    }
 
     #[test]
     fn a_player_with_no_game_has_no_rank() {

@@ -42,6 +42,8 @@ export interface Report {
 export interface Notes {
   /** What a point is, and what a forfeit and thinking cost. */
   scoring: string;
+  /** What becomes of a disqualified player's games. */
+  disqualified: string;
   /** The caveats about the whole run, and those about players. Of a kind that has many, most are summed up. */
   ofRun: string[];
   ofPlayers: string[];

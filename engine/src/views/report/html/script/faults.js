@@ -21,8 +21,7 @@ export function faultEntry({ player, kind, count, game, detail }) {
 
 export function faultsView() {
   const { faults, rejected } = report;
-  const rule =
-    "A fault forfeits one game. DQ marks a player with too many: it is disqualified, and its games count for nobody.";
+  const rule = `A fault forfeits one game. DQ marks a player with too many, which is disqualified. ${report.notes.disqualified}`;
   const explanation =
     faults.total === 0
       ? "No player has forfeited a game."

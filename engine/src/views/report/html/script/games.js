@@ -64,7 +64,7 @@ export function gameTable(label, games, player, rival) {
     const tags = [
       forfeitTag(game, player),
       rival?.get(game.round)?.fault && html("span", { class: "tag plain" }, "opponent forfeited"),
-      isVoid(game) && html("span", { class: "tag plain" }, "counts for nobody"),
+      isVoid(game) && html("span", { class: "tag plain" }, "in nobody’s points"),
     ];
     return html("span", { class: "result" }, ...tags, html("span", {}, scores.join("–")));
   };

@@ -56,7 +56,7 @@ export function playerView(route) {
     return [card("There is no such player", null, html("a", { href: "#" }, "See the standings"))];
   const player = report.players[index];
   const title = html("span", { class: "ranked" }, rankBadge(index), html("bdi", {}, player.name));
-  const explanation = player.disqualified ? "Its games count for nobody." : report.notes.scoring;
+  const explanation = player.disqualified ? report.notes.disqualified : report.notes.scoring;
   const faults = report.faults.items.filter((group) => group.player === index);
   const lists = PICKS.filter(([kind]) => player.picks[kind].some((id) => replays.has(id))).map(([kind, heading]) => {
     const games = player.picks[kind].flatMap((id) => replays.get(id) ?? []);

@@ -152,7 +152,7 @@ export function replayView(route, signal) {
   const choices = [leaps, companionChoice(companions, beside), enlarger(stages, route.has("enlarge")), copier.element];
   const viewer = card(
     `Game ${game.id}`,
-    whereDealt(game) + (isVoid(game) ? " It counts for nobody, because of a disqualification." : ""),
+    whereDealt(game) + (isVoid(game) ? " It counts in nobody’s points, because of a disqualification." : ""),
     ...boards.map(forfeit),
     stages,
     controls,

@@ -28,7 +28,7 @@ export function rankOf(player) {
 }
 
 /**
- * Whether a game counts for nobody, because one of its players is disqualified.
+ * Whether a game counts in nobody's points, because one of its players is disqualified.
  * @type {(game: Replay) => boolean}
  */
 export const isVoid = ({ seats }) => seats.some(({ player }) => report.players[player].disqualified);

@@ -44,7 +44,11 @@ function stepCell(player, step) {
   const details = [`${RESULTS[result]} against ${nameOf(opponent)}`, own && `${own} to ${theirs}`, remark];
   const title = details.filter(Boolean).join(", ");
   const attributes = { class: `step ${RESULTS[result].toLowerCase()}`, href: address.games(player, opponent), title };
-  return html("a", { ...attributes, "aria-label": title }, `${result}${opponent + 1}`);
+  return html(
+    "a",
+    { ...attributes, "aria-label": title },
+    `${result}${report.players[opponent].disqualified ? "·DQ" : opponent + 1}`,
+  );
 }
 
 /** @type {(stages: Stages) => HTMLElement} */
@@ -57,7 +61,8 @@ function swissCard({ explanation, paths }) {
       cell: (/** @type {number} */ player) => stepCell(player, paths.items[player][stage]),
     })),
   ];
-  const legend = "Each cell is a match that was won (W), drawn (D), lost (L) or is unfinished (v), against that rank.";
+  const legend =
+    "Each cell is a match that was won (W), drawn (D), lost (L) or is unfinished (v), against that rank, or a disqualified player (DQ).";
   const cut = paths.items.length < paths.total && ` The page has room for the first ${figure(paths.items.length)}.`;
   const rows = table("Stages", columns, [...paths.items.keys()], nameOf);
   return card("Stages", `${explanation} ${legend}${cut || ""}`, html("div", { class: "swiss" }, rows));

@@ -111,6 +111,9 @@ export function standings() {
   const close = players.some(({ close }) => close) && " ≈ marks a player that cannot be told apart from the next.";
   const explanation = html("span", {}, none, html("span", { class: "scoring" }, notes.scoring), bars, close);
   const anchor = report.anchor === null ? null : `Elo is above that of ${nameOf(report.anchor)}.`;
-  const footnotes = [notes.luck, anchor].map((text) => text && html("p", { class: "note footnote" }, text));
+  const rejected =
+    report.rejected.total > 0 &&
+    html("a", { href: "#faults" }, `Rejected entries, which have no row here: ${report.rejected.total}.`);
+  const footnotes = [notes.luck, anchor, rejected].map((text) => text && html("p", { class: "note footnote" }, text));
   return card("Standings", explanation, table("Standings", columns, [...players.keys()], nameOf), ...footnotes);
 }
