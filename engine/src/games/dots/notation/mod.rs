@@ -43,6 +43,9 @@ impl DrawnLines {
     }
 
     fn parse(text: &str, is_save: bool, size: Option<Grid>) -> Result<Self, Complaint> {
+        if text.trim().is_empty() {
+            return Err((1, "the file is empty; for an empty board, give --size and --lines \"\"".into()));
+        }
         let rows: Vec<_> = rows(text).collect();
         let (first_line, _) = *rows.first().unwrap_or(&(1, ""));
         let (grid, lines) = if picture::is_picture(&rows) {

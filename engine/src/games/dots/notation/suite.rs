@@ -108,7 +108,7 @@ fn parse_row(row: &str, size: Option<Grid>) -> Result<(DrawnLines, Vec<u32>), St
         size.ok_or("the suite does not tell the board's size; give --size, or write `# size 6` above this row")?;
     let cure = "; mend the row, or check its size";
     let position = DrawnLines::new(grid, line_numbers(lines)?).map_err(|cause| cause + cure)?;
-    let best = line_numbers(best)?;
+    let best = line_numbers(best.trim_end_matches('|'))?;
     let board = position.board();
     match best.iter().find(|&&number| grid.line(number).is_none_or(|line| board.is_drawn(line))) {
         Some(number) => Err(format!("on {} dots, the best line {number} is not a free line{cure}", label(grid))),

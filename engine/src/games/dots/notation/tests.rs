@@ -61,6 +61,7 @@ fn a_wrong_position_is_refused_at_its_line() {
         ("2,2\n(0, 0) - (0, 1)\n(0, 0) - (1, 1)", 3, "no line of the board"),
         ("2,2\n(0, 0) - (-1, 0)", 2, "write a drawn line like"),
         ("2,2\n(0, 0) - (0, 1)\n(0, 1) - (0, 0)", 1, "drawn already"),
+        (" \n", 1, "is empty"),
         ("\n3 4", 2, "give --size"),
         ("# size 3\n3 four", 2, "not a line number"),
         ("# size 300\n3", 1, "limit of 128"),
@@ -73,7 +74,7 @@ fn a_wrong_position_is_refused_at_its_line() {
 
 #[test]
 fn a_suite_has_sizes_groups_and_comments() {
-    let text = "0 1 | 2 # beside\n# size 3x4\n## Late\n# above\n| 5, 6\n\n3 | 16";
+    let text = "0 1 | 2 # beside\n# size 3x4\n## Late\n# above\n| 5, 6\n\n3 | 16 |";
     let rows = suite::parse(&format!("# size 2\n{text}"), None).unwrap();
     let told = |row: &SuiteRow| (row.line, label(row.position.grid), row.group.clone(), row.comment.clone());
     let expected = [(2, "2x2", "", "beside"), (6, "3x4", "Late", "above"), (8, "3x4", "Late", "")];
