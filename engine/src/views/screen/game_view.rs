@@ -9,7 +9,7 @@ use crate::games::{Ink, Point, Scene, Scores, Seat};
 use crate::results::Fault;
 use crate::words::thousands;
 
-const NAME_WIDTH: usize = 24;
+pub(super) const NAME_WIDTH: usize = 24;
 /// Scores have this much room from the start, so that their column seldom moves.
 const FEWEST_DIGITS: usize = 3;
 /// A long refused turn is shown by its last moves.

@@ -1,5 +1,6 @@
 //! What the players printed, under the board of a replay.
 
+use super::game_view::NAME_WIDTH;
 use super::playback::Playback;
 use super::row::{Row, wrapped};
 use crate::games::{Ink, Point};
@@ -10,7 +11,6 @@ use crate::words::counted;
 const FEWEST_ROWS: usize = 3;
 const MOST_ROWS: usize = 10;
 const INDENT: &str = "  ";
-const NAME_WIDTH: usize = 24;
 
 pub(super) struct OutputPanel(pub GameOutput);
 
@@ -28,15 +28,14 @@ impl OutputPanel {
         calls.flat_map(|call| rows_of_call(&call, playback.info.name(call.seat), width)).collect()
     }
 
-    /// The rows that fit its share of a window. The last lines are preferred, since a search ends with its result.
-    pub fn fitted_rows(&self, playback: &Playback, window: Point) -> Vec<Row> {
-        let height = self.height(window);
-        let mut rows = self.rows(playback, window.x);
+    /// The rows that fit its width and height. The last lines are preferred, since a search ends with its result.
+    pub fn fitted_rows(&self, playback: &Playback, width: usize, height: usize) -> Vec<Row> {
+        let mut rows = self.rows(playback, width);
         if rows.len() > height && height >= 3 {
             let hidden = 1..rows.len() + 2 - height;
             let note =
                 format!("{INDENT}… {}; pipe `replay` to a pager for all", counted(hidden.len() as u64, "more row"));
-            rows.splice(hidden, [Row::new(note, Ink::Faint).clipped(window.x)]);
+            rows.splice(hidden, [Row::new(note, Ink::Faint).clipped(width)]);
         }
         rows.truncate(height);
         rows

@@ -161,11 +161,12 @@ impl Replay {
             ("z", "zoom"),
         ];
         let mut room = game_view::above_keys(window);
-        let above_output = Point { y: window.y - self.output.height(window), ..window };
-        room.y -= self.output.height(window) + self.review.height(above_output);
+        let output_height = self.output.height(window);
+        let above_output = Point { y: window.y - output_height, ..window };
+        room.y -= output_height + self.review.height(above_output);
         let mut rows = self.view(&state).lay_out(viewport, room).rows;
         rows.extend(self.review.rows(&self.playback, above_output));
-        rows.extend(self.output.fitted_rows(&self.playback, window));
+        rows.extend(self.output.fitted_rows(&self.playback, window.x, output_height));
         game_view::with_keys(rows, &keys, window)
     }
 
