@@ -1,6 +1,5 @@
 //! `ringside analyse`.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,8 +8,8 @@ use clap::value_parser;
 use itertools::Itertools;
 use ringside_sdk::dots::Grid;
 
-use super::console;
 use super::flags::{self, AnswerFormat, ThreadsFlag};
+use super::{console, new_file};
 use crate::analysis::review::{GameReview, PlayerReview, WorstMove};
 use crate::error::{Error, Result};
 use crate::games::dots;
@@ -135,8 +134,7 @@ fn write_suite(header: &Header, worst: &[WorstMove], path: &Path) -> Result<Stri
     let mut text = Vec::new();
     Suite::write(&rows, &mut text)?;
     let refused = |error| Error::at(path.display(), format_args!("cannot write it: {error}; choose another --suite"));
-    let mut file = File::create_new(path).map_err(refused)?;
-    file.write_all(&text).inspect_err(|_| _ = std::fs::remove_file(path)).map_err(refused)?;
+    new_file::write(path, refused, |file| file.write_all(&text).and_then(|()| file.flush()).map_err(refused))?;
     let command = format!("ringside suite {} --player PLAYER", shell_word(path.display()));
     Ok(format!("Wrote {}. To try a build on them: {}", counted(rows.len() as u64, "position"), printable(&command)))
 }

@@ -1,11 +1,10 @@
 //! `ringside boards`.
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::console;
 use super::flags::{SeaFlags, SeedFlag};
+use super::{console, new_file};
 use crate::error::{Error, Result};
 use crate::games::battleship::{Battleship, LayoutStyle};
 use crate::games::chance::Seed;
@@ -82,8 +81,7 @@ impl Generate {
         if let Some(path) = &self.out {
             let refused =
                 |error| Error::at(path.display(), format_args!("cannot create it: {error}; choose another --out"));
-            write(&mut BufWriter::new(File::create_new(path).map_err(refused)?))
-                .inspect_err(|_| _ = fs::remove_file(path))?;
+            new_file::write(path, refused, write)?;
         } else {
             write(out)?;
         }

@@ -1,11 +1,11 @@
 //! `ringside report --player` and `--feedback`.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::console;
+use super::{console, new_file};
 use crate::error::{Error, Result};
 use crate::results::Results;
 use crate::views::report::feedback::{Entrant, FeedbackFormat, Field, file_stems};
@@ -101,13 +101,9 @@ fn check_empty(folder: &Path) -> Result<()> {
     }
 }
 
-/// Makes a new file, and removes it again unless it is whole.
 fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut file = BufWriter::new(File::create_new(path).map_err(|error| cannot_write(path, &error))?);
-    write(&mut file).and_then(|()| Ok(file.flush()?)).map_err(|error| {
-        let _ = fs::remove_file(path);
-        if let Error::Output(error) = error { cannot_write(path, &error) } else { error }
-    })
+    new_file::write(path, Error::Output, write)
+        .map_err(|error| if let Error::Output(error) = error { cannot_write(path, &error) } else { error })
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Error {
