@@ -11,13 +11,9 @@ use crate::words::thousands;
 
 /// Each prize whose winner is ahead of a rival for it by a tie-break alone.
 pub(super) fn prize_by_tie_break(header: &Header, summary: &Summary) -> Vec<Caveat> {
-    if summary.stages.is_empty() || !summary.is_complete() {
-        return Vec::new();
-    }
-    let caveat = |(winner, is_for_newcomers): (Option<PlayerId>, bool)| {
-        let mut contenders =
-            summary.standings.iter().filter(|row| !row.disqualified && !is_barred(header, row, is_for_newcomers));
-        let first = contenders.next().filter(|row| Some(row.id) == winner)?;
+    for_each_prize(summary, |winner, is_for_newcomers| {
+        let mut contenders = summary.standings.iter().filter(|row| may_win(header, row, is_for_newcomers));
+        let first = contenders.next().filter(|row| row.id == winner)?;
         let rivals: Vec<_> = contenders.take_while(|row| first.is_level_with(row)).map(|row| row.id).collect();
         let text = format!("{} takes its prize ahead of {} only by a tie-break.", first.name, names(header, &rivals));
         (!rivals.is_empty()).then(|| Caveat {
@@ -25,52 +21,54 @@ pub(super) fn prize_by_tie_break(header: &Header, summary: &Summary) -> Vec<Cave
             players: [vec![first.id], rivals].concat(),
             text,
         })
-    };
-    prize_winners(summary).into_iter().filter_map(caveat).unique_by(|caveat| caveat.players[0]).collect()
+    })
 }
 
 /// Each prize that its winner may owe to matches that it did not have to win.
 pub(super) fn prize_without_play(header: &Header, summary: &Summary) -> Vec<Caveat> {
-    if summary.stages.is_empty() || !summary.is_complete() {
-        return Vec::new();
-    }
     let byes = summary.stages.iter().flat_map(|stage| &stage.byes).counts();
     let byes = |row: &Standing| byes.get(&row.id).copied().unwrap_or(0) as f64;
     let match_points = |row: &Standing| match row.placing?.merit {
         Merit::Swiss { match_points, .. } => Some(match_points),
         Merit::Knockout { .. } => None,
     };
-    let caveat = |(winner, is_for_newcomers): (Option<PlayerId>, bool)| {
-        let first = summary.standings.iter().find(|row| Some(row.id) == winner)?;
+    for_each_prize(summary, |winner, is_for_newcomers| {
+        let first = summary.standings.iter().find(|row| row.id == winner)?;
         if first.games() == 0 {
             let text =
                 format!("{} takes its prize with no game that counts: its opponents were disqualified.", first.name);
             return Some(Caveat { kind: CaveatKind::Unplayed, players: vec![first.id], text });
         }
-        let may_win = |row: &&Standing| !row.disqualified && !is_barred(header, row, is_for_newcomers);
+        let is_contender = |row: &&Standing| may_win(header, row, is_for_newcomers);
         let has_won_as_often = |row: &&Standing| {
             let share = |row| Some((match_points(row)? - byes(row)) / (summary.stages.len() as f64 - byes(row)));
             byes(row) < byes(first) && share(first).is_some() && share(row) >= share(first)
         };
         let rivals: Vec<_> =
-            summary.standings.iter().filter(may_win).filter(has_won_as_often).map(|row| row.id).collect();
+            summary.standings.iter().filter(is_contender).filter(has_won_as_often).map(|row| row.id).collect();
         let text = format!("{} takes its prize ahead of {} only by a bye.", first.name, names(header, &rivals));
         (!rivals.is_empty()).then(|| Caveat {
             kind: CaveatKind::Unplayed,
             players: [vec![first.id], rivals].concat(),
             text,
         })
-    };
-    prize_winners(summary).into_iter().filter_map(caveat).unique_by(|caveat| caveat.players[0]).collect()
+    })
 }
 
-/// Each prize's winner, and whether it is the newcomer's prize.
-fn prize_winners(summary: &Summary) -> [(Option<PlayerId>, bool); 2] {
-    [(summary.prizes.overall.winner(), false), (summary.prizes.newcomer.winner(), true)]
+/// Once all stages are played, asks for a caveat about each prize, given its winner and whether it is for newcomers.
+/// A winner of both prizes gets one caveat at most.
+fn for_each_prize(summary: &Summary, caveat: impl Fn(PlayerId, bool) -> Option<Caveat>) -> Vec<Caveat> {
+    if summary.stages.is_empty() || !summary.is_complete() {
+        return Vec::new();
+    }
+    let prizes = [(summary.prizes.overall.winner(), false), (summary.prizes.newcomer.winner(), true)];
+    let caveats = prizes.into_iter().filter_map(|(winner, is_for_newcomers)| caveat(winner?, is_for_newcomers));
+    caveats.unique_by(|caveat| caveat.players[0]).collect()
 }
 
-fn is_barred(header: &Header, row: &Standing, is_for_newcomers: bool) -> bool {
-    is_for_newcomers && header.config.players[row.id.index()].recent_winner
+fn may_win(header: &Header, row: &Standing, is_for_newcomers: bool) -> bool {
+    let is_barred = is_for_newcomers && header.config.players[row.id.index()].recent_winner;
+    !row.disqualified && !is_barred
 }
 
 /// How many wins the games do not bear out, and which of them are the leader's.
