@@ -90,11 +90,7 @@ pub(crate) fn quoted_list(items: &[impl AsRef<str>], joint: &str) -> String {
     if items.len() > MOST {
         quoted.push(format!("{} more", items.len() - MOST));
     }
-    match quoted.split_last() {
-        Some((last, [])) => last.clone(),
-        Some((last, rest)) => format!("{} {joint} {last}", rest.join(", ")),
-        None => "none".into(),
-    }
+    joined(&quoted, joint)
 }
 
 /// Lists a few items as in `3, 7 or 9`, with `joint` in place of "or", and counts the rest.
@@ -105,6 +101,10 @@ pub(crate) fn short_list(items: impl IntoIterator<Item = impl Display>, joint: &
         let rest = items.drain(MOST - 1..).len();
         items.push(format!("{rest} others"));
     }
+    joined(&items, joint)
+}
+
+fn joined(items: &[String], joint: &str) -> String {
     match items.split_last() {
         Some((last, [])) => last.clone(),
         Some((last, rest)) => format!("{} {joint} {last}", rest.join(", ")),

@@ -135,7 +135,7 @@ impl Standing {
                 ours == match_points
             }
             [Some(ours), Some(theirs)] => ours == theirs,
-            _ => self.lead.is_some_and(|lead| !lead.is_clear()),
+            _ => self.is_too_close(),
         }
     }
 

@@ -21,7 +21,8 @@ struct MatchRecord {
     games: u64,
 }
 
-/// The order is by match points, then fewer byes, then Buchholz, then points per game, and then seeding. Time alone decides nothing.
+/// The order is by match points, then fewer byes, then Buchholz, then points per game, and then seeding.
+/// Time alone decides nothing.
 pub(super) fn rank(rules: &StageRules, played: &[Stage], cutoffs: &Cutoffs) -> Vec<Placing> {
     let results = results(rules, played, cutoffs);
     let match_points = |player: PlayerId| results[player.index()].match_points;

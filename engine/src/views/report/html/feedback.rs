@@ -13,7 +13,7 @@ use super::budget::{ByteBudget, clipped, clipped_lines, embedded};
 use super::document::{self, PageKind};
 use super::ranking::short_name;
 use super::review::{self, PageJudge};
-use super::{DATA_BYTES, TITLE_LETTERS, output};
+use super::{DATA_BYTES, MOST_LEFT_OUT, TITLE_LETTERS, output};
 use crate::error::Result;
 use crate::plan::PlayerId;
 use crate::views::report::blocks::Block;
@@ -23,8 +23,6 @@ use crate::views::report::feedback::{Feedback, OwnGame, Section, SharedFault};
 const TEXT_LETTERS: usize = 10_000;
 /// This is kept free for the names of the opponents.
 const NAME_BYTES: usize = 600_000;
-/// One huge game should not shut out the rest, but once this many have not fitted, the page is full.
-const MOST_LEFT_OUT: usize = 32;
 
 #[derive(Serialize)]
 struct Data {

@@ -41,6 +41,8 @@ use crate::words::counted;
 /// The limit on all the JSON. Every part but the replays has a limit of its own, and those add up to about
 /// three quarters of this.
 const DATA_BYTES: usize = 4_800_000;
+/// One huge game should not shut out the rest, but once this many have not fitted, the page is full.
+const MOST_LEFT_OUT: usize = 32;
 
 const TITLE_LETTERS: usize = 200;
 

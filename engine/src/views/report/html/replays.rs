@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::MOST_LEFT_OUT;
 use super::budget::{ByteBudget, embedded};
 use super::faults::{self, Faults};
 use super::output;
@@ -19,9 +20,6 @@ use crate::results::{Record, Results};
 
 /// A game played alone comes with so many leading players' games from the same deal.
 const COMPANIONS: usize = 8;
-
-/// One huge game should not shut out the rest, but once this many have not fitted, the page is full.
-const MOST_LEFT_OUT: usize = 32;
 
 /// Why a game is one of a player's picks.
 #[derive(Clone, Copy)]
