@@ -15,6 +15,8 @@ pub(crate) struct StrategyInfo {
     pub game: String,
     pub about: String,
     pub interleaves: bool,
+    /// Whether it plays under every `reveal` rule.
+    pub any_reveal: bool,
     /// Whether it is a four-function contest entry, which plays only on square boards.
     pub classic: bool,
     pub params: Vec<ParamInfo>,

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
+use ringside_sdk::battleship::Reveal;
 
 use crate::config::Isolation;
 use crate::error::{Error, Result};
@@ -122,6 +123,9 @@ pub(super) struct SeaFlags {
     /// Ships lie only along rows and columns
     #[arg(long)]
     no_diagonal: bool,
+    /// Which shots name their ship: every hit, only the one that sinks it, or none [default: ship]
+    #[arg(long, ignore_case = true, value_parser = Reveal::ALL.map(Reveal::name))]
+    reveal: Option<String>,
 }
 
 impl SeaFlags {
@@ -134,6 +138,7 @@ impl SeaFlags {
     pub fn given(&self) -> Result<toml::Table> {
         let mut settings = toml::Table::from_iter(self.no_diagonal.then(|| ("diagonal".into(), false.into())));
         settings.extend(self.size.as_deref().map(|size| ("size".into(), size.into())));
+        settings.extend(self.reveal.as_deref().map(|reveal| ("reveal".into(), reveal.into())));
         if let Some(ships) = &self.ships {
             let wrong = || {
                 Error::at(format_args!("--ships {ships:?}"), "give each ship its own letter and a length, like S=2,D=3")

@@ -111,6 +111,11 @@ pub(crate) trait Rules: Send + Sync {
     /// Every setting that bears on a game's course or score, but is in neither its deal nor its [`Size::rules`].
     fn referee_settings(&self) -> Vec<u32>;
 
+    /// The name of the `reveal` rule, if it keeps back what a strategy of the first release expects to be told.
+    fn reveal(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Reads and checks any file of deals.
     fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>>;
 

@@ -8,9 +8,14 @@ interface
 const
   RingsideAbi = 1;
   Interleave = 1;
+  AnyReveal = 2;
+  RevealShip = 0;
+  RevealSunk = 1;
+  RevealHit = 2;
   ParamInteger = 1;
   ShotCellMask = $FFFF;
   ShotShipMask = $FF0000;
+  ShipUnnamed = 255;
   ShotSunk = 1 shl 24;
   ShotRepeat = 1 shl 25;
 
@@ -36,6 +41,7 @@ type
     Size, Rows, Cols, Diagonal, ShipCount: UInt32;
     Lengths: array[0..15] of Byte;
     Letters: array[0..15] of Char;
+    Reveal: UInt32;
   end;
 
   TGame = record

@@ -71,10 +71,19 @@ typedef struct {
     uint32_t ship_count; /* how much of the two arrays is in use */
     uint8_t lengths[16]; /* shortest first; ships of one length go by letter */
     char letters[16];    /* one a ship, with no terminator */
+    uint32_t reveal;     /* how much a shot tells; always SHIP without the flag RINGSIDE_ANY_REVEAL */
 } RingsideBattleshipRules;
+
+/* Values of RingsideBattleshipRules.reveal. */
+enum {
+    RINGSIDE_REVEAL_SHIP, /* every hit names its ship */
+    RINGSIDE_REVEAL_SUNK, /* only the shot that sinks a ship names it */
+    RINGSIDE_REVEAL_HIT   /* no shot names a ship, and RINGSIDE_SHOT_SUNK is never set */
+};
 
 #define RINGSIDE_SHOT_CELL(word) ((word) & 0xffffu)         /* where the shot fell */
 #define RINGSIDE_SHOT_SHIP(word) (((word) >> 16) & 0xffu)   /* 0 for a miss, else 1 + the ship's index */
+#define RINGSIDE_SHIP_UNNAMED 255u      /* what RINGSIDE_SHOT_SHIP gives for a hit that names no ship */
 #define RINGSIDE_SHOT_SUNK (1u << 24)   /* set on the one shot that sinks the ship */
 #define RINGSIDE_SHOT_REPEAT (1u << 25) /* set if the cell was shot earlier; it does no damage */
 
@@ -113,6 +122,10 @@ typedef struct {
 /* A flag: the strategy keeps each game's state behind `state`, so the host may have many games
  * open at once, which is far faster. Leave it out if you keep a game in globals. */
 #define RINGSIDE_INTERLEAVE 1u
+
+/* A flag: the hunter plays under every `reveal`, and so expects RINGSIDE_SHIP_UNNAMED. Without it,
+ * the hunter is refused by a tournament in which a hit need not name its ship. */
+#define RINGSIDE_ANY_REVEAL 2u
 
 /* You own this table and all that it points to; keep them for as long as the library is loaded.
  * Only `play` is required. A call fails by returning a negative number. */

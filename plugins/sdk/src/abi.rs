@@ -12,6 +12,8 @@ pub const ENTRY_NAME: &CStr = c"ringside_strategy";
 pub const PARAM_INTEGER: u32 = 1;
 /// A [`Strategy`] flag: many games may be open at once.
 pub const INTERLEAVE: u32 = 1;
+/// A [`Strategy`] flag: it plays Battleship under every `reveal`.
+pub const ANY_REVEAL: u32 = 2;
 /// A [`Turn`] status: the game goes on.
 pub const PLAYING: u32 = 0;
 /// A [`Turn`] status: the game was played out.
@@ -22,6 +24,8 @@ pub const ABANDONED: u32 = 2;
 pub const SHOT_SUNK: u32 = 1 << 24;
 /// A flag in a Battleship news word: the cell was shot earlier.
 pub const SHOT_REPEAT: u32 = 1 << 25;
+/// The ship in a Battleship news word for a hit that does not name its ship.
+pub const SHIP_UNNAMED: u32 = 255;
 /// The most ships in a fleet.
 pub const MAX_SHIPS: usize = 16;
 
@@ -74,7 +78,7 @@ pub struct DotsRules {
     pub cols: u32,
 }
 
-/// `RingsideBattleshipRules`.
+/// `RingsideBattleshipRules`, as far as every host fills it in. The field `reveal` follows if `size` has room for it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct BattleshipRules {
@@ -140,7 +144,7 @@ pub struct Strategy {
     pub abi: u32,
     /// The size of this struct in bytes.
     pub size: u32,
-    /// [`INTERLEAVE`] or 0.
+    /// Any of [`INTERLEAVE`] and [`ANY_REVEAL`].
     pub flags: u32,
     /// The length of `params`.
     pub param_count: u32,

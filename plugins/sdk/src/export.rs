@@ -23,7 +23,7 @@ impl Table {
         Self(abi::Strategy {
             abi: abi::VERSION,
             size: size_of::<abi::Strategy>() as u32,
-            flags: if S::INTERLEAVE { abi::INTERLEAVE } else { 0 },
+            flags: (S::INTERLEAVE as u32 * abi::INTERLEAVE) | (S::ANY_REVEAL as u32 * abi::ANY_REVEAL),
             param_count: params.len() as u32,
             param_size: size_of::<abi::Param>(),
             params: params.as_ptr(),
@@ -121,7 +121,13 @@ unsafe extern "C" fn begin<S: Strategy>(player: *mut c_void, game: *const abi::G
         let game = unsafe { &*game };
         // SAFETY: the rules are those of the game that the table names, which is the view's.
         let rules = unsafe { &*game.rules.cast() };
-        let view = S::View::from_rules(rules).ok_or("these rules are past the limits of this plugin's SDK")?;
+        // SAFETY: every rules struct starts with its size in bytes.
+        let size = unsafe { game.rules.cast::<u32>().read() } as usize;
+        // SAFETY: the struct has that size, and is aligned as its first field is.
+        let words = unsafe { borrow(game.rules.cast::<u32>(), size / size_of::<u32>()) };
+        let later_fields = words.get(size_of_val(rules) / size_of::<u32>()..).unwrap_or_default();
+        let view = S::View::from_rules(rules).and_then(|view| view.with_later_fields(later_fields));
+        let view = view.ok_or("these rules are past the limits of this plugin's SDK")?;
         let game_info =
             Game::new(game.seat as usize, game.seed, Duration::from_nanos(game.limit_ns), game.penalty_per_ms);
         let strategy = S::begin(shared, &view, &game_info)?;

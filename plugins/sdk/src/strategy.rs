@@ -31,6 +31,10 @@ pub trait Strategy: Sized + 'static {
     /// Whether many games may be open at once. Turn it off only if a game's state lives outside `self`.
     const INTERLEAVE: bool = true;
 
+    /// Whether a hunter plays under every [`Reveal`](crate::battleship::Reveal), and so expects hits whose ship is
+    /// [`Ship::UNNAMED`](crate::battleship::Ship::UNNAMED). Without it, it plays only where every hit names its ship.
+    const ANY_REVEAL: bool = false;
+
     /// Starts a game. The view is still empty: an opening shows in it from the first `choose`.
     fn begin(player: &mut Self::Player, view: &Self::View, game: &Game) -> Result<Self>;
 
@@ -131,6 +135,12 @@ pub trait View: Sized + 'static {
 
     /// The view before any move, or `None` if the rules are past the game's limits.
     fn from_rules(rules: &Self::Rules) -> Option<Self>;
+
+    /// Takes in the fields that the game's rules struct has beyond [`Self::Rules`], as far as the host knows them.
+    /// `None` if they are past the game's limits.
+    fn with_later_fields(self, _fields: &[u32]) -> Option<Self> {
+        Some(self)
+    }
 
     /// Takes in one word of news.
     fn hear(&mut self, news: u32);

@@ -1,7 +1,7 @@
-//! The sea and fleet that a config asks for.
+//! The sea, fleet and `reveal` rule that a config asks for.
 
 use ringside_sdk::abi::MAX_SHIPS;
-use ringside_sdk::battleship::Rules;
+use ringside_sdk::battleship::{Reveal, Rules};
 
 use crate::error::Result;
 use crate::games::Size;
@@ -30,7 +30,8 @@ pub(super) fn read(table: &ConfigTable) -> Result<Rules> {
             rules.cell_count()
         )));
     }
-    Ok(rules)
+    let reveal = table.read("reveal", |value| value.word(&Reveal::ALL.map(|reveal| (reveal.name(), reveal))))?;
+    Ok(rules.with_reveal(reveal.unwrap_or_default()))
 }
 
 fn read_ships(ships: &Value) -> Result<Vec<(char, usize)>> {

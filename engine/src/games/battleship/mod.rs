@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ringside_sdk::abi::{self, MAX_SHIPS};
-use ringside_sdk::battleship;
+use ringside_sdk::battleship::{self, Reveal};
 
 pub(crate) use self::style::LayoutStyle;
 use super::{
@@ -65,7 +65,7 @@ enum Boards {
 
 impl Battleship {
     pub fn read(table: &ConfigTable) -> Result<Self> {
-        table.only(&["boards", "size", "ships", "diagonal", "max_shots"])?;
+        table.only(&["boards", "size", "ships", "diagonal", "reveal", "max_shots"])?;
         let rules = fleet::read(table)?;
         let boards = table.read("boards", |value| {
             if value.is_text() {
@@ -98,14 +98,19 @@ fn size_of_sea(rules: &battleship::Rules) -> Size {
     let diagonal = u8::from(rules.diagonal());
     let lengths: Vec<_> = rules.ships().map(|ship| rules.length(ship).to_string()).collect();
     let letters: String = rules.ships().map(|ship| rules.letter(ship)).collect();
-    let rules_fields =
+    let mut rules_fields =
         format!("rows={rows} cols={cols} diagonal={diagonal} lengths={} letters={letters}", lengths.join(","));
+    // A program of the first release plays only under the usual rule, and so gets just the fields that it always has.
+    if rules.reveal() != Reveal::Ship {
+        rules_fields += &format!(" reveal={}", rules.reveal().name());
+    }
     Size { rows, cols, key: 0, rules: abi_words(rules), rules_fields, longest_turn: 1, most_turns: rows * cols }
 }
 
 fn abi_words(rules: &battleship::Rules) -> Vec<u32> {
-    let head =
-        [size_of::<abi::BattleshipRules>(), rules.rows(), rules.cols(), rules.diagonal().into(), rules.ships().len()];
+    let later = [rules.reveal() as u32];
+    let size = size_of::<abi::BattleshipRules>() + size_of_val(&later);
+    let head = [size, rules.rows(), rules.cols(), rules.diagonal().into(), rules.ships().len()];
     let mut lengths = [0; MAX_SHIPS];
     let mut letters = [0; MAX_SHIPS];
     for ship in rules.ships() {
@@ -113,7 +118,7 @@ fn abi_words(rules: &battleship::Rules) -> Vec<u32> {
         letters[ship.index()] = rules.letter(ship) as u8;
     }
     let arrays: [u32; MAX_SHIPS / 2] = bytemuck::cast([lengths, letters]);
-    head.into_iter().map(|field| field as u32).chain(arrays).collect()
+    head.into_iter().map(|field| field as u32).chain(arrays).chain(later).collect()
 }
 
 impl Rules for Battleship {
@@ -134,6 +139,7 @@ impl Rules for Battleship {
             ("size", self.size[0].setting()),
             ("ships", ships.into()),
             ("diagonal", rules.diagonal().into()),
+            ("reveal", rules.reveal().name().into()),
             ("max_shots", self.max_shots.into()),
         ];
         settings.into_iter().map(|(key, value)| (key.into(), value)).collect()
@@ -141,6 +147,10 @@ impl Rules for Battleship {
 
     fn referee_settings(&self) -> Vec<u32> {
         vec![self.max_shots]
+    }
+
+    fn reveal(&self) -> Option<&'static str> {
+        Some(self.rules.reveal()).filter(|&reveal| reveal != Reveal::Ship).map(Reveal::name)
     }
 
     fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>> {

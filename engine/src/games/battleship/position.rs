@@ -1,7 +1,7 @@
 //! A hunt in progress: the hidden board, and the answer to each shot.
 
 use ringside_sdk::abi::MAX_SHIPS;
-use ringside_sdk::battleship::{Cell, Rules, Ship, Shot};
+use ringside_sdk::battleship::{Cell, Reveal, Rules, Ship, Shot};
 
 use super::layout;
 use crate::games::{FaultKind, Foul, Position, Scores, Seat};
@@ -16,6 +16,7 @@ pub(super) struct Hunt {
     unhit: [u8; MAX_SHIPS],
     afloat: u8,
     over: bool,
+    reveal: Reveal,
     max_shots: u32,
     answer: Option<u32>,
     shots: Vec<u32>,
@@ -40,6 +41,7 @@ impl Hunt {
             unhit,
             afloat: deal.len() as u8,
             over: false,
+            reveal: rules.reveal(),
             max_shots,
             answer: None,
             shots,
@@ -65,7 +67,7 @@ impl Hunt {
         });
         self.afloat -= u8::from(sunk);
         self.shots.push(cell);
-        self.answer = Some(Shot { cell: Cell(cell as u16), ship, sunk, repeat }.into());
+        self.answer = Some(self.reveal.tell(Shot { cell: Cell(cell as u16), ship, sunk, repeat }).into());
         if self.afloat > 0 && self.shots.len() == self.max_shots as usize {
             let detail = format!(
                 "it has fired all {} shots (`max_shots`) with {} of the ships afloat",

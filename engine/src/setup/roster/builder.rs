@@ -46,6 +46,10 @@ impl<'a> RosterBuilder<'a> {
             }
         };
         for &strategy in &strategies {
+            if let Err(reason) = choice::check_reveal(self.config, library, strategy) {
+                self.reject(entry, reason);
+                continue;
+            }
             let mut name = entry.name.clone();
             if strategies.len() > 1 {
                 name = format!("{name}:{}", library.strategies[strategy].name);

@@ -31,8 +31,30 @@ pub(super) fn playable(
     }
 }
 
-/// The index of the strategy that a listed player asks for.
+/// Refuses a strategy that would misread what this tournament's rule tells it.
+pub(super) fn check_reveal(config: &Config, library: &LoadedLibrary, strategy: usize) -> Result<(), String> {
+    let info = &library.strategies[strategy];
+    let Some(reveal) = config.rules.reveal().filter(|_| !info.any_reveal) else { return Ok(()) };
+    let cure = if library.plugin.is_command() {
+        "declare `any_reveal`, or pass that option to its kit"
+    } else {
+        "set the flag RINGSIDE_ANY_REVEAL, or ANY_REVEAL in Rust"
+    };
+    Err(format!(
+        "strategy {:?} expects every hit to name its ship, and this tournament has reveal = {reveal:?}; once it handles \
+         unnamed hits, {cure}",
+        info.name
+    ))
+}
+
+/// The index of the strategy that a listed player asks for, if it can play here.
 pub(super) fn strategy(config: &Config, player: &PlayerConfig, library: &LoadedLibrary) -> Result<usize> {
+    let index = wanted_strategy(config, player, library)?;
+    check_reveal(config, library, index).map_err(|reason| player.program.error(cannot_play(player, &reason)))?;
+    Ok(index)
+}
+
+fn wanted_strategy(config: &Config, player: &PlayerConfig, library: &LoadedLibrary) -> Result<usize> {
     let candidates = playable(config, library).map_err(|reason| player.program.error(cannot_play(player, &reason)))?;
     let names: Vec<_> = candidates.iter().map(|&index| library.strategies[index].name.as_str()).collect();
     let wanted = match (&player.strategy, &player.name, &candidates[..]) {

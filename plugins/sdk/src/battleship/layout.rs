@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Cell, Mark, Placement, Rules, Sea, Ship, Shot};
+use super::{Cell, Mark, Placement, Reveal, Rules, Sea, Ship, Shot};
 use crate::{Clock, Game, Result, Rng, Strategy};
 
 /// One placement for each ship, no two of which share a cell. A hunter in a tournament never sees one.
@@ -63,19 +63,24 @@ impl Layout {
         self.ships[cell.index()]
     }
 
-    /// The answer to a shot at `cell`, after the shots that `sea` holds.
+    /// The answer to a shot at `cell`, after the shots that `sea` holds. It tells as much as the sea's rule does.
     #[inline]
     pub fn answer(&self, sea: &Sea, cell: Cell) -> Shot {
         let ship = self.ship_at(cell);
         let repeat = sea.mark(cell) != Mark::Unknown;
-        let sunk = !repeat && ship.is_some_and(|ship| sea.hits(ship) + 1 == self.rules.length(ship));
-        Shot { cell, ship, sunk, repeat }
+        let is_last = |ship| self.placement(ship).cells().all(|own| own == cell || sea.mark(own) != Mark::Unknown);
+        let sunk = !repeat && ship.is_some_and(is_last);
+        sea.rules().reveal().tell(Shot { cell, ship, sunk, repeat })
     }
 
     /// Plays one game of strategy `S` against this layout, untimed, and gives its shots in order.
     ///
-    /// It is an error to shoot outside the sea, or to leave a ship afloat after 20 shots a cell.
+    /// It is an error to shoot outside the sea, to leave a ship afloat after 20 shots a cell, or to play under a rule
+    /// that the strategy does not know.
     pub fn hunt<S: Strategy<View = Sea>>(&self, player: &mut S::Player, seed: u64) -> Result<Vec<Cell>> {
+        if self.rules.reveal() != Reveal::Ship && !S::ANY_REVEAL {
+            return Err("the strategy must set ANY_REVEAL to play under this rule".into());
+        }
         let mut sea = Sea::new(self.rules);
         let mut hunter = S::begin(player, &sea, &Game::new(0, seed, Duration::from_secs(10), 0.0))?;
         let mut shots = Vec::new();

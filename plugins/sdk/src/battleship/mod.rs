@@ -4,14 +4,18 @@ mod boards_file;
 mod guess;
 mod layout;
 mod placement_set;
+mod reveal;
 mod rules;
 mod sea;
 mod shot;
+#[cfg(test)]
+mod tests;
 
 pub use boards_file::read_boards;
 pub use guess::guess_rules;
 pub use layout::Layout;
 pub use placement_set::PlacementSet;
+pub use reveal::Reveal;
 pub use rules::{Cell, Placement, Rules, Ship};
 pub use sea::{Mark, Sea};
 pub use shot::Shot;

@@ -1,5 +1,6 @@
 //! The size of a sea, its fleet, and where a ship can lie.
 
+use super::Reveal;
 use crate::abi::{self, MAX_SHIPS};
 
 /// A cell: `row * cols + col`.
@@ -26,6 +27,9 @@ impl From<Cell> for u32 {
 }
 
 impl Ship {
+    /// This stands for the ship of a hit that the rule does not name. It is no ship of the fleet, so it has no length.
+    pub const UNNAMED: Self = Self(abi::SHIP_UNNAMED as u8 - 1);
+
     /// The ship's number, for indexing.
     #[inline]
     pub fn index(self) -> usize {
@@ -52,7 +56,7 @@ impl Placement {
     }
 }
 
-/// A sea's size and fleet.
+/// A sea's size and fleet, and how much a shot tells.
 ///
 /// ```
 /// use ringside_sdk::battleship::Rules;
@@ -66,6 +70,7 @@ pub struct Rules {
     rows: u8,
     cols: u8,
     diagonal: bool,
+    reveal: Reveal,
     ship_count: u8,
     lengths: [u8; MAX_SHIPS],
     letters: [u8; MAX_SHIPS],
@@ -78,7 +83,7 @@ impl Rules {
     pub const MAX_SIDE: usize = 26;
 
     /// Rules for a fleet of (letter, length) in any order, or `None` past the limits: sides of 2 to 26, and 1 to 16
-    /// ships, each with an ASCII letter and from 2 cells up to the longer side.
+    /// ships, each with an ASCII letter and from 2 cells up to the longer side. Each hit names its ship.
     pub fn new(rows: usize, cols: usize, diagonal: bool, fleet: &[(char, usize)]) -> Option<Self> {
         let mut fleet = fleet.to_vec();
         fleet.sort_by_key(|&(letter, length)| (length, letter));
@@ -105,7 +110,20 @@ impl Rules {
         let mut letters = [0; MAX_SHIPS];
         lengths[..5].copy_from_slice(&[2, 3, 4, 5, 6]);
         letters[..5].copy_from_slice(b"SDCAB");
-        Self { rows: 10, cols: 10, diagonal: true, ship_count: 5, lengths, letters }
+        Self { rows: 10, cols: 10, diagonal: true, reveal: Reveal::Ship, ship_count: 5, lengths, letters }
+    }
+
+    /// The same sea and fleet under another rule.
+    #[inline]
+    pub fn with_reveal(self, reveal: Reveal) -> Self {
+        Self { reveal, ..self }
+    }
+
+    /// Takes in the fields that follow [`abi::BattleshipRules`]. `None` if they name a rule that this SDK lacks.
+    #[inline]
+    pub(super) fn with_later_fields(self, fields: &[u32]) -> Option<Self> {
+        let Some(&reveal) = fields.first() else { return Some(self) };
+        Some(self.with_reveal(*Reveal::ALL.get(reveal as usize)?))
     }
 
     #[inline]
@@ -120,6 +138,7 @@ impl Rules {
             rows: rules.rows as u8,
             cols: rules.cols as u8,
             diagonal: rules.diagonal != 0,
+            reveal: Reveal::Ship,
             ship_count: rules.ship_count as u8,
             lengths: rules.lengths,
             letters: rules.letters,
@@ -142,6 +161,12 @@ impl Rules {
     #[inline]
     pub fn diagonal(&self) -> bool {
         self.diagonal
+    }
+
+    /// How much the answer to a shot tells.
+    #[inline]
+    pub fn reveal(&self) -> Reveal {
+        self.reveal
     }
 
     /// How many cells the sea has.
@@ -196,6 +221,20 @@ impl Rules {
             let step = (down * rules.cols() as isize + right) as u8;
             let fits = move |&first: &Cell| rules.offset(first, down * reach, right * reach).is_some();
             rules.cells().filter(fits).map(move |first| Placement { first, step, length: length as u8 })
+        })
+    }
+
+    /// Those of [`placements`](Self::placements) that cover the cell, in the same order.
+    pub fn placements_over(&self, cell: Cell, length: usize) -> impl Iterator<Item = Placement> + use<> {
+        let rules = *self;
+        let reach = length as isize - 1;
+        self.directions().iter().flat_map(move |&(down, right)| {
+            let step = (down * rules.cols() as isize + right) as u8;
+            (0..=reach).rev().filter_map(move |before| {
+                let first = rules.offset(cell, -down * before, -right * before)?;
+                rules.offset(first, down * reach, right * reach)?;
+                Some(Placement { first, step, length: length as u8 })
+            })
         })
     }
 }

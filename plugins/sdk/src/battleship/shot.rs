@@ -8,9 +8,9 @@ use crate::abi;
 pub struct Shot {
     /// Where it fell.
     pub cell: Cell,
-    /// The ship that lies there, if any.
+    /// The ship that lies there, if any. It is [`Ship::UNNAMED`] for a hit whose ship the rule keeps back.
     pub ship: Option<Ship>,
-    /// Whether this shot sank that ship.
+    /// Whether this shot sank that ship. Under [`Reveal::Hit`](super::Reveal::Hit) it is always false.
     pub sunk: bool,
     /// Whether the cell was shot earlier, so that this shot did no damage.
     pub repeat: bool,

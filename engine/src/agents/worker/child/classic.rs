@@ -48,6 +48,7 @@ impl Classic {
             game: "dots".into(),
             about,
             interleaves: false,
+            any_reveal: false,
             classic: true,
             params: Vec::new(),
         }

@@ -154,7 +154,9 @@ unsafe fn read_table(table: *const abi::Strategy) -> Result<(abi::Strategy, Stra
         return Err(format!("{name:?} declares two params named {twice:?}; rename one"));
     }
     let interleaves = table.flags & abi::INTERLEAVE != 0;
-    Ok((table, StrategyInfo { name, game: game.to_lowercase(), about, interleaves, classic: false, params }))
+    let any_reveal = table.flags & abi::ANY_REVEAL != 0;
+    let game = game.to_lowercase();
+    Ok((table, StrategyInfo { name, game, about, interleaves, any_reveal, classic: false, params }))
 }
 
 /// # Safety

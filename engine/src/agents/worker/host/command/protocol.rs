@@ -118,12 +118,14 @@ impl Declarations {
                 game: short(game).to_lowercase(),
                 about: short(&about.join(" ")),
                 interleaves: false,
+                any_reveal: false,
                 classic: false,
                 params: Vec::new(),
             }),
             ([], _) => return Ok(Declared::Nothing),
             (_, None) => return Ok(Declared::Nothing),
             (["interleave"], Some(info)) if self.version == Version::Batches => info.interleaves = true,
+            (["any_reveal"], Some(info)) => info.any_reveal = true,
             (["param", words @ ..], Some(info)) if info.params.len() < MAX_ITEMS => {
                 let wanted = "`param NAME integer|number DEFAULT MIN MAX`, with the default within the bounds";
                 info.params.push(param(words).ok_or_else(|| wrong(wanted))?);
