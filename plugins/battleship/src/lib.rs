@@ -2,19 +2,30 @@
 
 mod champion;
 mod density;
+mod hiders;
 mod hunt_target;
 mod random;
 mod vector;
 
 use ringside_sdk::Table;
+use ringside_sdk::battleship::Hiding;
 
 // Only for this crate's own example, tests and benchmark.
 #[cfg(feature = "training")]
 #[doc(hidden)]
 pub use self::champion::training;
 #[doc(hidden)]
+pub use self::hiders::{Apart, Rim, Uniform};
+#[doc(hidden)]
 pub use self::{champion::Champion, density::Density, hunt_target::HuntTarget};
 
-/// Every strategy, weakest first.
-pub static STRATEGIES: &[Table] =
-    &[Table::of::<random::Random>(), Table::of::<HuntTarget>(), Table::of::<Density>(), Table::of::<Champion>()];
+/// Every hunter, weakest first, and then every hider.
+pub static STRATEGIES: &[Table] = &[
+    Table::of::<random::Random>(),
+    Table::of::<HuntTarget>(),
+    Table::of::<Density>(),
+    Table::of::<Champion>(),
+    Table::of::<Hiding<Uniform>>(),
+    Table::of::<Hiding<Rim>>(),
+    Table::of::<Hiding<Apart>>(),
+];

@@ -31,7 +31,7 @@ pub(crate) fn inspect_argument(
         Err(reason) => return Ok((player, Err(reason))),
     };
     if let (Program::BuiltIn, Some(game)) = (&player.program.value, bundled_game) {
-        strategies.retain(|info| info.game == game);
+        strategies.retain(|info| info.game.starts_with(&game));
     }
     if let Some(wanted) = &player.strategy {
         let names: BTreeSet<_> = strategies.iter().map(|info| info.name.clone()).collect();

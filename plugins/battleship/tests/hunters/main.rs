@@ -1,6 +1,7 @@
 //! The bundled hunters, played through the SDK against layouts that the tests choose.
 
 mod every_hunter;
+mod hiders;
 mod perfect_play;
 mod practice;
 mod seas;

@@ -1,7 +1,8 @@
-//! Battleship: the rules of a sea, where ships can lie, a view of the shots fired, and boards files.
+//! Battleship: the rules of a sea, where ships can lie, a view of the shots fired, hiders, and boards files.
 
 mod boards_file;
 mod guess;
+mod hider;
 mod layout;
 mod placement_set;
 mod reveal;
@@ -13,6 +14,7 @@ mod tests;
 
 pub use boards_file::read_boards;
 pub use guess::guess_rules;
+pub use hider::{Hider, Hiding};
 pub use layout::Layout;
 pub use placement_set::PlacementSet;
 pub use reveal::Reveal;
