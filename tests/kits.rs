@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
+use itertools::Itertools;
+use ringside_sdk::battleship::{Cell, Mark, Reveal, Rules, Sea, Ship, read_boards};
 use ringside_sdk::dots::{Board, Grid};
 
 use crate::arena::{Arena, Run, assert_mentions, list, number, project};
@@ -61,6 +63,48 @@ fn keeps_the_sea(file: &str) {
     }
 }
 
+/// The sea is crowded, so that sunk ships often leave doubt about where they lay.
+fn knows_what_the_sdk_knows(file: &str) {
+    let (arena, player) = echo(file);
+    for reveal in Reveal::ALL {
+        let rules = Rules::new(4, 4, true, &[('A', 2), ('B', 2), ('C', 3), ('D', 3)]).unwrap().with_reveal(reveal);
+        let sea =
+            format!("boards = 25\nsize = 4\nships = {{ A = 2, B = 2, C = 3, D = 3 }}\nreveal = '{}'", reveal.name());
+        let config = format!("game = 'battleship'\nseed = 1\n[battleship]\n{sea}\n{player}params.repeats = 0.2");
+        let run = arena.run(&config, &["--show-output"]);
+        let mut expected = BTreeSet::new();
+        for game in &run.games {
+            let layout = read_boards(rules, game["board"].as_str().unwrap().as_bytes()).next().unwrap().unwrap();
+            let mut sea = Sea::new(rules);
+            for cell in list(&game["moves"]) {
+                expected.insert(knowledge(&sea).replace(' ', ""));
+                sea.record(layout.answer(&sea, Cell(number(cell) as u16)));
+            }
+        }
+        let kept = printed(&run).into_iter().filter_map(|line| line.strip_prefix("kept"));
+        assert_eq!((run.games.len(), run.faults("echo")), (25, vec![]));
+        assert_eq!(kept.map(|line| line.replace(' ', "")).collect::<BTreeSet<_>>(), expected);
+    }
+}
+
+/// All that a sea knows, as the fixtures print it.
+fn knowledge(sea: &Sea) -> String {
+    let rules = sea.rules();
+    let mark = |cell| match sea.mark(cell) {
+        Mark::Hit(Ship::UNNAMED) => -3,
+        Mark::Unknown => -2,
+        Mark::Miss => -1,
+        Mark::Hit(ship) => i32::from(ship.0),
+    };
+    let marks = rules.cells().map(mark).collect_vec();
+    let hits = rules.ships().map(|ship| sea.hits(ship)).collect_vec();
+    let open_hits = sea.open_hits().map(Cell::index).collect_vec();
+    let over_hits = sea.open_hits().map(|hit| sea.placements_over(hit).count()).collect_vec();
+    let ways = |ship| sea.placements(ship).map(|way| way.cells().map(Cell::index).collect_vec()).collect_vec();
+    let every_ship = rules.ships().map(ways).collect_vec();
+    format!("{} {marks:?} {hits:?} {open_hits:?} {over_hits:?} {every_ship:?}", rules.reveal().name())
+}
+
 /// Counts the placements of a ship on 4 rows of 5 cells that agree with all that was shot. A sunk ship has none.
 fn ways_to_lie(board: &[u8], unknown: &[usize], letter: u8, length: i32) -> usize {
     let starts = itertools::iproduct!(0..4, 0..5, [(0, 1), (1, 0), (1, 1), (1, -1)]);
@@ -93,6 +137,7 @@ fn names_its_exception(file: &str, parts: &[&str]) {
 fn the_python_kit_keeps_the_game_and_names_an_exception() {
     keeps_the_board("echo.py");
     keeps_the_sea("echo.py");
+    knows_what_the_sdk_knows("echo.py");
     names_its_exception("echo.py", &["IndexError", "echo.py\", line"]);
 }
 
@@ -110,6 +155,7 @@ fn the_manuals_python_strategy_plays() {
 fn the_javascript_kit_keeps_the_game_and_names_an_exception() {
     keeps_the_board("echo.js");
     keeps_the_sea("echo.js");
+    knows_what_the_sdk_knows("echo.js");
     names_its_exception("echo.js", &["TypeError", "echo.js:"]);
 }
 
@@ -118,6 +164,7 @@ fn the_javascript_kit_keeps_the_game_and_names_an_exception() {
 fn the_java_kit_keeps_the_game_and_names_an_exception() {
     keeps_the_board("echo_dots.java");
     keeps_the_sea("echo_battleship.java");
+    knows_what_the_sdk_knows("echo_battleship.java");
     names_its_exception("echo_battleship.java", &["IndexOutOfBoundsException", "    at my.bots.Sea.choose(Sea.java:"]);
 }
 

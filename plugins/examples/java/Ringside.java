@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -27,6 +28,7 @@ import java.util.stream.IntStream;
  * you print is kept as output.
  */
 public final class Ringside {
+    public static final int UNNAMED = -3;
     public static final int UNKNOWN = -2;
     public static final int MISS = -1;
     /** The host takes a longer silence for a single call that hangs. */
@@ -101,12 +103,17 @@ public final class Ringside {
         public final boolean diagonal;
         public final int[] lengths;
         public final String letters;
-        /** For each cell: UNKNOWN, MISS or the ship that was hit. */
+        /** Which shots name their ship: "ship", "sunk" or "hit". */
+        public final String reveal;
+        /** For each cell: UNKNOWN, MISS, the ship that was hit, or UNNAMED if that is not known. */
         public final int[] marks;
-        /** For each ship. */
+        /** For each ship. Where hits are unnamed, it has none until it is known to have sunk. */
         public final int[] hits;
         /** It is -1 before the first shot. */
         public int lastShot = -1;
+        private int unhit;
+        /** Under "sunk", the ways in which each sunk ship can have lain. */
+        private final Map<Integer, List<int[]>> sunk = new HashMap<>();
 
         Sea(Map<String, String> rules) {
             rows = Integer.parseInt(rules.get("rows"));
@@ -114,6 +121,8 @@ public final class Ringside {
             diagonal = rules.get("diagonal").equals("1");
             lengths = Arrays.stream(rules.get("lengths").split(",")).mapToInt(Integer::parseInt).toArray();
             letters = rules.get("letters");
+            reveal = rules.getOrDefault("reveal", "ship");
+            unhit = Arrays.stream(lengths).sum();
             marks = new int[rows * cols];
             hits = new int[lengths.length];
             Arrays.fill(marks, UNKNOWN);
@@ -123,26 +132,105 @@ public final class Ringside {
             return listed(IntStream.range(0, marks.length).filter(cell -> marks[cell] == UNKNOWN));
         }
 
+        /** The ships that are not known to have sunk. */
         public List<Integer> afloat() {
             return listed(IntStream.range(0, lengths.length).filter(ship -> hits[ship] < lengths[ship]));
         }
 
-        /** The cells of each way that the ship can still lie: over all of its hits, and over no other shot. */
+        /** The hits that may belong to a ship afloat. */
+        public List<Integer> openHits() {
+            IntPredicate isOpen = mark -> mark == UNNAMED ? unhit > 0 : mark >= 0 && hits[mark] < lengths[mark];
+            return listed(IntStream.range(0, marks.length).filter(cell -> isOpen.test(marks[cell])));
+        }
+
+        /** The cells of each way that the ship can still lie: over all of its hits, and over no miss or other ship. */
         public List<int[]> placements(int ship) {
-            List<int[]> fitting = new ArrayList<>();
-            int reach = lengths[ship] - 1;
-            for (int[] direction : Arrays.copyOf(DIRECTIONS, diagonal ? 4 : 2)) {
-                for (int start = 0; start < (rows - direction[0] * reach) * cols; start++) {
-                    int lastCol = start % cols + direction[1] * reach;
-                    if (lastCol < 0 || lastCol >= cols) continue;
-                    int[] cells = new int[lengths[ship]];
-                    for (int i = 0; i < cells.length; i++) cells[i] = start + i * (direction[0] * cols + direction[1]);
-                    if (count(cells, ship) == hits[ship] && count(cells, UNKNOWN) == cells.length - hits[ship]) {
-                        fitting.add(cells);
-                    }
+            List<int[]> ways = new ArrayList<>();
+            if (sunk.containsKey(ship)) {
+                for (int[] cells : sunk.get(ship)) ways.add(cells.clone());
+                return ways;
+            }
+            for (int[] direction : directions()) {
+                for (int start = 0; start < marks.length; start++) {
+                    addWay(ways, ship, start / cols, start % cols, direction);
                 }
             }
-            return fitting;
+            ways.removeIf(cells -> !fits(ship, cells));
+            return ways;
+        }
+
+        /** The ways that cover the cell, among the placements of each ship afloat. */
+        public List<int[]> placementsOver(int cell) {
+            List<int[]> ways = new ArrayList<>();
+            for (int ship : afloat()) {
+                for (int[] cells : covering(ship, cell)) if (fits(ship, cells)) ways.add(cells);
+            }
+            return ways;
+        }
+
+        private int[][] directions() {
+            return Arrays.copyOf(DIRECTIONS, diagonal ? 4 : 2);
+        }
+
+        /** Adds the way that starts in this row and column, if it is in the sea. */
+        private void addWay(List<int[]> ways, int ship, int row, int col, int[] direction) {
+            int lastRow = row + direction[0] * (lengths[ship] - 1);
+            int lastCol = col + direction[1] * (lengths[ship] - 1);
+            if (row < 0 || lastRow >= rows || Math.min(col, lastCol) < 0 || Math.max(col, lastCol) >= cols) return;
+            int[] cells = new int[lengths[ship]];
+            for (int i = 0; i < cells.length; i++) cells[i] = (row + i * direction[0]) * cols + col + i * direction[1];
+            ways.add(cells);
+        }
+
+        private List<int[]> covering(int ship, int cell) {
+            List<int[]> ways = new ArrayList<>();
+            for (int[] direction : directions()) {
+                for (int before = lengths[ship] - 1; before >= 0; before--) {
+                    int row = cell / cols - before * direction[0];
+                    addWay(ways, ship, row, cell % cols - before * direction[1], direction);
+                }
+            }
+            return ways;
+        }
+
+        private boolean fits(int ship, int[] cells) {
+            int covered = count(cells, ship) + count(cells, UNNAMED);
+            if (covered + count(cells, UNKNOWN) < cells.length) return false;
+            return reveal.equals("ship") ? covered == hits[ship] : reveal.equals("hit") || covered < cells.length;
+        }
+
+        private void hear(int news) {
+            lastShot = news & 0xffff;
+            if (marks[lastShot] != UNKNOWN) return;
+            int named = news >> 16 & 0xff;
+            int ship = named == 0xff ? UNNAMED : named - 1;
+            marks[lastShot] = ship;
+            if (ship == MISS) return;
+            if (reveal.equals("ship")) hits[ship]++;
+            else if (ship != UNNAMED) sink(ship, lastShot);
+            if (--unhit == 0) System.arraycopy(lengths, 0, hits, 0, hits.length);
+        }
+
+        private void sink(int ship, int cell) {
+            hits[ship] = lengths[ship];
+            sunk.put(ship, covering(ship, cell));
+            // A hit that gets a name rules out ways of the other ships, which may name more hits.
+            while (sunk.keySet().stream().anyMatch(this::nameSureHits)) {}
+        }
+
+        /** Names each hit that lies under every way of a sunk ship, and tells whether there was any. */
+        private boolean nameSureHits(int ship) {
+            List<int[]> ways = sunk.get(ship);
+            ways.removeIf(cells -> count(cells, ship) + count(cells, UNNAMED) < cells.length);
+            boolean hasNamed = false;
+            for (int cell : ways.get(0)) {
+                boolean isSure = ways.stream().allMatch(cells -> Arrays.binarySearch(cells, cell) >= 0);
+                if (isSure && marks[cell] == UNNAMED) {
+                    marks[cell] = ship;
+                    hasNamed = true;
+                }
+            }
+            return hasNamed;
         }
 
         private int count(int[] cells, int mark) {
@@ -198,6 +286,11 @@ public final class Ringside {
             return true;
         }
 
+        /** Return true if a hunter expects UNNAMED hits. */
+        protected boolean anyReveal() {
+            return false;
+        }
+
         /** Is called once before any game, off the clock and on an object of its own. Without a file, data is null. */
         protected void open(byte[] data) {}
 
@@ -249,11 +342,7 @@ public final class Ringside {
         }
 
         final void hear(int news) {
-            int cell = news & 0xffff;
-            int ship = (news >> 16 & 0xff) - 1;
-            if (ship != MISS && view.marks[cell] == UNKNOWN) view.hits[ship]++;
-            view.marks[cell] = ship;
-            view.lastShot = cell;
+            view.hear(news);
         }
 
         final void appendTurn(StringBuilder answer) {
@@ -304,6 +393,7 @@ public final class Ringside {
             lines.add(String.join(" ", "strategy", game, name.replace(' ', '_'), about.replace('\n', ' ')));
             for (Param param : PARAMS) lines.add(param.declaration);
             if (player.interleave()) lines.add("interleave");
+            if (player.anyReveal()) lines.add("any_reveal");
             lines.add("ok");
             return String.join("\n", lines);
         }

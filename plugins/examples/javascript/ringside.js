@@ -9,6 +9,7 @@ const fs = require("node:fs");
 Object.defineProperty(process, "stdout", { get: () => process.stderr });
 globalThis.console = new console.Console(process.stderr);
 
+const UNNAMED = -3;
 const UNKNOWN = -2;
 const MISS = -1;
 // The host takes a longer silence for a single call that hangs.
@@ -64,6 +65,10 @@ function draw(board, line) {
 
 /** A game of Battleship as the hunter sees it. A cell is `row * cols + col`, and a ship is its index in the fleet. */
 class Sea {
+  #unhit;
+  /** @type {Map<number, number[][]>} Under "sunk", the ways in which each sunk ship can have lain. */
+  #sunk = new Map();
+
   /** @param {Fields} rules */
   constructor(rules) {
     this.rows = Number(rules.rows);
@@ -71,44 +76,122 @@ class Sea {
     this.diagonal = rules.diagonal === "1";
     this.lengths = rules.lengths.split(",").map(Number);
     this.letters = rules.letters;
-    /** @type {number[]} For each cell: UNKNOWN, MISS or the ship that was hit. */
+    /** Which shots name their ship: "ship", "sunk" or "hit". */
+    this.reveal = rules.reveal ?? "ship";
+    /** @type {number[]} For each cell: UNKNOWN, MISS, the ship that was hit, or UNNAMED if that is not known. */
     this.marks = Array(this.rows * this.cols).fill(UNKNOWN);
-    /** For each ship. */
+    /** For each ship. Where hits are unnamed, it has none until it is known to have sunk. */
     this.hits = this.lengths.map(() => 0);
     /** @type {number | undefined} */
     this.lastShot = undefined;
+    this.#unhit = this.lengths.reduce((sum, length) => sum + length);
   }
 
   unknownCells() {
     return [...this.marks.keys()].filter((cell) => this.marks[cell] === UNKNOWN);
   }
 
+  /** The ships that are not known to have sunk. */
   afloat() {
     return [...this.lengths.keys()].filter((ship) => this.hits[ship] < this.lengths[ship]);
   }
 
+  /** The hits that may belong to a ship afloat. */
+  openHits() {
+    const openMarks = this.#unhit > 0 ? [UNNAMED, ...this.afloat()] : [];
+    return [...this.marks.keys()].filter((cell) => openMarks.includes(this.marks[cell]));
+  }
+
   /**
-   * The cells of each way that the ship can still lie: over all of its hits, and over no other shot.
+   * The cells of each way that the ship can still lie: over all of its hits, and over no miss or other ship.
    * @param {number} ship
    */
   placements(ship) {
-    const length = this.lengths[ship];
-    const fitting = [];
-    // prettier-ignore
-    const directions = [[0, 1], [1, 0], [1, 1], [1, -1]].slice(0, this.diagonal ? 4 : 2);
-    for (const [down, right] of directions) {
-      for (let start = 0; start < (this.rows - down * (length - 1)) * this.cols; start++) {
-        const lastCol = (start % this.cols) + right * (length - 1);
-        if (lastCol < 0 || lastCol >= this.cols) continue;
-        const cells = [];
-        for (let cell = start; cells.length < length; cell += down * this.cols + right) cells.push(cell);
-        const isClear = cells.every((cell) => this.marks[cell] === UNKNOWN || this.marks[cell] === ship);
-        if (isClear && cells.filter((cell) => this.marks[cell] === ship).length === this.hits[ship])
-          fitting.push(cells);
-      }
-    }
-    return fitting;
+    const ways = this.#sunk.get(ship) ?? this.#ways(ship).all.filter((cells) => this.#fits(ship, cells));
+    return ways.map((cells) => [...cells]);
   }
+
+  /** The ways that cover the cell, among the placements of each ship afloat. @param {number} cell */
+  placementsOver(cell) {
+    const over = (/** @type {number} */ ship) => this.#ways(ship).over[cell].filter((cells) => this.#fits(ship, cells));
+    return this.afloat().flatMap((ship) => over(ship).map((cells) => [...cells]));
+  }
+
+  /** Takes in the answer to a shot. The kit calls this. @param {number} news */
+  hear(news) {
+    const cell = news & 0xffff;
+    this.lastShot = cell;
+    if (this.marks[cell] !== UNKNOWN) return;
+    const named = (news >> 16) & 0xff;
+    const ship = named === 0xff ? UNNAMED : named - 1;
+    this.marks[cell] = ship;
+    if (ship === MISS) return;
+    if (this.reveal === "ship") this.hits[ship]++;
+    else if (ship !== UNNAMED) this.#sink(ship, cell);
+    if (--this.#unhit === 0) Object.assign(this.hits, this.lengths);
+  }
+
+  /** @param {number} ship */
+  #ways(ship) {
+    return waysInEmptySea(this.rows, this.cols, this.diagonal, this.lengths[ship]);
+  }
+
+  /** @param {number} ship @param {number[]} cells */
+  #fits(ship, cells) {
+    let hits = 0;
+    for (const cell of cells) {
+      if (this.marks[cell] === ship || this.marks[cell] === UNNAMED) hits++;
+      else if (this.marks[cell] !== UNKNOWN) return false;
+    }
+    return this.reveal === "ship" ? hits === this.hits[ship] : this.reveal === "hit" || hits < cells.length;
+  }
+
+  /** @param {number} ship @param {number} cell */
+  #sink(ship, cell) {
+    this.hits[ship] = this.lengths[ship];
+    this.#sunk.set(ship, this.#ways(ship).over[cell]);
+    // A hit that gets a name rules out ways of the other ships, which may name more hits.
+    while ([...this.#sunk].some(([sunk, ways]) => this.#nameSureHits(sunk, ways)));
+  }
+
+  /**
+   * Names each hit that lies under every way of a sunk ship, and tells whether there was any.
+   * @param {number} ship @param {number[][]} earlierWays
+   */
+  #nameSureHits(ship, earlierWays) {
+    const ways = earlierWays.filter((cells) => cells.every((cell) => [ship, UNNAMED].includes(this.marks[cell])));
+    this.#sunk.set(ship, ways);
+    const sure = ways[0].filter((cell) => this.marks[cell] === UNNAMED && ways.every((cells) => cells.includes(cell)));
+    for (const cell of sure) this.marks[cell] = ship;
+    return sure.length > 0;
+  }
+}
+
+/** @type {Map<string, { all: number[][], over: number[][][] }>} */
+const knownWays = new Map();
+
+/**
+ * Every way for a ship to lie in an empty sea, and for each cell those that cover it.
+ * @param {number} rows @param {number} cols @param {boolean} diagonal @param {number} length
+ */
+function waysInEmptySea(rows, cols, diagonal, length) {
+  const key = `${rows} ${cols} ${diagonal} ${length}`;
+  let ways = knownWays.get(key);
+  if (ways) return ways;
+  ways = { all: [], over: Array.from({ length: rows * cols }, () => []) };
+  // prettier-ignore
+  const directions = [[0, 1], [1, 0], [1, 1], [1, -1]].slice(0, diagonal ? 4 : 2);
+  for (const [down, right] of directions) {
+    for (let start = 0; start < (rows - down * (length - 1)) * cols; start++) {
+      const lastCol = (start % cols) + right * (length - 1);
+      if (lastCol < 0 || lastCol >= cols) continue;
+      const cells = Array.from({ length }, (_, along) => start + along * (down * cols + right));
+      ways.all.push(cells);
+      for (const cell of cells) ways.over[cell].push(cells);
+    }
+  }
+  knownWays.set(key, ways);
+  return ways;
 }
 
 /** Repeatable chance, which `Math.random` is not. */
@@ -144,6 +227,8 @@ class Strategy {
   static about = "";
   /** Turn this off if a game lives in global variables. */
   static interleave = true;
+  /** Turn this on if a hunter expects UNNAMED hits. */
+  static anyReveal = false;
   /** @type {Record<string, Param>} Numbers that a config can set and `tune` can search. */
   static params = {};
 
@@ -195,15 +280,8 @@ class Hunter extends Strategy {
 /** @param {Game} game @param {string[]} words */
 function hear({ view }, words) {
   for (const news of words.map(Number)) {
-    if (view instanceof Board) {
-      view.theirSquares += draw(view, news);
-      continue;
-    }
-    const cell = news & 0xffff;
-    const ship = ((news >> 16) & 0xff) - 1;
-    if (ship !== MISS && view.marks[cell] === UNKNOWN) view.hits[ship]++;
-    view.marks[cell] = ship;
-    view.lastShot = cell;
+    if (view instanceof Board) view.theirSquares += draw(view, news);
+    else view.hear(news);
   }
 }
 
@@ -229,12 +307,12 @@ function fieldsOf(words) {
 }
 
 /** @param {StrategyClass} strategy */
-function declaration({ game, title, about, params, interleave }) {
+function declaration({ game, title, about, params, interleave, anyReveal }) {
   const lines = [`strategy ${game} ${title.replace(/\s+/g, "_")} ${about.split("\n")[0]}`];
   for (const [name, { value, min, max, integer, about = "" }] of Object.entries(params)) {
     lines.push(`param ${name} ${integer ? "integer" : "number"} ${value} ${min} ${max} ${about}`);
   }
-  return [...lines, ...(interleave ? ["interleave"] : [])].join("\n");
+  return [...lines, ...(interleave ? ["interleave"] : []), ...(anyReveal ? ["any_reveal"] : [])].join("\n");
 }
 
 /** The strategy that the host has opened, with its open games. */
@@ -335,4 +413,5 @@ exports.MISS = MISS;
 exports.Random = Random;
 exports.Sea = Sea;
 exports.UNKNOWN = UNKNOWN;
+exports.UNNAMED = UNNAMED;
 exports.run = run;

@@ -20,6 +20,7 @@ _ANSWERS = os.fdopen(os.dup(1), "w", encoding="utf-8")
 os.dup2(2, 1)
 sys.stdout = sys.stderr
 
+UNNAMED = -3
 UNKNOWN = -2
 MISS = -1
 
@@ -77,32 +78,85 @@ class Sea:
         self.diagonal = rules["diagonal"] == "1"
         self.lengths = [int(length) for length in rules["lengths"].split(",")]
         self.letters = rules["letters"]
-        self.marks = [UNKNOWN] * (self.rows * self.cols)  # for each cell: UNKNOWN, MISS or the ship that was hit
-        self.hits = [0] * len(self.lengths)  # for each ship
+        self.reveal = rules.get("reveal", "ship")  # which shots name their ship: "ship", "sunk" or "hit"
+        # For each cell: UNKNOWN, MISS, the ship that was hit, or UNNAMED for a hit whose ship is not known.
+        self.marks = [UNKNOWN] * (self.rows * self.cols)
+        self.hits = [0] * len(
+            self.lengths
+        )  # for each ship; where hits are unnamed, none until it is known to have sunk
         self.last_shot: int | None = None
+        self._unhit = sum(self.lengths)
+        self._sunk: dict[int, list[range]] = {}  # under "sunk", the ways in which each sunk ship can have lain
 
     def unknown_cells(self) -> list[int]:
         return [cell for cell, mark in enumerate(self.marks) if mark == UNKNOWN]
 
     def afloat(self) -> list[int]:
+        """The ships that are not known to have sunk."""
         return [ship for ship, length in enumerate(self.lengths) if self.hits[ship] < length]
 
+    def open_hits(self) -> list[int]:
+        """The hits that may belong to a ship afloat."""
+        open_marks = {UNNAMED, *self.afloat()} if self._unhit else set()
+        return [cell for cell, mark in enumerate(self.marks) if mark in open_marks]
+
     def placements(self, ship: int) -> list[range]:
-        """The cells of each way that the ship can still lie: over all of its hits, and over no other shot."""
-        unhit = self.lengths[ship] - self.hits[ship]
+        """The cells of each way that the ship can still lie: over all of its hits, and over no miss or other ship."""
+        if ship in self._sunk:
+            return list(self._sunk[ship])
+        return self._fitting(ship, _placements(self.rows, self.cols, self.diagonal, self.lengths[ship]))
+
+    def placements_over(self, cell: int) -> list[range]:
+        """The ways that cover the cell, among the placements of each ship afloat."""
+        return [cells for ship in self.afloat() for cells in self._fitting(ship, self._covering(ship, cell))]
+
+    def _covering(self, ship: int, cell: int) -> list[range]:
+        return _placements_by_cell(self.rows, self.cols, self.diagonal, self.lengths[ship])[cell]
+
+    def _fitting(self, ship: int, ways: list[range]) -> list[range]:
         fitting = []
-        for cells in _placements(self.rows, self.cols, self.diagonal, self.lengths[ship]):
+        for cells in ways:
             marks = self.marks[cells.start : cells.stop : cells.step]
-            if marks.count(ship) == self.hits[ship] and marks.count(UNKNOWN) == unhit:
+            unknown = marks.count(UNKNOWN)
+            if self.reveal == "ship":
+                fits = unknown == len(marks) - self.hits[ship] and marks.count(ship) == self.hits[ship]
+            else:
+                fits = unknown + marks.count(UNNAMED) == len(marks) and (unknown > 0 or self.reveal == "hit")
+            if fits:
                 fitting.append(cells)
         return fitting
 
     def _hear(self, news: int) -> None:
         self.last_shot = cell = news & 0xFFFF
-        ship = (news >> 16 & 0xFF) - 1
-        if ship != MISS and self.marks[cell] == UNKNOWN:
+        if self.marks[cell] != UNKNOWN:
+            return
+        named = news >> 16 & 0xFF
+        self.marks[cell] = ship = UNNAMED if named == 0xFF else named - 1
+        if ship == MISS:
+            return
+        self._unhit -= 1
+        if self.reveal == "ship":
             self.hits[ship] += 1
-        self.marks[cell] = ship
+        elif ship != UNNAMED:
+            self._sink(ship, cell)
+        if not self._unhit:
+            self.hits[:] = self.lengths
+
+    def _sink(self, ship: int, cell: int) -> None:
+        self.hits[ship] = self.lengths[ship]
+        self._sunk[ship] = self._covering(ship, cell)
+        # A hit that gets a name rules out ways of the other ships, which may name more hits.
+        while any(self._name_sure_hits(sunk) for sunk in self._sunk):
+            pass
+
+    def _name_sure_hits(self, ship: int) -> bool:
+        """Names each hit that lies under every way of a sunk ship, and tells whether there was any."""
+        ways = [cells for cells in self._sunk[ship] if all(self.marks[cell] in (ship, UNNAMED) for cell in cells)]
+        self._sunk[ship] = ways
+        sure = [cell for cell in ways[0] if self.marks[cell] == UNNAMED and all(cell in cells for cells in ways)]
+        for cell in sure:
+            self.marks[cell] = ship
+        return bool(sure)
 
 
 @cache
@@ -115,6 +169,15 @@ def _placements(rows: int, cols: int, diagonal: bool, length: int) -> list[range
             if 0 <= start % cols + right * (length - 1) < cols:
                 placements.append(range(start, start + step * length, step))
     return placements
+
+
+@cache
+def _placements_by_cell(rows: int, cols: int, diagonal: bool, length: int) -> list[list[range]]:
+    by_cell: list[list[range]] = [[] for _ in range(rows * cols)]
+    for cells in _placements(rows, cols, diagonal, length):
+        for cell in cells:
+            by_cell[cell].append(cells)
+    return by_cell
 
 
 class _Param(NamedTuple):
@@ -141,6 +204,7 @@ class Strategy(Generic[View]):
 
     name: ClassVar[str] = "strategy"
     interleave: ClassVar[bool] = True  # Turn this off if a game lives in global variables.
+    any_reveal: ClassVar[bool] = False  # Turn this on if a hunter expects UNNAMED hits.
     _game: ClassVar[str]
     _view: View
 
@@ -242,7 +306,7 @@ def _declaration(strategy: type[Strategy[Any]]) -> str:
         if isinstance(value, _Param):
             kind = "integer" if all(isinstance(number, int) for number in value[:3]) else "number"
             lines.append(f"param {name} {kind} {value.default} {value.low} {value.high} {value.about}")
-    return "\n".join(lines + ["interleave"] * strategy.interleave)
+    return "\n".join(lines + ["interleave"] * strategy.interleave + ["any_reveal"] * strategy.any_reveal)
 
 
 def _open(strategies: tuple[type[Strategy[Any]], ...], fields: dict[str, str]) -> type[Strategy[Any]]:

@@ -37,7 +37,7 @@ const RingsideStrategy *ringside_strategy(uint32_t index) {
     static RingsideStrategy strategy{};
     strategy.abi = RINGSIDE_ABI;
     strategy.size = sizeof strategy;
-    strategy.flags = RINGSIDE_INTERLEAVE;
+    strategy.flags = RINGSIDE_INTERLEAVE | RINGSIDE_ANY_REVEAL;
     strategy.name = "my_strategy";
     strategy.game = "battleship";
     strategy.about = "Sweeps the sea, and shoots around each hit";

@@ -46,7 +46,7 @@ const RingsideStrategy *ringside_strategy(uint32_t index) {
     static const RingsideStrategy strategy = {
         .abi = RINGSIDE_ABI,
         .size = sizeof strategy,
-        .flags = RINGSIDE_INTERLEAVE,
+        .flags = RINGSIDE_INTERLEAVE | RINGSIDE_ANY_REVEAL,
         .name = "my_strategy",
         .game = "battleship",
         .about = "Sweeps the sea, and shoots around each hit",

@@ -1,12 +1,19 @@
-import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 
 public class Strategy extends Ringside.Hunter {
     @Override
+    protected boolean anyReveal() {
+        return true;
+    }
+
+    @Override
     protected int choose(Ringside.Sea sea) {
-        var wounded = sea.afloat().stream().filter(ship -> sea.hits[ship] > 0);
-        var cells = wounded.flatMap(ship -> sea.placements(ship).stream()).flatMapToInt(Arrays::stream);
-        var suspects = cells.filter(cell -> sea.marks[cell] == Ringside.UNKNOWN).boxed().toList();
-        return pick(suspects.isEmpty() ? sea.unknownCells() : suspects);
+        double[] promise = random.doubles(sea.marks.length).toArray();
+        for (int hit : sea.openHits()) {
+            for (int[] cells : sea.placementsOver(hit)) for (int cell : cells) promise[cell]++;
+        }
+        return Collections.max(sea.unknownCells(), Comparator.comparingDouble(cell -> promise[cell]));
     }
 
     public static void main(String[] args) {

@@ -1,14 +1,16 @@
-const { Hunter, UNKNOWN, run } = require("./ringside.js");
+const { Hunter, run } = require("./ringside.js");
 
 class Mine extends Hunter {
   static title = "my_strategy";
   static about = "Shoots at random, and finishes off what it hits";
+  static anyReveal = true;
 
   /** @param {import("./ringside.js").Sea} sea */
   choose(sea) {
-    const wounded = sea.afloat().find((ship) => sea.hits[ship] > 0);
-    const suspects = wounded === undefined ? sea.unknownCells() : sea.placements(wounded).flat();
-    return this.random.pick(suspects.filter((cell) => sea.marks[cell] === UNKNOWN));
+    const promise = sea.marks.map(() => this.random.next());
+    const ways = sea.openHits().flatMap((hit) => sea.placementsOver(hit));
+    for (const cell of ways.flat()) promise[cell]++;
+    return sea.unknownCells().reduce((best, cell) => (promise[cell] > promise[best] ? cell : best));
   }
 }
 

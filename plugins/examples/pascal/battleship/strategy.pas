@@ -53,7 +53,7 @@ end;
 
 const
   Table: TStrategy = (
-    Abi: RingsideAbi; Size: SizeOf(TStrategy); Flags: Interleave;
+    Abi: RingsideAbi; Size: SizeOf(TStrategy); Flags: Interleave or AnyReveal;
     ParamCount: 0; ParamSize: SizeOf(TParam); Params: nil;
     Name: 'my_strategy'; Game: 'battleship'; About: 'Sweeps the sea, and shoots around each hit';
     Open: nil; BeginGame: @BeginGame; Play: @Play; EndGame: @EndGame; Close: nil);

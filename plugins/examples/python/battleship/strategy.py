@@ -1,3 +1,5 @@
+from collections import Counter
+
 from ringside import Hunter, Sea, run
 
 
@@ -5,11 +7,11 @@ class Mine(Hunter):
     """Shoots at random, and finishes off what it hits"""
 
     name = "my_strategy"
+    any_reveal = True
 
     def choose(self, sea: Sea) -> int:
-        wounded = [ship for ship in sea.afloat() if sea.hits[ship] > 0]
-        suspects = {cell for ship in wounded for cells in sea.placements(ship) for cell in cells}
-        return max(sea.unknown_cells(), key=lambda cell: (cell in suspects, self.random.random()))
+        promise = Counter(cell for hit in sea.open_hits() for cells in sea.placements_over(hit) for cell in cells)
+        return max(sea.unknown_cells(), key=lambda cell: (promise[cell], self.random.random()))
 
 
 run(Mine)

@@ -110,13 +110,14 @@ impl Sea {
     /// It may lie over unnamed hits. Under [`Reveal::Sunk`], a ship afloat has a cell that is not yet shot, and a sunk
     /// one lies on the cell where it sank and on earlier hits. The true way is always among them.
     pub fn placements(&self, ship: Ship) -> impl Iterator<Item = Placement> {
-        self.rules.placements(self.rules.length(ship)).filter(move |&placement| match self.rules.reveal() {
-            Reveal::Ship => self.hits_under(ship, placement) == Some(self.hits(ship)),
-            Reveal::Sunk if self.is_afloat(ship) => {
-                self.hits_under(ship, placement).is_some_and(|hits| hits < self.rules.length(ship))
-            }
-            Reveal::Sunk => self.sunk.contains(&(ship, placement)),
-            Reveal::Hit => self.hits_under(ship, placement).is_some(),
+        self.rules.placements(self.rules.length(ship)).filter(move |&placement| self.allows(ship, placement))
+    }
+
+    /// The ways that cover the cell, among the [`placements`](Self::placements) of each ship afloat.
+    pub fn placements_over(&self, cell: Cell) -> impl Iterator<Item = Placement> {
+        self.afloat().flat_map(move |ship| {
+            let covering = self.rules.placements_over(cell, self.rules.length(ship));
+            covering.filter(move |&placement| self.allows(ship, placement))
         })
     }
 
@@ -138,6 +139,17 @@ impl Sea {
     #[inline]
     fn is_afloat(&self, ship: Ship) -> bool {
         self.hits(ship) < self.rules.length(ship)
+    }
+
+    #[inline]
+    fn allows(&self, ship: Ship, placement: Placement) -> bool {
+        let hits = self.hits_under(ship, placement);
+        match self.rules.reveal() {
+            Reveal::Ship => hits == Some(self.hits(ship)),
+            Reveal::Sunk if self.is_afloat(ship) => hits.is_some_and(|hits| hits < self.rules.length(ship)),
+            Reveal::Sunk => self.sunk.contains(&(ship, placement)),
+            Reveal::Hit => hits.is_some(),
+        }
     }
 
     /// How many hits the placement covers, or `None` if it covers a cell in which the ship cannot lie.
