@@ -60,14 +60,14 @@ pub(crate) struct StrategySetup {
 }
 
 impl StrategySetup {
-    pub fn new(config: &Config, player: &PlayerConfig, strategy: usize, params: Vec<f64>) -> Self {
+    pub fn new(config: &Config, player: &PlayerConfig, strategy: usize, info: &StrategyInfo, params: Vec<f64>) -> Self {
         let sizes = config.rules.sizes();
         Self {
             strategy,
             params,
             clock: config.clock_of(player),
-            rules: sizes.iter().map(|size| size.rules.clone()).collect(),
-            rules_fields: sizes.iter().map(|size| size.rules_fields.clone()).collect(),
+            rules: sizes.iter().map(|size| size.rules_for(info.any_reveal)).collect(),
+            rules_fields: sizes.iter().map(|size| size.rules_fields_for(info.any_reveal)).collect(),
             longest_turns: sizes.iter().map(|size| size.longest_turn).collect(),
         }
     }

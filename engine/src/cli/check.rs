@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use super::flags::SeedFlag;
+use super::flags::{RevealFlag, SeedFlag};
 use crate::config::Isolation;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
@@ -38,6 +38,8 @@ pub(super) struct Check {
     #[arg(long)]
     show_output: bool,
     #[command(flatten)]
+    reveal: RevealFlag,
+    #[command(flatten)]
     seed: SeedFlag,
 }
 
@@ -53,6 +55,8 @@ impl Check {
                 printer.print(None, LOAD, verdict)?;
             }
             Ok(targets) => {
+                let targets = targets.into_iter().map(|target| target.with_reveal(self.reveal.get()));
+                let targets = targets.collect::<Result<Vec<_>>>()?;
                 targets.iter().try_for_each(|target| checker.validate_only(target))?;
                 for (index, target) in targets.iter().enumerate() {
                     let gap = if index == 0 { "" } else { "\n" };
@@ -116,10 +120,11 @@ impl VerdictPrinter<'_> {
     }
 
     fn check_command(&self, player: Option<&str>, check: &str) -> String {
-        let Check { plugin, seconds, isolation, .. } = self.command;
+        let Check { plugin, seconds, isolation, reveal, .. } = self.command;
         let flags = [
             player.map(|player| format!(" --player={}", shell_word(player))),
             isolation.map(|isolation| format!(" --isolation {}", isolation.name())),
+            reveal.get().map(|reveal| format!(" --reveal {reveal}")),
             (*seconds != DEFAULT_SECONDS).then(|| format!(" --seconds {seconds}")),
         ];
         let flags: String = flags.into_iter().flatten().collect();

@@ -111,6 +111,19 @@ impl SeedFlag {
     }
 }
 
+#[derive(Args)]
+pub(super) struct RevealFlag {
+    /// Which shots name their ship: every hit, only the one that sinks it, or none [default: ship]
+    #[arg(long, ignore_case = true, value_parser = Reveal::ALL.map(Reveal::name))]
+    reveal: Option<String>,
+}
+
+impl RevealFlag {
+    pub fn get(&self) -> Option<&str> {
+        self.reveal.as_deref()
+    }
+}
+
 /// The keys of a config's `[battleship]`, for commands that have no config.
 #[derive(Args)]
 pub(super) struct SeaFlags {
@@ -123,9 +136,8 @@ pub(super) struct SeaFlags {
     /// Ships lie only along rows and columns
     #[arg(long)]
     no_diagonal: bool,
-    /// Which shots name their ship: every hit, only the one that sinks it, or none [default: ship]
-    #[arg(long, ignore_case = true, value_parser = Reveal::ALL.map(Reveal::name))]
-    reveal: Option<String>,
+    #[command(flatten)]
+    reveal: RevealFlag,
 }
 
 impl SeaFlags {
@@ -138,7 +150,7 @@ impl SeaFlags {
     pub fn given(&self) -> Result<toml::Table> {
         let mut settings = toml::Table::from_iter(self.no_diagonal.then(|| ("diagonal".into(), false.into())));
         settings.extend(self.size.as_deref().map(|size| ("size".into(), size.into())));
-        settings.extend(self.reveal.as_deref().map(|reveal| ("reveal".into(), reveal.into())));
+        settings.extend(self.reveal.get().map(|reveal| ("reveal".into(), reveal.into())));
         if let Some(ships) = &self.ships {
             let wrong = || {
                 Error::at(format_args!("--ships {ships:?}"), "give each ship its own letter and a length, like S=2,D=3")

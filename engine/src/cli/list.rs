@@ -9,7 +9,7 @@ use super::flags::IsolationFlag;
 use crate::agents::StrategyInfo;
 use crate::config::{Language, Program};
 use crate::error::{Error, Result};
-use crate::games::GAMES;
+use crate::games::{GAMES, battleship};
 use crate::os::parallel;
 use crate::setup::roster::{self, Options};
 use crate::words::printable;
@@ -112,5 +112,7 @@ fn describe_strategy(info: &StrategyInfo) -> String {
         .params
         .iter()
         .map(|param| line(6, format!("{} = {} ({})", param.name, param.default, param.bounds()), &param.about));
-    line(2, name, &info.about) + &params.collect::<String>()
+    let needs_names = info.game == battleship::GAME.name && !info.any_reveal;
+    let limit = needs_names.then(|| line(6, "It plays only with reveal = \"ship\".".into(), ""));
+    line(2, name, &info.about) + &limit.into_iter().chain(params).collect::<String>()
 }

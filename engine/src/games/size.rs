@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use ringside_sdk::battleship::Reveal;
+
 use crate::error::Result;
 use crate::input::Value;
 
@@ -12,10 +14,12 @@ pub(crate) struct Size {
     pub cols: usize,
     /// This number stands for the size when seeds are derived.
     pub key: u64,
-    /// The game's rules struct in the ABI.
+    /// The game's rules struct in the ABI, as the first release has it.
     pub rules: Vec<u32>,
     /// The rules as the line protocol gives them, in `key=value` fields.
     pub rules_fields: String,
+    /// What a strategy is told besides, if it plays under every `reveal`.
+    pub reveal: Option<Reveal>,
     /// The most moves in a legal turn.
     pub longest_turn: usize,
     /// No player needs more turns than this in a game, unless it wastes some.
@@ -40,6 +44,25 @@ impl Size {
         let side = |text: &str| text.trim().parse().ok();
         let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         side(rows).zip(side(cols))
+    }
+
+    /// The rules struct for one strategy. Its `size` covers `reveal` only for one that plays under every rule, since a
+    /// program of the first release may tell the games apart by that size. The field is there all the same.
+    pub fn rules_for(&self, any_reveal: bool) -> Vec<u32> {
+        let mut words = self.rules.clone();
+        words.extend(self.reveal.map(|reveal| reveal as u32));
+        if any_reveal {
+            words[0] = size_of_val(&words[..]) as u32;
+        }
+        words
+    }
+
+    /// The fields of the line protocol for one strategy.
+    pub fn rules_fields_for(&self, any_reveal: bool) -> String {
+        match self.reveal.filter(|_| any_reveal) {
+            Some(reveal) => format!("{} reveal={}", self.rules_fields, reveal.name()),
+            None => self.rules_fields.clone(),
+        }
     }
 
     /// The size as it is shown, such as `6x6`.

@@ -71,7 +71,7 @@ typedef struct {
     uint32_t ship_count; /* how much of the two arrays is in use */
     uint8_t lengths[16]; /* shortest first; ships of one length go by letter */
     char letters[16];    /* one a ship, with no terminator */
-    uint32_t reveal;     /* how much a shot tells; always SHIP without the flag RINGSIDE_ANY_REVEAL */
+    uint32_t reveal;     /* how much a shot tells; `size` covers it only with the flag RINGSIDE_ANY_REVEAL */
 } RingsideBattleshipRules;
 
 /* Values of RingsideBattleshipRules.reveal. */

@@ -1,6 +1,6 @@
 //! How a hunt looks: the sea with its hidden fleet, and every shot so far.
 
-use ringside_sdk::battleship::{Rules, Ship, Shot};
+use ringside_sdk::battleship::{Reveal, Rules, Ship, Shot};
 
 use super::layout;
 use super::position::Hunt;
@@ -11,10 +11,12 @@ const PITCHES: [Point; 2] = [Point { x: 3, y: 1 }, Point { x: 4, y: 2 }];
 
 pub(super) struct Drawing {
     rules: Rules,
+    /// It tells all that each shot does, whatever the rule.
     hunt: Hunt,
     /// The ship that lies on each cell, if any.
     ships: Vec<Option<Ship>>,
-    is_shot: Vec<bool>,
+    /// What the hunter was told of its first shot at each cell.
+    told: Vec<Option<Shot>>,
     afloat: Vec<Ship>,
     last: Option<Shot>,
     /// The cells that would have been better than the last.
@@ -24,7 +26,7 @@ pub(super) struct Drawing {
 impl Drawing {
     pub fn new(rules: Rules, deal: &[u32]) -> Option<Self> {
         // Running out of shots is a fault, which the referee has recorded and the screen shows.
-        let hunt = Hunt::new(&rules, deal, u32::MAX)?;
+        let hunt = Hunt::new(&rules.with_reveal(Reveal::Ship), deal, u32::MAX)?;
         let mut ships = vec![None; rules.cell_count()];
         for (ship, placement) in layout::ships(&rules, deal) {
             placement.cells().for_each(|cell| ships[cell.index()] = Some(ship));
@@ -32,7 +34,7 @@ impl Drawing {
         Some(Self {
             rules,
             hunt,
-            is_shot: vec![false; ships.len()],
+            told: vec![None; ships.len()],
             ships,
             afloat: rules.ships().collect(),
             last: None,
@@ -50,8 +52,9 @@ impl Scene for Drawing {
         if word as usize >= self.ships.len() || self.hunt.play(&[word]).is_err() {
             return false;
         }
-        self.is_shot[word as usize] = true;
         self.last = self.hunt.news(Seat(0)).first().map(|&answer| answer.into());
+        let told = &mut self.told[word as usize];
+        *told = told.or(self.last.map(|shot| self.rules.reveal().tell(shot)));
         if let Some(Shot { ship: Some(sunk), sunk: true, .. }) = self.last {
             self.afloat.retain(|&ship| ship != sunk);
         }
@@ -82,13 +85,20 @@ impl Scene for Drawing {
             Some(letter) => format!("and hit {letter}"),
             None => "and missed".into(),
         };
+        let is_kept_back = !shot.repeat && self.rules.reveal().tell(shot) != shot;
+        let told = if is_kept_back { ", but was told only of a hit" } else { "" };
         let (row, col) = self.row_and_col(shot);
-        Some((Seat(0), format!("shot cell {}, ({row},{col}), {outcome}", shot.cell.index())))
+        Some((Seat(0), format!("shot cell {}, ({row},{col}), {outcome}{told}", shot.cell.index())))
     }
 
     fn legend(&self) -> String {
         let afloat: String = self.afloat.iter().flat_map(|&ship| [' ', self.rules.letter(ship)]).collect();
-        format!("a ship  [A] hit  ○ miss  afloat:{}", if afloat.is_empty() { " none" } else { &afloat })
+        let hits = match self.rules.reveal() {
+            Reveal::Ship => "[A] hit",
+            Reveal::Sunk => "(A) told: hit  [A] told: sunk",
+            Reveal::Hit => "(A) told: hit",
+        };
+        format!("a ship  {hits}  ○ miss  afloat:{}", if afloat.is_empty() { " none" } else { &afloat })
     }
 
     fn scales(&self) -> Vec<Scale> {
@@ -107,13 +117,16 @@ impl Scene for Drawing {
         if part != 1 && self.suggested.contains(&(cell as u32)) {
             return Glyph::new('*', Ink::Cursor.bold());
         }
-        let symbols = match (self.ships[cell], self.is_shot[cell]) {
+        let is_shot = self.told[cell].is_some();
+        let is_unnamed = self.told[cell].is_some_and(|shot| shot.ship == Some(Ship::UNNAMED));
+        let symbols = match (self.ships[cell], is_shot) {
             (None, false) => [' ', '·', ' '],
             (None, true) => [' ', '○', ' '],
             (Some(ship), false) => [' ', self.rules.letter(ship).to_ascii_lowercase(), ' '],
+            (Some(ship), true) if is_unnamed => ['(', self.rules.letter(ship), ')'],
             (Some(ship), true) => ['[', self.rules.letter(ship), ']'],
         };
-        let style = match (self.ships[cell], self.is_shot[cell]) {
+        let style = match (self.ships[cell], is_shot) {
             (None, false) => Ink::Faint.into(),
             (None, true) => Ink::Backdrop.into(),
             (Some(_), false) => Ink::Plain.bold(),

@@ -98,19 +98,23 @@ fn size_of_sea(rules: &battleship::Rules) -> Size {
     let diagonal = u8::from(rules.diagonal());
     let lengths: Vec<_> = rules.ships().map(|ship| rules.length(ship).to_string()).collect();
     let letters: String = rules.ships().map(|ship| rules.letter(ship)).collect();
-    let mut rules_fields =
+    let rules_fields =
         format!("rows={rows} cols={cols} diagonal={diagonal} lengths={} letters={letters}", lengths.join(","));
-    // A program of the first release plays only under the usual rule, and so gets just the fields that it always has.
-    if rules.reveal() != Reveal::Ship {
-        rules_fields += &format!(" reveal={}", rules.reveal().name());
+    Size {
+        rows,
+        cols,
+        key: 0,
+        rules: abi_words(rules),
+        rules_fields,
+        reveal: Some(rules.reveal()),
+        longest_turn: 1,
+        most_turns: rows * cols,
     }
-    Size { rows, cols, key: 0, rules: abi_words(rules), rules_fields, longest_turn: 1, most_turns: rows * cols }
 }
 
 fn abi_words(rules: &battleship::Rules) -> Vec<u32> {
-    let later = [rules.reveal() as u32];
-    let size = size_of::<abi::BattleshipRules>() + size_of_val(&later);
-    let head = [size, rules.rows(), rules.cols(), rules.diagonal().into(), rules.ships().len()];
+    let head =
+        [size_of::<abi::BattleshipRules>(), rules.rows(), rules.cols(), rules.diagonal().into(), rules.ships().len()];
     let mut lengths = [0; MAX_SHIPS];
     let mut letters = [0; MAX_SHIPS];
     for ship in rules.ships() {
@@ -118,7 +122,7 @@ fn abi_words(rules: &battleship::Rules) -> Vec<u32> {
         letters[ship.index()] = rules.letter(ship) as u8;
     }
     let arrays: [u32; MAX_SHIPS / 2] = bytemuck::cast([lengths, letters]);
-    head.into_iter().map(|field| field as u32).chain(arrays).chain(later).collect()
+    head.into_iter().map(|field| field as u32).chain(arrays).collect()
 }
 
 impl Rules for Battleship {
@@ -146,7 +150,7 @@ impl Rules for Battleship {
     }
 
     fn referee_settings(&self) -> Vec<u32> {
-        vec![self.max_shots]
+        vec![self.max_shots, self.rules.reveal() as u32]
     }
 
     fn reveal(&self) -> Option<&'static str> {
@@ -194,6 +198,7 @@ impl Rules for Battleship {
         let rows = self.rules.rows();
         let cols = self.rules.cols();
         let board = self.board_text(deal);
-        vec![("rows", rows.into()), ("cols", cols.into()), ("board", board.into()), ("moves", moves.into())]
+        let keys = [("rows", rows.into()), ("cols", cols.into()), ("board", board.into()), ("moves", moves.into())];
+        keys.into_iter().chain(self.reveal().map(|reveal| ("reveal", reveal.into()))).collect()
     }
 }

@@ -1,9 +1,16 @@
 // A hunt as a scene for the HTML report. A cell is one unit wide, and its centre is at (column, row).
 
 /** @import { Frame, SceneOf, Shape } from "../scene.d.ts" */
-/** @typedef {{ rows: number, cols: number, board: string, moves: number[] }} Described */
+/** @typedef {{ rows: number, cols: number, board: string, moves: number[], reveal?: "sunk" | "hit" }} Described */
 
 const LAYER = { water: 0, ships: 1, letters: 2, shots: 3, accent: 4 };
+
+/** How hits look under each rule. */
+const HITS = {
+  ship: "A disc is a hit",
+  sunk: "A ring is a hit whose ship the hunter was not told, a disc is a sinking that named its ship",
+  hit: "A ring is a hit, of which the hunter was told nothing more",
+};
 
 /** @type {(game: Described, cell: number) => { x: number, y: number }} */
 function centre({ cols }, cell) {
@@ -71,15 +78,19 @@ export const sceneOf = (game, refused) => {
     const [at, letter] = [centre(game, cell), game.board[cell]];
     const ship = fleet.get(letter);
     if (!ship) return ["and misses", [tile(at, "splash", LAYER.water), label(at, number, "miss", LAYER.shots)]];
+    const sinks = ship.every((part) => shot.has(part));
+    const isNamed = !game.reveal || (game.reveal === "sunk" && sinks);
+    const style = isNamed ? "hit" : "unnamed";
     /** @type {Shape[]} */
     const hit = [
-      { tag: "circle", layer: LAYER.shots, attributes: { cx: at.x, cy: at.y, r: 0.38, class: "hit" } },
-      label(at, number, "on-hit", LAYER.shots),
+      { tag: "circle", layer: LAYER.shots, attributes: { cx: at.x, cy: at.y, r: 0.38, class: style } },
+      label(at, number, `on-${style}`, LAYER.shots),
     ];
-    if (!ship.every((part) => shot.has(part))) return [`and hits ${letter}`, hit];
+    const told = isNamed ? "" : ", but is told only of a hit";
+    if (!sinks) return [`and hits ${letter}${told}`, hit];
     afloat -= 1;
     return [
-      `and sinks ${letter}, ${afloat ? `leaving ${afloat} afloat` : "the last ship"}`,
+      `and sinks ${letter}, ${afloat ? `leaving ${afloat} afloat` : "the last ship"}${told}`,
       [hull(game, ship, "hull sunk"), ...hit],
     ];
   };
@@ -97,6 +108,6 @@ export const sceneOf = (game, refused) => {
     frames,
     refused: onBoard.map((cell) => tile(centre(game, cell), "latest refused", LAYER.accent)),
     suggest: (cells) => cells.map((cell) => tile(centre(game, cell), "better", LAYER.accent)),
-    key: "Shots are numbered in order. A disc is a hit, a letter is a part of a ship not yet hit, and a frame marks the latest shot. After a blunder, dotted green frames mark the likeliest cells.",
+    key: `Shots are numbered in order. ${HITS[game.reveal ?? "ship"]}, a letter is a part of a ship not yet hit, and a frame marks the latest shot. After a blunder, dotted green frames mark the likeliest cells.`,
   };
 };

@@ -27,6 +27,20 @@ pub(super) const TRIALS: &[Trial] = &[
         games: 10,
     },
     Trial {
+        name: "sunk",
+        boards: "with the classic fleet, told only of hits and sinkings",
+        settings: "reveal = 'sunk'\ndiagonal = false\nships = { A = 2, B = 3, C = 3, D = 4, E = 5 }",
+        opponent: None,
+        games: 20,
+    },
+    Trial {
+        name: "hit",
+        boards: "on a crowded 6x7, told only of hits",
+        settings: "reveal = 'hit'\nsize = '6x7'\nships = { A = 2, B = 2, C = 3, D = 3, E = 4, F = 5 }",
+        opponent: None,
+        games: 20,
+    },
+    Trial {
         name: "large",
         boards: "on 26x26, with a ship of 20 cells",
         settings: "size = 26\nships = { S = 2, D = 3, C = 4, A = 5, B = 20 }",

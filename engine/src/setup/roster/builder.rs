@@ -120,7 +120,7 @@ impl<'a> RosterBuilder<'a> {
                 keeps_output: self.options.keep_output,
                 ..worker_options(self.config, &player, echo_as)
             },
-            setup: StrategySetup::new(self.config, &player, strategy, values),
+            setup: StrategySetup::new(self.config, &player, strategy, info, values),
             interleaves: info.interleaves,
             time_accounts: Default::default(),
         };

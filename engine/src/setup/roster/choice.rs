@@ -41,7 +41,7 @@ pub(super) fn check_reveal(config: &Config, library: &LoadedLibrary, strategy: u
         "set the flag RINGSIDE_ANY_REVEAL, or ANY_REVEAL in Rust"
     };
     Err(format!(
-        "strategy {:?} expects every hit to name its ship, and this tournament has reveal = {reveal:?}; once it handles \
+        "strategy {:?} expects every hit to name its ship, and so cannot play with reveal = {reveal:?}; once it handles \
          unnamed hits, {cure}",
         info.name
     ))
@@ -116,7 +116,7 @@ pub(crate) fn setup_of_rebuilt(
     let info = &library.strategies[index];
     let is_declared = |stored: &&Located<(String, f64)>| info.params.iter().any(|param| param.name == stored.value.0);
     player.add_params(stored_params.iter().filter(is_declared));
-    Ok(StrategySetup::new(config, &player, index, params(&player, info)?))
+    Ok(StrategySetup::new(config, &player, index, info, params(&player, info)?))
 }
 
 /// Finds a name as written, or failing that in another letter case.

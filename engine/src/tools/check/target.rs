@@ -6,7 +6,7 @@ use super::{Grade, Verdict};
 use crate::config::{Config, Isolation, Located, PlayerConfig, Program, Schedule, ScheduleFormat};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
-use crate::games::{GAMES, Trial};
+use crate::games::{GAMES, Trial, battleship};
 use crate::setup::roster::{self, Options, Roster};
 use crate::words::suggestion;
 
@@ -65,7 +65,7 @@ impl CheckTarget {
             // A command is given the files that it would have among the config's other players.
             let player = roster::with_files(&whole, player);
             config.players.push(PlayerConfig { isolation: isolation.or(player.isolation), ..player });
-            Ok(Self { config })
+            Self { config }.with_reveal(whole.rules.reveal())
         };
         let mut targets: Vec<_> = whole.players.iter().map(target).collect::<Result<_>>()?;
         let names: Vec<_> = targets.iter().map(Self::name).collect();
@@ -78,6 +78,15 @@ impl CheckTarget {
             None => "it lists no [[player]] but bundled ones; name a library, or one of them with --player".into(),
         };
         Err(Error::at(path.display(), cause))
+    }
+
+    /// Holds a hunter to this `reveal` in every trial that has none of its own. Any other target stays as it is.
+    pub fn with_reveal(mut self, reveal: Option<&str>) -> Result<Self> {
+        if let Some(reveal) = reveal.filter(|_| self.config.game.name == battleship::GAME.name) {
+            let settings = toml::Table::from_iter([("reveal".into(), reveal.into())]);
+            self.config.rules = Config::from_flags("check", self.config.game, settings)?.rules;
+        }
+        Ok(self)
     }
 
     /// Its name, or failing that the name of its strategy or file.
@@ -108,8 +117,11 @@ impl CheckTarget {
 
     /// The config of a trial's tournament, which the first fault ends. The target is its first player.
     pub(super) fn tournament(&self, trial: &Trial, seed: Seed) -> Result<Config> {
-        let settings =
+        let mut settings: toml::Table =
             trial.settings.parse().map_err(|error| Error::Failed(format!("trial {}: {error}", trial.name)))?;
+        if let Some(reveal) = self.config.rules.reveal() {
+            settings.entry("reveal").or_insert(reveal.into());
+        }
         let mut config = self.config.clone();
         config.rules = Config::from_flags("check", config.game, settings)?.rules;
         config.schedule = Schedule { format: ScheduleFormat::RoundRobin, rounds: trial.games, ..config.schedule };
