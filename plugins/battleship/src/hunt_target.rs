@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use ringside_sdk::battleship::{Cell, Mark, Sea};
+use ringside_sdk::battleship::{Cell, Mark, Placement, Reveal, Sea, Ship};
 use ringside_sdk::{Clock, Game, Result, Rng, Strategy};
 
 /// Hunts on a lattice that every ship must cross, and sinks each ship as soon as it is hit.
@@ -18,6 +18,7 @@ impl Strategy for HuntTarget {
     type Player = ();
     const NAME: &CStr = c"hunt-target";
     const ABOUT: &CStr = c"Shoots at random on a lattice, and sinks each ship that it hits";
+    const ANY_REVEAL: bool = true;
 
     fn begin(_: &mut (), sea: &Sea, game: &Game) -> Result<Self> {
         let rules = sea.rules();
@@ -31,15 +32,18 @@ impl Strategy for HuntTarget {
     }
 
     fn choose(&mut self, _: &mut (), sea: &Sea, _: Clock) -> Cell {
-        self.target(sea).or_else(|| self.hunt(sea)).or_else(|| sea.unknown_cells().next()).unwrap_or(Cell(0))
+        self.target(sea).or_else(|| self.hunt(sea)).or_else(|| beside_a_hit(sea)).unwrap_or(Cell(0))
     }
 }
 
 impl HuntTarget {
-    /// A cell next to a hit, on a line along which the wounded ship can still lie.
+    /// A cell next to a hit, on a line along which a wounded ship can still lie.
     fn target(&mut self, sea: &Sea) -> Option<Cell> {
-        let wounded = sea.afloat().find(|&ship| sea.hits(ship) > 0)?;
-        let placement = self.rng.pick(&sea.placements(wounded).collect::<Vec<_>>())?;
+        let placements = match sea.rules().reveal() {
+            Reveal::Ship => sea.placements(sea.afloat().find(|&ship| sea.hits(ship) > 0)?).collect(),
+            _ => over_unnamed_hits(sea),
+        };
+        let placement = self.rng.pick(&placements)?;
         let mut pairs = placement.cells().zip(placement.cells().skip(1));
         pairs.find_map(|(one, next)| match (sea.mark(one), sea.mark(next)) {
             (Mark::Unknown, Mark::Hit(_)) => Some(one),
@@ -57,4 +61,34 @@ impl HuntTarget {
         }
         None
     }
+}
+
+/// The placements to follow up where hits are unnamed: those over the most hits that still have a cell to shoot.
+///
+/// If no sinking is told, a line of hits that cannot be extended is taken for a whole ship. A hit that is no part of
+/// such a line is still followed up.
+fn over_unnamed_hits(sea: &Sea) -> Vec<Placement> {
+    let rules = sea.rules();
+    let is_unnamed = |&cell: &Cell| sea.mark(cell) == Mark::Hit(Ship::UNNAMED);
+    let is_unknown = |cell| sea.mark(cell) == Mark::Unknown;
+    let hits = |placement: &Placement| placement.cells().filter(is_unnamed).count();
+    let is_open = |placement: &Placement| {
+        placement.cells().any(is_unknown) && placement.cells().all(|cell| is_unknown(cell) || is_unnamed(&cell))
+    };
+    let mut placements = Vec::new();
+    for hit in rules.cells().filter(is_unnamed) {
+        let is_alone = !rules.placements_over(hit, 2).any(|pair| hits(&pair) == 2);
+        let least_hits = if is_alone || rules.reveal() == Reveal::Sunk { 1 } else { 2 };
+        let over = sea.afloat().flat_map(|ship| rules.placements_over(hit, rules.length(ship)));
+        placements.extend(over.filter(|placement| is_open(placement) && hits(placement) >= least_hits));
+    }
+    let most = placements.iter().map(hits).max();
+    placements.retain(|placement| Some(hits(placement)) == most);
+    placements
+}
+
+/// A cell beside a hit. Once the lattice has been shot, each ship afloat has one.
+fn beside_a_hit(sea: &Sea) -> Option<Cell> {
+    let is_hit = |cell| matches!(sea.mark(cell), Mark::Hit(_));
+    sea.unknown_cells().find(|&cell| sea.rules().placements_over(cell, 2).any(|pair| pair.cells().any(is_hit)))
 }

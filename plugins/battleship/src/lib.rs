@@ -1,5 +1,6 @@
 //! The Battleship strategies that come with Ringside. They use only the public SDK.
 
+mod belief;
 mod champion;
 mod density;
 mod hiders;

@@ -15,6 +15,7 @@ impl Strategy for Random {
     type Player = ();
     const NAME: &CStr = c"random";
     const ABOUT: &CStr = c"Shoots any cell that it has not shot";
+    const ANY_REVEAL: bool = true;
 
     fn begin(_: &mut (), sea: &Sea, game: &Game) -> Result<Self> {
         Ok(Self { rng: Rng::new(game.seed), unshot: sea.rules().cells().collect() })

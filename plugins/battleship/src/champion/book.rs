@@ -19,7 +19,9 @@ impl Opening {
 
     /// The opening that is one answer longer, if there is room for it.
     pub(super) fn then(self, shot: Shot) -> Option<Self> {
-        Some(Self(self.0.checked_mul(32)? + shot.ship.map_or(0, |ship| u128::from(ship.0) + 1)))
+        // An unnamed hit takes the highest code, which no ship has.
+        let answer = shot.ship.map_or(0, |ship| ship.0.min(30) + 1);
+        Some(Self(self.0.checked_mul(32)? + u128::from(answer)))
     }
 }
 

@@ -8,9 +8,9 @@
 
 use ringside_sdk::battleship::{Rules, Ship};
 
-use super::belief::{PossiblePlacement, unrolled};
 use super::lanes::Lanes;
 use super::odds::ShipOdds;
+use crate::belief::{PossiblePlacement, unrolled};
 
 /// The prices of a shot, in placements for each direction that ships can take.
 const PRICES: Lanes = Lanes([0.15, 0.2, 0.375, 0.4, 0.625, 0.875, 1.125, 1.5]);

@@ -3,16 +3,17 @@
 //! The figures are ratios of about unit size, so that one network serves every sea. The networks were trained on
 //! exactly these: after any change, train them again.
 
-use ringside_sdk::battleship::{Cell, Mark, Sea, Ship};
+use ringside_sdk::battleship::{Cell, Mark, Reveal, Sea};
 
-use super::belief::Belief;
 use super::cover::Cover;
+use super::doubt::Doubt;
 use super::lanes::{Lanes, reciprocal, sum};
 use super::lattices::Lattices;
 use super::network::{Activations, INPUTS};
 use super::odds::Odds;
-use super::ship_group::{ShipGroup, unfound, wounded};
+use super::ship_group::ShipGroup;
 use super::shortlist::Shortlist;
+use crate::belief::{Belief, Case};
 
 #[derive(Clone, Debug)]
 pub(super) struct Candidate {
@@ -45,26 +46,27 @@ impl Features {
     #[inline(always)]
     pub(super) fn compute(&mut self, sea: &Sea, belief: &Belief, odds: &Odds, cover: &mut Cover) {
         let rules = sea.rules();
-        let target = unfound(sea).next();
-        let next_target = unfound(sea).nth(1);
+        let target = odds.sought().next();
+        let next_target = odds.sought().nth(1);
         self.shortlist.select(sea, odds);
         self.target.assign(rules, odds, target.into_iter());
         self.next_target.assign(rules, odds, next_target.into_iter());
-        self.wounded.assign(rules, odds, wounded(sea));
+        self.wounded.assign(rules, odds, odds.wounded());
         self.openness = 0.0;
-        if let Some(ship) = target {
-            cover.revise(rules, ship, belief.placements(ship), odds.of(ship));
-            self.openness = 1.0 / (odds.of(ship).unit * (rules.directions().len() * rules.length(ship)) as f32);
+        if let Some(case) = target {
+            cover.revise(rules, case.ship, belief.placements(case), odds.of(case));
+            self.openness = 1.0 / (odds.of(case).unit * (rules.directions().len() * rules.length(case.ship)) as f32);
         }
         self.set_cell_figures(sea, cover);
         for group in [&mut self.target, &mut self.next_target, &mut self.wounded] {
             group.gather(rules, belief, odds);
         }
 
-        let period = target.map_or(2, |ship| rules.length(ship));
+        let period = target.map_or(2, |case| rules.length(case.ship));
         let lattices = Lattices::count(rules, period, &self.target.odds, self.openness);
         let position = self.describe_position(sea, odds);
-        let per_other_cell = |ship: Option<Ship>| ship.map_or(0.0, |ship| 2.0 / (rules.length(ship) - 1) as f32);
+        let per_other_cell = |case: Option<Case>| case.map_or(0.0, |case| 2.0 / (rules.length(case.ship) - 1) as f32);
+        let doubt = (rules.reveal() != Reveal::Ship).then(|| Doubt::new(sea, odds, &self.wounded));
         self.candidates.clear();
         for cell in self.shortlist.cells() {
             let at = cell.index();
@@ -72,8 +74,8 @@ impl Features {
             let gains = target.map_or(Lanes::default(), |_| cover.gains[at]);
             let inputs = joined([
                 &position,
-                &self.describe_search(sea, odds, at),
-                &self.describe_wounds(sea, odds, at),
+                &self.describe_search(odds, at),
+                &self.describe_wounds(odds, at),
                 &unshot.0,
                 &gains.zip(gains, |gains, _| 1.5 * squashed(gains)).0,
                 &(self.target.neighbour_figures(at) * (reciprocal(self.target.top) * per_other_cell(target))).0,
@@ -82,6 +84,7 @@ impl Features {
                 .0,
                 &(self.wounded.neighbour_figures(at) * 2.0).0,
                 &lattices.describe(rules, cell),
+                &doubt.as_ref().map_or([0.0; _], |doubt| doubt.describe(cell)),
             ]);
             self.candidates.push(Candidate { cell, rough_score: self.shortlist.rough_score[at], inputs });
         }
@@ -118,13 +121,13 @@ impl Features {
     /// The network's inputs that are the same for every cell.
     #[inline(always)]
     fn describe_position(&self, sea: &Sea, odds: &Odds) -> [f32; 20] {
-        let nth = |rank| unfound(sea).nth(rank);
-        let length = |rank| nth(rank).map_or(0.0, |ship| sea.rules().length(ship) as f32);
-        let placements = |rank| nth(rank).map_or(0.0, |ship| 1.0 / odds.of(ship).unit);
-        let top = |rank| nth(rank).map_or(0.0, |ship| odds.of(ship).top);
+        let nth = |rank| odds.sought().nth(rank);
+        let length = |rank| nth(rank).map_or(0.0, |case| sea.rules().length(case.ship) as f32);
+        let placements = |rank| nth(rank).map_or(0.0, |case| 1.0 / odds.of(case).unit);
+        let top = |rank| nth(rank).map_or(0.0, |case| odds.of(case).top);
         let typical_odds = sum(&self.target.odds, squared) * reciprocal(length(0));
         [
-            unfound(sea).count().min(6) as f32 / 3.0,
+            odds.sought().count().min(6) as f32 / 3.0,
             f32::from(length(0) == 2.0),
             f32::from(length(0) == 3.0),
             f32::from(length(0) > 3.0),
@@ -140,24 +143,24 @@ impl Features {
             2.0 * top(0) * self.openness,
             2.0 * typical_odds * self.openness,
             2.0 * typical_odds * reciprocal(top(0)),
-            self.wounded.ships.len().min(3) as f32 / 2.0,
+            odds.wounded().map(|case| odds.of(case).chance).sum::<f32>().min(3.0) / 2.0,
             2.0 * self.wounded.top,
             f32::from(self.wounded.top > 0.0),
-            squashed(wounded(sea).map(|ship| 0.125 / odds.of(ship).unit).sum()),
+            squashed(odds.wounded().map(|case| odds.of(case).chance * 0.125 / odds.of(case).unit).sum()),
         ]
     }
 
     /// What a shot at the cell does for the ships that have no hit.
     #[inline(always)]
-    fn describe_search(&self, sea: &Sea, odds: &Odds, at: usize) -> [f32; 11] {
+    fn describe_search(&self, odds: &Odds, at: usize) -> [f32; 11] {
         let target = &self.target;
         let next_target = &self.next_target;
-        let placements_here = |ship: &Ship| odds.of(*ship).cells[at] / odds.of(*ship).unit;
+        let placements_here = |case: &Case| odds.of(*case).cells[at] / odds.of(*case).unit;
         let mut others = 0.0;
         let mut shortfall = 0.0;
-        for odds in unfound(sea).skip(2).map(|ship| odds.of(ship)) {
-            others += odds.cells[at];
-            shortfall += 1.0 - odds.cells[at] * reciprocal(odds.top);
+        for odds in odds.sought().skip(2).map(|case| odds.of(case)) {
+            others += odds.chance * odds.cells[at];
+            shortfall += odds.chance * (1.0 - odds.cells[at] * reciprocal(odds.top));
         }
         [
             3.0 * (self.shortlist.rough_score[at] - 0.85),
@@ -166,27 +169,27 @@ impl Features {
             squashed(15.0 * target.odds[at]),
             2.0 * (next_target.odds[at] - next_target.top) * reciprocal(next_target.top),
             squashed(8.0 * next_target.odds[at]),
-            2.0 * squashed(next_target.ships.first().map_or(0.0, placements_here) / 8.0),
+            2.0 * squashed(next_target.cases.first().map_or(0.0, placements_here) / 8.0),
             2.0 * squashed(5.0 * others),
             2.0 * squashed(shortfall),
-            2.0 * squashed(unfound(sea).nth(2).map_or(0.0, |ship| 5.0 * odds.of(ship).cells[at])),
-            2.0 * squashed(unfound(sea).nth(2).as_ref().map_or(0.0, placements_here) / 8.0),
+            2.0 * squashed(odds.sought().nth(2).map_or(0.0, |case| 5.0 * odds.of(case).cells[at])),
+            2.0 * squashed(odds.sought().nth(2).as_ref().map_or(0.0, placements_here) / 8.0),
         ]
     }
 
     /// What a shot at the cell does for the wounded ships.
     #[inline(always)]
-    fn describe_wounds(&self, sea: &Sea, odds: &Odds, at: usize) -> [f32; 9] {
+    fn describe_wounds(&self, odds: &Odds, at: usize) -> [f32; 9] {
         let mut figures = [0.0; 9];
-        for &ship in &self.wounded.ships {
-            let odds = odds.of(ship);
-            let left = (sea.rules().length(ship) - sea.hits(ship)).min(6) as f32;
+        for &case in &self.wounded.cases {
+            let odds = odds.of(case);
+            let left = odds.unhit.min(6.0);
             let here = odds.cells[at];
             let rank = odds.cells[at] * reciprocal(odds.top);
             let own = [
                 3.0 * here,
                 3.0 * here * here,
-                3.0 * here * f32::from(sea.hits(ship) == 1),
+                3.0 * here * odds.hit_once,
                 here * left,
                 3.0 * here / left,
                 rank,
@@ -194,7 +197,7 @@ impl Features {
                 rank * squashed(0.125 / odds.unit),
                 2.0 * squashed(0.3 * here / odds.unit),
             ];
-            figures.iter_mut().zip(own).for_each(|(figure, own)| *figure += own);
+            figures.iter_mut().zip(own).for_each(|(figure, own)| *figure += odds.chance * own);
         }
         figures
     }
@@ -219,6 +222,6 @@ fn squared(figure: f32) -> f32 {
 
 /// Keeps a figure below 2, so that an unusual sea cannot take the network far from what it was trained on.
 #[inline(always)]
-fn squashed(figure: f32) -> f32 {
+pub(super) fn squashed(figure: f32) -> f32 {
     2.0 * figure / (1.0 + figure)
 }

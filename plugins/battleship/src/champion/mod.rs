@@ -4,9 +4,9 @@
 //! planned [`sweep`] for a last ship of two cells; and the cell that a [`network`] rates best, from the ships'
 //! [`odds`] and a [`cover`] for the shortest of them. All of these look only at placements that no shot has ruled out.
 
-mod belief;
 mod book;
 mod cover;
+mod doubt;
 mod endgame;
 mod features;
 mod lanes;
@@ -17,23 +17,24 @@ mod odds;
 mod prior;
 mod ship_group;
 mod shortlist;
+mod sure_hit;
 mod sweep;
 #[cfg(feature = "training")]
 pub mod training;
 
 use std::ffi::CStr;
 
-use ringside_sdk::battleship::{Cell, Rules, Sea};
+use ringside_sdk::battleship::{Cell, Reveal, Rules, Sea};
 use ringside_sdk::{Clock, Game, Player, Result, Rng, Strategy};
 
-use self::belief::Belief;
 use self::book::{Book, Opening};
 use self::cover::Cover;
 use self::features::Features;
 use self::layout_list::LayoutList;
-use self::network::Network;
-use self::odds::{Odds, certain_cell};
-use self::prior::Prior;
+use self::network::{INPUTS, NAMED_INPUTS, Network};
+use self::odds::Odds;
+use self::prior::{ContactFactors, Prior};
+use crate::belief::{Attribution, Belief};
 use crate::vector::{Avx2, with_avx2};
 
 ringside_sdk::params! {
@@ -55,11 +56,12 @@ const SWEEP_WORK: usize = 3000;
 pub struct ChampionPlayer {
     effort: usize,
     avx2: Option<Avx2>,
-    /// The first network is for seas without diagonals, and the second for seas with them.
-    networks: [Network; 2],
+    /// They go by whether hits are unnamed, and then by whether the sea has diagonals.
+    networks: [[Network; 2]; 2],
     /// What the practice boards taught. The list is empty if there were none.
     priors: Vec<Prior>,
     start: Option<Start>,
+    attribution: Attribution,
     odds: Odds,
     features: Features,
 }
@@ -73,11 +75,18 @@ impl Player for ChampionPlayer {
             effort,
             avx2: Avx2::detect(),
             networks: [
-                Network::from_bytes(include_bytes!("../../weights/straight.f32")),
-                Network::from_bytes(include_bytes!("../../weights/diagonal.f32")),
+                [
+                    Network::from_bytes(NAMED_INPUTS, include_bytes!("../../weights/straight.f32")),
+                    Network::from_bytes(NAMED_INPUTS, include_bytes!("../../weights/diagonal.f32")),
+                ],
+                [
+                    Network::from_bytes(INPUTS, include_bytes!("../../weights/straight-unnamed.f32")),
+                    Network::from_bytes(INPUTS, include_bytes!("../../weights/diagonal-unnamed.f32")),
+                ],
             ],
             priors: priors.unwrap_or_default(),
             start: None,
+            attribution: Attribution::default(),
             odds: Odds::default(),
             features: Features::default(),
         })
@@ -85,10 +94,15 @@ impl Player for ChampionPlayer {
 }
 
 impl ChampionPlayer {
-    fn first_belief(&mut self, rules: &Rules) -> Result<Belief> {
-        if let Some(start) = self.start.as_ref().filter(|start| start.rules == *rules) {
-            return Ok(start.belief.clone());
-        }
+    fn start(&mut self, rules: &Rules) -> Result<&Start> {
+        let start = match self.start.take().filter(|start| start.rules == *rules) {
+            Some(start) => start,
+            None => self.new_start(rules)?,
+        };
+        Ok(self.start.insert(start))
+    }
+
+    fn new_start(&self, rules: &Rules) -> Result<Start> {
         let prior = Prior::choose(&self.priors, rules);
         if let Some(unsuitable) = self.priors.first().filter(|_| prior.is_none()) {
             let theirs = prior::describe(unsuitable.rules());
@@ -97,9 +111,9 @@ impl ChampionPlayer {
                 format!("the practice boards are {theirs}, but this game is {ours}; practise on the same rules");
             return Err(cause.into());
         }
-        let belief = Belief::new(rules, prior);
-        self.start = Some(Start { rules: *rules, belief: belief.clone(), book: Book::default() });
-        Ok(belief)
+        let belief = Belief::new(rules, |ship, placement| prior.map_or(1.0, |prior| prior.weight(ship, placement)));
+        let contact_factors = prior.map_or(ContactFactors::INDIFFERENT, |prior| prior.contact_factors);
+        Ok(Start { rules: *rules, belief, contact_factors, book: Book::default() })
     }
 
     fn book(&mut self, rules: &Rules) -> Option<&mut Book> {
@@ -112,6 +126,7 @@ impl ChampionPlayer {
 struct Start {
     rules: Rules,
     belief: Belief,
+    contact_factors: ContactFactors,
     book: Book,
 }
 
@@ -119,6 +134,7 @@ struct Start {
 #[derive(Debug)]
 pub struct Champion {
     belief: Belief,
+    contact_factors: ContactFactors,
     cover: Cover,
     /// The answers so far, as the book's key. It is `None` once the game has left the book.
     opening: Option<Opening>,
@@ -132,11 +148,13 @@ impl Strategy for Champion {
     type Player = ChampionPlayer;
     const NAME: &CStr = c"champion";
     const ABOUT: &CStr = c"Plans its search and solves the endgame; learns from a boards file given as data";
+    const ANY_REVEAL: bool = true;
 
     fn begin(player: &mut ChampionPlayer, sea: &Sea, game: &Game) -> Result<Self> {
-        let belief = player.first_belief(sea.rules())?;
+        let start = player.start(sea.rules())?;
         Ok(Self {
-            belief,
+            belief: start.belief.clone(),
+            contact_factors: start.contact_factors,
             cover: Cover::default(),
             opening: Some(Opening::START),
             sweep: Vec::new(),
@@ -147,9 +165,10 @@ impl Strategy for Champion {
     fn choose(&mut self, player: &mut ChampionPlayer, sea: &Sea, _: Clock) -> Cell {
         if let Some(shot) = sea.last_shot() {
             self.belief.record(sea, shot);
+            self.contact_factors.reweigh(sea, shot, &mut self.belief);
             self.opening = self.opening.and_then(|opening| opening.then(shot));
         }
-        if let Some(cell) = certain_cell(&self.belief, sea).or_else(|| self.sweep(sea, player.effort)) {
+        if let Some(cell) = sure_hit::of_one_ship(&self.belief, sea).or_else(|| self.sweep(sea, player.effort)) {
             return cell;
         }
         // A game leaves the book at its first new position and adds only that one, so the common openings fill it.
@@ -172,9 +191,16 @@ impl Strategy for Champion {
 
 impl Champion {
     fn search_or_rate(&mut self, player: &mut ChampionPlayer, sea: &Sea) -> Cell {
-        // The odds of two ships are exact without a list of layouts, which then serves only the endgame.
-        let effort = if sea.afloat().count() > 2 { player.effort } else { player.effort.min(10) };
-        let layout_list = LayoutList::enumerate(&self.belief, sea, LISTING_WORK * effort);
+        let is_named = sea.rules().reveal() == Reveal::Ship;
+        if !is_named {
+            player.attribution.update(&self.belief, sea);
+            if let Some(cell) = sure_hit::of_any_ship(&self.belief, sea, &player.attribution) {
+                return cell;
+            }
+        }
+        // The odds of two named ships are exact without a list of layouts, which then serves only the endgame.
+        let effort = if is_named && sea.afloat().count() <= 2 { player.effort.min(10) } else { player.effort };
+        let layout_list = LayoutList::enumerate(&self.belief, sea, &player.attribution, LISTING_WORK * effort);
         let work = ENDGAME_WORK * player.effort;
         // The search's work about doubles with every two layouts, so past this many it would rarely finish.
         let is_solvable =
@@ -199,13 +225,14 @@ impl Champion {
 
     /// The cell of most merit, as the network judges it.
     fn rate(&mut self, player: &mut ChampionPlayer, sea: &Sea, layout_list: Option<&LayoutList>) -> Cell {
-        let ChampionPlayer { avx2, networks, odds, features, .. } = player;
-        let network = &networks[usize::from(sea.rules().diagonal())];
+        let ChampionPlayer { avx2, networks, attribution, odds, features, .. } = player;
+        let is_unnamed = sea.rules().reveal() != Reveal::Ship;
+        let network = &networks[usize::from(is_unnamed)][usize::from(sea.rules().diagonal())];
         with_avx2(
             *avx2,
             #[inline(always)]
             || {
-                odds.update(&self.belief, sea, layout_list);
+                odds.update(&self.belief, sea, attribution, layout_list);
                 features.compute(sea, &self.belief, odds, &mut self.cover);
                 let mut best_cell = sea.unknown_cells().next().unwrap_or(Cell(0));
                 let mut best_merit = f32::MIN;

@@ -2,7 +2,9 @@
 
 use super::lanes::LANES;
 
-pub(super) const INPUTS: usize = 88;
+/// The inputs that a network reads where each hit names its ship. Under the other rules it reads all [`INPUTS`].
+pub(super) const NAMED_INPUTS: usize = 88;
+pub(super) const INPUTS: usize = NAMED_INPUTS + 20;
 pub(super) const HIDDEN: usize = 48;
 pub(super) const OUTPUTS: usize = LANES;
 
@@ -13,8 +15,9 @@ pub(super) struct Layer<const WIDTH: usize>(pub Vec<[f32; WIDTH]>);
 impl<const WIDTH: usize> Layer<WIDTH> {
     #[inline(always)]
     fn apply(&self, inputs: &[f32]) -> [f32; WIDTH] {
-        let mut sums = self.0[inputs.len()];
-        for (row, input) in self.0.iter().zip(inputs) {
+        let rows = self.0.len() - 1;
+        let mut sums = self.0[rows];
+        for (row, input) in self.0[..rows].iter().zip(inputs) {
             for unit in 0..WIDTH {
                 sums[unit] += row[unit] * input;
             }
@@ -41,9 +44,9 @@ pub(super) struct Activations {
 
 impl Network {
     /// Reads little-endian `f32` weights, layer by layer. Those that are missing are 0.
-    pub(super) fn from_bytes(bytes: &[u8]) -> Self {
+    pub(super) fn from_bytes(inputs: usize, bytes: &[u8]) -> Self {
         let mut network = Self {
-            first: Layer(vec![[0.0; HIDDEN]; INPUTS + 1]),
+            first: Layer(vec![[0.0; HIDDEN]; inputs + 1]),
             second: Layer(vec![[0.0; HIDDEN]; HIDDEN + 1]),
             last: Layer(vec![[0.0; OUTPUTS]; HIDDEN + 1]),
         };

@@ -1,29 +1,18 @@
 //! Groups ships by the part that they play, so that one network serves every fleet.
 //!
-//! The *target* is the shortest ship that has no hit, and the *next target* is the second shortest. The *wounded*
-//! ships, which are hit and still afloat, make one group.
+//! The *target* is the shortest ship that is sought, and the *next target* is the second shortest. The wounded ships
+//! that are still afloat make one group.
 
-use ringside_sdk::battleship::{Rules, Sea, Ship};
+use ringside_sdk::battleship::Rules;
 
-use super::belief::{Belief, unrolled};
 use super::lanes::{Lanes, highest};
 use super::odds::Odds;
-
-/// The ships that have no hit, shortest first.
-#[inline(always)]
-pub(super) fn unfound(sea: &Sea) -> impl Iterator<Item = Ship> + Clone {
-    sea.rules().ships().filter(|&ship| sea.hits(ship) == 0)
-}
-
-#[inline(always)]
-pub(super) fn wounded(sea: &Sea) -> impl Iterator<Item = Ship> + Clone {
-    sea.afloat().filter(|&ship| sea.hits(ship) > 0)
-}
+use crate::belief::{Belief, Case, unrolled};
 
 /// What the ships of one group mean for each cell.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ShipGroup {
-    pub ships: Vec<Ship>,
+    pub cases: Vec<Case>,
     pub odds: Vec<f32>,
     pub top: f32,
     /// The caller sets these figures about each cell before it calls `gather`.
@@ -33,13 +22,14 @@ pub(super) struct ShipGroup {
 
 impl ShipGroup {
     #[inline(always)]
-    pub(super) fn assign(&mut self, rules: &Rules, odds: &Odds, ships: impl Iterator<Item = Ship>) {
-        self.ships.clear();
-        self.ships.extend(ships);
+    pub(super) fn assign(&mut self, rules: &Rules, odds: &Odds, cases: impl Iterator<Item = Case>) {
+        self.cases.clear();
+        self.cases.extend(cases);
         self.odds.clear();
         self.odds.resize(rules.cell_count(), 0.0);
-        for &ship in &self.ships {
-            self.odds.iter_mut().zip(&odds.of(ship).cells).for_each(|(sum, odds)| *sum += odds);
+        for &case in &self.cases {
+            let share = share(odds, case);
+            self.odds.iter_mut().zip(&odds.of(case).cells).for_each(|(sum, odds)| *sum += share * odds);
         }
         self.top = highest(&self.odds);
         self.cell_figures.resize(rules.cell_count(), Lanes::default());
@@ -52,18 +42,19 @@ impl ShipGroup {
         self.gathered.resize(rules.cell_count(), Lanes::default());
         let cell_figures = &self.cell_figures[..];
         let gathered = &mut self.gathered[..];
-        for &ship in &self.ships {
+        for &case in &self.cases {
+            let share = share(odds, case);
             unrolled(
-                rules.length(ship),
+                rules.length(case.ship),
                 #[inline(always)]
                 |length| {
-                    for (possible, &odds) in belief.placements(ship).iter().zip(&odds.of(ship).placements) {
+                    for (possible, &odds) in belief.placements(case).iter().zip(&odds.of(case).placements) {
                         let mut sum = cell_figures[possible.placement.first.index()];
                         for cell in possible.later_cells(length) {
                             sum += cell_figures[cell];
                         }
                         for cell in possible.cells(length) {
-                            gathered[cell] += sum * odds;
+                            gathered[cell] += sum * (share * odds);
                         }
                     }
                 },
@@ -76,4 +67,10 @@ impl ShipGroup {
     pub(super) fn neighbour_figures(&self, cell: usize) -> Lanes {
         self.gathered[cell] - self.cell_figures[cell] * self.odds[cell]
     }
+}
+
+/// How much a case counts in its group. A target is described as if it were known to be unfound.
+#[inline(always)]
+fn share(odds: &Odds, case: Case) -> f32 {
+    if case.is_wounded { odds.of(case).chance } else { 1.0 }
 }

@@ -1,10 +1,9 @@
 //! Picks the cells that are worth a closer look.
 
-use ringside_sdk::battleship::{Cell, Sea};
+use ringside_sdk::battleship::{Cell, Reveal, Sea};
 
 use super::lanes::{highest, reciprocal};
 use super::odds::Odds;
-use super::ship_group::unfound;
 
 const MOST_CELLS: usize = 14;
 /// A cell with less than this share of the best rough score is never listed.
@@ -23,15 +22,16 @@ impl Shortlist {
     #[inline(always)]
     pub(super) fn select(&mut self, sea: &Sea, odds: &Odds) {
         let rules = sea.rules();
-        let shortest = unfound(sea).next().map_or(0, |ship| rules.length(ship)) as f32;
+        let shortest = odds.sought().next().map_or(2, |case| rules.length(case.ship)) as f32;
+        let wounded = if rules.reveal() == Reveal::Ship { 0.6 } else { 1.0 };
         self.rough_score.clear();
         self.rough_score.resize(rules.cell_count(), 0.0);
-        for ship in sea.afloat() {
-            let ratio = shortest / rules.length(ship) as f32;
-            let weight = if sea.hits(ship) == 0 { 3.0 * ratio * ratio } else { 0.6 };
+        for case in odds.cases() {
+            let ratio = shortest / rules.length(case.ship) as f32;
+            let weight = odds.of(case).chance * if case.is_wounded { wounded } else { 3.0 * ratio * ratio };
             self.rough_score
                 .iter_mut()
-                .zip(&odds.of(ship).cells)
+                .zip(&odds.of(case).cells)
                 .for_each(|(rough_score, odds)| *rough_score += weight * odds);
         }
         let scale = reciprocal(highest(&self.rough_score));

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use ringside_sdk::Rng;
 use ringside_sdk::battleship::{Cell, Rules, Sea};
 
-use super::belief::{Belief, PossiblePlacement};
+use crate::belief::{Belief, Case, PossiblePlacement};
 
 /// The most placements that a cell can hold.
 const NEIGHBOURS: usize = 8;
@@ -30,8 +30,11 @@ struct Assignment {
 
 /// The last ship's placements, if it is time for a sweep. The plan takes them all to be equally likely.
 pub(super) fn placements<'a>(belief: &'a Belief, sea: &Sea) -> Option<&'a [PossiblePlacement]> {
-    let due = |&ship: &_| sea.rules().length(ship) == 2 && sea.hits(ship) == 0 && sea.afloat().count() == 1;
-    let placements = belief.placements(sea.afloat().next().filter(due)?);
+    let ship = sea.afloat().next().filter(|&ship| sea.rules().length(ship) == 2 && sea.afloat().count() == 1)?;
+    if !belief.placements(Case::wounded(ship)).is_empty() {
+        return None;
+    }
+    let placements = belief.placements(Case::unfound(ship));
     let weight = placements.first()?.weight;
     placements.iter().all(|possible| possible.weight == weight).then_some(placements)
 }

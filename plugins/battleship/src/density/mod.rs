@@ -6,16 +6,19 @@ mod clearance;
 mod counts;
 mod portable;
 mod sea_tables;
+mod unnamed;
 
 use std::ffi::CStr;
 use std::rc::Rc;
 
-use ringside_sdk::battleship::{Cell, Sea};
+use ringside_sdk::battleship::{Cell, Reveal, Sea};
 use ringside_sdk::{Clock, Game, Player, Result, Strategy};
 
 use self::counts::PlacementCounts;
 use self::portable::Portable;
 use self::sea_tables::SeaTables;
+use self::unnamed::Scores;
+use crate::belief::Belief;
 use crate::vector::Avx2;
 
 ringside_sdk::params! {
@@ -31,6 +34,8 @@ ringside_sdk::params! {
         wounded: f64 = 0.68, 0.1..=4.0;
         /// How strongly it keeps to a lattice while it searches
         lattice: f64 = 0.03, 0.0..=0.15;
+        /// The weight of any ship once it is hit, where hits do not name their ships
+        unnamed: f64 = 1.2, 0.1..=4.0;
     }
 }
 
@@ -41,13 +46,19 @@ pub struct DensityPlayer {
     avx2: Option<Avx2>,
     /// The start of a game under the rules last seen.
     start: Option<Density>,
+    scores: Scores,
 }
 
 impl Player for DensityPlayer {
     type Params = Settings;
 
     fn open(settings: Settings, _: Option<&[u8]>) -> Result<Self> {
-        Ok(Self { settings, avx2: Avx2::detect().filter(|_| settings.vector != 0), start: None })
+        Ok(Self {
+            settings,
+            avx2: Avx2::detect().filter(|_| settings.vector != 0),
+            start: None,
+            scores: Scores::default(),
+        })
     }
 }
 
@@ -55,7 +66,15 @@ impl Player for DensityPlayer {
 #[derive(Clone, Debug)]
 pub struct Density {
     sea_tables: Rc<SeaTables>,
-    counts: PlacementCounts,
+    placements: Placements,
+}
+
+#[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a box would cost the quickest rule a cache miss for each shot")]
+enum Placements {
+    /// Counts are enough where each hit names its ship.
+    Counted(PlacementCounts),
+    Listed(Belief),
 }
 
 impl Strategy for Density {
@@ -63,26 +82,35 @@ impl Strategy for Density {
     type Player = DensityPlayer;
     const NAME: &CStr = c"density";
     const ABOUT: &CStr = c"Shoots the cell that the most placements cover, in microseconds a board";
+    const ANY_REVEAL: bool = true;
 
     fn begin(player: &mut DensityPlayer, sea: &Sea, _: &Game) -> Result<Self> {
         player.start.take_if(|start| start.sea_tables.rules != *sea.rules());
         let start = player.start.get_or_insert_with(|| {
             let sea_tables = SeaTables::new(*sea.rules(), &player.settings);
-            Self { counts: PlacementCounts::new(&sea_tables), sea_tables: Rc::new(sea_tables) }
+            let placements = match sea.rules().reveal() {
+                Reveal::Ship => Placements::Counted(PlacementCounts::new(&sea_tables)),
+                _ => Placements::Listed(Belief::uniform(sea.rules())),
+            };
+            Self { placements, sea_tables: Rc::new(sea_tables) }
         });
         Ok(start.clone())
     }
 
     #[inline]
     fn choose(&mut self, player: &mut DensityPlayer, sea: &Sea, _: Clock) -> Cell {
+        let counts = match &mut self.placements {
+            Placements::Counted(counts) => counts,
+            Placements::Listed(belief) => return player.scores.turn(belief, &self.sea_tables, sea),
+        };
         match player.avx2 {
             #[cfg(target_arch = "x86_64")]
             Some(avx2) => crate::vector::with_avx2(
                 Some(avx2),
                 #[inline(always)]
-                || self.counts.turn(avx2, &self.sea_tables, sea.last_shot()),
+                || counts.turn(avx2, &self.sea_tables, sea.last_shot()),
             ),
-            _ => self.counts.turn(Portable, &self.sea_tables, sea.last_shot()),
+            _ => counts.turn(Portable, &self.sea_tables, sea.last_shot()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What every game under one set of rules has in common.
 
-use ringside_sdk::battleship::{Cell, Rules, Ship};
+use ringside_sdk::battleship::{Cell, Reveal, Rules, Ship};
 
 use super::Settings;
 use super::clearance::{DIRECTIONS, LocatedCell};
@@ -88,7 +88,8 @@ fn weights(rules: &Rules, settings: &Settings, ship: Ship) -> [u16; 2] {
     let length = rules.length(ship) as f64;
     let falloff = (shortest + 1.0) / length;
     let unfound = if length == shortest { settings.shortest } else { settings.longer * falloff * falloff };
-    [unfound, settings.wounded * 2.0 / length].map(|weight| (weight * FULL_SCORE) as u16)
+    let wounded = if rules.reveal() == Reveal::Ship { settings.wounded * 2.0 / length } else { settings.unnamed };
+    [unfound, wounded].map(|weight| (weight * FULL_SCORE) as u16)
 }
 
 /// Shots that keep to a lattice leave fewer scattered gaps. With diagonals it is every other row and column, counting

@@ -7,11 +7,11 @@ use ringside_battleship_strategies::{Champion, Density, HuntTarget};
 use ringside_sdk::battleship::{Layout, Rules, Sea};
 use ringside_sdk::{Clock, Game, Params, Player, Rng, Strategy};
 
-use crate::seas::{assorted, mean_shots, open, rules};
+use crate::seas::{assorted, mean_shots, open, rules, under_every_rule};
 
 fn sinks_every_fleet_without_a_repeat<S: Strategy<View = Sea>>() {
     let mut player = open::<S>(&[]);
-    for rules in assorted() {
+    for rules in assorted().into_iter().flat_map(under_every_rule) {
         let layouts: Vec<_> = Layout::uniform(rules, 2).take(3).collect();
         assert_eq!(layouts.len(), 3, "{rules:?}");
         for (layout, seed) in layouts.iter().zip(0..) {
@@ -38,7 +38,8 @@ fn champion_sinks_every_fleet_without_a_repeat() {
 
 /// Plays all of the layouts at once, one shot of each in turn, and holds the shots against games played alone.
 fn plays_each_game_as_if_alone<S: Strategy<View = Sea>>() {
-    let layouts: Vec<_> = assorted().into_iter().take(9).flat_map(|rules| Layout::uniform(rules, 4).take(2)).collect();
+    let seas = assorted().into_iter().take(9).flat_map(under_every_rule);
+    let layouts: Vec<_> = seas.flat_map(|rules| Layout::uniform(rules, 4).take(2)).collect();
     let mut player = open::<S>(&[]);
     let game = Game::new(0, 7, Duration::from_secs(10), 0.0);
     let begin = |layout: &Layout| {
@@ -69,8 +70,8 @@ fn other_games_in_a_worker_change_no_shot() {
 #[test]
 fn openings_that_the_champion_remembers_change_no_shot() {
     let mut reused = open::<Champion>(&[]);
-    for rules in [Rules::contest(), rules(4, 5, true, &[2, 3])] {
-        for (layout, seed) in Layout::uniform(rules, 8).zip(0..150) {
+    for rules in [Rules::contest(), rules(4, 5, true, &[2, 3])].into_iter().flat_map(under_every_rule) {
+        for (layout, seed) in Layout::uniform(rules, 8).zip(0..100) {
             let shots = |player| layout.hunt::<Champion>(player, seed).unwrap();
             assert_eq!(shots(&mut reused), shots(&mut open::<Champion>(&[])), "{layout:?}");
         }

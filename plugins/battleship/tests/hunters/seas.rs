@@ -1,6 +1,6 @@
 //! Seas to play on, and players to play there.
 
-use ringside_sdk::battleship::{Layout, Rules, Sea};
+use ringside_sdk::battleship::{Layout, Reveal, Rules, Sea};
 use ringside_sdk::{Params, Player, Rng, Strategy};
 
 pub fn rules(rows: usize, cols: usize, diagonal: bool, lengths: &[usize]) -> Rules {
@@ -10,6 +10,10 @@ pub fn rules(rows: usize, cols: usize, diagonal: bool, lengths: &[usize]) -> Rul
 
 pub fn classic() -> Rules {
     rules(10, 10, false, &[2, 3, 3, 4, 5])
+}
+
+pub fn under_every_rule(rules: Rules) -> [Rules; 3] {
+    Reveal::ALL.map(|reveal| rules.with_reveal(reveal))
 }
 
 /// The corners of the limits, then random seas that are at most a third full.

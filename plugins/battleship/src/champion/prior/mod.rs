@@ -6,11 +6,11 @@ mod practice;
 
 use std::collections::BTreeMap;
 
-use ringside_sdk::battleship::{Cell, Layout, Mark, Placement, Rules, Sea, Ship};
+use ringside_sdk::battleship::{Cell, Layout, Mark, Placement, Rules, Sea, Ship, Shot};
 
 pub(super) use self::contact::ContactFactors;
 use self::contact::{Contact, ContactMap};
-use super::belief::PossiblePlacement;
+use crate::belief::Belief;
 
 /// Repeated factors must not take a weight out of the range in which `f32` can still add and multiply it.
 const WEIGHTS: std::ops::RangeInclusive<f32> = 1e-12..=1e12;
@@ -60,24 +60,27 @@ pub(super) fn describe(rules: &Rules) -> String {
 }
 
 impl ContactFactors {
-    /// Reweighs other ships' placements for their contact with `ship`, which `sea` shows newly hit at `cell`.
-    pub(super) fn reweigh<'a>(
-        self,
-        sea: &Sea,
-        ship: Ship,
-        cell: Cell,
-        placements: impl Iterator<Item = &'a mut PossiblePlacement>,
-    ) {
-        let earlier = sea.rules().cells().filter(|&other| other != cell && sea.mark(other) == Mark::Hit(ship));
-        let before = ContactMap::around(sea.rules(), earlier);
-        let added = ContactMap::around(sea.rules(), [cell].into_iter());
-        for possible in placements {
+    /// Reweighs the placements beside a new hit, which `sea` and `belief` have recorded. A placement that does not
+    /// cover a hit is in contact with the ship that does. Unnamed hits count as one ship.
+    pub(super) fn reweigh(self, sea: &Sea, shot: Shot, belief: &mut Belief) {
+        let Some(owner) = shot.ship.filter(|_| self != Self::INDIFFERENT) else { return };
+        let rules = sea.rules();
+        let is_owners = |cell| sea.mark(cell) == Mark::Hit(owner);
+        let earlier: Vec<_> = rules.cells().filter(|&cell| cell != shot.cell && is_owners(cell)).collect();
+        let before = ContactMap::around(rules, earlier.iter().copied());
+        let added = ContactMap::around(rules, [shot.cell].into_iter());
+        for (_, possible) in belief.placements_mut().filter(|&(ship, _)| ship != owner) {
             let now = added.contact(possible.placement);
-            if now != Contact::Apart {
-                let was = before.contact(possible.placement);
-                let weight = possible.weight * self.factor(now.max(was)) / self.factor(was);
-                possible.weight = weight.clamp(*WEIGHTS.start(), *WEIGHTS.end());
+            if matches!(now, Contact::Apart | Contact::Overlap) {
+                continue;
             }
+            let mut was = before.contact(possible.placement);
+            if was == Contact::Overlap {
+                let foreign = earlier.iter().copied().filter(|&cell| !possible.covers(cell));
+                was = ContactMap::around(rules, foreign).contact(possible.placement);
+            }
+            let weight = possible.weight * self.factor(now.max(was)) / self.factor(was);
+            possible.weight = weight.clamp(*WEIGHTS.start(), *WEIGHTS.end());
         }
     }
 }

@@ -7,7 +7,7 @@ use ringside_sdk::Rng;
 use ringside_sdk::battleship::{Cell, Placement, PlacementSet, Rules, Sea, Ship, Shot};
 
 use super::critic::SHIPS;
-use crate::champion::belief::Belief;
+use crate::belief::{Belief, Case};
 
 const SAMPLES: usize = 6;
 
@@ -28,16 +28,16 @@ impl Sampler {
     }
 
     /// Each ship's chance of covering the cell: in each layout, the share that do among its placements that fit the
-    /// rest.
+    /// rest. The sea and the belief must know the ship of each hit.
     #[inline(always)]
     pub(super) fn chances(&self, sea: &Sea, belief: &Belief, cell: Cell, rng: &mut Rng) -> [f32; SHIPS] {
-        let afloat: Vec<_> = sea.afloat().collect();
+        let afloat: Vec<_> = belief.cases(sea).collect();
         let mut chances = [0.0; SHIPS];
         let mut layout = Vec::with_capacity(afloat.len());
         let samples = if afloat.len() == 1 { 1 } else { SAMPLES };
         for _ in 0..samples {
             while !try_layout(&afloat, belief, rng, &mut layout) {}
-            for &ship in afloat.iter().filter(|ship| self.0[ship.index()].over(cell) > 0) {
+            for ship in sea.afloat().filter(|ship| self.0[ship.index()].over(cell) > 0) {
                 let mut fitting = self.0[ship.index()].clone();
                 for (_, placement) in layout.iter().filter(|&&(other, _)| other != ship) {
                     placement.cells().for_each(|taken| _ = fitting.record(taken, false));
@@ -51,16 +51,16 @@ impl Sampler {
 
 /// Puts each ship anywhere that it may lie, and tells whether none overlap. The sea may have at most 128 cells.
 #[inline(always)]
-fn try_layout(afloat: &[Ship], belief: &Belief, rng: &mut Rng, layout: &mut Vec<(Ship, Placement)>) -> bool {
+fn try_layout(afloat: &[Case], belief: &Belief, rng: &mut Rng, layout: &mut Vec<(Ship, Placement)>) -> bool {
     let mut taken = 0u128;
     layout.clear();
-    afloat.iter().rev().all(|&ship| {
-        let placements = belief.placements(ship);
+    afloat.iter().rev().all(|&case| {
+        let placements = belief.placements(case);
         let placement = placements[rng.below(placements.len())].placement;
         let cells: u128 = placement.cells().map(|cell| 1 << cell.0).sum();
         let is_clear = taken & cells == 0;
         taken |= cells;
-        layout.push((ship, placement));
+        layout.push((case.ship, placement));
         is_clear
     })
 }

@@ -4,17 +4,19 @@
 //! come, and another what a hit on each ship is worth. A shot's *luck* is that worth times the gap between what it
 //! found and its chance of finding it. The chances are unbiased, so luck averages 0 however wrong the networks are,
 //! and taking it off a result removes noise and nothing else.
+//!
+//! The critic is told the ship of each hit under every rule. That is still unbiased, since the hunter knows no more.
 
 use ringside_sdk::Rng;
-use ringside_sdk::battleship::{Sea, Ship};
+use ringside_sdk::battleship::{Reveal, Sea};
 
 use super::learner::Learner;
+use crate::belief::Case;
 use crate::champion::cover::Cover;
 use crate::champion::features::Candidate;
 use crate::champion::lanes::{Lanes, sum};
-use crate::champion::network::{Activations, INPUTS, OUTPUTS};
+use crate::champion::network::{Activations, INPUTS, NAMED_INPUTS, OUTPUTS};
 use crate::champion::odds::Odds;
-use crate::champion::ship_group::unfound;
 
 /// The most ships that a fleet may have in training.
 pub(super) const SHIPS: usize = 5;
@@ -23,6 +25,8 @@ const SHIP_INPUTS: usize = 11;
 const SCALE: f32 = 5.0;
 /// Which of a candidate's inputs bear most on the worth of a hit.
 const KEY_INPUTS: [usize; 17] = [21, 31, 36, 39, 42, 45, 50, 56, 59, 64, 66, 68, 72, 73, 74, 78, 79];
+/// The same among the inputs about unnamed hits.
+const DOUBT_INPUTS: [usize; 5] = [93, 96, 98, 106, 107];
 
 pub(super) struct Critic {
     pub misses: Learner,
@@ -50,36 +54,42 @@ impl ShotEstimate {
 }
 
 impl Critic {
-    pub(super) fn new(rng: &mut Rng) -> Self {
-        Self { misses: Learner::new(rng), worth: Learner::new(rng) }
+    pub(super) fn new(inputs: usize, rng: &mut Rng) -> Self {
+        Self { misses: Learner::new(inputs, rng), worth: Learner::new(inputs, rng) }
     }
 
+    /// The first sea and odds know the ship of each hit, and the second are what the hunter was told.
     #[inline(always)]
     pub(super) fn estimate(
         &self,
-        sea: &Sea,
-        odds: &Odds,
+        (sea, odds): (&Sea, &Odds),
+        (told, told_odds): (&Sea, &Odds),
         cover: &Cover,
         chosen: &Candidate,
         surprise: [f32; OUTPUTS],
     ) -> ShotEstimate {
         let mut position = [0.0; INPUTS];
-        for ship in sea.afloat() {
-            position[ship.index() * SHIP_INPUTS..][..SHIP_INPUTS].copy_from_slice(&describe_ship(sea, odds, ship));
+        for case in odds.cases() {
+            position[case.ship.index() * SHIP_INPUTS..][..SHIP_INPUTS].copy_from_slice(&describe_ship(sea, odds, case));
         }
-        if let Some(target) = unfound(sea).next() {
-            let plan = describe_plan(sea, odds, cover, target);
+        if let Some(target) = told_odds.sought().next() {
+            let plan = describe_plan(sea, told_odds, cover, target);
             position[SHIPS * SHIP_INPUTS..][..plan.as_flattened().len()].copy_from_slice(plan.as_flattened());
         }
+        if told.rules().reveal() != Reveal::Ship {
+            let doubt = describe_doubt(told_odds);
+            position[NAMED_INPUTS..][..doubt.as_flattened().len()].copy_from_slice(doubt.as_flattened());
+        }
         let mut shot = position;
-        let (rest, key_inputs) = shot.split_at_mut(INPUTS - KEY_INPUTS.len());
+        shot[INPUTS - DOUBT_INPUTS.len()..].copy_from_slice(&DOUBT_INPUTS.map(|input| chosen.inputs[input]));
+        let (rest, key_inputs) = shot[..NAMED_INPUTS].split_at_mut(NAMED_INPUTS - KEY_INPUTS.len());
         key_inputs.copy_from_slice(&KEY_INPUTS.map(|input| chosen.inputs[input]));
-        let here = &mut rest[INPUTS - KEY_INPUTS.len() - 2 * SHIPS..];
+        let here = &mut rest[NAMED_INPUTS - KEY_INPUTS.len() - 2 * SHIPS..];
         here.fill(0.0);
-        for ship in sea.afloat() {
-            let over = odds.of(ship).cells[chosen.cell.index()];
-            let unit = odds.of(ship).unit;
-            here[2 * ship.index()..][..2].copy_from_slice(&[2.0 * over, (over / unit).ln_1p()]);
+        for case in odds.cases() {
+            let over = odds.of(case).cells[chosen.cell.index()];
+            let unit = odds.of(case).unit;
+            here[2 * case.ship.index()..][..2].copy_from_slice(&[2.0 * over, (over / unit).ln_1p()]);
         }
         ShotEstimate {
             position: (position, self.misses.network.run(&position)),
@@ -104,12 +114,12 @@ impl Critic {
 }
 
 #[inline(always)]
-fn describe_ship(sea: &Sea, odds: &Odds, ship: Ship) -> [f32; SHIP_INPUTS] {
-    let own = odds.of(ship);
+fn describe_ship(sea: &Sea, odds: &Odds, case: Case) -> [f32; SHIP_INPUTS] {
+    let own = odds.of(case);
     let mut inputs = [0.0; SHIP_INPUTS];
     let placements = 1.0 / own.unit;
-    let length = sea.rules().length(ship) as f32;
-    if sea.hits(ship) == 0 {
+    let length = sea.rules().length(case.ship) as f32;
+    if !case.is_wounded {
         let typical = sum(&own.cells, |odds| odds * odds) / length;
         let spread = sum(&own.cells, f32::sqrt);
         let slowness = 0.04 / typical;
@@ -123,7 +133,7 @@ fn describe_ship(sea: &Sea, odds: &Odds, ship: Ship) -> [f32; SHIP_INPUTS] {
             breadth,
         ]);
     } else {
-        let free_shots = unfound(sea).next().map_or(0.0, |target| {
+        let free_shots = odds.sought().next().map_or(0.0, |target| {
             own.cells.iter().zip(&odds.of(target).cells).map(|(own, target)| own * target).sum::<f32>()
         });
         let doubt = sum(&own.cells, |odds| odds * (1.0 - odds)) / 2.0;
@@ -132,9 +142,27 @@ fn describe_ship(sea: &Sea, odds: &Odds, ship: Ship) -> [f32; SHIP_INPUTS] {
     inputs
 }
 
+/// For each ship, what the hunter makes of it: the chances that it is unfound and that it is wounded, and the misses
+/// that it may then cost.
+#[inline(always)]
+fn describe_doubt(odds: &Odds) -> [[f32; 3]; SHIPS] {
+    let mut inputs = [[0.0; 3]; SHIPS];
+    for case in odds.cases() {
+        let own = odds.of(case);
+        let [unfound, wounded, doubt] = &mut inputs[case.ship.index()];
+        if case.is_wounded {
+            *wounded = own.chance.sqrt();
+            *doubt = own.chance * sum(&own.cells, |odds| odds * (1.0 - odds)) / 2.0;
+        } else {
+            *unfound = own.chance;
+        }
+    }
+    inputs
+}
+
 /// At each price: the shots that the plan takes, the odds that it leaves, and the two in one figure.
 #[inline(always)]
-fn describe_plan(sea: &Sea, odds: &Odds, cover: &Cover, target: Ship) -> [[f32; 8]; 3] {
+fn describe_plan(sea: &Sea, odds: &Odds, cover: &Cover, target: Case) -> [[f32; 8]; 3] {
     let odds = odds.of(target);
     let rules = sea.rules();
     let mut shots = Lanes::default();
@@ -145,6 +173,6 @@ fn describe_plan(sea: &Sea, odds: &Odds, cover: &Cover, target: Ship) -> [[f32; 
         left += cover.unshot[cell] * cover.gains[cell];
         early += (Lanes::splat(1.0) - cover.unshot[cell]) * here;
     }
-    let per_placement = odds.unit * rules.directions().len() as f32 / rules.length(target) as f32;
+    let per_placement = odds.unit * rules.directions().len() as f32 / rules.length(target.ship) as f32;
     [(shots * 0.04).0, (left * (2.0 * per_placement)).0, early.0]
 }

@@ -1,16 +1,17 @@
 //! One training game: played with some randomness, then learnt from.
 
 use ringside_sdk::Rng;
-use ringside_sdk::battleship::{Cell, Layout, Rules, Sea};
+use ringside_sdk::battleship::{Cell, Layout, Reveal, Rules, Sea};
 
 use super::chances::Sampler;
 use super::critic::{Critic, SHIPS, ShotEstimate};
 use super::learner::{Learner, fraction};
-use crate::champion::belief::Belief;
+use crate::belief::{Attribution, Belief};
 use crate::champion::cover::Cover;
 use crate::champion::features::{Candidate, Features};
 use crate::champion::network::{Activations, Network, OUTPUTS};
-use crate::champion::odds::{Odds, certain_cell};
+use crate::champion::odds::Odds;
+use crate::champion::sure_hit;
 
 /// This share of each later shot's temporal-difference error is passed back one shot.
 const TRACE_DECAY: f32 = 0.9;
@@ -34,7 +35,10 @@ pub(super) struct Episode {
     start: Belief,
     first_sampler: Sampler,
     rng: Rng,
+    attribution: Attribution,
     odds: Odds,
+    /// Where hits are unnamed, the odds of one who knows their ships.
+    named_odds: Odds,
     features: Features,
     alternatives: Vec<Alternative>,
     choices: Vec<Choice>,
@@ -42,12 +46,14 @@ pub(super) struct Episode {
 
 impl Episode {
     pub(super) fn new(rules: &Rules, rng: Rng) -> Self {
-        let start = Belief::new(rules, None);
+        let start = Belief::uniform(rules);
         Self {
             start,
             first_sampler: Sampler::new(rules),
             rng,
+            attribution: Attribution::default(),
             odds: Odds::default(),
+            named_odds: Odds::default(),
             features: Features::default(),
             alternatives: Vec::new(),
             choices: Vec::new(),
@@ -60,23 +66,31 @@ impl Episode {
     pub(super) fn play(&mut self, layout: &Layout, actor: &Network, critic: &Critic, temperature: f32) -> f32 {
         let mut sea = Sea::new(*layout.rules());
         let mut belief = self.start.clone();
+        let is_named = sea.rules().reveal() == Reveal::Ship;
+        let mut named_sea = Sea::new(sea.rules().with_reveal(Reveal::Ship));
+        let mut named_belief = self.start.clone();
         let mut sampler = self.first_sampler.clone();
         let mut cover = Cover::default();
         self.alternatives.clear();
         self.choices.clear();
         let mut shots = 0.0;
         while sea.afloat().next().is_some() {
-            let cell = match certain_cell(&belief, &sea) {
+            let cell = match self.sure_hit(&belief, &sea) {
                 Some(cell) => cell,
                 None => {
-                    self.odds.update(&belief, &sea, None);
+                    self.odds.update(&belief, &sea, &mut self.attribution, None);
+                    if !is_named {
+                        self.named_odds.update(&named_belief, &named_sea, &mut self.attribution, None);
+                    }
                     self.features.compute(&sea, &belief, &self.odds, &mut cover);
                     let first = self.alternatives.len();
                     let chosen = self.draw(actor, temperature);
                     let cell = self.alternatives[chosen].candidate.cell;
-                    let surprise = surprise(layout, cell, sampler.chances(&sea, &belief, cell, &mut self.rng));
-                    let estimate =
-                        critic.estimate(&sea, &self.odds, &cover, &self.alternatives[chosen].candidate, surprise);
+                    let surprise =
+                        surprise(layout, cell, sampler.chances(&named_sea, &named_belief, cell, &mut self.rng));
+                    let named = (&named_sea, if is_named { &self.odds } else { &self.named_odds });
+                    let candidate = &self.alternatives[chosen].candidate;
+                    let estimate = critic.estimate(named, (&sea, &self.odds), &cover, candidate, surprise);
                     let alternatives = first..self.alternatives.len();
                     let missed = layout.ship_at(cell).is_none();
                     self.choices.push(Choice { alternatives, chosen, missed, estimate });
@@ -86,10 +100,24 @@ impl Episode {
             let shot = layout.answer(&sea, cell);
             sea.record(shot);
             belief.record(&sea, shot);
-            sampler.record(shot);
+            let named_shot = layout.answer(&named_sea, cell);
+            named_sea.record(named_shot);
+            named_belief.record(&named_sea, named_shot);
+            sampler.record(named_shot);
             shots += 1.0;
         }
         shots - self.choices.iter().map(|choice| choice.estimate.luck()).sum::<f32>()
+    }
+
+    /// A cell that is sure to hit. If there is none, the attribution is up to date.
+    #[inline(always)]
+    fn sure_hit(&mut self, belief: &Belief, sea: &Sea) -> Option<Cell> {
+        let cell = sure_hit::of_one_ship(belief, sea);
+        if cell.is_some() || sea.rules().reveal() == Reveal::Ship {
+            return cell;
+        }
+        self.attribution.update(belief, sea);
+        sure_hit::of_any_ship(belief, sea, &self.attribution)
     }
 
     /// Adds the candidate cells to the alternatives, and draws one of them.

@@ -22,13 +22,18 @@ pub(super) struct Learner {
 
 impl Learner {
     /// A network with random hidden layers, whose outputs are all 0.
-    pub(super) fn new(rng: &mut Rng) -> Self {
-        let momentum = Network::from_bytes(&[]);
-        let mut network = momentum.clone();
+    pub(super) fn new(inputs: usize, rng: &mut Rng) -> Self {
+        let mut network = Network::from_bytes(inputs, &[]);
         for layer in [&mut network.first, &mut network.second] {
             let reach = (4.0 / layer.0.len() as f32).sqrt();
             layer.0.as_flattened_mut().fill_with(|| reach * (2.0 * fraction(rng) - 1.0));
         }
+        Self::resume(network)
+    }
+
+    /// Goes on from a network that has learnt already.
+    pub(super) fn resume(network: Network) -> Self {
+        let momentum = Network::from_bytes(network.first.0.len() - 1, &[]);
         Self { second_columns: network.second.columns(), last_columns: network.last.columns(), network, momentum }
     }
 
@@ -63,10 +68,11 @@ fn add_scaled<const WIDTH: usize>(sum: &mut [f32; WIDTH], row: &[f32; WIDTH], sc
 #[inline(always)]
 fn accumulate<const WIDTH: usize>(momentum: &mut Layer<WIDTH>, inputs: &[f32], change: &[f32; WIDTH]) {
     let change = *change;
-    for (row, &input) in momentum.0.iter_mut().zip(inputs) {
+    let rows = momentum.0.len() - 1;
+    for (row, &input) in momentum.0[..rows].iter_mut().zip(inputs) {
         add_scaled(row, &change, input);
     }
-    add_scaled(&mut momentum.0[inputs.len()], &change, 1.0);
+    add_scaled(&mut momentum.0[rows], &change, 1.0);
 }
 
 #[inline(always)]
