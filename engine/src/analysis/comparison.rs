@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
+use super::strata;
 use crate::analysis::stats::{Distinct, Estimate, Moments, Pentanomial, clock_error};
 use crate::games::{GameKind, Seat};
 use crate::plan::PlayerId;
@@ -70,7 +71,7 @@ pub(super) enum Comparer {
     /// A pairing's rounds are consecutive, so only one is open at a time. The totals of players that have a rematch
     /// are in `rematches` instead, and stay open to the end.
     Duel { open: PairingTotals, rematches: Rematches, comparisons: Vec<Comparison>, repetitions: Vec<Repetition> },
-    /// `differences[b]` has `a` less `b` for each earlier player `a`, and within that for each size. `penalties`
+    /// `differences[b]` has `a` less `b` for each earlier player `a`, and within that for each stratum. `penalties`
     /// has each player's time penalty in each game.
     Solo { differences: Vec<Vec<Moments>>, penalties: Vec<Moments>, plays: Vec<Distinct> },
 }
@@ -104,8 +105,8 @@ impl Comparer {
                 }
             }
             GameKind::Solo => {
-                let sizes = header.config.rules.sizes().len();
-                let differences = (0..players).map(|b| vec![Moments::default(); b * sizes]).collect();
+                let strata = strata::count(header);
+                let differences = (0..players).map(|b| vec![Moments::default(); b * strata]).collect();
                 Self::Solo {
                     differences,
                     penalties: vec![Moments::default(); players],
@@ -142,16 +143,17 @@ impl Comparer {
             }
             (Self::Duel { .. }, _) => {}
             (Self::Solo { differences, penalties, plays }, _) => {
+                let strata = strata::count(header);
                 let mut earlier: Vec<(usize, f64)> = Vec::with_capacity(sample.len());
                 for game in sample {
                     let player = header.plan.players(game.spec.pairing)[0].index();
-                    let size = game.spec.size;
+                    let stratum = strata::of(header, &game.spec);
                     let row = &mut differences[player];
                     let points = game.points_of_side(header, 0);
-                    earlier.iter().for_each(|&(other, theirs)| row[other * sizes + size].add(theirs - points));
+                    earlier.iter().for_each(|&(other, theirs)| row[other * strata + stratum].add(theirs - points));
                     earlier.push((player, points));
                     penalties[player].add(penalty(header, game, Seat(0)));
-                    plays[game.spec.pairing].add(size, &[game.play.bytes()]);
+                    plays[game.spec.pairing].add(game.spec.size, &[game.play.bytes()]);
                 }
             }
         }
@@ -166,13 +168,13 @@ impl Comparer {
                 (comparisons, repetitions)
             }
             Self::Solo { differences, penalties, plays } => {
-                let sizes = header.config.rules.sizes().len();
+                let strata = strata::count(header);
                 let compare = |a: PlayerId, b: PlayerId, by_size| {
                     let penalty = penalties[a.index()].mean().midpoint(penalties[b.index()].mean());
                     compared([a, b], by_size, penalty, None)
                 };
                 let comparisons = differences.iter().zip(header.players()).flat_map(|(row, b)| {
-                    row.chunks(sizes).zip(header.players()).filter_map(move |(by_size, a)| compare(a, b, by_size))
+                    row.chunks(strata).zip(header.players()).filter_map(move |(by_size, a)| compare(a, b, by_size))
                 });
                 let repetitions =
                     plays.iter().enumerate().filter_map(|(pairing, plays)| Repetition::find(pairing, plays));

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod fault_order;
+mod hiders;
 pub(crate) mod luck;
 mod metrics;
 mod opposition;
@@ -13,11 +14,13 @@ pub(crate) mod sequential;
 mod stages;
 mod standing;
 pub(crate) mod stats;
+mod strata;
 mod summary;
 mod tally;
 
 pub(crate) use comparison::{Comparison, Repetition};
 pub(crate) use fault_order::{Cause, OrderedFate};
+pub(crate) use hiders::{HiderStanding, most_shots_credited};
 pub(crate) use metrics::Metrics;
 pub(crate) use prizes::Prize;
 pub(crate) use running::RunningStandings;

@@ -1,5 +1,6 @@
 //! How well each player's points per game are known.
 
+use super::strata;
 use crate::analysis::stats::{Batches, Estimate, Moments};
 use crate::games::GameKind;
 use crate::plan::PlayerId;
@@ -11,7 +12,7 @@ const FEWEST_BATCHES: usize = 64;
 
 /// The sums from which the errors come. Each list has an item for each player.
 pub(super) enum Precision {
-    /// No player meets a deal twice, so its samples are independent. They are kept apart by size.
+    /// No player meets a deal twice, so its samples are independent. They are kept apart by stratum.
     Independent(Vec<Vec<Moments>>),
     /// A player starts from the same opening and seed against each opponent, so those rounds share their luck.
     SharedOpenings(Vec<Batches>),
@@ -26,7 +27,7 @@ impl Precision {
             GameKind::Duel => header.plan.pairings().len() == 1,
         };
         if meets_each_deal_once {
-            return Self::Independent(vec![vec![Moments::default(); sizes]; players]);
+            return Self::Independent(vec![vec![Moments::default(); strata::count(header)]; players]);
         }
         let batches = (BATCHES / (players * sizes)).max(FEWEST_BATCHES).min(header.manifest.rounds as usize);
         Self::SharedOpenings(vec![Batches::new(sizes, batches); players])
@@ -38,7 +39,7 @@ impl Precision {
         for (side, player) in header.plan.players(spec.pairing).iter().enumerate() {
             let points = games.iter().map(|game| game.points_of_side(header, side)).sum::<f64>() / games.len() as f64;
             match self {
-                Self::Independent(players) => players[player.index()][spec.size].add(points),
+                Self::Independent(players) => players[player.index()][strata::of(header, &spec)].add(points),
                 Self::SharedOpenings(players) => players[player.index()].add(spec.size, spec.round, points),
             }
         }

@@ -2,11 +2,12 @@
 
 use super::comparison::Comparer;
 use super::fault_order::{FaultOrder, OrderedFate};
+use super::hiders::HiderCounter;
 use super::luck::{LuckFigures, RunLuck, with_luck};
 use super::opposition::OppositionCounter;
 use super::precision::Precision;
 use super::prizes::Prizes;
-use super::{Comparison, Repetition, Standing, stages};
+use super::{Comparison, HiderStanding, Repetition, Standing, stages};
 use crate::analysis::sequential::SprtState;
 use crate::analysis::stats::{Estimate, ratings};
 use crate::error::Result;
@@ -20,6 +21,8 @@ pub(crate) struct Summary {
     pub planned: u64,
     /// Every player, in order of rank.
     pub standings: Vec<Standing>,
+    /// Every hider, in order of rank. It is empty if no hiders place the boards.
+    pub hiders: Vec<HiderStanding>,
     /// Each two players that share a whole round or a board, in the order of the config.
     pub comparisons: Vec<Comparison>,
     pub repetitions: Vec<Repetition>,
@@ -55,6 +58,7 @@ impl Summary {
         let cutoffs = &results.cutoffs;
         let mut standings: Vec<_> =
             header.players().map(|id| Standing::new(header, id, cutoffs.is_disqualified(id))).collect();
+        let mut hiders = HiderCounter::new(results)?;
         let mut comparer = Comparer::new(header);
         let mut precision = Precision::new(header);
         let mut opposition = OppositionCounter::new(header);
@@ -91,6 +95,7 @@ impl Summary {
             }
             comparer.add(header, &sample);
             opposition.add(header, &sample);
+            hiders.add(header, &sample);
         }
         let (mut comparisons, repetitions) = comparer.finish(header);
         luck.iter().for_each(|luck| luck.fill_in(&mut standings, &mut comparisons));
@@ -108,6 +113,7 @@ impl Summary {
             games,
             planned,
             standings,
+            hiders: hiders.finish(results, games == results.planned())?,
             comparisons,
             repetitions,
             stages,
@@ -135,7 +141,10 @@ impl Summary {
             let row = &mut self.standings[rank];
             row.lead = lead;
             row.total.error = precision.error(id);
-            row.by_size.iter_mut().zip(0..).for_each(|(tally, size)| tally.error = precision.error_at(id, size));
+            // With hiders there is one size, and the strata are theirs.
+            let error_at =
+                |size| if self.hiders.is_empty() { precision.error_at(id, size) } else { precision.error(id) };
+            row.by_size.iter_mut().zip(0..).for_each(|(tally, size)| tally.error = error_at(size));
         }
     }
 

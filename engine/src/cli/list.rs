@@ -9,7 +9,7 @@ use super::flags::IsolationFlag;
 use crate::agents::StrategyInfo;
 use crate::config::{Language, Program};
 use crate::error::{Error, Result};
-use crate::games::{GAMES, battleship};
+use crate::games::{Game, battleship};
 use crate::os::parallel;
 use crate::setup::roster::{self, Options};
 use crate::words::printable;
@@ -95,7 +95,7 @@ fn paragraphs(Listing { source, strategies }: &Listing) -> Vec<String> {
         }
     }
     let paragraph = |game: &str| {
-        let title = GAMES.iter().find(|known| known.name == game).map_or(game, |known| known.title);
+        let title = Game::with_hidings().find(|known| known.name == game).map_or(game, |known| known.title);
         let strategies: String = strategies.iter().filter(|info| info.game == game).map(describe_strategy).collect();
         format!("{source}, for {}\n{strategies}", printable(title))
     };

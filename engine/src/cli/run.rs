@@ -153,12 +153,16 @@ fn announcement(results: &Results) -> Vec<String> {
     let Header { config, manifest, .. } = &results.header;
     let sizes: Vec<_> = config.rules.sizes().iter().map(|size| size.label()).collect();
     let players = counted(config.players.len() as u64, "player");
+    let hiders = config.hiders.as_ref().map(|hiders| format!(", {}", counted(hiders.len() as u64, "hider")));
+    let players = players + &hiders.unwrap_or_default();
     let games = counted(results.planned(), "game");
     let mut lines = vec![format!("{}: {} on {}; {players}, {games}", config.name, config.game.title, sizes.join(", "))];
     lines.extend(report::stages::format_sentence(&results.header));
-    for (player, build) in config.players.iter().zip(&manifest.builds) {
+    let hiders = config.hiders.iter().flatten().map(|hider| format!("hider {}", hider.name()));
+    let names = config.players.iter().map(|player| player.name().to_owned()).chain(hiders);
+    for (name, build) in names.zip(manifest.all_builds()) {
         let load_time = time(Duration::from_nanos(build.load_ns));
-        lines.push(format!("{}: {}, loaded in {load_time}", player.name(), build.plugin.file));
+        lines.push(format!("{name}: {}, loaded in {load_time}", build.plugin.file));
     }
     lines.extend(manifest.shuffle_note());
     for entry in &manifest.rejected {

@@ -48,6 +48,8 @@ pub(crate) struct Config {
     pub sprt: Option<Sprt>,
     pub tune: Option<Tune>,
     pub players: Vec<PlayerConfig>,
+    /// This is set if hiders place the boards. It may be empty until the entries have brought theirs.
+    pub hiders: Option<Vec<PlayerConfig>>,
 }
 
 impl Config {
@@ -58,6 +60,28 @@ impl Config {
             Program::Command(_) => player.isolation.unwrap_or(Isolation::Process),
             _ => player.isolation.unwrap_or(self.limits.isolation),
         }
+    }
+
+    /// The config of the hiders' own run, whose players they are. Their time has a limit, but no penalty.
+    pub fn hiding(&self) -> Option<Self> {
+        Some(Self {
+            players: self.hiders.clone()?,
+            game: self.game.hiding?,
+            rules: self.rules.hiding()?,
+            origin: self.origin.clone(),
+            folder: self.folder.clone(),
+            name: self.name.clone(),
+            seed: self.seed,
+            enter: self.enter.clone(),
+            submissions: self.submissions.clone(),
+            schedule: Schedule { seeding: None, ..self.schedule.clone() },
+            clock: Clock { penalty_percent_per_ms: 0.0, ..self.clock },
+            limits: self.limits,
+            anchor: None,
+            sprt: None,
+            tune: None,
+            hiders: None,
+        })
     }
 
     pub fn clock_of(&self, player: &PlayerConfig) -> Clock {
@@ -73,7 +97,8 @@ impl Config {
         let Some(isolation) = flag else { return };
         self.limits.isolation = isolation;
         let has_own_setting = |player: &&mut PlayerConfig| player.command().is_some() || player.isolation.is_some();
-        self.players.iter_mut().filter(has_own_setting).for_each(|player| player.isolation = Some(isolation));
+        let players = self.players.iter_mut().chain(self.hiders.iter_mut().flatten());
+        players.filter(has_own_setting).for_each(|player| player.isolation = Some(isolation));
     }
 }
 

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{Clock, ClockKind, Config, Isolation, Limits, Located, MAX_PLAYERS, PlayerConfig, Schedule, Sprt, Tune};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::chance::Seed;
-use crate::games::{GAMES, Game, MAX_GAMES};
+use crate::games::{GAMES, Game, MAX_GAMES, Rules};
 use crate::input::{ConfigTable, Document, Value};
 use crate::words::{quoted_list, thousands};
 
@@ -18,7 +18,12 @@ impl Config {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let mut document = Document::read(path)?;
         document.where_key_belongs = where_key_belongs;
-        Self::parse(&document, &stem)
+        let config = Self::parse(&document, &stem)?;
+        if config.game.is_hiding() {
+            let cure = r#"set game = "battleship", and start each hider with [[hider]]"#;
+            return Err(Error::at(&config.origin, format_args!("hiders play only against hunters; {cure}")));
+        }
+        Ok(config)
     }
 
     /// The config of a command that has flags and no file: `settings` is the game's table, and the rest is default.
@@ -30,16 +35,21 @@ impl Config {
 
     pub fn parse(document: &Document, default_name: &str) -> Result<Self> {
         document.with_root(|root| {
-            let mut keys = [TOP_KEYS, &["name", "schedule", "clock", "limits", "sprt", "tune", "player"]].concat();
+            let mut keys =
+                [TOP_KEYS, &["name", "schedule", "clock", "limits", "sprt", "tune", "player", "hider"]].concat();
             keys.extend(GAMES.iter().map(|game| game.name));
+            // The hiders' own game is not among the choices, and only `check` stores a run of it.
+            let is_named = |game: &&Game| root.get("game").is_some_and(|name| name.text().ok() == Some(game.name));
+            let hiding = GAMES.iter().flat_map(|game| game.hiding).find(is_named);
+            keys.extend(hiding.map(|game| game.name));
             root.only(&keys)?;
-            let game = read_game(root)?;
+            let game = hiding.map_or_else(|| read_game(root), Ok)?;
+            let rules = (game.read_rules)(&root.table(game.name)?)?;
             Ok(Self {
                 origin: document.name.clone(),
                 folder: document.folder.clone(),
                 name: root.read("name", Value::text)?.unwrap_or(default_name).into(),
                 game,
-                rules: (game.read_rules)(&root.table(game.name)?)?,
                 seed: root.read("seed", |value| value.integer(0..=Seed::MAX))?.map(Seed),
                 enter: root.read("enter", read_folders)?.unwrap_or_default(),
                 submissions: root.read("submissions", read_folders)?.unwrap_or_default(),
@@ -49,7 +59,9 @@ impl Config {
                 anchor: root.read("anchor", |name| Located::read(name, |name| Ok(name.text()?.to_owned())))?,
                 sprt: root.read("sprt", |value| Sprt::read(&value.table()?, game))?,
                 tune: root.read("tune", |value| Tune::read(&value.table()?))?,
-                players: root.read("player", read_players)?.unwrap_or_default(),
+                players: root.read("player", |players| read_players(players, "player"))?.unwrap_or_default(),
+                hiders: root.read("hider", |hiders| read_hiders(hiders, root, game, &*rules))?,
+                rules,
             })
         })
     }
@@ -135,11 +147,35 @@ fn read_limits(table: &ConfigTable) -> Result<Limits> {
     })
 }
 
-fn read_players(players: &Value) -> Result<Vec<PlayerConfig>> {
-    let tables = players.list().map_err(|_| players.error("start each player with [[player]], in double brackets"))?;
+fn read_hiders(hiders: &Value, root: &ConfigTable, game: &Game, rules: &dyn Rules) -> Result<Vec<PlayerConfig>> {
+    if game.hiding.is_none() {
+        return Err(hiders.error(format_args!("{} has no hiders; remove [[hider]]", game.title)));
+    }
+    if rules.hiding().is_none() {
+        let cure = "give `boards` the number from each hider, or remove [[hider]]";
+        return Err(hiders.error(format_args!("the boards come from a file or from hiders, and not from both; {cure}")));
+    }
+    if let Some(search) = ["sprt", "tune"].into_iter().find_map(|key| root.get(key)) {
+        let cure = "write a hider's boards with `ringside boards generate --hider`, and give `boards` that file";
+        return Err(search.error(format_args!("[{}] does not go with [[hider]]; {cure}", search.key)));
+    }
+    let configs = read_players(hiders, "hider")?;
+    for table in hiders.list()? {
+        let table = table.table()?;
+        if let Some(unused) = ["penalty_percent_per_ms", "recent_winner"].into_iter().find_map(|key| table.get(key)) {
+            let cause = "a hider pays no time penalty and takes no prize";
+            return Err(unused.error(format_args!("{cause}; remove `{}`", unused.key)));
+        }
+    }
+    Ok(configs)
+}
+
+fn read_players(players: &Value, noun: &str) -> Result<Vec<PlayerConfig>> {
+    let not_a_list = |_| players.error(format_args!("start each {noun} with [[{noun}]], in double brackets"));
+    let tables = players.list().map_err(not_a_list)?;
     if let Some(extra) = tables.get(MAX_PLAYERS) {
         let limit = thousands(MAX_PLAYERS as u64);
-        return Err(extra.error(format_args!("a tournament is limited to {limit} players; split it into heats")));
+        return Err(extra.error(format_args!("a tournament is limited to {limit} {noun}s; split it into heats")));
     }
     tables.iter().map(|player| PlayerConfig::read(&player.table()?)).collect()
 }

@@ -21,18 +21,20 @@ impl Config {
             ("seed", self.seed.map(|seed| (seed.0 as i64).into())),
             ("enter", folders(&self.enter)),
             ("submissions", folders(&self.submissions)),
+            ("hider", self.hiders.as_ref().filter(|hiders| hiders.is_empty()).map(|_| Value::Array(Vec::new()))),
         ]);
         let mut text = String::new();
         write_keys(&mut text, &top);
         let players = self.players.iter().map(|player| ("[player]", player.settings()));
-        for (title, keys) in self.tables().into_iter().chain(players) {
+        let hiders = self.hiders.iter().flatten().map(|hider| ("[hider]", hider.settings()));
+        for (title, keys) in self.tables().into_iter().chain(players).chain(hiders) {
             text += &format!("\n[{title}]\n");
             write_keys(&mut text, &keys);
         }
         text
     }
 
-    /// Every table but the players', with its title.
+    /// Every table but the players' and the hiders', with its title.
     pub fn tables(&self) -> Vec<(&'static str, Table)> {
         let clock = &self.clock;
         let limits = &self.limits;

@@ -29,6 +29,11 @@ impl Seed {
         self.stream(2 + seat as u64, size, round).0.next_u64()
     }
 
+    /// A hider's seed for its `nth` board. Its cipher key is no hunter's, so neither seed tells anything of the other.
+    pub fn hider(self, hider_key: u64, nth: u64) -> u64 {
+        self.stream(u64::MAX, hider_key, nth).0.next_u64()
+    }
+
     /// The order in which `count` distinct deals of a file are played when they are shuffled. `count` is at least 1.
     pub fn shuffle(self, count: u64) -> Permutation {
         let mut chance = self.stream(0, 0, 0);

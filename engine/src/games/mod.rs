@@ -80,11 +80,31 @@ pub(crate) struct Game {
     pub built_in: &'static [ringside_sdk::Table],
     /// What `ringside check` tries. The first has the usual settings, and the slowest comes last.
     pub trials: &'static [Trial],
+    /// The solo game in which hiders make this game's deals, if entrants can.
+    pub hiding: Option<&'static Game>,
     /// Checks the game's table in a config. It opens no file, so that stored results open anywhere.
     pub read_rules: fn(&ConfigTable) -> Result<Arc<dyn Rules>>,
 }
 
+impl Game {
+    /// Every game that a strategy may declare: those of [`GAMES`], each followed by its hiders' game.
+    pub fn with_hidings() -> impl Iterator<Item = &'static Self> {
+        GAMES.iter().flat_map(|&game| [game].into_iter().chain(game.hiding))
+    }
+
+    /// Whether this is the game in which hiders make another's deals.
+    pub fn is_hiding(&self) -> bool {
+        GAMES.iter().flat_map(|game| game.hiding).any(|hiding| std::ptr::eq(hiding, self))
+    }
+
+    /// What its players are called, in messages and in a config.
+    pub fn player_noun(&self) -> &'static str {
+        if self.is_hiding() { "hider" } else { "player" }
+    }
+}
+
 /// A short tournament on one kind of board.
+#[derive(Clone, Copy)]
 pub(crate) struct Trial {
     /// The one word by which `--only` names the trial.
     pub name: &'static str,
@@ -121,6 +141,16 @@ pub(crate) trait Rules: Send + Sync {
 
     /// The position before the first turn, or `None` if the words are not a deal.
     fn start(&self, size: usize, deal: &[u32]) -> Option<Box<dyn Position>>;
+
+    /// The rules of [`Game::hiding`] for these settings, or `None` if the deals come from a file.
+    fn hiding(&self) -> Option<Arc<dyn Rules>> {
+        None
+    }
+
+    /// The deal that a hider's turn makes, or `None` if the turn is not legal. All deals have one length.
+    fn placed_deal(&self, _turn: &[u32]) -> Option<Vec<u32>> {
+        None
+    }
 
     /// The HTML report's heat maps, for a game with one seat.
     fn heat_map(&self) -> Option<&dyn HeatMap> {

@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use roaring::RoaringBitmap;
+
 use super::{GameId, GameSpec, Plan, PlayerId};
 use crate::games::Seat;
 
 const NEVER: GameId = GameId(u64::MAX);
 
-/// Which games are void: those after the stop, and a player's games after the fault that disqualifies it.
+/// Which games are void: those after the stop, and a player's games after the fault that disqualifies it. So are the
+/// rounds whose boards a hider has forfeited, and all those of a hider that is disqualified.
 ///
 /// Faults may be reported in any order. The answer is always the one that reading them in id order gives.
 #[derive(Clone, Debug)]
@@ -22,6 +25,9 @@ pub(crate) struct Cutoffs {
     /// The first id at which a player is out.
     out_from: BTreeMap<FaultScope, GameId>,
     stop: GameId,
+    void_rounds: RoaringBitmap,
+    /// The first game of the first of those rounds.
+    first_in_void_round: GameId,
 }
 
 /// Whose faults are counted together: all of a player's, or in a shard only those within one pairing.
@@ -40,6 +46,8 @@ impl Cutoffs {
             reported: HashMap::new(),
             out_from: BTreeMap::new(),
             stop: NEVER,
+            void_rounds: RoaringBitmap::new(),
+            first_in_void_round: NEVER,
         }
     }
 
@@ -65,6 +73,21 @@ impl Cutoffs {
         self.recount(plan);
     }
 
+    /// Voids every game of these rounds, in a solo game with one size.
+    pub fn void_rounds(&mut self, plan: &Plan, rounds: impl Iterator<Item = u64>) {
+        self.void_rounds.extend(rounds.map(|round| round as u32));
+        self.first_in_void_round = self.void_rounds.min().map_or(NEVER, |round| plan.nth(0, round.into()).id);
+        self.recount(plan);
+    }
+
+    pub fn void_rounds_before(&self, end: u64) -> impl ExactSizeIterator<Item = u64> {
+        self.void_rounds.range(..end as u32).map(u64::from)
+    }
+
+    pub fn is_void_round(&self, round: u64) -> bool {
+        self.void_rounds.contains(round as u32)
+    }
+
     pub fn stop(&self) -> Option<GameId> {
         Some(self.stop).filter(|&stop| stop != NEVER)
     }
@@ -76,17 +99,17 @@ impl Cutoffs {
 
     /// The first id from which any game may be void.
     pub fn earliest(&self) -> GameId {
-        self.out_from.values().copied().fold(self.stop, GameId::min)
+        self.out_from.values().copied().fold(self.stop.min(self.first_in_void_round), GameId::min)
     }
 
-    /// The first id from which a pairing's games are void.
+    /// The first id from which all of a pairing's games are void.
     pub fn end(&self, plan: &Plan, pairing: usize) -> GameId {
         let ends = plan.players(pairing).iter().filter_map(|&player| self.out_from.get(&self.scope(player, pairing)));
         ends.copied().fold(self.stop, GameId::min)
     }
 
     pub fn is_void(&self, plan: &Plan, spec: &GameSpec) -> bool {
-        spec.id >= self.end(plan, spec.pairing)
+        spec.id >= self.end(plan, spec.pairing) || self.is_void_round(spec.round)
     }
 
     fn scope(&self, player: PlayerId, pairing: usize) -> FaultScope {

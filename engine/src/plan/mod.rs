@@ -60,6 +60,8 @@ impl GameSpec {
 /// then seating. In a duel, each pairing's games are consecutive. In a solo game each round's are, so that in both
 /// cases the games that make one paired sample lie side by side.
 ///
+/// If hiders place the boards, each round has one board, and the rounds go to the hiders in turn.
+///
 /// In a schedule with stages, each match is a pairing, and the plan grows as they are paired.
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
@@ -67,6 +69,8 @@ pub(crate) struct Plan {
     kind: GameKind,
     sizes: u64,
     rounds: u64,
+    /// How many hiders there are, which may be none.
+    hiders: u64,
     stage_rules: Option<StageRules>,
     stages: usize,
     /// For each match, how often its players have met before. A rematch goes on to new rounds, and so to new deals.
@@ -81,7 +85,8 @@ impl Plan {
         let sizes = config.rules.sizes().len() as u64;
         let pairings = pairings::of(config)?;
         let stage_rules = StageRules::of(config);
-        let plan = Self { pairings, kind, sizes, rounds, stage_rules, stages: 0, earlier_meetings: Vec::new() };
+        let hiders = pairings::count_hiders(config)?;
+        let plan = Self { pairings, kind, sizes, rounds, hiders, stage_rules, stages: 0, earlier_meetings: Vec::new() };
         let pairings = plan.pairings.len() + plan.unpaired_matches(&Cutoffs::new(None, false));
         let games = pairings as u128 * u128::from(sizes) * u128::from(rounds) * kind.seats() as u128;
         if games > MAX_GAMES.into() {
@@ -92,6 +97,27 @@ impl Plan {
             return Err(Error::at(&config.schedule.place, cause));
         }
         Ok(plan)
+    }
+
+    /// The plan of the hiders' own run, in which each is a player. A game's id there is its board's round here.
+    pub fn of_hiders(&self) -> Self {
+        let pairings = (0..self.hiders as u16).map(|hider| [PlayerId(hider); MAX_SEATS]).collect();
+        Self { pairings, rounds: self.rounds / self.rounds_per_cycle(), hiders: 0, ..self.clone() }
+    }
+
+    /// The hider that places a round's board, if there are hiders.
+    pub fn hider_of(&self, round: u64) -> PlayerId {
+        PlayerId((round % self.rounds_per_cycle()) as u16)
+    }
+
+    /// How many boards that hider has placed before this round's. Without hiders, it is the round.
+    pub fn cycle_of(&self, round: u64) -> u64 {
+        round / self.rounds_per_cycle()
+    }
+
+    /// How many boards the hiders place between them.
+    pub fn hidings(&self) -> u64 {
+        if self.hiders > 0 { self.rounds } else { 0 }
     }
 
     pub fn stage_rules(&self) -> Option<StageRules> {
@@ -200,18 +226,27 @@ impl Plan {
     pub fn count_paired(&self, cutoffs: &Cutoffs, shard: Option<Shard>) -> u64 {
         let of_pairing = |pairing| {
             let games = self.count_before(pairing, cutoffs.end(self, pairing));
-            let Some(shard) = shard else { return games };
+            let void_rounds = cutoffs.void_rounds_before(games);
+            let Some(shard) = shard else { return games - void_rounds.len() as u64 };
             let in_shard = |place| {
                 let rounds = games.saturating_sub(place).div_ceil(self.games_per_round());
-                shard.count_rounds(&self.nth(pairing, place), rounds, self.kind)
+                let example = self.nth(pairing, place);
+                let whole_cycles = shard.count_cycles(&example, self.cycle_of(rounds), self.kind);
+                let has_last_cycle = shard.holds(&example, self.cycle_of(rounds), self.kind);
+                whole_cycles * self.rounds_per_cycle() + u64::from(has_last_cycle) * (rounds % self.rounds_per_cycle())
             };
-            (0..self.games_per_round()).map(in_shard).sum()
+            let void = void_rounds.filter(|&round| self.in_shard(&self.nth(pairing, round), Some(shard)));
+            (0..self.games_per_round()).map(in_shard).sum::<u64>() - void.count() as u64
         };
         self.pairings().map(of_pairing).sum()
     }
 
     pub fn in_shard(&self, spec: &GameSpec, shard: Option<Shard>) -> bool {
-        shard.is_none_or(|shard| shard.holds(spec, self.kind))
+        shard.is_none_or(|shard| shard.holds(spec, self.cycle_of(spec.round), self.kind))
+    }
+
+    fn rounds_per_cycle(&self) -> u64 {
+        self.hiders.max(1)
     }
 
     fn unpaired_matches(&self, cutoffs: &Cutoffs) -> usize {

@@ -39,6 +39,14 @@ pub(super) fn of(config: &Config) -> Result<Vec<[PlayerId; 2]>> {
     Ok(pairs.into_iter().map(|pair| pair.map(PlayerId)).collect())
 }
 
+/// How many hiders there are. A config that asks for hiders must have one.
+pub(super) fn count_hiders(config: &Config) -> Result<u64> {
+    match config.hiders.as_deref() {
+        Some([]) => Err(Error::at(&config.origin, "no entry has a hider to place the boards; add a [[hider]]")),
+        hiders => Ok(hiders.map_or(0, |hiders| hiders.len() as u64)),
+    }
+}
+
 /// Refuses an `anchor` that could never have a rating.
 pub(crate) fn check_anchor(config: &Config) -> Result<()> {
     let Some(anchor) = &config.anchor else { return Ok(()) };

@@ -11,7 +11,7 @@ use crate::games::GameKind;
 /// Share `index` of `count`, counted from 1.
 ///
 /// Rounds go to the shards in turn. So the games of one sample meet one processor, and every pairing and size is
-/// spread evenly.
+/// spread evenly. With hiders, whole *cycles* of one round for each go in turn; otherwise a cycle here is one round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct Shard {
@@ -20,13 +20,14 @@ pub(crate) struct Shard {
 }
 
 impl Shard {
-    pub(super) fn holds(self, spec: &GameSpec, kind: GameKind) -> bool {
-        spec.round % u64::from(self.count) == self.first_round(spec, kind)
+    /// Whether this shard holds a cycle, for the pairing and size that `example` has.
+    pub(super) fn holds(self, example: &GameSpec, cycle: u64, kind: GameKind) -> bool {
+        cycle % u64::from(self.count) == self.first_round(example, kind)
     }
 
-    /// How many of the first `rounds` rounds this shard holds, for the pairing and size that `example` has.
-    pub(super) fn count_rounds(self, example: &GameSpec, rounds: u64, kind: GameKind) -> u64 {
-        rounds.saturating_sub(self.first_round(example, kind)).div_ceil(self.count.into())
+    /// How many of the first `cycles` this shard holds, for the pairing and size that `example` has.
+    pub(super) fn count_cycles(self, example: &GameSpec, cycles: u64, kind: GameKind) -> u64 {
+        cycles.saturating_sub(self.first_round(example, kind)).div_ceil(self.count.into())
     }
 
     /// Each size, and in a duel each pairing, starts at another shard, so that a few rounds still fill every shard.

@@ -19,6 +19,7 @@ pub(crate) struct RunContext<'a> {
 
 impl RunContext<'_> {
     pub fn start(&self, spec: GameSpec) -> Result<LiveGame> {
-        LiveGame::new(&self.header.config, self.seed, spec, self.dealer.deal(spec.size, spec.round)?)
+        let seeds = self.header.seeds(self.seed, &spec);
+        LiveGame::new(&self.header.config, seeds, spec, self.dealer.deal(spec.size, spec.round)?)
     }
 }

@@ -8,7 +8,6 @@ use super::first_try::{Agreement, FirstTry};
 use crate::agents::{Answer, Call, CallLabel, Death};
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::games::chance::Seed;
 use crate::games::{FaultKind, Foul, MAX_SEATS, Position};
 use crate::plan::GameSpec;
 use crate::results::{Fault, Moment, OutputWriter, Play, Printed, Record};
@@ -54,9 +53,8 @@ pub(crate) struct LiveGame {
     /// The call that is due, and from which side. `None` once nothing is left to do.
     due: Option<(usize, Step)>,
     sides: usize,
-    /// The tournament's seed, and the key of the board's size. Together they give each seat its own seed.
-    seed: Seed,
-    size_key: u64,
+    /// They are indexed by seat.
+    seeds: [u64; MAX_SEATS],
     deal: Vec<u32>,
     position: Box<dyn Position>,
     fault: Option<Box<Fault>>,
@@ -69,7 +67,7 @@ pub(crate) struct LiveGame {
 }
 
 impl LiveGame {
-    pub fn new(config: &Config, seed: Seed, spec: GameSpec, deal: Vec<u32>) -> Result<Self> {
+    pub fn new(config: &Config, seeds: [u64; MAX_SEATS], spec: GameSpec, deal: Vec<u32>) -> Result<Self> {
         let position = config.rules.start(spec.size, &deal);
         let position = position.ok_or_else(|| Error::Failed(format!("round {} was dealt wrongly", spec.round)))?;
         Ok(Self {
@@ -80,8 +78,7 @@ impl LiveGame {
             course: Course::Normal,
             due: Some((0, Step::Begin)),
             sides: config.game.kind.seats(),
-            seed,
-            size_key: config.rules.sizes()[spec.size].key,
+            seeds,
             deal,
             position,
             fault: None,
@@ -150,7 +147,7 @@ impl LiveGame {
 
     /// The same game before its first call.
     pub(super) fn into_retry(self, config: &Config) -> Result<Self> {
-        let mut retry = Self::new(config, self.seed, self.spec, self.deal)?;
+        let mut retry = Self::new(config, self.seeds, self.spec, self.deal)?;
         retry.label = self.label;
         retry.accidents = self.accidents;
         retry.first_try = self.first_try;
@@ -167,10 +164,7 @@ impl LiveGame {
         let seat = self.spec.seat(side);
         let used_ns = self.parts[side].charged_ns;
         Some(match step {
-            Step::Begin => {
-                let seed = self.seed.player(self.size_key, self.spec.round, seat.index());
-                Call::Begin { size: self.spec.size, seat, seed }
-            }
+            Step::Begin => Call::Begin { size: self.spec.size, seat, seed: self.seeds[seat.index()] },
             Step::Play => Call::Play { used_ns, news: self.position.news(seat) },
             Step::End => Call::End { used_ns, news: self.position.news(seat), finished: !self.is_cut_short() },
         })

@@ -51,7 +51,8 @@ impl Queue {
             let wanted = self.plan.count_before(self.pairing, self.cutoffs.end(&self.plan, self.pairing));
             while self.index < wanted.min(self.stripe.end) {
                 let spec = self.plan.nth(self.pairing, self.index);
-                if self.plan.in_shard(&spec, self.shard) && !self.stored.contains(spec.id.0 as u32) {
+                let is_planned = self.plan.in_shard(&spec, self.shard) && !self.cutoffs.is_void_round(spec.round);
+                if is_planned && !self.stored.contains(spec.id.0 as u32) {
                     return Some(spec);
                 }
                 self.index += 1;

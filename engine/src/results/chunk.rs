@@ -18,6 +18,8 @@ const MAX_ROWS_SEARCHED: usize = 512;
 /// A search gives up after so many hurt rows, so that a file that is all hurt is still read quickly.
 const MAX_HURT_ROWS_SEARCHED: usize = 4;
 
+const LOST_HIDINGS: &str = "boards that its hiders placed";
+
 /// Which games to read, from some first id on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Selection {
@@ -28,20 +30,27 @@ pub(super) enum Selection {
 }
 
 impl Results {
-    /// Adds the next few games to `chunk`, and returns the id from which to go on, if there may be more.
+    /// Adds the next few games before `end` to `chunk`, and returns the id from which to go on, if there may be more.
     pub(super) fn read_chunk(
         &self,
         selection: Selection,
         first: GameId,
+        end: u64,
         chunk: &mut Vec<Record>,
     ) -> Result<Option<GameId>> {
         match self.format {
             FileFormat::One => self.read_unchecked(selection, first, chunk),
-            FileFormat::Two => self.read_checked(selection, first, chunk),
+            FileFormat::Two => self.read_checked(selection, first, end, chunk),
         }
     }
 
-    fn read_checked(&self, selection: Selection, first: GameId, chunk: &mut Vec<Record>) -> Result<Option<GameId>> {
+    fn read_checked(
+        &self,
+        selection: Selection,
+        first: GameId,
+        end: u64,
+        chunk: &mut Vec<Record>,
+    ) -> Result<Option<GameId>> {
         let number = first.0 / IDS_PER_LIST;
         if number >= self.game_list_count() {
             return Ok(None);
@@ -49,9 +58,9 @@ impl Results {
         // A run may commit at any moment, and the list and its games must be from the same one.
         let snapshot = self.connection.is_autocommit().then(|| self.connection.unchecked_transaction());
         let _snapshot = snapshot.transpose().map_err(|error| self.failure(error))?;
-        let end = if selection == Selection::One { first.0 + 1 } else { ids_of_list(number).end };
+        let end_of_list = if selection == Selection::One { first.0 + 1 } else { ids_of_list(number).end };
         // A run may have gone on to a stage that was not yet paired when the file was opened.
-        let end = end.min(self.header.plan.games());
+        let end = end.min(end_of_list);
         let listed = match self.game_list(number)? {
             Some(list) if selection == Selection::Forfeited => list.forfeited,
             Some(list) => list.stored,
@@ -59,7 +68,10 @@ impl Results {
             None => {
                 self.damage.borrow_mut().note("a list of its games");
                 let plan = &self.header.plan;
-                let is_planned = |&id: &u64| plan.in_shard(&plan.spec(GameId(id)), self.header.manifest.shard);
+                // A hiding is in the same shard as the hunts on its board.
+                let spec =
+                    |id: u64| id.checked_sub(plan.games()).map_or(plan.spec(GameId(id)), |round| plan.nth(0, round));
+                let is_planned = |&id: &u64| plan.in_shard(&spec(id), self.header.manifest.shard);
                 (first.0..end).filter(is_planned).map(|id| id as u32).collect()
             }
         };
@@ -114,10 +126,16 @@ impl Results {
     }
 
     fn skip_hurt_game(&self, id: GameId) -> Result<()> {
-        self.damage.borrow_mut().games.insert(id.0 as u32);
+        let lost = if id.0 < self.header.plan.games() {
+            self.damage.borrow_mut().games.insert(id.0 as u32);
+            format!("game {}", id.0)
+        } else {
+            self.damage.borrow_mut().note(LOST_HIDINGS);
+            LOST_HIDINGS.into()
+        };
         match self.on_damage {
             OnDamage::Skip => Ok(()),
-            OnDamage::Fail => Err(self.damaged_in_part(format_args!("it has lost game {}", id.0))),
+            OnDamage::Fail => Err(self.damaged_in_part(format_args!("it has lost {lost}"))),
         }
     }
 
@@ -158,7 +176,7 @@ impl Results {
     fn decode(&self, id: u64, [seats, fault, play, output]: [Option<&[u8]>; 4]) -> Option<Record> {
         let plan = &self.header.plan;
         let seat_count = self.header.config.game.kind.seats();
-        let spec = (id < plan.games()).then(|| plan.spec(GameId(id)))?;
+        let spec = (id < plan.games() + plan.hidings()).then(|| plan.spec(GameId(id)))?;
         let (scores, times) = Record::read_seats(seats?, seat_count)?;
         let fault = match fault {
             Some(json) => {

@@ -7,9 +7,11 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use super::chunk::Selection;
 use super::damage::{Damage, OnDamage, unless_damaged};
 use super::entries::{Entry, EntryReader};
 use super::game_lists::ListChanges;
+use super::hidings::HidingPlan;
 use super::lock::WriteLock;
 use super::schema::{FileFormat, OUTPUT_COLUMN, SCHEMA};
 use super::{Header, Manifest, Results, damaged, failure, not_results};
@@ -50,6 +52,7 @@ impl Results {
         let mut results = Self::load(path, Purpose::Write)?;
         if results.format == FileFormat::Two {
             results.all_games_from(GameId(0)).try_for_each(|record| record.map(drop))?;
+            results.all_hidings(Selection::All).try_for_each(|record| record.map(drop))?;
             results.check_sound()?;
             let verdict = results.connection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0));
             if unless_damaged(verdict).map_err(|error| results.failure(error))?.as_deref() != Some("ok") {
@@ -114,6 +117,7 @@ impl Results {
             on_damage: OnDamage::Fail,
             damage: Default::default(),
             cutoffs: header.no_cutoffs(),
+            hiding: HidingPlan::of(&header),
             header,
             played_penalty: None,
             played_config: None,
@@ -153,6 +157,7 @@ impl Results {
         if let Some(stop) = state.stop {
             results.cutoffs.stop_at(&results.header.plan, GameId(stop));
         }
+        results.load_forfeited_boards()?;
         if results.header.config.limits.max_faults.is_some() {
             let mut faults = Vec::new();
             for record in results.faults() {
@@ -215,7 +220,11 @@ fn read_header(path: &Path, config: String, manifest: &str) -> Result<Header> {
     }
     let players = config.players.len();
     let has_stray_notice = manifest.notices.iter().any(|notice| notice.player.index() >= players);
-    if config.seed.is_none() || manifest.builds.len() != players || has_stray_notice {
+    if config.seed.is_none()
+        || manifest.builds.len() != players
+        || has_stray_notice
+        || !has_its_hiders(&config, &manifest)
+    {
         return Err(damaged(Some(path), "its config is incomplete"));
     }
     let mut plan = Plan::new(&config, manifest.rounds)?;
@@ -225,6 +234,17 @@ fn read_header(path: &Path, config: String, manifest: &str) -> Result<Header> {
         _ => return Err(damaged(Some(path), "its stages do not fit its schedule")),
     }
     Ok(Header { plan, config, manifest })
+}
+
+/// Whether the manifest describes just the hiders that the config lists.
+fn has_its_hiders(config: &Config, manifest: &Manifest) -> bool {
+    let (Some(listed), Some(hiders)) = (&config.hiders, &manifest.hiders) else {
+        return config.hiders.is_none() && manifest.hiders.is_none();
+    };
+    let count = listed.len();
+    let has_each = hiders.builds.len() == count && hiders.seed_keys.len() == count;
+    let has_stray_notice = hiders.notices.iter().any(|notice| notice.player.index() >= count);
+    has_each && !has_stray_notice && manifest.rounds.is_multiple_of(count as u64)
 }
 
 /// The default rollback journal keeps the results in one file, which can be copied or read from a read-only folder.

@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::hidings::HiderManifest;
 use super::notice::Notice;
 use crate::config::{Clock, CommandLine, Config, Isolation};
-use crate::games::{DealOrder, Shuffle};
+use crate::games::chance::Seed;
+use crate::games::{DealOrder, MAX_SEATS, Shuffle};
 use crate::input::Fingerprint;
 use crate::plan::stages::Stage;
-use crate::plan::{Cutoffs, Plan, PlayerId, Shard};
+use crate::plan::{Cutoffs, GameSpec, Plan, PlayerId, Shard};
 use crate::words::{counted, suggestion};
 
 #[derive(Clone)]
@@ -26,6 +28,21 @@ impl Header {
     /// In a run whose deals are shuffled, the place in their file of a round's deal, from 0.
     pub fn shuffled_deal_number(&self, round: u64) -> Option<u64> {
         self.manifest.shuffle.as_ref()?.deal_number(self.config.seed?, round)
+    }
+
+    /// Each seat's seed in a game. On a hider's boards the seeds go by that hider's key, and not by its place.
+    pub fn seeds(&self, seed: Seed, spec: &GameSpec) -> [u64; MAX_SEATS] {
+        let key_of = |hider: PlayerId| Some(self.manifest.hiders.as_ref()?.seed_keys[hider.index()]);
+        let mut seeds = [0; MAX_SEATS];
+        if self.config.game.is_hiding() {
+            seeds[0] = seed.hider(key_of(self.plan.players(spec.pairing)[0]).unwrap_or(0), spec.round);
+            return seeds;
+        }
+        let key = key_of(self.plan.hider_of(spec.round)).unwrap_or(self.config.rules.sizes()[spec.size].key);
+        for (seat, own) in seeds.iter_mut().enumerate().take(self.config.game.kind.seats()) {
+            *own = seed.player(key, self.plan.cycle_of(spec.round), seat);
+        }
+        seeds
     }
 
     pub fn clock(&self, player: PlayerId) -> Clock {
@@ -62,7 +79,7 @@ impl Header {
     pub fn find_player(&self, name: &str) -> Result<PlayerId, String> {
         self.players().find(|&id| self.name(id) == name).ok_or_else(|| {
             let names: Vec<_> = self.players().map(|id| self.name(id)).collect();
-            format!("no player is named {name:?}; {}", suggestion(name, &names))
+            format!("no {} is named {name:?}; {}", self.config.game.player_noun(), suggestion(name, &names))
         })
     }
 
@@ -104,19 +121,27 @@ pub(crate) struct Manifest {
     /// The stages that have been paired. A stage's outcomes are stored with the pairings of the next.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stages: Vec<Stage>,
+    /// This is set if hiders place the boards. Their games are then rows too, as `hidings.rs` says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hiders: Option<HiderManifest>,
 }
 
 impl Manifest {
     /// The first input of this stored run that is not the same in `now`, which is a fresh manifest of its config.
     pub fn changed_input<'a>(&'a self, now: &'a Self) -> Option<InputChange<'a>> {
         let changed = self.named_inputs().zip(now.named_inputs()).find(|(was, is)| was.sha256 != is.sha256);
-        let changed_library = || self.builds.iter().zip(&now.builds).find_map(|(was, is)| was.changed_library(is));
+        let changed_library = || self.all_builds().zip(now.all_builds()).find_map(|(was, is)| was.changed_library(is));
         changed.map(|(was, _)| InputChange::Changed(was)).or_else(changed_library)
+    }
+
+    /// The players' builds, and then the hiders'.
+    pub fn all_builds(&self) -> impl Iterator<Item = &Build> {
+        self.builds.iter().chain(self.hiders.iter().flat_map(|hiders| &hiders.builds))
     }
 
     /// The files that the config names. With the plugins' libraries, they are all whose bytes decide a move.
     fn named_inputs(&self) -> impl Iterator<Item = &Fingerprint> {
-        self.deals.iter().chain(self.builds.iter().flat_map(|build| [&build.plugin].into_iter().chain(&build.data)))
+        self.deals.iter().chain(self.all_builds().flat_map(|build| [&build.plugin].into_iter().chain(&build.data)))
     }
 
     pub fn deal_order(&self) -> DealOrder {

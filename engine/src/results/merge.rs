@@ -1,9 +1,11 @@
 //! Joins the shards of one tournament.
 
+use std::iter::Peekable;
 use std::path::Path;
 
 use itertools::Itertools;
 
+use super::chunk::Selection;
 use super::{Build, Header, Record, Results, name};
 use crate::error::{Error, Result};
 use crate::input::Fingerprint;
@@ -37,6 +39,10 @@ impl Results {
             for notice in &other.header.manifest.notices {
                 header.manifest.add_notice(notice.clone());
             }
+            if let Some((mut ours, theirs)) = header.hiding().zip(other.header.hiding()) {
+                theirs.manifest.notices.into_iter().for_each(|notice| _ = ours.manifest.add_notice(notice));
+                header.keep_notices_of(&ours);
+            }
             for (ours, theirs) in header.manifest.builds.iter_mut().zip(&other.header.manifest.builds) {
                 ours.libraries = ours.libraries.take().or_else(|| theirs.libraries.clone());
             }
@@ -64,15 +70,21 @@ impl Results {
 
     /// Copies the games in id order, so that each goes at the end of the file and only a few of each part are in memory.
     fn copy_from(&mut self, parts: &[&Self], cancel: Option<&CancelToken>) -> Result<()> {
-        // An error has no id, and so comes first.
-        let order =
-            |(record, part): &(Result<Record>, usize)| (record.as_ref().ok().map(|record| record.spec.id), *part);
-        let streams = parts
-            .iter()
-            .enumerate()
-            .map(|(index, part)| part.all_games_from(GameId(0)).map(move |record| (record, index)));
-        for step in &streams.kmerge_by(|a, b| order(a) < order(b)).chunks(GAMES_PER_STEP) {
-            self.add(&step.map(|(record, _)| record).collect::<Result<Vec<_>>>()?)?;
+        let hidings = || in_id_order(parts.iter().map(|part| part.all_hidings(Selection::All)));
+        for step in &hidings().chunks(GAMES_PER_STEP) {
+            self.add_hidings(&step.collect::<Result<Vec<_>>>()?)?;
+            cancel.map_or(Ok(()), CancelToken::check)?;
+        }
+        let mut boards = Boards { hidings: hidings().peekable(), current: None };
+        for step in &in_id_order(parts.iter().map(|part| part.all_games_from(GameId(0)))).chunks(GAMES_PER_STEP) {
+            let mut games = Vec::with_capacity(GAMES_PER_STEP);
+            for game in step {
+                let game = game?;
+                if self.hiding.is_none() || boards.is_dealt_in(self, &game)? {
+                    games.push(game);
+                }
+            }
+            self.add(&games)?;
             cancel.map_or(Ok(()), CancelToken::check)?;
         }
         if let Some(stop) = parts.iter().filter_map(|part| part.cutoffs.stop()).min() {
@@ -83,12 +95,47 @@ impl Results {
     }
 }
 
+/// The records of all the parts. Of those with one id, an earlier part's comes first.
+fn in_id_order<I>(parts: impl Iterator<Item = I>) -> impl Iterator<Item = Result<Record>>
+where
+    I: Iterator<Item = Result<Record>>,
+{
+    // An error has no id, and so comes first.
+    let order = |(record, part): &(Result<Record>, usize)| (record.as_ref().ok().map(|record| record.spec.id), *part);
+    let streams = parts.enumerate().map(|(index, part)| part.map(move |record| (record, index)));
+    streams.kmerge_by(move |a, b| order(a) < order(b)).map(|(record, _)| record)
+}
+
+/// Follows the merged boards as the hunts go by. A hider that ignores its seed places other boards in a shard that is
+/// played twice, and a hunt on one of those would not compare with the rest.
+struct Boards<I: Iterator> {
+    hidings: Peekable<I>,
+    /// The round of the latest hunt, and its deal if it has one.
+    current: Option<(u64, Option<Vec<u32>>)>,
+}
+
+impl<I: Iterator<Item = Result<Record>>> Boards<I> {
+    /// Whether the hunt is on the board that the merged file has for its round. Hunts must come in id order.
+    fn is_dealt_in(&mut self, merged: &Results, hunt: &Record) -> Result<bool> {
+        let round = hunt.spec.round;
+        if self.current.as_ref().is_none_or(|(current, _)| *current != round) {
+            let mut first = None;
+            while let Some(hiding) = self.hidings.next_if(|next| !matches!(next, Ok(next) if next.spec.id.0 > round)) {
+                first = first.or(Some(hiding?).filter(|hiding| hiding.spec.id.0 == round));
+            }
+            self.current = Some((round, first.map_or(Ok(None), |hiding| merged.placed_deal(&hiding))?));
+        }
+        let (deal, _) = merged.unpack(hunt)?;
+        Ok(self.current.as_ref().is_some_and(|(_, placed)| placed.as_ref() == Some(&deal)))
+    }
+}
+
 /// The first thing that tells two runs apart, if any does.
 fn difference(theirs: &Header, ours: &Header) -> Option<String> {
     let mut facts = identity(theirs).into_iter().zip(identity(ours));
     match facts.find(|(theirs, ours)| theirs != ours) {
         Some((theirs, ours)) => Some(format!("{} is {} and not {}", theirs.subject, theirs.value, ours.value)),
-        None => difference_in_libraries(theirs, ours),
+        None => difference_in_libraries(theirs, ours).or_else(|| difference(&theirs.hiding()?, &ours.hiding()?)),
     }
 }
 
@@ -132,6 +179,7 @@ fn identity(Header { config, manifest, .. }: &Header) -> Vec<Fact> {
         Fact::new("its game", config.game.name),
         Fact::new("its seed", config.seed.map_or(0, |seed| seed.0)),
         Fact::new("its number of players", config.players.len()),
+        Fact::new("its number of hiders", config.hiders.as_ref().map_or(0, Vec::len)),
         Fact::new("the hash of its input file", hash(&manifest.deals)),
         Fact::new("the order of its deals", if manifest.shuffle.is_some() { "shuffled" } else { "the file's" }),
     ];
@@ -145,7 +193,7 @@ fn identity(Header { config, manifest, .. }: &Header) -> Vec<Fact> {
         let name = player.name();
         let mut settings = player.settings();
         settings.retain(|key, _| !["plugin", "source", "data", "folder"].contains(&key));
-        facts.push(Fact::new("a player", toml::Value::from(settings)));
+        facts.push(Fact::new(format!("a {}", config.game.player_noun()), toml::Value::from(settings)));
         facts.push(Fact::new(format!("the hash of the plugin of {name:?}"), &build.plugin.sha256));
         facts.push(Fact::new(format!("the hash of the `data` of {name:?}"), hash(&build.data)));
     }

@@ -6,6 +6,7 @@ mod entries;
 mod file;
 mod game_lists;
 mod header;
+mod hidings;
 mod lock;
 mod merge;
 mod notice;
@@ -24,6 +25,8 @@ use std::path::{Path, PathBuf};
 use damage::{Damage, OnDamage};
 use game_lists::ListChanges;
 pub(crate) use header::{Build, Header, InputChange, Manifest, Rejected};
+pub(crate) use hidings::HiderManifest;
+use hidings::HidingPlan;
 use lock::WriteLock;
 pub(crate) use notice::{Notice, NoticeKind};
 pub(crate) use output::{GameOutput, Moment, OutputWriter, Printed};
@@ -53,6 +56,7 @@ pub struct Results {
     damage: RefCell<Damage>,
     pub(crate) header: Header,
     pub(crate) cutoffs: Cutoffs,
+    hiding: Option<HidingPlan>,
     /// The time penalty that the players knew of, once [`Results::rescore`] has set another.
     pub(crate) played_penalty: Option<f64>,
     /// The config as it was before then, in TOML.

@@ -123,11 +123,21 @@ impl Results {
 
     /// The selected games from `first` on. It ends after an error.
     fn stream(&self, selection: Selection, first: GameId) -> impl Iterator<Item = Result<Record>> {
+        self.stream_rows(selection, first, self.header.plan.games())
+    }
+
+    /// The same for rows that are all games or all hidings, as `end` says.
+    pub(super) fn stream_rows(
+        &self,
+        selection: Selection,
+        first: GameId,
+        end: u64,
+    ) -> impl Iterator<Item = Result<Record>> {
         let mut next = Some(first);
         let chunks = iter::from_fn(move || {
-            let first = next.take().filter(|first| first.0 < self.header.plan.games())?;
+            let first = next.take().filter(|first| first.0 < end)?;
             let mut chunk = Vec::new();
-            let error = self.read_chunk(selection, first, &mut chunk).map(|rest| next = rest).err();
+            let error = self.read_chunk(selection, first, end, &mut chunk).map(|rest| next = rest).err();
             Some(chunk.into_iter().map(Ok).chain(error.map(Err)))
         });
         chunks.flatten()

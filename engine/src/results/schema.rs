@@ -5,7 +5,8 @@
 //! fixed, one of them says how many game lists there are, and the lists say which games there are.
 //!
 //! A format can grow without a new number in three ways: by a field with a serde default in the manifest or the state,
-//! by a column at the end of a table that is NULL unless it is used, and by a table whose rows those two announce.
+//! by a column at the end of a table that is NULL unless it is used, and by a table or a range of ids whose rows those
+//! two announce.
 
 use rusqlite::{Connection, Row};
 use twox_hash::XxHash3_64;

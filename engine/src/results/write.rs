@@ -24,7 +24,7 @@ impl Results {
     }
 
     /// Returns the games that were new.
-    fn add_checked<'a>(&mut self, records: &'a [Record]) -> Result<Vec<&'a Record>> {
+    pub(super) fn add_checked<'a>(&mut self, records: &'a [Record]) -> Result<Vec<&'a Record>> {
         let mut added = Vec::with_capacity(records.len());
         let listed = records.iter().try_for_each(|record| {
             let list = self.list_to_change(record.spec.id)?;

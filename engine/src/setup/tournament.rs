@@ -16,10 +16,10 @@ use crate::input::Fingerprint;
 use crate::os::{CancelToken, Os, System};
 use crate::plan::Plan;
 use crate::referee::{self, Observer, RunContext};
-use crate::results::{Build, Header, InputChange, Manifest, Results};
-use crate::setup::code;
+use crate::results::{Build, Header, HiderManifest, InputChange, Manifest, Results};
 use crate::setup::roster::{Member, Options, Roster};
 use crate::setup::seeding::Qualifier;
+use crate::setup::{code, hiding};
 use crate::words::counted;
 
 /// A tournament whose config, inputs and plugins have all been checked.
@@ -28,8 +28,10 @@ use crate::words::counted;
 pub struct Tournament {
     pub(crate) header: Header,
     pub(crate) seed: Seed,
+    /// With hiders, this deals their empty seas. The hunters' boards exist only in the results.
     pub(crate) dealer: Box<dyn Dealer>,
     pub(crate) players: Vec<LoadedPlayer>,
+    pub(crate) hiders: Vec<LoadedPlayer>,
     pub(crate) options: Options,
     roster_warnings: Vec<String>,
 }
@@ -56,7 +58,7 @@ impl Tournament {
     pub(crate) fn prepare_in_order(mut config: Config, order: DealOrder, options: Options) -> Result<Self> {
         let seed = config.seed.map_or_else(Seed::draw, Ok)?;
         config.seed = Some(seed);
-        let mut dealer = config.rules.dealer(seed)?;
+        let mut dealer = config.hiding().map_or(config.rules.clone(), |hiding| hiding.rules).dealer(seed)?;
         let mut rounds = dealer.rounds().unwrap_or(config.schedule.rounds);
         let shuffle = match order {
             DealOrder::Listed => None,
@@ -89,12 +91,13 @@ impl Tournament {
             return Err(Error::at(&sprt.place, format_args!("[sprt] compares two players, not {count}; {cure}")));
         }
 
+        let hiders = config.hiders.as_deref().map(|hiders| hider_manifest(hiders, &roster.hiders)).transpose()?;
         let manifest = Manifest {
             engine: env!("CARGO_PKG_VERSION").into(),
             started: format!("{:.0}", jiff::Timestamp::now()),
             processors: vec![Os::processor()],
             missing_protections: roster.missing_protections,
-            rounds,
+            rounds: rounds_for_all_hiders(&config, rounds),
             shard: None,
             deals: dealer.file().cloned(),
             shuffle,
@@ -104,11 +107,13 @@ impl Tournament {
             keeps_output: options.keep_output,
             seeded_by: qualifier.map(|qualifier| qualifier.name),
             stages: Vec::new(),
+            hiders,
         };
         let mut header = Header { config, plan, manifest };
         header.pair_next_stage(Vec::new(), &header.no_cutoffs());
         let players = roster.members.into_iter().map(|member| member.player).collect();
-        Ok(Self { header, seed, dealer, players, options, roster_warnings: roster.warnings })
+        let hiders = roster.hiders.into_iter().map(|member| member.player).collect();
+        Ok(Self { header, seed, dealer, players, hiders, options, roster_warnings: roster.warnings })
     }
 
     /// Loads the tournament of a stored run again, provided that no plugin or input has changed.
@@ -117,7 +122,8 @@ impl Tournament {
         let options = Options { keep_output: stored.manifest.keeps_output, ..options };
         let mut tournament = Self::prepare_in_order(stored.config.clone(), stored.manifest.deal_order(), options)
             .map_err(|error| {
-                changed_plugin(stored).map_or(error, |was| changed_input_error(&stored.config.origin, was))
+                let changed = changed_plugin(stored).cloned().or_else(|| changed_plugin(&stored.hiding()?).cloned());
+                changed.map_or(error, |was| changed_input_error(&stored.config.origin, &was))
             })?;
         let now = &tournament.header.manifest;
         match stored.manifest.changed_input(now) {
@@ -149,7 +155,10 @@ impl Tournament {
         }
         let mut sprt = SprtState::of(&self.header);
         let stop_rule = stop_rule.map(|rule| rule as &mut dyn StopRule).or(sprt.as_mut().map(|sprt| sprt as _));
-        referee::play(&self.context(), results, self.options.jobs, stop_rule, observer, cancel)
+        let placed = self.place_boards(results, observer, cancel)?;
+        let dealer = placed.as_ref().map_or(&*self.dealer, |placed| placed as _);
+        let context = RunContext { dealer, ..self.context() };
+        referee::play(&context, results, self.options.jobs, stop_rule, observer, cancel)
     }
 
     /// Finishes the stages that are stored, and then pairs, stores and plays each of the others.
@@ -183,7 +192,8 @@ impl Tournament {
         }
         if config.game.hides_deal {
             let secret_files = manifest.deals.iter().map(|deals| &deals.file).chain([&config.origin]);
-            let installed: Vec<_> = self.players.iter().flat_map(|player| player.plugin.installed()).unique().collect();
+            let players = self.players.iter().chain(&self.hiders);
+            let installed: Vec<_> = players.flat_map(|player| player.plugin.installed()).unique().collect();
             for file in secret_files.filter(|file| Os::is_readable_when_confined(file.as_ref(), &installed)) {
                 warnings.push(format!("{file} is among installed libraries, where plugins may read it; move it"));
             }
@@ -205,14 +215,27 @@ impl Tournament {
     }
 }
 
-/// Makes the roster's members the config's players, and plans their games.
+/// Makes the roster's members the config's players and hiders, and plans their games.
 fn plan(config: &mut Config, roster: &Roster, rounds: u64) -> Result<Plan> {
     config.players = roster.members.iter().map(|member| member.config.clone()).collect();
-    Plan::new(config, rounds).map_err(|error| {
+    if let Some(hiders) = &mut config.hiders {
+        *hiders = roster.hiders.iter().map(|member| member.config.clone()).collect();
+    }
+    Plan::new(config, rounds_for_all_hiders(config, rounds)).map_err(|error| {
         let rejections =
             roster.rejected.iter().take(10).map(|entry| format!("\n{} was rejected: {}", entry.file, entry.reason));
         Error::Input(rejections.fold(error.to_string(), |text, rejection| text + &rejection))
     })
+}
+
+/// Each hider places as many boards as there would be rounds without hiders.
+fn rounds_for_all_hiders(config: &Config, rounds: u64) -> u64 {
+    rounds * config.hiders.as_ref().map_or(1, Vec::len) as u64
+}
+
+fn hider_manifest(hiders: &[PlayerConfig], members: &[Member]) -> Result<HiderManifest> {
+    let builds: Vec<_> = members.iter().map(build).collect::<Result<_>>()?;
+    Ok(HiderManifest { seed_keys: hiding::seed_keys(hiders, &builds), builds, notices: Vec::new() })
 }
 
 fn build(member: &Member) -> Result<Build> {

@@ -68,7 +68,8 @@ impl DebugTarget {
 
     fn of_command(config: &Config, DebugPlayer { player, stored_params }: DebugPlayer) -> Result<Self> {
         let options = Options { show_output: true, ..Options::default() };
-        let resolve = |player| Roster::resolve(&Config { players: vec![player], ..config.clone() }, options);
+        let resolve =
+            |player| Roster::resolve(&Config { players: vec![player], hiders: None, ..config.clone() }, options);
         let mut as_stored = player.clone();
         as_stored.add_params(&stored_params);
         // The strategy may have been renamed since the run, or be another, so it is also tried with less of what is stored.

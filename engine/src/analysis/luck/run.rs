@@ -33,9 +33,10 @@ struct PlayerLuck {
 }
 
 impl RunLuck {
-    /// `None` if the game has no luck that can be measured.
+    /// `None` if the game has no luck that can be measured, or if hiders choose the deals and so leave nothing to
+    /// the chance that the model assumes.
     pub fn of(header: &Header) -> Option<Self> {
-        let model = header.config.rules.luck()?;
+        let model = header.config.rules.luck().filter(|_| header.config.hiders.is_none())?;
         let player = |_| PlayerLuck {
             weights: Ridge::new(model.first_weights()),
             evidence: Evidence::default(),

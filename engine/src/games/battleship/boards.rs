@@ -120,7 +120,8 @@ impl FileBoards {
     }
 }
 
-fn copy_failed(error: io::Error) -> Error {
+/// The error for a temporary file of deals.
+pub(crate) fn copy_failed(error: io::Error) -> Error {
     let folder = std::env::temp_dir();
     Error::Failed(format!(
         "cannot keep a copy of the boards in {}: {error}; set TMPDIR to a folder with room",

@@ -4,6 +4,7 @@ mod boards;
 mod drawing;
 mod fleet;
 mod heat;
+mod hiding;
 mod judge;
 mod layout;
 mod luck;
@@ -19,6 +20,8 @@ use std::sync::Arc;
 use ringside_sdk::abi::{self, MAX_SHIPS};
 use ringside_sdk::battleship::{self, Reveal};
 
+pub(crate) use self::boards::copy_failed;
+pub(crate) use self::hiding::HIDING;
 pub(crate) use self::style::LayoutStyle;
 use super::{
     Dealer, Game, GameKind, HeatMap, Judge, LuckModel, MAX_GAMES, MachineShare, Position, Rules, Scene, SceneSource,
@@ -41,6 +44,7 @@ pub(crate) static GAME: Game = Game {
     judge_terms: &judge::TERMS,
     built_in: ringside_battleship_strategies::STRATEGIES,
     trials: trials::TRIALS,
+    hiding: Some(&HIDING),
     read_rules: |table| Ok(Arc::new(Battleship::read(table)?)),
 };
 
@@ -168,6 +172,14 @@ impl Rules for Battleship {
 
     fn start(&self, _size: usize, deal: &[u32]) -> Option<Box<dyn Position>> {
         Some(Box::new(position::Hunt::new(&self.rules, deal, self.max_shots)?))
+    }
+
+    fn hiding(&self) -> Option<Arc<dyn Rules>> {
+        hiding::rules_of(self)
+    }
+
+    fn placed_deal(&self, turn: &[u32]) -> Option<Vec<u32>> {
+        hiding::deal(&self.rules, turn).ok()
     }
 
     fn heat_map(&self) -> Option<&dyn HeatMap> {

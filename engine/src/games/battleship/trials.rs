@@ -2,6 +2,9 @@
 
 use crate::games::Trial;
 
+/// A hider is told nothing, so it is spared the trials of `reveal`.
+pub(super) const HIDING_TRIALS: &[Trial] = &[TRIALS[0], TRIALS[1], TRIALS[2], TRIALS[3], TRIALS[TRIALS.len() - 1]];
+
 pub(super) const TRIALS: &[Trial] = &[
     Trial { name: "usual", boards: "with the contest's sea and fleet", settings: "", opponent: None, games: 60 },
     Trial {

@@ -36,6 +36,7 @@ pub(crate) static GAME: Game = Game {
     judge_terms: &judge::TERMS,
     built_in: ringside_dots_strategies::STRATEGIES,
     trials: trials::TRIALS,
+    hiding: None,
     read_rules: |table| Ok(Arc::new(Dots::read(table)?)),
 };
 

@@ -29,7 +29,8 @@ pub(crate) fn default_files(config: &Config, command: &CommandLine) -> Vec<Strin
     let script = command.named_files().find(|file| Language::of_file(file).is_some()).map(|file| real(&file));
     let home = script.as_deref().and_then(Path::parent).filter(|home| home.starts_with(&folder)).unwrap_or(&folder);
 
-    let rivals: Vec<_> = config.players.iter().flat_map(code_of).filter(|file| !own.contains(file)).collect();
+    let players = config.players.iter().chain(config.hiders.iter().flatten());
+    let rivals: Vec<_> = players.flat_map(code_of).filter(|file| !own.contains(file)).collect();
     let entry_folders: Vec<_> = config.enter.iter().chain(&config.submissions).map(|it| real(&it.value)).collect();
     let foreign = [vec![real(&config.folder)], deals_files(config), entry_folders.clone(), rivals.clone()].concat();
     let is_private = |place: &&Path| !foreign.iter().any(|path| path.starts_with(place));

@@ -55,7 +55,10 @@ impl<'a> RosterBuilder<'a> {
                 name = format!("{name}:{}", library.strategies[strategy].name);
             }
             if self.names.contains(&name) {
-                self.reject(entry, format!("another player is named {name:?} already; rename the file"));
+                self.reject(
+                    entry,
+                    format!("another {} is named {name:?} already; rename the file", self.config.game.player_noun()),
+                );
                 continue;
             }
             let name = Located::new(name, &entry.player.program.place);
@@ -87,7 +90,7 @@ impl<'a> RosterBuilder<'a> {
         Ok((library, strategies))
     }
 
-    fn reject(&mut self, entry: &Entry, reason: String) {
+    pub fn reject(&mut self, entry: &Entry, reason: String) {
         self.roster.rejected.push(entry.rejected(reason));
     }
 
@@ -102,7 +105,8 @@ impl<'a> RosterBuilder<'a> {
         let place = player.program.place.clone();
         let name = player.name.get_or_insert_with(|| Located::new(info.name.clone(), &place)).clone();
         if !self.names.insert(name.value.clone()) {
-            let cause = format!("two players are named {:?}; give one of them another `name`", name.value);
+            let noun = self.config.game.player_noun();
+            let cause = format!("two {noun}s are named {:?}; give one of them another `name`", name.value);
             return Err(name.error(cause));
         }
         if self.names.len() > MAX_PLAYERS {

@@ -21,6 +21,12 @@ pub(super) fn playable(
     let oblong = config.rules.sizes().iter().find(|size| size.rows != size.cols);
     match (strategies.first(), oblong) {
         (None, _) => Err(NO_STRATEGY.into()),
+        (Some(other), _) if candidates.is_empty() && config.game.hiding.is_some_and(|game| game.name == other.game) => {
+            Err("it has only hiders; enter it with [[hider]]".into())
+        }
+        (Some(_), _) if candidates.is_empty() && config.game.is_hiding() => {
+            Err(format!("it has no hider, which is a strategy whose game is {:?}", config.game.name))
+        }
         (Some(other), _) if candidates.is_empty() => {
             Err(format!("it plays {:?}, and this tournament's game is {:?}", other.game, config.game.name))
         }
@@ -61,9 +67,11 @@ fn wanted_strategy(config: &Config, player: &PlayerConfig, library: &LoadedLibra
         (None, _, &[only]) if library.plugin.path().is_some() => return Ok(only),
         (Some(wanted), ..) | (None, Some(wanted), _) => wanted,
         (None, None, _) => {
-            return Err(player
-                .program
-                .error(format_args!("say which `strategy` this player is: {}", quoted_list(&names, "or"))));
+            return Err(player.program.error(format_args!(
+                "say which `strategy` this {} is: {}",
+                config.game.player_noun(),
+                quoted_list(&names, "or")
+            )));
         }
     };
     let found = position(&names, &wanted.value).ok_or_else(|| {

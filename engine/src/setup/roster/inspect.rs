@@ -31,7 +31,9 @@ pub(crate) fn inspect_argument(
         Err(reason) => return Ok((player, Err(reason))),
     };
     if let (Program::BuiltIn, Some(game)) = (&player.program.value, bundled_game) {
-        strategies.retain(|info| info.game.starts_with(&game));
+        let bundled = GAMES.iter().filter(|known| known.name == game);
+        let roles: Vec<_> = bundled.flat_map(|&game| [game].into_iter().chain(game.hiding)).collect();
+        strategies.retain(|info| roles.iter().any(|role| role.name == info.game));
     }
     if let Some(wanted) = &player.strategy {
         let names: BTreeSet<_> = strategies.iter().map(|info| info.name.clone()).collect();

@@ -5,6 +5,7 @@ mod choice;
 mod entries;
 mod inspect;
 mod libraries;
+mod roles;
 mod search;
 
 use std::time::Duration;
@@ -14,7 +15,9 @@ pub(crate) use choice::setup_of_rebuilt;
 use entries::Entry;
 pub(crate) use entries::libraries_in;
 pub(crate) use inspect::{inspect_argument, player_of_argument, strategies};
+use itertools::Itertools;
 use libraries::LibraryCache;
+use roles::Roles;
 pub(crate) use search::{is_bundled, locate};
 
 use crate::agents::{AgentError, Death, LoadedPlayer, Plugin, WorkerOptions};
@@ -64,6 +67,7 @@ pub(crate) struct Member {
 #[derive(Default)]
 pub(crate) struct Roster {
     pub members: Vec<Member>,
+    pub hiders: Vec<Member>,
     pub rejected: Vec<Rejected>,
     pub missing_protections: Vec<String>,
     pub warnings: Vec<String>,
@@ -72,28 +76,42 @@ pub(crate) struct Roster {
 impl Roster {
     /// Finds each player's library, strategy, params and name. No strategy is opened yet.
     pub fn resolve(config: &Config, options: Options) -> Result<Self> {
-        let locate = |player| match config.isolation_of(player) {
-            Isolation::Sandbox => search::locate(config, &with_files(config, player)),
-            Isolation::Process => search::locate(config, player),
-        };
-        let listed: Vec<_> = config.players.iter().map(locate).collect::<Result<_>>()?;
+        let listed = locate_all(config, &config.players)?;
+        let listed_hiders = locate_all(config, config.hiders.as_deref().unwrap_or_default())?;
+        let hiding = config.hiding();
         let mut warnings = Vec::new();
         let entries = entries::find(config, &listed, &mut warnings)?;
-        let players = listed.iter().chain(entries.iter().map(|entry| &entry.player));
+        // A file that is listed in one role is still an entry in the other.
+        let hiding_entries = hiding.as_ref().map(|hiding| entries::find(hiding, &listed_hiders, &mut Vec::new()));
+        let hiding_entries = hiding_entries.transpose()?.unwrap_or_default();
+        let entered = entries.iter().chain(&hiding_entries).map(|entry| &entry.player);
+        let players = listed.iter().chain(&listed_hiders).chain(entered);
         let wanted = players.map(|player| (player.program.value.clone(), worker_options(config, player, None)));
         let libraries = LibraryCache::load(config, wanted, options.jobs)?;
+        let roles = Roles { config, libraries: &libraries };
 
         let mut builder = RosterBuilder::new(config, options, &libraries);
-        for player in listed {
-            builder.add_listed(player)?;
-        }
-        for entry in &entries {
-            builder.add_entry(entry)?;
-        }
+        listed.into_iter().try_for_each(|player| builder.add_listed(player))?;
+        roles.add_players(&entries, &mut builder)?;
         let mut roster = builder.finish();
-        warnings.extend(unconfined_warning(config, &roster.members));
+        if let Some(hiding) = &hiding {
+            let mut builder = RosterBuilder::new(hiding, options, &libraries);
+            listed_hiders.into_iter().try_for_each(|hider| builder.add_listed(hider))?;
+            roles.add_hiders(&hiding_entries, &mut builder)?;
+            roster.take_hiders(builder.finish());
+        }
+        warnings.extend(roles.unused_hiders_warning(&entries));
+        warnings.extend(unconfined_warning(config, roster.members.iter().chain(&roster.hiders)));
         roster.warnings = warnings;
         Ok(roster)
+    }
+
+    /// Takes the members of another roster as this one's hiders.
+    fn take_hiders(&mut self, hiders: Self) {
+        let as_hider = |entry: Rejected| Rejected { reason: format!("as a hider, {}", entry.reason), ..entry };
+        self.hiders = hiders.members;
+        self.rejected.extend(hiders.rejected.into_iter().map(as_hider));
+        self.warnings.extend(hiders.warnings);
     }
 
     /// Opens each strategy once, so that one that cannot open is known before the first game.
@@ -122,8 +140,21 @@ impl Roster {
                 }
             }
         }
+        if !self.hiders.is_empty() {
+            let mut hiders = Self { members: std::mem::take(&mut self.hiders), ..Self::default() };
+            hiders.test_start(options)?;
+            self.take_hiders(hiders);
+        }
         Ok(())
     }
+}
+
+fn locate_all(config: &Config, players: &[PlayerConfig]) -> Result<Vec<PlayerConfig>> {
+    let locate = |player| match config.isolation_of(player) {
+        Isolation::Sandbox => search::locate(config, &with_files(config, player)),
+        Isolation::Process => search::locate(config, player),
+    };
+    players.iter().map(locate).collect()
 }
 
 /// The player, with a command's `files` filled in for the sandbox. A stored run then has the same ones again.
@@ -136,13 +167,13 @@ pub(crate) fn with_files(config: &Config, player: &PlayerConfig) -> PlayerConfig
 }
 
 /// Names the commands that run unconfined although the user's settings ask for the sandbox, if there are any.
-fn unconfined_warning(config: &Config, members: &[Member]) -> Option<String> {
+fn unconfined_warning<'a>(config: &Config, members: impl Iterator<Item = &'a Member>) -> Option<String> {
     let is_unconfined_unasked = |player: &&PlayerConfig| {
         let asked_for = player.isolation.unwrap_or(config.limits.isolation);
         asked_for == Isolation::Sandbox && config.isolation_of(player) == Isolation::Process
     };
-    let players = members.iter().map(|member| &member.config);
-    let names: Vec<_> = players.filter(is_unconfined_unasked).map(PlayerConfig::name).collect();
+    let players = members.map(|member| &member.config);
+    let names: Vec<_> = players.filter(is_unconfined_unasked).map(PlayerConfig::name).unique().collect();
     if names.is_empty() {
         return None;
     }

@@ -6,7 +6,7 @@ use super::{Grade, Verdict};
 use crate::config::{Config, Isolation, Located, PlayerConfig, Program, Schedule, ScheduleFormat};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
-use crate::games::{GAMES, Trial, battleship};
+use crate::games::{Game, Trial, battleship};
 use crate::setup::roster::{self, Options, Roster};
 use crate::words::suggestion;
 
@@ -37,8 +37,8 @@ impl CheckTarget {
         }
         let mut targets = Vec::new();
         for info in strategies.into_iter().filter(|info| name.is_none_or(|name| info.name == name)) {
-            let Some(game) = GAMES.iter().find(|game| game.name == info.game) else {
-                let cure = suggestion(&info.game, &GAMES.iter().map(|game| game.name).collect::<Vec<_>>());
+            let Some(game) = Game::with_hidings().find(|game| game.name == info.game) else {
+                let cure = suggestion(&info.game, &Game::with_hidings().map(|game| game.name).collect::<Vec<_>>());
                 let finding = format!("{:?} plays {:?}, which is no game here; {cure}", info.name, info.game);
                 return Ok(Err(Grade::Fail.because(finding)));
             };

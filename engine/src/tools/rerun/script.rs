@@ -4,7 +4,7 @@ use super::outcome::Rerun;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
-use crate::games::{Foul, GameKind, Position, Rules, Seat};
+use crate::games::{Foul, GameKind, MAX_SEATS, Position, Rules, Seat};
 use crate::plan::{GameId, GameSpec, PlayerId};
 use crate::referee::LiveGame;
 use crate::results::{Header, Record};
@@ -21,6 +21,8 @@ pub(crate) struct Script {
     pub spec: GameSpec,
     pub turns: Vec<Turn>,
     pub(super) opponent_turns: Transcript,
+    /// Each seat's seed in the stored game. A position from no game has none, and takes those of round 0.
+    seeds: Option<[u64; MAX_SEATS]>,
     deal: Vec<u32>,
     /// The moves of every seat.
     moves: Vec<u32>,
@@ -63,14 +65,15 @@ impl Script {
             }
             after += turn.len();
         }
-        Ok(Some(Self { spec, turns, opponent_turns, deal, moves, is_corrected: false }))
+        let seeds = Some(header.seeds(header.config.seed.unwrap_or(Seed(0)), &record.spec));
+        Ok(Some(Self { spec, turns, opponent_turns, seeds, deal, moves, is_corrected: false }))
     }
 
     /// One turn in seat 0, with the position as the deal.
     pub fn of_position(size: usize, deal: Vec<u32>) -> Self {
         let spec = GameSpec { id: GameId(0), pairing: 0, size, round: 0, swapped: false };
         let turns = vec![Turn { moves: None, after: 0 }];
-        Self { spec, turns, opponent_turns: Vec::new(), deal, moves: Vec::new(), is_corrected: false }
+        Self { spec, turns, opponent_turns: Vec::new(), seeds: None, deal, moves: Vec::new(), is_corrected: false }
     }
 
     /// The script up to the turn with the move that comes after so many, and the moves of that turn before it. Gives
@@ -93,7 +96,7 @@ impl Script {
             return Self { is_corrected: true, ..script };
         }
         let script = Self::of_position(self.spec.size, [&self.deal, &self.moves[..before]].concat());
-        Self { spec: GameSpec { swapped: false, ..self.spec }, ..script }
+        Self { spec: GameSpec { swapped: false, ..self.spec }, seeds: self.seeds, ..script }
     }
 
     /// The turn with which a rerun's last game ended, or why that would forfeit the game. The turn has at least one move.
@@ -124,7 +127,9 @@ impl Script {
     }
 
     pub(super) fn start(&self, config: &Config) -> Result<LiveGame> {
-        LiveGame::new(config, config.seed.unwrap_or(Seed(0)), self.spec, self.deal.clone())
+        let size_key = config.rules.sizes()[self.spec.size].key;
+        let of_round_zero = || std::array::from_fn(|seat| config.seed.unwrap_or(Seed(0)).player(size_key, 0, seat));
+        LiveGame::new(config, self.seeds.unwrap_or_else(of_round_zero), self.spec, self.deal.clone())
     }
 
     /// Whether the last of these turns is not the stored one.

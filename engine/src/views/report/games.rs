@@ -68,7 +68,9 @@ pub(crate) fn write(results: &Results, filter: &Filter, format: GamesFormat, out
 
 fn write_csv(header: &Header, games: impl Iterator<Item = Result<Value>>, out: &mut dyn Write) -> Result<()> {
     let own_keys = header.config.rules.describe(0, &[], &[]).into_iter().filter(|(_, value)| !value.is_array());
-    let of_game: Vec<_> = ["id", "game", "round"].into_iter().chain(own_keys.map(|(key, _)| key)).collect();
+    let hider = header.config.hiders.is_some().then_some("hider");
+    let of_game: Vec<_> =
+        ["id", "game", "round"].into_iter().chain(hider).chain(own_keys.map(|(key, _)| key)).collect();
     let of_seat = ["player", header.config.game.score, "time_ns", "points"];
     let columns = [&of_game[..], &["seat"], &of_seat, &["opponent", "fault", "fault_turn", "fault_detail"]].concat();
     let mut writer = CsvWriter::new(header, &columns, out)?;
@@ -92,6 +94,9 @@ fn game(results: &Results, record: &Record) -> Result<Value> {
     let mut game = json!({ "id": spec.id.0, "game": header.config.game.name, "round": spec.round });
     if let Some(number) = header.shuffled_deal_number(spec.round) {
         game["deal"] = number.into();
+    }
+    if let Some(hider) = header.hider_name(spec.round) {
+        game["hider"] = hider.into();
     }
     for (key, value) in header.config.rules.describe(spec.size, &deal, &moves) {
         game[key] = value;

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::caveats::{self, Caveat};
+use super::hiders;
 use super::luck::with_basis;
 use super::output;
 use super::stages;
@@ -20,10 +21,12 @@ const PERCENTILES: [u64; 9] = [0, 1, 5, 25, 75, 90, 95, 99, 100];
 
 /// The long lists are made as they are written, since a large field has half a million comparisons.
 #[derive(Serialize)]
-struct Report<S, C, R> {
+struct Report<S, H, C, R> {
     #[serde(flatten)]
     head: Value,
     standings: S,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hiders: Option<H>,
     comparisons: C,
     repetitions: R,
     #[serde(flatten)]
@@ -44,6 +47,9 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
     let winner = |prize: &Prize| leader(prize).filter(|_| summary.is_complete());
     let prizes = &summary.prizes;
     let standings = summary.standings.iter().zip(1..).map(|(row, rank)| standing(header, row, rank));
+    let hiding = header.hiding();
+    let ranked_hiders =
+        |hiding| summary.hiders.iter().zip(1..).map(move |(row, rank)| hiders::json(hiding, summary, row, rank));
     let comparisons = summary.comparisons.iter().map(|pair| comparison(header, pair));
     let repetitions = summary.repetitions.iter().map(|repetition| {
         let players: Value = header.plan.players(repetition.pairing).iter().map(|&id| header.name(id)).collect();
@@ -81,6 +87,7 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
     let report = Report {
         head,
         standings: Streamed(standings),
+        hiders: hiding.as_ref().map(|hiding| Streamed(ranked_hiders(hiding))),
         comparisons: Streamed(comparisons),
         repetitions: Streamed(repetitions),
         tail,
@@ -201,7 +208,7 @@ fn with_tally(mut value: Value, header: &Header, tally: &Tally) -> Value {
     value
 }
 
-fn player(header: &Header, id: PlayerId) -> Value {
+pub(super) fn player(header: &Header, id: PlayerId) -> Value {
     let player = &header.config.players[id.index()];
     let build = &header.manifest.builds[id.index()];
     json!({

@@ -34,7 +34,8 @@ fn from_difference(names: &[&str], index: usize) -> String {
     shortened(&printable(if skipped > 0 && name.width() > MOST_WIDTH { &rest } else { name }), MOST_WIDTH)
 }
 
-fn shortened(name: &str, width: usize) -> String {
+/// The name, without its middle if it is wider than `width`.
+pub(super) fn shortened(name: &str, width: usize) -> String {
     fn fitting(characters: impl Iterator<Item = char>, mut room: usize) -> Vec<char> {
         characters
             .take_while(|c| room.checked_sub(c.width().unwrap_or(0)).inspect(|&left| room = left).is_some())

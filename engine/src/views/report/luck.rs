@@ -16,6 +16,9 @@ pub(super) fn explanation(summary: &Summary) -> Option<&'static str> {
     if summary.has_adjusted_points() {
         return Some(EXPLANATION);
     }
+    if !summary.hiders.is_empty() {
+        return Some("Hiders' boards need not be uniform, so there are no adjusted points.");
+    }
     let is_listed = summary.standings.iter().any(|row| row.obstacle == Some(Obstacle::ListedDeals));
     is_listed.then_some("Boards from a file need not be uniform, so there are no adjusted points.")
 }

@@ -10,6 +10,7 @@ pub(crate) mod feedback;
 pub(crate) mod game_review;
 pub(crate) mod games;
 mod grades;
+mod hiders;
 mod html;
 mod json;
 mod labels;

@@ -2,7 +2,7 @@
 
 use super::blocks::Block;
 use super::caveats::{self, Caveat};
-use super::{luck, notes, output, stages, tables};
+use super::{hiders, luck, notes, output, stages, tables};
 use crate::analysis::Summary;
 use crate::games::GameKind;
 use crate::results::Header;
@@ -19,6 +19,7 @@ pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
         Block::Sentences(luck::explanation(summary).into_iter().map(String::from).collect()),
         sentences(of_players),
     ];
+    blocks.extend(hiders::blocks(header, summary));
     blocks.extend(stages::block(header, summary));
     let details = match header.config.game.kind {
         GameKind::Duel => [tables::results(header, summary), tables::crosstable(summary)],
@@ -29,6 +30,7 @@ pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
     let tables = tables.chain([output::metrics_table(&summary.standings)]);
     blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
     blocks.extend([notes::sprt(header, summary), notes::prizes(header, summary)]);
+    blocks.extend(hiders::faults(summary));
     blocks.extend(notes::faults_and_rejections(header, summary));
     blocks.retain(|block| !matches!(block, Block::Sentences(sentences) if sentences.is_empty()));
     blocks

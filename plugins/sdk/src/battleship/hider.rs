@@ -54,6 +54,7 @@ impl<H: Hider> Strategy for Hiding<H> {
     type Player = H::Player;
     const NAME: &'static CStr = H::NAME;
     const ABOUT: &'static CStr = H::ABOUT;
+    const ANY_REVEAL: bool = true;
 
     fn begin(player: &mut H::Player, sea: &EmptySea, game: &Game) -> Result<Self> {
         let layout = H::hide(player, &sea.rules, game)?;

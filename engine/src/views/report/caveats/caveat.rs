@@ -50,6 +50,12 @@ pub(crate) enum CaveatKind {
     TieBreak,
     Unplayed,
     CloseMatches,
+    OwnBoards,
+    RepeatedBoards,
+    HiderOdds,
+    HiderUnconfined,
+    HiderNotice,
+    HidersTooClose,
 }
 
 impl Caveat {

@@ -4,6 +4,7 @@
 
 mod caveat;
 mod gaps;
+mod hiders;
 mod luck;
 mod players;
 mod run;
@@ -26,6 +27,7 @@ const SOURCES: &[Source] = &[
     run::damaged,
     run::unfinished,
     luck::too_lucky,
+    hiders::own_boards,
     schedule::uneven,
     schedule::unconnected,
     schedule::withheld_prizes,
@@ -47,6 +49,11 @@ const SOURCES: &[Source] = &[
     gaps::lead_by_penalty,
     gaps::ranked_by_time,
     gaps::test_within_clock_error,
+    hiders::at_odds,
+    hiders::unconfined,
+    hiders::notices,
+    hiders::repeated_boards,
+    hiders::too_close,
 ];
 
 /// A report for people spells out this many caveats of one kind.

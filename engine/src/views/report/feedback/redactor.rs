@@ -23,11 +23,12 @@ pub(super) struct Redactor {
 impl Redactor {
     pub fn new(header: &Header) -> Self {
         let Header { config, manifest, .. } = header;
-        let builds = manifest.builds.iter();
+        let builds = manifest.all_builds();
         let inputs = builds
             .flat_map(|build| [&build.plugin].into_iter().chain(&build.data).chain(build.libraries.iter().flatten()));
         let files = inputs.chain(&manifest.deals).map(|input| Path::new(&input.file));
-        let commands = config.players.iter().filter_map(|player| Some(player.command()?.folder.as_path()));
+        let players = config.players.iter().chain(config.hiders.iter().flatten());
+        let commands = players.filter_map(|player| Some(player.command()?.folder.as_path()));
         let folders = files.filter_map(Path::parent).chain(commands);
         let name = |id: PlayerId| public_name(header.name(id), &manifest.builds[id.index()].plugin.file).to_owned();
         Self {

@@ -1,10 +1,13 @@
 //! Copies from an earlier run the games that a new one would play in just the same way.
 
+mod hiders;
+
 use std::collections::HashMap;
 use std::time::Duration;
 
 use itertools::Itertools;
 
+use self::hiders::HiderReuse;
 use crate::config::{CommandLine, Isolation};
 use crate::error::Result;
 use crate::games::{Dealer, Size};
@@ -24,6 +27,7 @@ pub(crate) struct Reuse<'a> {
     old_players: Vec<Option<PlayerId>>,
     /// For the old players of a game, seat by seat, each new pairing that has them and whether it is swapped.
     pairings: HashMap<Vec<PlayerId>, Vec<(usize, bool)>>,
+    hiders: Option<HiderReuse>,
 }
 
 impl<'a> Reuse<'a> {
@@ -36,6 +40,7 @@ impl<'a> Reuse<'a> {
         let sizes: Vec<_> = then.rules.sizes().iter().map(same_size).collect();
         let obstacles = [
             (then.game.name != now.game.name, "it is of another game"),
+            (then.hiders.is_some() != now.hiders.is_some(), "only one of the two runs has hiders"),
             (then.seed != now.seed, "it has another seed; leave `seed` and --seed out to take that run's"),
             (then.clock != now.clock, "it has another [clock], and players are told of the clock"),
             (then.limits.memory_mb != now.limits.memory_mb, "it has another `memory_mb`"),
@@ -48,9 +53,7 @@ impl<'a> Reuse<'a> {
         let by_identity = old.header.players().into_group_map_by(|&id| Identity::of(&old.header, id));
         let old_player = |id| {
             let identity = Identity::of(new, id);
-            // If a command names no file, no hash can show that its code has changed.
-            let is_hashed = identity.command.is_none_or(CommandLine::names_its_code);
-            let identical = by_identity.get(&identity).filter(|_| is_hashed)?;
+            let identical = by_identity.get(&identity).filter(|_| identity.is_hashed())?;
             let build = &new.manifest.builds[id.index()];
             let has_same_libraries =
                 |old_id: &PlayerId| old.header.manifest.builds[old_id.index()].has_libraries_of(build);
@@ -70,7 +73,7 @@ impl<'a> Reuse<'a> {
                 }
             }
         }
-        Ok(Self { old, new, dealer, sizes, old_players, pairings })
+        Ok(Self { old, new, dealer, sizes, old_players, pairings, hiders: HiderReuse::plan(old, new) })
     }
 
     /// The players that the earlier run does not have.
@@ -91,6 +94,9 @@ impl<'a> Reuse<'a> {
         let copies: Vec<_> = self.copied_players().collect();
         if !newcomers.is_empty() || copies.is_empty() {
             summary += &format!(" New or changed players: {}.", quoted_list(&newcomers, "and"));
+        }
+        if let Some(hiders) = &self.hiders {
+            summary += &format!(" New or changed hiders: {}.", quoted_list(&hiders.newcomers(), "and"));
         }
         for (name, original) in copies {
             summary += &format!(
@@ -117,6 +123,7 @@ impl<'a> Reuse<'a> {
 
     /// Copies the games, and returns how many games were copied.
     pub fn copy_to(&self, results: &mut Results) -> Result<u64> {
+        self.hiders.iter().try_for_each(|hiders| hiders.copy_to(self.old, results))?;
         let mut copied = 0;
         for step in &self.games().chunks(GAMES_PER_STEP) {
             let games: Vec<_> = step.try_collect()?;
@@ -148,16 +155,23 @@ impl<'a> Reuse<'a> {
     /// An old game under each number that it has in the new plan, which may be none.
     fn renumbered(&self, game: &Record) -> Result<Vec<Record>> {
         let plan = &self.new.plan;
-        let round = game.spec.round;
         let seated: Vec<_> = self.old.header.plan.seating(&game.spec).map(|(_, player)| player).collect();
         let Some(size) = self.sizes[game.spec.size] else { return Ok(Vec::new()) };
         let Some(pairings) = self.pairings.get(&seated) else { return Ok(Vec::new()) };
-        if round >= self.new.manifest.rounds || self.dealer.deal(size, round)? != self.old.unpack(game)?.0 {
-            return Ok(Vec::new());
-        }
+        let Some(round) = self.round_with_deal_of(game, size)? else { return Ok(Vec::new()) };
         let specs = pairings.iter().map(|&(pairing, swapped)| plan.find(pairing, size, round, swapped));
         let is_wanted = |spec: &GameSpec| plan.in_shard(spec, self.new.manifest.shard);
         Ok(specs.filter(is_wanted).map(|spec| Record { spec, ..game.clone() }).collect())
+    }
+
+    /// The new round that has an old game's deal and seeds, if one does.
+    fn round_with_deal_of(&self, game: &Record, size: usize) -> Result<Option<u64>> {
+        let round = game.spec.round;
+        if let Some(hiders) = &self.hiders {
+            return Ok(hiders.renumbered(round).map(|hiding| hiding.id.0));
+        }
+        let is_same = round < self.new.manifest.rounds && self.dealer.deal(size, round)? == self.old.unpack(game)?.0;
+        Ok(is_same.then_some(round))
     }
 }
 
@@ -177,6 +191,11 @@ struct Identity<'a> {
 }
 
 impl<'a> Identity<'a> {
+    /// If a command names no file, no hash can show that its code has changed.
+    fn is_hashed(&self) -> bool {
+        self.command.is_none_or(CommandLine::names_its_code)
+    }
+
     fn of(header: &'a Header, id: PlayerId) -> Self {
         let player = &header.config.players[id.index()];
         let build = &header.manifest.builds[id.index()];
