@@ -43,6 +43,20 @@ fn cheat(params: &str) -> String {
 }
 
 #[test]
+fn where_less_is_told_adjusted_points_stay_narrow_and_only_the_cheat_is_marked() {
+    let arena = with_known_boards(200);
+    for (reveal, most_share) in [("sunk", 0.2), ("hit", 0.4)] {
+        let settings = format!("battleship = {{ boards = 200, reveal = '{reveal}' }}");
+        let run = arena.run(&config(&settings, &[DENSITY, HONEST, &cheat("one_in = 4")]), &[]);
+        let row = run.standing("density");
+        let plain_error = number(&row["points_error"]);
+        assert!(number(&row["adjusted_error"]) < most_share * plain_error, "{row}");
+        assert!((number(&row["adjusted_points_per_game"]) - number(&row["points_per_game"])).abs() < 1.5 * plain_error);
+        assert_eq!(run.caveats("too-lucky"), ["cheat"]);
+    }
+}
+
+#[test]
 fn adjusted_points_find_a_known_mean_with_a_far_smaller_error() {
     let arena = Arena::new();
     let run = arena.run(&config("battleship.boards = 500", &[DENSITY, HUNT_TARGET, "name = 'random'"]), &[]);

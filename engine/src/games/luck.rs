@@ -10,6 +10,9 @@ pub(crate) trait LuckModel: Send + Sync {
     /// For each of [`GameLuck::terms`], a first guess at the points that one unit of it adds.
     fn first_weights(&self) -> Vec<f64>;
 
+    /// How firmly to hold to that guess. The more luck the terms leave over, the less a few games can improve on it.
+    fn firmness(&self) -> f64;
+
     /// The luck of a game, finished or not, or `None` if the words are no game.
     fn measure(&self, deal: &[u32], moves: &[u32]) -> Option<GameLuck>;
 }

@@ -38,7 +38,7 @@ impl RunLuck {
     pub fn of(header: &Header) -> Option<Self> {
         let model = header.config.rules.luck().filter(|_| header.config.hiders.is_none())?;
         let player = |_| PlayerLuck {
-            weights: Ridge::new(model.first_weights()),
+            weights: Ridge::new(model.first_weights(), model.firmness()),
             evidence: Evidence::default(),
             has_forfeited: false,
         };

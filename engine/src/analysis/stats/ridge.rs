@@ -13,6 +13,8 @@ const EARLY_PULL: f64 = 200.0;
 /// fit is, and the samples less their predictions can be treated as samples of the same mean, in sequential tests too.
 pub(crate) struct Ridge {
     first_weights: Vec<f64>,
+    /// The pull is multiplied by this.
+    firmness: f64,
     weights: Vec<f64>,
     count: u64,
     next_fit: u64,
@@ -34,10 +36,11 @@ struct PredictionSums {
 }
 
 impl Ridge {
-    pub fn new(first_weights: Vec<f64>) -> Self {
+    pub fn new(first_weights: Vec<f64>, firmness: f64) -> Self {
         Self {
             weights: first_weights.clone(),
             first_weights,
+            firmness,
             count: 0,
             next_fit: 3,
             products: Vec::new(),
@@ -74,7 +77,7 @@ impl Ridge {
 
     fn fit(&mut self) {
         let count = self.count as f64;
-        let pull = PULL + EARLY_PULL / (count * count);
+        let pull = self.firmness * (PULL + EARLY_PULL / (count * count));
         let mut matrix = Vec::new();
         let mut changes = Vec::new();
         for (index, sums) in self.products.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! A hunt's shots, each with what the hunter knew when it fired.
+//! A hunt's shots, each with what had happened when it was fired.
 
 use ringside_sdk::battleship::{Cell, Placement, Rules, Ship};
 
@@ -11,6 +11,21 @@ pub(super) struct ShipSet(u32);
 
 impl ShipSet {
     pub const NONE: Self = Self(0);
+
+    pub fn all(rules: &Rules) -> Self {
+        Self((1 << rules.ships().len()) - 1)
+    }
+
+    #[inline]
+    pub fn except(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+
+    /// Its ships, shortest first.
+    #[inline]
+    pub fn iter(mut self) -> impl Iterator<Item = Ship> {
+        std::iter::from_fn(move || self.shortest().inspect(|&ship| self = self.without(ship)))
+    }
 
     #[inline]
     pub fn has(self, ship: Ship) -> bool {
@@ -61,7 +76,7 @@ impl ShotHistory {
             }
         }
         let mut shots = Vec::with_capacity(moves.len().min(unshot.len()));
-        let mut unfound = ShipSet((1 << fleet.len()) - 1);
+        let mut unfound = ShipSet::all(rules);
         let mut follows_hit = true;
         for &word in moves {
             let Some(ship) = unshot.get_mut(word as usize)?.take() else { continue };

@@ -5,8 +5,11 @@
 //! miss, less that chance, and so has a mean of 0.
 //!
 //! One rule keeps every figure here unbiased: what multiplies a ship's surprise may depend on the earlier shots and on
-//! the other ships, but never on where that ship lies.
+//! the other ships, but never on where that ship lies. A hunter that is told less knows less, so this holds under every
+//! `reveal`.
 
+mod cells;
+mod disguise;
 mod group;
 mod history;
 mod search_model;
@@ -17,9 +20,11 @@ mod wagers;
 
 use std::sync::Arc;
 
-use ringside_sdk::battleship::{Placement, PlacementSet, Rules, Ship};
+use ringside_sdk::battleship::{Placement, PlacementSet, Reveal, Rules, Ship};
 use wide::f32x8;
 
+use self::cells::{FEW_WORDS, MOST_WORDS, WORD_CELLS};
+use self::disguise::{Disguises, SeaTables};
 use self::group::{LANES, Packed, Placements};
 use self::history::ShotHistory;
 use self::search_model::SearchModel;
@@ -40,6 +45,8 @@ struct HuntLuck<P> {
     rules: Rules,
     groups: Vec<Group<P>>,
     search: SearchModel,
+    /// Where sinkings are told, a hunter is never long mistaken about which ships it has found.
+    disguises: Option<Box<dyn Disguises>>,
 }
 
 /// Up to eight ships in a row of the fleet, whose figures are worked out side by side.
@@ -77,7 +84,15 @@ impl<P: Placements> HuntLuck<P> {
     fn new(rules: &Rules) -> Self {
         let ships: Vec<_> = rules.ships().collect();
         let group = |ships: &[Ship]| Group { ships: ships.into(), in_empty_sea: P::new(rules, ships) };
-        Self { rules: *rules, groups: ships.chunks(LANES).map(group).collect(), search: SearchModel::new(rules) }
+        let groups = ships.chunks(LANES).map(group).collect();
+        let disguises: Option<Box<dyn Disguises>> = match rules.reveal() {
+            Reveal::Ship | Reveal::Sunk => None,
+            Reveal::Hit if rules.cell_count() <= FEW_WORDS * WORD_CELLS => {
+                Some(Box::new(SeaTables::<FEW_WORDS>::new(rules)))
+            }
+            Reveal::Hit => Some(Box::new(SeaTables::<MOST_WORDS>::new(rules))),
+        };
+        Self { rules: *rules, groups, search: SearchModel::new(rules), disguises }
     }
 
     /// Adds a group's part to the terms, and gives the returns of the wagers on each of its ships.
@@ -124,7 +139,16 @@ impl<P: Placements> HuntLuck<P> {
 
 impl<P: Placements> LuckModel for HuntLuck<P> {
     fn first_weights(&self) -> Vec<f64> {
-        terms::first_weights(&self.rules)
+        let of_disguises = self.disguises.iter().flat_map(|_| disguise::FIRST_WEIGHTS);
+        terms::first_weights(&self.rules).into_iter().chain(of_disguises).collect()
+    }
+
+    fn firmness(&self) -> f64 {
+        match self.rules.reveal() {
+            Reveal::Ship => 1.0,
+            Reveal::Sunk => 20.0,
+            Reveal::Hit => 50.0,
+        }
     }
 
     fn measure(&self, deal: &[u32], moves: &[u32]) -> Option<GameLuck> {
@@ -138,6 +162,7 @@ impl<P: Placements> LuckModel for HuntLuck<P> {
                 *sum += of_group.to_array()[..group.ships.len()].iter().sum::<f32>() / fleet.len() as f32;
             }
         }
+        luck.terms.extend(self.disguises.iter().flat_map(|disguises| disguises.terms(&self.search, &fleet, &history)));
         Some(luck)
     }
 }

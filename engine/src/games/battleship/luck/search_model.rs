@@ -45,10 +45,9 @@ impl SearchModel {
         }
     }
 
-    pub fn forecast(&self, ship: Ship, mut others: ShipSet) -> Forecast {
+    pub fn forecast(&self, ship: Ship, others: ShipSet) -> Forecast {
         let mut others_found = [1.0; MOMENTS];
-        while let Some(other) = others.shortest() {
-            others = others.without(other);
+        for other in others.iter() {
             let unfound = &self.unfound[other.index()];
             for moment in 0..MOMENTS {
                 others_found[moment] *= 1.0 - unfound[moment];

@@ -5,7 +5,7 @@
 
 use std::array;
 
-use ringside_sdk::battleship::{Rules, Ship};
+use ringside_sdk::battleship::{Reveal, Rules, Ship};
 use wide::f32x8;
 
 use super::Attempt;
@@ -27,8 +27,8 @@ pub(super) fn first_weights(rules: &Rules) -> Vec<f64> {
     let mut weights = vec![0.0; TERMS];
     // This is the saving times the root of the share left. A search for ships that may lie on diagonals takes longer.
     weights[0] = if rules.diagonal() { -6.0 } else { -4.0 };
-    // Any hit on a wounded ship saves about a shot and a half.
-    weights[SEARCH_TERMS] = -1.5;
+    // This is what any hit on a wounded ship saves.
+    weights[SEARCH_TERMS] = if rules.reveal() == Reveal::Ship { -1.5 } else { -0.3 };
     weights
 }
 

@@ -4,11 +4,11 @@ use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use ringside_battleship_strategies::{Champion, Density, HuntTarget};
-use ringside_sdk::battleship::{Cell, Layout, Rules, Sea};
+use ringside_sdk::battleship::{Cell, Layout, Reveal, Rules, Sea};
 use ringside_sdk::{Params, Player, Rng, Strategy};
 
 use super::super::layout;
-use super::model;
+use super::{model, terms};
 use crate::analysis::stats::{Evidence, Moments, Ridge};
 use crate::games::GameLuck;
 
@@ -42,8 +42,13 @@ fn mean(lucks: &[GameLuck], figure: impl Fn(&GameLuck) -> f32) -> f64 {
 }
 
 #[track_caller]
-fn assert_fair(mut hunt: impl FnMut(&Layout) -> Vec<Cell>) {
-    for rules in small_seas() {
+fn assert_fair(hunt: impl FnMut(&Layout) -> Vec<Cell>) {
+    assert_fair_on(small_seas(), hunt);
+}
+
+#[track_caller]
+fn assert_fair_on(seas: impl IntoIterator<Item = Rules>, mut hunt: impl FnMut(&Layout) -> Vec<Cell>) {
+    for rules in seas {
         let lucks = lucks(rules, &mut hunt);
         for term in 0..lucks[0].terms.len() {
             assert!(mean(&lucks, |luck| luck.terms[term]).abs() < 1e-5, "term {term} on {rules:?}");
@@ -93,6 +98,29 @@ fn the_luck_of_a_hunter_that_repeats_shots_or_gives_up_has_a_mean_of_exactly_zer
 }
 
 #[test]
+fn the_luck_of_a_hunter_that_is_told_less_has_a_mean_of_exactly_zero() {
+    for reveal in [Reveal::Sunk, Reveal::Hit] {
+        let [two_ships, three_ships, ..] = small_seas().map(|rules| rules.with_reveal(reveal));
+        assert_fair_on([two_ships, three_ships], bundled::<Density>);
+        assert_fair_on([two_ships, three_ships], |board| erratic(board, 14));
+    }
+}
+
+#[test]
+fn disguises_are_found_on_small_and_large_seas_and_have_a_mean_of_exactly_zero() {
+    let large = Rules::new(6, 22, false, &[('A', 2), ('B', 21)]).unwrap();
+    let three_ships = Rules::new(3, 4, false, &[('A', 2), ('B', 2), ('C', 3)]).unwrap();
+    for rules in [three_ships, large].map(|rules| rules.with_reveal(Reveal::Hit)) {
+        let by_column = |_: &Layout| rules.cells().sorted_by_key(|cell| cell.index() % rules.cols()).collect();
+        let lucks = lucks(rules, by_column);
+        for term in terms::TERMS..lucks[0].terms.len() {
+            assert!(mean(&lucks, |luck| luck.terms[term]).abs() < 1e-6, "term {term} on {rules:?}");
+        }
+        assert!(mean(&lucks, |luck| luck.terms[terms::TERMS].abs()) > 1e-4, "no disguise on {rules:?}");
+    }
+}
+
+#[test]
 fn a_hunter_that_sees_the_board_wins_every_wager_on_average() {
     let rules = small_seas()[0];
     let lucks = lucks(rules, |board| rules.cells().filter(|&cell| board.ship_at(cell).is_some()).collect());
@@ -122,7 +150,7 @@ impl Population {
     /// The adjusted shots of a new run, less the true mean.
     fn misses(&mut self) -> impl Iterator<Item = f64> {
         let truth = self.games.iter().map(|(shots, _)| shots).sum::<f64>() / self.games.len() as f64;
-        let mut weights = Ridge::new(self.first_weights.clone());
+        let mut weights = Ridge::new(self.first_weights.clone(), 1.0);
         std::iter::repeat_with(move || {
             let (shots, luck) = self.draw();
             let adjusted = shots - weights.predict(&luck.terms);
@@ -176,8 +204,10 @@ proptest! {
 
     #[test]
     fn arbitrary_words_have_finite_luck_or_none(deal in vec(0..400u32, 0..5), moves in vec(0..13u32, 0..20)) {
-        if let Some(luck) = model(&small_seas()[1]).measure(&deal, &moves) {
-            prop_assert!(luck.terms.iter().chain(&luck.returns).all(|figure| figure.is_finite()));
+        for reveal in [Reveal::Ship, Reveal::Hit] {
+            if let Some(luck) = model(&small_seas()[1].with_reveal(reveal)).measure(&deal, &moves) {
+                prop_assert!(luck.terms.iter().chain(&luck.returns).all(|figure| figure.is_finite()));
+            }
         }
     }
 }
