@@ -29,6 +29,7 @@ mod promises;
 mod ranking;
 mod reports;
 mod reuse;
+mod reveal;
 mod sandbox;
 mod screen;
 mod shards;

@@ -23,7 +23,7 @@ fn with_pinned_plugins() -> Arena {
 
 /// JSON may gain keys, and a figure may change in its last digits.
 #[track_caller]
-fn assert_keeps(now: &Value, then: &Value, place: &str) {
+pub fn assert_keeps(now: &Value, then: &Value, place: &str) {
     match (now, then) {
         (Value::Object(now), Value::Object(then)) => {
             for (key, then) in then {

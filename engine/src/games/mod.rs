@@ -136,6 +136,11 @@ pub(crate) trait Rules: Send + Sync {
         None
     }
 
+    /// What that rule means, for a report.
+    fn reveal_sentence(&self) -> Option<String> {
+        None
+    }
+
     /// Reads and checks any file of deals.
     fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>>;
 

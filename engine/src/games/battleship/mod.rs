@@ -161,6 +161,15 @@ impl Rules for Battleship {
         Some(self.rules.reveal()).filter(|&reveal| reveal != Reveal::Ship).map(Reveal::name)
     }
 
+    fn reveal_sentence(&self) -> Option<String> {
+        let meaning = match self.rules.reveal() {
+            Reveal::Ship => return None,
+            Reveal::Sunk => "Only the shot that sinks a ship names it",
+            Reveal::Hit => "Hunters are told only of hits and misses",
+        };
+        Some(format!("{meaning} (reveal = \"{}\").", self.rules.reveal().name()))
+    }
+
     fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>> {
         Ok(match &self.boards {
             &Boards::Random(count) => {

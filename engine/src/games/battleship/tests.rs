@@ -13,6 +13,7 @@ struct BattleshipModel {
     board: Vec<char>,
     /// The ships' letters, in the ABI's order.
     letters: &'static str,
+    reveal: &'static str,
     max_shots: usize,
     shots: Vec<u32>,
     answer: Option<u32>,
@@ -45,6 +46,8 @@ impl Model for BattleshipModel {
         let ship = self.letters.find(mark).map_or(0, |index| index as u32 + 1);
         self.shots.push(cell);
         let sunk = ship > 0 && !repeat && self.is_sunk(mark);
+        let sunk = sunk && self.reveal != "hit";
+        let ship = if ship == 0 || sunk || self.reveal == "ship" { ship } else { 255 };
         self.answer = Some(cell + (ship << 16) + (u32::from(sunk) << 24) + (u32::from(repeat) << 25));
         if self.letters.chars().all(|letter| self.is_sunk(letter)) {
             return Ok(());
@@ -71,12 +74,20 @@ proptest! {
     #![proptest_config(crate::seeded(200))]
 
     #[test]
-    fn the_rules_agree_with_a_model(rows in 3..6, cols in 4..7, diagonal: bool, max_shots in 7..120usize, seed: u64) {
-        let settings = format!("size = '{rows}x{cols}'\nships = {{ A = 3, Z = 2, K = 2 }}\ndiagonal = {diagonal}\nmax_shots = {max_shots}");
+    fn the_rules_agree_with_a_model(
+        rows in 3..6,
+        cols in 4..7,
+        diagonal: bool,
+        reveal in proptest::sample::select(&["ship", "sunk", "hit"]),
+        max_shots in 7..120usize,
+        seed: u64,
+    ) {
+        let settings = format!("size = '{rows}x{cols}'\nships = {{ A = 3, Z = 2, K = 2 }}\ndiagonal = {diagonal}");
+        let settings = format!("{settings}\nreveal = '{reveal}'\nmax_shots = {max_shots}");
         let rules = rules(&GAME, &settings);
         agrees_with_model(&GAME, &settings, seed, |_, deal| {
             let board = text(&*rules, deal).chars().collect();
-            BattleshipModel { board, letters: "KZA", max_shots, shots: Vec::new(), answer: None, over: false }
+            BattleshipModel { board, letters: "KZA", reveal, max_shots, shots: Vec::new(), answer: None, over: false }
         });
     }
 }

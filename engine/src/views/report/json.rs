@@ -55,7 +55,7 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
         let players: Value = header.plan.players(repetition.pairing).iter().map(|&id| header.name(id)).collect();
         json!({ "players": players, "samples": repetition.samples, "distinct": repetition.distinct })
     });
-    let head = json!({
+    let mut head = json!({
         "name": config.name,
         "game": config.game.name,
         "seed": config.seed.map(|seed| seed.0),
@@ -66,6 +66,9 @@ pub(super) fn write(header: &Header, summary: &Summary, out: &mut dyn Write) -> 
         "penalty_percent_per_ms": config.clock.penalty_percent_per_ms,
         "played_penalty_percent_per_ms": summary.played_penalty.unwrap_or(config.clock.penalty_percent_per_ms),
     });
+    if let Some(reveal) = config.rules.reveal() {
+        head["reveal"] = reveal.into();
+    }
     let mut tail = json!({
         "prizes": { "overall": winner(&prizes.overall), "newcomer": winner(&prizes.newcomer) },
         "leaders": { "overall": leader(&prizes.overall), "newcomer": leader(&prizes.newcomer) },

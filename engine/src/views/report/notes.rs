@@ -38,6 +38,7 @@ pub(super) fn preamble(header: &Header) -> Block {
         format!("{time} Fewer points are better."),
         "Figures are per game, and errors are at 95%.".into(),
     ];
+    sentences.extend(config.rules.reveal_sentence());
     // A run with stages names its seeding where it explains them.
     sentences.extend(stages::format_sentence(header).filter(|_| header.plan.stage_rules().is_none()));
     Block::Sentences(sentences)
