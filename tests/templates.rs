@@ -4,29 +4,47 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use itertools::Itertools;
+
 use crate::arena::{Arena, RINGSIDE, Said, assert_mentions};
 
 const PLAIN: &[&[&str]] = &[&["--game", "dots"], &["--game", "battleship"]];
 const WITH_CLASSIC: &[&[&str]] = &[PLAIN[0], PLAIN[1], &["--classic"]];
 
-fn builds_and_beats_random(language: &str, kinds: &[&[&str]]) {
-    for kind in kinds {
-        let arena = Arena::new();
-        arena.write("Cargo.toml", "[workspace]\n");
-        let said = arena.ringside(&[&["new", "Ann's bot", "--lang", language], *kind].concat()).success();
-        let commands: Vec<_> = said.stdout.lines().filter_map(|line| line.strip_prefix("  ")).collect();
-        assert_eq!(commands[1..], ["ringside run tournament.toml"]);
-        let first = commands[0].replace("ringside check", "ringside check --seconds 1");
-        let path = format!("{}:{}", Path::new(RINGSIDE).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        let built = Command::new("sh")
-            .args(["-c", &first])
-            .current_dir(arena.path(""))
-            .env("PATH", path)
-            .env("XDG_CACHE_HOME", arena.path(".cache"))
-            .output();
-        let built = Said::from(built.unwrap()).success();
-        assert!(!built.stderr.contains("warning:"), "{}", built.stderr);
+/// Makes a project in the folder `Ann's bot`, and runs the first command that `new` prints.
+fn new_project(language: &str, kind: &[&str]) -> Arena {
+    let arena = Arena::new();
+    arena.write("Cargo.toml", "[workspace]\n");
+    let said = arena.ringside(&[&["new", "Ann's bot", "--lang", language], kind].concat()).success();
+    let commands: Vec<_> = said.stdout.lines().filter_map(|line| line.strip_prefix("  ")).collect();
+    assert_eq!(commands[1..], ["ringside run tournament.toml"]);
+    let first = commands[0].replace("ringside check", "ringside check --seconds 1");
+    let path = format!("{}:{}", Path::new(RINGSIDE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let built = Command::new("sh")
+        .args(["-c", &first])
+        .current_dir(arena.path(""))
+        .env("PATH", path)
+        .env("XDG_CACHE_HOME", arena.path(".cache"))
+        .output();
+    let built = Said::from(built.unwrap()).success();
+    assert!(!built.stderr.contains("warning:"), "{}", built.stderr);
+    arena
+}
 
+fn hides_legally(language: &str) {
+    let arena = new_project(language, &["--game", "battleship-hider"]);
+    let config = fs::read_to_string(arena.path("Ann's bot/tournament.toml")).unwrap();
+    arena.write("Ann's bot/short.toml", config.replace("boards = 500", "boards = 20"));
+    arena.ringside(&["run", "Ann's bot/short.toml", "--seed", "1", "--out", "first.db"]).success();
+    let run = arena.stored("first.db");
+    let boards = run.games.iter().filter(|game| game["hider"] == "ann_s_bot").map(|game| game["board"].to_string());
+    assert_eq!(boards.unique().count(), 20);
+}
+
+fn builds_and_beats_random(language: &str, kinds: &[&[&str]]) {
+    hides_legally(language);
+    for kind in kinds {
+        let arena = new_project(language, kind);
         let config = fs::read_to_string(arena.path("Ann's bot/tournament.toml")).unwrap();
         let short = config.replace("rounds = 20", "rounds = 3").replace("boards = 500", "boards = 40");
         arena.write("Ann's bot/short.toml", short.replace("per_ms = 1", "per_ms = 0"));

@@ -81,8 +81,9 @@ impl GameFlag {
 }
 
 fn game_parser() -> impl TypedValueParser<Value = &'static Game> {
-    let find = |name: String| GAMES.iter().copied().find(|game| game.name.eq_ignore_ascii_case(&name));
-    PossibleValuesParser::new(GAMES.iter().map(|game| game.name)).try_map(move |name| find(name).ok_or("no such game"))
+    let find = |name: String| Game::with_hidings().find(|game| game.name.eq_ignore_ascii_case(&name));
+    PossibleValuesParser::new(Game::with_hidings().map(|game| game.name))
+        .try_map(move |name| find(name).ok_or("no such game"))
 }
 
 #[derive(Args)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::flags::GameFlag;
 use crate::error::{Error, Result};
-use crate::games::GAMES;
+use crate::games::Game;
 use crate::tools::scaffold;
 use crate::words::{printable, shell_word};
 
@@ -22,7 +22,7 @@ pub(super) struct Init {
 
 impl Init {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
-        if let Some(game) = GAMES.iter().find(|game| self.file.as_os_str().eq_ignore_ascii_case(game.name)) {
+        if let Some(game) = Game::with_hidings().find(|game| self.file.as_os_str().eq_ignore_ascii_case(game.name)) {
             let cure = format!("for a config of that game, run `ringside init --game {}`", game.name);
             return Err(Error::at(self.file.display(), format_args!("this is a game, not a file's name; {cure}")));
         }

@@ -57,8 +57,9 @@ impl Project {
             }
             Language::Pascal | Language::Python | Language::Java | Language::JavaScript => {}
         }
-        let player = format!("[[player]]\nname = \"{name}\"\n{}\n\n[[player]]\n", program_setting(language, &name));
-        files.push((CONFIG_FILE.into(), config.replacen("[[player]]\n", &player, 1)));
+        let title = format!("[[{}]]\n", game.player_noun());
+        let player = format!("{title}name = \"{name}\"\n{}\n\n{title}", program_setting(language, &name));
+        files.push((CONFIG_FILE.into(), config.replacen(&title, &player, 1)));
         Ok(Self { name, files })
     }
 

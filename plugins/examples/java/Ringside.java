@@ -24,8 +24,8 @@ import java.util.stream.IntStream;
 /**
  * Ringside's kit for Java. It speaks the line protocol and keeps the board, so a strategy only chooses its moves.
  *
- * <p>Extend {@link DotsStrategy} or {@link Hunter}, write {@code choose}, and call {@link #run} from {@code main}. What
- * you print is kept as output.
+ * <p>Extend {@link DotsStrategy} or {@link Hunter}, write {@code choose}, and call {@link #run} from {@code main}. A
+ * {@link Hider} has {@code hide} instead. What you print is kept as output.
  */
 public final class Ringside {
     public static final int UNNAMED = -3;
@@ -350,14 +350,65 @@ public final class Ringside {
         }
     }
 
+    /** Places the fleet of one board. Its sea is empty, so {@code sea.placements(ship)} has every way for a ship to lie. */
+    public abstract static class Hider extends Player<Sea> {
+        /** Returns the cells of each ship, in the fleet's order. */
+        protected abstract List<int[]> hide(Sea sea);
+
+        @Override
+        protected boolean anyReveal() {
+            return true;
+        }
+
+        @Override
+        protected final int choose(Sea sea) {
+            throw new UnsupportedOperationException("a hider names all of its cells at once, in `hide`");
+        }
+
+        final Sea newView(Map<String, String> rules) {
+            return new Sea(rules);
+        }
+
+        final void hear(int news) {}
+
+        final void appendTurn(StringBuilder answer) {
+            for (int[] cells : hide(view)) for (int cell : cells) answer.append(' ').append(cell);
+        }
+    }
+
+    /** One of a program's strategies. {@code newPlayer} makes the object for each game. */
+    public static final class Entry {
+        private final String name, about;
+        private final Supplier<? extends Player<?>> newPlayer;
+        private final Player<?> example;
+
+        public Entry(String name, String about, Supplier<? extends Player<?>> newPlayer) {
+            this.name = name.replace(' ', '_');
+            this.about = about.replace('\n', ' ');
+            this.newPlayer = newPlayer;
+            // Making an object also declares the params in its class's static fields.
+            example = newPlayer.get();
+        }
+
+        private String game() {
+            if (example instanceof Hider) return "battleship-hider";
+            return example instanceof Hunter ? "battleship" : "dots";
+        }
+    }
+
     /** Plays for Ringside until it hangs up. {@code newPlayer} makes the object for each game. */
     public static <View> void run(String name, String about, Supplier<? extends Player<View>> newPlayer) {
-        Session<View> session = new Session<>(newPlayer);
+        run(new Entry(name, about, newPlayer));
+    }
+
+    /** The same for several strategies, such as a hunter and a hider. Each has all of the program's params. */
+    public static void run(Entry... entries) {
+        Session session = new Session(entries);
         try (BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))) {
             OutputStream answers = new FileOutputStream(FileDescriptor.out);
             for (String line; (line = requests.readLine()) != null; ) {
                 String answer;
-                if (line.startsWith("hello")) answer = session.declare(name, about);
+                if (line.startsWith("hello")) answer = session.declare();
                 else if (line.startsWith("open")) answer = session.open(fields(line.split(" ")));
                 else answer = session.makeCalls(line);
                 answers.write(answer.concat("\n").getBytes(StandardCharsets.UTF_8));
@@ -376,29 +427,35 @@ public final class Ringside {
         return fields;
     }
 
-    /** The strategy, with its open games. */
-    private static final class Session<View> {
-        private final Supplier<? extends Player<View>> newPlayer;
-        private final Map<String, Player<View>> games = new HashMap<>();
+    /** The strategy that the host opens, with its open games. */
+    private static final class Session {
+        private final Entry[] entries;
+        private final Map<String, Player<?>> games = new HashMap<>();
+        private Supplier<? extends Player<?>> newPlayer;
         private LongSupplier clock = System::nanoTime;
 
-        Session(Supplier<? extends Player<View>> newPlayer) {
-            this.newPlayer = newPlayer;
+        Session(Entry[] entries) {
+            this.entries = entries;
         }
 
-        String declare(String name, String about) {
-            Player<View> player = newPlayer.get();
-            String game = player instanceof Hunter ? "battleship" : "dots";
+        String declare() {
             List<String> lines = new ArrayList<>(List.of("", "protocol 2"));
-            lines.add(String.join(" ", "strategy", game, name.replace(' ', '_'), about.replace('\n', ' ')));
-            for (Param param : PARAMS) lines.add(param.declaration);
-            if (player.interleave()) lines.add("interleave");
-            if (player.anyReveal()) lines.add("any_reveal");
+            for (Entry entry : entries) {
+                lines.add(String.join(" ", "strategy", entry.game(), entry.name, entry.about));
+                for (Param param : PARAMS) lines.add(param.declaration);
+                if (entry.example.interleave()) lines.add("interleave");
+                if (entry.example.anyReveal()) lines.add("any_reveal");
+            }
             lines.add("ok");
             return String.join("\n", lines);
         }
 
         String open(Map<String, String> fields) throws IOException {
+            newPlayer = entries[0].newPlayer;
+            for (Entry entry : entries) {
+                boolean isWanted = entry.game().equals(fields.get("game")) && entry.name.equals(fields.get("strategy"));
+                if (isWanted) newPlayer = entry.newPlayer;
+            }
             for (Param param : PARAMS) param.value = Double.parseDouble(fields.get("params." + param.name));
             if (fields.get("clock").equals("cpu")) clock = ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime;
             newPlayer.get().open(fields.containsKey("data") ? Files.readAllBytes(Path.of(fields.get("data"))) : null);
@@ -422,20 +479,23 @@ public final class Ringside {
         private StringBuilder makeCall(String[] words) {
             StringBuilder answer = new StringBuilder();
             if (words[0].equals("begin")) {
-                games.put(words[1], begin(fields(words)));
+                games.put(words[1], begin(newPlayer.get(), fields(words)));
                 return answer.append(" ok");
             }
             boolean isTurn = words[0].equals("play");
-            Player<View> player = isTurn ? games.get(words[1]) : games.remove(words[1]);
+            Player<?> player = isTurn ? games.get(words[1]) : games.remove(words[1]);
             player.usedNs = Long.parseLong(words[2]);
             for (int i = isTurn ? 3 : 4; i < words.length; i++) player.hear(Integer.parseInt(words[i]));
             if (isTurn) player.appendTurn(answer);
-            else player.end(player.view);
+            else end(player);
             return isTurn ? answer : answer.append(" ok");
         }
 
-        private Player<View> begin(Map<String, String> fields) {
-            Player<View> player = newPlayer.get();
+        private static <View> void end(Player<View> player) {
+            player.end(player.view);
+        }
+
+        private static <View> Player<View> begin(Player<View> player, Map<String, String> fields) {
             player.seat = Integer.parseInt(fields.get("seat"));
             player.seed = Long.parseUnsignedLong(fields.get("seed"));
             player.random = new SplittableRandom(player.seed);

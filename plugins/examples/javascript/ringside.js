@@ -1,6 +1,7 @@
 // Ringside's kit for Node.js. It speaks the line protocol and keeps the board, so a strategy only chooses its moves.
 //
-// Extend `DotsStrategy` or `Hunter`, write `choose`, and pass the class to `run`. What you print is kept as output.
+// Extend `DotsStrategy` or `Hunter`, write `choose`, and pass the class to `run`. A `Hider` has `hide` instead, and one
+// `run` may take classes of both roles. What you print is kept as output.
 "use strict";
 
 const fs = require("node:fs");
@@ -17,7 +18,7 @@ const LONGEST_MESSAGE_MS = 20;
 
 /** @typedef {Record<string, string>} Fields */
 /** @typedef {{ value: number, min: number, max: number, integer?: boolean, about?: string }} Param */
-/** @typedef {typeof DotsStrategy | typeof Hunter} StrategyClass */
+/** @typedef {typeof DotsStrategy | typeof Hunter | typeof Hider} StrategyClass */
 
 /** A game of Dots. Lines are numbered horizontals first, and squares in reading order. */
 class Board {
@@ -275,6 +276,29 @@ class Hunter extends Strategy {
   static game = "battleship";
 }
 
+/**
+ * Places the fleet of one board. Its sea is empty, so `sea.placements(ship)` has every way for a ship to lie.
+ * @extends {Strategy<Sea>}
+ */
+class Hider extends Strategy {
+  static game = "battleship-hider";
+  static anyReveal = true;
+
+  /**
+   * Returns the cells of each ship, in the fleet's order.
+   * @param {Sea} _sea @returns {number[][]}
+   */
+  hide(_sea) {
+    throw new Error("a hider needs a method `hide`");
+  }
+}
+
+/** @param {number} move @param {string} method */
+function whole(move, method) {
+  if (!Number.isInteger(move)) throw new TypeError(`\`${method}\` returned ${move}, which is no whole number`);
+  return move;
+}
+
 /** @typedef {{ player: Strategy<any>, view: Board | Sea }} Game */
 
 /** @param {Game} game @param {string[]} words */
@@ -287,10 +311,13 @@ function hear({ view }, words) {
 
 /** @param {Game} game */
 function turn({ player, view }) {
+  if (player instanceof Hider && view instanceof Sea) {
+    const cells = player.hide(view).flat();
+    return cells.map((cell) => whole(cell, "hide")).join(" ");
+  }
   const moves = [];
   for (let goesOn = true; goesOn;) {
-    const move = player.choose(view);
-    if (!Number.isInteger(move)) throw new TypeError(`\`choose\` returned ${move}, which is no whole number`);
+    const move = whole(player.choose(view), "choose");
     moves.push(move);
     // A line that is not free ends the turn, and the referee says what is wrong with it.
     if (view instanceof Sea || !view.free.includes(move)) break;
@@ -408,6 +435,7 @@ function run(...strategies) {
 
 exports.Board = Board;
 exports.DotsStrategy = DotsStrategy;
+exports.Hider = Hider;
 exports.Hunter = Hunter;
 exports.MISS = MISS;
 exports.Random = Random;

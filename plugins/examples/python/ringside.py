@@ -1,6 +1,7 @@
 """Ringside's kit for Python. It speaks the line protocol and keeps the board, so a strategy only chooses its moves.
 
-Subclass `DotsStrategy` or `Hunter`, write `choose`, and pass the class to `run`. What you print is kept as output.
+Subclass `DotsStrategy` or `Hunter`, write `choose`, and pass the class to `run`. A `Hider` has `hide` instead, and one
+`run` may take classes of both roles. What you print is kept as output.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ import os
 import random
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
@@ -81,9 +82,8 @@ class Sea:
         self.reveal = rules.get("reveal", "ship")  # which shots name their ship: "ship", "sunk" or "hit"
         # For each cell: UNKNOWN, MISS, the ship that was hit, or UNNAMED for a hit whose ship is not known.
         self.marks = [UNKNOWN] * (self.rows * self.cols)
-        self.hits = [0] * len(
-            self.lengths
-        )  # for each ship; where hits are unnamed, none until it is known to have sunk
+        # For each ship. Where hits are unnamed, it has none until it is known to have sunk.
+        self.hits = [0] * len(self.lengths)
         self.last_shot: int | None = None
         self._unhit = sum(self.lengths)
         self._sunk: dict[int, list[range]] = {}  # under "sunk", the ways in which each sunk ship can have lain
@@ -238,11 +238,11 @@ class Strategy(Generic[View]):
         raise NotImplementedError
 
 
-def _whole(move: int) -> int:
+def _whole(move: int, method: str = "choose") -> int:
     try:
         return operator.index(move)
     except TypeError:
-        raise TypeError(f"`choose` returned {move!r}, which is no whole number") from None
+        raise TypeError(f"`{method}` returned {move!r}, which is no whole number") from None
 
 
 class DotsStrategy(Strategy[Board]):
@@ -267,6 +267,20 @@ class Hunter(Strategy[Sea]):
 
     def _turn(self) -> str:
         return str(_whole(self.choose(self._view)))
+
+
+class Hider(Strategy[Sea]):
+    """Places the fleet of one board. Its sea is empty, so `sea.placements(ship)` has every way for a ship to lie."""
+
+    _game = "battleship-hider"
+    any_reveal = True
+
+    def hide(self, sea: Sea, /) -> Iterable[Iterable[int]]:
+        """Returns the cells of each ship, in the fleet's order."""
+        raise NotImplementedError("a hider needs a method `hide`")
+
+    def _turn(self) -> str:
+        return " ".join(str(_whole(cell, "hide")) for cells in self.hide(self._view) for cell in cells)
 
 
 # The host takes a longer silence for a single call that hangs.

@@ -87,6 +87,10 @@ enum {
 #define RINGSIDE_SHOT_SUNK (1u << 24)   /* set on the one shot that sinks the ship */
 #define RINGSIDE_SHOT_REPEAT (1u << 25) /* set if the cell was shot earlier; it does no damage */
 
+/* A hider's `game` is "battleship-hider", and it has the same rules struct. It gets no news, and has
+ * one turn: the cells of ship 0, then those of ship 1, and so on. A ship's own cells may come in
+ * any order. Ships may touch, but not share a cell. */
+
 /* ---- Games and turns ---- */
 
 /* What `begin` is given. */
@@ -137,7 +141,7 @@ typedef struct {
     size_t param_size;           /* sizeof(RingsideParam) */
     const RingsideParam *params; /* NULL will do when param_count is 0 */
     const char *name;
-    const char *game;  /* "dots" or "battleship" */
+    const char *game;  /* "dots", "battleship" or "battleship-hider" */
     const char *about; /* one line; may be NULL */
 
     /* Once in each worker. *player is NULL, and is yours to set. */

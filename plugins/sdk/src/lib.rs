@@ -29,6 +29,8 @@
 //! # assert!(!ringside_strategy(0).is_null() && ringside_strategy(1).is_null());
 //! ```
 //!
+//! To place fleets in Battleship, implement [`battleship::Hider`] instead.
+//!
 //! Declare settings with [`params!`]. Implement [`Player`] to read a `data` file or to share tables between games.
 
 pub mod abi;
