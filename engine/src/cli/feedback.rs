@@ -23,17 +23,20 @@ pub(super) struct FeedbackFlags {
     /// Print only what is safe to send to this entrant, as text, markdown or html
     #[arg(long, value_name = "NAME", allow_hyphen_values = true, group = "entrants")]
     player: Option<String>,
+    /// The same for this hider, which --player finds only if no hunter has its name
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, group = "entrants")]
+    hider: Option<String>,
     /// Write that for every entrant into this folder, which must be new or empty
     #[arg(long, value_name = "FOLDER", group = "entrants")]
     feedback: Option<PathBuf>,
-    /// Show hunters their games and what they printed, which gives Battleship's boards away
+    /// Show hunters their games and hiders their maps, and what they printed, which gives Battleship's boards away
     #[arg(long, requires = "entrants")]
     boards: bool,
 }
 
 impl FeedbackFlags {
     pub fn is_wanted(&self) -> bool {
-        self.player.is_some() || self.feedback.is_some()
+        self.player.is_some() || self.hider.is_some() || self.feedback.is_some()
     }
 
     pub fn write(
@@ -45,9 +48,9 @@ impl FeedbackFlags {
     ) -> Result<()> {
         let unsafe_format = || Error::at("--format", "this format is not safe to send; choose text, markdown or html");
         let format = FeedbackFormat::of(format).ok_or_else(unsafe_format)?;
-        if let Some(name) = &self.player {
-            let entrant =
-                Entrant::find(results, name).map_err(|cause| Error::at(&results.header.config.origin, cause))?;
+        let hider = self.hider.as_ref().map(|name| Entrant::find_hider(results, name));
+        if let Some(found) = self.player.as_ref().map(|name| Entrant::find(results, name)).or(hider) {
+            let entrant = found.map_err(|cause| Error::at(&results.header.config.origin, cause))?;
             Field::new(results, self.boards)?.write(entrant, format, analysis.unwrap_or(TIME_TO_ANALYSE), out)?;
         }
         if let Some(folder) = &self.feedback {
@@ -76,14 +79,21 @@ impl FeedbackFlags {
         let entrants = Entrant::all(results);
         let analysis = analysis.unwrap_or(TIME_TO_ANALYSE.min(TIME_TO_ANALYSE_ALL / entrants.len().max(1) as u32));
         let names: Vec<_> = entrants.iter().map(|entrant| entrant.name(results)).collect();
+        // One entry may have both roles under one name.
+        let file_name = |(entrant, name): (&Entrant, &String)| match entrant {
+            Entrant::Hider(_) => format!("{name}.hider"),
+            Entrant::Player(_) | Entrant::Rejected(_) => name.clone(),
+        };
+        let stems = file_stems(&entrants.iter().zip(&names).map(file_name).collect::<Vec<_>>());
         fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
         // A reader that stops early must not cut the files short, so the list is printed at the end.
         let mut listing = String::new();
-        for ((&entrant, name), stem) in entrants.iter().zip(&names).zip(file_stems(&names)) {
+        for ((&entrant, name), stem) in entrants.iter().zip(&names).zip(stems) {
             let path = folder.join(format!("{stem}.{}", format.extension()));
             write_file(&path, |file| field.write(entrant, format, analysis, file))?;
             let note = match entrant {
                 Entrant::Player(_) => String::new(),
+                Entrant::Hider(_) => "\thider".into(),
                 Entrant::Rejected(entry) => format!("\trejected {}", printable(&entry.file)),
             };
             listing += &format!("{}\t{}{note}\n", printable(&path.to_string_lossy()), printable(name));

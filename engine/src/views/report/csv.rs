@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::caveats::{self, CaveatKind};
 use super::feedback::rejected_name;
-use super::{grades, json};
+use super::{grades, hiders, json};
 use crate::analysis::Summary;
 use crate::games::GameKind;
 use crate::results::Header;
@@ -26,6 +26,8 @@ pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write)
     }
     columns.extend(super::stages::json::standing_keys(header));
     columns.extend(grades::COLUMNS);
+    let hider_columns = hiders::csv_columns(summary);
+    columns.extend(hider_columns.iter().map(String::as_str));
     let caveats = caveat_kinds(header, summary);
     let has_foreign_name = header.manifest.rejected.iter().any(|entry| !rejected_name(entry).is_ascii());
     let mut writer = CsvWriter::with_mark(has_foreign_name || needs_mark(header), &columns, out)?;
@@ -33,6 +35,10 @@ pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write)
         let mut cells = json::standing(header, row, rank);
         cells["caveats"] = caveats[row.id.index()].as_str().into();
         grades::add_to_standing(&mut cells, header, row);
+        hiders::add_to_hunter(&mut cells, summary, row);
+        writer.push(columns.iter().map(|&column| &cells[column]))?;
+    }
+    for cells in hiders::csv_rows(header, summary) {
         writer.push(columns.iter().map(|&column| &cells[column]))?;
     }
     for cells in header.manifest.rejected.iter().map(grades::rejected) {
@@ -89,7 +95,7 @@ impl<'a> CsvWriter<'a> {
             out.write_all("\u{feff}".as_bytes())?;
         }
         let mut writer = ::csv::Writer::from_writer(out);
-        writer.write_record(columns).map_err(unwrapped)?;
+        writer.write_record(columns.iter().map(|&column| cell(&column.into()))).map_err(unwrapped)?;
         Ok(Self(writer))
     }
 
@@ -105,7 +111,8 @@ impl<'a> CsvWriter<'a> {
 /// Excel takes a file for UTF-8 only by its byte order mark. Simple readers trip on that, so it is there only if a name
 /// needs it.
 fn needs_mark(header: &Header) -> bool {
-    !header.players().all(|id| header.name(id).is_ascii())
+    let config = &header.config;
+    !config.players.iter().chain(config.hiders.iter().flatten()).all(|player| player.name().is_ascii())
 }
 
 fn cell(value: &Value) -> String {

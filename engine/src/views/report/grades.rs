@@ -4,8 +4,8 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::feedback::rejected_name;
-use crate::analysis::Standing;
-use crate::results::{Header, Rejected};
+use crate::analysis::{HiderStanding, Standing};
+use crate::results::{Build, Header, Record, Rejected};
 use crate::words::{counted, shortened};
 
 pub(super) const COLUMNS: [&str; 3] = ["status", "reason", "file"];
@@ -13,7 +13,7 @@ const LONGEST_REASON: usize = 1000;
 
 pub(super) fn add_to_standing(cells: &mut Value, header: &Header, row: &Standing) {
     let (status, reason) = if row.disqualified {
-        ("disqualified", Some(disqualification(row)))
+        ("disqualified", Some(disqualification(row.faults, row.first_fault.as_ref(), "in game")))
     } else if row.is_unranked() {
         ("unranked", Some("no game of its counts".into()))
     } else {
@@ -22,6 +22,19 @@ pub(super) fn add_to_standing(cells: &mut Value, header: &Header, row: &Standing
     cells["status"] = status.into();
     cells["reason"] = reason.as_deref().map(one_line).into();
     cells["file"] = header.manifest.builds[row.id.index()].plugin.file.as_str().into();
+}
+
+pub(super) fn add_to_hider(cells: &mut Value, build: &Build, row: &HiderStanding) {
+    let (status, reason) = if row.disqualified {
+        ("disqualified", Some(disqualification(row.faults, row.first_fault.as_ref(), "on board")))
+    } else if row.shots_per_game().is_none() {
+        ("unranked", Some("no board of its counts".into()))
+    } else {
+        ("ranked", None)
+    };
+    cells["status"] = status.into();
+    cells["reason"] = reason.as_deref().map(one_line).into();
+    cells["file"] = build.plugin.file.as_str().into();
 }
 
 /// Its counts are 0, and it has no figure that a sum or a mean could mistake for a result.
@@ -37,11 +50,12 @@ pub(super) fn rejected(entry: &Rejected) -> Value {
     })
 }
 
-fn disqualification(row: &Standing) -> String {
-    let faults = counted(row.faults, "fault");
-    match row.first_fault.as_ref().and_then(|game| Some((game.spec.id, game.fault.as_ref()?))) {
+/// `in_game` is the words that come before the first fault's id.
+fn disqualification(faults: u64, first: Option<&Record>, in_game: &str) -> String {
+    let faults = counted(faults, "fault");
+    match first.and_then(|game| Some((game.spec.id, game.fault.as_ref()?))) {
         Some((id, fault)) => {
-            format!("{faults}; the first ({}) was in game {}, {}", fault.kind.name(), id.0, fault.detail)
+            format!("{faults}; the first ({}) was {in_game} {}, {}", fault.kind.name(), id.0, fault.detail)
         }
         None => faults,
     }

@@ -1,9 +1,11 @@
 //! The hiders in the report for people, in JSON and in CSV.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::blocks::{Block, Table};
+use super::grades;
 use super::labels::{labels, shortened};
 use super::tables::estimate;
 use crate::analysis::{HiderStanding, Standing, Summary, most_shots_credited};
@@ -166,5 +168,37 @@ pub(super) fn json(hiding: &Header, summary: &Summary, row: &HiderStanding, plac
         "hunters": summary.standings.iter().map(against).collect::<Value>(),
         "ship_cells": row.ship_cells,
         "setup": super::json::player(hiding, row.id),
+    })
+}
+
+/// The columns that the CSV of the standings gains from hiders.
+pub(super) fn csv_columns(summary: &Summary) -> Vec<String> {
+    let own = ["role", "boards", "shots_per_game", "shots_error", "ship_cells"].map(String::from);
+    let own = own.into_iter().filter(|_| !summary.hiders.is_empty());
+    own.chain(summary.hiders.iter().map(column_against)).collect()
+}
+
+fn column_against(hider: &HiderStanding) -> String {
+    format!("shots_against_{}", hider.name)
+}
+
+pub(super) fn add_to_hunter(cells: &mut Value, summary: &Summary, hunter: &Standing) {
+    cells["role"] = "hunter".into();
+    for hider in &summary.hiders {
+        cells[column_against(hider)] = hider.hunters[hunter.id.index()].estimate().map(|shots| shots.value).into();
+    }
+}
+
+/// The hiders' rows in that CSV, where a hider's name is under `player`.
+pub(super) fn csv_rows(header: &Header, summary: &Summary) -> impl Iterator<Item = Value> {
+    header.hiding().into_iter().flat_map(move |hiding| {
+        summary.hiders.iter().zip(1..).map(move |(row, place)| {
+            let mut cells = json(&hiding, summary, row, place);
+            cells["role"] = "hider".into();
+            cells["player"] = row.name.as_str().into();
+            cells["ship_cells"] = row.ship_cells.iter().join(" ").into();
+            grades::add_to_hider(&mut cells, &hiding.manifest.builds[row.id.index()], row);
+            cells
+        })
     })
 }

@@ -5,6 +5,7 @@
 
 mod file_names;
 mod game;
+mod hider;
 mod index;
 mod redactor;
 mod sections;
@@ -15,6 +16,7 @@ use std::time::Duration;
 
 pub(crate) use self::file_names::file_stems;
 pub(super) use self::game::{OwnGame, SharedFault};
+use self::hider::HiderFaults;
 use self::index::Index;
 use self::redactor::Redactor;
 use super::blocks::Block;
@@ -57,6 +59,8 @@ impl FeedbackFormat {
 #[derive(Clone, Copy)]
 pub(crate) enum Entrant<'a> {
     Player(PlayerId),
+    /// A hider, by its place among the config's hiders.
+    Hider(PlayerId),
     Rejected(&'a Rejected),
 }
 
@@ -82,6 +86,7 @@ pub(crate) struct Field<'a> {
     results: &'a Results,
     summary: Summary,
     index: Index,
+    hider_faults: HiderFaults,
     redactor: Redactor,
     /// Whether games may be shown, and whatever a player could have learned in them and printed.
     shows_games: bool,
@@ -93,7 +98,8 @@ impl<'a> Field<'a> {
         let summary = Summary::of(results)?;
         let index = Index::new(results, &summary)?;
         let shows_games = with_deals || !results.header.config.game.hides_deal;
-        Ok(Self { results, summary, index, redactor: Redactor::new(&results.header), shows_games })
+        let hider_faults = hider::read_faults(results)?;
+        Ok(Self { results, summary, index, hider_faults, redactor: Redactor::new(&results.header), shows_games })
     }
 
     /// A page spends about the time `analysis` on judging the moves of its games.
@@ -129,6 +135,10 @@ impl<'a> Field<'a> {
         };
         match entrant {
             Entrant::Rejected(entry) => feedback.sections.push(self.rejection(entry)),
+            Entrant::Hider(id) => {
+                feedback.name = format!("the hider {}", feedback.name);
+                feedback.sections = self.hider_sections(id);
+            }
             Entrant::Player(id) => {
                 feedback.name = self.redactor.name(id).into();
                 feedback.sections = self.sections(id);
@@ -161,17 +171,26 @@ impl Feedback<'_> {
 }
 
 impl<'a> Entrant<'a> {
-    /// The players in the order of the config, and then the rejected entries.
+    /// The players in the order of the config, then the hiders, and then the rejected entries.
     pub fn all(results: &'a Results) -> Vec<Self> {
         let header = &results.header;
-        header.players().map(Self::Player).chain(header.manifest.rejected.iter().map(Self::Rejected)).collect()
+        let hiders = (0..header.config.hiders.as_ref().map_or(0, Vec::len) as u16).map(PlayerId).map(Self::Hider);
+        header
+            .players()
+            .map(Self::Player)
+            .chain(hiders)
+            .chain(header.manifest.rejected.iter().map(Self::Rejected))
+            .collect()
     }
 
-    /// Finds a player by its name, or else a rejected entry by its name or its file. Two entries of one name may be
-    /// different people's, so they are never joined.
+    /// Finds a player by its name, or else a hider, or else a rejected entry by its name or its file. Two entries of one
+    /// name may be different people's, so they are never joined.
     pub fn find(results: &'a Results, wanted: &str) -> Result<Self, String> {
         if let Ok(id) = results.header.find_player(wanted) {
             return Ok(Self::Player(id));
+        }
+        if let Ok(hider) = Self::find_hider(results, wanted) {
+            return Ok(hider);
         }
         let rejected = &results.header.manifest.rejected;
         let by_file = rejected.iter().find(|entry| entry.file == wanted);
@@ -189,9 +208,14 @@ impl<'a> Entrant<'a> {
         }
     }
 
+    pub fn find_hider(results: &Results, wanted: &str) -> Result<Self, String> {
+        results.header.hiding().ok_or("this run has no hiders")?.find_player(wanted).map(Self::Hider)
+    }
+
     pub fn name(self, results: &Results) -> String {
         match self {
             Self::Player(id) => results.header.name(id).into(),
+            Self::Hider(id) => results.header.hider_name(id.0.into()).unwrap_or_default().into(),
             Self::Rejected(entry) => rejected_name(entry),
         }
     }

@@ -9,7 +9,7 @@ use crate::analysis::{Comparison, ListedGame, Standing};
 use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::plan::stages::{Fixture, Match};
-use crate::results::{Fault, Rejected};
+use crate::results::{Build, Fault, Rejected};
 use crate::views::matches::{fixture_text, outcome_text, stage_name};
 use crate::views::report::blocks::{Block, Table};
 use crate::views::report::caveats::{Caveat, CaveatKind};
@@ -34,12 +34,14 @@ impl Field<'_> {
             title,
             blocks: Vec::from_iter((!table.rows.is_empty()).then_some(Block::Table(table))),
         };
+        let build = &self.results.header.manifest.builds[player.index()];
         let mut sections = vec![
             Section { title: "Result", blocks: self.result(row) },
             Section { title: "Matches", blocks: Vec::from_iter(self.matches(player)) },
             Section { title: "Faults", blocks: self.faults(player) },
-            Section { title: "Build log", blocks: Vec::from_iter(self.build_log(player)) },
+            Section { title: "Build log", blocks: Vec::from_iter(self.build_log(build)) },
             of_table("Opponents", self.opponents(player)),
+            Section { title: "Hiders", blocks: self.against_hiders(row) },
             of_table("Sizes", self.by_size(row)),
             of_table("Worst, best and slowest games", self.listed_games(row)),
         ];
@@ -89,7 +91,7 @@ impl Field<'_> {
     }
 
     /// The caveats that an entrant is told of. The report's own words serve only where they name nobody else.
-    fn caveat_text(&self, caveat: &Caveat) -> Option<String> {
+    pub(super) fn caveat_text(&self, caveat: &Caveat) -> Option<String> {
         use CaveatKind::*;
         let text = match caveat.kind {
             Damaged => "Some of the results are damaged and left out, so the rank may be wrong.",
@@ -109,7 +111,7 @@ impl Field<'_> {
     }
 
     /// A text that may quote the player. If its games are secret the quotation is left out, since it could hold a board.
-    fn own_words(&self, text: &str) -> String {
+    pub(super) fn own_words(&self, text: &str) -> String {
         self.redactor.text(if self.shows_games { text } else { Fault::before_quotation(text) })
     }
 
@@ -165,8 +167,8 @@ impl Field<'_> {
         blocks.collect()
     }
 
-    fn build_log(&self, player: PlayerId) -> Option<Block> {
-        let log = self.results.header.manifest.builds[player.index()].log.as_ref()?;
+    pub(super) fn build_log(&self, build: &Build) -> Option<Block> {
+        let log = build.log.as_ref()?;
         Some(if log.is_empty() {
             Block::Sentences(vec!["It was built with no warning.".into()])
         } else {
@@ -203,7 +205,7 @@ impl Field<'_> {
 }
 
 /// A table whose first column says which row is which.
-fn table(caption: &str, headings: &[&str], rows: Vec<Vec<String>>) -> Table {
+pub(super) fn table(caption: &str, headings: &[&str], rows: Vec<Vec<String>>) -> Table {
     Table {
         caption: caption.into(),
         headings: headings.iter().map(|&heading| heading.into()).collect(),

@@ -39,6 +39,7 @@ const MODULES: &[&str] = &[
     include_str!("script/luck.js"),
     include_str!("script/spread.js"),
     include_str!("script/heat.js"),
+    include_str!("script/hiders.js"),
     include_str!("script/games.js"),
     include_str!("script/review.js"),
     include_str!("script/board.js"),

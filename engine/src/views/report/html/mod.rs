@@ -9,6 +9,7 @@ mod faults;
 pub(super) mod feedback;
 mod figures;
 mod heat;
+mod hiders;
 mod notes;
 mod output;
 mod ranking;
@@ -76,6 +77,7 @@ pub(super) fn write(results: &Results, summary: &Summary, analysis: Duration, ou
         "comparisons": comparisons::of(&ranking),
         "spreads": figures::spreads(&ranking),
         "heat": heat::maps(results, &ranking)?,
+        "hiders": hiders::of(&ranking),
         "metrics": output::metrics(&ranking),
         "faults": faults.reasons(),
         "rejected": faults::rejected(header),

@@ -10,7 +10,7 @@ use super::MOST_LEFT_OUT;
 use super::budget::{ByteBudget, embedded};
 use super::faults::{self, Faults};
 use super::output;
-use super::ranking::Ranking;
+use super::ranking::{Ranking, short_name};
 use super::review::PageJudge;
 use crate::analysis::{Shortlist, Standing};
 use crate::error::Result;
@@ -173,6 +173,9 @@ impl Selection<'_> {
             "fault": fault,
             "described": Value::from_iter(rules.describe(spec.size, &deal, &moves)),
         });
+        if let Some(hider) = header.hider_name(spec.round) {
+            game["hider"] = short_name(hider).into();
+        }
         if header.manifest.keeps_output {
             game["output"] = output::calls(&record.output, moves.len() + usize::from(record.fault.is_some()));
         }

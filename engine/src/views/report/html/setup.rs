@@ -30,7 +30,8 @@ pub(super) fn of(results: &Results, ranking: &Ranking) -> Value {
     })
 }
 
-/// Each file once, with the players that use it: the deals first, then by the rank of the first such player.
+/// Each file once, with the players that use it: those of the deals and the hiders first, then by the rank of the first
+/// such player.
 fn files(ranking: &Ranking) -> Value {
     let manifest = &ranking.header.manifest;
     let mut users: BTreeMap<_, Vec<usize>> =
@@ -40,6 +41,11 @@ fn files(ranking: &Ranking) -> Value {
         let libraries = build.libraries.iter().flatten();
         for input in [&build.plugin].into_iter().chain(&build.data).chain(libraries) {
             users.entry((&input.file, &input.sha256)).or_default().push(place);
+        }
+    }
+    for build in manifest.hiders.iter().flat_map(|hiders| &hiders.builds) {
+        for input in [&build.plugin].into_iter().chain(&build.data).chain(build.libraries.iter().flatten()) {
+            users.entry((&input.file, &input.sha256)).or_default();
         }
     }
     let mut files = Vec::from_iter(users);

@@ -1,5 +1,6 @@
 // The JSON that the engine embeds. A player is referred to by its index in `players`. Times are in nanoseconds.
 
+import type { Hiders } from "./hider-data.d.ts";
 import type { Stages } from "./stage-data.d.ts";
 
 export interface Report {
@@ -27,6 +28,8 @@ export interface Report {
   /** For the leading players. */
   spreads: (Spread | null)[];
   heat: Heat | null;
+  /** Only a run in which hiders place the boards has these. */
+  hiders: Hiders | null;
   /** By rank, and then by name. */
   metrics: Excerpt<Metric>;
   faults: Excerpt<FaultGroup>;
@@ -197,6 +200,8 @@ export interface Review {
 export interface Replay {
   id: number;
   round: number;
+  /** The name of the hider that placed the board, if one did. */
+  hider?: string;
   size: string;
   seats: { player: number; score: number; points: number; time: number }[];
   fault: { seat: number; kind: string; detail: string; moves: number[] } | null;

@@ -1,6 +1,7 @@
 // Faults, and entries that could not play.
 
 import { card, gameLink, html, rankedLink } from "./dom.js";
+import { hiderFaults } from "./hiders.js";
 import { address, report } from "./report.js";
 import { counted, shortfall } from "./words.js";
 
@@ -32,6 +33,7 @@ export function faultsView() {
   const why = `These libraries were entered, but could not play.${shortfall(refusals.length, rejected.total, "file")}`;
   return [
     card("Faults", explanation, ...faults.items.map(faultEntry)),
+    hiderFaults(),
     rejected.total > 0 && card("Rejected entries", why, ...refusals),
   ];
 }

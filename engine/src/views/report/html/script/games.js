@@ -27,8 +27,9 @@ export function selectionNote() {
 }
 
 /** @type {(game: Replay) => string} */
-export function whereDealt({ round, size }) {
-  return `${playersMeet ? "Round" : "Board"} ${round}, ${size.replace("x", "×")}.`;
+export function whereDealt({ round, hider, size }) {
+  const placed = hider === undefined ? "" : `, placed by ${hider}`;
+  return `${playersMeet ? "Round" : "Board"} ${round}, ${size.replace("x", "×")}${placed}.`;
 }
 
 /**

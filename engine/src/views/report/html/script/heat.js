@@ -27,7 +27,7 @@ function coordinates({ rows, cols }, room) {
 }
 
 /** @type {(heat: Heat, map: HeatMap, heading: HTMLElement, style: string) => HTMLElement} */
-function heatMap(heat, { games, cells }, heading, style) {
+export function heatMap(heat, { games, cells }, heading, style) {
   const { rows, cols } = heat;
   const percent = (/** @type {number} */ count) => `${figure((100 * count) / games, 1)}%`;
   const most = Math.max(...cells);

@@ -6,6 +6,7 @@ import { faultsView } from "./faults.js";
 import { showPage } from "./frame.js";
 import { gamesView } from "./games.js";
 import { heatMaps } from "./heat.js";
+import { hiderMaps, hiderStandings, huntersAgainstHiders } from "./hiders.js";
 import { withoutLuck } from "./luck.js";
 import { playerCaveats, prizes, runCaveats, sequentialTest } from "./notes.js";
 import { metrics } from "./output.js";
@@ -40,10 +41,13 @@ const VIEWS = new Map([
 
 function overview() {
   const verdict = [sequentialTest(), prizes(), knockoutBracket(), standings(), playerCaveats(), swissStages()];
+  verdict.push(hiderStandings());
   if (ranked.length === 0) return verdict;
   const pictures = html("div", { class: "pair uneven" }, tradeoff(), featuredGame());
   return [
     ...verdict,
+    huntersAgainstHiders(),
+    hiderMaps(),
     withoutLuck(ranked),
     pictures,
     crosstable(),
@@ -54,7 +58,8 @@ function overview() {
   ];
 }
 
-const faultsAndRejections = report.players.reduce((sum, { faults }) => sum + faults, report.rejected.total);
+const playersFaults = report.players.reduce((sum, { faults }) => sum + faults, 0);
+const faultsAndRejections = playersFaults + (report.hiders?.faultCount ?? 0) + report.rejected.total;
 const tabs = [
   html("a", { href: "#standings" }, "Standings"),
   html("a", { href: "#games" }, "Games"),
@@ -69,6 +74,7 @@ const tabs = [
 const facts = [
   report.game.title,
   counted(report.players.length, "player"),
+  ...(report.hiders ? [counted(report.hiders.rows.total, "hider")] : []),
   counted(report.games, "game"),
   report.setup.started.slice(0, 10).replaceAll("-", "\u2011"),
 ];
