@@ -1,16 +1,19 @@
 //! `ringside boards`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::flags::{SeaFlags, SeedFlag};
+use super::flags::{IsolationFlag, SeaFlags, SeedFlag};
 use super::{console, new_file};
 use crate::error::{Error, Result};
-use crate::games::battleship::{Battleship, LayoutStyle};
+use crate::games::battleship::{Battleship, HIDING, LayoutStyle};
 use crate::games::chance::Seed;
 use crate::games::{MAX_GAMES, Rules};
 use crate::input::{Document, paths};
 use crate::os::CancelToken;
+use crate::results::{Record, Results};
+use crate::setup::roster;
+use crate::tools::practice::Practice;
 use crate::words::{counted, printable};
 
 /// Write and check Battleship boards files
@@ -21,9 +24,10 @@ pub(super) enum Boards {
     Check(Check),
 }
 
-/// Draw boards, each layout as likely as any other, and write one on each line
+/// Draw boards, each layout as likely as any other, or have a hider place them, and write one on each line
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ringside boards generate --count 10000 --out boards.txt")]
+#[command(after_help = "Examples:\n  ringside boards generate --count 10000 --out boards.txt\n  \
+                        ringside boards generate --hider rim --out practice.txt")]
 pub(super) struct Generate {
     /// How many boards
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..=MAX_GAMES as i64))]
@@ -34,6 +38,11 @@ pub(super) struct Generate {
     /// Draw only layouts with these habits, to test a hunter that learns from practice boards
     #[arg(long, value_enum, value_delimiter = ',')]
     style: Vec<LayoutStyle>,
+    /// Have this hider place them: a built-in NAME or a PATH[:STRATEGY], then any ,param=value
+    #[arg(long, conflicts_with = "style")]
+    hider: Option<String>,
+    #[command(flatten)]
+    isolation: IsolationFlag,
     #[command(flatten)]
     sea: SeaFlags,
     #[command(flatten)]
@@ -65,23 +74,35 @@ impl Boards {
 impl Generate {
     fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut rules = rules(self.sea.settings(self.count)?)?;
-        rules.styles = self.style;
+        rules.styles.clone_from(&self.style);
         let seed = self.seed.get().map_or_else(Seed::draw, Ok)?;
-        let dealer = rules.dealer(seed)?;
         // An interrupt must not leave half a file behind.
         let cancel = if self.out.is_some() { CancelToken::on_interrupt() } else { CancelToken::default() };
+        let refused = |path: &Path, error| {
+            Error::at(path.display(), format_args!("cannot create it: {error}; choose another --out"))
+        };
+        // A hider may be slow, so its work must not be lost to a name that is taken.
+        if let Some(path) = self.out.as_deref().filter(|path| self.hider.is_some() && path.symlink_metadata().is_ok()) {
+            return Err(refused(path, io::ErrorKind::AlreadyExists.into()));
+        }
+        let hidings = self.hider.as_deref().map(|hider| self.hidings(hider, seed, &cancel)).transpose()?;
+        let deals: Box<dyn Iterator<Item = Result<Vec<u32>>>> = match &hidings {
+            Some(hidings) => Box::new(hidings.games().map(|hiding| placed_deal(&rules, hidings, &hiding?))),
+            None => {
+                let dealer = rules.dealer(seed)?;
+                Box::new((0..self.count).map(move |round| dealer.deal(0, round.into())))
+            }
+        };
         let write = |out: &mut dyn Write| -> Result<()> {
-            for round in 0..self.count {
+            for deal in deals {
                 cancel.check()?;
                 // The contest's form ends each line in CR LF.
-                write!(out, "{}\r\n", rules.board_text(&dealer.deal(0, round.into())?))?;
+                write!(out, "{}\r\n", rules.board_text(&deal?))?;
             }
             Ok(out.flush()?)
         };
         if let Some(path) = &self.out {
-            let refused =
-                |error| Error::at(path.display(), format_args!("cannot create it: {error}; choose another --out"));
-            new_file::write(path, refused, write)?;
+            new_file::write(path, |error| refused(path, error), write)?;
         } else {
             write(out)?;
         }
@@ -90,6 +111,22 @@ impl Generate {
         }
         Ok(())
     }
+
+    fn hidings(&self, hider: &str, seed: Seed, cancel: &CancelToken) -> Result<Results> {
+        let practice = Practice {
+            game: &HIDING,
+            settings: self.sea.settings(self.count)?,
+            hider: roster::player_of_argument(hider)?,
+            isolation: self.isolation.get(),
+            seed,
+        };
+        practice.play(&mut console::Bar::new(), cancel)
+    }
+}
+
+fn placed_deal(rules: &Battleship, hidings: &Results, hiding: &Record) -> Result<Vec<u32>> {
+    let (_, turn) = hidings.unpack(hiding)?;
+    rules.placed_deal(&turn).ok_or_else(|| hidings.damaged(format_args!("the fleet of board {}", hiding.spec.id.0)))
 }
 
 /// Checks every board of a file against the rules, and counts them.

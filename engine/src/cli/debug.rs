@@ -29,6 +29,9 @@ pub(super) struct Debug {
     /// Whose seat to take [default: the only player's, or that of the one who made --move or forfeited]
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
+    /// Take the id as a board's number, and feed that board to its hider
+    #[arg(long)]
+    hider: bool,
     /// Load this in place of what played: a built-in NAME or a PATH[:STRATEGY], then any ,param=value
     #[arg(long, value_name = "PLAYER")]
     plugin: Option<PathBuf>,
@@ -43,6 +46,7 @@ pub(super) struct Debug {
 impl Debug {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let results = Results::open(&self.file)?;
+        let results = if self.hider { results.wanted_hiding_run()? } else { results };
         let header = &results.header;
         let game = results.wanted_game(self.id)?;
         let wanted_move = self.at_move.map(|number| WantedMove::of(&results, &game, number)).transpose()?;

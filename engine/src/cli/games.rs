@@ -25,15 +25,20 @@ pub(super) struct Games {
     /// Only the games that --player lost; for a hunter, forfeits and the boards on which another did better
     #[arg(long, requires = "player")]
     lost: bool,
+    /// Print the hiders' games, whose ids are the numbers of their boards; --player then names a hider
+    #[arg(long)]
+    hiders: bool,
 }
 
 impl Games {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
-        let results = Results::open_to_salvage(&self.file)?;
+        let whole = Results::open_to_salvage(&self.file)?;
+        let hidings = self.hiders.then(|| whole.wanted_hiding_run()).transpose()?;
+        let results = hidings.as_ref().unwrap_or(&whole);
         let unknown = |cause| Error::at(self.file.display(), cause);
         let player = self.player.as_ref().map(|name| results.header.find_player(name).map_err(unknown)).transpose()?;
-        games::write(&results, &Filter { player, faults: self.faults, lost: self.lost }, self.format, out)?;
+        games::write(results, &Filter { player, faults: self.faults, lost: self.lost }, self.format, out)?;
         out.flush()?;
-        results.check_sound()
+        whole.check_sound()
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::chunk::Selection;
 use super::{Build, Header, Manifest, Notice, Record, Results};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plan::{Cutoffs, GameId, GameSpec, Plan, PlayerId};
 
 const HIDINGS_PER_STEP: usize = 256;
@@ -90,6 +90,12 @@ impl Results {
         }
         run.commit()?;
         Ok(Some(run))
+    }
+
+    /// The same copy for a user who asks for it.
+    pub(crate) fn wanted_hiding_run(&self) -> Result<Self> {
+        let no_hiders = || Error::at(&self.header.config.origin, "this run has no hiders; leave that flag out");
+        self.hiding_run()?.ok_or_else(no_hiders)
     }
 
     /// Stores the hidings that are not stored yet.

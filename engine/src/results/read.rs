@@ -55,10 +55,14 @@ impl Results {
     pub(crate) fn wanted_game(&self, id: u64) -> Result<Record> {
         let first = self.games_from(GameId(id)).next().transpose()?;
         first.filter(|record| record.spec.id.0 == id).ok_or_else(|| {
-            let file = super::name(self.path());
+            let file = &self.header.config.origin;
+            let flag = if self.path().is_none() { " --hiders" } else { "" };
             let games = self.header.plan.games();
             let cause = if id < games {
-                format!("game {id} is not stored here; `ringside games {}` lists those that are", shell_word(&file))
+                format!(
+                    "game {id} is not stored here; `ringside games {}{flag}` lists those that are",
+                    shell_word(file)
+                )
             } else {
                 format!("there is no game {id}; this tournament's games are 0 to {}", games.saturating_sub(1))
             };

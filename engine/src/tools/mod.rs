@@ -3,6 +3,7 @@
 pub(crate) mod check;
 pub(crate) mod debug;
 pub(crate) mod play;
+pub(crate) mod practice;
 pub(crate) mod profile;
 pub(crate) mod ranking;
 pub(crate) mod rerun;

@@ -56,18 +56,21 @@ impl CheckTarget {
     /// Makes a target of the named player of a config, or of each of its players that is not bundled.
     pub fn in_config(path: &Path, name: Option<&str>, isolation: Option<Isolation>) -> Result<Vec<Self>> {
         let whole = Config::read(path)?;
-        let target = |player: &PlayerConfig| {
-            let mut config = Config::from_flags("check", whole.game, toml::Table::new())?;
+        let hiding = whole.hiding();
+        let target = |(role, player): (&Config, &PlayerConfig)| {
+            let mut config = Config::from_flags("check", role.game, toml::Table::new())?;
             config.origin = whole.origin.clone();
             config.folder = whole.folder.clone();
-            config.clock = whole.clock;
+            config.clock = role.clock;
             config.limits = whole.limits;
             // A command is given the files that it would have among the config's other players.
             let player = roster::with_files(&whole, player);
             config.players.push(PlayerConfig { isolation: isolation.or(player.isolation), ..player });
             Self { config }.with_reveal(whole.rules.reveal())
         };
-        let mut targets: Vec<_> = whole.players.iter().map(target).collect::<Result<_>>()?;
+        let roles = [&whole].into_iter().chain(&hiding);
+        let players = roles.flat_map(|role| role.players.iter().map(move |player| (role, player)));
+        let mut targets: Vec<_> = players.map(target).collect::<Result<_>>()?;
         let names: Vec<_> = targets.iter().map(Self::name).collect();
         targets.retain(|target| name.map_or(!target.is_bundled(), |name| target.name() == name));
         if !targets.is_empty() {
@@ -75,7 +78,10 @@ impl CheckTarget {
         }
         let cause = match name {
             Some(name) => format!("no player is named {name:?}; {}", suggestion(name, &names)),
-            None => "it lists no [[player]] but bundled ones; name a library, or one of them with --player".into(),
+            None => {
+                "it lists no [[player]] or [[hider]] but bundled ones; name a library, or one of them with --player"
+                    .into()
+            }
         };
         Err(Error::at(path.display(), cause))
     }
