@@ -2,6 +2,7 @@
 
 mod belief;
 mod champion;
+mod chances;
 mod density;
 mod hiders;
 mod hunt_target;
@@ -11,6 +12,9 @@ mod vector;
 use ringside_sdk::Table;
 use ringside_sdk::battleship::Hiding;
 
+// Only for the engine.
+#[doc(hidden)]
+pub use self::chances::{CellChances, Chances};
 // Only for this crate's own example, tests and benchmark.
 #[cfg(feature = "training")]
 #[doc(hidden)]

@@ -200,7 +200,7 @@ impl Rules for Battleship {
     }
 
     fn judge(&self, _share: MachineShare) -> Box<dyn Judge> {
-        Box::new(judge::HuntJudge::new(self.rules))
+        judge::of(self.rules)
     }
 
     fn scene(&self, _size: usize, deal: &[u32]) -> Option<Box<dyn Scene>> {
