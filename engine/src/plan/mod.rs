@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 pub(crate) use cutoffs::Cutoffs;
-pub(crate) use pairings::check_anchor;
+pub(crate) use pairings::{GROUP_SIZE, check_anchor};
 pub(crate) use shard::Shard;
 use stages::{Stage, StageRules};
 
@@ -81,14 +81,11 @@ impl Plan {
     /// The plan of a config whose players all have names. If it has stages, none is paired yet.
     pub fn new(config: &Config, rounds: u64) -> Result<Self> {
         check_anchor(config)?;
-        let kind = config.game.kind;
-        let sizes = config.rules.sizes().len() as u64;
         let pairings = pairings::of(config)?;
-        let stage_rules = StageRules::of(config);
         let hiders = pairings::count_hiders(config)?;
-        let plan = Self { pairings, kind, sizes, rounds, hiders, stage_rules, stages: 0, earlier_meetings: Vec::new() };
+        let plan = Self { pairings, hiders, stage_rules: StageRules::of(config), ..Self::empty(config, rounds) };
         let pairings = plan.pairings.len() + plan.unpaired_matches(&Cutoffs::new(None, false));
-        let games = pairings as u128 * u128::from(sizes) * u128::from(rounds) * kind.seats() as u128;
+        let games = pairings as u128 * u128::from(rounds) * u128::from(plan.games_per_round());
         if games > MAX_GAMES.into() {
             let games = thousands(games.try_into().unwrap_or(u64::MAX));
             let limit = thousands(MAX_GAMES);
@@ -97,6 +94,22 @@ impl Plan {
             return Err(Error::at(&config.schedule.place, cause));
         }
         Ok(plan)
+    }
+
+    /// A plan with no games, as a ladder has until enough players have come.
+    pub fn empty(config: &Config, rounds: u64) -> Self {
+        let kind = config.game.kind;
+        let sizes = config.rules.sizes().len() as u64;
+        Self {
+            pairings: Vec::new(),
+            kind,
+            sizes,
+            rounds,
+            hiders: 0,
+            stage_rules: None,
+            stages: 0,
+            earlier_meetings: Vec::new(),
+        }
     }
 
     /// The plan of the hiders' own run, in which each is a player. A game's id there is its board's round here.
@@ -142,6 +155,10 @@ impl Plan {
         self.rounds * self.games_per_round()
     }
 
+    pub fn games_per_round(&self) -> u64 {
+        self.sizes * self.kind.seats() as u64
+    }
+
     pub fn pairings(&self) -> Range<usize> {
         0..self.pairings.len()
     }
@@ -149,6 +166,11 @@ impl Plan {
     /// A pairing's players, the earlier in the config first.
     pub fn players(&self, pairing: usize) -> &[PlayerId] {
         &self.pairings[pairing][..self.kind.seats()]
+    }
+
+    /// The one of a pairing's players that is the later in the config, or its only player.
+    pub fn later_player(&self, pairing: usize) -> PlayerId {
+        self.pairings[pairing][MAX_SEATS - 1]
     }
 
     pub fn is_rematch(&self, pairing: usize) -> bool {
@@ -255,10 +277,6 @@ impl Plan {
 
     fn first_round(&self, pairing: usize) -> u64 {
         self.earlier_meetings.get(pairing).map_or(0, |meetings| meetings * self.rounds)
-    }
-
-    fn games_per_round(&self) -> u64 {
-        self.sizes * self.kind.seats() as u64
     }
 
     /// A pairing's first id, and the step to its next.

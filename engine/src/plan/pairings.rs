@@ -12,7 +12,7 @@ use crate::words::{counted, suggestion};
 
 /// A round robin takes a group of this many players through the rest of the field, and then the next group. The group's
 /// workers stay alive meanwhile, so a large field starts one worker for so many pairings, and not one for each.
-const GROUP_SIZE: u16 = 12;
+pub(crate) const GROUP_SIZE: u16 = 12;
 
 /// The pairings that are known before the first game.
 pub(super) fn of(config: &Config) -> Result<Vec<[PlayerId; 2]>> {

@@ -36,9 +36,23 @@ struct State {
 
 /// What the lanes have left for the recorder.
 #[derive(Default)]
-pub(super) struct Backlog {
+pub(crate) struct Backlog {
     pub games: Vec<Record>,
     pub notices: Vec<Notice>,
+    /// For how long a lane was taken up by a pairing, whether or not that was charged to a player.
+    pub lane_times: Vec<(usize, Duration)>,
+}
+
+impl Backlog {
+    pub fn is_empty(&self) -> bool {
+        self.games.is_empty() && self.notices.is_empty() && self.lane_times.is_empty()
+    }
+
+    pub fn append(&mut self, later: Self) {
+        self.games.extend(later.games);
+        self.notices.extend(later.notices);
+        self.lane_times.extend(later.lane_times);
+    }
 }
 
 /// Counts a lane as running until it is dropped, which happens even if the lane's thread never starts.
@@ -125,6 +139,15 @@ impl Dispatcher {
 
     pub fn add_notice(&self, notice: Notice) {
         self.lock().backlog.notices.push(notice);
+    }
+
+    pub fn add_lane_time(&self, pairing: usize, time: Duration) {
+        self.lock().backlog.lane_times.push((pairing, time));
+    }
+
+    /// Hands out no more games. Those in progress are played to their end.
+    pub fn clear_queue(&self) {
+        self.lock().queue.clear();
     }
 
     /// Waits for a large backlog, or for `timeout`, and takes it. The flag is false once the last lane has ended.

@@ -1,7 +1,7 @@
 //! One job of a tournament: a thread with agents of its own, which plays one pairing at a time.
 
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::context::RunContext;
 use super::dispatcher::Dispatcher;
@@ -42,8 +42,12 @@ impl Lane<'_> {
                 continue;
             }
             let mut source = PairingGames::new(self, pairing);
-            GameLoop::new(&context.header.config, Mode::Tournament, &mut sides, &mut source, &dispatcher.cancel)
-                .run()?;
+            let started = Instant::now();
+            let played =
+                GameLoop::new(&context.header.config, Mode::Tournament, &mut sides, &mut source, &dispatcher.cancel)
+                    .run();
+            dispatcher.add_lane_time(pairing, started.elapsed());
+            played?;
             idle.put_back(players, sides);
         }
         idle.clear();

@@ -25,10 +25,13 @@ mod tests;
 mod width;
 
 pub(crate) use context::RunContext;
+pub(crate) use dispatcher::Backlog;
 pub(crate) use featured::FeaturedGame;
 pub(crate) use game_loop::{GameLoop, Mode};
 pub(crate) use live_game::LiveGame;
 pub(crate) use observer::{Observer, Progress};
-pub(crate) use run::play;
+pub(crate) use queue::Stripe;
+pub(crate) use recorder::COMMIT_EVERY;
+pub(crate) use run::{play, play_stripes};
 pub(crate) use side::Side;
 pub(crate) use source::GameSource;

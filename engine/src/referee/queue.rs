@@ -1,7 +1,9 @@
 //! The order in which games are handed out: runs of one pairing, so that lanes keep their workers busy.
 
+use std::iter;
 use std::ops::Range;
 
+use itertools::Itertools;
 use roaring::RoaringBitmap;
 
 use crate::error::Result;
@@ -12,67 +14,80 @@ use crate::results::Results;
 /// Stripes start short, for a test that needs few games, and grow to this, so that a lane seldom has to empty its loop.
 const LONGEST_STRIPE: u64 = 1 << 14;
 
+/// Some consecutive games of a pairing, by their indexes in it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Stripe {
+    pub pairing: usize,
+    pub indexes: Range<u64>,
+}
+
 pub(super) struct Queue {
     pub plan: Plan,
     pub cutoffs: Cutoffs,
     shard: Option<Shard>,
     stored: RoaringBitmap,
-    shortest_stripe: u64,
-    /// This and `index` count games within a pairing.
-    stripe: Range<u64>,
-    pairing: usize,
-    index: u64,
+    /// What is left of the stripe that is being handed out.
+    stripe: Stripe,
+    later_stripes: Box<dyn Iterator<Item = Stripe> + Send>,
 }
 
 impl Queue {
     /// The games that `results` lacks. Short stripes pay only if `workers_stay` alive from stripe to stripe.
     pub fn new(results: &Results, workers_stay: bool) -> Result<Self> {
-        let plan = results.header.plan.clone();
-        let shortest_stripe = match (plan.mixes_pairings(), workers_stay) {
-            (false, _) => plan.games_per_pairing(),
+        let plan = &results.header.plan;
+        let games = plan.games_per_pairing();
+        let shortest = match (plan.mixes_pairings(), workers_stay) {
+            (false, _) => games,
             (true, false) => LONGEST_STRIPE,
             (true, true) => 32,
         };
-        Ok(Self {
-            plan,
-            cutoffs: results.cutoffs.clone(),
-            shard: results.header.manifest.shard,
-            stored: results.stored_ids()?,
-            shortest_stripe,
-            stripe: 0..shortest_stripe,
-            pairing: 0,
-            index: 0,
-        })
+        let next = move |last: &Range<u64>| Some(last.end..last.end + (last.end / 4).min(LONGEST_STRIPE).max(shortest));
+        let ranges = iter::successors(Some(0..shortest), next).take_while(move |indexes| indexes.start < games);
+        let stripes = ranges.cartesian_product(plan.pairings()).map(|(indexes, pairing)| Stripe { pairing, indexes });
+        let queue = Self::of_stripes(plan, &results.cutoffs, stripes);
+        Ok(Self { shard: results.header.manifest.shard, stored: results.stored_ids()?, ..queue })
+    }
+
+    /// Just these games, in this order.
+    pub fn of_stripes(plan: &Plan, cutoffs: &Cutoffs, stripes: impl Iterator<Item = Stripe> + Send + 'static) -> Self {
+        Self {
+            plan: plan.clone(),
+            cutoffs: cutoffs.clone(),
+            shard: None,
+            stored: RoaringBitmap::new(),
+            stripe: Stripe::default(),
+            later_stripes: Box::new(stripes),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.stripe = Stripe::default();
+        self.later_stripes = Box::new(iter::empty());
     }
 
     /// The next game to play, which stays in the queue.
     pub fn peek(&mut self) -> Option<GameSpec> {
-        while self.stripe.start < self.plan.games_per_pairing() {
-            let wanted = self.plan.count_before(self.pairing, self.cutoffs.end(&self.plan, self.pairing));
-            while self.index < wanted.min(self.stripe.end) {
-                let spec = self.plan.nth(self.pairing, self.index);
+        loop {
+            if self.stripe.indexes.is_empty() {
+                self.stripe = self.later_stripes.next()?;
+            }
+            let Stripe { pairing, ref mut indexes } = self.stripe;
+            indexes.end = indexes.end.min(self.plan.count_before(pairing, self.cutoffs.end(&self.plan, pairing)));
+            while !indexes.is_empty() {
+                let spec = self.plan.nth(pairing, indexes.start);
                 let is_planned = self.plan.in_shard(&spec, self.shard) && !self.cutoffs.is_void_round(spec.round);
                 if is_planned && !self.stored.contains(spec.id.0 as u32) {
                     return Some(spec);
                 }
-                self.index += 1;
+                indexes.start += 1;
             }
-            self.pairing += 1;
-            if self.pairing == self.plan.pairings().end {
-                let start = self.stripe.end;
-                let length = (start / 4).min(LONGEST_STRIPE).max(self.shortest_stripe);
-                self.stripe = start..start + length;
-                self.pairing = 0;
-            }
-            self.index = self.stripe.start;
         }
-        None
     }
 
     /// The next game, if it is this pairing's.
     pub fn pop(&mut self, pairing: usize) -> Option<GameSpec> {
         let spec = self.peek().filter(|spec| spec.pairing == pairing)?;
-        self.index += 1;
+        self.stripe.indexes.start += 1;
         Some(spec)
     }
 }

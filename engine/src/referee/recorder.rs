@@ -9,9 +9,9 @@ use crate::error::Result;
 use crate::plan::GameId;
 use crate::results::{Notice, NoticeKind, Results};
 
-const COLLECT_EVERY: Duration = Duration::from_millis(40);
+pub(super) const COLLECT_EVERY: Duration = Duration::from_millis(40);
 /// This is about the most play that a kill can lose.
-const COMMIT_EVERY: Duration = Duration::from_millis(500);
+pub(crate) const COMMIT_EVERY: Duration = Duration::from_millis(500);
 
 pub(super) struct Recorder<'a> {
     /// `None` once it has stopped the run.

@@ -2,20 +2,22 @@
 //!
 //! Lanes get games from the dispatcher and leave finished ones there. The calling thread records them.
 
+use std::ops::ControlFlow;
 use std::thread;
 
 use super::context::RunContext;
-use super::dispatcher::Dispatcher;
+use super::dispatcher::{Backlog, Dispatcher};
 use super::idle_sides::IdleLimits;
 use super::lane::Lane;
 use super::memory_pool::MemoryPool;
 use super::observer::Observer;
-use super::queue::Queue;
-use super::recorder::Recorder;
+use super::queue::{Queue, Stripe};
+use super::recorder::{COLLECT_EVERY, Recorder};
 use crate::agents::DESCRIPTORS_PER_WORKER;
 use crate::analysis::sequential::StopRule;
 use crate::error::{Error, Result};
 use crate::os::{CancelToken, Core, Os, System, process};
+use crate::plan::Cutoffs;
 use crate::results::Results;
 
 /// A lane keeps this many workers alive, which is enough for one group of a round robin and its opponent.
@@ -30,27 +32,78 @@ pub(crate) fn play(
     observer: &mut dyn Observer,
     cancel: &CancelToken,
 ) -> Result<()> {
-    let players = context.players.len();
-    let seats = context.header.config.game.kind.seats();
-    let (lanes, workers_per_lane) = fit_to_open_files(jobs, seats);
-    let memory = memory_pool(context.header.config.limits.memory_mb);
-    let idle_limits = IdleLimits {
-        agents: workers_per_lane - seats,
-        bytes: memory.limit_bytes,
-        // Most of the threads must stay free for the agents in play.
-        threads: Os::threads_left().map_or(u64::MAX, |left| left / 4 / lanes as u64),
-    };
+    let lanes = Lanes::new(context, jobs);
     let mut recorder = Recorder::new(stop_rule);
     loop {
         recorder.catch_up(results)?;
-        let queue = Queue::new(results, players <= workers_per_lane)?;
-        let lanes = lanes.min(recorder.games_left() as usize);
-        let dispatcher = Dispatcher::new(queue, players, observer.featured_game(), cancel);
+        let queue = Queue::new(results, context.players.len() <= lanes.workers_each)?;
+        let dispatcher = Dispatcher::new(queue, context.players.len(), observer.featured_game(), cancel);
+        lanes.play(dispatcher, recorder.games_left(), |dispatcher| recorder.record(dispatcher, results, observer))?;
+        // A late fault can undo a disqualification that rested on games against its culprit, and so reopen games.
+        let is_cut = results.cutoffs.earliest().0 < context.header.plan.games();
+        if !is_cut || results.settle_cutoffs()? {
+            return results.commit();
+        }
+    }
+}
+
+/// Plays just these stripes, in this order, as far as the cutoffs allow. Several times a second, and however it ends,
+/// `store` is given what has been finished since its last call. Once it answers with a break, no more games are started.
+pub(crate) fn play_stripes(
+    context: &RunContext,
+    cutoffs: &Cutoffs,
+    stripes: Vec<Stripe>,
+    jobs: usize,
+    cancel: &CancelToken,
+    mut store: impl FnMut(Backlog) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let games = stripes.iter().map(|stripe| stripe.indexes.end - stripe.indexes.start).sum();
+    let queue = Queue::of_stripes(&context.header.plan, cutoffs, stripes.into_iter());
+    let dispatcher = Dispatcher::new(queue, context.players.len(), None, cancel);
+    Lanes::new(context, jobs).play(dispatcher, games, |dispatcher| {
+        loop {
+            let (backlog, is_running) = dispatcher.collect(COLLECT_EVERY);
+            if store(backlog)?.is_break() {
+                dispatcher.clear_queue();
+            }
+            if !is_running {
+                return Ok(());
+            }
+        }
+    })
+}
+
+/// How a run shares the machine among its lanes.
+struct Lanes<'a> {
+    context: &'a RunContext<'a>,
+    count: usize,
+    workers_each: usize,
+    memory: MemoryPool,
+    idle_limits: IdleLimits,
+}
+
+impl<'a> Lanes<'a> {
+    fn new(context: &'a RunContext<'a>, jobs: usize) -> Self {
+        let seats = context.header.config.game.kind.seats();
+        let (count, workers_each) = fit_to_open_files(jobs, seats);
+        let memory = memory_pool(context.header.config.limits.memory_mb);
+        let idle_limits = IdleLimits {
+            agents: workers_each - seats,
+            bytes: memory.limit_bytes,
+            // Most of the threads must stay free for the agents in play.
+            threads: Os::threads_left().map_or(u64::MAX, |left| left / 4 / count as u64),
+        };
+        Self { context, count, workers_each, memory, idle_limits }
+    }
+
+    /// Plays the dispatcher's `games`, while this thread runs `record`, which must collect them until the lanes end.
+    fn play(&self, dispatcher: Dispatcher, games: u64, record: impl FnOnce(&Dispatcher) -> Result<()>) -> Result<()> {
+        let &Self { context, ref memory, idle_limits, .. } = self;
         thread::scope(|scope| {
             let dispatcher = &dispatcher;
-            for (number, core) in cores_for(lanes).into_iter().enumerate() {
+            for (number, core) in cores_for(self.count.min(games as usize)).into_iter().enumerate() {
                 let running = dispatcher.add_lane();
-                let lane = Lane { number, context, dispatcher, memory: &memory };
+                let lane = Lane { number, context, dispatcher, memory };
                 let play_lane = move || {
                     let _running = running;
                     core.into_iter().for_each(Os::keep_to);
@@ -60,14 +113,9 @@ pub(crate) fn play(
                     dispatcher.halt(Error::Failed(format!("cannot start a thread: {error}; lower --jobs")));
                 }
             }
-            dispatcher.supervise(|| recorder.record(dispatcher, results, observer));
+            dispatcher.supervise(|| record(dispatcher));
         });
-        dispatcher.into_outcome()?;
-        // A late fault can undo a disqualification that rested on games against its culprit, and so reopen games.
-        let is_cut = results.cutoffs.earliest().0 < context.header.plan.games();
-        if !is_cut || results.settle_cutoffs()? {
-            return results.commit();
-        }
+        dispatcher.into_outcome()
     }
 }
 
