@@ -110,6 +110,12 @@ pub(crate) fn is_source(path: &Path) -> bool {
     path.is_dir() || Language::of_file(path).is_some() || has_ending(path, "jar") || has_ending(path, "zip")
 }
 
+/// The ending of a file's name in lower case, if a player can be made from such a file.
+pub(crate) fn playable_ending(path: impl AsRef<Path>) -> Option<&'static str> {
+    let of_sources = Language::value_variants().iter().flat_map(|language| language.endings());
+    of_sources.chain(&["so", "jar", "zip"]).copied().find(|ending| has_ending(&path, ending))
+}
+
 /// The name of the player in a file or folder: `alice.py`, `alice/` and `libalice.so` are all `alice`.
 pub(crate) fn player_name(path: &Path) -> String {
     let stem = if path.is_dir() { path.file_name() } else { path.file_stem() };

@@ -16,15 +16,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use command::CommandLine;
-pub(crate) use language::{KIT_MODULE, Language, has_ending, imports, is_source, player_name};
+pub(crate) use language::{KIT_MODULE, Language, has_ending, imports, is_source, playable_ending, player_name};
 pub(crate) use player::{Located, PlayerConfig, Program};
 pub(crate) use schedule::{Schedule, ScheduleFormat, Seeding};
 use serde::{Deserialize, Serialize};
 pub(crate) use sprt::{Metric, Sprt};
 pub(crate) use tune::Tune;
 
+use crate::error::Result;
 use crate::games::chance::Seed;
 use crate::games::{Game, Rules};
+use crate::input::paths;
 
 pub(crate) const MAX_PLAYERS: usize = 1000;
 
@@ -90,6 +92,20 @@ impl Config {
             penalty_percent_per_ms: player.penalty_percent_per_ms.unwrap_or(self.clock.penalty_percent_per_ms),
             limit: player.limit.unwrap_or(self.clock.limit),
         }
+    }
+
+    /// The keys of the game's table that name a file of deals, which are its only paths, each with that file.
+    pub fn deals_files(&self) -> Vec<(String, PathBuf)> {
+        let settings = self.rules.settings().into_iter();
+        let texts = settings.filter_map(|(key, value)| Some((key, paths::from_text(value.as_str()?))));
+        texts.filter(|(_, path)| path.is_absolute()).collect()
+    }
+
+    /// The same rules, but with deals that are drawn from the seed even if the config takes them from a file.
+    pub fn rules_with_drawn_deals(&self) -> Result<Arc<dyn Rules>> {
+        let mut settings = self.rules.settings();
+        self.deals_files().iter().for_each(|(key, _)| _ = settings.remove(key));
+        Ok(Self::from_flags(&self.name, self.game, settings)?.rules)
     }
 
     /// Applies an `--isolation` flag to every player, commands included.

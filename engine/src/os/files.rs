@@ -5,7 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::{FileExt, FileTypeExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
@@ -79,6 +79,17 @@ pub(crate) fn private_folder() -> io::Result<tempfile::TempDir> {
     // A worker has another working folder, so the path must be absolute.
     let parent = std::env::temp_dir().canonicalize()?;
     tempfile::Builder::new().prefix("ringside-").permissions(fs::Permissions::from_mode(0o700)).tempdir_in(parent)
+}
+
+/// Makes a folder, unless it exists, and lets only its owner enter it.
+pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path)?;
+    fs::set_permissions(path, fs::Permissions::from_mode(0o700))
+}
+
+/// Figures that change whenever a file does, even if it is given its old size and time again.
+pub(crate) fn change_marks(file: &fs::Metadata) -> [i64; 4] {
+    [file.ino() as i64, file.size() as i64, file.ctime(), file.ctime_nsec()]
 }
 
 /// Locks the file until it is closed. Returns false only if another process is known to hold the lock.

@@ -37,6 +37,9 @@ pub(crate) trait System {
     /// Whether a file is on a network file system.
     fn is_on_network(file: &File) -> bool;
 
+    /// The files that some process has open for writing, as far as this one may know.
+    fn files_being_written() -> Vec<PathBuf>;
+
     /// A path that leads to this very executable, even if its file has been replaced since it started.
     fn own_executable() -> PathBuf;
 

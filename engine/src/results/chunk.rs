@@ -38,9 +38,10 @@ impl Results {
         end: u64,
         chunk: &mut Vec<Record>,
     ) -> Result<Option<GameId>> {
-        match self.format {
-            FileFormat::One => self.read_unchecked(selection, first, chunk),
-            FileFormat::Two => self.read_checked(selection, first, end, chunk),
+        match (&self.ladder, self.format) {
+            (Some(view), _) => view.read_chunk(self, selection, first, chunk),
+            (None, FileFormat::One) => self.read_unchecked(selection, first, chunk),
+            (None, FileFormat::Two) => self.read_checked(selection, first, end, chunk),
         }
     }
 
@@ -173,7 +174,7 @@ impl Results {
         self.decode(id as u64, [column(1)?, column(2)?, column(3)?, None])
     }
 
-    fn decode(&self, id: u64, [seats, fault, play, output]: [Option<&[u8]>; 4]) -> Option<Record> {
+    pub(super) fn decode(&self, id: u64, [seats, fault, play, output]: [Option<&[u8]>; 4]) -> Option<Record> {
         let plan = &self.header.plan;
         let seat_count = self.header.config.game.kind.seats();
         let spec = (id < plan.games() + plan.hidings()).then(|| plan.spec(GameId(id)))?;

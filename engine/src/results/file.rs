@@ -105,7 +105,7 @@ impl Results {
         Ok(results)
     }
 
-    fn new(connection: Connection, lock: Option<WriteLock>, path: Option<&Path>, header: Header) -> Self {
+    pub(super) fn new(connection: Connection, lock: Option<WriteLock>, path: Option<&Path>, header: Header) -> Self {
         Self {
             connection,
             lock,
@@ -116,6 +116,7 @@ impl Results {
             list_changes: ListChanges::default(),
             on_damage: OnDamage::Fail,
             damage: Default::default(),
+            ladder: None,
             cutoffs: header.no_cutoffs(),
             hiding: HidingPlan::of(&header),
             header,
@@ -125,7 +126,7 @@ impl Results {
     }
 
     /// Removes a closed file that this process made, and the journal that a failed write leaves.
-    pub(super) fn discard(path: &Path) {
+    pub(crate) fn discard(path: &Path) {
         let mut journal = path.as_os_str().to_owned();
         journal.push("-journal");
         let _ = fs::remove_file(path);
@@ -158,14 +159,20 @@ impl Results {
             results.cutoffs.stop_at(&results.header.plan, GameId(stop));
         }
         results.load_forfeited_boards()?;
-        if results.header.config.limits.max_faults.is_some() {
+        results.read_cutoffs()?;
+        Ok(results)
+    }
+
+    /// Finds where the stored faults disqualify their players.
+    pub(super) fn read_cutoffs(&mut self) -> Result<()> {
+        if self.header.config.limits.max_faults.is_some() {
             let mut faults = Vec::new();
-            for record in results.faults() {
+            for record in self.faults() {
                 faults.extend(record?.forfeit());
             }
-            results.cutoffs.add_faults(&results.header.plan, faults);
+            self.cutoffs.add_faults(&self.header.plan, faults);
         }
-        Ok(results)
+        Ok(())
     }
 }
 

@@ -1,4 +1,5 @@
-//! The results file: one SQLite database for each run. All of the engine's SQL is in this module.
+//! The results file: one SQLite database for each run, and one for each [`ladder`].
+//! All of the engine's SQL is in this module.
 
 mod chunk;
 mod damage;
@@ -7,6 +8,7 @@ mod file;
 mod game_lists;
 mod header;
 mod hidings;
+pub(crate) mod ladder;
 mod lock;
 mod merge;
 mod notice;
@@ -27,6 +29,7 @@ use game_lists::ListChanges;
 pub(crate) use header::{Build, Header, InputChange, Manifest, Rejected};
 pub(crate) use hidings::HiderManifest;
 use hidings::HidingPlan;
+use ladder::LadderView;
 use lock::WriteLock;
 pub(crate) use notice::{Notice, NoticeKind};
 pub(crate) use output::{GameOutput, Moment, OutputWriter, Printed};
@@ -54,6 +57,8 @@ pub struct Results {
     list_changes: ListChanges,
     on_damage: OnDamage,
     damage: RefCell<Damage>,
+    /// This is set if the games are read from a ladder's database, and not from a results file.
+    ladder: Option<LadderView>,
     pub(crate) header: Header,
     pub(crate) cutoffs: Cutoffs,
     hiding: Option<HidingPlan>,

@@ -1,7 +1,7 @@
 //! Adding games. Nothing reaches the file until `commit`, and a commit is whole or absent.
 
 use roaring::RoaringBitmap;
-use rusqlite::{ToSql, params};
+use rusqlite::{Statement, ToSql, params};
 
 use super::entries::json;
 use super::game_lists::ListChanges;
@@ -44,26 +44,16 @@ impl Results {
 
     fn insert_checked(&self, records: &[&Record]) -> Result<()> {
         let failed = |error| self.failure(error);
-        let keeps_output = self.header.manifest.keeps_output;
-        let query = if keeps_output {
+        let query = if self.header.manifest.keeps_output {
             "INSERT OR REPLACE INTO games (id, checksum, seats, fault, play, output) VALUES (?, ?, ?, ?, ?, ?)"
         } else {
             "INSERT OR REPLACE INTO games (id, checksum, seats, fault, play) VALUES (?, ?, ?, ?, ?)"
         };
         let mut insert = self.connection.prepare_cached(query).map_err(failed)?;
-        let mut seats = Vec::new();
-        for record in records {
-            record.write_seats(self.header.config.game.kind.seats(), &mut seats);
-            let fault = record.fault.as_ref().map(json).transpose()?;
-            let output = Some(record.output.bytes()).filter(|bytes| keeps_output && !bytes.is_empty());
-            let columns = [Some(&seats[..]), fault.as_deref().map(str::as_bytes), Some(&record.play.0[..]), output];
-            let checksum = RowKind::Game.checksum(record.spec.id.0, &columns);
-            let values: [&dyn ToSql; 6] =
-                [&(record.spec.id.0 as i64), &checksum, &seats, &fault, &record.play.0, &output];
-            let count = insert.parameter_count();
-            insert.execute(&values[..count]).map_err(failed)?;
-        }
-        Ok(())
+        let seats = self.header.config.game.kind.seats();
+        let mut buffer = Vec::new();
+        let insert = |record: &&Record| insert_game(&mut insert, record.spec.id.0, record, seats, &mut buffer);
+        records.iter().try_for_each(insert).map_err(failed)
     }
 
     /// Adds to a file of format 1, and returns the games that were new.
@@ -146,4 +136,23 @@ impl Results {
     pub(super) fn execute(&self, statements: &str) -> Result<()> {
         self.connection.execute_batch(statements).map_err(|error| self.failure(error))
     }
+}
+
+/// Runs a statement that inserts a game's id, checksum, seats, fault and play, and its output if it has a sixth value.
+pub(super) fn insert_game(
+    insert: &mut Statement,
+    id: u64,
+    record: &Record,
+    seats: usize,
+    buffer: &mut Vec<u8>,
+) -> rusqlite::Result<()> {
+    let count = insert.parameter_count();
+    record.write_seats(seats, buffer);
+    let fault = record.fault.as_ref().map(serde_json::to_string).transpose();
+    let fault = fault.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?;
+    let output = Some(record.output.bytes()).filter(|bytes| count == 6 && !bytes.is_empty());
+    let columns = [Some(&buffer[..]), fault.as_deref().map(str::as_bytes), Some(&record.play.0[..]), output];
+    let checksum = RowKind::Game.checksum(id, &columns);
+    let values: [&dyn ToSql; 6] = [&(id as i64), &checksum, buffer, &fault, &record.play.0, &output];
+    insert.execute(&values[..count]).map(drop)
 }

@@ -238,7 +238,7 @@ fn hider_manifest(hiders: &[PlayerConfig], members: &[Member]) -> Result<HiderMa
     Ok(HiderManifest { seed_keys: hiding::seed_keys(hiders, &builds), builds, notices: Vec::new() })
 }
 
-fn build(member: &Member) -> Result<Build> {
+pub(crate) fn build(member: &Member) -> Result<Build> {
     let data = member.player.data.as_ref().map(|data| data.fingerprint.clone());
     let libraries = Some(member.player.plugin.library_fingerprints()?);
     Ok(Build {

@@ -66,6 +66,10 @@ impl System for Linux {
         rustix::fs::fstatfs(file).is_ok_and(|system| system.f_type == NFS)
     }
 
+    fn files_being_written() -> Vec<PathBuf> {
+        procfs::files_being_written()
+    }
+
     fn own_executable() -> PathBuf {
         "/proc/self/exe".into()
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::io;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
 
@@ -34,6 +34,14 @@ pub(super) fn children(parent: Pid) -> Vec<Pid> {
 pub(super) fn open_descriptors() -> io::Result<Vec<Descriptor>> {
     let number = |entry: fs::DirEntry| entry.file_name().to_str()?.parse().ok();
     Ok(fs::read_dir("/proc/self/fd")?.flatten().filter_map(number).collect())
+}
+
+/// The link of a descriptor has its owner's write permission just if the descriptor can write.
+pub(super) fn files_being_written() -> Vec<PathBuf> {
+    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let links = processes.flat_map(|process| fs::read_dir(process.path().join("fd"))).flatten().flatten();
+    let writing = links.filter(|link| link.metadata().is_ok_and(|link| link.mode() & 0o200 != 0));
+    writing.flat_map(|link| fs::read_link(link.path())).collect()
 }
 
 /// A field of `stat`, counted from the one after the name, which may itself hold any bytes.

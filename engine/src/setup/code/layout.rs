@@ -8,7 +8,7 @@ use crate::config::{KIT_MODULE, Language, has_ending};
 use crate::input::FileSet;
 use crate::words::quoted_list;
 
-pub(super) const WHAT_PLAYS: &str =
+pub(crate) const WHAT_PLAYS: &str =
     "hand in a .c, .cpp, .pas, .rs, .py, .java, .js, .jar or .so file, or a folder or a zip with one at its top";
 /// Among several programs, the first with one of these names is the player.
 const MAIN_NAMES: &[&str] = &["strategy", "main", "__main__", "bot", "index"];
@@ -87,7 +87,7 @@ fn without_single_folders(mut files: FileSet) -> FileSet {
 }
 
 /// Whether a path is of a folder that Cargo, Python or Ringside fills, at the top or in the folder that a zip adds.
-pub(super) fn is_made_by_tools(path: &str) -> bool {
+pub(crate) fn is_made_by_tools(path: &str) -> bool {
     let folders = ["target", "results", "venv"];
     path.split('/').take(2).any(|name| folders.contains(&name))
 }

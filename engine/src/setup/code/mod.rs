@@ -10,9 +10,11 @@ mod recipe;
 mod sealed_command;
 mod sources;
 
+pub(crate) use layout::{WHAT_PLAYS, is_made_by_tools};
 pub(crate) use own_files::default_files;
 use sealed_command::SealedCommand;
 use sources::Sources;
+pub(crate) use sources::read_files;
 
 use crate::agents::Plugin;
 use crate::config::{Config, Isolation, Program};

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::installation::Installation;
 use crate::config::{CommandLine, Config, Language, PlayerConfig, Program, has_ending};
-use crate::input::{is_clutter, paths};
+use crate::input::is_clutter;
 use crate::results;
 
 /// Says which paths under `folder` a player may have. It goes by content and by the config's rules alone, so that a
@@ -79,11 +79,8 @@ fn contents(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries.filter(|entry| !is_clutter(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
 }
 
-/// The boards file or the openings file, which are the only paths among a game's settings.
 fn deals_files(config: &Config) -> Vec<PathBuf> {
-    let settings = config.rules.settings();
-    let texts = settings.values().filter_map(toml::Value::as_str).map(paths::from_text);
-    texts.filter(|path| path.is_absolute()).map(|path| real(&path)).collect()
+    config.deals_files().iter().map(|(_, path)| real(path)).collect()
 }
 
 fn is_config(file: &Path) -> bool {

@@ -85,7 +85,8 @@ fn as_es_module(kit: &str) -> String {
     start.to_owned() + &kit.lines().map(line).collect::<String>()
 }
 
-fn read_files(config: &Config, path: &Path) -> Result<FileSet, String> {
+/// The files of a submission that a player is made from.
+pub(crate) fn read_files(config: &Config, path: &Path) -> Result<FileSet, String> {
     let metadata = path.metadata().map_err(|error| why_unreadable(&error))?;
     let mut files = FileSet::default();
     if !is_source(path) || !metadata.is_dir() && !metadata.is_file() {

@@ -17,9 +17,9 @@ const MOST_SUBMITTED_STRATEGIES: usize = 8;
 
 /// A file or folder that joins if it can play, and is otherwise only rejected.
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     /// Its path from the config's folder.
-    file: String,
+    pub file: String,
     pub name: String,
     pub has_utf8_name: bool,
     /// How many players it may bring.
@@ -28,13 +28,18 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    /// Whether it lies in a `submissions` folder, and not in an `enter` folder.
+    pub fn is_submission(&self) -> bool {
+        self.most_strategies == MOST_SUBMITTED_STRATEGIES
+    }
+
     pub fn rejected(&self, reason: String) -> Rejected {
         Rejected { file: self.file.clone(), player: Some(self.name.clone()), reason }
     }
 }
 
 /// Finds every entry that is not one of the `listed` players already, folder by folder.
-pub(super) fn find(config: &Config, listed: &[PlayerConfig], warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
+pub(crate) fn find(config: &Config, listed: &[PlayerConfig], warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
     // The folder is resolved and the file is not, so that two links to one library are two entries.
     let identity = |path: &Path| Some((path.parent()?.canonicalize().ok()?, path.file_name()?.to_owned()));
     let mut seen = HashSet::new();

@@ -12,11 +12,11 @@ use std::time::Duration;
 
 use builder::RosterBuilder;
 pub(crate) use choice::setup_of_rebuilt;
-use entries::Entry;
-pub(crate) use entries::libraries_in;
+pub(crate) use entries::{Entry, find as find_entries, libraries_in};
 pub(crate) use inspect::{inspect_argument, player_of_argument, strategies};
 use itertools::Itertools;
 use libraries::LibraryCache;
+pub(crate) use roles::ONLY_HIDES;
 use roles::Roles;
 pub(crate) use search::{is_bundled, locate};
 

@@ -8,6 +8,8 @@ use crate::error::Result;
 use crate::games::Game;
 use crate::words::quoted_list;
 
+/// How the reason starts for which an entry with nothing but hiders is rejected.
+pub(crate) const ONLY_HIDES: &str = "it only hides";
 /// An entry's hider cannot join unasked, since the only hider of a contest decides all of its boards.
 const HOW_TO_ADMIT: &str = "to let entries hide, add a [[hider]], or `hider = []` at the top of the config";
 
@@ -23,7 +25,7 @@ impl Roles<'_> {
             if !self.hides(entry) || self.has_strategy(entry, self.config.game) {
                 players.add_entry(entry)?;
             } else if self.config.hiders.is_none() {
-                players.reject(entry, format!("it only hides, and this tournament has no hiders; {HOW_TO_ADMIT}"));
+                players.reject(entry, format!("{ONLY_HIDES}, and this tournament has no hiders; {HOW_TO_ADMIT}"));
             }
         }
         Ok(())
