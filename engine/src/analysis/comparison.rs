@@ -188,6 +188,10 @@ impl Comparer {
 
 impl PairingTotals {
     fn close(self, header: &Header, comparisons: &mut Vec<Comparison>, repetitions: &mut Vec<Repetition>) {
+        // With no game there may be no such pairing, as in a ladder that waits for its second player.
+        if self.differences.is_empty() {
+            return;
+        }
         comparisons.extend(compared(
             players_of(header, self.pairing),
             &self.differences,

@@ -1,5 +1,6 @@
 //! Figures from games: standings, comparisons, errors and sequential tests. Nothing here plays or prints.
 
+mod balance;
 mod comparison;
 mod fault_order;
 mod hiders;

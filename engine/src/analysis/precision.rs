@@ -24,7 +24,7 @@ impl Precision {
         let sizes = header.config.rules.sizes().len();
         let meets_each_deal_once = match header.config.game.kind {
             GameKind::Solo => true,
-            GameKind::Duel => header.plan.pairings().len() == 1,
+            GameKind::Duel => header.plan.pairings().len() <= 1,
         };
         if meets_each_deal_once {
             return Self::Independent(vec![vec![Moments::default(); strata::count(header)]; players]);

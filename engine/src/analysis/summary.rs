@@ -1,9 +1,12 @@
 //! The figures of a tournament, from one pass over its stored games.
 
+use std::collections::HashMap;
+
+use super::balance::Balance;
 use super::comparison::Comparer;
 use super::fault_order::{FaultOrder, OrderedFate};
 use super::hiders::HiderCounter;
-use super::luck::{LuckFigures, RunLuck, with_luck};
+use super::luck::{LuckFigures, Obstacle, RunLuck, with_luck};
 use super::opposition::OppositionCounter;
 use super::precision::Precision;
 use super::prizes::Prizes;
@@ -43,6 +46,8 @@ pub(crate) struct Summary {
     pub played_penalty: Option<f64>,
     /// What the results file has lost, if it is damaged.
     pub damage: Option<String>,
+    /// In a ladder, the players that have rounds left to play.
+    pub catching_up: Option<Vec<PlayerId>>,
 }
 
 /// How far the winner of a prize is ahead of the next in rank that may take it.
@@ -54,6 +59,15 @@ pub(crate) struct PrizeLead {
 
 impl Summary {
     pub fn of(results: &Results) -> Result<Self> {
+        Self::with_luck(results, RunLuck::of(&results.header))
+    }
+
+    /// The same but for the adjusted figures, which take most of the time.
+    pub fn without_luck(results: &Results) -> Result<Self> {
+        Self::with_luck(results, None)
+    }
+
+    fn with_luck(results: &Results, luck: Option<RunLuck>) -> Result<Self> {
         let header = &results.header;
         let cutoffs = &results.cutoffs;
         let mut standings: Vec<_> =
@@ -66,7 +80,7 @@ impl Summary {
         let mut played = vec![0; standings.len()];
         let mut games = 0;
         let mut sprt = SprtState::of(header);
-        let luck = RunLuck::of(header);
+        let mut balance = results.is_ladder().then(|| Balance::new(header));
         let model = luck.as_ref().map(RunLuck::model);
         let mut luck = luck.map(|luck| LuckFigures::new(header, luck));
         for measured in with_luck(results.samples(), model) {
@@ -96,19 +110,23 @@ impl Summary {
             comparer.add(header, &sample);
             opposition.add(header, &sample);
             hiders.add(header, &sample);
+            balance.iter_mut().for_each(|balance| balance.add(header, &sample));
         }
         let (mut comparisons, repetitions) = comparer.finish(header);
         luck.iter().for_each(|luck| luck.fill_in(&mut standings, &mut comparisons));
+        balance.iter_mut().for_each(|balance| balance.weigh_points(header, &mut standings));
         let anchor = rate(header, &mut standings, &comparisons);
         let stages = stages::decided_stages(results)?;
         stages::rank(header, &stages, cutoffs, &mut standings);
         let planned = header.plan.count(cutoffs, None);
-        let opposition = opposition.finish(header, &standings);
+        let mut opposition = opposition.finish(header, &standings);
+        opposition.is_even |= balance.is_some();
         let prizes = match header.plan.stage_rules() {
             Some(_) => Prizes::award_by_stages(header, &standings, &stages, games == planned),
             None => Prizes::award(header, &standings, &comparisons, &opposition, games == planned),
         };
         let ordered_fates = fault_order.fates(header, cutoffs, &standings, &played);
+        let has_rounds_left = |&id: &PlayerId| results.rounds_played(id) < header.manifest.rounds;
         let mut summary = Self {
             games,
             planned,
@@ -125,14 +143,18 @@ impl Summary {
             sprt,
             played_penalty: results.played_penalty,
             damage: results.damage(),
+            catching_up: results.is_ladder().then(|| header.players().filter(has_rounds_left).collect()),
         };
-        summary.add_errors(&precision);
+        summary.add_errors(&precision, balance.as_ref());
         let is_newcomer = |row: &Standing| !header.config.players[row.id.index()].recent_winner;
         summary.prize_leads = [summary.prize_lead(|_| true, &precision), summary.prize_lead(is_newcomer, &precision)];
+        if balance.is_some() && !summary.is_complete() {
+            summary.prize_leads = [None; 2];
+        }
         Ok(summary)
     }
 
-    fn add_errors(&mut self, precision: &Precision) {
+    fn add_errors(&mut self, precision: &Precision, balance: Option<&Balance>) {
         for rank in 0..self.standings.len() {
             let id = self.standings[rank].id;
             // Stages rank by matches, so there a lead in points over the next in rank means nothing.
@@ -146,6 +168,7 @@ impl Summary {
                 |size| if self.hiders.is_empty() { precision.error_at(id, size) } else { precision.error(id) };
             row.by_size.iter_mut().zip(0..).for_each(|(tally, size)| tally.error = error_at(size));
         }
+        balance.iter().for_each(|balance| balance.widen_errors(&mut self.standings));
     }
 
     fn prize_lead(&self, may_win: impl Fn(&Standing) -> bool, precision: &Precision) -> Option<PrizeLead> {
@@ -166,6 +189,24 @@ impl Summary {
         let index = self.comparisons.binary_search_by_key(&(a.min(b), a.max(b)), |pair| (pair.a, pair.b)).ok()?;
         let found = self.comparisons[index];
         Some(if a < b { found } else { found.reversed() })
+    }
+
+    /// Takes the adjusted figures from an earlier summary, in which a player was the one that `then` gives. They depend
+    /// on a player's own games alone, so they still hold unless it has forfeited since.
+    pub fn copy_luck(&mut self, earlier: &Self, then: impl Fn(PlayerId) -> Option<PlayerId>) {
+        let rows: HashMap<_, _> = earlier.standings.iter().map(|row| (row.id, row)).collect();
+        let mut unchanged = HashMap::new();
+        for row in &mut self.standings {
+            if let Some(old) = then(row.id).and_then(|id| rows.get(&id)).filter(|old| old.faults == row.faults) {
+                row.adjusted = old.adjusted;
+                row.obstacle = old.obstacle.filter(|obstacle| !matches!(obstacle, Obstacle::TooLucky(_)));
+                unchanged.insert(row.id, old.id);
+            }
+        }
+        for pair in &mut self.comparisons {
+            let old_pair = unchanged.get(&pair.a).zip(unchanged.get(&pair.b));
+            pair.adjusted = old_pair.and_then(|(&a, &b)| earlier.comparison(a, b)?.adjusted);
+        }
     }
 
     pub fn has_adjusted_points(&self) -> bool {
