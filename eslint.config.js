@@ -19,7 +19,7 @@ export default [
       ],
     },
   },
-  { files: ["engine/src/views/report/html/script/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["engine/src/views/report/html/script/**/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["plugins/examples/javascript/**/*.js", "tests/fixtures/kits/*.js"],
     languageOptions: { sourceType: "commonjs", globals: globals.node },

@@ -3,3 +3,4 @@
 mod matches;
 pub(crate) mod report;
 pub(crate) mod screen;
+pub(crate) mod versions;

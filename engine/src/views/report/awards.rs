@@ -17,7 +17,7 @@ pub(super) fn of(header: &Header, summary: &Summary) -> Vec<Award> {
     if matches!(prizes.overall, Prize::NoContender) {
         return Vec::new();
     }
-    let titles = if summary.is_complete() {
+    let titles = if summary.is_complete() && summary.catching_up.is_none() {
         ["Overall prize", "Newcomer's prize"]
     } else {
         ["Leader so far", "Leading newcomer"]

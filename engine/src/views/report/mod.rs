@@ -14,6 +14,7 @@ mod hiders;
 mod html;
 mod json;
 mod labels;
+pub(crate) mod live;
 pub(crate) mod luck;
 mod markdown;
 pub(crate) mod notes;

@@ -94,7 +94,8 @@ pub(super) fn repeated_games(header: &Header, summary: &Summary) -> Vec<Caveat> 
 pub(super) fn same_player(header: &Header, _: &Summary) -> Vec<Caveat> {
     let by_code = header.players().into_group_map_by(|id| &header.manifest.builds[id.index()].plugin.sha256);
     let mut groups = Vec::new();
-    for same_code in by_code.into_values() {
+    // A ladder's public report has no hashes.
+    for (_, same_code) in by_code.into_iter().filter(|(hash, _)| !hash.is_empty()) {
         // A classic entry's strategy is named after its file, so a copy under another name only seems to differ.
         let are_classic = same_code.iter().all(|&id| is_named_after_file(header, id));
         let identity = |id: &PlayerId| {

@@ -1,6 +1,6 @@
 //! Caveats about how and where the whole run was played.
 
-use super::caveat::{Caveat, CaveatKind};
+use super::caveat::{Caveat, CaveatKind, names};
 use crate::analysis::Summary;
 use crate::results::Header;
 use crate::views::report::notes;
@@ -15,6 +15,10 @@ pub(super) fn damaged(_: &Header, summary: &Summary) -> Vec<Caveat> {
 pub(super) fn unfinished(header: &Header, summary: &Summary) -> Vec<Caveat> {
     if summary.is_complete() {
         return Vec::new();
+    }
+    if let Some(players) = &summary.catching_up {
+        let text = format!("Games are left to play for {}, so ranks may change.", names(header, players));
+        return vec![Caveat { kind: CaveatKind::Unfinished, players: players.clone(), text }];
     }
     let cure = match header.manifest.shard {
         Some(shard) => format!("This is shard {shard}; `ringside merge` joins it to the others."),

@@ -18,7 +18,7 @@ pub(crate) use self::file_names::file_stems;
 pub(super) use self::game::{OwnGame, SharedFault};
 use self::hider::HiderFaults;
 use self::index::Index;
-use self::redactor::Redactor;
+pub(crate) use self::redactor::Redactor;
 use super::blocks::Block;
 use super::{ReportFormat, html, markdown, text};
 use crate::analysis::Summary;

@@ -13,7 +13,7 @@ const FEWEST_SEED_DIGITS: usize = 6;
 /// This stands for a folder until the path that it starts is cut down to its file's name.
 const SOME_FOLDER: &str = "/…/…";
 
-pub(super) struct Redactor {
+pub(crate) struct Redactor {
     seed: Option<String>,
     /// The run's folders whose names would seem to end a path, as one with a space does. The longest comes first.
     odd_folders: Vec<String>,

@@ -1,4 +1,5 @@
-//! Joining the page's markup, styles, script and data into one file that can fetch nothing.
+//! Joining the page's markup, styles, script and data into one file that can fetch nothing,
+//! or in a ladder only from its own server.
 
 use std::io::{self, Write};
 
@@ -17,6 +18,7 @@ const STYLES: &str = concat!(
     include_str!("styles/replay.css"),
     include_str!("styles/output.css"),
     include_str!("styles/stages.css"),
+    include_str!("styles/ladder.css"),
 );
 
 /// Each module of the script comes after those that it imports. An entrant's page has only a part of the report's JSON,
@@ -56,14 +58,32 @@ const MODULES: &[&str] = &[
 pub(super) enum PageKind {
     Report,
     Feedback,
+    Ladder,
 }
 
 impl PageKind {
-    /// The module that starts the page, after all the others.
-    fn main_module(self) -> &'static str {
+    /// The modules that follow all the others. The last starts the page.
+    fn own_modules(self) -> &'static [&'static str] {
         match self {
-            Self::Report => include_str!("script/main.js"),
-            Self::Feedback => include_str!("script/feedback.js"),
+            Self::Report => &[include_str!("script/overview.js"), include_str!("script/main.js")],
+            Self::Feedback => &[include_str!("script/feedback.js")],
+            Self::Ladder => &[
+                include_str!("script/overview.js"),
+                include_str!("script/ladder/server.js"),
+                include_str!("script/ladder/reading.js"),
+                include_str!("script/ladder/activity.js"),
+                include_str!("script/ladder/history.js"),
+                include_str!("script/ladder/entrant.js"),
+                include_str!("script/ladder/main.js"),
+            ],
+        }
+    }
+
+    /// Where the page may fetch from.
+    fn connections(self) -> &'static str {
+        match self {
+            Self::Report | Self::Feedback => "",
+            Self::Ladder => "; connect-src 'self'",
         }
     }
 }
@@ -79,12 +99,13 @@ pub(super) fn write(
 ) -> io::Result<()> {
     // A browser hashes the text after it has made every line end in LF, whatever the checkout did to the sources.
     let styles = [STYLES, game.scene.styles].concat().replace('\r', "");
-    let modules = [&[game.scene.script], MODULES, &[kind.main_module()]].concat();
+    let modules = [&[game.scene.script], MODULES, kind.own_modules()].concat();
     let script: String = modules.into_iter().map(linked).collect();
     let policy = format!(
-        "default-src 'none'; script-src {}; style-src {}; img-src data:; base-uri 'none'; form-action 'none'",
+        "default-src 'none'; script-src {}; style-src {}; img-src data:; base-uri 'none'; form-action 'none'{}",
         hash_source(&script),
-        hash_source(&styles)
+        hash_source(&styles),
+        kind.connections()
     );
     let title = escaped(title);
     let description = escaped(description);
@@ -111,7 +132,7 @@ fn linked(module: &str) -> String {
     let mut exports = Vec::new();
     for line in module.lines().filter(|line| !line.starts_with("import ")) {
         let declaration = line.strip_prefix("export ");
-        exports.extend(declaration.and_then(|text| text.split([' ', '(']).nth(1)));
+        exports.extend(declaration.and_then(|text| text.trim_start_matches("async ").split([' ', '(']).nth(1)));
         body.extend([declaration.unwrap_or(line), "\n"]);
     }
     let exports = exports.join(", ");

@@ -25,7 +25,8 @@ pub(super) struct Faults {
 
 struct Reason {
     count: u64,
-    first: GameId,
+    /// This is `None` if the game is secret.
+    first: Option<GameId>,
     detail: String,
 }
 
@@ -38,7 +39,7 @@ impl Faults {
             let Some(fault) = &record.fault else { continue };
             let id = record.spec.id;
             let place = ranking.place(results.header.plan.player(&record.spec, fault.seat));
-            let new = || Reason { count: 0, first: id, detail: detail(fault) };
+            let new = || Reason { count: 0, first: Some(id), detail: detail(fault) };
             let reason = reasons.entry((place, fault.kind.name())).or_insert_with(new);
             reason.count += 1;
             if reason.count == 1 || games[place].len() < Shortlist::LENGTH {
@@ -53,9 +54,18 @@ impl Faults {
         &self.games[place]
     }
 
+    /// Takes each detail out, and gives it with its player's place, its kind and its count.
+    pub fn take_details(&mut self, in_its_place: &str) -> Vec<(usize, &'static str, u64, String)> {
+        let take = |(&(place, kind), reason): (&(usize, &'static str), &mut Reason)| {
+            reason.first = None;
+            (place, kind, reason.count, std::mem::replace(&mut reason.detail, in_its_place.into()))
+        };
+        self.reasons.iter_mut().map(take).collect()
+    }
+
     pub fn reasons(&self) -> Value {
         ByteBudget::new(REASON_BYTES).excerpt(self.reasons.iter().map(|((place, kind), reason)| {
-            json!({ "player": place, "kind": kind, "count": reason.count, "game": reason.first.0, "detail": reason.detail })
+            json!({ "player": place, "kind": kind, "count": reason.count, "game": reason.first.map(|id| id.0), "detail": reason.detail })
         }))
     }
 }

@@ -10,6 +10,7 @@ pub(super) mod feedback;
 mod figures;
 mod heat;
 mod hiders;
+pub(super) mod live;
 mod notes;
 mod output;
 mod ranking;
@@ -56,43 +57,46 @@ struct Data {
 }
 
 pub(super) fn write(results: &Results, summary: &Summary, analysis: Duration, out: &mut dyn Write) -> Result<()> {
-    let header = &results.header;
     let config = &results.header.config;
-    let ranking = Ranking::new(header, summary);
-    let title = clipped(&config.name, TITLE_LETTERS);
+    let ranking = Ranking::new(&results.header, summary);
     let faults = Faults::read(results, &ranking)?;
-    let figures = json!({
-        "name": title,
+    let mut figures = figures(&ranking, &faults);
+    figures["heat"] = heat::maps(results, &ranking)?;
+    figures["setup"] = setup::of(results, &ranking);
+    let room = ByteBudget::new(DATA_BYTES.saturating_sub(embedded(&figures).len()));
+    let replays = replays::select(results, &ranking, &faults, PageJudge::new(&*config.rules, analysis), room)?;
+    let data = embedded(&Data { figures, replays });
+    Ok(document::write(PageKind::Report, config.game, &title(&ranking), &description(&ranking), &data, out)?)
+}
+
+/// The part of the JSON that a ladder's public page has too. It is made without reading any game.
+fn figures(ranking: &Ranking, faults: &Faults) -> Value {
+    let Ranking { header, summary, .. } = ranking;
+    let config = &header.config;
+    json!({
+        "name": title(ranking),
         "game": review::game_facts(config.game),
         "games": summary.games,
         "penalises": header.players().any(|id| header.clock(id).penalty_percent_per_ms > 0.0),
-        "players": figures::players(&ranking, &faults),
-        "notes": notes::of(&ranking),
+        "players": figures::players(ranking, faults),
+        "notes": notes::of(ranking),
         "even": summary.is_even,
         "anchor": summary.anchor.map(|id| ranking.place(id)),
-        "stages": stages::of(&ranking),
-        "sizes": sizes::all(&ranking),
-        "bySize": sizes::by_player(&ranking),
+        "stages": stages::of(ranking),
+        "sizes": sizes::all(ranking),
+        "bySize": sizes::by_player(ranking),
         "inCrosstable": ranking.in_crosstable().len(),
-        "comparisons": comparisons::of(&ranking),
-        "spreads": figures::spreads(&ranking),
-        "heat": heat::maps(results, &ranking)?,
-        "hiders": hiders::of(&ranking),
-        "metrics": output::metrics(&ranking),
+        "comparisons": comparisons::of(ranking),
+        "spreads": figures::spreads(ranking),
+        "hiders": hiders::of(ranking),
+        "metrics": output::metrics(ranking),
         "faults": faults.reasons(),
         "rejected": faults::rejected(header),
-        "setup": setup::of(results, &ranking),
-    });
-    let room = ByteBudget::new(DATA_BYTES.saturating_sub(embedded(&figures).len()));
-    let replays = replays::select(results, &ranking, &faults, PageJudge::new(&*config.rules, analysis), room)?;
-    Ok(document::write(
-        PageKind::Report,
-        config.game,
-        &title,
-        &description(&ranking),
-        &embedded(&Data { figures, replays }),
-        out,
-    )?)
+    })
+}
+
+fn title(ranking: &Ranking) -> String {
+    clipped(&ranking.header.config.name, TITLE_LETTERS)
 }
 
 /// The result in a sentence or two, for a link's preview and for a browser without scripts.
@@ -100,7 +104,7 @@ fn description(ranking: &Ranking) -> String {
     let Ranking { header, summary, .. } = ranking;
     let players = counted(ranking.rows().len() as u64, "player");
     let games = counted(summary.games, "game");
-    let verb = if summary.is_complete() { "wins" } else { "leads" };
+    let verb = if summary.is_complete() && summary.catching_up.is_none() { "wins" } else { "leads" };
     let leader = summary.prizes.overall.winner().map(|id| format!(" {} {verb}.", ranking::short_name(header.name(id))));
     format!("{}: {players}, {games}.{}", header.config.game.title, leader.unwrap_or_default())
 }

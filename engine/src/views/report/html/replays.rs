@@ -49,8 +49,8 @@ impl Pick {
 #[derive(Serialize)]
 pub(super) struct Replays {
     /// The games are kept as text, since a tree of values would take many times the memory.
-    replays: Vec<Box<RawValue>>,
-    selection: Value,
+    pub replays: Vec<Box<RawValue>>,
+    pub selection: Value,
 }
 
 struct Selection<'a> {
@@ -150,39 +150,45 @@ impl Selection<'_> {
 
     /// A game's JSON, if there is room for it.
     fn admit(&mut self, record: &Record) -> Result<Option<Box<RawValue>>> {
-        let header = self.ranking.header;
-        let spec = &record.spec;
-        let rules = &header.config.rules;
-        let (deal, moves) = self.results.unpack(record)?;
-        let seats = header.plan.seating(spec).map(|(seat, player)| {
-            json!({
-                "player": self.ranking.place(player),
-                "score": record.scores[seat.index()],
-                "points": record.points(header, seat),
-                "time": record.times[seat.index()].as_nanos() as u64,
-            })
-        });
-        let fault = record.fault.as_ref().map(|fault| {
-            json!({ "seat": fault.seat, "kind": fault.kind.name(), "detail": faults::detail(fault), "moves": fault.moves })
-        });
-        let mut game = json!({
-            "id": spec.id.0,
-            "round": spec.round,
-            "size": rules.sizes()[spec.size].label(),
-            "seats": seats.collect::<Value>(),
-            "fault": fault,
-            "described": Value::from_iter(rules.describe(spec.size, &deal, &moves)),
-        });
-        if let Some(hider) = header.hider_name(spec.round) {
-            game["hider"] = short_name(hider).into();
+        let (mut game, words) = replay(self.results, self.ranking, record)?;
+        if self.results.header.manifest.keeps_output {
+            game["output"] = output::calls(&record.output, words.moves.len() + usize::from(record.fault.is_some()));
         }
-        if header.manifest.keeps_output {
-            game["output"] = output::calls(&record.output, moves.len() + usize::from(record.fault.is_some()));
-        }
-        if let Some(review) = self.judge.review(&GameToJudge { size: spec.size, deal, moves }) {
+        if let Some(review) = self.judge.review(&words) {
             game["review"] = review;
         }
         let text = embedded(&game);
         Ok(self.room.spend(&text).then(|| RawValue::from_string(text).expect("it was just written as JSON")))
     }
+}
+
+/// A game's JSON, without its output and its review, and its words for a judge.
+pub(super) fn replay(results: &Results, ranking: &Ranking, record: &Record) -> Result<(Value, GameToJudge)> {
+    let header = &results.header;
+    let spec = &record.spec;
+    let rules = &header.config.rules;
+    let (deal, moves) = results.unpack(record)?;
+    let seats = header.plan.seating(spec).map(|(seat, player)| {
+        json!({
+            "player": ranking.place(player),
+            "score": record.scores[seat.index()],
+            "points": record.points(header, seat),
+            "time": record.times[seat.index()].as_nanos() as u64,
+        })
+    });
+    let fault = record.fault.as_ref().map(|fault| {
+        json!({ "seat": fault.seat, "kind": fault.kind.name(), "detail": faults::detail(fault), "moves": fault.moves })
+    });
+    let mut game = json!({
+        "id": spec.id.0,
+        "round": spec.round,
+        "size": rules.sizes()[spec.size].label(),
+        "seats": seats.collect::<Value>(),
+        "fault": fault,
+        "described": Value::from_iter(rules.describe(spec.size, &deal, &moves)),
+    });
+    if let Some(hider) = header.hider_name(spec.round) {
+        game["hider"] = short_name(hider).into();
+    }
+    Ok((game, GameToJudge { size: spec.size, deal, moves }))
 }

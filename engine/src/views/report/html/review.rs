@@ -34,9 +34,13 @@ impl PageJudge {
         Self { judge, steps_left: (time.as_secs_f64() * STEPS_A_SECOND) as u64, room: ByteBudget::new(REVIEW_BYTES) }
     }
 
+    pub fn has_time_left(&self) -> bool {
+        self.steps_left > 0
+    }
+
     /// The game's `Review`, as `data.d.ts` declares it, if any move is judged.
     pub fn review(&mut self, game: &GameToJudge) -> Option<Value> {
-        if self.steps_left == 0 {
+        if !self.has_time_left() {
             return None;
         }
         let steps = (self.steps_left / PARTS).max(LEAST_STEPS_FOR_A_GAME);

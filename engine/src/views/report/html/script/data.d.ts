@@ -1,6 +1,7 @@
 // The JSON that the engine embeds. A player is referred to by its index in `players`. Times are in nanoseconds.
 
 import type { Hiders } from "./hider-data.d.ts";
+import type { Ladder } from "./ladder/data.d.ts";
 import type { Stages } from "./stage-data.d.ts";
 
 export interface Report {
@@ -34,7 +35,9 @@ export interface Report {
   metrics: Excerpt<Metric>;
   faults: Excerpt<FaultGroup>;
   rejected: Excerpt<{ file: string; reason: string }>;
+  /** A ladder's has only `engine` and `started`. */
   setup: Setup;
+  ladder?: Ladder;
   /** In order of id. */
   replays: Replay[];
   /** How many games of each kind are picked for a player; whether all games are here; whether some picks are not. */
@@ -167,7 +170,8 @@ export interface FaultGroup {
   player: number;
   kind: string;
   count: number;
-  game: number;
+  /** In a ladder it is secret. */
+  game: number | null;
   detail: string;
 }
 

@@ -31,6 +31,9 @@ export function card(title, explanation, ...content) {
   return html("section", { class: "card" }, html("h2", {}, title), note, ...content);
 }
 
+/** @type {(name: string, ...label: Child[]) => HTMLAnchorElement} */
+export const tab = (name, ...label) => html("a", { href: `#${name}` }, ...label);
+
 /** @type {(label: Child, action: () => void, attributes?: Attributes) => HTMLButtonElement} */
 export function button(label, action, attributes = {}) {
   const element = html("button", { type: "button", ...attributes }, label);

@@ -9,13 +9,10 @@ import { counted, shortfall } from "./words.js";
 
 /** @type {(group: FaultGroup) => HTMLElement} */
 export function faultEntry({ player, kind, count, game, detail }) {
-  const when = html(
-    "span",
-    {},
-    `${counted(count, "game")}${count > 1 ? ", first" : ":"} `,
-    gameLink(game, `game ${game}`),
-  );
-  const all = count > 1 && html("a", { href: `${address.games(player)}&only=own-forfeits` }, "Its forfeits");
+  const first = game === null ? [] : [count > 1 ? ", first " : ": ", gameLink(game, `game ${game}`)];
+  const when = html("span", {}, counted(count, "game"), ...first);
+  const all =
+    count > 1 && game !== null && html("a", { href: `${address.games(player)}&only=own-forfeits` }, "Its forfeits");
   const heading = html("div", {}, rankedLink(player), html("span", { class: "tag" }, kind), when, all);
   return html("div", { class: "entry" }, heading, html("pre", {}, detail));
 }
@@ -30,7 +27,10 @@ export function faultsView() {
   const refusals = rejected.items.map(({ file, reason }) =>
     html("div", { class: "entry" }, html("code", {}, file), html("pre", {}, reason)),
   );
-  const why = `These libraries were entered, but could not play.${shortfall(refusals.length, rejected.total, "file")}`;
+  const which = report.ladder
+    ? "The latest version of each of these could not play. An earlier one that could is still in the standings."
+    : "These were entered, but could not play.";
+  const why = which + shortfall(refusals.length, rejected.total, "file");
   return [
     card("Faults", explanation, ...faults.items.map(faultEntry)),
     hiderFaults(),

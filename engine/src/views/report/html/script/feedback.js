@@ -1,6 +1,6 @@
 // One entrant's page. It takes the place of main.js.
 
-import { card, html } from "./dom.js";
+import { card, html, tab } from "./dom.js";
 import { showPage } from "./frame.js";
 import { gameTable } from "./games.js";
 import { replayView } from "./replay.js";
@@ -61,10 +61,9 @@ showPage({
     ["game", { tab: "games", draw: replayIfHeld }],
   ]),
   home: { tab: "result", draw: overview },
-  tabs: [
-    html("a", { href: "#result" }, "Result"),
-    ...(replays.size > 0 ? [html("a", { href: "#games" }, "Games")] : []),
-  ],
-  facts: [report.game.title, counted(report.games, "game")],
-  footer: "Played and timed by Ringside.",
+  frame: () => ({
+    tabs: [tab("result", "Result"), ...(replays.size > 0 ? [tab("games", "Games")] : [])],
+    facts: [report.game.title, counted(report.games, "game")],
+    footer: "Played and timed by Ringside.",
+  }),
 });

@@ -2,7 +2,7 @@
 
 import { comparisonsOf, inWords } from "./comparisons.js";
 import { card, html, menu, playerLink } from "./dom.js";
-import { address, isVoid, nameOf, playerIn, playersMeet, report } from "./report.js";
+import { address, isLadder, isVoid, keyOf, nameOf, playerIn, playersMeet, report } from "./report.js";
 import { table } from "./table.js";
 import { capitalised, counted, duration, figure } from "./words.js";
 
@@ -12,6 +12,8 @@ import { capitalised, counted, duration, figure } from "./words.js";
 
 export function selectionNote() {
   const { games, replays, selection } = report;
+  if (isLadder)
+    return `The ${playersMeet ? "openings" : "boards"} that count are secret. These are practice games, on others, and count for nothing.`;
   if (games === 0) return "No game has been played.";
   if (selection.whole) return `The page holds every game of the run.`;
   const company = playersMeet
@@ -28,8 +30,9 @@ export function selectionNote() {
 
 /** @type {(game: Replay) => string} */
 export function whereDealt({ round, hider, size }) {
+  const deal = playersMeet ? "round" : "board";
   const placed = hider === undefined ? "" : `, placed by ${hider}`;
-  return `${playersMeet ? "Round" : "Board"} ${round}, ${size.replace("x", "×")}${placed}.`;
+  return `${capitalised(isLadder ? `practice ${deal}` : deal)} ${round}, ${size.replace("x", "×")}${placed}.`;
 }
 
 /**
@@ -96,12 +99,12 @@ function gamesOf(player) {
   return report.replays.filter(({ seats }) => player === undefined || seats.some((seat) => seat.player === player));
 }
 
-/** @type {(label: string, chosen: number | undefined, changes: (place?: number) => Changes, except?: number) => HTMLElement} */
+/** @type {(label: string, chosen: number | undefined, changes: (key?: string) => Changes, except?: number) => HTMLElement} */
 function playerMenu(label, chosen, changes, except) {
   const players = [...report.players.keys()].filter((player) => player !== except);
   return menu(label, [
     { text: "anyone", changes: changes(), chosen: chosen === undefined },
-    ...players.map((player) => ({ text: nameOf(player), changes: changes(player + 1), chosen: player === chosen })),
+    ...players.map((player) => ({ text: nameOf(player), changes: changes(keyOf(player)), chosen: player === chosen })),
   ]);
 }
 

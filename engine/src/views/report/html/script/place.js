@@ -51,17 +51,15 @@ function saveSoon() {
   }, PAUSE_MS);
 }
 
-/**
- * Takes up the entry that the browser is at, and returns its address.
- * @type {() => URLSearchParams}
- */
+/** Takes up the entry that the browser is at. */
 export function arrive() {
   written = location.hash;
   route = new URLSearchParams(written.slice(1));
   state = history.state ?? {};
   isSaved = true;
-  return new URLSearchParams(route);
 }
+
+export const presentRoute = () => new URLSearchParams(route);
 
 /**
  * Makes the address say what the view now shows, with no new entry in the history.

@@ -18,10 +18,10 @@ import { duration, figure, margin, signed } from "./words.js";
 
 /** @type {[Pick, string][]} */
 const PICKS = [
-  ["forfeited", "Forfeited games"],
-  ["worst", "Worst games"],
-  ["best", "Best games"],
-  ["slowest", "Slowest games"],
+  ["forfeited", "Forfeited"],
+  ["worst", "Worst"],
+  ["best", "Best"],
+  ["slowest", "Slowest"],
 ];
 
 /** @type {(player: number) => HTMLElement} */
@@ -58,7 +58,8 @@ export function playerView(route) {
   const title = html("span", { class: "ranked" }, rankBadge(index), html("bdi", {}, player.name));
   const explanation = player.disqualified ? report.notes.disqualified : report.notes.scoring;
   const faults = report.faults.items.filter((group) => group.player === index);
-  const lists = PICKS.filter(([kind]) => player.picks[kind].some((id) => replays.has(id))).map(([kind, heading]) => {
+  const lists = PICKS.filter(([kind]) => player.picks[kind].some((id) => replays.has(id))).map(([kind, which]) => {
+    const heading = `${which} ${report.ladder ? "practice games" : "games"}`;
     const games = player.picks[kind].flatMap((id) => replays.get(id) ?? []);
     return card(heading, null, gameTable(heading, games, index));
   });

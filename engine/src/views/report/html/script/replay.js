@@ -5,7 +5,7 @@ import { button, card, gameLink, html, menu } from "./dom.js";
 import { selectionNote, whereDealt } from "./games.js";
 import { outputPanel } from "./output.js";
 import { addressWith, amendAddress } from "./place.js";
-import { address, isVoid, nameOf, numberIn, playersMeet, replays, report } from "./report.js";
+import { address, isLadder, isVoid, nameOf, numberIn, playersMeet, replays, report } from "./report.js";
 import { reviewPanel } from "./review.js";
 import { transport } from "./transport.js";
 import { figure } from "./words.js";
@@ -180,6 +180,6 @@ export function featuredGame() {
   board.show(board.lastFrame);
   const picture = html("a", { href: address.game(game.id), "aria-label": `Replay game ${game.id}` }, board.picture);
   const explanation = html("span", {}, `${whereDealt(game)} `, gameLink(game.id, "Replay it"));
-  const title = meeting ? "The top two meet" : "The leader’s best game";
+  const title = meeting ? "The top two meet" : `The leader’s best ${isLadder ? "practice " : ""}game`;
   return card(title, explanation, html("div", { class: "stage featured" }, board.scoreboard, picture));
 }

@@ -11,11 +11,29 @@ export const isFeedback = "sections" in report;
 /** Whether players meet, rather than each facing the same deals alone. */
 export const playersMeet = report.game.seats > 1;
 
-/** @type {Map<number, Replay>} */
-export const replays = new Map(report.replays.map((game) => [game.id, game]));
+/** Whether this is a ladder's page, whose figures change, and whose replays are of practice games. */
+export const isLadder = "ladder" in report;
 
-/** Every player with a game that counts, in order of rank. */
-export const ranked = [...report.players.keys()].filter((player) => report.players[player].games > 0);
+/** @type {Map<number, Replay>} */
+export const replays = new Map();
+
+/**
+ * Every player with a game that counts, in order of rank.
+ * @type {number[]}
+ */
+export const ranked = [];
+
+/**
+ * Makes these the report's figures. Every view that is drawn from now on shows them.
+ * @type {(figures: Report) => void}
+ */
+export function setReport(figures) {
+  Object.assign(report, figures);
+  replays.clear();
+  for (const game of report.replays) replays.set(game.id, game);
+  ranked.splice(0, ranked.length, ...[...report.players.keys()].filter((player) => report.players[player].games > 0));
+}
+setReport(report);
 
 /** @type {(player: number) => string} */
 export const nameOf = (player) => report.players[player].name;
@@ -33,12 +51,19 @@ export function rankOf(player) {
  */
 export const isVoid = ({ seats }) => seats.some(({ player }) => report.players[player].disqualified);
 
-/** Addresses name a player by its place in the standings, from 1. */
+/**
+ * Addresses name a player by its place in the standings, from 1. In a ladder that changes, so there it is its name.
+ * @type {(player: number) => string}
+ */
+export const keyOf = (player) => report.ladder?.players[player].name ?? `${player + 1}`;
+
+const inAddress = (/** @type {number} */ player) => encodeURIComponent(keyOf(player));
+
 export const address = {
-  player: (/** @type {number} */ player) => `#player=${player + 1}`,
+  player: (/** @type {number} */ player) => `#player=${inAddress(player)}`,
   game: (/** @type {number} */ id) => `#game=${id}`,
   games: (/** @type {number} */ player, /** @type {number} */ against = -1) =>
-    `#games&of=${player + 1}${against < 0 ? "" : `&against=${against + 1}`}`,
+    `#games&of=${inAddress(player)}${against < 0 ? "" : `&against=${inAddress(against)}`}`,
 };
 
 /** @type {(route: URLSearchParams, key: string) => number | undefined} */
@@ -49,6 +74,5 @@ export function numberIn(route, key) {
 
 /** @type {(route: URLSearchParams, key: string) => number | undefined} */
 export function playerIn(route, key) {
-  const player = (numberIn(route, key) ?? 0) - 1;
-  return player in report.players ? player : undefined;
+  return [...report.players.keys()].find((player) => keyOf(player) === route.get(key));
 }

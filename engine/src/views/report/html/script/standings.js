@@ -56,6 +56,22 @@ function adjustedPoints({ adjusted, tooLucky }) {
   return qualified(figure(adjusted.value, 3), margin(adjusted, 3));
 }
 
+/**
+ * In a ladder, which version plays, and whether it still has games to play.
+ * @type {() => Column<number>[]}
+ */
+function versionColumns() {
+  const { ladder } = report;
+  if (!ladder) return [];
+  const cell = (/** @type {number} */ player) => {
+    const { version, rounds } = ladder.players[player];
+    const share = `${figure(Math.min(Math.ceil((100 * rounds) / ladder.rounds), 99))}% played`;
+    const progress = rounds < ladder.rounds && html("span", { class: "tag plain" }, share);
+    return html("span", {}, progress, version !== null && figure(version));
+  };
+  return [{ title: "Version", style: "wide", cell }];
+}
+
 export function standings() {
   const { players, notes } = report;
   const reach = ranked.map((player) => (players[player].points.value ?? 0) + (players[player].points.error ?? 0));
@@ -71,6 +87,7 @@ export function standings() {
   const isAdjusted = players.some(({ adjusted, tooLucky }) => adjusted.value !== null || tooLucky);
   const columns = [
     { title: "Player", style: "text", key: (/** @type {number} */ player) => player, cell: rankedLink },
+    ...versionColumns(),
     ...meritColumns(),
     column("Points", ({ points }) => points.value, pointsCell, ""),
     isAdjusted && column("Adjusted", ({ adjusted }) => adjusted.value, adjustedPoints),
@@ -111,9 +128,10 @@ export function standings() {
   const close = players.some(({ close }) => close) && " ≈ marks a player that cannot be told apart from the next.";
   const explanation = html("span", {}, none, html("span", { class: "scoring" }, notes.scoring), bars, close);
   const anchor = report.anchor === null ? null : `Elo is above that of ${nameOf(report.anchor)}.`;
-  const rejected =
-    report.rejected.total > 0 &&
-    html("a", { href: "#faults" }, `Rejected entries, which have no row here: ${report.rejected.total}.`);
+  const which = report.ladder
+    ? "Entrants whose latest version is rejected"
+    : "Rejected entries, which have no row here";
+  const rejected = report.rejected.total > 0 && html("a", { href: "#faults" }, `${which}: ${report.rejected.total}.`);
   const footnotes = [notes.luck, anchor, rejected].map((text) => text && html("p", { class: "note footnote" }, text));
   return card("Standings", explanation, table("Standings", columns, [...players.keys()], nameOf), ...footnotes);
 }
