@@ -16,6 +16,8 @@
 // Each module imports only those that follow it here. A test holds them to that.
 mod cli;
 
+mod ladder;
+
 mod views;
 
 mod tools;

@@ -13,6 +13,8 @@ mod game_choice;
 mod games;
 mod hunt;
 mod init;
+mod invite;
+mod ladder;
 mod list;
 mod manual;
 mod merge;
@@ -25,6 +27,7 @@ mod replay;
 mod report;
 mod resume;
 mod run;
+mod serve;
 mod solve;
 mod stdout;
 mod suite;
@@ -57,6 +60,10 @@ enum Command {
     Report(report::Report),
     Games(games::Games),
     Merge(merge::Merge),
+    Serve(serve::Serve),
+    Invite(invite::Invite),
+    #[command(subcommand)]
+    Ladder(ladder::Ladder),
     Compare(compare::Compare),
     Tune(tune::Tune),
     Replay(replay::Replay),
@@ -85,6 +92,9 @@ impl Command {
             Self::Report(command) => command.execute(out),
             Self::Games(command) => command.execute(out),
             Self::Merge(command) => command.execute(out),
+            Self::Serve(command) => command.execute(out),
+            Self::Invite(command) => command.execute(out),
+            Self::Ladder(command) => command.execute(out),
             Self::Compare(command) => command.execute(out),
             Self::Tune(command) => command.execute(out),
             Self::Replay(command) => command.execute(out),

@@ -149,7 +149,7 @@ fn check_shardable(config: &Config) -> Result<()> {
 }
 
 /// What is about to be played, and which file each player comes from.
-fn announcement(results: &Results) -> Vec<String> {
+pub(super) fn announcement(results: &Results) -> Vec<String> {
     let Header { config, manifest, .. } = &results.header;
     let sizes: Vec<_> = config.rules.sizes().iter().map(|size| size.label()).collect();
     let players = counted(config.players.len() as u64, "player");

@@ -1,0 +1,115 @@
+//! Turns the stored games into the page and the standings, so that a reader costs only the sending.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use super::Job;
+use super::http::Document;
+use super::shared::Shared;
+use crate::analysis::Summary;
+use crate::error::Result;
+use crate::plan::PlayerId;
+use crate::results::ladder::{Field, LadderStore, PastRank, Series};
+use crate::views::report::live::{LadderGames, LiveReport};
+
+/// Unless there is news, this job waits so many times as long as it last took, and at least the shortest pause.
+const PAUSE_FACTOR: u32 = 15;
+const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+/// Ranks are stored as soon as a new field has them, when all its games are played, and between those this often.
+const STORE_RANKS_EVERY: Duration = Duration::from_secs(300);
+
+#[derive(Default)]
+pub(super) struct Publication {
+    /// When it was made, in nanoseconds. It tells a page whether it has the latest.
+    pub stamp: String,
+    pub revision: u64,
+    pub games: u64,
+    pub planned: u64,
+    pub standings: Document,
+    pub page: Document,
+    pub page_data: Document,
+    pub of_entrants: HashMap<String, Value>,
+}
+
+pub(super) struct Publisher {
+    store: LadderStore,
+    /// The database's count of writes at the last publication.
+    published: Option<i64>,
+    next_turn: Instant,
+    /// When ranks were last stored, and for which revision of the field.
+    ranks_stored: Option<(Instant, u64)>,
+}
+
+impl Job for Publisher {
+    fn step(&mut self, shared: &Shared) -> Result<bool> {
+        let started = Instant::now();
+        let has_news = shared.has_news.swap(false, Relaxed);
+        let writes = self.store.write_count()?;
+        if !has_news && (self.published == Some(writes) || started < self.next_turn) {
+            return Ok(false);
+        }
+        self.published = None;
+        self.publish(shared)?;
+        self.published = Some(writes);
+        self.next_turn = Instant::now() + SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FACTOR);
+        Ok(false)
+    }
+}
+
+impl Publisher {
+    pub fn new(store: LadderStore) -> Self {
+        Self { store, published: None, next_turn: Instant::now(), ranks_stored: None }
+    }
+
+    fn publish(&mut self, shared: &Shared) -> Result<()> {
+        let field = self.store.field()?;
+        let ranked = self.store.results(&field, Series::Ranked, &shared.stop)?;
+        let mut summary = Summary::without_luck(&ranked)?;
+        let review = shared.review.lock().clone();
+        if let Some(earlier) = &review.summary {
+            let then = |id: PlayerId| review.players.binary_search(&field.members[id.index()].key).ok();
+            summary.copy_luck(earlier, |id| then(id).map(|index| PlayerId(index as u16)));
+        }
+        // The standings are published even if the disk is too full for the ranks.
+        let ranks_stored = self.store_ranks(&field, &summary);
+        let Summary { games, planned, .. } = summary;
+        let practice = self.store.results(&field, Series::Practice, &shared.stop)?;
+        let report = LiveReport::new(
+            &LadderGames { field: &field, ranked: &ranked, practice: &practice },
+            summary,
+            &review.games,
+        )?;
+        *shared.publication.lock() = Arc::new(Publication {
+            stamp: jiff::Timestamp::now().as_nanosecond().to_string(),
+            revision: field.revision,
+            games,
+            planned,
+            standings: Document::new(report.standings),
+            page: Document::new(report.page),
+            page_data: Document::new(report.page_data.into_bytes()),
+            of_entrants: report.of_entrants,
+        });
+        ranks_stored
+    }
+
+    fn store_ranks(&mut self, field: &Field, summary: &Summary) -> Result<()> {
+        let is_new_field = self.ranks_stored.is_none_or(|(_, revision)| revision != field.revision);
+        let has_all_ranks = summary.standings.iter().all(|row| row.total.games > 0 || row.disqualified);
+        let is_due = self.ranks_stored.is_some_and(|(time, _)| time.elapsed() >= STORE_RANKS_EVERY);
+        if !(summary.is_complete() || is_due || is_new_field && has_all_ranks) {
+            return Ok(());
+        }
+        let time = jiff::Timestamp::now().as_second();
+        let ranks = summary.standings.iter().zip(1..).filter_map(|(row, rank)| {
+            let version = field.members[row.id.index()].version.as_ref().map(|version| version.number);
+            Some((row.player(), PastRank { time, version, rank, points: row.points_per_game()? }))
+        });
+        self.store.add_ranks(&ranks.collect::<Vec<_>>())?;
+        self.ranks_stored = Some((Instant::now(), field.revision));
+        Ok(())
+    }
+}

@@ -1,0 +1,178 @@
+//! Checks a config against a state folder, and loads the players that it lists.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::LadderOptions;
+use super::shared::{Guarded, Loaded, Shared};
+use crate::config::{ClockKind, Config, Isolation, Located, PlayerConfig, Program, ScheduleFormat};
+use crate::error::{Error, Result};
+use crate::games::chance::Seed;
+use crate::games::{DealOrder, GameKind};
+use crate::os::{CancelToken, Os, System};
+use crate::results::Manifest;
+use crate::results::ladder::{Field, LadderSetup, LadderStore, ServerLock};
+use crate::setup::roster::{self, find_entries};
+use crate::setup::tournament::Tournament;
+
+/// A seed below this could be found by trying them all.
+const LEAST_SECRET_SEED: u64 = 1 << 40;
+
+pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> Result<(Shared, ServerLock)> {
+    check_fit_for_a_ladder(&config, folder)?;
+    // The folder is made only once the config has proved good.
+    let stored_seed =
+        LadderStore::open(folder).and_then(|store| store.field()).ok().and_then(|field| field.config.seed);
+    let tournament = listed_tournament(&config, config.seed.or(stored_seed), &options)?;
+    let mut warnings = tournament.warnings();
+    let Tournament { header, dealer, players, seed, .. } = tournament;
+    let loaded = itertools::izip!(header.config.players, players, header.manifest.builds.iter().cloned());
+    let mut listed: Vec<_> = loaded.map(|(config, player, build)| Loaded { config, player, build }).collect();
+    let sparring = listed.split_off(config.players.len()).pop().filter(|_| config.game.kind == GameKind::Duel);
+    let resolved = Config {
+        seed: Some(seed),
+        enter: Vec::new(),
+        submissions: Vec::new(),
+        players: listed.iter().map(|loaded| loaded.config.clone()).collect(),
+        ..config.clone()
+    };
+    find_entries(&config, &resolved.players, &mut Vec::new())?;
+    let mut manifest = header.manifest;
+    manifest.builds.truncate(listed.len());
+
+    let (store, lock) = LadderStore::open_to_serve(folder)?;
+    let mut practice_seed = Seed::draw()?;
+    if store.setup()?.is_some() {
+        let earlier = store.field()?;
+        check_same_terms(&earlier, &resolved, &manifest, folder)?;
+        practice_seed = Seed(earlier.setup.practice_seed);
+        manifest.started = earlier.setup.manifest.started.clone();
+        manifest.add_machines(&earlier.setup.manifest);
+    }
+    let setup = LadderSetup {
+        config: resolved.to_toml(),
+        manifest,
+        listed: Vec::new(),
+        practice_seed: practice_seed.0,
+        keeps_all_versions: options.keeps_all_versions,
+    };
+    let keys = store.save_setup(setup, &listed.iter().map(identity).collect::<Vec<_>>())?;
+
+    if seed.0 < LEAST_SECRET_SEED {
+        warnings.push("an entrant could guess so small a seed, and with it every deal; leave `seed` out".into());
+    }
+    if Os::is_readable_when_confined(store.folder(), &[]) {
+        warnings.push(format!("{} is among installed libraries, where plugins may read it; move it", folder.display()));
+    }
+    warnings.iter().for_each(|warning| (options.log)(&format!("warning: {warning}")));
+    let players: HashMap<_, _> = keys.into_iter().zip(listed.into_iter().map(|loaded| loaded.player)).collect();
+    let shared = Shared {
+        folder: store.folder().into(),
+        practice_dealer: config.rules_with_drawn_deals()?.dealer(practice_seed)?,
+        config,
+        listed: resolved.players,
+        options,
+        stop: CancelToken::on_interrupt(),
+        ranked_dealer: dealer,
+        sparring,
+        players: Guarded::new(players),
+        activity: Default::default(),
+        commits: Default::default(),
+        has_news: Default::default(),
+        review: Default::default(),
+        publication: Default::default(),
+        status: Guarded::new("null".into()),
+    };
+    Ok((shared, lock))
+}
+
+fn check_fit_for_a_ladder(config: &Config, folder: &Path) -> Result<()> {
+    if config.clock.kind == ClockKind::Wall {
+        let cause = "a ladder builds and serves while it plays, and the wall clock would charge players for that";
+        return Err(Error::at(&config.origin, format_args!("{cause}; set kind = \"cpu\" under [clock]")));
+    }
+    if config.hiders.is_some() {
+        let cause = "a ladder ranks only hunters, since a new hider would change everyone's boards";
+        let cure = "remove [[hider]], or hunt on a file from `ringside boards generate --hider`";
+        return Err(Error::at(&config.origin, format_args!("{cause}; {cure}")));
+    }
+    let absolute = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
+    let existing = absolute.ancestors().find_map(|place| place.canonicalize().ok()).unwrap_or_default();
+    let holds_state = |watched: &&Located<std::path::PathBuf>| {
+        watched.value.canonicalize().is_ok_and(|path| existing.starts_with(path))
+    };
+    match config.submissions.iter().find(holds_state) {
+        Some(watched) => Err(watched.error("the --state folder lies in this one, and would be an entry; move either")),
+        None => Ok(()),
+    }
+}
+
+/// A round robin of the listed players, and after them a built-in strategy for each seat. Those let it be prepared
+/// however few are listed, and one of them is the sparring partner.
+fn listed_tournament(config: &Config, seed: Option<Seed>, options: &LadderOptions) -> Result<Tournament> {
+    let with_files = |player| match config.isolation_of(player) {
+        Isolation::Sandbox => roster::with_files(config, player),
+        Isolation::Process => player.clone(),
+    };
+    let mut players: Vec<_> = config.players.iter().map(with_files).collect();
+    let built_in = roster::strategies(&Program::BuiltIn, None)?.map_err(Error::Failed)?;
+    let any = built_in.into_iter().find(|info| info.game == config.game.name).map(|info| info.name);
+    let strategy = config.game.trials[0].opponent.map(String::from).or(any).unwrap_or_default();
+    let place = "the sparring partner";
+    players.extend((1..=config.game.kind.seats()).map(|number| PlayerConfig {
+        name: Some(Located::new(format!("{strategy}, sparring {number}"), place)),
+        strategy: Some(Located::new(strategy.clone(), place)),
+        isolation: Some(Isolation::Sandbox),
+        ..PlayerConfig::new(Located::new(Program::BuiltIn, place))
+    }));
+    let mut config = Config {
+        seed,
+        players,
+        enter: Vec::new(),
+        submissions: Vec::new(),
+        anchor: None,
+        sprt: None,
+        ..config.clone()
+    };
+    config.schedule.format = ScheduleFormat::RoundRobin;
+    config.schedule.seeding = None;
+    // Standings are shown after any number of rounds, and the start of a sorted file would be no fair sample.
+    Tournament::prepare_in_order(config, DealOrder::Shuffled, options.machine)
+}
+
+/// All that bears on a listed player's games. The place of its files does not.
+fn identity(Loaded { config, player, build }: &Loaded) -> String {
+    let files = [&build.plugin].into_iter().chain(&build.data).chain(build.libraries.iter().flatten());
+    let hashes: Vec<_> = files.map(|file| &file.sha256).collect();
+    let strategy = config.strategy.as_ref().map(|strategy| &strategy.value);
+    let setup = &player.setup;
+    serde_json::json!([config.name(), strategy, setup.params, setup.clock, player.options.isolation, hashes])
+        .to_string()
+}
+
+/// Refuses a config under which the stored games would have gone otherwise.
+fn check_same_terms(earlier: &Field, now: &Config, manifest: &Manifest, folder: &Path) -> Result<()> {
+    let then = &earlier.config;
+    let sizes =
+        |config: &Config| config.rules.sizes().iter().map(|size| (size.key, size.rules.clone())).collect::<Vec<_>>();
+    let deals_hash = |manifest: &Manifest| manifest.deals.as_ref().map(|deals| deals.sha256.clone());
+    let other_settings = |config: &Config| {
+        let mut settings = config.rules_with_drawn_deals().map(|rules| rules.settings()).unwrap_or_default();
+        settings.retain(|key, _| Some(key) != config.game.deal_count_key);
+        settings
+    };
+    let changes = [
+        (then.game.name != now.game.name, "another `game`".into()),
+        (then.seed != now.seed, "another `seed`".into()),
+        (then.clock != now.clock, "another [clock]".into()),
+        (then.limits.memory_mb != now.limits.memory_mb, "another `memory_mb`".into()),
+        (deals_hash(&earlier.setup.manifest) != deals_hash(manifest), "other boards or openings".into()),
+        (
+            sizes(then) != sizes(now) || other_settings(then) != other_settings(now),
+            format!("another [{}]", now.game.name),
+        ),
+    ];
+    let Some((_, change)) = changes.into_iter().find(|&(applies, _): &(bool, String)| applies) else { return Ok(()) };
+    let cause = format!("the games in {} were played with {change}", folder.display());
+    Err(Error::at(&now.origin, cause + "; change it back, or give --state a new folder"))
+}
