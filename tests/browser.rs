@@ -7,7 +7,7 @@ use std::sync::Once;
 
 use serde_json::json;
 
-use crate::arena::{Arena, Said, project};
+use crate::arena::{Arena, RINGSIDE, Said, project};
 use crate::feedback::dots_contest;
 use crate::html::{dots, with_markup};
 use crate::stages;
@@ -109,7 +109,7 @@ fn test_in(browser: &str) {
     PAGES.call_once(make_pages);
     let mut node = Command::new("node");
     node.args(["--test", "tests/browser/all.js"]).current_dir(project());
-    node.env("PAGES", folder()).env("TEST_BROWSER", browser);
+    node.env("PAGES", folder()).env("TEST_BROWSER", browser).env("RINGSIDE", RINGSIDE);
     let said = Said::from(node.output().expect("Node.js is not installed"));
     assert_eq!(said.status, Some(0), "{}{}", said.stdout, said.stderr);
 }

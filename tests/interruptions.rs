@@ -43,7 +43,7 @@ fn stat(pid: u32, field: usize) -> Option<String> {
     Some(stat.rsplit_once(") ")?.1.split(' ').nth(field)?.into())
 }
 
-fn descendants(ancestor: u32) -> Vec<u32> {
+pub fn descendants(ancestor: u32) -> Vec<u32> {
     let pids = fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
     let children: Vec<u32> = pids.filter(|&pid| stat(pid, 1) == Some(ancestor.to_string())).collect();
     children.into_iter().flat_map(|child| descendants(child).into_iter().chain([child])).collect()

@@ -21,6 +21,7 @@ mod hunters;
 mod inputs;
 mod interruptions;
 mod kits;
+mod ladder;
 mod luck;
 mod manual;
 mod output;

@@ -1,4 +1,4 @@
-// Starts a browser that asks nothing of the network.
+// Starts a browser that asks nothing of the network beyond loopback.
 
 import { existsSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
@@ -17,7 +17,7 @@ const browsers = (downloads) => ({
         "--disable-gpu",
         "--disable-quic",
         "--disable-component-update",
-        "--host-resolver-rules=MAP * ~NOTFOUND",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         // Chromium does not start as root with its sandbox.
         ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
       ],
