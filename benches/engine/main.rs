@@ -8,6 +8,10 @@
 #[path = "../../tests/arena.rs"]
 mod arena;
 mod charges;
+mod ladder;
+#[allow(dead_code)]
+#[path = "../../tests/ladder/server.rs"]
+mod server;
 mod stages;
 mod verdicts;
 #[path = "../../tests/vices.rs"]
@@ -42,13 +46,15 @@ fn main() {
     }
     let arena = Arena::new();
     arena.plugin("unruly").plugin("entry").plugin("walker").plugin_as("walker.c", &["-DNARROW"], "libnarrow.so");
-    let parts: [(&str, Part); 9] = [
+    let parts: [(&str, Part); 11] = [
         ("moves", moves),
         ("cores", cores),
         ("growth", growth),
         ("verdicts", verdicts::to_a_verdict),
         ("swiss", stages::large_field),
         ("recovery", stages::recovery),
+        ("ladder", ladder::hundred_entrants),
+        ("submissions", ladder::many_submissions),
         ("clock", charges::accuracy),
         ("opponents", charges::effect_of_opponents),
         ("audit", charges::false_accusations),
