@@ -3,6 +3,7 @@
 //! Each page is followed from the top in a folder of its own. A `toml` block that starts with a comment naming a file
 //! is saved there. `sh` blocks and indented blocks are run. So are the `$` lines of `console` blocks, and the output that
 //! is shown under one must be what it prints. A `diff` block is applied to the file that it names. `text` blocks are not run.
+//! A ladder that a page starts is served on a free port, and each later block waits until it rests.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -11,6 +12,7 @@ use std::{env, fs};
 use itertools::Itertools;
 
 use crate::arena::{Arena, RINGSIDE, Said, project};
+use crate::ladder::server::Server;
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(project().join("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -77,9 +79,9 @@ fn is_out_of_reach(command: &str) -> bool {
     signs.iter().any(|sign| without_comments(command).contains(sign))
 }
 
-/// Whether a command or a config needs Python, which only the opt-in tests may count on.
-fn needs_python(text: &str) -> bool {
-    ["python", ".py"].iter().any(|sign| without_comments(text).contains(sign))
+/// Whether a command or a config needs Python or curl, which only the opt-in tests may count on.
+fn needs_extras(text: &str) -> bool {
+    ["python", ".py", "curl "].iter().any(|sign| without_comments(text).contains(sign))
 }
 
 fn shell(arena: &Arena, script: &str) -> Said {
@@ -97,21 +99,33 @@ fn shell(arena: &Arena, script: &str) -> Said {
     shell.current_dir(arena.path("")).stdin(Stdio::null()).output().unwrap().into()
 }
 
-fn follow(page: &Path, has_python: bool) {
+fn follow(page: &Path, has_extras: bool) {
     let arena = furnished();
     let text = fs::read_to_string(page).unwrap();
     if text.contains("spring.db") && !text.contains("--out spring.db") {
         arena.ringside(&["run", "ladder.toml", "--out", "spring.db"]).success();
     }
-    let can_run = |text: &str| !is_out_of_reach(text) && (has_python || !needs_python(text));
+    let can_run = |text: &str| !is_out_of_reach(text) && (has_extras || !needs_extras(text));
     let run = |script: &str, status| {
         let said = shell(&arena, script);
         assert_eq!(said.status, Some(status), "{}:\n{script}\n{}", page.display(), said.stderr);
         said
     };
-    for (language, block) in blocks(&text) {
+    let mut server: Option<Server> = None;
+    for (language, mut block) in blocks(&text) {
+        if let Some(server) = &server {
+            server.rest();
+            block = block.replace("127.0.0.1:8420", &server.address);
+        }
         match language {
-            "sh" => _ = run(&block.lines().filter(|line| can_run(line)).join("\n"), 0),
+            "sh" => {
+                let (serving, others): (Vec<_>, Vec<_>) =
+                    block.lines().filter(|line| can_run(line)).partition(|line| line.starts_with("ringside serve "));
+                run(&others.join("\n"), 0);
+                if let Some(line) = serving.first() {
+                    server = Some(Server::of(&arena, &without_comments(line).split_whitespace().skip(1).collect_vec()));
+                }
+            }
             "console" => {
                 for step in format!("\n{block}").split("\n$ ").skip(1) {
                     let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
@@ -196,15 +210,15 @@ fn each_page_can_be_followed() {
 }
 
 #[test]
-#[ignore = "needs Python; run scripts/install-python"]
-fn each_page_that_uses_python_can_be_followed() {
-    let uses_python = |page: &PathBuf| {
+#[ignore = "needs Python and curl; run scripts/install-python and scripts/install-curl"]
+fn each_page_that_uses_python_or_curl_can_be_followed() {
+    let uses_extras = |page: &PathBuf| {
         let text = fs::read_to_string(page).unwrap();
         blocks(&text)
             .iter()
-            .any(|(language, block)| ["sh", "console", "toml"].contains(language) && needs_python(block))
+            .any(|(language, block)| ["sh", "console", "toml"].contains(language) && needs_extras(block))
     };
-    let pages = pages().into_iter().filter(uses_python).collect_vec();
+    let pages = pages().into_iter().filter(uses_extras).collect_vec();
     assert!(!pages.is_empty());
     pages.iter().for_each(|page| follow(page, true));
 }
