@@ -216,6 +216,7 @@ fn a_run_whose_only_hider_is_disqualified_ends_with_no_hunt_and_no_prize() {
     let arena = arena();
     let run = arena.run(&config(50, &[&rows("broken", "vice = 1")], ""), &[]);
     assert_has(&run.report, &json!({ "games": 0, "complete": true, "prizes": { "overall": null } }));
+    assert_mentions(&arena.ringside(&["replay", &run.file, "99"]).refusal(), &["a fault of the hider \"broken\""]);
     for format in ["text", "markdown", "csv", "html"] {
         assert_mentions(&arena.ringside(&["report", &run.file, "--format", format]).success().stdout, &["shares cell"]);
     }
@@ -299,6 +300,8 @@ fn a_wrong_hider_is_refused_with_its_place_and_a_cure() {
     let with = |hiders: &[&str], rest| config(5, hiders, rest);
     for (config, parts) in [
         (with(&["{ name = 'rym' }"], ""), &["line 4", "did you mean \"rim\""][..]),
+        (with(&["{ name = 'density' }"], ""), &["that is a hunter", "[[player]]"]),
+        (with(&[UNIFORM], "player = [{ name = 'rim' }]"), &["that is a hider", "[[hider]]"]),
         (with(&[UNIFORM, UNIFORM], ""), &["two hiders are named"]),
         (with(&["{ plugin = 'libunruly.so' }"], ""), &["it has no hider"]),
         (with(&[&rows("shut", "vice = 4")], ""), &["line 4", "cannot play"]),
@@ -350,6 +353,7 @@ fn every_format_ranks_both_roles_crosses_them_and_maps_the_ships() {
         ["role", "rank", "player", "shots_per_game"].map(|key| &records[1][key]),
         ["hider", "1", "a,'=b<i>", "96.0"]
     );
+    assert_eq!(records[1]["caveats"], "repeated-boards");
     assert!(!report("html").contains("<i>"));
     assert_eq!(arena.run(&report("config"), &[]).play(), run.play());
 }
@@ -412,6 +416,9 @@ fn list_check_and_debug_know_hiders() {
         &arena.ringside(&["debug", evidence, rest.split(' ').next().unwrap()]).stdout,
         &["forfeits (illegal)"],
     );
+    for command in [&["replay"][..], &["analyse"], &["debug", "--move", "1"]] {
+        assert_mentions(&arena.ringside(&[command, &[evidence, "0"]].concat()).refusal(), &["whole fleet at once"]);
+    }
 
     let run = arena.run(&config(3, &[UNIFORM, &rows("mine", "")], "player = [{ name = 'random' }]"), &[]);
     for flags in [&[][..], &["--hider"]] {

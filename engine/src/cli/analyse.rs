@@ -74,7 +74,7 @@ impl Analyse {
 
     fn game(&self, results: &Results, id: u64, cancel: &CancelToken, out: &mut dyn Write) -> Result<()> {
         let header = &results.header;
-        let record = results.wanted_game(id)?;
+        let record = results.wanted_game_to_follow(id)?;
         let mut judge = header.config.rules.judge(self.threads.share());
         let review =
             GameReview::within(results, &record, &mut *judge, self.seconds.unwrap_or(TIME_FOR_A_GAME), cancel)?;

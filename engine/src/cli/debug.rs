@@ -48,7 +48,10 @@ impl Debug {
         let results = Results::open(&self.file)?;
         let results = if self.hider { results.wanted_hiding_run()? } else { results };
         let header = &results.header;
-        let game = results.wanted_game(self.id)?;
+        let game = match self.at_move {
+            Some(_) => results.wanted_game_to_follow(self.id)?,
+            None => results.wanted_game(self.id)?,
+        };
         let wanted_move = self.at_move.map(|number| WantedMove::of(&results, &game, number)).transpose()?;
         let id = self.player(header, &game, wanted_move.as_ref().map(|wanted| wanted.seat))?;
         let player = DebugPlayer::new(&header.config.players[id.index()], self.replacement()?);

@@ -42,7 +42,7 @@ pub(super) struct Replay {
 impl Replay {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let results = Results::open(&self.file)?;
-        let record = results.wanted_game(self.id)?;
+        let record = results.wanted_game_to_follow(self.id)?;
         let mut replay = replay::Replay::of(&results, &record)?;
         let game = game_to_judge(&results, &record)?;
         let rules = results.header.config.rules.clone();

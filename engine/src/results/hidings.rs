@@ -81,6 +81,12 @@ impl Results {
         self.hiding.as_ref().is_some_and(|hiding| hiding.cutoffs.is_disqualified(hider))
     }
 
+    /// The name of the hider whose forfeit or disqualification has made a hunt void, if one has.
+    pub(super) fn hider_that_voided(&self, hunt: GameId) -> Option<&str> {
+        let round = self.header.plan.spec(hunt).round;
+        self.header.hider_name(round).filter(|_| self.cutoffs.is_void_round(round))
+    }
+
     /// A copy of the hiders' own run that vanishes when it is dropped, if there are hiders.
     pub(crate) fn hiding_run(&self) -> Result<Option<Self>> {
         let Some(header) = self.header.hiding() else { return Ok(None) };

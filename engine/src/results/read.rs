@@ -58,16 +58,26 @@ impl Results {
             let file = &self.header.config.origin;
             let flag = if self.path().is_none() { " --hiders" } else { "" };
             let games = self.header.plan.games();
-            let cause = if id < games {
-                format!(
-                    "game {id} is not stored here; `ringside games {}{flag}` lists those that are",
-                    shell_word(file)
-                )
-            } else {
+            let listing = format!("`ringside games {}{flag}` lists those that are", shell_word(file));
+            let cause = if id >= games {
                 format!("there is no game {id}; this tournament's games are 0 to {}", games.saturating_sub(1))
+            } else if let Some(hider) = self.hider_that_voided(GameId(id)) {
+                format!("game {id} is not played, because of a fault of the hider {hider:?}; {listing}")
+            } else {
+                format!("game {id} is not stored here; {listing}")
             };
             Error::at(file, cause)
         })
+    }
+
+    /// The same game for a command that goes through it move by move.
+    pub(crate) fn wanted_game_to_follow(&self, id: u64) -> Result<Record> {
+        let config = &self.header.config;
+        if config.game.is_hiding() {
+            let cause = "a hider places its whole fleet at once, so there are no moves to go through";
+            return Err(Error::at(&config.origin, format_args!("{cause}; `ringside debug` takes it without --move")));
+        }
+        self.wanted_game(id)
     }
 
     /// The forfeited games that are not void.

@@ -7,6 +7,7 @@ use super::libraries::LoadedLibrary;
 use crate::agents::{Plugin, StrategyInfo, StrategySetup};
 use crate::config::{Config, Located, PlayerConfig};
 use crate::error::Result;
+use crate::games::GAMES;
 use crate::words::{quoted_list, suggestion};
 
 pub(super) const NO_STRATEGY: &str = "it lists no strategy; ringside_strategy(0) must return one";
@@ -76,13 +77,25 @@ fn wanted_strategy(config: &Config, player: &PlayerConfig, library: &LoadedLibra
     };
     let found = position(&names, &wanted.value).ok_or_else(|| {
         let title = config.game.title;
-        let cure = suggestion(&wanted.value, &names);
+        let role = other_role(config, library, &wanted.value).unwrap_or_default();
+        let cure = format!("{role}{}", suggestion(&wanted.value, &names));
         wanted.error(match library.plugin.path() {
             Some(path) => format!("{} has no {title} strategy named {:?}; {cure}", path.display(), wanted.value),
             None => format!("no built-in {title} strategy is named {:?}; {cure}", wanted.value),
         })
     })?;
     Ok(candidates[found])
+}
+
+/// The start of a cure, if the name is that of a strategy for the game's other role.
+fn other_role(config: &Config, library: &LoadedLibrary, name: &str) -> Option<&'static str> {
+    let is_of = |game: &str| library.strategies.iter().any(|info| info.game == game && info.name == name);
+    if config.game.is_hiding() {
+        let mut hunted = GAMES.iter().filter(|game| game.hiding.is_some());
+        hunted.any(|game| is_of(game.name)).then_some("that is a hunter, and plays as a [[player]]; ")
+    } else {
+        is_of(config.game.hiding?.name).then_some("that is a hider, and plays as a [[hider]]; ")
+    }
 }
 
 /// A value for each declared param, in declared order.

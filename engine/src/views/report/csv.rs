@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::caveats::{self, CaveatKind};
+use super::caveats::{self, Caveat, CaveatKind};
 use super::feedback::rejected_name;
 use super::{grades, hiders, json};
 use crate::analysis::Summary;
@@ -28,17 +28,20 @@ pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write)
     columns.extend(grades::COLUMNS);
     let hider_columns = hiders::csv_columns(summary);
     columns.extend(hider_columns.iter().map(String::as_str));
-    let caveats = caveat_kinds(header, summary);
+    let caveats = caveats::of(header, summary);
+    let players_kinds = kinds_by_player(header, &caveats);
+    let run_kinds = caveats.iter().filter(|caveat| caveat.is_of_run()).map(|caveat| caveat.kind).collect();
     let has_foreign_name = header.manifest.rejected.iter().any(|entry| !rejected_name(entry).is_ascii());
     let mut writer = CsvWriter::with_mark(has_foreign_name || needs_mark(header), &columns, out)?;
     for (row, rank) in summary.standings.iter().zip(1..) {
         let mut cells = json::standing(header, row, rank);
-        cells["caveats"] = caveats[row.id.index()].as_str().into();
+        cells["caveats"] = kind_names(&players_kinds[row.id.index()]).into();
         grades::add_to_standing(&mut cells, header, row);
         hiders::add_to_hunter(&mut cells, summary, row);
         writer.push(columns.iter().map(|&column| &cells[column]))?;
     }
-    for cells in hiders::csv_rows(header, summary) {
+    for mut cells in hiders::csv_rows(header, summary) {
+        cells["caveats"] = kind_names(&run_kinds).into();
         writer.push(columns.iter().map(|&column| &cells[column]))?;
     }
     for cells in header.manifest.rejected.iter().map(grades::rejected) {
@@ -47,18 +50,21 @@ pub(super) fn standings(header: &Header, summary: &Summary, out: &mut dyn Write)
     writer.finish()
 }
 
-/// For each player, the kinds of caveat that are about it or about the whole run, with spaces between them.
-fn caveat_kinds(header: &Header, summary: &Summary) -> Vec<String> {
+/// For each player, the kinds of caveat that are about it or about the whole run.
+fn kinds_by_player(header: &Header, caveats: &[Caveat]) -> Vec<BTreeSet<CaveatKind>> {
     let everyone: Vec<_> = header.players().collect();
     let mut kinds = vec![BTreeSet::new(); everyone.len()];
-    for caveat in caveats::of(header, summary) {
+    for caveat in caveats {
         let players = if caveat.is_of_run() { &everyone } else { &caveat.players };
         for player in players {
             kinds[player.index()].insert(caveat.kind);
         }
     }
-    let name = |kind: &CaveatKind| json!(kind).as_str().unwrap_or_default().to_owned();
-    kinds.iter().map(|kinds| kinds.iter().map(name).join(" ")).collect()
+    kinds
+}
+
+fn kind_names(kinds: &BTreeSet<CaveatKind>) -> String {
+    kinds.iter().map(|kind| json!(kind).as_str().unwrap_or_default().to_owned()).join(" ")
 }
 
 pub(super) fn comparisons(header: &Header, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {

@@ -17,7 +17,7 @@ pub(super) fn explanation(summary: &Summary) -> Option<&'static str> {
         return Some(EXPLANATION);
     }
     if !summary.hiders.is_empty() {
-        return Some("Hiders' boards need not be uniform, so there are no adjusted points.");
+        return Some("Hiders' boards need not be uniform, so there are no adjusted points and no test for luck.");
     }
     let is_listed = summary.standings.iter().any(|row| row.obstacle == Some(Obstacle::ListedDeals));
     is_listed.then_some("Boards from a file need not be uniform, so there are no adjusted points.")
