@@ -10,8 +10,8 @@ use serde_json::json;
 use crate::arena::{Arena, RINGSIDE, Said, project};
 use crate::feedback::dots_contest;
 use crate::html::{dots, with_markup};
-use crate::stages;
 use crate::vices::{hunters, vice};
+use crate::{hiders, stages};
 
 const HUNTERS: [&str; 3] = ["density", "hunt-target", "random"];
 
@@ -21,6 +21,8 @@ const LEVEL_AGAINST_THE_FIELD: &str = "dots.sizes = [6]\nschedule.rounds = 3\ncl
 
 /// The winner's only opponent is disqualified.
 const WALKOVER: &str = "[[player]]\nname = 'greedy'\n[[player]]\nplugin = 'entries/libstops.so'";
+
+const LESS_TOLD: &str = "battleship.reveal = 'sunk'";
 
 /// The pages stay there, so that a file of tests can be run again by itself.
 fn folder() -> PathBuf {
@@ -68,6 +70,7 @@ fn configs() -> Vec<(&'static str, String)> {
             "class",
             hunters("battleship.boards = 24", &["segfault"], ", one_in = 8") + &crasher + &students(42, &HUNTERS),
         ),
+        ("hiders", hiders::mixed_config(18).replace("'flaky'", "'<img src=x>'") + LESS_TOLD),
         ("crowd", hunters("battleship.boards = 2", &[], "") + &students(130, &HUNTERS[1..])),
         ("fifteen", dots("dots.sizes = [3, 6]\nschedule.rounds = 4") + &students(13, &["chains", "greedy", "random"])),
         ("swiss", stages::config("format = 'swiss'\nrounds = 1", &students(13, &["chains", "greedy", "random"]))),
@@ -81,7 +84,7 @@ fn make_pages() {
     fs::create_dir_all(folder()).unwrap();
     let arena = Arena::new();
     arena.write("two-chains.txt", "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14");
-    arena.plugin("unruly").write("entries/lib<b>.so", "text");
+    arena.plugin("unruly").plugin("both_roles").write("entries/lib<b>.so", "text");
     arena.plugin_as("entry.c", &["-DSTOPS"], "entries/libstops.so");
     arena.plugin_as("entry.c", &["-DREDRAWS=3"], "entries/libredraws.so");
     for (name, config) in configs() {

@@ -175,6 +175,19 @@ fn a_replay_shows_what_the_hunter_was_told() {
 }
 
 #[test]
+fn analysis_blames_no_hunter_for_what_it_was_not_told() {
+    let arena = arena();
+    arena.write("board.txt", "AA.BBB\n");
+    // The hits in cells 0 and 1 could be the long ship's, unless the hunter is told that they sank the short one.
+    let blunder_in_cell_2 = |reveal| {
+        let run = arena.run(&config(reveal, &[MODERN]), &[]);
+        let review = arena.ringside(&["analyse", &run.file, "0", "--format", "json"]).success().json();
+        list(&review["moves"]).iter().find(|shot| shot["cell"] == 2).unwrap()["blunder"] == "impossible"
+    };
+    assert_eq!(["ship", "sunk", "hit"].map(blunder_in_cell_2), [true, true, false]);
+}
+
+#[test]
 fn a_stored_file_keeps_its_rule_and_its_adjusted_figures() {
     let pinned = |file| fs::read(project().join("tests/fixtures/format-2").join(file)).unwrap();
     let arena = Arena::new();

@@ -7,8 +7,9 @@ import { browser, DESKTOP, urlOf, withPage } from "./pages.js";
 
 const VIEWS = ["player=1", "player=4", "games", "games&of=1&against=2", "game=0", "faults", "setup", "standings"];
 const WRONG_ADDRESSES = ["player=99", "game=99999", "game=x", "game=1&move=9999&beside=1", "games&of=0", "%"];
+const PAGES = ["dots", "battleship", "disqualified", "apart", "unplayed", "class", "swiss", "walkover", "hiders"];
 
-for (const name of ["dots", "battleship", "disqualified", "apart", "unplayed", "class", "swiss", "walkover"]) {
+for (const name of PAGES) {
   for (const viewport of [DESKTOP, { width: 340, height: 800 }]) {
     test(`every view of ${name} fits a window of ${viewport.width} pixels, and has no markup from a name`, () => {
       const visit = async (reader) => {
