@@ -49,9 +49,13 @@ fn main() -> Result<()> {
         println!("after {} games: {shots:.3} ± {error:.3} shots while exploring", report * games_per_report);
         std::fs::write(&file, training.weights()).map_err(|error| format!("{file}: {error}"))?;
     }
+    // Where hits are unnamed, the scores of training have a slight bias, and only the engine's are worth reporting.
+    if named.is_some() {
+        return Ok(());
+    }
     for (rules, Score { shots, error }) in mains.iter().chain(&others).zip(training.measure(TEST_GAMES)) {
         let lengths: Vec<_> = rules.ships().map(|ship| rules.length(ship)).collect();
-        let sea = format!("{}x{} with {lengths:?} under {:?}", rules.rows(), rules.cols(), rules.reveal());
+        let sea = format!("{}x{} with {lengths:?}", rules.rows(), rules.cols());
         println!("{sea}, on {TEST_GAMES} new boards: {shots:.3} ± {error:.3} shots");
     }
     Ok(())

@@ -213,6 +213,10 @@ impl Hasher for Multiplier {
         bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
     }
 
+    fn write_u16(&mut self, word: u16) {
+        self.write_u64(word.into());
+    }
+
     fn write_u64(&mut self, word: u64) {
         self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
     }

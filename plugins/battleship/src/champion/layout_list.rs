@@ -1,11 +1,11 @@
 //! Lists every way in which the unsettled ships can lie together, once there are few.
 
-use ringside_sdk::battleship::{Cell, Placement, Reveal, Sea, Ship};
+use ringside_sdk::battleship::{Cell, Mark, Placement, Reveal, Sea, Ship};
 
 use crate::belief::{Attribution, Belief, Case};
 
-/// Giving the hits to ships can lead nowhere. This many placements may be tried for each combination that is allowed.
-const TRIES: usize = 8;
+/// Giving the hits to ships can lead nowhere. So many hits may be tried for each combination that is allowed.
+const TRIES: usize = 4;
 
 /// One of the placements in a belief.
 #[derive(Clone, Copy, Debug)]
@@ -28,14 +28,26 @@ pub(super) struct LayoutList {
     weights: Vec<f64>,
 }
 
+/// A placement that may lie over an unnamed hit, and over no earlier one.
+#[derive(Clone, Copy)]
+struct Claim {
+    hit: Cell,
+    rank: usize,
+    choice: Choice,
+    twins: u16,
+}
+
 /// A layout that is being put together.
 struct Draft<'a> {
     belief: &'a Belief,
-    sea: &'a Sea,
     hits: &'a [Cell],
+    /// These go in the order of their hits.
+    claims: &'a [Claim],
     list: LayoutList,
     /// This goes in the order of the list's ships.
-    chosen: Vec<Option<Choice>>,
+    chosen: Vec<Choice>,
+    /// The ships that have no place yet, with a bit for each.
+    unplaced: u16,
     taken: Vec<bool>,
     tries_left: usize,
 }
@@ -53,10 +65,18 @@ impl LayoutList {
             attribution.layouts.filter(|&layouts| layouts <= most as f64)?;
             &attribution.hits[..]
         };
-        let list = Self { ships: belief.unsettled(sea).collect(), choices: Vec::new(), weights: Vec::new() };
-        let chosen = vec![None; list.ships.len()];
-        let taken = vec![false; sea.rules().cell_count()];
-        let mut draft = Draft { belief, sea, hits, list, chosen, taken, tries_left: most.saturating_mul(TRIES) };
+        let ships: Vec<_> = belief.unsettled(sea).collect();
+        let claims = if hits.is_empty() { Vec::new() } else { claims(belief, sea, attribution, &ships) };
+        let mut draft = Draft {
+            belief,
+            hits,
+            claims: &claims,
+            chosen: ships.iter().map(|&ship| Choice { case: Case::unfound(ship), index: 0 }).collect(),
+            unplaced: ships.iter().map(|ship| 1 << ship.0).sum(),
+            list: Self { ships, choices: Vec::new(), weights: Vec::new() },
+            taken: vec![false; sea.rules().cell_count()],
+            tries_left: most.saturating_mul(TRIES),
+        };
         draft.extend(1.0)?;
         let mut list = draft.list;
         let total: f64 = list.weights.iter().sum();
@@ -70,47 +90,68 @@ impl LayoutList {
     }
 }
 
+/// The wounded placements that some explanation of the hits uses.
+fn claims(belief: &Belief, sea: &Sea, attribution: &Attribution, ships: &[Ship]) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    for (rank, &ship) in ships.iter().enumerate() {
+        let twins = belief.twins(sea, ship);
+        let chances = attribution.shares.wounded[ship.index()].iter().zip(0..);
+        for (_, index) in chances.filter(|&(&chance, _)| chance > 0.0) {
+            let choice = Choice { case: Case::wounded(ship), index };
+            let hit = choice.placement(belief).cells().find(|&cell| sea.mark(cell) == Mark::Hit(Ship::UNNAMED));
+            claims.extend(hit.map(|hit| Claim { hit, rank, choice, twins }));
+        }
+    }
+    claims.sort_by_key(|claim| claim.hit);
+    claims
+}
+
 impl Draft<'_> {
     /// Places ships over the hits, and then the rest. It gives `None` once it is out of tries.
     fn extend(&mut self, weight: f64) -> Option<()> {
         if let Some(&hit) = self.hits.iter().find(|hit| !self.taken[hit.index()]) {
             return self.cover(hit, weight);
         }
-        let Some(rank) = self.chosen.iter().position(Option::is_none) else {
-            self.list.choices.extend(self.chosen.iter().flatten());
+        let Some(rank) = self.list.ships.iter().position(|ship| self.unplaced >> ship.0 & 1 != 0) else {
+            self.list.choices.extend_from_slice(&self.chosen);
             self.list.weights.push(weight);
             return Some(());
         };
-        Case::both(self.list.ships[rank]).into_iter().try_for_each(|case| self.place(rank, case, None, weight))
+        for case in Case::both(self.list.ships[rank]) {
+            let is_left_out = case.is_wounded && !self.hits.is_empty();
+            let count = if is_left_out { 0 } else { self.belief.placements(case).len() as u16 };
+            (0..count).try_for_each(|index| self.place(rank, Choice { case, index }, weight))?;
+        }
+        Some(())
     }
 
     /// Tries each ship that is left over the hit. The first of some twins stands for them all.
     fn cover(&mut self, hit: Cell, weight: f64) -> Option<()> {
-        let left = self.list.ships.iter().zip(&self.chosen).filter(|(_, chosen)| chosen.is_none());
-        let left: u16 = left.map(|(ship, _)| 1 << ship.0).sum();
-        for rank in 0..self.chosen.len() {
-            let ship = self.list.ships[rank];
-            let twins = self.belief.twins(self.sea, ship) & left;
-            if twins.trailing_zeros() == ship.0.into() {
-                self.place(rank, Case::wounded(ship), Some(hit), weight * f64::from(twins.count_ones()))?;
+        self.tries_left = self.tries_left.checked_sub(1)?;
+        let first = self.claims.partition_point(|claim| claim.hit < hit);
+        for claim in self.claims[first..].iter().take_while(|claim| claim.hit == hit) {
+            let twins = claim.twins & self.unplaced;
+            if twins.trailing_zeros() == claim.choice.case.ship.0.into() {
+                self.place(claim.rank, claim.choice, weight * f64::from(twins.count_ones()))?;
             }
         }
         Some(())
     }
 
-    fn place(&mut self, rank: usize, case: Case, over: Option<Cell>, weight: f64) -> Option<()> {
-        for (possible, index) in self.belief.placements(case).iter().zip(0..) {
-            let cells = possible.placement.cells();
-            if cells.clone().any(|cell| self.taken[cell.index()]) || over.is_some_and(|hit| !possible.covers(hit)) {
-                continue;
-            }
-            self.tries_left = self.tries_left.checked_sub(usize::from(over.is_some()))?;
-            cells.clone().for_each(|cell| self.taken[cell.index()] = true);
-            self.chosen[rank] = Some(Choice { case, index });
-            self.extend(weight * f64::from(possible.weight))?;
-            self.chosen[rank] = None;
-            cells.for_each(|cell| self.taken[cell.index()] = false);
+    /// Goes on from this placement, unless another is in its way.
+    #[inline(always)]
+    fn place(&mut self, rank: usize, choice: Choice, weight: f64) -> Option<()> {
+        let possible = self.belief.placements(choice.case)[usize::from(choice.index)];
+        let cells = possible.placement.cells();
+        if cells.clone().any(|cell| self.taken[cell.index()]) {
+            return Some(());
         }
+        cells.clone().for_each(|cell| self.taken[cell.index()] = true);
+        self.chosen[rank] = choice;
+        self.unplaced ^= 1 << choice.case.ship.0;
+        self.extend(weight * f64::from(possible.weight))?;
+        self.unplaced ^= 1 << choice.case.ship.0;
+        cells.for_each(|cell| self.taken[cell.index()] = false);
         Some(())
     }
 }

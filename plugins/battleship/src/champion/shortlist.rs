@@ -23,7 +23,12 @@ impl Shortlist {
     pub(super) fn select(&mut self, sea: &Sea, odds: &Odds) {
         let rules = sea.rules();
         let shortest = odds.sought().next().map_or(2, |case| rules.length(case.ship)) as f32;
-        let wounded = if rules.reveal() == Reveal::Ship { 0.6 } else { 1.0 };
+        // The less a hit tells, the more there is to learn beside it.
+        let wounded = match rules.reveal() {
+            Reveal::Ship => 0.6,
+            Reveal::Sunk => 0.8,
+            _ => 1.2,
+        };
         self.rough_score.clear();
         self.rough_score.resize(rules.cell_count(), 0.0);
         for case in odds.cases() {

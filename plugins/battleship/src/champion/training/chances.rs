@@ -2,12 +2,17 @@
 //!
 //! The engine's reports take a ship's chance given where the others really lie. Training can afford to average that
 //! chance over several layouts, which leaves less noise.
+//!
+//! Where hits are unnamed, such chances would tell the critic more than the hunter knows, and most of the noise would
+//! stay. There the hunter's own odds stand in, at the price of a slight bias.
 
 use ringside_sdk::Rng;
-use ringside_sdk::battleship::{Cell, Placement, PlacementSet, Rules, Sea, Ship, Shot};
+use ringside_sdk::battleship::{Cell, Mark, Placement, PlacementSet, Reveal, Rules, Sea, Ship, Shot};
 
 use super::critic::SHIPS;
 use crate::belief::{Belief, Case};
+use crate::champion::network::OUTPUTS;
+use crate::champion::odds::Odds;
 
 const SAMPLES: usize = 6;
 
@@ -28,7 +33,7 @@ impl Sampler {
     }
 
     /// Each ship's chance of covering the cell: in each layout, the share that do among its placements that fit the
-    /// rest. The sea and the belief must know the ship of each hit.
+    /// rest.
     #[inline(always)]
     pub(super) fn chances(&self, sea: &Sea, belief: &Belief, cell: Cell, rng: &mut Rng) -> [f32; SHIPS] {
         let afloat: Vec<_> = belief.cases(sea).collect();
@@ -47,6 +52,35 @@ impl Sampler {
         }
         chances
     }
+}
+
+/// What a shot found less its chance, where hits are unnamed.
+///
+/// The surprise of a hit is shared out by who may lie there: each unfound ship, and then all wounded ones. The last two
+/// figures are for the sinking of a ship of the shortest length, and of any other.
+#[inline(always)]
+pub(super) fn unnamed_surprise(sea: &Sea, belief: &Belief, odds: &Odds, shot: Shot) -> [f32; OUTPUTS] {
+    let mut surprise = [0.0; OUTPUTS];
+    let (hits, sinkings) = surprise.split_at_mut(SHIPS + 1);
+    for case in odds.cases() {
+        let own = odds.of(case);
+        hits[if case.is_wounded { SHIPS } else { case.ship.index() }] += own.chance * own.cells[shot.cell.index()];
+    }
+    let chance: f32 = hits.iter().sum();
+    let scale = (f32::from(shot.ship.is_some()) - chance.min(1.0)) / chance.max(f32::MIN_POSITIVE);
+    hits.iter_mut().for_each(|share| *share *= scale);
+    let kind = |ship| usize::from(sea.rules().length(ship) > sea.rules().length(Ship(0)));
+    for case in odds.wounded().filter(|_| sea.rules().reveal() == Reveal::Sunk) {
+        let own = odds.of(case);
+        let is_last =
+            |placement: Placement| placement.cells().filter(|&cell| sea.mark(cell) == Mark::Unknown).eq([shot.cell]);
+        let sinking = belief.placements(case).iter().zip(&own.placements).filter(|(one, _)| is_last(one.placement));
+        sinkings[kind(case.ship)] -= own.chance * sinking.map(|(_, chance)| chance).sum::<f32>();
+    }
+    if let Some(ship) = shot.ship.filter(|_| shot.sunk) {
+        sinkings[kind(ship)] += 1.0;
+    }
+    surprise
 }
 
 /// Puts each ship anywhere that it may lie, and tells whether none overlap. The sea may have at most 128 cells.

@@ -4,8 +4,6 @@
 //! come, and another what a hit on each ship is worth. A shot's *luck* is that worth times the gap between what it
 //! found and its chance of finding it. The chances are unbiased, so luck averages 0 however wrong the networks are,
 //! and taking it off a result removes noise and nothing else.
-//!
-//! The critic is told the ship of each hit under every rule. That is still unbiased, since the hunter knows no more.
 
 use ringside_sdk::Rng;
 use ringside_sdk::battleship::{Reveal, Sea};
@@ -25,8 +23,6 @@ const SHIP_INPUTS: usize = 11;
 const SCALE: f32 = 5.0;
 /// Which of a candidate's inputs bear most on the worth of a hit.
 const KEY_INPUTS: [usize; 17] = [21, 31, 36, 39, 42, 45, 50, 56, 59, 64, 66, 68, 72, 73, 74, 78, 79];
-/// The same among the inputs about unnamed hits.
-const DOUBT_INPUTS: [usize; 5] = [93, 96, 98, 106, 107];
 
 pub(super) struct Critic {
     pub misses: Learner,
@@ -58,38 +54,47 @@ impl Critic {
         Self { misses: Learner::new(inputs, rng), worth: Learner::new(inputs, rng) }
     }
 
-    /// The first sea and odds know the ship of each hit, and the second are what the hunter was told.
     #[inline(always)]
     pub(super) fn estimate(
         &self,
-        (sea, odds): (&Sea, &Odds),
-        (told, told_odds): (&Sea, &Odds),
+        sea: &Sea,
+        odds: &Odds,
         cover: &Cover,
         chosen: &Candidate,
         surprise: [f32; OUTPUTS],
     ) -> ShotEstimate {
         let mut position = [0.0; INPUTS];
         for case in odds.cases() {
-            position[case.ship.index() * SHIP_INPUTS..][..SHIP_INPUTS].copy_from_slice(&describe_ship(sea, odds, case));
+            let inputs = position[case.ship.index() * SHIP_INPUTS..].iter_mut();
+            inputs.zip(describe_ship(sea, odds, case)).for_each(|(sum, input)| *sum += odds.of(case).chance * input);
         }
-        if let Some(target) = told_odds.sought().next() {
-            let plan = describe_plan(sea, told_odds, cover, target);
-            position[SHIPS * SHIP_INPUTS..][..plan.as_flattened().len()].copy_from_slice(plan.as_flattened());
+        if let Some(target) = odds.sought().next() {
+            let plan = describe_plan(sea, odds, cover, target);
+            let inputs = position[SHIPS * SHIP_INPUTS..].iter_mut();
+            inputs.zip(plan.as_flattened()).for_each(|(input, figure)| *input = odds.of(target).chance * figure);
         }
-        if told.rules().reveal() != Reveal::Ship {
-            let doubt = describe_doubt(told_odds);
+        let is_unnamed = sea.rules().reveal() != Reveal::Ship;
+        if is_unnamed {
+            let doubt = describe_doubt(odds);
             position[NAMED_INPUTS..][..doubt.as_flattened().len()].copy_from_slice(doubt.as_flattened());
         }
         let mut shot = position;
-        shot[INPUTS - DOUBT_INPUTS.len()..].copy_from_slice(&DOUBT_INPUTS.map(|input| chosen.inputs[input]));
-        let (rest, key_inputs) = shot[..NAMED_INPUTS].split_at_mut(NAMED_INPUTS - KEY_INPUTS.len());
+        let (named, unnamed) = shot.split_at_mut(NAMED_INPUTS);
+        let (wounded_here, doubt_inputs) = unnamed.split_at_mut(SHIPS);
+        wounded_here.fill(0.0);
+        doubt_inputs.copy_from_slice(&chosen.inputs[INPUTS - doubt_inputs.len()..]);
+        let (rest, key_inputs) = named.split_at_mut(NAMED_INPUTS - KEY_INPUTS.len());
         key_inputs.copy_from_slice(&KEY_INPUTS.map(|input| chosen.inputs[input]));
         let here = &mut rest[NAMED_INPUTS - KEY_INPUTS.len() - 2 * SHIPS..];
         here.fill(0.0);
         for case in odds.cases() {
-            let over = odds.of(case).cells[chosen.cell.index()];
+            let over = odds.of(case).chance * odds.of(case).cells[chosen.cell.index()];
             let unit = odds.of(case).unit;
-            here[2 * case.ship.index()..][..2].copy_from_slice(&[2.0 * over, (over / unit).ln_1p()]);
+            if is_unnamed && case.is_wounded {
+                wounded_here[case.ship.index()] = 3.0 * over;
+            } else {
+                here[2 * case.ship.index()..][..2].copy_from_slice(&[2.0 * over, (over / unit).ln_1p()]);
+            }
         }
         ShotEstimate {
             position: (position, self.misses.network.run(&position)),
@@ -142,19 +147,19 @@ fn describe_ship(sea: &Sea, odds: &Odds, case: Case) -> [f32; SHIP_INPUTS] {
     inputs
 }
 
-/// For each ship, what the hunter makes of it: the chances that it is unfound and that it is wounded, and the misses
-/// that it may then cost.
+/// For each ship: how unsure it is whether the ship is unfound, the root of its chance of being wounded, and the cells
+/// that it then has left.
 #[inline(always)]
 fn describe_doubt(odds: &Odds) -> [[f32; 3]; SHIPS] {
     let mut inputs = [[0.0; 3]; SHIPS];
     for case in odds.cases() {
         let own = odds.of(case);
-        let [unfound, wounded, doubt] = &mut inputs[case.ship.index()];
+        let [unsure, wounded, unhit] = &mut inputs[case.ship.index()];
         if case.is_wounded {
             *wounded = own.chance.sqrt();
-            *doubt = own.chance * sum(&own.cells, |odds| odds * (1.0 - odds)) / 2.0;
+            *unhit = own.chance * own.unhit / 2.0;
         } else {
-            *unfound = own.chance;
+            *unsure = 4.0 * own.chance * (1.0 - own.chance);
         }
     }
     inputs

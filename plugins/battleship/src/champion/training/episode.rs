@@ -3,7 +3,7 @@
 use ringside_sdk::Rng;
 use ringside_sdk::battleship::{Cell, Layout, Reveal, Rules, Sea};
 
-use super::chances::Sampler;
+use super::chances::{Sampler, unnamed_surprise};
 use super::critic::{Critic, SHIPS, ShotEstimate};
 use super::learner::{Learner, fraction};
 use crate::belief::{Attribution, Belief};
@@ -37,8 +37,6 @@ pub(super) struct Episode {
     rng: Rng,
     attribution: Attribution,
     odds: Odds,
-    /// Where hits are unnamed, the odds of one who knows their ships.
-    named_odds: Odds,
     features: Features,
     alternatives: Vec<Alternative>,
     choices: Vec<Choice>,
@@ -53,7 +51,6 @@ impl Episode {
             rng,
             attribution: Attribution::default(),
             odds: Odds::default(),
-            named_odds: Odds::default(),
             features: Features::default(),
             alternatives: Vec::new(),
             choices: Vec::new(),
@@ -67,30 +64,26 @@ impl Episode {
         let mut sea = Sea::new(*layout.rules());
         let mut belief = self.start.clone();
         let is_named = sea.rules().reveal() == Reveal::Ship;
-        let mut named_sea = Sea::new(sea.rules().with_reveal(Reveal::Ship));
-        let mut named_belief = self.start.clone();
         let mut sampler = self.first_sampler.clone();
         let mut cover = Cover::default();
         self.alternatives.clear();
         self.choices.clear();
         let mut shots = 0.0;
         while sea.afloat().next().is_some() {
-            let cell = match self.sure_hit(&belief, &sea) {
+            let cell = match sure_hit::of_one_ship(&belief, &sea) {
                 Some(cell) => cell,
                 None => {
-                    self.odds.update(&belief, &sea, &mut self.attribution, None);
-                    if !is_named {
-                        self.named_odds.update(&named_belief, &named_sea, &mut self.attribution, None);
-                    }
-                    self.features.compute(&sea, &belief, &self.odds, &mut cover);
+                    self.find_candidates(&belief, &sea, &mut cover);
                     let first = self.alternatives.len();
                     let chosen = self.draw(actor, temperature);
                     let cell = self.alternatives[chosen].candidate.cell;
-                    let surprise =
-                        surprise(layout, cell, sampler.chances(&named_sea, &named_belief, cell, &mut self.rng));
-                    let named = (&named_sea, if is_named { &self.odds } else { &self.named_odds });
+                    let surprise = if is_named {
+                        surprise(layout, cell, sampler.chances(&sea, &belief, cell, &mut self.rng))
+                    } else {
+                        unnamed_surprise(&sea, &belief, &self.odds, layout.answer(&sea, cell))
+                    };
                     let candidate = &self.alternatives[chosen].candidate;
-                    let estimate = critic.estimate(named, (&sea, &self.odds), &cover, candidate, surprise);
+                    let estimate = critic.estimate(&sea, &self.odds, &cover, candidate, surprise);
                     let alternatives = first..self.alternatives.len();
                     let missed = layout.ship_at(cell).is_none();
                     self.choices.push(Choice { alternatives, chosen, missed, estimate });
@@ -100,24 +93,30 @@ impl Episode {
             let shot = layout.answer(&sea, cell);
             sea.record(shot);
             belief.record(&sea, shot);
-            let named_shot = layout.answer(&named_sea, cell);
-            named_sea.record(named_shot);
-            named_belief.record(&named_sea, named_shot);
-            sampler.record(named_shot);
+            if is_named {
+                sampler.record(shot);
+            }
             shots += 1.0;
         }
         shots - self.choices.iter().map(|choice| choice.estimate.luck()).sum::<f32>()
     }
 
-    /// A cell that is sure to hit. If there is none, the attribution is up to date.
+    /// Where a cell is sure to hit some unnamed ship, it is the only candidate. It still counts as a choice, because
+    /// there is luck in whether it sinks that ship.
     #[inline(always)]
-    fn sure_hit(&mut self, belief: &Belief, sea: &Sea) -> Option<Cell> {
-        let cell = sure_hit::of_one_ship(belief, sea);
-        if cell.is_some() || sea.rules().reveal() == Reveal::Ship {
-            return cell;
+    fn find_candidates(&mut self, belief: &Belief, sea: &Sea, cover: &mut Cover) {
+        let mut sure_hit = None;
+        if sea.rules().reveal() != Reveal::Ship {
+            self.attribution.update(belief, sea);
+            sure_hit = sure_hit::of_any_ship(belief, sea, &self.attribution);
         }
-        self.attribution.update(belief, sea);
-        sure_hit::of_any_ship(belief, sea, &self.attribution)
+        self.odds.update(belief, sea, &mut self.attribution, None);
+        self.features.compute(sea, belief, &self.odds, cover);
+        let candidates = &mut self.features.candidates;
+        if let Some(sure) = candidates.iter().position(|candidate| Some(candidate.cell) == sure_hit) {
+            candidates.swap(0, sure);
+            candidates.truncate(1);
+        }
     }
 
     /// Adds the candidate cells to the alternatives, and draws one of them.

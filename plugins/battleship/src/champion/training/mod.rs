@@ -19,7 +19,7 @@ const WARM_UP: usize = 8000;
 const WARM_UP_BATCH: usize = 8;
 const BATCH: usize = 64;
 /// The first rate of an actor that has learnt already. A larger one would undo that.
-const RESUMED_RATE: f32 = 0.003;
+const RESUMED_RATE: f32 = 0.0012;
 /// One game in so many is on another sea than the main ones.
 const OTHER_SEA_EVERY: usize = 5;
 
