@@ -5,6 +5,7 @@ mod champion;
 mod chances;
 mod density;
 mod hiders;
+mod hiding_weights;
 mod hunt_target;
 mod random;
 mod vector;
@@ -20,7 +21,7 @@ pub use self::chances::{CellChances, Chances};
 #[doc(hidden)]
 pub use self::champion::training;
 #[doc(hidden)]
-pub use self::hiders::{Apart, Rim, Uniform};
+pub use self::hiders::{Apart, Rim, Trained, Uniform};
 #[doc(hidden)]
 pub use self::{champion::Champion, density::Density, hunt_target::HuntTarget};
 
@@ -33,4 +34,5 @@ pub static STRATEGIES: &[Table] = &[
     Table::of::<Hiding<Uniform>>(),
     Table::of::<Hiding<Rim>>(),
     Table::of::<Hiding<Apart>>(),
+    Table::of::<Hiding<Trained>>(),
 ];

@@ -54,6 +54,11 @@ impl PossiblePlacement {
         self.placement.cells().any(|own| own == cell)
     }
 
+    /// Multiplies the weight, but keeps it in the range in which `f32` can still add and multiply it.
+    pub(crate) fn scale(&mut self, factor: f32) {
+        self.weight = (self.weight * factor).clamp(1e-12, 1e12);
+    }
+
     /// The numbers of its cells. The length is an argument so that [`unrolled`] can make it a constant.
     #[inline(always)]
     pub(crate) fn cells(self, length: usize) -> impl Iterator<Item = usize> {

@@ -9,6 +9,7 @@ mod cover;
 mod doubt;
 mod endgame;
 mod features;
+mod guard;
 mod lanes;
 mod lattices;
 mod layout_list;
@@ -23,6 +24,7 @@ mod sweep;
 pub mod training;
 
 use std::ffi::CStr;
+use std::rc::Rc;
 
 use ringside_sdk::battleship::{Cell, Reveal, Rules, Sea};
 use ringside_sdk::{Clock, Game, Player, Result, Rng, Strategy};
@@ -30,11 +32,13 @@ use ringside_sdk::{Clock, Game, Player, Result, Rng, Strategy};
 use self::book::{Book, Opening};
 use self::cover::Cover;
 use self::features::Features;
+use self::guard::Guard;
 use self::layout_list::LayoutList;
 use self::network::{INPUTS, NAMED_INPUTS, Network};
 use self::odds::Odds;
 use self::prior::{ContactFactors, Prior};
 use crate::belief::{Attribution, Belief};
+use crate::hiding_weights::{HidingWeights, Opponent};
 use crate::vector::{Avx2, with_avx2};
 
 ringside_sdk::params! {
@@ -42,6 +46,8 @@ ringside_sdk::params! {
     pub struct Settings {
         /// Work spent on exact odds, the endgame and the last sweep; 0 leaves every choice to the network
         effort: usize = 10, 0..=1000;
+        /// 0 is best on uniform boards; 0.5 guards against a hider's habits, and 1 against any single layout
+        guard: f64 = 0.0, 0.0..=1.0;
     }
 }
 
@@ -55,6 +61,7 @@ const SWEEP_WORK: usize = 3000;
 #[derive(Debug)]
 pub struct ChampionPlayer {
     effort: usize,
+    guard: f32,
     avx2: Option<Avx2>,
     /// They go by whether hits are unnamed, and then by whether the sea has diagonals.
     networks: [[Network; 2]; 2],
@@ -69,10 +76,11 @@ pub struct ChampionPlayer {
 impl Player for ChampionPlayer {
     type Params = Settings;
 
-    fn open(Settings { effort }: Settings, data: Option<&[u8]>) -> Result<Self> {
+    fn open(Settings { effort, guard }: Settings, data: Option<&[u8]>) -> Result<Self> {
         let priors = data.map(Prior::learn).transpose().map_err(|flaw| format!("bad practice file: {flaw}"))?;
         Ok(Self {
             effort,
+            guard: guard as f32,
             avx2: Avx2::detect(),
             networks: [
                 [
@@ -97,12 +105,12 @@ impl ChampionPlayer {
     fn start(&mut self, rules: &Rules) -> Result<&Start> {
         let start = match self.start.take().filter(|start| start.rules == *rules) {
             Some(start) => start,
-            None => self.new_start(rules)?,
+            None => self.new_start(rules, &HidingWeights::bundled(rules, Opponent::Informed))?,
         };
         Ok(self.start.insert(start))
     }
 
-    fn new_start(&self, rules: &Rules) -> Result<Start> {
+    fn new_start(&self, rules: &Rules, hider: &HidingWeights) -> Result<Start> {
         let prior = Prior::choose(&self.priors, rules);
         if let Some(unsuitable) = self.priors.first().filter(|_| prior.is_none()) {
             let theirs = prior::describe(unsuitable.rules());
@@ -111,9 +119,13 @@ impl ChampionPlayer {
                 format!("the practice boards are {theirs}, but this game is {ours}; practise on the same rules");
             return Err(cause.into());
         }
-        let belief = Belief::new(rules, |ship, placement| prior.map_or(1.0, |prior| prior.weight(ship, placement)));
+        let guard = Guard::new(self.guard, hider).map(Rc::new);
+        let belief = Belief::new(rules, |ship, placement| {
+            let learnt = prior.map_or(1.0, |prior| prior.weight(ship, placement));
+            learnt * guard.as_ref().map_or(1.0, |guard| guard.weight(rules, placement))
+        });
         let contact_factors = prior.map_or(ContactFactors::INDIFFERENT, |prior| prior.contact_factors);
-        Ok(Start { rules: *rules, belief, contact_factors, book: Book::default() })
+        Ok(Start { rules: *rules, belief, contact_factors, guard, book: Book::default() })
     }
 
     fn book(&mut self, rules: &Rules) -> Option<&mut Book> {
@@ -127,6 +139,7 @@ struct Start {
     rules: Rules,
     belief: Belief,
     contact_factors: ContactFactors,
+    guard: Option<Rc<Guard>>,
     book: Book,
 }
 
@@ -135,6 +148,7 @@ struct Start {
 pub struct Champion {
     belief: Belief,
     contact_factors: ContactFactors,
+    guard: Option<Rc<Guard>>,
     cover: Cover,
     /// The answers so far, as the book's key. It is `None` once the game has left the book.
     opening: Option<Opening>,
@@ -152,13 +166,20 @@ impl Strategy for Champion {
 
     fn begin(player: &mut ChampionPlayer, sea: &Sea, game: &Game) -> Result<Self> {
         let start = player.start(sea.rules())?;
+        let mut belief = start.belief.clone();
+        let mut rng = Rng::new(game.seed);
+        if let Some(guard) = &start.guard {
+            guard.shake(sea.rules(), &mut belief, &mut rng);
+        }
         Ok(Self {
-            belief: start.belief.clone(),
+            belief,
             contact_factors: start.contact_factors,
+            guard: start.guard.clone(),
             cover: Cover::default(),
-            opening: Some(Opening::START),
+            // A guarded champion's shots depend on its seed, so the book cannot serve it.
+            opening: start.guard.is_none().then_some(Opening::START),
             sweep: Vec::new(),
-            rng: Rng::new(game.seed),
+            rng,
         })
     }
 
@@ -166,6 +187,9 @@ impl Strategy for Champion {
         if let Some(shot) = sea.last_shot() {
             self.belief.record(sea, shot);
             self.contact_factors.reweigh(sea, shot, &mut self.belief);
+            if let Some(guard) = &self.guard {
+                guard.reweigh(sea.rules(), shot, &mut self.belief);
+            }
             self.opening = self.opening.and_then(|opening| opening.then(shot));
         }
         if let Some(cell) = sure_hit::of_one_ship(&self.belief, sea).or_else(|| self.sweep(sea, player.effort)) {

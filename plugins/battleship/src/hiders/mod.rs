@@ -1,13 +1,19 @@
-//! The hiders that follow a simple habit. Each draws evenly among the layouts that have its habit.
+//! The hiders. Those in this file follow a simple habit, and draw evenly among the layouts that have it.
 
 mod packing;
 mod placer;
+mod sampler;
+mod trained;
 
 use std::ffi::CStr;
 
 use placer::{Habit, Placer};
 use ringside_sdk::battleship::{Hider, Layout, Rules};
 use ringside_sdk::{Game, Result, Rng};
+
+#[cfg(feature = "training")]
+pub(crate) use self::sampler::Sampler;
+pub use self::trained::Trained;
 
 /// The hider `uniform`.
 pub struct Uniform;

@@ -9,11 +9,11 @@ use ringside_sdk::{Clock, Game, Params, Player, Rng, Strategy};
 
 use crate::seas::{assorted, mean_shots, open, rules, under_every_rule};
 
-fn sinks_every_fleet_without_a_repeat<S: Strategy<View = Sea>>() {
-    let mut player = open::<S>(&[]);
+fn sinks_every_fleet_without_a_repeat<S: Strategy<View = Sea>>(params: &[f64], boards: usize) {
+    let mut player = open::<S>(params);
     for rules in assorted().into_iter().flat_map(under_every_rule) {
-        let layouts: Vec<_> = Layout::uniform(rules, 2).take(3).collect();
-        assert_eq!(layouts.len(), 3, "{rules:?}");
+        let layouts: Vec<_> = Layout::uniform(rules, 2).take(boards).collect();
+        assert_eq!(layouts.len(), boards, "{rules:?}");
         for (layout, seed) in layouts.iter().zip(0..) {
             let shots = layout.hunt::<S>(&mut player, seed).unwrap();
             assert_eq!(shots.iter().collect::<HashSet<_>>().len(), shots.len(), "{layout:?}");
@@ -23,17 +23,22 @@ fn sinks_every_fleet_without_a_repeat<S: Strategy<View = Sea>>() {
 
 #[test]
 fn hunt_target_sinks_every_fleet_without_a_repeat() {
-    sinks_every_fleet_without_a_repeat::<HuntTarget>();
+    sinks_every_fleet_without_a_repeat::<HuntTarget>(&[], 3);
 }
 
 #[test]
 fn density_sinks_every_fleet_without_a_repeat() {
-    sinks_every_fleet_without_a_repeat::<Density>();
+    sinks_every_fleet_without_a_repeat::<Density>(&[], 3);
 }
 
 #[test]
 fn champion_sinks_every_fleet_without_a_repeat() {
-    sinks_every_fleet_without_a_repeat::<Champion>();
+    sinks_every_fleet_without_a_repeat::<Champion>(&[], 3);
+}
+
+#[test]
+fn a_guarded_champion_sinks_every_fleet_without_a_repeat() {
+    sinks_every_fleet_without_a_repeat::<Champion>(&[10.0, 1.0], 1);
 }
 
 /// Plays all of the layouts at once, one shot of each in turn, and holds the shots against games played alone.

@@ -1,19 +1,11 @@
-//! The hiders that follow a simple habit.
+//! The bundled hiders.
 
-use std::collections::HashMap;
-use std::time::Duration;
+use std::collections::{HashMap, HashSet};
 
-use ringside_battleship_strategies::{Apart, Rim, Uniform};
-use ringside_sdk::Game;
-use ringside_sdk::battleship::{Cell, Hider, Hiding, Layout, Rules};
+use ringside_battleship_strategies::{Apart, Champion, Density, Rim, Trained, Uniform};
+use ringside_sdk::battleship::{Cell, Layout, Rules};
 
-use crate::seas::{assorted, classic, open, rules};
-
-fn layouts<H: Hider>(rules: Rules, count: u64) -> Vec<Layout> {
-    let mut player = open::<Hiding<H>>(&[]);
-    let hide = |seed| H::hide(&mut player, &rules, &Game::new(0, seed, Duration::from_secs(10), 0.0)).unwrap();
-    (0..count).map(hide).collect()
-}
+use crate::seas::{assorted, classic, layouts, mean_shots, open, rules, under_every_rule};
 
 fn row_and_col(rules: &Rules, cell: Cell) -> (usize, usize) {
     (cell.index() / rules.cols(), cell.index() % rules.cols())
@@ -39,7 +31,8 @@ fn every_hider_places_a_legal_fleet_on_any_sea_even_one_that_the_fleet_fills() {
         rules(7, 8, false, &[2, 3, 4, 5, 6, 7, 7, 7, 7, 8]),
     ];
     for rules in assorted().into_iter().chain(full) {
-        for layout in [layouts::<Uniform>(rules, 2), layouts::<Rim>(rules, 2), layouts::<Apart>(rules, 2)].concat() {
+        let hiders = [layouts::<Uniform>, layouts::<Rim>, layouts::<Apart>, layouts::<Trained>];
+        for layout in hiders.into_iter().flat_map(|hider| hider(rules, 2)) {
             let is_legal = |ship| rules.placements(rules.length(ship)).any(|one| one == layout.placement(ship));
             assert!(rules.ships().all(is_legal), "{layout:?}");
         }
@@ -65,4 +58,24 @@ fn uniform_makes_each_of_the_264_layouts_of_a_small_sea_equally_likely() {
     let chi_squared: f64 = counts.values().map(|count| (count - 100.0).powi(2) / 100.0).sum();
     // With 263 degrees of freedom, chance passes 340 once in a thousand times.
     assert!(counts.len() == 264 && chi_squared < 340.0, "{chi_squared}");
+}
+
+#[test]
+fn trained_draws_more_shots_from_strong_hunters_than_rim_does() {
+    for rules in under_every_rule(classic()) {
+        let shots = |layouts: Vec<Layout>| {
+            let champion = mean_shots::<Champion>(&mut open::<Champion>(&[]), &layouts);
+            champion + mean_shots::<Density>(&mut open::<Density>(&[]), &layouts)
+        };
+        assert!(shots(layouts::<Trained>(rules, 150)) > shots(layouts::<Rim>(rules, 150)), "{rules:?}");
+    }
+}
+
+#[test]
+fn trained_seldom_repeats_a_layout() {
+    for rules in [classic(), Rules::contest()].into_iter().flat_map(under_every_rule) {
+        let placements = |layout: Layout| rules.ships().map(|ship| layout.placement(ship)).collect::<Vec<_>>();
+        let distinct: HashSet<_> = layouts::<Trained>(rules, 500).into_iter().map(placements).collect();
+        assert!(distinct.len() > 490, "{rules:?}");
+    }
 }

@@ -3,18 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use ringside_battleship_strategies::{Champion, Density};
-use ringside_sdk::battleship::{Layout, Rules};
+use ringside_sdk::battleship::{Layout, Reveal, Rules};
 
-use crate::seas::{mean_shots, open, rules};
-
-fn every_layout(rules: Rules) -> Vec<Layout> {
-    let mut combinations = vec![Vec::new()];
-    for length in rules.ships().map(|ship| rules.length(ship)) {
-        let longer = |start: Vec<_>| rules.placements(length).map(move |last| [&start[..], &[last]].concat());
-        combinations = combinations.into_iter().flat_map(longer).collect();
-    }
-    combinations.into_iter().filter_map(|placements| Layout::new(rules, placements)).collect()
-}
+use crate::seas::{mean_shots, open, rules, under_every_rule};
+use crate::tree::{Tree, every_layout, mean};
 
 /// The fewest misses, summed over the layouts still possible, found by trying every cell that tells them apart.
 fn fewest_misses(all: &[Layout], possible: Vec<u16>, known: &mut HashMap<Vec<u16>, usize>) -> usize {
@@ -79,5 +71,37 @@ fn the_champion_is_within_one_percent_of_perfect_play_on_small_seas() {
         let density = mean_shots::<Density>(&mut open::<Density>(&[]), &layouts);
         println!("{} layouts: perfect {perfect:.3}, champion {champion:.3}, density {density:.3}", layouts.len());
         assert!(perfect <= champion + 1e-9 && champion <= 1.01 * perfect, "{champion} against {perfect} on {rules:?}");
+    }
+}
+
+/// The mean shots of the best reply to uniform boards, as the benchmark of the equilibrium finds it.
+fn best_reply_shots(layouts: &[Layout]) -> f64 {
+    let even = vec![1.0 / layouts.len() as f64; layouts.len()];
+    mean(&even, &Tree::new(layouts).best_reply(&even))
+}
+
+#[test]
+fn the_best_reply_needs_the_2311_shots_that_the_mayflower_solver_reports() {
+    let layouts = every_layout(rules(4, 4, false, &[2, 3]).with_reveal(Reveal::Sunk));
+    assert!((best_reply_shots(&layouts) * 264.0 - 2311.0).abs() < 1e-6);
+}
+
+#[test]
+fn the_best_reply_never_misses_a_hider_with_one_layout() {
+    let layouts = every_layout(rules(3, 3, true, &[2, 3]).with_reveal(Reveal::Hit));
+    let tree = Tree::new(&layouts);
+    for only in 0..layouts.len() {
+        let chances: Vec<_> = (0..layouts.len()).map(|layout| f64::from(layout == only)).collect();
+        assert_eq!(tree.best_reply(&chances)[only], 5.0);
+    }
+}
+
+#[test]
+fn the_champion_is_within_four_percent_of_perfect_play_under_every_rule() {
+    for rules in [rules(3, 4, false, &[2, 3]), rules(3, 4, true, &[3, 3])].into_iter().flat_map(under_every_rule) {
+        let layouts = every_layout(rules);
+        let perfect = best_reply_shots(&layouts);
+        let champion = champion_shots(10.0, &layouts);
+        assert!(perfect <= champion + 1e-9 && champion <= 1.04 * perfect, "{champion} against {perfect} on {rules:?}");
     }
 }

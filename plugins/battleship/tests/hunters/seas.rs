@@ -1,7 +1,9 @@
 //! Seas to play on, and players to play there.
 
-use ringside_sdk::battleship::{Layout, Reveal, Rules, Sea};
-use ringside_sdk::{Params, Player, Rng, Strategy};
+use std::time::Duration;
+
+use ringside_sdk::battleship::{Hider, Hiding, Layout, Reveal, Rules, Sea};
+use ringside_sdk::{Game, Params, Player, Rng, Strategy};
 
 pub fn rules(rows: usize, cols: usize, diagonal: bool, lengths: &[usize]) -> Rules {
     let fleet: Vec<_> = ('A'..).zip(lengths.iter().copied()).collect();
@@ -46,6 +48,13 @@ pub fn assorted() -> Vec<Rules> {
 /// A player of `S` with these leading params, and defaults for the rest.
 pub fn open<S: Strategy>(params: &[f64]) -> S::Player {
     Player::open(Params::from_values(params), None).unwrap()
+}
+
+/// The first boards of a hider with its default params.
+pub fn layouts<H: Hider>(rules: Rules, count: u64) -> Vec<Layout> {
+    let mut player = open::<Hiding<H>>(&[]);
+    let hide = |seed| H::hide(&mut player, &rules, &Game::new(0, seed, Duration::from_secs(10), 0.0)).unwrap();
+    (0..count).map(hide).collect()
 }
 
 pub fn mean_shots<S: Strategy<View = Sea>>(player: &mut S::Player, layouts: &[Layout]) -> f64 {

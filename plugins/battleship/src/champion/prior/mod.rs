@@ -12,9 +12,6 @@ pub(super) use self::contact::ContactFactors;
 use self::contact::{Contact, ContactMap};
 use crate::belief::Belief;
 
-/// Repeated factors must not take a weight out of the range in which `f32` can still add and multiply it.
-const WEIGHTS: std::ops::RangeInclusive<f32> = 1e-12..=1e12;
-
 #[derive(Debug)]
 pub(super) struct Prior {
     rules: Rules,
@@ -79,8 +76,7 @@ impl ContactFactors {
                 let foreign = earlier.iter().copied().filter(|&cell| !possible.covers(cell));
                 was = ContactMap::around(rules, foreign).contact(possible.placement);
             }
-            let weight = possible.weight * self.factor(now.max(was)) / self.factor(was);
-            possible.weight = weight.clamp(*WEIGHTS.start(), *WEIGHTS.end());
+            possible.scale(self.factor(now.max(was)) / self.factor(was));
         }
     }
 }

@@ -3,6 +3,7 @@
 mod chances;
 mod critic;
 mod episode;
+mod hider;
 mod learner;
 
 use ringside_sdk::Rng;
@@ -10,8 +11,10 @@ use ringside_sdk::battleship::{Layout, Reveal, Rules};
 
 use self::critic::{Critic, SHIPS};
 use self::episode::Episode;
+pub use self::hider::HiderTable;
 use self::learner::Learner;
 use super::network::{HIDDEN, INPUTS, NAMED_INPUTS, Network};
+pub use crate::hiding_weights::Opponent;
 use crate::vector::{Avx2, with_avx2};
 
 /// A sea's first games, in which only its critic learns, and how many of them make a step.
