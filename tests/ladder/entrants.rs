@@ -15,6 +15,17 @@ fn all_that_is_public(server: &Server) -> String {
     PUBLIC.map(|target| server.get(target).text()).concat()
 }
 
+/// Enters a hunter that crashes in about one game of so many, and returns its version. If its check meets such a game,
+/// the next version has other such games.
+fn upload_rare_crasher(server: &Server, token: &str, one_in: u32) -> Value {
+    let upload = |one_in| {
+        let answer = server.upload(token, "bot.c", hunter_source(&[&format!("CRASH_ONE_IN {one_in}")])).json();
+        server.rest();
+        answer["version"].clone()
+    };
+    (one_in..).map(upload).find(|version| server.log().contains(&format!("version {version}, has passed"))).unwrap()
+}
+
 #[test]
 fn an_entrant_sees_its_own_log_check_and_output_and_nobody_else_does() {
     let arena = Arena::new();
@@ -49,15 +60,8 @@ fn nothing_public_and_nothing_of_an_entrants_shows_a_deal_that_counts() {
     let settings = "battleship.boards = 'secret-boards.txt'\nlimits.max_faults = 'never'";
     let server = Server::start(&arena, &config(&arena, "battleship", settings, &["random"]), &[]);
     let ada = invite(&arena, "ada");
-    // It crashes on a few of the boards that count, where it has printed its seed. If its check meets such a seed
-    // too, the next version has other such seeds.
-    for one_in in 400.. {
-        let version = server.upload(&ada, "bot.c", hunter_source(&[&format!("CRASH_ONE_IN {one_in}")])).json();
-        server.rest();
-        if server.log().contains(&format!("version {}, has passed", version["version"])) {
-            break;
-        }
-    }
+    // It has printed its seed when it crashes.
+    upload_rare_crasher(&server, &ada, 400);
     let report = server.settled(&["random", "ada"]);
     let stored = snapshot(&arena, "now.db");
     let own = server.get_as(&ada, "/api/me").json();
@@ -76,7 +80,21 @@ fn nothing_public_and_nothing_of_an_entrants_shows_a_deal_that_counts() {
     let counting: HashSet<_> = stored.games.iter().map(|game| game["board"].as_str()).collect();
     assert_eq!((list(&page["replays"]).len(), &page["heat"]), (16, &Value::Null));
     assert!(list(&page["replays"]).iter().all(|game| !counting.contains(&game["described"]["board"].as_str())));
-    assert_eq!(standing(&report, "ada").unwrap()["worst"], json!([]));
+    let row = standing(&report, "ada").unwrap();
+    assert_eq!((&row["worst"], &row["histogram"], &row["median"]), (&json!([]), &json!({}), &Value::Null));
+    assert!(list(&page["spreads"]).iter().all(Value::is_null));
+}
+
+#[test]
+fn a_disqualified_version_is_called_so_wherever_its_state_is_told() {
+    let arena = Arena::new();
+    let server = Server::start(&arena, &config(&arena, "battleship", "battleship.boards = 5000", &[]), &[]);
+    let ada = invite(&arena, "ada");
+    let version = upload_rare_crasher(&server, &ada, 100);
+    server.wait_for_log(&format!("ada, version {version}, is disqualified"));
+    server.rest();
+    assert_eq!(server.get_as(&ada, "/api/me").json()["versions"][0]["state"], "disqualified");
+    assert_mentions(&arena.ringside(&["ladder", "list", "state"]).stdout, &["is disqualified"]);
 }
 
 #[test]

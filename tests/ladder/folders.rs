@@ -135,6 +135,33 @@ fn a_newcomer_whose_first_games_drag_on_holds_up_no_later_one() {
 }
 
 #[test]
+fn a_slow_opponent_keeps_nobody_from_a_rank_or_from_its_other_games() {
+    let arena = Arena::new();
+    let settings = "dots.sizes = [4]\nschedule.rounds = 200";
+    let sleeper = "[[player]]\nname = 'slow'\nplugin = 'libgraded.so'\nparams.sleep_ms = 2000";
+    let config = config(arena.plugin("graded"), "dots", settings, &["chains"]) + sleeper;
+    let server = Server::start(&arena, &config, &["--jobs", "1"]);
+    server.wait_for("/api/status", |status| status["playing"].is_object());
+    arena.copy(arena.path("libgraded.so"), "handins/quick.so");
+    let report = server.wait_for("/api/standings", |report| games(report, "quick") >= 400);
+    assert!(games(&report, "slow") < 30);
+}
+
+#[test]
+fn a_version_that_drags_out_its_check_is_rejected_and_one_that_is_removed_is_let_go() {
+    let arena = Arena::new();
+    let config = config(&arena, "battleship", "battleship.boards = 8\nclock.limit_ms = 1000", &[]);
+    for name in ["ada", "bo"] {
+        arena.write(&format!("handins/{name}.so"), library("climber.c", &["-DSLEEP_MS_A_SHOT=500"]));
+    }
+    let server = Server::start(&arena, &config, &[]);
+    server.wait_for("/api/status", |status| status["queue"][1]["phase"] == "checking");
+    arena.ringside(&["ladder", "remove", "state", "bo"]).success();
+    server.wait_for_log("ada, version 1, is rejected: it did not finish 1 practice game");
+    assert_eq!(server.log().matches("bo, version 1").count(), 1, "{}", server.log());
+}
+
+#[test]
 fn each_opponent_counts_equally_while_pairings_are_uneven() {
     let arena = Arena::new();
     let settings = "dots.sizes = [4]\nschedule.rounds = 300\nclock.penalty_percent_per_ms = 0";

@@ -1,5 +1,7 @@
 //! Starting a ladder, and ending it with a final.
 
+use std::fs;
+
 use super::server::{Server, games, invite};
 use super::{SEED, config, games_of, library, snapshot};
 use crate::arena::{Arena, assert_mentions};
@@ -17,7 +19,7 @@ fn all_versions_can_stay_in_the_field_and_a_final_has_the_latest_on_a_fresh_seed
     assert_eq!(games(&server.settled(&["random", "ada@1", "ada@2"]), "ada@1"), 10);
 
     let said = arena.ringside(&["ladder", "final", "state", "--out", "final.db"]).success();
-    assert_mentions(&said.stderr, &["the latest version of ada was rejected"]);
+    assert_mentions(&said.stderr, &["the latest version of ada was rejected, and version 2 is taken"]);
     let last = arena.stored("final.db");
     assert!(last.ranking().len() == 2 && last.seats("ada").iter().all(|(game, _)| game["moves"][0] == 50));
     assert!(last.report["seed"] != SEED && last.games[0]["board"] != snapshot(&arena, "now.db").games[0]["board"]);
@@ -29,6 +31,49 @@ fn all_versions_can_stay_in_the_field_and_a_final_has_the_latest_on_a_fresh_seed
     arena.write("longer.toml", config.replace("= 10", "= 30"));
     let said = arena.ringside(&["ladder", "final", "state", "--config=longer.toml", "-o", "long.db", "--format=json"]);
     assert!(said.json()["seed"] != SEED && said.json()["games"] == 60);
+}
+
+#[test]
+fn a_version_that_fails_for_the_machines_sake_loses_nothing_and_stops_no_final() {
+    let arena = Arena::new();
+    let config = |boards: u32| {
+        let settings = format!("battleship.boards = {boards}\nenter = ['trusted']\nlimits.isolation = 'process'");
+        config(&arena, "battleship", &settings, &["random"])
+    };
+    let obstacle = arena.path("obstacle");
+    let hunter = library("climber.c", &[&format!("-DNEEDS_NO=\"{}\"", obstacle.display())]);
+    arena.write("trusted/ada.so", &hunter);
+    Server::start(&arena, &config(10), &[]).settled(&["random", "ada"]);
+
+    fs::write(&obstacle, "").unwrap();
+    arena.write("trusted/bo.so", &hunter);
+    let server = Server::start(&arena, &config(20), &[]);
+    server.wait_for_log("bo, version 1, is rejected");
+    let report = server.settled(&["random", "ada"]);
+    assert_eq!((games(&report, "random"), games(&report, "ada")), (20, 10));
+    assert_eq!(server.get_as(&invite(&arena, "ada"), "/api/me").json()["versions"][0]["state"], "suspended");
+    let said = arena.ringside(&["ladder", "final", "state", "--out", "final.db"]).success();
+    assert_mentions(&said.stderr, &["ada, version 1, does not play"]);
+    assert_eq!(arena.stored("final.db").report["rejected"][0]["player"], "ada");
+    drop(server);
+
+    fs::remove_file(obstacle).unwrap();
+    assert_mentions(&arena.ringside(&["ladder", "recheck", "state", "ada"]).refusal(), &["no latest version"]);
+    arena.ringside(&["ladder", "recheck", "state", "bo"]).success();
+    let report = Server::start(&arena, &config(20), &[]).settled(&["random", "ada", "bo"]);
+    assert_eq!((games(&report, "ada"), games(&report, "bo")), (20, 20));
+}
+
+#[test]
+fn a_renamed_folder_makes_no_new_version() {
+    let arena = Arena::new();
+    let config = config(&arena, "battleship", "battleship.boards = 8", &[]);
+    arena.write("handins/ada.so", library("climber.c", &[]));
+    Server::start(&arena, &config, &[]).settled(&["ada"]);
+    fs::rename(arena.path("handins"), arena.path("entries")).unwrap();
+    arena.write("entries/bo.so", library("climber.c", &[]));
+    Server::start(&arena, &config.replace("handins", "entries"), &[]).settled(&["ada", "bo"]);
+    assert_eq!(arena.ringside(&["ladder", "list", "state"]).stdout, "ada: version 1 plays\nbo: version 1 plays\n");
 }
 
 #[test]
@@ -60,6 +105,8 @@ fn a_ladder_can_gain_boards_and_players_but_not_change_its_terms() {
     assert_mentions(&refusal(drawn("", &[]), "handins/state"), &["would be an entry"]);
     assert_mentions(&refusal(drawn("", &[]), "."), &["holds other files"]);
     assert_mentions(&refusal(drawn("", &["gredy"]), "unmade"), &["gredy"]);
+    let with_scheme = arena.ringside(&["serve", "other.toml", "--state", "state", "--host", "https://a.example"]);
+    assert_mentions(&with_scheme.refusal(), &["no scheme"]);
     assert!(!arena.path("unmade").exists());
     assert_mentions(&arena.ringside(&["invite", "handins", "ada"]).refusal(), &["no ladder"]);
 

@@ -126,7 +126,10 @@ impl Summary {
             None => Prizes::award(header, &standings, &comparisons, &opposition, games == planned),
         };
         let ordered_fates = fault_order.fates(header, cutoffs, &standings, &played);
-        let has_rounds_left = |&id: &PlayerId| results.rounds_played(id) < header.manifest.rounds;
+        let catching_up = results.is_ladder().then(|| {
+            let shares = results.shares_played();
+            header.players().filter(|id| shares[id.index()] < 1.0).collect()
+        });
         let mut summary = Self {
             games,
             planned,
@@ -143,7 +146,7 @@ impl Summary {
             sprt,
             played_penalty: results.played_penalty,
             damage: results.damage(),
-            catching_up: results.is_ladder().then(|| header.players().filter(has_rounds_left).collect()),
+            catching_up,
         };
         summary.add_errors(&precision, balance.as_ref());
         let is_newcomer = |row: &Standing| !header.config.players[row.id.index()].recent_winner;

@@ -13,10 +13,9 @@ use crate::error::{Error, Result};
 use crate::ladder::export;
 use crate::results::Results;
 use crate::results::ladder::LadderStore;
-use crate::setup::tournament::Tournament;
 use crate::views::report::{self, ReportFormat};
 use crate::views::versions;
-use crate::words::{counted, short_list, suggestion, thousands};
+use crate::words::{counted, suggestion, thousands};
 
 /// Manage the ladder of `ringside serve`, whether or not it is running
 #[derive(clap::Subcommand)]
@@ -30,6 +29,9 @@ pub(super) enum Ladder {
         /// The entrant [default: a line for each]
         name: Option<String>,
     },
+    /// Build and check an entrant's rejected version again, as after installing its language
+    #[command(after_help = "Example:\n  ringside ladder recheck ladder ada")]
+    Recheck(Entrant),
     /// Make an entrant's token useless; its version goes on playing
     #[command(after_help = "Example:\n  ringside ladder revoke ladder ada")]
     Revoke(Entrant),
@@ -89,6 +91,14 @@ impl Ladder {
                 let entrant = Entrant { folder, name };
                 versions::write_versions(&entrant.open()?, &entrant.name, out)
             }
+            Self::Recheck(entrant) => {
+                if !entrant.open()?.queue_again(&entrant.name)? {
+                    let cause = format!("{} has no latest version that is rejected", entrant.name);
+                    return Err(Error::at(entrant.folder.display(), cause + "; `ringside ladder list` shows each"));
+                }
+                console::say(format_args!("The latest version of {} is queued.", entrant.name));
+                Ok(())
+            }
             Self::Revoke(entrant) => {
                 let had_token = entrant.open()?.revoke(&entrant.name)?;
                 console::say(format_args!(
@@ -101,7 +111,7 @@ impl Ladder {
             Self::Remove(entrant) => {
                 entrant.open()?.remove(&entrant.name)?;
                 console::say(format_args!(
-                    "{} is removed. A new invitation or a changed file would bring it back.",
+                    "{} is removed. A changed file, or an upload after a new invitation, would bring it back.",
                     entrant.name
                 ));
                 Ok(())
@@ -139,46 +149,11 @@ impl Final {
         self.watch.check(self.machine.options().show_output)?;
         Results::check_vacant(&self.out)?;
         let store = LadderStore::open(&self.folder)?;
-        let queued = store.queued()?;
-        if !queued.is_empty() {
-            let entrants = short_list(queued.iter().map(|version| &version.entrant).collect::<BTreeSet<_>>(), "and");
-            let cure = "let `ringside serve` check them, and then try again";
-            return Err(Error::at(
-                self.folder.display(),
-                format_args!("versions of {entrants} are still queued; {cure}"),
-            ));
-        }
-        let field = store.field_of_latest_versions()?;
-        let mut config = export::final_config(&store, &field, self.config.as_deref().map(Config::read).transpose()?)?;
-        config.seed = self.seed.get().or(config.seed);
-        for entry in &field.rejected {
-            console::warn(format_args!(
-                "the latest version of {} was rejected, and does not play",
-                entry.player.as_deref().unwrap_or_default()
-            ));
-        }
-        let tournament = Tournament::prepare(config, self.keep_output.options(&self.machine))?;
-        let mut header = tournament.header.clone();
-        if let Some((now, _)) = header
-            .manifest
-            .deals
-            .as_ref()
-            .zip(field.setup.manifest.deals.as_ref())
-            .filter(|(now, then)| now.sha256 == then.sha256)
-        {
-            console::warn(format_args!(
-                "the ladder played on {} too, and entrants may have fitted it; give --config another",
-                now.file
-            ));
-        }
-        let plays = |entrant: &String| {
-            field.members.iter().flat_map(|member| &member.version).any(|version| version.entrant == *entrant)
-        };
-        header
-            .manifest
-            .rejected
-            .extend(field.rejected.iter().filter(|entry| !entry.player.as_ref().is_some_and(plays)).cloned());
-        let mut results = Results::create(Some(&self.out), header)?;
+        let other = self.config.as_deref().map(Config::read).transpose()?;
+        let options = self.keep_output.options(&self.machine);
+        let (tournament, warnings) = export::prepare_final(&store, other, self.seed.get(), options)?;
+        warnings.iter().for_each(console::warn);
+        let mut results = Results::create(Some(&self.out), tournament.header.clone())?;
         console::say(format_args!("{}\nresults: {}", announcement(&results).join("\n"), self.out.display()));
         self.watch.play(&tournament, &mut results)?;
         report::write(&results, self.format, out)

@@ -26,7 +26,7 @@ pub(super) struct Serve {
     #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:8420")]
     listen: String,
     /// A name by which the ladder is reached, as through a proxy; it can be repeated
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = host_name)]
     host: Vec<String>,
     /// Keep every accepted version in the field, as NAME@1, NAME@2 and so on
     #[arg(long)]
@@ -67,4 +67,9 @@ impl Serve {
         out.flush()?;
         ladder.serve(listener)
     }
+}
+
+fn host_name(text: &str) -> Result<String, &'static str> {
+    let is_name = !text.is_empty() && text.chars().all(|sign| sign.is_ascii_alphanumeric() || "-._".contains(sign));
+    if is_name { Ok(text.into()) } else { Err("give the name alone, like ladder.example.org, with no scheme or port") }
 }

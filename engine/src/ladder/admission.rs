@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::shared::{Loaded, Phase, Shared};
 use super::{Job, check, loading};
 use crate::config::MAX_PLAYERS;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::results::Header;
 use crate::results::ladder::{Field, Findings, LadderStore, NewPlayer, Series, Version};
 use crate::views::report::feedback::Redactor;
@@ -38,50 +38,58 @@ impl Admission {
     }
 
     fn admit(&self, shared: &Shared, version: &Version) -> Result<()> {
-        let loaded = match loading::load(&shared.config, version, shared.options.machine) {
-            // The machine lacks the language. That must not stop the ladder, since anyone may upload any.
-            Err(Error::Input(reason)) => Err(reason),
-            loaded => loaded?,
-        };
+        let loaded = loading::load_for_server(shared, version)?;
         // A stop that was sent to every process may be what ended the build.
         shared.stop.check()?;
         let field = self.0.field()?;
         let practice = field.header(Series::Practice)?;
         let players = loaded.and_then(|players| check_room(&field, version, players.len()).map(|()| players));
-        let mut findings = match &players {
-            Ok(players) => examine(shared, &practice, version, players)?,
-            Err(reason) => Findings::of_failure(reason.clone()),
+        let (mut findings, stored) = match &players {
+            Ok(players) => self.examine(shared, &practice, version, players)?,
+            Err(reason) => (Findings::of_failure(reason.clone()), Vec::new()),
         };
+        if !self.0.is_queued(version.id)? {
+            return Ok(());
+        }
         redact(&mut findings, &practice, version);
         if let Some(reason) = findings.failure() {
-            self.0.reject(version, &findings)?;
+            self.0.reject(version.id, &findings)?;
             shared.log(format!("{}, is rejected: {reason}", version.label()));
             return Ok(());
         }
         let players = players.unwrap_or_default();
-        let stored: Vec<_> = players.iter().map(new_player).collect();
         self.0.accept(version.id, &findings, &stored, |keys| {
             shared.players.lock().extend(keys.iter().copied().zip(players.into_iter().map(|loaded| loaded.player)));
         })?;
         shared.log(format!("{}, has passed its check", version.label()));
         Ok(())
     }
-}
 
-fn examine(shared: &Shared, practice: &Header, version: &Version, players: &[Loaded]) -> Result<Findings> {
-    shared.activity.lock().admitting.insert(version.entrant.clone(), (version.number, Phase::Checking));
-    let mut findings = Findings { build_log: players[0].build.log.clone(), checks: Vec::new() };
-    let load_time = Duration::from_nanos(players.iter().map(|loaded| loaded.build.load_ns).max().unwrap_or(0));
-    findings.add("load", Ok(format!("it loads and opens in {}", time(load_time))));
-    for player in players {
-        let name = if players.len() > 1 {
-            format!("games of {}", loading::strategy_of(&player.config))
-        } else {
-            "games".into()
-        };
-        findings.add(&name, check::play(shared, practice, player)?);
+    /// Checks each of a version's players, and gives those that pass as they are to be stored.
+    fn examine(
+        &self,
+        shared: &Shared,
+        practice: &Header,
+        version: &Version,
+        players: &[Loaded],
+    ) -> Result<(Findings, Vec<NewPlayer>)> {
+        shared.activity.lock().admitting.insert(version.entrant.clone(), (version.number, Phase::Checking));
+        let mut findings = Findings { build_log: players[0].build.log.clone(), checks: Vec::new() };
+        let load_time = Duration::from_nanos(players.iter().map(|loaded| loaded.build.load_ns).max().unwrap_or(0));
+        findings.add("load", Ok(format!("it loads and opens in {}", time(load_time))));
+        let mut passed = Vec::new();
+        for player in players {
+            let strategy = loading::strategy_of(&player.config);
+            let name = if players.len() > 1 { format!("games of {strategy}") } else { "games".into() };
+            let outcome = check::play(shared, practice, player, &|| Ok(!self.0.is_queued(version.id)?))?;
+            passed.extend(outcome.as_ref().map(|outcome| new_player(player, outcome.game_time)));
+            findings.add(&name, outcome.map(|outcome| outcome.finding));
+            if findings.failure().is_some() {
+                break;
+            }
+        }
+        Ok((findings, passed))
     }
-    Ok(findings)
 }
 
 /// Refuses a version whose players would make the field too large.
@@ -103,7 +111,7 @@ fn check_room(field: &Field, version: &Version, players: usize) -> Result<(), St
 }
 
 /// Takes the organiser's paths out of what the entrant will read.
-pub(super) fn redact(findings: &mut Findings, header: &Header, version: &Version) {
+fn redact(findings: &mut Findings, header: &Header, version: &Version) {
     let redactor = Redactor::new(header);
     let folder = format!("{}/", version.path.parent().unwrap_or(&version.path).display());
     for text in findings.checks.iter_mut().map(|line| &mut line.finding).chain(&mut findings.build_log) {
@@ -111,11 +119,12 @@ pub(super) fn redact(findings: &mut Findings, header: &Header, version: &Version
     }
 }
 
-fn new_player(Loaded { config, player, build }: &Loaded) -> NewPlayer {
+fn new_player(Loaded { config, player, build }: &Loaded, game_time: Duration) -> NewPlayer {
     NewPlayer {
         strategy: loading::strategy_of(config).into(),
         params: config.params.iter().map(|param| param.value.clone()).collect(),
         isolation: player.options.isolation,
         build: build.clone(),
+        game_ns: game_time.as_nanos() as u64,
     }
 }

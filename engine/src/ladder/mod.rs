@@ -7,6 +7,7 @@ mod check;
 pub(crate) mod export;
 mod http;
 mod loading;
+mod pace;
 mod playing;
 mod portion;
 mod publisher;
@@ -40,8 +41,8 @@ use crate::setup::roster::Options;
 const POLL_EVERY: Duration = Duration::from_millis(100);
 /// A thread whose work has failed, as on a full disk, tries again after this long.
 const RETRY_AFTER: Duration = Duration::from_secs(2);
-/// At least two versions are built and checked at once, so that one slow build holds up nobody else.
-const ADMISSIONS: std::ops::RangeInclusive<usize> = 2..=8;
+/// Several versions are built and checked at once on any machine, so that a few slow ones hold up nobody else.
+const ADMISSIONS: std::ops::RangeInclusive<usize> = 4..=8;
 
 pub(crate) struct LadderOptions {
     pub machine: Options,
@@ -129,6 +130,9 @@ pub(crate) fn check_name(config: &Config, name: &str) -> Result<(), String> {
         return Err(format!(
             "a name has 1 to {MOST_LETTERS} letters, with no control character and no space at either end"
         ));
+    }
+    if name.ends_with('/') {
+        return Err("a name does not end in a slash, as a folder's may".into());
     }
     if config.players.iter().any(|player| player.name() == name) {
         return Err(format!("the config lists a player named {name:?}"));

@@ -1,64 +1,103 @@
 //! Which of a ladder's games to play next.
 //!
-//! A pairing belongs to the later of its players. Newcomers get a first few games against everyone. After that the turn
-//! goes to the players that have had the least of the machine's time, so that a slow one holds up nobody. That is
-//! time by the wall clock, since a player that sleeps is charged nothing.
+//! Each pairing has an owner, whose time it uses. New pairings get a first few games, and the quick ones go first. After
+//! that the owners that have had the least time get a share, so that a slow one holds up nobody.
 
 use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::pace::Pace;
 use crate::plan::{GROUP_SIZE, PlayerId};
 use crate::referee::Stripe;
 use crate::results::Results;
+use crate::results::ladder::{LadderGames, Series};
 
-/// A newcomer is first ranked on at least so many games in each pairing.
+/// A new pairing first gets at least so many games.
 const FIRST_GAMES: u64 = 8;
-/// It goes before the others only until it has had this much time.
+/// A slow one goes before the others only while its owner has had less than this time.
 const NEWCOMER_TIME: Duration = Duration::from_secs(20);
-/// Newcomers play for this long before the next games are chosen, and other players for this long.
+/// New pairings play for this long before the next games are chosen.
 const NEWCOMERS_PORTION: Duration = Duration::from_secs(2);
+/// Other portions end after this long, since a player may have become slower than it was.
 const LONGEST_PORTION: Duration = Duration::from_secs(30);
-/// A player's turn is so many times as long as all its earlier ones.
+/// An owner's share is so many times as long as all its earlier ones.
 const GROWTH: u32 = 3;
 /// It is at most this long, unless one round takes longer.
-const LONGEST_TURN: Duration = Duration::from_secs(10);
+const LONGEST_SHARE: Duration = Duration::from_secs(10);
 /// But it is at least so many times as long as starting its workers takes.
 const PLAY_PER_START: u32 = 40;
 
 /// The games to play before choosing again.
 pub(super) struct Portion {
+    pub series: Series,
     pub stripes: Vec<Stripe>,
     pub is_for_newcomers: bool,
 }
 
-/// A player that has rounds left, with the pairings that belong to it.
+/// A player with the pairings that it owns.
+#[derive(Clone)]
 struct Owner {
     player: PlayerId,
-    rounds: u64,
-    pairings: Vec<usize>,
+    /// The pairings that have games left, in each series.
+    ranked: Vec<usize>,
+    practice: Vec<usize>,
+    /// The time that all of its pairings have taken.
     spent: Duration,
 }
 
 impl Portion {
-    /// The next games of those that count, or `None` if all are played.
-    pub fn next(results: &Results) -> Option<Self> {
-        let mut owners = owners(results);
-        let is_for_newcomers = owners.iter().any(Owner::is_newcomer);
-        owners.retain(|owner| owner.is_newcomer() == is_for_newcomers);
-        let least = owners.iter().map(|owner| owner.spent).min()?;
-        owners.retain(|owner| owner.spent <= least + turn_length(least));
-        owners.sort_by_key(|owner| owner.spent);
-        Some(Self { stripes: stripes(results, &owners, |owner| owner.next_rounds(results)), is_for_newcomers })
+    /// The next games among the players that `can_play`, or `None` if all of those are played.
+    pub fn next(games: &LadderGames, can_play: impl Fn(PlayerId) -> bool) -> Option<Self> {
+        let &LadderGames { field, ranked, practice } = games;
+        let pace = Pace::new(field, ranked);
+        let mut owners = owners(games, &pace, can_play);
+        let is_new = |pairing| ranked.rounds_of(pairing) == 0;
+        let is_quick = |pairing| !ranked.header.plan.players(pairing).iter().any(|&player| pace.is_slow(player));
+        let first_games = |is_wanted: &dyn Fn(&Owner, usize) -> bool| {
+            let with_wanted = |owner: &Owner| {
+                let wanted = owner.ranked.iter().filter(|&&pairing| is_new(pairing) && is_wanted(owner, pairing));
+                Owner { ranked: wanted.copied().collect(), ..owner.clone() }
+            };
+            let newcomers = owners.iter().map(with_wanted).filter(|owner| !owner.ranked.is_empty()).collect_vec();
+            let portion = Self::of(ranked, Series::Ranked, &newcomers, |_| first_rounds(ranked))?;
+            Some(Self { is_for_newcomers: true, ..portion })
+        };
+        let for_newcomers = first_games(&|_, pairing| is_quick(pairing))
+            .or_else(|| first_games(&|owner, _| owner.spent < NEWCOMER_TIME));
+        if for_newcomers.is_some() {
+            return for_newcomers;
+        }
+        let least = owners.first()?.spent;
+        owners.retain(|owner| owner.spent <= least + share_after(least));
+        Self::of(practice, Series::Practice, &owners, |_| practice.header.manifest.rounds)
+            .or_else(|| Self::of(ranked, Series::Ranked, &owners, |owner| owner.next_rounds(ranked)))
     }
 
-    /// All the games that are not played, or `None` if there are none.
-    pub fn rest(results: &Results) -> Option<Self> {
-        let stripes = stripes(results, &owners(results), |_| results.header.manifest.rounds);
-        (!stripes.is_empty()).then_some(Self { stripes, is_for_newcomers: false })
+    /// The missing games that take each owner's pairings to its `rounds`, if there are any. A group of owners meets one
+    /// opponent after another, so that their workers stay alive.
+    fn of(results: &Results, series: Series, owners: &[Owner], rounds: impl Fn(&Owner) -> u64) -> Option<Self> {
+        let plan = &results.header.plan;
+        let mut stripes = Vec::new();
+        for group in owners.chunks(GROUP_SIZE.into()) {
+            let mut planned = Vec::new();
+            for owner in group {
+                let end = rounds(owner).saturating_mul(plan.games_per_round());
+                for &pairing in if series == Series::Ranked { &owner.ranked } else { &owner.practice } {
+                    let opponent = plan.players(pairing).iter().find(|&&player| player != owner.player);
+                    planned.push((opponent, pairing, end.min(results.games_wanted(pairing))));
+                }
+            }
+            planned.sort_by_key(|&(opponent, ..)| opponent);
+            for (_, pairing, end) in planned {
+                let gaps = results.ladder_pairings()[pairing].gaps_before(end);
+                stripes.extend(gaps.map(|indexes| Stripe { pairing, indexes }));
+            }
+        }
+        (!stripes.is_empty()).then_some(Self { series, stripes, is_for_newcomers: false })
     }
 
-    /// After this long it starts no more games, since a player may have become slower than it was.
+    /// After this long it starts no more games.
     pub fn time_allowed(&self) -> Duration {
         if self.is_for_newcomers { NEWCOMERS_PORTION } else { LONGEST_PORTION }
     }
@@ -69,57 +108,50 @@ impl Portion {
 }
 
 impl Owner {
-    fn is_newcomer(&self) -> bool {
-        self.rounds == 0 && self.spent < NEWCOMER_TIME
-    }
-
-    /// How many rounds it is to have played after its next turn.
-    fn next_rounds(&self, results: &Results) -> u64 {
-        let plan = &results.header.plan;
-        if self.rounds == 0 {
-            return FIRST_GAMES.div_ceil(plan.games_per_round());
+    /// How many rounds its ranked pairings are to have played after its next share.
+    fn next_rounds(&self, ranked: &Results) -> u64 {
+        let rounds = self.ranked.iter().map(|&pairing| ranked.rounds_of(pairing)).min().unwrap_or(0);
+        if rounds == 0 {
+            return 1;
         }
-        let load_time = |player: PlayerId| Duration::from_nanos(results.header.manifest.builds[player.index()].load_ns);
-        let starts: Duration = self.pairings.iter().map(|&pairing| load_time(plan.players(pairing)[0])).sum();
-        let turn = turn_length(self.spent).max((starts + load_time(self.player)) * PLAY_PER_START);
-        let more = self.rounds as f64 * turn.as_secs_f64() / self.spent.as_secs_f64();
-        self.rounds.saturating_add((more as u64).max(1))
+        let load_time = |player: PlayerId| Duration::from_nanos(ranked.header.manifest.builds[player.index()].load_ns);
+        let mut start_time = load_time(self.player);
+        let mut round_seconds = 0.0;
+        for &pairing in &self.ranked {
+            start_time += load_time(ranked.header.plan.players(pairing)[0]);
+            round_seconds += ranked.ladder_pairings()[pairing].spent.as_secs_f64() / ranked.rounds_of(pairing) as f64;
+        }
+        let share = share_after(self.spent).max(start_time * PLAY_PER_START);
+        let more = (share.as_secs_f64() / round_seconds) as u64;
+        rounds.saturating_add(more.max(1))
     }
 }
 
-fn turn_length(spent: Duration) -> Duration {
-    spent.saturating_mul(GROWTH).min(LONGEST_TURN)
+fn first_rounds(ranked: &Results) -> u64 {
+    FIRST_GAMES.div_ceil(ranked.header.plan.games_per_round())
 }
 
-/// The players that have rounds left, in order of arrival.
-fn owners(results: &Results) -> Vec<Owner> {
-    let plan = &results.header.plan;
-    let is_unfinished =
-        |&pairing: &usize| results.rounds_played(plan.later_player(pairing)) < results.header.manifest.rounds;
-    let by_player = plan.pairings().filter(is_unfinished).into_group_map_by(|&pairing| plan.later_player(pairing));
-    let owner = |(player, pairings): (PlayerId, Vec<usize>)| {
-        let spent = pairings.iter().map(|&pairing| results.ladder_pairings()[pairing].spent).sum();
-        Owner { player, rounds: results.rounds_played(player), pairings, spent }
-    };
-    by_player.into_iter().map(owner).sorted_by_key(|owner| owner.player).collect()
+fn share_after(spent: Duration) -> Duration {
+    spent.saturating_mul(GROWTH).min(LONGEST_SHARE)
 }
 
-/// The missing games that take each owner to its `rounds`. A group of owners meets one opponent after another, so that
-/// their workers stay alive.
-fn stripes(results: &Results, owners: &[Owner], rounds: impl Fn(&Owner) -> u64) -> Vec<Stripe> {
-    let plan = &results.header.plan;
-    let mut stripes = Vec::new();
-    for group in owners.chunks(GROUP_SIZE.into()) {
-        let ends = group.iter().flat_map(|owner| {
-            let end = rounds(owner).saturating_mul(plan.games_per_round());
-            owner.pairings.iter().map(move |&pairing| (pairing, end))
-        });
-        let opponent = |pairing| plan.players(pairing).split_last().map(|(_, others)| others);
-        for (pairing, end) in ends.sorted_by_key(|&(pairing, _)| opponent(pairing)) {
-            let end = end.min(plan.count_before(pairing, results.cutoffs.end(plan, pairing)));
-            stripes
-                .extend(results.ladder_pairings()[pairing].gaps_before(end).map(|indexes| Stripe { pairing, indexes }));
+/// The owners that have games left. The one that has had the least time comes first.
+fn owners(games: &LadderGames, pace: &Pace, can_play: impl Fn(PlayerId) -> bool) -> Vec<Owner> {
+    let without_pairings = |player| Owner { player, ranked: Vec::new(), practice: Vec::new(), spent: Duration::ZERO };
+    let mut owners = games.ranked.header.players().map(without_pairings).collect_vec();
+    for (series, results) in [(Series::Ranked, games.ranked), (Series::Practice, games.practice)] {
+        for (pairing, stored) in results.ladder_pairings().iter().enumerate() {
+            let players = results.header.plan.players(pairing);
+            let owner = &mut owners[pace.owner(players).index()];
+            owner.spent += stored.spent;
+            let has_games_left = results.rounds_of(pairing) < results.header.manifest.rounds;
+            if has_games_left && players.iter().all(|&player| can_play(player)) {
+                let open = if series == Series::Ranked { &mut owner.ranked } else { &mut owner.practice };
+                open.push(pairing);
+            }
         }
     }
-    stripes
+    owners.retain(|owner| !owner.ranked.is_empty() || !owner.practice.is_empty());
+    owners.sort_by_key(|owner| owner.spent);
+    owners
 }

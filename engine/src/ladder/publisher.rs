@@ -1,6 +1,6 @@
 //! Turns the stored games into the page and the standings, so that a reader costs only the sending.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -13,12 +13,14 @@ use super::shared::Shared;
 use crate::analysis::Summary;
 use crate::error::Result;
 use crate::plan::PlayerId;
-use crate::results::ladder::{Field, LadderStore, PastRank, Series};
-use crate::views::report::live::{LadderGames, LiveReport};
+use crate::results::ladder::{Field, LadderGames, LadderStore, PastRank, Series, VersionId};
+use crate::views::report::live::LiveReport;
 
 /// Unless there is news, this job waits so many times as long as it last took, and at least the shortest pause.
 const PAUSE_FACTOR: u32 = 15;
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+/// It waits at most this much longer for a newcomer.
+const LONGEST_DELAY: Duration = Duration::from_secs(5);
 /// Ranks are stored as soon as a new field has them, when all its games are played, and between those this often.
 const STORE_RANKS_EVERY: Duration = Duration::from_secs(300);
 
@@ -27,19 +29,22 @@ pub(super) struct Publication {
     /// When it was made, in nanoseconds. It tells a page whether it has the latest.
     pub stamp: String,
     pub revision: u64,
+    /// How many commits of games it has all of.
+    pub commits: u64,
     pub games: u64,
     pub planned: u64,
     pub standings: Document,
     pub page: Document,
     pub page_data: Document,
     pub of_entrants: HashMap<String, Value>,
+    pub disqualified: HashSet<VersionId>,
 }
 
 pub(super) struct Publisher {
     store: LadderStore,
     /// The database's count of writes at the last publication.
     published: Option<i64>,
-    next_turn: Instant,
+    next_time: Instant,
     /// When ranks were last stored, and for which revision of the field.
     ranks_stored: Option<(Instant, u64)>,
 }
@@ -49,23 +54,27 @@ impl Job for Publisher {
         let started = Instant::now();
         let has_news = shared.has_news.swap(false, Relaxed);
         let writes = self.store.write_count()?;
-        if !has_news && (self.published == Some(writes) || started < self.next_turn) {
+        // A publication that was under way when a newcomer's first games ended would hold up its rank.
+        let is_news_near = shared.activity.lock().is_taking_newcomer() && started < self.next_time + LONGEST_DELAY;
+        let is_due = self.published != Some(writes) && started >= self.next_time && !is_news_near;
+        if !has_news && !is_due {
             return Ok(false);
         }
         self.published = None;
         self.publish(shared)?;
         self.published = Some(writes);
-        self.next_turn = Instant::now() + SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FACTOR);
+        self.next_time = Instant::now() + SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FACTOR);
         Ok(false)
     }
 }
 
 impl Publisher {
     pub fn new(store: LadderStore) -> Self {
-        Self { store, published: None, next_turn: Instant::now(), ranks_stored: None }
+        Self { store, published: None, next_time: Instant::now(), ranks_stored: None }
     }
 
     fn publish(&mut self, shared: &Shared) -> Result<()> {
+        let commits = shared.commits.load(Relaxed);
         let field = self.store.field()?;
         let ranked = self.store.results(&field, Series::Ranked, &shared.stop)?;
         let mut summary = Summary::without_luck(&ranked)?;
@@ -76,6 +85,7 @@ impl Publisher {
         }
         // The standings are published even if the disk is too full for the ranks.
         let ranks_stored = self.store_ranks(&field, &summary);
+        let disqualified = note_disqualified(shared, &field, &summary);
         let Summary { games, planned, .. } = summary;
         let practice = self.store.results(&field, Series::Practice, &shared.stop)?;
         let report = LiveReport::new(
@@ -86,12 +96,14 @@ impl Publisher {
         *shared.publication.lock() = Arc::new(Publication {
             stamp: jiff::Timestamp::now().as_nanosecond().to_string(),
             revision: field.revision,
+            commits,
             games,
             planned,
             standings: Document::new(report.standings),
             page: Document::new(report.page),
             page_data: Document::new(report.page_data.into_bytes()),
             of_entrants: report.of_entrants,
+            disqualified,
         });
         ranks_stored
     }
@@ -112,4 +124,17 @@ impl Publisher {
         self.ranks_stored = Some((Instant::now(), field.revision));
         Ok(())
     }
+}
+
+/// The versions that are disqualified. The organiser is told of those that were not at the last publication.
+fn note_disqualified(shared: &Shared, field: &Field, summary: &Summary) -> HashSet<VersionId> {
+    let known = shared.publication.lock().disqualified.clone();
+    let mut disqualified = HashSet::new();
+    let rows = summary.standings.iter().filter(|row| row.disqualified);
+    for version in rows.filter_map(|row| field.members[row.id.index()].version.as_ref()) {
+        if disqualified.insert(version.id) && !known.contains(&version.id) {
+            shared.log(format!("{}, is disqualified for its faults", version.label()));
+        }
+    }
+    disqualified
 }

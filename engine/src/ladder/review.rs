@@ -8,6 +8,7 @@ use super::Job;
 use super::shared::Shared;
 use crate::analysis::Summary;
 use crate::error::Result;
+use crate::os::{Os, System};
 use crate::results::ladder::{LadderStore, PlayerKey, Series};
 use crate::views::report::live::Reviews;
 
@@ -49,6 +50,8 @@ impl Job for Reviewer {
         if !is_resting && started < self.next_while_playing {
             return Ok(false);
         }
+        // Newcomers and readers must not wait for this.
+        Os::lower_priority();
         let field = self.store.field()?;
         let ranked = field.config.rules.luck().map(|_| self.store.results(&field, Series::Ranked, &shared.stop));
         let summary = ranked.map(|ranked| Summary::of(&ranked?)).transpose()?;

@@ -1,6 +1,6 @@
 //! What the server's threads share beside the database. None of it outlives the server.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::games::Dealer;
 use crate::os::CancelToken;
 use crate::results::Build;
-use crate::results::ladder::{LadderStore, PlayerKey, Series};
+use crate::results::ladder::{LadderStore, PlayerKey, Series, VersionId};
 
 pub(super) struct Shared {
     pub folder: PathBuf,
@@ -36,7 +36,7 @@ pub(super) struct Shared {
     pub activity: Guarded<Activity>,
     /// How often games have been stored.
     pub commits: AtomicU64,
-    /// This asks for the standings to be published now, and not in their turn.
+    /// This asks for the standings to be published now, and not after the usual pause.
     pub has_news: AtomicBool,
     pub review: Guarded<Arc<Review>>,
     pub publication: Guarded<Arc<Publication>>,
@@ -57,12 +57,21 @@ pub(super) struct Loaded {
 pub(super) struct Activity {
     /// The version of each entrant that is being built or checked, by its number.
     pub admitting: BTreeMap<String, (u32, Phase)>,
+    /// The versions that have played before, and no longer load.
+    pub suspended: HashSet<VersionId>,
     /// The games that are being played, if any.
     pub portion: Option<PortionProgress>,
     /// The last revision of the field for which no game was left to play.
     pub finished_revision: Option<u64>,
     /// The error of each thread whose last step failed.
     pub troubles: HashMap<ThreadId, String>,
+}
+
+impl Activity {
+    /// Whether a version is being admitted, or is playing its first games.
+    pub fn is_taking_newcomer(&self) -> bool {
+        !self.admitting.is_empty() || self.portion.as_ref().is_some_and(|portion| portion.is_for_newcomers)
+    }
 }
 
 #[derive(Clone, Copy, serde::Serialize)]
@@ -76,6 +85,8 @@ pub(super) enum Phase {
 #[derive(Clone, serde::Serialize)]
 pub(super) struct PortionProgress {
     pub practice: bool,
+    #[serde(skip)]
+    pub is_for_newcomers: bool,
     /// The names in the pairing that is being played.
     pub players: Vec<String>,
     pub done: u64,

@@ -45,6 +45,9 @@ pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> 
     if store.setup()?.is_some() {
         let earlier = store.field()?;
         check_same_terms(&earlier, &resolved, &manifest, folder)?;
+        if earlier.setup.keeps_all_versions && !options.keeps_all_versions {
+            warnings.push("without --all-versions, only each entrant's latest version stays in the field".into());
+        }
         practice_seed = Seed(earlier.setup.practice_seed);
         manifest.started = earlier.setup.manifest.started.clone();
         manifest.add_machines(&earlier.setup.manifest);

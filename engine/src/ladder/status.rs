@@ -1,5 +1,7 @@
 //! Keeps the small JSON that says what the ladder is doing. A page asks for it every second.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use serde_json::{Value, json};
 
 use super::Job;
@@ -18,7 +20,7 @@ impl Job for StatusKeeper {
         let revision = self.0.revision()?;
         let publication = shared.publication.lock().clone();
         let activity = shared.activity.lock();
-        let is_published = publication.revision == revision && publication.games == publication.planned;
+        let is_published = publication.revision == revision && publication.commits == shared.commits.load(Relaxed);
         let state = if !activity.troubles.is_empty() {
             "delayed"
         } else if queued.is_empty() && activity.finished_revision == Some(revision) && is_published {

@@ -25,6 +25,9 @@ pub(crate) trait System {
     /// Keeps the calling thread, and the processes that it starts, on one core. A failure costs only speed.
     fn keep_to(core: Core);
 
+    /// Lets all else go before the calling thread, and the threads that it starts. A failure costs only speed.
+    fn lower_priority();
+
     /// How many more bytes this process and its children can take, within the machine and any container.
     fn memory_left() -> Option<u64>;
 

@@ -4,16 +4,23 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use crate::error::Result;
-use crate::results::ladder::{LadderStore, Version, VersionState};
+use crate::os::CancelToken;
+use crate::results::ladder::{LadderStore, Series, Version, VersionState};
 use crate::words::printable;
 
 /// A line for each entrant: which version plays, what became of its latest, and whether it has a token.
 pub(crate) fn write_entrants(store: &LadderStore, out: &mut dyn Write) -> Result<()> {
     let mut facts = BTreeMap::<String, Vec<String>>::new();
-    let playing = store.field()?.members.into_iter().filter_map(|member| member.version);
-    let playing: BTreeMap<_, _> = playing.map(|version| (version.entrant, version.number)).collect();
-    for (entrant, number) in playing {
-        facts.entry(entrant).or_default().push(format!("version {number} plays"));
+    let field = store.field()?;
+    let ranked = store.results(&field, Series::Ranked, &CancelToken::on_interrupt())?;
+    let mut playing = BTreeMap::new();
+    for (member, player) in field.members.iter().zip(ranked.header.players()) {
+        let Some(Version { entrant, number, .. }) = &member.version else { continue };
+        let state = if ranked.cutoffs.is_disqualified(player) { "is disqualified" } else { "plays" };
+        playing.insert(entrant.clone(), format!("version {number} {state}"));
+    }
+    for (entrant, fact) in playing {
+        facts.entry(entrant).or_default().push(fact);
     }
     for version in store.latest_versions()?.into_iter().filter(|version| version.state != VersionState::Accepted) {
         let fact = format!("version {} is {}", version.number, state_name(&version));

@@ -105,11 +105,16 @@ impl Server {
         let versions = self.entrants_store.run(move |store| store.versions_of(&name, LISTED_VERSIONS)).await?;
         let latest_accepted =
             versions.iter().find(|version| version.state == VersionState::Accepted).map(|version| version.id);
+        let publication = self.shared.publication.lock().clone();
         let describe = |version: &Version| {
             let plays = self.shared.options.keeps_all_versions || Some(version.id) == latest_accepted;
+            let activity = self.shared.activity.lock();
             let state = match version.state {
-                VersionState::Queued => json!(phase_of(&self.shared.activity.lock(), version)),
-                VersionState::Accepted => json!(if plays { "playing" } else { "replaced" }),
+                VersionState::Queued => json!(phase_of(&activity, version)),
+                VersionState::Accepted if !plays => json!("replaced"),
+                VersionState::Accepted if publication.disqualified.contains(&version.id) => json!("disqualified"),
+                VersionState::Accepted if activity.suspended.contains(&version.id) => json!("suspended"),
+                VersionState::Accepted => json!("playing"),
                 other => json!(other),
             };
             json!({
@@ -121,17 +126,9 @@ impl Server {
                 "checks": version.findings.checks,
             })
         };
-        let mut own = self
-            .shared
-            .publication
-            .lock()
-            .of_entrants
-            .get(&entrant)
-            .cloned()
-            .unwrap_or_else(|| json!({ "faults": [], "practice": [] }));
         let mut state = json!({ "entrant": entrant, "versions": versions.iter().map(describe).collect::<Value>() });
         for key in ["faults", "practice"] {
-            state[key] = own[key].take();
+            state[key] = publication.of_entrants.get(&entrant).map_or(json!([]), |own| own[key].clone());
         }
         Ok(answer::of_json(StatusCode::OK, &state))
     }

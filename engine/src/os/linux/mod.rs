@@ -45,6 +45,11 @@ impl System for Linux {
         let _ = sched_setaffinity(None, &only);
     }
 
+    fn lower_priority() {
+        // On Linux the nice value is a thread's own, whatever POSIX says: see setpriority(2).
+        let _ = rustix::process::setpriority_process(None, 19);
+    }
+
     fn memory_left() -> Option<u64> {
         limits::memory_left()
     }

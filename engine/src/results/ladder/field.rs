@@ -1,6 +1,7 @@
 //! Who plays in a ladder now, and the tournaments that they make.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,8 @@ pub(crate) struct NewPlayer {
     pub params: Vec<(String, f64)>,
     pub isolation: Isolation,
     pub build: Build,
+    /// How long a game of its check took by the wall clock.
+    pub game_ns: u64,
 }
 
 #[derive(Clone)]
@@ -61,6 +64,8 @@ pub(crate) struct FieldMember {
     pub version: Option<Version>,
     pub config: PlayerConfig,
     pub build: Build,
+    /// How long a game of its check took. A listed player has no check, and so has zero.
+    pub game_time: Duration,
     /// Their `player` is that of the field in which they were found.
     pub notices: Vec<Notice>,
 }
@@ -107,8 +112,7 @@ impl LadderStore {
         prepare: impl FnOnce(&[PlayerKey]),
     ) -> Result<()> {
         self.write(|| {
-            let update = "UPDATE versions SET state = 'accepted', findings = ? WHERE id = ? AND state = 'queued'";
-            if self.execute(update, (json(findings)?, version.0))? == 0 {
+            if !self.settle(version, VersionState::Accepted, findings)? {
                 return Ok(());
             }
             let mut keys = Vec::new();
@@ -168,7 +172,14 @@ impl LadderStore {
         }
         let member = |(&key, config, build): (&PlayerKey, &PlayerConfig, &Build)| {
             let notices = self.notices(key)?;
-            Ok(FieldMember { key, version: None, config: config.clone(), build: build.clone(), notices })
+            Ok(FieldMember {
+                key,
+                version: None,
+                config: config.clone(),
+                build: build.clone(),
+                game_time: Duration::ZERO,
+                notices,
+            })
         };
         itertools::izip!(&setup.listed, &config.players, &setup.manifest.builds).map(member).collect()
     }
@@ -202,9 +213,22 @@ impl LadderStore {
                 isolation: Some(player.isolation),
                 ..PlayerConfig::new(Located::new(program, &place))
             };
-            FieldMember { key: PlayerKey(key), version: Some(version.clone()), config, build: player.build, notices }
+            FieldMember {
+                key: PlayerKey(key),
+                version: Some(version.clone()),
+                config,
+                build: player.build,
+                game_time: Duration::from_nanos(player.game_ns),
+                notices,
+            }
         };
         Ok(players.into_iter().map(member).collect())
+    }
+}
+
+impl FieldMember {
+    pub fn is_of(&self, version: &Version) -> bool {
+        self.version.as_ref().is_some_and(|own| own.id == version.id)
     }
 }
 

@@ -31,6 +31,10 @@ impl PairingGames {
         self.id as u64
     }
 
+    pub fn count(&self) -> u64 {
+        self.stored.len()
+    }
+
     /// The id in the database of the game with this index.
     pub(super) fn row_id(&self, index: u64) -> u64 {
         self.number() << 32 | index

@@ -22,6 +22,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Transaction,
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub(crate) use versions::{Findings, NewVersion, Source, Version, VersionId, VersionState};
+pub(crate) use view::LadderGames;
 pub(super) use view::LadderView;
 
 use crate::error::{Error, Result};

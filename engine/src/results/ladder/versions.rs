@@ -117,8 +117,13 @@ impl LadderStore {
     pub fn add_version(&self, new: &NewVersion) -> Result<(Version, bool)> {
         let hash = Fingerprint::of(new.bytes, Path::new(""))?.sha256;
         let stored = format!("{FILES}/{hash}-{0}/strategy.{0}", new.ending);
+        // The error itself names a temporary file, and so would seem to be a new one at each try.
         self.keep_file(&self.folder.join(&stored), new.bytes).map_err(|error| {
-            Error::Failed(format!("{}: cannot store a version: {error}; make room on the disk", self.folder.display()))
+            Error::Failed(format!(
+                "{}: cannot store a version: {}; make room on the disk",
+                self.folder.display(),
+                error.kind()
+            ))
         })?;
         self.write(|| {
             if let Some(same) = self.previous(new)?.filter(|previous| previous.path.ends_with(&stored)) {
@@ -139,8 +144,10 @@ impl LadderStore {
             let latest = self.versions("entrant = ? ORDER BY number DESC LIMIT 1", [new.entrant])?.pop();
             return Ok(latest.filter(|latest| matches!(latest.state, VersionState::Queued | VersionState::Accepted)));
         }
-        let of_file = "entrant = ? AND file = ? AND source != 'upload' ORDER BY number DESC LIMIT 1";
-        Ok(self.versions(of_file, [new.entrant, new.file])?.pop())
+        // The folder is left out of the comparison, since the organiser may rename it.
+        let has_same_name = |version: &Version| Path::new(&version.file).file_name() == Path::new(new.file).file_name();
+        let from_folders = self.versions("entrant = ? AND source != 'upload' ORDER BY number DESC", [new.entrant])?;
+        Ok(from_folders.into_iter().find(has_same_name))
     }
 
     /// The entrant's versions, the latest first.
@@ -169,13 +176,26 @@ impl LadderStore {
         self.rows(query, (entrant, seconds), |row| row.get(0))
     }
 
-    /// Rejects a version that is queued, or that was accepted and can no longer play.
-    pub fn reject(&self, version: &Version, findings: &Findings) -> Result<()> {
-        self.write(|| {
-            let update = "UPDATE versions SET state = 'rejected', findings = ? WHERE id = ? AND state != 'removed'";
-            self.execute(update, (json(findings)?, version.id.0))?;
-            if version.state == VersionState::Accepted { self.advance_revision() } else { Ok(()) }
-        })
+    /// Whether a version still waits for its verdict. It does not once its entrant is removed.
+    pub fn is_queued(&self, version: VersionId) -> Result<bool> {
+        Ok(self.version(version)?.state == VersionState::Queued)
+    }
+
+    pub fn reject(&self, version: VersionId, findings: &Findings) -> Result<()> {
+        self.settle(version, VersionState::Rejected, findings).map(drop)
+    }
+
+    /// Gives a version its verdict, and returns whether it was still queued.
+    pub(super) fn settle(&self, version: VersionId, state: VersionState, findings: &Findings) -> Result<bool> {
+        let update = "UPDATE versions SET state = ? ->> '$', findings = ? WHERE id = ? AND state = 'queued'";
+        Ok(self.execute(update, (json(&state)?, json(findings)?, version.0))? > 0)
+    }
+
+    /// Queues an entrant's latest version again, and returns whether that had been rejected.
+    pub fn queue_again(&self, entrant: &str) -> Result<bool> {
+        let update = "UPDATE versions SET state = 'queued', findings = '{}'
+            WHERE state = 'rejected' AND id = (SELECT max(id) FROM versions WHERE entrant = ?)";
+        Ok(self.execute(update, [entrant])? > 0)
     }
 
     /// Takes an entrant out of the field and revokes its token. Its files and games are kept.

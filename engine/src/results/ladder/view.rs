@@ -7,7 +7,7 @@ use roaring::RoaringBitmap;
 use super::{Field, LadderStore, PairingGames, Series, damaged};
 use crate::error::{Error, Result};
 use crate::os::CancelToken;
-use crate::plan::{GameId, Plan, PlayerId};
+use crate::plan::{GameId, Plan};
 use crate::results::chunk::Selection;
 use crate::results::schema::RowKind;
 use crate::results::{Record, Results};
@@ -15,21 +15,26 @@ use crate::results::{Record, Results};
 /// Games are read so many cells' worth at a time, since a game has about as many moves as its board has cells.
 const CELLS_PER_CHUNK: usize = 1 << 20;
 
+/// A ladder at one moment.
+pub(crate) struct LadderGames<'a> {
+    pub field: &'a Field,
+    pub ranked: &'a Results,
+    pub practice: &'a Results,
+}
+
 pub(in crate::results) struct LadderView {
     pairings: Vec<PairingGames>,
     /// For each pairing, the index from which its games are left out.
     shown: Vec<u64>,
     /// The ids in the plan of all stored games that were forfeited.
     forfeited: RoaringBitmap,
-    /// For each player, how many whole rounds it has played against every player that came before it.
-    rounds: Vec<u64>,
     cancel: CancelToken,
 }
 
 impl LadderStore {
     /// The field's games as they are now. They can only be read, and reading fails once `cancel` is cancelled.
     ///
-    /// They are whole rounds alone, and a player has none until it has met everyone that came before it.
+    /// Of each pairing they are the first whole rounds alone.
     pub fn results(&self, field: &Field, series: Series, cancel: &CancelToken) -> Result<Results> {
         let header = field.header(series)?;
         let plan = &header.plan;
@@ -40,7 +45,7 @@ impl LadderStore {
             forfeited.extend(indexes.map(|index| plan.nth(pairing, index).id.0 as u32));
         }
         let shown = vec![plan.games_per_pairing(); pairings.len()];
-        let view = LadderView { pairings, shown, forfeited, rounds: Vec::new(), cancel: cancel.clone() };
+        let view = LadderView { pairings, shown, forfeited, cancel: cancel.clone() };
         let mut results = Results::new(Self::open(&self.folder)?.connection, None, Some(&self.folder), header);
         results.ladder = Some(view);
         results.read_cutoffs()?;
@@ -60,28 +65,41 @@ impl Results {
         self.ladder.as_ref().map_or(&[], |view| &view.pairings)
     }
 
-    /// How many whole rounds a ladder's player has played against every player that came before it.
-    pub(crate) fn rounds_played(&self, player: PlayerId) -> u64 {
-        self.ladder.as_ref().map_or(0, |view| view.rounds[player.index()])
+    /// How many games a pairing is to play, which a disqualification lowers.
+    pub(crate) fn games_wanted(&self, pairing: usize) -> u64 {
+        let plan = &self.header.plan;
+        plan.count_before(pairing, self.cutoffs.end(plan, pairing))
+    }
+
+    /// How many whole rounds a ladder's pairing has played. One that has no games left counts as having played all.
+    pub(crate) fn rounds_of(&self, pairing: usize) -> u64 {
+        self.ladder.as_ref().map_or(0, |view| view.shown[pairing] / self.header.plan.games_per_round())
+    }
+
+    /// For each player of a ladder, the share that it has played of its rounds against those that came before it.
+    pub(crate) fn shares_played(&self) -> Vec<f64> {
+        let plan = &self.header.plan;
+        let mut rounds = vec![(0, 0); self.header.config.players.len()];
+        for pairing in plan.pairings() {
+            let (played, planned) = &mut rounds[plan.later_player(pairing).index()];
+            *played += self.rounds_of(pairing);
+            *planned += self.header.manifest.rounds;
+        }
+        rounds
+            .into_iter()
+            .map(|(played, planned)| if planned == 0 { 1.0 } else { played as f64 / planned as f64 })
+            .collect()
     }
 
     fn show_whole_rounds(&mut self) {
-        let Self { ladder: Some(view), header, cutoffs, .. } = self else { return };
-        let plan = &header.plan;
-        view.rounds = vec![header.manifest.rounds; header.config.players.len()];
-        for pairing in plan.pairings() {
-            let wanted = plan.count_before(pairing, cutoffs.end(plan, pairing));
-            if let Some(gap) = view.pairings[pairing].gaps_before(wanted).next() {
-                let whole_rounds = gap.start / plan.games_per_round();
-                view.shown[pairing] = whole_rounds * plan.games_per_round();
-                let rounds = &mut view.rounds[plan.later_player(pairing).index()];
-                *rounds = whole_rounds.min(*rounds);
-            }
-        }
-        for pairing in plan.pairings() {
-            if plan.players(pairing).iter().any(|player| view.rounds[player.index()] == 0) {
-                view.shown[pairing] = 0;
-            }
+        let plan = &self.header.plan;
+        let whole_rounds = |pairing: usize| {
+            let gap = self.ladder_pairings()[pairing].gaps_before(self.games_wanted(pairing)).next();
+            gap.map_or(plan.games_per_pairing(), |gap| gap.start - gap.start % plan.games_per_round())
+        };
+        let shown = plan.pairings().map(whole_rounds).collect();
+        if let Some(view) = &mut self.ladder {
+            view.shown = shown;
         }
     }
 }

@@ -13,18 +13,11 @@ use crate::analysis::{Shortlist, Summary};
 use crate::config::{Config, Located, PlayerConfig, Program};
 use crate::error::Result;
 use crate::input::Fingerprint;
-use crate::results::ladder::Field;
-use crate::results::{Build, Fault, Header, Notice, Rejected, Results};
+use crate::results::ladder::LadderGames;
+use crate::results::{Build, Fault, Header, Notice, Rejected};
 
 /// This stands where a reason would.
 pub(super) const TOLD_TO_ENTRANT: &str = "The reason is told only to its entrant.";
-
-/// A ladder at one moment.
-pub(crate) struct LadderGames<'a> {
-    pub field: &'a Field,
-    pub ranked: &'a Results,
-    pub practice: &'a Results,
-}
 
 pub(crate) struct LiveReport {
     /// The report's JSON.
@@ -41,7 +34,8 @@ impl LiveReport {
     pub fn new(games: &LadderGames, mut summary: Summary, reviews: &Reviews) -> Result<Self> {
         let header = public_header(&games.ranked.header)?;
         for row in &mut summary.standings {
-            // A hunter could spell out a board in the shots and the time of one game.
+            // A player could spell out a deal in the scores and the times of single games.
+            row.scores = Default::default();
             row.worst = Shortlist::default();
             row.best = Shortlist::default();
             row.slowest = Shortlist::default();

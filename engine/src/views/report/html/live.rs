@@ -17,9 +17,10 @@ use crate::analysis::{Shortlist, Standing, Summary};
 use crate::error::Result;
 use crate::games::GameToJudge;
 use crate::plan::{GameId, PlayerId};
+use crate::results::ladder::LadderGames;
 use crate::results::{Header, OutputWriter, Printed, Record, Results};
 use crate::views::report::feedback::Redactor;
-use crate::views::report::live::{LadderGames, TOLD_TO_ENTRANT, without_details};
+use crate::views::report::live::{TOLD_TO_ENTRANT, without_details};
 
 /// Readers fetch the replays again with each change, so they get less room than in a report.
 const REPLAY_BYTES: usize = 1_500_000;
@@ -81,12 +82,13 @@ pub(in crate::views::report) fn page(
 }
 
 fn ladder_facts(games: &LadderGames, ranking: &Ranking) -> Value {
+    let shares_played = games.ranked.shares_played();
     let player = |row: &Standing| {
         let version = games.field.members[row.id.index()].version.as_ref();
         json!({
             "name": row.player(),
             "version": version.map(|version| version.number),
-            "rounds": games.ranked.rounds_played(row.id),
+            "played": shares_played[row.id.index()],
         })
     };
     let mut config = ranking.header.config.tables();
@@ -98,7 +100,6 @@ fn ladder_facts(games: &LadderGames, ranking: &Ranking) -> Value {
         keys.iter().fold(format!("[{title}]\n"), |text, (key, value)| format!("{text}{key} = {value}\n"))
     };
     json!({
-        "rounds": ranking.header.manifest.rounds,
         "players": ranking.rows().iter().map(player).collect::<Value>(),
         "rules": config.iter().map(table).collect::<Vec<_>>().join("\n"),
     })

@@ -119,7 +119,11 @@ function filtersFor(player) {
     { text: "all games", admits: () => true },
     { name: "forfeits", text: "forfeits", admits: ({ fault }) => fault !== null },
     ...(player === undefined ? [] : [{ name: "own-forfeits", text: "its own forfeits", admits: isOwnForfeit }]),
-    { name: "counted", text: "games that count", admits: (game) => !isVoid(game) },
+    {
+      name: "counted",
+      text: isLadder ? "games of players in the running" : "games that count",
+      admits: (game) => !isVoid(game),
+    },
   ];
 }
 

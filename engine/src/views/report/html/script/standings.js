@@ -64,9 +64,9 @@ function versionColumns() {
   const { ladder } = report;
   if (!ladder) return [];
   const cell = (/** @type {number} */ player) => {
-    const { version, rounds } = ladder.players[player];
-    const share = `${figure(Math.min(Math.ceil((100 * rounds) / ladder.rounds), 99))}% played`;
-    const progress = rounds < ladder.rounds && html("span", { class: "tag plain" }, share);
+    const { version, played } = ladder.players[player];
+    const share = `${figure(Math.min(Math.ceil(100 * played), 99))}% played`;
+    const progress = played < 1 && html("span", { class: "tag plain" }, share);
     return html("span", {}, progress, version !== null && figure(version));
   };
   return [{ title: "Version", style: "wide", cell }];

@@ -52,9 +52,7 @@ export function showActivity(status) {
   const now = status.playing;
   playing.replaceChildren(
     progress("In the standings:", status.games, status.planned_games),
-    now
-      ? progress(`${inPlay(now)}, in a turn that has played`, now.done, now.total)
-      : html("p", {}, "No game is in progress."),
+    now ? progress(`${inPlay(now)}.`, now.done, now.total) : html("p", {}, "No game is in progress."),
   );
   const entries = status.queue.map(({ entrant, version, phase }) =>
     html("li", {}, html("span", { class: "tag plain" }, phase), html("bdi", {}, entrant), `, version ${version}`),
@@ -65,7 +63,7 @@ export function showActivity(status) {
 }
 
 export function activityView() {
-  const order = "A newcomer first plays a few games. Then the turn goes to whoever has had the least time.";
+  const order = "A newcomer first plays a few games. After that, whoever has had the least time plays.";
   return [
     card("Games in progress", `${order} Their boards are secret.`, playing),
     card("Building and queued", "A version plays once it has been built and has passed its check.", queue),

@@ -4,10 +4,8 @@ import type { Printed } from "../data.d.ts";
 
 /** What a ladder adds to the report. */
 export interface Ladder {
-  /** How many rounds or boards each player is to play. */
-  rounds: number;
-  /** In order of rank, with their names in full. One that the config lists has no version. */
-  players: { name: string; version: number | null; rounds: number }[];
+  /** In order of rank, with their names in full. A listed one has no version. `played` is a share of its rounds. */
+  players: { name: string; version: number | null; played: number }[];
   /** The game's settings, the clock and the limits, in TOML. */
   rules: string;
 }
@@ -48,7 +46,8 @@ export interface Version {
   version: number;
   file: string;
   received: number;
-  state: "queued" | "building" | "checking" | "playing" | "replaced" | "rejected" | "removed";
+  state:
+    "queued" | "building" | "checking" | "playing" | "suspended" | "disqualified" | "replaced" | "rejected" | "removed";
   build_log: string | null;
   checks: { check: string; passed: boolean; finding: string }[];
 }

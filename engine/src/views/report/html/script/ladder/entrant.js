@@ -110,7 +110,7 @@ function versionEntry(entry) {
     "div",
     {},
     html("b", {}, `Version ${version}`),
-    html("span", { class: state === "rejected" ? "tag" : "tag plain" }, state),
+    html("span", { class: ["rejected", "disqualified", "suspended"].includes(state) ? "tag" : "tag plain" }, state),
     html("code", {}, file),
     html("small", {}, moment(received)),
     button("Download", () => download(entry).catch((error) => say(reasonOf(error), true)), {
