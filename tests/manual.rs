@@ -52,7 +52,7 @@ fn furnished() -> Arena {
         arena.plugin_as("entry.c", &[], library);
     }
     arena.write(
-        "ladder.toml",
+        "field.toml",
         "game = 'dots'\nschedule.rounds = 5\nplayer = [{ plugin = 'bots/libmine.so' }, { name = 'greedy' }]",
     );
     arena.copy(project().join("plugins/examples/python/dots/strategy.py"), "bot.py");
@@ -103,7 +103,7 @@ fn follow(page: &Path, has_extras: bool) {
     let arena = furnished();
     let text = fs::read_to_string(page).unwrap();
     if text.contains("spring.db") && !text.contains("--out spring.db") {
-        arena.ringside(&["run", "ladder.toml", "--out", "spring.db"]).success();
+        arena.ringside(&["run", "field.toml", "--out", "spring.db"]).success();
     }
     let can_run = |text: &str| !is_out_of_reach(text) && (has_extras || !needs_extras(text));
     let run = |script: &str, status| {
