@@ -4,7 +4,7 @@
 //!
 //! The *value* is the shots that the best hider draws from the best hunter. No hider can draw more from a hunter that
 //! knows its habits, and no hunter can hold its worst layout to fewer. The benchmark fails if a figure contradicts that,
-//! if training or the guard does no good, or if the solver misses a value that is known.
+//! if the hider is far from the value, if the guard does no good, or if the solver misses a value that is known.
 
 mod tree;
 mod value;
@@ -27,6 +27,8 @@ const BOARDS: usize = 200_000;
 /// How many seeds a hunter plays each layout with, and then its worst.
 const SEEDS: u64 = 200;
 const WORST_SEEDS: u64 = 4000;
+/// The hider must draw this share of the value from its best reply.
+const LEAST_SHARE: f64 = 0.95;
 
 /// How often each layout comes among the boards.
 fn chances(layouts: &[Layout], boards: impl Iterator<Item = Result<Layout>>) -> Result<Vec<f64>> {
@@ -80,7 +82,8 @@ fn report(rules: Rules) -> Result<bool> {
         worst.push(most);
     }
     let is_sound = bundled.max(retrained) <= value + TOLERANCE && worst.iter().all(|&most| most >= value - TOLERANCE);
-    Ok(is_sound && retrained > uniform && worst[1] < worst[0])
+    let is_near = bundled.min(retrained) >= LEAST_SHARE * value;
+    Ok(is_sound && is_near && worst[1] < worst[0])
 }
 
 fn sea(rows: usize, cols: usize, lengths: &[usize]) -> Result<Rules> {
