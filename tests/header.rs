@@ -38,7 +38,7 @@ fn the_header_agrees_with_the_rust_types() {
         BattleshipRules { size rows cols diagonal ship_count lengths letters } + u32
         Game { size seat seed limit_ns penalty_per_ms rules }
         Turn { size news_count news moves move_capacity status used_ns }
-        Strategy { abi size flags param_count param_size params name game about open begin play end close }
+        Strategy { abi size flags param_count param_size params name game about open begin play end close } + usize
     };
     let word = u32::from(Shot { cell: Cell(675), ship: Some(Ship(15)), sunk: true, repeat: true });
     let constants = [

@@ -60,10 +60,12 @@ fn each_rule_tells_just_what_it_should() {
 }
 
 #[test]
-fn a_hunter_without_the_flag_gets_the_rules_of_the_first_release() {
+fn a_hunter_without_the_flag_gets_rules_of_the_size_that_it_was_built_for() {
     let arena = arena();
     let run = arena.run(&config("ship", &[OLD, &talker(&arena, "")]), &["--show-output"]);
-    assert_eq!(printed(&run, "rules"), ["52 0"]);
+    assert_eq!(printed(&run, "rules"), ["56 0"]);
+    arena.plugin_as("told.c", &["-DTABLE_SIZE=offsetof(RingsideStrategy, reserved)"], "libtold.so");
+    assert_eq!(printed(&arena.run(&config("ship", &[OLD]), &["--show-output"]), "rules"), ["52 0"]);
     let begin = printed(&run, "heard").into_iter().find(|line| line.starts_with("begin")).unwrap();
     assert!(begin.ends_with(" rows=2 cols=3 diagonal=1 lengths=2,3 letters=AB"), "{begin}");
 }

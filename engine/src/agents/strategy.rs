@@ -17,6 +17,8 @@ pub(crate) struct StrategyInfo {
     pub interleaves: bool,
     /// Whether it plays under every `reveal` rule.
     pub any_reveal: bool,
+    /// Whether its own rules struct has `reveal`, which that of the first release lacks.
+    pub knows_reveal: bool,
     /// Whether it is a four-function contest entry, which plays only on square boards.
     pub classic: bool,
     pub params: Vec<ParamInfo>,
@@ -66,7 +68,7 @@ impl StrategySetup {
             strategy,
             params,
             clock: config.clock_of(player),
-            rules: sizes.iter().map(|size| size.rules_for(info.any_reveal)).collect(),
+            rules: sizes.iter().map(|size| size.rules_for(info.knows_reveal)).collect(),
             rules_fields: sizes.iter().map(|size| size.rules_fields_for(info.any_reveal)).collect(),
             longest_turns: sizes.iter().map(|size| size.longest_turn).collect(),
         }

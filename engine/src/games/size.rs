@@ -46,12 +46,12 @@ impl Size {
         side(rows).zip(side(cols))
     }
 
-    /// The rules struct for one strategy. Its `size` covers `reveal` only for one that plays under every rule, since a
-    /// program of the first release may tell the games apart by that size. The field is there all the same.
-    pub fn rules_for(&self, any_reveal: bool) -> Vec<u32> {
+    /// The rules struct for one strategy. Its `size` covers `reveal` only for one whose own struct has that, since a
+    /// program may hold `size` against its `sizeof`. The field is there all the same.
+    pub fn rules_for(&self, knows_reveal: bool) -> Vec<u32> {
         let mut words = self.rules.clone();
         words.extend(self.reveal.map(|reveal| reveal as u32));
-        if any_reveal {
+        if knows_reveal {
             words[0] = size_of_val(&words[..]) as u32;
         }
         words

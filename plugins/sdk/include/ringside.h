@@ -71,7 +71,7 @@ typedef struct {
     uint32_t ship_count; /* how much of the two arrays is in use */
     uint8_t lengths[16]; /* shortest first; ships of one length go by letter */
     char letters[16];    /* one a ship, with no terminator */
-    uint32_t reveal;     /* how much a shot tells; `size` covers it only with the flag RINGSIDE_ANY_REVEAL */
+    uint32_t reveal;     /* how much a shot tells */
 } RingsideBattleshipRules;
 
 /* Values of RingsideBattleshipRules.reveal. */
@@ -154,6 +154,9 @@ typedef struct {
     void (*end)(void *state, const RingsideTurn *last);
     /* When the worker retires. Do not count on it: a worker may simply be killed. */
     void (*close)(void *player);
+
+    /* Leave it NULL. A table that is long enough to have it shows that your rules have `reveal`. */
+    const void *reserved;
 } RingsideStrategy;
 
 /* Define this. Return your strategies for index 0, 1, ..., and NULL after the last. */

@@ -49,6 +49,7 @@ impl Classic {
             about,
             interleaves: false,
             any_reveal: false,
+            knows_reveal: false,
             classic: true,
             params: Vec::new(),
         }

@@ -155,8 +155,10 @@ unsafe fn read_table(table: *const abi::Strategy) -> Result<(abi::Strategy, Stra
     }
     let interleaves = table.flags & abi::INTERLEAVE != 0;
     let any_reveal = table.flags & abi::ANY_REVEAL != 0;
+    // The C header's table grew along with its rules.
+    let knows_reveal = any_reveal || size as usize > size_of::<abi::Strategy>();
     let game = game.to_lowercase();
-    Ok((table, StrategyInfo { name, game, about, interleaves, any_reveal, classic: false, params }))
+    Ok((table, StrategyInfo { name, game, about, interleaves, any_reveal, knows_reveal, classic: false, params }))
 }
 
 /// # Safety

@@ -119,6 +119,7 @@ impl Declarations {
                 about: short(&about.join(" ")),
                 interleaves: false,
                 any_reveal: false,
+                knows_reveal: false,
                 classic: false,
                 params: Vec::new(),
             }),
