@@ -331,6 +331,21 @@ fn a_hunter_that_knows_its_own_hiders_layout_is_pointed_out() {
 }
 
 #[test]
+fn a_hunter_that_wastes_shots_for_another_files_hider_is_pointed_out() {
+    let arena = arena();
+    arena.plugin_as("both_roles.c", &["-DONLY_HIDES"], "libhides.so");
+    let low = rows("low", ALWAYS_LOW).replace("both_roles", "hides");
+    let caveats = |params| {
+        let friend = format!("{{ name = 'friend', plugin = 'libboth_roles.so', params = {{ {params} }} }}");
+        let hunters = format!("player = [{{ name = 'hunt-target' }}, {{ name = 'random' }}, {friend}]");
+        let run = arena.run(&config(100, &[UNIFORM, "{ name = 'apart' }", &low], &hunters), &[]);
+        [run.caveats("own-boards").len(), run.caveats("wasted-shots").len()]
+    };
+    assert_eq!(caveats(""), [0, 0]);
+    assert_eq!(caveats("favours_low = 1, wasted = 100"), [0, 1]);
+}
+
+#[test]
 fn every_format_ranks_both_roles_crosses_them_and_maps_the_ships() {
     let arena = arena();
     let hunter = "player = [{ name = 'sweep', plugin = 'libboth_roles.so' }]";

@@ -9,7 +9,7 @@ use crate::results::Header;
 
 pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
     let caveats = caveats::abridged(header, &caveats::of(header, summary));
-    let (of_run, of_players): (Vec<_>, _) = caveats.into_iter().partition(Caveat::is_of_run);
+    let (of_run, of_players): (Vec<_>, _) = caveats.into_iter().partition(Caveat::goes_first);
     let mut blocks = vec![
         Block::Title(notes::title(header, summary)),
         notes::preamble(header),

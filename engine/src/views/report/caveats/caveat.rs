@@ -51,6 +51,7 @@ pub(crate) enum CaveatKind {
     Unplayed,
     CloseMatches,
     OwnBoards,
+    WastedShots,
     RepeatedBoards,
     HiderOdds,
     HiderUnconfined,
@@ -61,6 +62,11 @@ pub(crate) enum CaveatKind {
 impl Caveat {
     pub fn of_run(kind: CaveatKind, text: impl Into<String>) -> Self {
         Self { kind, players: Vec::new(), text: text.into() }
+    }
+
+    /// Whether a report for people shows it before the standings.
+    pub fn goes_first(&self) -> bool {
+        self.is_of_run() && self.kind != CaveatKind::HidersTooClose
     }
 
     pub fn is_of_run(&self) -> bool {

@@ -3,6 +3,7 @@
 //! To add a caveat, add a [`CaveatKind`], write a function that finds it, and list that function in [`SOURCES`].
 
 mod caveat;
+mod collusion;
 mod gaps;
 mod hiders;
 mod luck;
@@ -27,7 +28,8 @@ const SOURCES: &[Source] = &[
     run::damaged,
     run::unfinished,
     luck::too_lucky,
-    hiders::own_boards,
+    collusion::own_boards,
+    collusion::wasted_shots,
     schedule::uneven,
     schedule::unconnected,
     schedule::withheld_prizes,

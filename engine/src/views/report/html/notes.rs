@@ -25,7 +25,7 @@ fn paragraph(block: Block) -> Option<String> {
 pub(super) fn of(ranking: &Ranking) -> Value {
     let Ranking { header, summary, .. } = ranking;
     let all = caveats::of(header, summary);
-    let (of_run, of_players): (Vec<_>, _) = caveats::abridged(header, &all).into_iter().partition(Caveat::is_of_run);
+    let (of_run, of_players): (Vec<_>, _) = caveats::abridged(header, &all).into_iter().partition(Caveat::goes_first);
     let texts = |caveats: Vec<Caveat>| caveats.iter().map(|caveat| note(&caveat.text)).collect::<Value>();
     let prize = |award: awards::Award| {
         let winner = award.winner.map(|id| ranking.place(id));
