@@ -310,6 +310,8 @@ fn a_wrong_hider_is_refused_with_its_place_and_a_cure() {
         (with(&[UNIFORM], "player = [{ plugin = 'libhides.so' }]"), &["enter it with [[hider]]"]),
         (with(&[UNIFORM], "[sprt]"), &["[sprt] does not go with [[hider]]", "boards generate --hider"]),
         (with(&[UNIFORM], "").replace("boards = 5", "boards = 'b.txt'"), &["line 4", "not from both"]),
+        (with(&[UNIFORM], "battleship.size = '2x5'\nbattleship.ships = { A = 3, B = 3, C = 3 }"), &["too crowded"]),
+        ("game = 'battleship'\n[[player]]\nname = 'random'\nhider = []".into(), &["move it to the top"]),
         ("game = 'dots'\n[[hider]]\nname = 'rim'".into(), &["Dots has no hiders"]),
         ("game = 'battleship-hider'\n[[player]]\nname = 'rim'".into(), &["game = \"battleship\"", "[[hider]]"]),
     ] {

@@ -32,6 +32,13 @@ impl Error {
         Self::Input(bounded(&format!("{place}: {cause}")))
     }
 
+    /// The error for a temporary file of deals.
+    pub(crate) fn of_deals_copy(error: io::Error) -> Self {
+        let folder = std::env::temp_dir();
+        let cause = format!("cannot keep a copy of the boards in {}: {error}", folder.display());
+        Self::Failed(cause + "; set TMPDIR to a folder with room")
+    }
+
     pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Self {
         Self::at(path.display(), why_unreadable(error))
     }

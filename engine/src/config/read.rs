@@ -70,7 +70,7 @@ impl Config {
 /// Says where a key belongs that was written in another table. That slip is common, since a TOML table runs on to the
 /// next title.
 fn where_key_belongs(key: &str) -> Option<String> {
-    if TOP_KEYS.contains(&key) {
+    if TOP_KEYS.contains(&key) || key == "hider" {
         return Some("to the top of the file, above the first [table]".into());
     }
     let defaults = GAMES.iter().filter_map(|game| Config::from_flags("", game, toml::Table::new()).ok());

@@ -59,7 +59,9 @@ impl Results {
             let flag = if self.path().is_none() { " --hiders" } else { "" };
             let games = self.header.plan.games();
             let listing = format!("`ringside games {}{flag}` lists those that are", shell_word(file));
-            let cause = if id >= games {
+            let cause = if id >= games && self.path().is_none() {
+                format!("there is no board {id}; the hiders' boards are 0 to {}", games.saturating_sub(1))
+            } else if id >= games {
                 format!("there is no game {id}; this tournament's games are 0 to {}", games.saturating_sub(1))
             } else if let Some(hider) = self.hider_that_voided(GameId(id)) {
                 format!("game {id} is not played, because of a fault of the hider {hider:?}; {listing}")

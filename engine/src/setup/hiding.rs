@@ -15,7 +15,6 @@ use super::tournament::Tournament;
 use crate::config::PlayerConfig;
 use crate::error::{Error, Result};
 use crate::games::Dealer;
-use crate::games::battleship::copy_failed;
 use crate::input::Fingerprint;
 use crate::os::{CancelToken, files};
 use crate::referee::{self, Observer, Progress, RunContext};
@@ -115,7 +114,7 @@ pub(super) struct PlacedBoards {
 
 impl PlacedBoards {
     fn of(results: &Results) -> Result<Self> {
-        let mut deals = BufWriter::new(tempfile::tempfile().map_err(copy_failed)?);
+        let mut deals = BufWriter::new(tempfile::tempfile().map_err(Error::of_deals_copy)?);
         let mut words_per_deal = 0;
         let mut next_round = 0;
         for hiding in results.hidings() {
@@ -124,12 +123,12 @@ impl PlacedBoards {
             let bytes: &[u8] = bytemuck::cast_slice(&deal);
             // Nobody asks for the rounds between, since they are void or in another shard.
             let gap = (hiding.spec.id.0 - next_round) * bytes.len() as u64;
-            (0..gap).try_for_each(|_| deals.write_all(&[0])).map_err(copy_failed)?;
-            deals.write_all(bytes).map_err(copy_failed)?;
+            (0..gap).try_for_each(|_| deals.write_all(&[0])).map_err(Error::of_deals_copy)?;
+            deals.write_all(bytes).map_err(Error::of_deals_copy)?;
             words_per_deal = deal.len();
             next_round = hiding.spec.id.0 + 1;
         }
-        deals.flush().map_err(copy_failed)?;
+        deals.flush().map_err(Error::of_deals_copy)?;
         Ok(Self { deals: deals.into_parts().0, words_per_deal })
     }
 }
@@ -146,7 +145,7 @@ impl Dealer for PlacedBoards {
     fn deal(&self, _size: usize, round: u64) -> Result<Vec<u32>> {
         let mut deal = vec![0u32; self.words_per_deal];
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut deal);
-        files::read_at(&self.deals, bytes, round * bytes.len() as u64).map_err(copy_failed)?;
+        files::read_at(&self.deals, bytes, round * bytes.len() as u64).map_err(Error::of_deals_copy)?;
         Ok(deal)
     }
 }

@@ -1,7 +1,7 @@
 //! Boards, drawn at random or listed in a file.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use ringside_sdk::battleship::{Cell, Placement, Rules, read_boards};
@@ -100,7 +100,7 @@ pub(super) struct FileBoards {
 
 impl FileBoards {
     pub fn read(rules: &Rules, path: &Path) -> Result<Self> {
-        let mut copy = BufWriter::new(tempfile::tempfile().map_err(copy_failed)?);
+        let mut copy = BufWriter::new(tempfile::tempfile().map_err(Error::of_deals_copy)?);
         let mut file = TextFile::open(path)?;
         let mut count = 0;
         for board in read_boards(*rules, &mut file) {
@@ -110,23 +110,14 @@ impl FileBoards {
                 let cause = format!("a tournament is limited to {} games; split the file", thousands(MAX_GAMES));
                 return Err(Error::at(path.display(), cause));
             }
-            copy.write_all(bytemuck::cast_slice(&layout::deal(&board))).map_err(copy_failed)?;
+            copy.write_all(bytemuck::cast_slice(&layout::deal(&board))).map_err(Error::of_deals_copy)?;
         }
         if count == 0 {
             return Err(Error::at(path.display(), "there is no board in it; `ringside boards generate` writes some"));
         }
-        let copy = copy.into_inner().map_err(|error| copy_failed(error.into_error()))?;
+        let copy = copy.into_inner().map_err(|error| Error::of_deals_copy(error.into_error()))?;
         Ok(Self { file: file.finish(path), copy, ships: rules.ships().len(), count })
     }
-}
-
-/// The error for a temporary file of deals.
-pub(crate) fn copy_failed(error: io::Error) -> Error {
-    let folder = std::env::temp_dir();
-    Error::Failed(format!(
-        "cannot keep a copy of the boards in {}: {error}; set TMPDIR to a folder with room",
-        folder.display()
-    ))
 }
 
 impl Dealer for FileBoards {
@@ -141,7 +132,7 @@ impl Dealer for FileBoards {
     fn deal(&self, _size: usize, round: u64) -> Result<Vec<u32>> {
         let mut deal = vec![0u32; self.ships];
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut deal);
-        files::read_at(&self.copy, bytes, round * bytes.len() as u64).map_err(copy_failed)?;
+        files::read_at(&self.copy, bytes, round * bytes.len() as u64).map_err(Error::of_deals_copy)?;
         Ok(deal)
     }
 }

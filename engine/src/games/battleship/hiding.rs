@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use ringside_sdk::battleship::{self, Cell, Placement, Ship};
 
+use super::boards::RandomBoards;
 use super::{Battleship, Boards, judge, layout, trials};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
@@ -39,13 +40,20 @@ struct Hiding {
     size: [Size; 1],
     boards: u64,
     settings: toml::Table,
+    place: String,
 }
 
 /// The rules for the hiders of these hunts, unless their boards come from a file.
 pub(super) fn rules_of(hunts: &Battleship) -> Option<Arc<dyn Rules>> {
     let Boards::Random(boards) = hunts.boards else { return None };
     let size = Size { longest_turn: ship_cells(&hunts.rules), most_turns: 1, ..hunts.size[0].clone() };
-    Some(Arc::new(Hiding { rules: hunts.rules, size: [size], boards, settings: hunts.settings() }))
+    Some(Arc::new(Hiding {
+        rules: hunts.rules,
+        size: [size],
+        boards,
+        settings: hunts.settings(),
+        place: hunts.place.clone(),
+    }))
 }
 
 fn ship_cells(rules: &battleship::Rules) -> usize {
@@ -104,7 +112,9 @@ impl Rules for Hiding {
         Vec::new()
     }
 
-    fn dealer(&self, _seed: Seed) -> Result<Box<dyn Dealer>> {
+    fn dealer(&self, seed: Seed) -> Result<Box<dyn Dealer>> {
+        // A fleet that is too crowded to draw may not fit at all, and then every hider would forfeit every board.
+        RandomBoards::new(&self.rules, seed, self.boards, &[], &self.place)?;
         Ok(Box::new(EmptySeas(self.boards)))
     }
 

@@ -20,7 +20,6 @@ use std::sync::Arc;
 use ringside_sdk::abi::{self, MAX_SHIPS};
 use ringside_sdk::battleship::{self, Reveal};
 
-pub(crate) use self::boards::copy_failed;
 pub(crate) use self::hiding::HIDING;
 pub(crate) use self::style::LayoutStyle;
 use super::{

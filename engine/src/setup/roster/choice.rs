@@ -43,7 +43,8 @@ pub(super) fn check_reveal(config: &Config, library: &LoadedLibrary, strategy: u
     let info = &library.strategies[strategy];
     let Some(reveal) = config.rules.reveal().filter(|_| !info.any_reveal) else { return Ok(()) };
     let cure = if library.plugin.is_command() {
-        "declare `any_reveal`, or pass that option to its kit"
+        "set `any_reveal = True` in a Python class, `static anyReveal = true` in JavaScript or `anyReveal()` in Java, or \
+         without a kit declare `any_reveal`"
     } else {
         "set the flag RINGSIDE_ANY_REVEAL, or ANY_REVEAL in Rust"
     };

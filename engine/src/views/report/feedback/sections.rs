@@ -24,7 +24,13 @@ impl Field<'_> {
 
     pub(super) fn rejection(&self, entry: &Rejected) -> Section {
         let file = Path::new(&entry.file).file_name().unwrap_or_default().to_string_lossy();
-        let sentence = format!("{file} was rejected, and played no game:");
+        let config = &self.results.header.config;
+        let mut playing = config.players.iter().chain(config.hiders.iter().flatten());
+        let has_other_role =
+            config.hiders.is_some() && playing.any(|other| Some(other.name()) == entry.player.as_deref());
+        let outcome =
+            if has_other_role { "was rejected in one of its roles" } else { "was rejected, and played no game" };
+        let sentence = format!("{file} {outcome}:");
         Section { title: "Rejected", blocks: vec![Block::Quoting(sentence, self.redactor.text(&entry.reason))] }
     }
 
