@@ -75,6 +75,7 @@ fn list_shows_params_with_defaults_and_bounds_and_keeps_a_plugins_text_harmless(
     assert_eq!(
         listed,
         "libflawed.so, for Battleship\n  flawed: Has a flaw \\u{1b}[2Jon request\n      \
+         It plays only with reveal = \"ship\".\n      \
          flaw = 0 (a whole number from 0 to 20): What is wrong with it\n"
     );
 }

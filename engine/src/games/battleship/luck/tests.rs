@@ -111,8 +111,10 @@ fn disguises_are_found_on_small_and_large_seas_and_have_a_mean_of_exactly_zero()
     let large = Rules::new(6, 22, false, &[('A', 2), ('B', 21)]).unwrap();
     let three_ships = Rules::new(3, 4, false, &[('A', 2), ('B', 2), ('C', 3)]).unwrap();
     for rules in [three_ships, large].map(|rules| rules.with_reveal(Reveal::Hit)) {
-        let by_column = |_: &Layout| rules.cells().sorted_by_key(|cell| cell.index() % rules.cols()).collect();
-        let lucks = lucks(rules, by_column);
+        // A sweep along the lines would never leave it in doubt which ship a hit is on.
+        let scattered =
+            |_: &Layout| rules.cells().sorted_by_key(|cell| cell.index() * 7 % rules.cell_count()).collect();
+        let lucks = lucks(rules, scattered);
         for term in terms::TERMS..lucks[0].terms.len() {
             assert!(mean(&lucks, |luck| luck.terms[term]).abs() < 1e-6, "term {term} on {rules:?}");
         }
