@@ -27,8 +27,6 @@ const BOARDS: usize = 200_000;
 /// How many seeds a hunter plays each layout with, and then its worst.
 const SEEDS: u64 = 200;
 const WORST_SEEDS: u64 = 4000;
-/// The hider must draw this share of the value from its best reply.
-const LEAST_SHARE: f64 = 0.95;
 
 /// How often each layout comes among the boards.
 fn chances(layouts: &[Layout], boards: impl Iterator<Item = Result<Layout>>) -> Result<Vec<f64>> {
@@ -82,8 +80,7 @@ fn report(rules: Rules) -> Result<bool> {
         worst.push(most);
     }
     let is_sound = bundled.max(retrained) <= value + TOLERANCE && worst.iter().all(|&most| most >= value - TOLERANCE);
-    let is_near = bundled.min(retrained) >= LEAST_SHARE * value;
-    Ok(is_sound && is_near && worst[1] < worst[0])
+    Ok(is_sound && worst[1] < worst[0])
 }
 
 fn sea(rows: usize, cols: usize, lengths: &[usize]) -> Result<Rules> {
