@@ -17,11 +17,16 @@ const READERS: usize = 50;
 const READS: usize = 10;
 const SUBMISSIONS: usize = 1000;
 
-const DOTS: &str = "game = 'dots'\nenter = ['entries']\ndots.sizes = [4, 6]\nschedule.rounds = 50";
-const BATTLESHIP: &str = "game = 'battleship'\nenter = ['entries']\nbattleship.boards = 10000";
+/// Each game with its settings. The first has games so short that taking in the entrants is much of the work.
+const LADDERS: [(&str, &str); 3] = [
+    ("dots", "dots.sizes = [4, 6]\nschedule.rounds = 50"),
+    ("dots", "dots.sizes = [4, 6, 10]\nschedule.rounds = 50"),
+    ("battleship", "battleship.boards = 10000"),
+];
 
 pub fn hundred_entrants(_: &Arena) {
-    for (game, config) in [("dots", DOTS), ("battleship", BATTLESHIP)] {
+    for (game, settings) in LADDERS {
+        let config = &format!("game = '{game}'\nenter = ['entries']\n{settings}");
         let arena = Arena::new();
         let library = template(game);
         let enter = |number| _ = arena.write(&format!("entries/entrant-{number}.so"), version(&library, number));
@@ -29,7 +34,8 @@ pub fn hundred_entrants(_: &Arena) {
         let plain_seconds = play(&arena, config, &[]).seconds;
 
         let started = Instant::now();
-        let server = Server::start(&arena, config, &[]);
+        let mut server = Server::start(&arena, config, &[]);
+        server.patience = Duration::from_secs(3600);
         server.wait_for("/api/status", |_| server.log().matches("has passed").count() == ENTRANTS);
         server.rest();
         let total = number(&server.get("/api/status").json()["games"]);

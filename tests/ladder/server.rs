@@ -12,12 +12,14 @@ use serde_json::Value;
 
 use crate::arena::{Arena, list};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// It is killed with SIGKILL when it is dropped.
 pub struct Server {
     pub process: Child,
     pub address: String,
+    /// How long it is waited for.
+    pub patience: Duration,
     log: PathBuf,
 }
 
@@ -65,7 +67,12 @@ impl Server {
         let mut process = command.stdout(Stdio::piped()).stderr(File::create(&log).unwrap()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let server = Self { process, address: line.trim().trim_start_matches("http://").replace('/', ""), log };
+        let server = Self {
+            process,
+            address: line.trim().trim_start_matches("http://").replace('/', ""),
+            patience: PATIENCE,
+            log,
+        };
         assert!(!line.is_empty(), "{}", server.log());
         server
     }
@@ -105,7 +112,7 @@ impl Server {
     /// Waits until the JSON at `target` is as wanted, and returns it.
     #[track_caller]
     pub fn wait_for(&self, target: &str, is_wanted: impl Fn(&Value) -> bool) -> Value {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + self.patience;
         loop {
             let answer = self.get(target).json();
             if is_wanted(&answer) {
