@@ -47,9 +47,15 @@ pub fn hundred_entrants(_: &Arena) {
         let mut newcomers = ENTRANTS..;
         let mut drop_one = || {
             let number = newcomers.next().unwrap();
+            let mut stamp = server.get("/api/status").json()["stamp"].take();
             let dropped = Instant::now();
             enter(number);
-            server.wait_for("/api/standings", |report| games(report, &format!("entrant-{number}")) > 0);
+            // The standings are large, and reading them all the time would take a core from the server.
+            let name = format!("entrant-{number}");
+            while games(&server.get("/api/standings").json(), &name) == 0 {
+                server.wait_for("/api/status", |status| status["stamp"] != stamp);
+                stamp = server.get("/api/status").json()["stamp"].take();
+            }
             dropped
         };
         let dropped = drop_one();

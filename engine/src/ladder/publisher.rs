@@ -45,6 +45,7 @@ pub(super) struct Publisher {
     /// The database's count of writes at the last publication.
     published: Option<i64>,
     next_time: Instant,
+    due_since: Option<Instant>,
     /// When ranks were last stored, and for which revision of the field.
     ranks_stored: Option<(Instant, u64)>,
 }
@@ -54,12 +55,17 @@ impl Job for Publisher {
         let started = Instant::now();
         let has_news = shared.has_news.swap(false, Relaxed);
         let writes = self.store.write_count()?;
-        // A publication that was under way when a newcomer's first games ended would hold up its rank.
-        let is_news_near = shared.activity.lock().is_taking_newcomer() && started < self.next_time + LONGEST_DELAY;
-        let is_due = self.published != Some(writes) && started >= self.next_time && !is_news_near;
-        if !has_news && !is_due {
-            return Ok(false);
+        if !has_news {
+            if self.published == Some(writes) || started < self.next_time {
+                return Ok(false);
+            }
+            // A publication that was under way when a newcomer's first games ended would hold up its rank.
+            let due_since = *self.due_since.get_or_insert(started);
+            if due_since.elapsed() < LONGEST_DELAY && self.is_newcomer_near(shared)? {
+                return Ok(false);
+            }
         }
+        self.due_since = None;
         self.published = None;
         self.publish(shared)?;
         self.published = Some(writes);
@@ -70,7 +76,14 @@ impl Job for Publisher {
 
 impl Publisher {
     pub fn new(store: LadderStore) -> Self {
-        Self { store, published: None, next_time: Instant::now(), ranks_stored: None }
+        Self { store, published: None, next_time: Instant::now(), due_since: None, ranks_stored: None }
+    }
+
+    /// Whether a version is queued, has just joined, or is playing its first games.
+    fn is_newcomer_near(&self, shared: &Shared) -> Result<bool> {
+        let is_playing = shared.activity.lock().portion.as_ref().is_some_and(|portion| portion.is_for_newcomers);
+        let published_revision = shared.publication.lock().revision;
+        Ok(is_playing || self.store.revision()? != published_revision || !self.store.queued()?.is_empty())
     }
 
     fn publish(&mut self, shared: &Shared) -> Result<()> {

@@ -67,13 +67,6 @@ pub(super) struct Activity {
     pub troubles: HashMap<ThreadId, String>,
 }
 
-impl Activity {
-    /// Whether a version is being admitted, or is playing its first games.
-    pub fn is_taking_newcomer(&self) -> bool {
-        !self.admitting.is_empty() || self.portion.as_ref().is_some_and(|portion| portion.is_for_newcomers)
-    }
-}
-
 #[derive(Clone, Copy, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Phase {
