@@ -89,6 +89,7 @@ fn idle_connections_shut_out_no_reader_and_break_no_upload() {
 fn a_reader_that_takes_gzip_gets_the_same_bytes_in_less() {
     let arena = Arena::new();
     let (server, _) = empty_ladder(&arena, &[]);
+    server.rest();
     let packed = server.ask("GET /", &["Accept-Encoding: br, gzip".into()], b"").body;
     let mut unpacked = Vec::new();
     flate2::read::GzDecoder::new(&packed[..]).read_to_end(&mut unpacked).unwrap();

@@ -69,7 +69,8 @@ impl Ladder {
     pub fn open(config: Config, folder: &Path, options: LadderOptions) -> Result<Self> {
         let (shared, lock) = start::prepare(config, folder, options)?;
         let mut publisher = Publisher::new(shared.connect()?);
-        publisher.step(&shared)?;
+        // The first reader must find a page.
+        publisher.publish(&shared)?;
         Ok(Self { shared, publisher, _lock: lock })
     }
 

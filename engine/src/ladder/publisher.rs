@@ -86,7 +86,7 @@ impl Publisher {
         Ok(is_playing || self.store.revision()? != published_revision || !self.store.queued()?.is_empty())
     }
 
-    fn publish(&mut self, shared: &Shared) -> Result<()> {
+    pub fn publish(&mut self, shared: &Shared) -> Result<()> {
         let commits = shared.commits.load(Relaxed);
         let field = self.store.field()?;
         let ranked = self.store.results(&field, Series::Ranked, &shared.stop)?;
