@@ -225,5 +225,5 @@ fn the_javascript_kit_keeps_output() {
 #[ignore = "needs Java; run scripts/install-java"]
 fn the_java_kit_keeps_output() {
     let new = "int shot = pick(sea.unknownCells()); System.out.print(\"cell=\" + shot); return shot; //";
-    keeps_each_cell(edited_template("java/battleship/Strategy.java", "return ", new));
+    keeps_each_cell(edited_template("java/battleship/Strategy.java", "return Collections", new));
 }
