@@ -107,7 +107,7 @@ fn unplayed_games(header: &Header, cutoffs: &Cutoffs, played: &[u64]) -> Vec<Unp
             [false, true] => (b, a),
             _ => continue,
         };
-        let standing = plan.count_before(pairing, cutoffs.end(plan, pairing));
+        let standing = cutoffs.games_before_end(plan, pairing);
         let all = plan.games_per_pairing();
         for (player, opponent, possible) in [(out, still_in, all), (still_in, out, all.min(played[out.index()]))] {
             if possible > standing {

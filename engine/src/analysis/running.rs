@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::stages::{self, games_of_match};
+use super::stages;
 use super::{Standing, Tally};
 use crate::error::Result;
 use crate::games::MAX_SEATS;
@@ -53,7 +53,7 @@ impl RunningStandings {
         for (played, pairing) in stages.iter_mut().flat_map(|stage| &mut stage.matches).zip(0..) {
             let Some(sides) = self.tallies.get(&pairing).filter(|_| played.outcome.is_none()) else { continue };
             let games = sides[0].games;
-            if games >= games_of_match(&header.plan, &self.cutoffs, pairing) {
+            if games >= self.cutoffs.games_before_end(&header.plan, pairing) {
                 let points = sides.map(|tally| tally.points);
                 let (winner, decided_by) = rules.decide(played.players, points, &self.cutoffs);
                 played.outcome = Some(Outcome { winner, decided_by, games, points, error: None });

@@ -3,8 +3,8 @@
 use super::Standing;
 use super::comparison::Comparer;
 use crate::error::Result;
+use crate::plan::Cutoffs;
 use crate::plan::stages::{Outcome, Stage};
-use crate::plan::{Cutoffs, Plan};
 use crate::results::{Header, Results};
 
 /// The stored stages, with an outcome for each match whose games have all been played.
@@ -29,7 +29,7 @@ pub(crate) fn decided_stages(results: &Results) -> Result<Vec<Stage>> {
     }
     let (comparisons, _) = comparer.finish(header);
     for ((played, (games, points)), pairing) in last.matches.iter_mut().zip(totals).zip(first_pairing..) {
-        if played.outcome.is_none() && games > 0 && games == games_of_match(plan, cutoffs, pairing) {
+        if played.outcome.is_none() && games > 0 && games == cutoffs.games_before_end(plan, pairing) {
             let (winner, decided_by) = rules.decide(played.players, points, cutoffs);
             let comparison = comparisons.iter().find(|pair| [pair.a, pair.b] == played.players);
             let error = comparison.and_then(|pair| pair.gap().error);
@@ -37,11 +37,6 @@ pub(crate) fn decided_stages(results: &Results) -> Result<Vec<Stage>> {
         }
     }
     Ok(stages)
-}
-
-/// How many games a match has, which is fewer if a disqualification ends it.
-pub(super) fn games_of_match(plan: &Plan, cutoffs: &Cutoffs, pairing: usize) -> u64 {
-    plan.count_before(pairing, cutoffs.end(plan, pairing))
 }
 
 /// Puts standings that are in the order of the config into order of rank, as the schedule's format has it.

@@ -219,6 +219,11 @@ impl Summary {
     pub fn is_complete(&self) -> bool {
         self.games == self.planned
     }
+
+    /// Whether the ranks can no longer change. A ladder's always can.
+    pub fn is_final(&self) -> bool {
+        self.is_complete() && self.catching_up.is_none()
+    }
 }
 
 /// Fits the ratings, and returns the config's anchor if it has one of them. The standings must still be in the order of

@@ -16,21 +16,13 @@ use crate::setup::roster::Options;
 use crate::setup::tournament::Tournament;
 use crate::words::{counted, short_list};
 
-const GAMES_PER_STEP: usize = 1024;
-
 /// Copies the games behind the standings into a new results file. A copy that fails leaves no file.
 pub(crate) fn snapshot(store: &LadderStore, out: &Path) -> Result<Results> {
     let field = store.field()?;
     check_enough_players(store, &field.config, field.members.len())?;
     let ladder = store.results(&field, Series::Ranked, &CancelToken::on_interrupt())?;
     let mut results = Results::create(Some(out), ladder.header.clone())?;
-    let mut copy = || {
-        for step in &ladder.games().chunks(GAMES_PER_STEP) {
-            results.add(&step.collect::<Result<Vec<_>>>()?)?;
-        }
-        results.commit()
-    };
-    match copy() {
+    match results.copy_in(ladder.games()) {
         Ok(()) => Ok(results),
         Err(error) => {
             drop(results);

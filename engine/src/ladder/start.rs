@@ -145,8 +145,7 @@ fn listed_tournament(config: &Config, seed: Option<Seed>, options: &LadderOption
 
 /// All that bears on a listed player's games. The place of its files does not.
 fn identity(Loaded { config, player, build }: &Loaded) -> String {
-    let files = [&build.plugin].into_iter().chain(&build.data).chain(build.libraries.iter().flatten());
-    let hashes: Vec<_> = files.map(|file| &file.sha256).collect();
+    let hashes: Vec<_> = build.files().map(|file| &file.sha256).collect();
     let strategy = config.strategy.as_ref().map(|strategy| &strategy.value);
     let setup = &player.setup;
     serde_json::json!([config.name(), strategy, setup.params, setup.clock, player.options.isolation, hashes])

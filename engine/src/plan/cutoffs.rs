@@ -108,6 +108,11 @@ impl Cutoffs {
         ends.copied().fold(self.stop, GameId::min)
     }
 
+    /// How many games a pairing has, which is fewer if a disqualification or a stop ends it.
+    pub fn games_before_end(&self, plan: &Plan, pairing: usize) -> u64 {
+        plan.count_before(pairing, self.end(plan, pairing))
+    }
+
     pub fn is_void(&self, plan: &Plan, spec: &GameSpec) -> bool {
         spec.id >= self.end(plan, spec.pairing) || self.is_void_round(spec.round)
     }

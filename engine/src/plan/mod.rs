@@ -247,7 +247,7 @@ impl Plan {
     /// The same count, without the stages that have not been paired.
     pub fn count_paired(&self, cutoffs: &Cutoffs, shard: Option<Shard>) -> u64 {
         let of_pairing = |pairing| {
-            let games = self.count_before(pairing, cutoffs.end(self, pairing));
+            let games = cutoffs.games_before_end(self, pairing);
             let void_rounds = cutoffs.void_rounds_before(games);
             let Some(shard) = shard else { return games - void_rounds.len() as u64 };
             let in_shard = |place| {

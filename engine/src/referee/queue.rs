@@ -72,7 +72,7 @@ impl Queue {
                 self.stripe = self.later_stripes.next()?;
             }
             let Stripe { pairing, ref mut indexes } = self.stripe;
-            indexes.end = indexes.end.min(self.plan.count_before(pairing, self.cutoffs.end(&self.plan, pairing)));
+            indexes.end = indexes.end.min(self.cutoffs.games_before_end(&self.plan, pairing));
             while !indexes.is_empty() {
                 let spec = self.plan.nth(pairing, indexes.start);
                 let is_planned = self.plan.in_shard(&spec, self.shard) && !self.cutoffs.is_void_round(spec.round);

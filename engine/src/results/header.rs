@@ -212,6 +212,11 @@ pub(crate) struct Build {
 }
 
 impl Build {
+    /// The plugin, its data and its libraries.
+    pub fn files(&self) -> impl Iterator<Item = &Fingerprint> {
+        [&self.plugin].into_iter().chain(&self.data).chain(self.libraries.iter().flatten())
+    }
+
     /// Whether no library is known to differ between the two.
     pub fn has_libraries_of(&self, other: &Self) -> bool {
         self.changed_library(other).is_none()

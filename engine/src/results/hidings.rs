@@ -12,8 +12,6 @@ use super::{Build, Header, Manifest, Notice, Record, Results};
 use crate::error::{Error, Result};
 use crate::plan::{Cutoffs, GameId, GameSpec, Plan, PlayerId};
 
-const HIDINGS_PER_STEP: usize = 256;
-
 /// What a run's hiders were played with. Each list is in the order of the config.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct HiderManifest {
@@ -91,10 +89,7 @@ impl Results {
     pub(crate) fn hiding_run(&self) -> Result<Option<Self>> {
         let Some(header) = self.header.hiding() else { return Ok(None) };
         let mut run = Self::create(None, header)?;
-        for step in &self.hidings().chunks(HIDINGS_PER_STEP) {
-            run.add(&step.collect::<Result<Vec<_>>>()?)?;
-        }
-        run.commit()?;
+        run.copy_in(self.hidings())?;
         Ok(Some(run))
     }
 

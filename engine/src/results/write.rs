@@ -1,5 +1,6 @@
 //! Adding games. Nothing reaches the file until `commit`, and a commit is whole or absent.
 
+use itertools::Itertools;
 use roaring::RoaringBitmap;
 use rusqlite::{Statement, ToSql, params};
 
@@ -10,7 +11,18 @@ use super::{Record, Results};
 use crate::error::Result;
 use crate::plan::GameId;
 
+/// A copy holds so many games in memory at a time.
+const GAMES_PER_STEP: usize = 256;
+
 impl Results {
+    /// Stores games as they are read from other results, and commits them.
+    pub(crate) fn copy_in(&mut self, games: impl Iterator<Item = Result<Record>>) -> Result<()> {
+        for step in &games.chunks(GAMES_PER_STEP) {
+            self.add(&step.collect::<Result<Vec<_>>>()?)?;
+        }
+        self.commit()
+    }
+
     /// Stores the games that are not stored yet.
     pub(crate) fn add(&mut self, records: &[Record]) -> Result<()> {
         self.begin()?;

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
@@ -17,11 +17,8 @@ use crate::error::{Error, Result};
 use crate::games::Dealer;
 use crate::input::Fingerprint;
 use crate::os::{CancelToken, files};
-use crate::referee::{self, Observer, Progress, RunContext};
+use crate::referee::{self, COMMIT_EVERY, Observer, Progress, RunContext};
 use crate::results::{Build, Record, Results};
-
-/// This is about the most placing that a kill can lose.
-const COMMIT_EVERY: Duration = Duration::from_millis(500);
 
 /// Gives each hider a number for its seeds, which depends on neither its name nor its place in the config.
 ///

@@ -1,7 +1,6 @@
 //! Answers and refusals, with the headers that all of them have.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -33,12 +32,12 @@ pub(super) type Answer = Response<Full<Bytes>>;
 #[derive(Default)]
 pub(in crate::ladder) struct Document {
     plain: Bytes,
-    compressed: Arc<OnceCell<Option<Bytes>>>,
+    compressed: OnceCell<Option<Bytes>>,
 }
 
 impl Document {
     pub fn new(bytes: Vec<u8>) -> Self {
-        Self { plain: bytes.into(), compressed: Arc::default() }
+        Self { plain: bytes.into(), compressed: OnceCell::new() }
     }
 
     pub(super) async fn answer(&self, content_type: &'static str, may_compress: bool) -> Answer {

@@ -67,8 +67,7 @@ impl Results {
 
     /// How many games a pairing is to play, which a disqualification lowers.
     pub(crate) fn games_wanted(&self, pairing: usize) -> u64 {
-        let plan = &self.header.plan;
-        plan.count_before(pairing, self.cutoffs.end(plan, pairing))
+        self.cutoffs.games_before_end(&self.header.plan, pairing)
     }
 
     /// How many whole rounds a ladder's pairing has played. One that has no games left counts as having played all.

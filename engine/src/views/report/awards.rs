@@ -17,11 +17,8 @@ pub(super) fn of(header: &Header, summary: &Summary) -> Vec<Award> {
     if matches!(prizes.overall, Prize::NoContender) {
         return Vec::new();
     }
-    let titles = if summary.is_complete() && summary.catching_up.is_none() {
-        ["Overall prize", "Newcomer's prize"]
-    } else {
-        ["Leader so far", "Leading newcomer"]
-    };
+    let titles =
+        if summary.is_final() { ["Overall prize", "Newcomer's prize"] } else { ["Leader so far", "Leading newcomer"] };
     let award = |(title, prize, lead): (_, &Prize, Option<PrizeLead>)| {
         let remark = match prize {
             Prize::Won(_) => lead.map(|lead| lead_remark(header, lead)),

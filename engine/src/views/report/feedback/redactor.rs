@@ -6,7 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::plan::PlayerId;
-use crate::results::Header;
+use crate::results::{Build, Header};
 
 /// A shorter seed could be any number in a text, and is no secret anyway.
 const FEWEST_SEED_DIGITS: usize = 6;
@@ -24,8 +24,7 @@ impl Redactor {
     pub fn new(header: &Header) -> Self {
         let Header { config, manifest, .. } = header;
         let builds = manifest.all_builds();
-        let inputs = builds
-            .flat_map(|build| [&build.plugin].into_iter().chain(&build.data).chain(build.libraries.iter().flatten()));
+        let inputs = builds.flat_map(Build::files);
         let files = inputs.chain(&manifest.deals).map(|input| Path::new(&input.file));
         let players = config.players.iter().chain(config.hiders.iter().flatten());
         let commands = players.filter_map(|player| Some(player.command()?.folder.as_path()));

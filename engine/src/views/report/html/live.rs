@@ -13,9 +13,9 @@ use super::faults::{self, Faults};
 use super::ranking::Ranking;
 use super::replays::{self, Pick, Replays};
 use super::{Data, PageJudge, TIME_TO_ANALYSE, description, figures, output, title};
+use crate::analysis::review::game_to_judge;
 use crate::analysis::{Shortlist, Standing, Summary};
 use crate::error::Result;
-use crate::games::GameToJudge;
 use crate::plan::{GameId, PlayerId};
 use crate::results::ladder::LadderGames;
 use crate::results::{Header, OutputWriter, Printed, Record, Results};
@@ -49,8 +49,7 @@ impl Reviews {
             if let Some(known) = self.0.get(&id) {
                 reviews.insert(id, known.clone());
             } else if judge.has_time_left() {
-                let (deal, moves) = practice.unpack(&record)?;
-                reviews.insert(id, judge.review(&GameToJudge { size: record.spec.size, deal, moves }));
+                reviews.insert(id, judge.review(&game_to_judge(practice, &record)?));
             }
         }
         Ok((Self(reviews), judge.has_time_left()))

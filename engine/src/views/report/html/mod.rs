@@ -104,7 +104,7 @@ fn description(ranking: &Ranking) -> String {
     let Ranking { header, summary, .. } = ranking;
     let players = counted(ranking.rows().len() as u64, "player");
     let games = counted(summary.games, "game");
-    let verb = if summary.is_complete() && summary.catching_up.is_none() { "wins" } else { "leads" };
+    let verb = if summary.is_final() { "wins" } else { "leads" };
     let leader = summary.prizes.overall.winner().map(|id| format!(" {} {verb}.", ranking::short_name(header.name(id))));
     format!("{}: {players}, {games}.{}", header.config.game.title, leader.unwrap_or_default())
 }

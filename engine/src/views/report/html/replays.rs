@@ -12,6 +12,7 @@ use super::faults::{self, Faults};
 use super::output;
 use super::ranking::{Ranking, short_name};
 use super::review::PageJudge;
+use crate::analysis::review::game_to_judge;
 use crate::analysis::{Shortlist, Standing};
 use crate::error::Result;
 use crate::games::{GameKind, GameToJudge};
@@ -167,7 +168,7 @@ pub(super) fn replay(results: &Results, ranking: &Ranking, record: &Record) -> R
     let header = &results.header;
     let spec = &record.spec;
     let rules = &header.config.rules;
-    let (deal, moves) = results.unpack(record)?;
+    let words = game_to_judge(results, record)?;
     let seats = header.plan.seating(spec).map(|(seat, player)| {
         json!({
             "player": ranking.place(player),
@@ -185,10 +186,10 @@ pub(super) fn replay(results: &Results, ranking: &Ranking, record: &Record) -> R
         "size": rules.sizes()[spec.size].label(),
         "seats": seats.collect::<Value>(),
         "fault": fault,
-        "described": Value::from_iter(rules.describe(spec.size, &deal, &moves)),
+        "described": Value::from_iter(rules.describe(spec.size, &words.deal, &words.moves)),
     });
     if let Some(hider) = header.hider_name(spec.round) {
         game["hider"] = short_name(hider).into();
     }
-    Ok((game, GameToJudge { size: spec.size, deal, moves }))
+    Ok((game, words))
 }

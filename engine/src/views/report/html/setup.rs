@@ -38,13 +38,12 @@ fn files(ranking: &Ranking) -> Value {
         manifest.deals.iter().map(|deals| ((&deals.file, &deals.sha256), Vec::new())).collect();
     for (place, row) in ranking.rows().iter().enumerate() {
         let build = &manifest.builds[row.id.index()];
-        let libraries = build.libraries.iter().flatten();
-        for input in [&build.plugin].into_iter().chain(&build.data).chain(libraries) {
+        for input in build.files() {
             users.entry((&input.file, &input.sha256)).or_default().push(place);
         }
     }
     for build in manifest.hiders.iter().flat_map(|hiders| &hiders.builds) {
-        for input in [&build.plugin].into_iter().chain(&build.data).chain(build.libraries.iter().flatten()) {
+        for input in build.files() {
             users.entry((&input.file, &input.sha256)).or_default();
         }
     }
