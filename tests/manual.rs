@@ -99,6 +99,18 @@ fn shell(arena: &Arena, script: &str) -> Said {
     shell.current_dir(arena.path("")).stdin(Stdio::null()).output().unwrap().into()
 }
 
+/// A server also rests while it waits for a new file to stop changing, so its log must show that each has its verdict.
+fn wait_for_entries(arena: &Arena, server: &Server) {
+    for entry in fs::read_dir(arena.path("handins")).into_iter().flatten() {
+        server.wait_for_log(&format!("from handins/{}", entry.unwrap().file_name().display()));
+    }
+    server.wait_for("/api/status", |_| {
+        let log = server.log();
+        log.matches("is queued").count() == log.matches("has passed its check").count()
+    });
+    server.rest();
+}
+
 fn follow(page: &Path, has_extras: bool) {
     let arena = furnished();
     let text = fs::read_to_string(page).unwrap();
@@ -114,7 +126,7 @@ fn follow(page: &Path, has_extras: bool) {
     let mut server: Option<Server> = None;
     for (language, mut block) in blocks(&text) {
         if let Some(server) = &server {
-            server.rest();
+            wait_for_entries(&arena, server);
             block = block.replace("127.0.0.1:8420", &server.address);
         }
         match language {
