@@ -1,7 +1,7 @@
 //! What the standard library does not offer for files on every system.
 
 use std::ffi::OsString;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStringExt;
@@ -11,8 +11,6 @@ use std::path::{Path, PathBuf};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{Access, Mode, OFlags};
 use rustix::io::Errno;
-
-use super::{Os, System};
 
 /// A named pipe is given this long to get a writer, which may have been started at the same moment as the engine.
 const WAIT_FOR_WRITER: Timespec = Timespec { tv_sec: 2, tv_nsec: 0 };
@@ -90,12 +88,6 @@ pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
 /// Figures that change whenever a file does, even if it is given its old size and time again.
 pub(crate) fn change_marks(file: &fs::Metadata) -> [i64; 4] {
     [file.ino() as i64, file.size() as i64, file.ctime(), file.ctime_nsec()]
-}
-
-/// Locks the file until it is closed. Returns false only if another process is known to hold the lock.
-pub(crate) fn try_lock(file: &File) -> bool {
-    // On a network file system this kind of lock would shut out SQLite's own, so none is taken there.
-    Os::is_on_network(file) || !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
 }
 
 /// The path whose name is these bytes, in whatever encoding.

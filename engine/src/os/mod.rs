@@ -5,6 +5,7 @@
 
 mod cancel;
 pub(crate) mod clocks;
+pub(crate) mod file_lock;
 pub(crate) mod files;
 pub(crate) mod library;
 mod linux;

@@ -37,9 +37,6 @@ pub(crate) trait System {
     /// Copies `content` into a file that has no name and that nobody can change.
     fn sealed_copy(content: &mut impl Read) -> io::Result<File>;
 
-    /// Whether a file is on a network file system.
-    fn is_on_network(file: &File) -> bool;
-
     /// The files that some process has open for writing, as far as this one may know.
     fn files_being_written() -> Vec<PathBuf>;
 

@@ -138,9 +138,7 @@ impl Results {
         if !fs::metadata(path).map_err(unreadable)?.is_file() {
             return Err(not_results(Some(path)));
         }
-        let lock = (purpose == Purpose::Write)
-            .then(|| WriteLock::take(File::open(path).map_err(unreadable)?, path))
-            .transpose()?;
+        let lock = (purpose == Purpose::Write).then(|| WriteLock::open(path)).transpose()?;
         let connection = connect(Some(path))?;
         let mut damage = Damage::default();
         configure(&connection, purpose, &mut damage).map_err(|error| failure(Some(path), error))?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Results, name};
 use crate::error::{Error, Result};
-use crate::os::{files, same_file};
+use crate::os::{file_lock, same_file};
 
 /// The size of SQLite's header, which counts the commits and the pages.
 const SQLITE_HEADER_BYTES: u64 = 100;
@@ -20,8 +20,15 @@ pub(super) struct WriteLock {
 }
 
 impl WriteLock {
+    /// Locks a file that exists already.
+    pub fn open(path: &Path) -> Result<Self> {
+        let refused = |error| Error::at(path.display(), format_args!("cannot write it: {error}; work on a copy of it"));
+        Self::take(File::options().read(true).write(true).open(path).map_err(refused)?, path)
+    }
+
+    /// The file must be open for reading and writing.
     pub fn take(file: File, path: &Path) -> Result<Self> {
-        if !files::try_lock(&file) {
+        if !file_lock::try_lock(&file) {
             return Err(Error::at(path.display(), "another run is writing it; wait for that run, or stop it"));
         }
         let absolute_path = std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))?;

@@ -66,11 +66,6 @@ impl System for Linux {
         Ok(file)
     }
 
-    fn is_on_network(file: &File) -> bool {
-        const NFS: rustix::fs::FsWord = 0x6969;
-        rustix::fs::fstatfs(file).is_ok_and(|system| system.f_type == NFS)
-    }
-
     fn files_being_written() -> Vec<PathBuf> {
         procfs::files_being_written()
     }

@@ -26,7 +26,7 @@ pub(crate) use view::LadderGames;
 pub(super) use view::LadderView;
 
 use crate::error::{Error, Result};
-use crate::os::files;
+use crate::os::{file_lock, files};
 
 const DATABASE: &str = "ladder.db";
 const LOCK: &str = "lock";
@@ -57,7 +57,7 @@ impl LadderStore {
             files::create_private_folder(folder).map_err(refused)?;
         }
         let lock = File::create(folder.join(LOCK)).map_err(refused)?;
-        if !files::try_lock(&lock) {
+        if !file_lock::try_lock(&lock) {
             return Err(Error::at(folder.display(), "another `ringside serve` is using it; stop that one first"));
         }
         let store = Self::connect(folder, OpenFlags::SQLITE_OPEN_CREATE)?;
