@@ -54,7 +54,11 @@ impl Pty {
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {
-        self.master.write_all(keys.as_bytes()).unwrap();
+        self.send(keys.as_bytes())
+    }
+
+    pub fn send(&mut self, bytes: &[u8]) -> &mut Self {
+        self.master.write_all(bytes).unwrap();
         self
     }
 

@@ -120,6 +120,19 @@ fn ctrl_c_and_a_signal_restore_the_terminal() {
 }
 
 #[test]
+fn bytes_that_make_no_key_freeze_nothing() {
+    let (arena, run) = first_lines(3, &[]);
+    // These are keypad 5, Alt-[, and an é in Latin-1 or the start of a letter in UTF-8.
+    for bytes in [&b"\x1b[E"[..], b"\x1b[", b"\xe9"] {
+        let mut pty = Pty::start(arena.command(&["replay", &run.file, "0"]), 24, 80);
+        pty.shows(&["q quit"]).send(bytes);
+        // The program must have read them before the signal comes.
+        std::thread::sleep(std::time::Duration::from_millis(150));
+        assert_eq!(pty.signal(Signal::TERM).ends(), Some(130));
+    }
+}
+
+#[test]
 fn ctrl_z_gives_the_terminal_back_until_the_job_is_continued() {
     let (arena, run) = first_lines(3, &[]);
     let mut shell = Command::new("sh");

@@ -36,6 +36,7 @@ pub(super) enum Input {
 
 pub(crate) struct Terminal {
     device: File,
+    keyboard: File,
     colours: bool,
     mouse: bool,
     shown: Shown,
@@ -63,11 +64,12 @@ impl Terminal {
     }
 
     fn of(device: File) -> Option<Self> {
-        if env::var_os("TERM").is_some_and(|kind| kind == "dumb") || !os::terminal::has_keyboard() {
+        if env::var_os("TERM").is_some_and(|kind| kind == "dumb") {
             return None;
         }
         Some(Self {
             device,
+            keyboard: os::terminal::keyboard()?,
             colours: env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
             mouse: false,
             shown: Default::default(),
@@ -171,6 +173,8 @@ impl Terminal {
         let mut taken = taken();
         let device = taken.insert(self.device.try_clone()?);
         terminal::enable_raw_mode()?;
+        // After bytes that make no key, crossterm reads again whatever its timeout, and would wait there for ever.
+        os::terminal::read_without_waiting(&self.keyboard)?;
         queue!(device, terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide)?;
         if self.mouse { queue!(device, event::EnableMouseCapture) } else { Ok(()) }
     }
