@@ -7,9 +7,11 @@ use std::path::Path;
 use libloading::os::unix::{self, RTLD_LOCAL, RTLD_NOW};
 
 /// The variable that lists the folders in which the loader looks first.
-pub(crate) const SEARCH_PATH: &str = "LD_LIBRARY_PATH";
+pub(crate) const SEARCH_PATH: &str = if IS_APPLE { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
 /// The variable that lists the libraries to load before a program's own.
-pub(crate) const PRELOAD: &str = "LD_PRELOAD";
+pub(crate) const PRELOAD: &str = if IS_APPLE { "DYLD_INSERT_LIBRARIES" } else { "LD_PRELOAD" };
+/// Apple's loader has variables of its own, and takes Mach-O files in place of ELF.
+pub(crate) const IS_APPLE: bool = cfg!(target_vendor = "apple");
 
 /// Loads a library, or returns the loader's complaint. This runs the library's constructors, so the caller must be a
 /// worker or mean to trust it.
@@ -19,8 +21,18 @@ pub(crate) fn load(path: &Path, binds_itself: bool) -> Result<libloading::Librar
     let loaded = unsafe { unix::Library::open(Some(path), flags) };
     loaded.map(Into::into).map_err(|error| {
         let cause = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
-        cause.replace(&format!("{}: ", path.display()), "")
+        in_authors_terms(&cause, path)
     })
+}
+
+/// Takes the library's path out of a complaint. It is often that of a copy, which means nothing to the library's author.
+fn in_authors_terms(complaint: &str, path: &Path) -> String {
+    let name = path.display().to_string();
+    let complaint = complaint.replace(&format!("{name}: "), "").replace(&name, "the library");
+    match name.rsplit_once('/').and_then(|(folder, _)| complaint.strip_prefix(&format!("{folder}/"))) {
+        Some(rest) => format!("$ORIGIN/{rest}"),
+        None => complaint,
+    }
 }
 
 /// The flag under which a library that defines `step` or `link` calls its own, as a program would, and not the C

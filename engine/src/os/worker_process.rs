@@ -12,11 +12,16 @@ use rustix::process::{self, Resource, Rlimit};
 use super::files::Descriptor;
 
 unsafe extern "C" {
+    #[cfg_attr(target_vendor = "apple", link_name = "__stdoutp")]
     static stdout: *mut libc::FILE;
 }
 
 /// Every plugin gets this much stack, whatever the user's `ulimit -s`.
-pub(super) const STACK_BYTES: u64 = 8 << 20;
+pub(crate) const STACK_BYTES: u64 = 8 << 20;
+/// No core file fits in this. Linux ignores every other limit, 0 too, if it pipes core dumps to a program.
+const CORE_BYTES: u64 = 1;
+/// This is as much as a pipe takes in one piece.
+const OUTPUT_BUFFER_BYTES: usize = 4096;
 
 /// Moves the host's two pipes off standard input and output, where a plugin's printing would disturb them, and
 /// returns them. What the plugin prints joins standard error, a line at a time so that a crash loses none.
@@ -26,8 +31,10 @@ pub(crate) fn take_pipes() -> io::Result<(File, File)> {
     let replies = moved(rustix::stdio::stdout())?;
     rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
     rustix::stdio::dup2_stdout(rustix::stdio::stderr())?;
-    // SAFETY: C's `stdout` is open, and has not been used yet.
-    unsafe { libc::setvbuf(stdout, ptr::null_mut(), libc::_IOLBF, 0) };
+    // Without a buffer the first `printf` would call `fstat`, which the sandbox cannot answer in every thread.
+    let buffer = vec![0; OUTPUT_BUFFER_BYTES].leak();
+    // SAFETY: C's `stdout` is open and has not been used yet, and the buffer lives for ever.
+    unsafe { libc::setvbuf(stdout, buffer.as_mut_ptr(), libc::_IOLBF, buffer.len()) };
     Ok((requests, replies))
 }
 
@@ -89,17 +96,61 @@ pub(crate) fn start_own_group() -> io::Result<()> {
     Ok(())
 }
 
-/// Limits the stack and any `writable_bytes` of memory, and turns core files off.
+/// Sizes the stacks, limits any `writable_bytes` of memory, and turns core dumps off.
 pub(crate) fn limit_resources(writable_bytes: Option<u64>) -> io::Result<()> {
     writable_bytes.map_or(Ok(()), |bytes| lower_limit(Resource::Data, bytes))?;
-    lower_limit(Resource::Stack, STACK_BYTES)?;
-    lower_limit(Resource::Core, 0)
+    size_stacks()?;
+    forbid_core_dumps()
+}
+
+pub(super) fn forbid_core_dumps() -> io::Result<()> {
+    fix_limit(Resource::Core, CORE_BYTES)
+}
+
+/// Gives [`STACK_BYTES`] to the main thread, to the threads that C code starts, and to any program that this becomes.
+pub(crate) fn size_stacks() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    size_new_threads();
+    fix_limit(Resource::Stack, STACK_BYTES)
+}
+
+/// The C library took its default from the limit when the process started, and uses 2 MB if there was none.
+#[cfg(target_os = "linux")]
+fn size_new_threads() {
+    unsafe extern "C" {
+        fn pthread_setattr_default_np(attributes: *const libc::pthread_attr_t) -> libc::c_int;
+    }
+    // SAFETY: the attributes are initialised before they are read, and the C library keeps a copy of them.
+    unsafe {
+        let mut attributes = std::mem::zeroed();
+        libc::pthread_attr_init(&mut attributes);
+        libc::pthread_attr_setstacksize(&mut attributes, STACK_BYTES as usize);
+        pthread_setattr_default_np(&attributes);
+        libc::pthread_attr_destroy(&mut attributes);
+    }
+}
+
+/// Lets the workers of this process have [`STACK_BYTES`]. The error is the hard limit, if that is in the way for good.
+pub(crate) fn allow_full_stacks() -> Result<(), u64> {
+    let Rlimit { current, maximum } = process::getrlimit(Resource::Stack);
+    let Some(too_low) = maximum.filter(|&bytes| bytes < STACK_BYTES) else { return Ok(()) };
+    process::setrlimit(Resource::Stack, Rlimit { current, maximum: Some(STACK_BYTES) }).map_err(|_| too_low)
 }
 
 /// Limits the size of any file that is written, and how many may be open.
 pub(crate) fn limit_files(file_bytes: u64, open_files: u64) -> io::Result<()> {
     lower_limit(Resource::Fsize, file_bytes)?;
-    lower_limit(Resource::Nofile, open_files)
+    limit_open_files(open_files)
+}
+
+pub(crate) fn limit_open_files(count: u64) -> io::Result<()> {
+    lower_limit(Resource::Nofile, count)
+}
+
+/// Sets a limit to `wanted`, and settles for the hard limit if this user may not raise that.
+fn fix_limit(resource: Resource, wanted: u64) -> io::Result<()> {
+    let exactly = Rlimit { current: Some(wanted), maximum: Some(wanted) };
+    process::setrlimit(resource, exactly).or_else(|_| lower_limit(resource, wanted))
 }
 
 fn lower_limit(resource: Resource, wanted: u64) -> io::Result<()> {

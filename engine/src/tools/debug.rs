@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::input::Snapshot;
 use crate::os::library::PRELOAD;
 use crate::os::process::{self, ProcessId};
-use crate::os::{Os, System};
+use crate::os::{Os, System, worker_process};
 use crate::setup::code;
 use crate::setup::roster::{self, Options, Roster};
 
@@ -129,6 +129,7 @@ fn in_process<T>(
     let built = built.map(Snapshot::inheritable).transpose().map_err(|error| Error::unreadable(&path, &error))?;
     let file = built.as_ref().map(|built| Os::descriptor_path(Some(ProcessId::own()), built.descriptor()));
     let file = file.as_deref().or(plugin.path());
+    worker_process::size_stacks()?;
     let library = file.map_or_else(Library::built_in, |file| Library::load(file, plugin.can_bind_itself()));
     let library = library.map_err(|reason| cannot_play(&path, &reason))?;
     let data = player.data.as_ref().map(|data| read_aligned(&data.value)).transpose()?;

@@ -29,19 +29,24 @@ const HARMLESS: &[c_long] = {
         SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigtimedwait,
         SYS_rt_sigpending, SYS_sigaltstack, SYS_restart_syscall, SYS_setitimer, SYS_getitimer, SYS_timer_settime,
         SYS_timer_gettime, SYS_timer_delete,
+        // Event loops, such as the one in Go's runtime, talk to themselves through these.
+        SYS_pipe2, SYS_eventfd2, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
         // Waiting, and the time.
         SYS_nanosleep, SYS_ppoll, SYS_pselect6, SYS_gettimeofday, SYS_times, SYS_getrusage,
         // Facts that C libraries ask for.
         SYS_getpid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getcpu, SYS_getrandom,
         SYS_sysinfo, SYS_uname,
         // The other filters decide these.
-        SYS_clone3, SYS_sched_getaffinity, SYS_newfstatat,
+        SYS_clone3, SYS_sched_getaffinity,
     ]
 };
 
 #[cfg(target_arch = "x86_64")]
-const HARMLESS_ON_THIS_PROCESSOR: &[c_long] =
-    &[libc::SYS_pause, libc::SYS_alarm, libc::SYS_time, libc::SYS_poll, libc::SYS_select, libc::SYS_getrlimit];
+#[rustfmt::skip]
+const HARMLESS_ON_THIS_PROCESSOR: &[c_long] = {
+    use libc::*;
+    &[SYS_pause, SYS_alarm, SYS_time, SYS_poll, SYS_select, SYS_getrlimit, SYS_pipe, SYS_epoll_create, SYS_epoll_wait]
+};
 #[cfg(not(target_arch = "x86_64"))]
 const HARMLESS_ON_THIS_PROCESSOR: &[c_long] = &[];
 
@@ -52,11 +57,10 @@ const FOR_PROGRAMS: &[c_long] = {
     use libc::*;
     &[
         SYS_execve, SYS_membarrier, SYS_capget, SYS_getcwd, SYS_chdir, SYS_fchdir,
-        SYS_statx, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getdents64, SYS_fstatfs,
+        SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getdents64, SYS_fstatfs,
         SYS_unlinkat, SYS_renameat, SYS_renameat2, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_pwrite64, SYS_preadv,
-        SYS_sendfile,
-        // Event loops talk to themselves through these.
-        SYS_dup, SYS_dup3, SYS_pipe2, SYS_eventfd2, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
+        SYS_sendfile, SYS_dup, SYS_dup3,
+        // Some event loops talk to themselves through a pair of sockets.
         SYS_sendto, SYS_recvfrom, SYS_getsockname, SYS_shutdown,
     ]
 };
@@ -65,10 +69,7 @@ const FOR_PROGRAMS: &[c_long] = {
 #[rustfmt::skip]
 const FOR_PROGRAMS_ON_THIS_PROCESSOR: &[c_long] = {
     use libc::*;
-    &[
-        SYS_arch_prctl, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_unlink, SYS_rmdir, SYS_rename, SYS_dup2,
-        SYS_pipe, SYS_epoll_create, SYS_epoll_wait,
-    ]
+    &[SYS_arch_prctl, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_unlink, SYS_rmdir, SYS_rename, SYS_dup2]
 };
 #[cfg(not(target_arch = "x86_64"))]
 const FOR_PROGRAMS_ON_THIS_PROCESSOR: &[c_long] = &[];

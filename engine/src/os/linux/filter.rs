@@ -53,8 +53,7 @@ pub(super) fn install(sandbox: Sandbox) -> Result<(), Box<dyn Error>> {
     match sandbox {
         Sandbox::Library { .. } => {
             absent.add(libc::SYS_sched_getaffinity, &[(0, Ne, 0)])?;
-            stat_trap::install();
-            Calls::any_of(&[libc::SYS_newfstatat]).apply(SeccompAction::Trap, SeccompAction::Allow)?;
+            stat_trap::install()?;
             allow_loading(&mut allowed)?;
             // Of two errors the kernel returns the later filter's, which would undo `answer_terminal_queries`.
             add_terminal_queries(&mut allowed)?;

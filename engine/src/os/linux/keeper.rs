@@ -9,7 +9,7 @@ use std::process::{Child, Command};
 use std::ptr;
 use std::time::Duration;
 
-use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions, WaitStatus};
+use rustix::process::{self, Pid, Signal, WaitOptions, WaitStatus};
 
 use super::procfs;
 use crate::os::process::ProcessId;
@@ -62,7 +62,7 @@ pub(super) fn run(host: ProcessId, mut worker: Command, duties: &KeeperDuties) -
         let _ = std::fs::remove_dir_all(folder);
     }
     if let Some(signal) = exit.and_then(WaitStatus::terminating_signal) {
-        process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+        worker_process::forbid_core_dumps()?;
         die_of(signal);
     }
     std::process::exit(exit.and_then(WaitStatus::exit_status).unwrap_or(1))

@@ -24,7 +24,7 @@ use crate::agents::{AgentError, Death, LoadedPlayer, Plugin, WorkerOptions};
 use crate::config::{CommandLine, Config, Isolation, Limits, MAX_PLAYERS, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::games::FaultKind;
-use crate::os::parallel;
+use crate::os::{parallel, worker_process};
 use crate::results::Rejected;
 use crate::setup::code;
 use crate::words::{quoted_list, shortened, thousands};
@@ -102,6 +102,7 @@ impl Roster {
         }
         warnings.extend(roles.unused_hiders_warning(&entries));
         warnings.extend(unconfined_warning(config, roster.members.iter().chain(&roster.hiders)));
+        warnings.extend(worker_process::allow_full_stacks().err().map(small_stack_warning));
         roster.warnings = warnings;
         Ok(roster)
     }
@@ -182,6 +183,15 @@ fn unconfined_warning<'a>(config: &Config, members: impl Iterator<Item = &'a Mem
          isolation = \"sandbox\" (--isolation sandbox), or \"process\" to accept that",
         quoted_list(&names, "and")
     ))
+}
+
+fn small_stack_warning(limit_bytes: u64) -> String {
+    let full_kb = worker_process::STACK_BYTES >> 10;
+    format!(
+        "this shell's hard limit leaves players {} kB of stack, and not the usual {full_kb} kB, so one may crash only \
+         here; use a shell in which `ulimit -Hs` is at least {full_kb}",
+        limit_bytes >> 10
+    )
 }
 
 fn uncharged_children_warning(name: &str) -> String {

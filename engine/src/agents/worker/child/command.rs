@@ -6,12 +6,11 @@ use std::process::Command;
 use std::{env, iter};
 
 use super::link::Link;
-use super::{installed, own_files};
+use super::{MAX_OPEN_FILES, installed, own_files};
 use crate::agents::worker::messages::{Hello, NOT_STARTED, WorkerFolder, WorkerSetup};
 use crate::config::{CommandLine, Isolation};
 use crate::os::{Folders, Os, Sandbox, System, process, worker_process};
 
-const MAX_OPEN_FILES: u64 = 256;
 /// The heap of Java or Node.js gets this much of the memory limit. The rest is for the runtime's own needs.
 const HEAP_PERCENT: u64 = 70;
 

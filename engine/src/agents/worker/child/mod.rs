@@ -28,6 +28,9 @@ use crate::config::Isolation;
 use crate::os::process::ProcessId;
 use crate::os::{CrashMessages, Os, Sandbox, System, worker_process};
 
+/// A confined player may have this many descriptors. That bounds what its pipes hold, which no memory limit covers.
+const MAX_OPEN_FILES: u64 = 256;
+
 /// A strategy of a library in this process, after its `open`.
 pub(crate) trait OpenStrategy {
     /// Makes one call for the game in `slot`, and returns its result. `moves` has room for the longest turn.
@@ -77,6 +80,9 @@ fn serve_library(link: &mut Link, setup: &WorkerSetup, library: &LibrarySetup) -
         stack_overflow: frame(Failure::StackOverflow)?,
     });
     worker_process::limit_resources(Some(setup.memory_bytes))?;
+    if setup.isolation == Isolation::Sandbox {
+        worker_process::limit_open_files(MAX_OPEN_FILES)?;
+    }
     if setup.attributes_output && library.is_free_pascal {
         // Free Pascal holds back 256 bytes of output, unless it writes to a terminal.
         Os::pass_output_for_terminal();
