@@ -32,7 +32,7 @@ pub(crate) trait Agent {
         false
     }
 
-    /// `None` if it has no memory limit.
+    /// `None` if it has no memory limit, or the system does not tell.
     fn memory(&self) -> Option<MemoryUse> {
         None
     }

@@ -72,7 +72,7 @@ impl Agent for CommandAgent<'_> {
     }
 
     fn memory(&self) -> Option<MemoryUse> {
-        Some(self.command.process.memory())
+        self.command.process.memory()
     }
 
     fn process(&self) -> Option<ProcessId> {

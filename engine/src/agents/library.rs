@@ -9,8 +9,8 @@ use super::request::Request;
 use super::time_audit::{TimeAccounts, TimeAudit, WAKING_NS};
 use super::worker::host::{Exchange, Worker};
 use crate::config::ClockKind;
-use crate::os::Monitor;
 use crate::os::process::ProcessId;
+use crate::os::{CpuClocks, system};
 
 pub(super) struct LibraryAgent {
     worker: Worker,
@@ -42,8 +42,14 @@ impl LibraryAgent {
 impl Agent for LibraryAgent {
     fn answer(&mut self, request: &mut Request, allowed: Duration, reply: &mut Reply) -> Result<(), AgentError> {
         let exchange = self.worker.exchange(request, allowed, reply)?;
-        let waiting_ns = self.time_not_queued(&exchange);
-        reply.charge(self.audit.extra_charge(&exchange, waiting_ns));
+        reply.charge(match system().cpu_clocks() {
+            CpuClocks::Exact => {
+                let waiting_ns = self.time_not_queued(&exchange);
+                self.audit.extra_charge(&exchange, waiting_ns)
+            }
+            CpuClocks::OwnOnly => self.audit.unaudited_charge(&exchange.claim),
+            CpuClocks::Coarse => 0,
+        });
         Ok(())
     }
 
@@ -67,7 +73,7 @@ impl Agent for LibraryAgent {
     }
 
     fn memory(&self) -> Option<MemoryUse> {
-        Some(self.worker.process.memory())
+        self.worker.process.memory()
     }
 
     fn process(&self) -> Option<ProcessId> {

@@ -12,7 +12,7 @@ use super::time_audit::TimeAccounts;
 use super::worker::host::{Launch, Plugin, RunningCommand, Worker, WorkerOptions};
 use crate::config::ClockKind;
 use crate::input::Snapshot;
-use crate::os::{CancelToken, Monitor};
+use crate::os::{CancelToken, Gap};
 
 #[derive(Clone)]
 pub(crate) struct LoadedPlayer {
@@ -28,7 +28,7 @@ pub(crate) struct LoadedPlayer {
 pub(crate) struct TestStart {
     /// How long loading and `open` took.
     pub load_time: Duration,
-    pub missing_protections: Vec<String>,
+    pub gaps: Vec<Gap>,
     /// Whether it is a command that has started other processes, whose time its clock does not charge.
     pub has_uncharged_children: bool,
 }
@@ -47,7 +47,7 @@ impl LoadedPlayer {
         let children_are_free = self.plugin.is_command() && self.setup.clock.kind == ClockKind::Cpu;
         Ok(TestStart {
             load_time,
-            missing_protections: process.missing_protections.clone(),
+            gaps: process.gaps.clone(),
             has_uncharged_children: children_are_free && process.monitor.has_children(),
         })
     }

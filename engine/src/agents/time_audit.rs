@@ -150,6 +150,13 @@ impl TimeAudit {
         hidden_ns + if is_wall { 0 } else { threads_ns }
     }
 
+    /// What to charge for a message's other threads, where the worker has to be taken at its word.
+    pub fn unaudited_charge(&mut self, claim: &Claim) -> u64 {
+        // Even a false figure must leave room for the sums that it goes into.
+        let threads_ns = self.new_thread_time(claim, u64::MAX >> 8);
+        if self.kind == ClockKind::Wall { 0 } else { threads_ns }
+    }
+
     /// What other threads have used since the last message. They cannot have used more than `most_ns` in all.
     fn new_thread_time(&mut self, claim: &Claim, most_ns: u64) -> u64 {
         let total_ns = if claim.other_threads_ns > LEAST_THREAD_NS { claim.other_threads_ns.min(most_ns) } else { 0 };

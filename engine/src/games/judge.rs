@@ -3,7 +3,7 @@
 use ringside_dots_strategies::solver::MustStop;
 
 use super::Seat;
-use crate::os::{Os, System};
+use crate::os::system;
 
 /// A judge takes this much memory if the system does not say how much is left.
 const BYTES_IF_UNKNOWN: u64 = 1 << 30;
@@ -46,7 +46,7 @@ pub(crate) struct MachineShare {
 impl MachineShare {
     /// So many threads, and half of the memory that is left.
     pub fn new(threads: usize) -> Self {
-        let bytes = Os::memory_left().map_or(BYTES_IF_UNKNOWN, |left| left / 2);
+        let bytes = system().memory_left().map_or(BYTES_IF_UNKNOWN, |left| left / 2);
         Self { threads, bytes: bytes.try_into().unwrap_or(usize::MAX) }
     }
 

@@ -10,6 +10,6 @@ mod text;
 
 pub(crate) use file_set::{FileSet, is_clutter};
 pub(crate) use fingerprint::{Fingerprint, Hashing};
-pub(crate) use snapshot::Snapshot;
+pub(crate) use snapshot::{PassedSnapshot, Snapshot};
 pub(crate) use table::{ConfigTable, Document, Value};
 pub(crate) use text::{TextFile, read_error, read_rows, read_whole};

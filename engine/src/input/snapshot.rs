@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Fingerprint, Hashing};
 use crate::error::why_unreadable;
-use crate::os::files::{self, Inheritable};
-use crate::os::{Os, System};
+use crate::os::files::{self, Descriptor, Inheritable};
+use crate::os::process::ProcessId;
+use crate::os::system;
 
 const MAX_BYTES: u64 = 1 << 30;
 /// Larger files are kept in one memory file that all workers share. Smaller ones hold no descriptor, since a field of
@@ -59,7 +60,7 @@ impl Snapshot {
             source.read_to_end(&mut bytes)?;
             Content::Bytes(bytes)
         } else {
-            Content::File(Os::sealed_copy(&mut source)?)
+            Content::File(system().sealed_copy(&mut source)?)
         };
         Ok(Self { content, fingerprint: source.finish(path) })
     }
@@ -75,10 +76,37 @@ impl Snapshot {
     }
 
     /// A sealed copy for a process that is about to be started.
-    pub fn inheritable(&self) -> io::Result<Inheritable> {
-        match &self.content {
-            Content::Bytes(bytes) => Inheritable::new(&Os::sealed_copy(&mut bytes.as_slice())?),
+    pub fn pass_on(&self) -> io::Result<PassedSnapshot<'_>> {
+        let file = match &self.content {
+            Content::Bytes(bytes) => Inheritable::new(&system().sealed_copy(&mut bytes.as_slice())?),
             Content::File(file) => Inheritable::new(file),
+        };
+        Ok(PassedSnapshot { snapshot: self, file: file? })
+    }
+}
+
+/// A snapshot that each process inherits which is started during the life of this.
+pub(crate) struct PassedSnapshot<'a> {
+    snapshot: &'a Snapshot,
+    file: Inheritable,
+}
+
+impl PassedSnapshot<'_> {
+    pub fn descriptor(&self) -> Descriptor {
+        self.file.descriptor()
+    }
+
+    /// Whether it has no path until it is copied, since this system's descriptors have none.
+    pub fn needs_copy(&self) -> bool {
+        system().descriptor_path(None, self.descriptor()).is_none()
+    }
+
+    /// Where it can be opened: through the descriptor of `holder`, or else at `copy`, which is then written.
+    pub fn path(&self, holder: Option<ProcessId>, copy: Option<PathBuf>) -> io::Result<PathBuf> {
+        if let Some(path) = system().descriptor_path(holder, self.descriptor()) {
+            return Ok(path);
         }
+        let copy = copy.ok_or_else(|| io::Error::other("there is no folder for its copy"))?;
+        self.snapshot.saved_as(&copy).map(|_| copy)
     }
 }

@@ -8,7 +8,7 @@ use super::Job;
 use super::shared::Shared;
 use crate::analysis::Summary;
 use crate::error::Result;
-use crate::os::{Os, System};
+use crate::os::system;
 use crate::results::ladder::{LadderStore, PlayerKey, Series};
 use crate::views::report::live::Reviews;
 
@@ -51,7 +51,7 @@ impl Job for Reviewer {
             return Ok(false);
         }
         // Newcomers and readers must not wait for this.
-        Os::lower_priority();
+        system().lower_priority();
         let field = self.store.field()?;
         let ranked = field.config.rules.luck().map(|_| self.store.results(&field, Series::Ranked, &shared.stop));
         let summary = ranked.map(|ranked| Summary::of(&ranked?)).transpose()?;

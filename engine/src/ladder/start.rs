@@ -9,7 +9,7 @@ use crate::config::{ClockKind, Config, Isolation, Located, PlayerConfig, Program
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{DealOrder, GameKind};
-use crate::os::{CancelToken, Os, System};
+use crate::os::{CancelToken, choice, system};
 use crate::results::Manifest;
 use crate::results::ladder::{Field, LadderSetup, LadderStore, ServerLock};
 use crate::setup::roster::{self, find_entries};
@@ -64,7 +64,7 @@ pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> 
     if seed.0 < LEAST_SECRET_SEED {
         warnings.push("an entrant could guess so small a seed, and with it every deal; leave `seed` out".into());
     }
-    if Os::is_readable_when_confined(store.folder(), &[]) {
+    if system().is_readable_when_confined(store.folder(), &[]) {
         warnings.push(format!("{} is among installed libraries, where plugins may read it; move it", folder.display()));
     }
     warnings.iter().for_each(|warning| (options.log)(&format!("warning: {warning}")));
@@ -90,6 +90,9 @@ pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> 
 }
 
 fn check_fit_for_a_ladder(config: &Config, folder: &Path) -> Result<()> {
+    if let Some(refusal) = choice::refusal_of_entries() {
+        return Err(Error::at(&config.origin, format_args!("a ladder cannot be served: {refusal}")));
+    }
     if config.clock.kind == ClockKind::Wall {
         let cause = "a ladder builds and serves while it plays, and the wall clock would charge players for that";
         return Err(Error::at(&config.origin, format_args!("{cause}; set kind = \"cpu\" under [clock]")));

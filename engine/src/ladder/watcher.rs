@@ -16,7 +16,7 @@ use crate::agents::Plugin;
 use crate::config::{Program, has_ending, playable_ending};
 use crate::error::Result;
 use crate::input::{Snapshot, is_clutter};
-use crate::os::{Os, System, files};
+use crate::os::{files, system};
 use crate::results::ladder::{Findings, LadderStore, NewVersion, Source};
 use crate::setup::code;
 use crate::setup::roster::{Entry, find_entries};
@@ -61,7 +61,7 @@ impl Job for Watcher {
             .filter(|(path, _)| self.seen.get_mut(path).is_some_and(|seen| seen.is_ready(path)))
             .collect();
         if !ready.is_empty() {
-            let being_written = Os::files_being_written();
+            let being_written = system().files_being_written();
             let is_being_written = |path: &Path| {
                 path.canonicalize().is_ok_and(|path| being_written.iter().any(|file| file.starts_with(&path)))
             };

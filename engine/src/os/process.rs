@@ -2,12 +2,13 @@
 
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
+use std::sync::{Mutex, PoisonError};
 use std::{env, fmt, io};
 
-use rustix::process::{self, Pid, Resource, Rlimit};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use serde::{Deserialize, Serialize};
 
-use super::{Os, System};
+use super::system;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ProcessId(pub(super) Pid);
@@ -77,10 +78,32 @@ impl fmt::Display for Exit {
 }
 
 /// This very executable, run as `ringside ROLE PARENT`.
-pub(crate) fn own_command(role: &str) -> Command {
-    let mut command = Command::new(Os::own_executable());
+pub(crate) fn own_command(role: &str) -> io::Result<Command> {
+    let mut command = Command::new(system().own_executable()?);
     command.arg0("ringside").arg(role).arg(std::process::id().to_string());
-    command
+    Ok(command)
+}
+
+/// Starts a process with pipes that no other will inherit.
+pub(crate) fn spawn(command: &mut Command) -> io::Result<Child> {
+    // macOS makes a pipe in one call, and marks it as not inherited in another.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+    command.spawn()
+}
+
+/// Has this process killed when the thread that started it ends, if the system can. Fails if the parent is gone already.
+pub(crate) fn end_with(parent: ProcessId) -> io::Result<()> {
+    system().signal_when_parent_ends(Signal::KILL);
+    check_parent(parent)
+}
+
+pub(super) fn check_parent(parent: ProcessId) -> io::Result<()> {
+    if process::getppid() == Some(parent.0) { Ok(()) } else { Err(io::Error::other("its parent is gone")) }
+}
+
+pub(super) fn stop_or_continue(stopped: bool) -> Signal {
+    if stopped { Signal::STOP } else { Signal::CONT }
 }
 
 /// Turns this process into a program. Returns only if that fails.
@@ -99,7 +122,10 @@ pub(crate) fn restart_with(variable: &str, value: &str) -> io::Error {
 /// Raises this process's limit on open files as far as it may, and returns it.
 pub(crate) fn open_files_allowed() -> u64 {
     let Rlimit { current, maximum } = process::getrlimit(Resource::Nofile);
-    let wanted = maximum.unwrap_or(u64::MAX).min(1 << 16).max(current.unwrap_or(u64::MAX));
-    let raised = process::setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
-    raised.map_or(current.unwrap_or(u64::MAX), |()| wanted)
+    let allowed = current.unwrap_or(u64::MAX);
+    // macOS may claim to have no limit, and yet refuse more than 10,240.
+    let wanted = [1 << 16, 10_240].map(|files: u64| files.min(maximum.unwrap_or(u64::MAX)).max(allowed));
+    let is_granted =
+        |&files: &u64| process::setrlimit(Resource::Nofile, Rlimit { current: Some(files), maximum }).is_ok();
+    wanted.into_iter().find(is_granted).unwrap_or(allowed)
 }

@@ -1,84 +1,107 @@
 //! What each operating system must provide in its own way.
 
-use std::convert::Infallible;
 use std::ffi::CStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, Command};
+use std::process::ChildStdin;
 
-use serde::{Deserialize, Serialize};
+use rustix::process::Signal;
 
+use super::Gap;
 use super::files::Descriptor;
 use super::process::ProcessId;
 
-/// An operating system.
-pub(crate) trait System {
-    type Monitor: Monitor;
+/// A *back end*: what one kind of operating system does for the engine.
+pub(crate) trait System: Sync {
+    fn name(&self) -> &'static str;
+
+    /// Whether it tries to confine players at all. A kernel may still lack a part of the sandbox.
+    fn has_sandbox(&self) -> bool;
+
+    fn cpu_clocks(&self) -> CpuClocks;
+
+    /// What it lacks on any machine, its clocks apart. Each worker finds out what it lacks on this one.
+    fn gaps(&self) -> Vec<Gap>;
+
+    fn monitor(&self, process: ProcessId) -> Box<dyn Monitor>;
 
     /// The name of this machine's processor.
-    fn processor() -> String;
+    fn processor(&self) -> String;
 
     /// The cores that this process may use.
-    fn cores() -> Vec<Core>;
+    fn cores(&self) -> Vec<Core>;
 
     /// Keeps the calling thread, and the processes that it starts, on one core. A failure costs only speed.
-    fn keep_to(core: Core);
+    fn keep_to(&self, core: Core);
 
     /// Lets all else go before the calling thread, and the threads that it starts. A failure costs only speed.
-    fn lower_priority();
+    fn lower_priority(&self);
 
     /// How many more bytes this process and its children can take, within the machine and any container.
-    fn memory_left() -> Option<u64>;
+    fn memory_left(&self) -> Option<u64>;
 
     /// How many more threads or processes they can start. It may be less than the truth if it is in the thousands.
-    fn threads_left() -> Option<u64>;
+    fn threads_left(&self) -> Option<u64>;
 
-    /// Copies `content` into a file that has no name and that nobody can change.
-    fn sealed_copy(content: &mut impl Read) -> io::Result<File>;
+    /// Copies `content` into a file that has no name, and that no confined process can change.
+    fn sealed_copy(&self, content: &mut dyn Read) -> io::Result<File>;
 
     /// The files that some process has open for writing, as far as this one may know.
-    fn files_being_written() -> Vec<PathBuf>;
+    fn files_being_written(&self) -> Vec<PathBuf>;
 
-    /// A path that leads to this very executable, even if its file has been replaced since it started.
-    fn own_executable() -> PathBuf;
+    /// A path that leads to this very executable, if possible even when its file has been replaced since it started.
+    fn own_executable(&self) -> io::Result<PathBuf>;
 
     /// A path by which any unconfined process can open a descriptor of `holder` again. With no holder, it leads to
-    /// the descriptor of whichever process opens it.
-    fn descriptor_path(holder: Option<ProcessId>, descriptor: Descriptor) -> PathBuf;
+    /// the descriptor of whichever process opens it. `None` if descriptors have no paths.
+    fn descriptor_path(&self, holder: Option<ProcessId>, descriptor: Descriptor) -> Option<PathBuf>;
 
     /// Sets the name under which `ps` shows this process.
-    fn name_process(name: &CStr);
+    fn name_process(&self, name: &CStr);
 
-    /// Has this process killed when the thread that started it ends. Fails if the parent is gone already.
-    fn end_with(parent: ProcessId) -> io::Result<()>;
+    /// Has this process sent `signal` when the thread that started it ends. Returns false if the system cannot.
+    fn signal_when_parent_ends(&self, signal: Signal) -> bool;
 
-    /// Makes this process a *keeper*: it runs `worker`, kills all that the worker leaves running, and ends as it did.
-    fn run_keeper(host: ProcessId, worker: Command, duties: &KeeperDuties) -> io::Result<Infallible>;
+    /// Makes this process the parent of its descendants once they are orphaned. Returns false if the system cannot.
+    fn adopt_orphans(&self) -> bool;
 
-    /// Tells a keeper to kill its worker.
-    fn stop_keeper(keeper: &Child);
+    /// The children of this process, if it can adopt orphans.
+    fn own_children(&self) -> Vec<ProcessId>;
 
     /// Closes every descriptor but `kept`, which must include all that Rust values own.
-    fn close_all_but(kept: &[Descriptor]) -> io::Result<()>;
+    fn close_all_but(&self, kept: &[Descriptor]) -> io::Result<()>;
 
     /// Puts this process, which must have one thread, in the sandbox for good. Names each protection that is missing.
-    fn confine(sandbox: Sandbox) -> Vec<String>;
+    fn confine(&self, sandbox: Sandbox) -> Vec<Gap>;
 
     /// Makes this process's standard output and error claim to be terminals, if the system can. Call it before `confine`.
-    fn pass_output_for_terminal();
+    fn pass_output_for_terminal(&self);
 
     /// Whether a process in the sandbox could read this file, if it is also let into `installed`.
-    fn is_readable_when_confined(path: &Path, installed: &[PathBuf]) -> bool;
+    fn is_readable_when_confined(&self, path: &Path, installed: &[PathBuf]) -> bool;
+}
 
-    /// Has this process write one of the messages if it dies of that cause. Call it on the main thread.
-    fn report_crashes(messages: CrashMessages);
+impl dyn System {
+    /// All that it is known to lack before a worker has started.
+    pub fn known_gaps(&self) -> Vec<Gap> {
+        let of_clocks = match self.cpu_clocks() {
+            CpuClocks::Exact => None,
+            CpuClocks::OwnOnly => Some(Gap::OthersCpuClocks),
+            CpuClocks::Coarse => Some(Gap::FineCpuClock),
+        };
+        self.gaps().into_iter().chain(of_clocks).collect()
+    }
+}
 
-    /// Whether this thread's last failed call was an allocation.
-    fn allocation_failed() -> bool;
-
-    /// Forgets a failed allocation that this thread has survived.
-    fn forget_failed_allocation();
+/// Whose CPU time a process can read finely enough to charge a call by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CpuClocks {
+    /// Its own, and any other process's.
+    Exact,
+    OwnOnly,
+    /// Nobody's, since the clocks advance in large steps.
+    Coarse,
 }
 
 /// What a confined process is for, which decides what it may do.
@@ -102,20 +125,10 @@ pub(crate) struct Folders<'a> {
     pub scratch: &'a Path,
 }
 
-/// What a keeper does beside ending the worker's processes.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct KeeperDuties {
-    /// It removes this folder at the end.
-    pub folder: Option<std::ffi::OsString>,
-    /// It stops a worker that holds more memory than this, since the host looks only while it waits for that worker.
-    pub resident_bytes: Option<u64>,
-}
-
 /// A view of another process. One that is gone reads as idle and empty.
 pub(crate) trait Monitor {
-    fn new(process: ProcessId) -> Self;
-
     /// The CPU time of all its threads. It is exact while they wait, and up to a scheduler tick behind while they run.
+    /// It is 0 if the system has only [`CpuClocks::OwnOnly`].
     fn cpu_ns(&self) -> u64;
 
     /// How long its main thread and the calling thread have waited for a core, in all.
@@ -123,7 +136,8 @@ pub(crate) trait Monitor {
 
     fn activity(&self) -> Activity;
 
-    fn footprint(&self) -> Footprint;
+    /// `None` if the system does not tell.
+    fn footprint(&self) -> Option<Footprint>;
 
     fn has_children(&self) -> bool;
 
@@ -147,6 +161,8 @@ pub(crate) struct Core(pub(super) usize);
 /// The most that any of a process's threads is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Activity {
+    /// The system does not tell.
+    Unknown,
     Blocked,
     /// Stopped by a signal.
     Stopped,
@@ -167,12 +183,4 @@ pub(crate) struct Footprint {
     /// The most that `resident` and `resident_files` have been together.
     pub peak_with_files: u64,
     pub threads: u64,
-}
-
-/// Where a dying process writes, and the message for each cause. A signal handler cannot allocate, so they are made
-/// beforehand.
-pub(crate) struct CrashMessages {
-    pub descriptor: Descriptor,
-    pub out_of_memory: Vec<u8>,
-    pub stack_overflow: Vec<u8>,
 }

@@ -10,6 +10,7 @@ use memmap2::{Mmap, MmapOptions};
 use rustix::process::{self, Resource, Rlimit};
 
 use super::files::Descriptor;
+use super::{Gap, crash_report};
 
 unsafe extern "C" {
     #[cfg_attr(target_vendor = "apple", link_name = "__stdoutp")]
@@ -96,9 +97,18 @@ pub(crate) fn start_own_group() -> io::Result<()> {
     Ok(())
 }
 
-/// Sizes the stacks, limits any `writable_bytes` of memory, and turns core dumps off.
-pub(crate) fn limit_resources(writable_bytes: Option<u64>) -> io::Result<()> {
-    writable_bytes.map_or(Ok(()), |bytes| lower_limit(Resource::Data, bytes))?;
+/// Limits the memory that this process may write to, and tries whether the limit holds. macOS may refuse it, and gVisor
+/// takes it and does not keep to it.
+pub(crate) fn limit_allocation(bytes: u64) -> Option<Gap> {
+    let _ = lower_limit(Resource::Data, bytes);
+    let too_much = usize::try_from(bytes).map_or(usize::MAX, |bytes| bytes.saturating_add(1 << 20));
+    let is_granted = MmapOptions::new().len(too_much).map_anon().is_ok();
+    crash_report::forget_failed_allocation();
+    is_granted.then_some(Gap::AllocationLimit)
+}
+
+/// Sizes the stacks, and turns core dumps off.
+pub(crate) fn limit_resources() -> io::Result<()> {
     size_stacks()?;
     forbid_core_dumps()
 }

@@ -16,7 +16,7 @@ use super::recorder::{COLLECT_EVERY, Recorder};
 use crate::agents::DESCRIPTORS_PER_WORKER;
 use crate::analysis::sequential::StopRule;
 use crate::error::{Error, Result};
-use crate::os::{CancelToken, Core, Os, System, process};
+use crate::os::{CancelToken, Core, process, system};
 use crate::plan::Cutoffs;
 use crate::results::Results;
 
@@ -91,7 +91,7 @@ impl<'a> Lanes<'a> {
             agents: workers_each - seats,
             bytes: memory.limit_bytes,
             // Most of the threads must stay free for the agents in play.
-            threads: Os::threads_left().map_or(u64::MAX, |left| left / 4 / count as u64),
+            threads: system().threads_left().map_or(u64::MAX, |left| left / 4 / count as u64),
         };
         Self { context, count, workers_each, memory, idle_limits }
     }
@@ -106,7 +106,7 @@ impl<'a> Lanes<'a> {
                 let lane = Lane { number, context, dispatcher, memory };
                 let play_lane = move || {
                     let _running = running;
-                    core.into_iter().for_each(Os::keep_to);
+                    core.into_iter().for_each(|core| system().keep_to(core));
                     dispatcher.supervise(|| lane.run(idle_limits));
                 };
                 if let Err(error) = thread::Builder::new().spawn_scoped(scope, play_lane) {
@@ -121,13 +121,13 @@ impl<'a> Lanes<'a> {
 
 /// The pool leaves a tenth of the free memory to the engine itself and to the kernel.
 fn memory_pool(memory_mb: u64) -> MemoryPool {
-    MemoryPool::new(Os::memory_left().map_or(u64::MAX, |left| left - left / 10), memory_mb << 20)
+    MemoryPool::new(system().memory_left().map_or(u64::MAX, |left| left - left / 10), memory_mb << 20)
 }
 
 /// A lane and its workers take turns, and handing over on one core is far cheaper than waking another. With cores to
 /// spare the scheduler chooses, since other programs may be using any of them.
 fn cores_for(lanes: usize) -> Vec<Option<Core>> {
-    let cores = Os::cores();
+    let cores = system().cores();
     if cores.len() == lanes { cores.into_iter().map(Some).collect() } else { vec![None; lanes] }
 }
 

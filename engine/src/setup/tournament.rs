@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{DealOrder, Dealer, Shuffle};
 use crate::input::Fingerprint;
-use crate::os::{CancelToken, Os, System};
+use crate::os::{CancelToken, Gap, choice, system};
 use crate::plan::Plan;
 use crate::referee::{self, Observer, RunContext};
 use crate::results::{Build, Header, HiderManifest, InputChange, Manifest, Results};
@@ -56,6 +56,7 @@ impl Tournament {
     }
 
     pub(crate) fn prepare_in_order(mut config: Config, order: DealOrder, options: Options) -> Result<Self> {
+        choice::chosen()?;
         let seed = config.seed.map_or_else(Seed::draw, Ok)?;
         config.seed = Some(seed);
         let mut dealer = config.hiding().map_or(config.rules.clone(), |hiding| hiding.rules).dealer(seed)?;
@@ -92,11 +93,12 @@ impl Tournament {
         }
 
         let hiders = config.hiders.as_deref().map(|hiders| hider_manifest(hiders, &roster.hiders)).transpose()?;
+        roster.gaps.extend(system().known_gaps());
         let manifest = Manifest {
             engine: env!("CARGO_PKG_VERSION").into(),
             started: format!("{:.0}", jiff::Timestamp::now()),
-            processors: vec![Os::processor()],
-            missing_protections: roster.missing_protections,
+            processors: vec![system().processor()],
+            missing_protections: roster.gaps.iter().map(Gap::to_string).collect(),
             rounds: rounds_for_all_hiders(&config, rounds),
             shard: None,
             deals: dealer.file().cloned(),
@@ -188,13 +190,13 @@ impl Tournament {
         let Header { config, manifest, .. } = &self.header;
         let mut warnings = Vec::new();
         for missing in &manifest.missing_protections {
-            warnings.push(format!("the sandbox is incomplete: the kernel lacks {missing}"));
+            warnings.push(format!("this system lacks {missing}"));
         }
         if config.game.hides_deal {
             let secret_files = manifest.deals.iter().map(|deals| &deals.file).chain([&config.origin]);
             let players = self.players.iter().chain(&self.hiders);
             let installed: Vec<_> = players.flat_map(|player| player.plugin.installed()).unique().collect();
-            for file in secret_files.filter(|file| Os::is_readable_when_confined(file.as_ref(), &installed)) {
+            for file in secret_files.filter(|file| system().is_readable_when_confined(file.as_ref(), &installed)) {
                 warnings.push(format!("{file} is among installed libraries, where plugins may read it; move it"));
             }
         }

@@ -8,10 +8,10 @@ use crate::agents::worker::Library;
 use crate::agents::{InProcessAgent, LoadedPlayer, Plugin};
 use crate::config::{Config, Isolation, Located, PlayerConfig, Program};
 use crate::error::{Error, Result};
-use crate::input::Snapshot;
+use crate::input::{PassedSnapshot, Snapshot};
 use crate::os::library::PRELOAD;
 use crate::os::process::{self, ProcessId};
-use crate::os::{Os, System, worker_process};
+use crate::os::{files, worker_process};
 use crate::setup::code;
 use crate::setup::roster::{self, Options, Roster};
 
@@ -126,8 +126,12 @@ fn in_process<T>(
     let path = plugin.path().unwrap_or("the built-in strategy".as_ref()).to_owned();
     // A debugger finds the symbols by the name that is loaded, so that must be one which it can open too.
     let built = plugin.snapshot.as_ref().filter(|_| matches!(player.program.value, Program::Source(_)));
-    let built = built.map(Snapshot::inheritable).transpose().map_err(|error| Error::unreadable(&path, &error))?;
-    let file = built.as_ref().map(|built| Os::descriptor_path(Some(ProcessId::own()), built.descriptor()));
+    let cannot_copy = |error| Error::unreadable(&path, &error);
+    let built = built.map(Snapshot::pass_on).transpose().map_err(cannot_copy)?;
+    let needs_copy = built.as_ref().is_some_and(PassedSnapshot::needs_copy);
+    let folder = needs_copy.then(files::private_folder).transpose().map_err(cannot_copy)?;
+    let copy = folder.as_ref().map(|folder| folder.path().join("library"));
+    let file = built.as_ref().map(|built| built.path(Some(ProcessId::own()), copy)).transpose().map_err(cannot_copy)?;
     let file = file.as_deref().or(plugin.path());
     worker_process::size_stacks()?;
     let library = file.map_or_else(Library::built_in, |file| Library::load(file, plugin.can_bind_itself()));

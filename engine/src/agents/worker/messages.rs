@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::agents::strategy::{StrategyInfo, StrategySetup};
 use crate::config::{CommandLine, Isolation};
 use crate::input::paths;
+use crate::os::Gap;
 use crate::os::files::Descriptor;
 
 /// A worker that cannot become its command writes this, and then the cause, in place of the command's first line.
@@ -23,9 +24,11 @@ pub(super) struct WorkerSetup {
     pub program: WorkerProgram,
     /// The inherited snapshot of a library, or of a zip of the files that a command or a build works on.
     pub code: Option<Descriptor>,
+    /// Where the loader finds that library.
+    pub library_path: Option<OsString>,
     /// The inherited snapshot of the `data` file.
     pub data: Option<Descriptor>,
-    /// Where that zip is unpacked.
+    /// Where that zip is unpacked, and where a snapshot is copied to if descriptors have no paths.
     pub folder: Option<WorkerFolder>,
     /// What it may read beside the system's folders: the libraries that a library needs, or a language's installation.
     pub installed: Vec<OsString>,
@@ -33,6 +36,8 @@ pub(super) struct WorkerSetup {
     pub strategy: Option<StrategySetup>,
     /// Whether all that a library prints must reach the host before the reply does.
     pub attributes_output: bool,
+    /// Whether a library's calls are timed on the wall clock, whichever clock the tournament has.
+    pub has_coarse_cpu_clock: bool,
 }
 
 /// What a worker is to run.
@@ -83,7 +88,7 @@ impl WorkerFolder {
 pub(super) struct Hello {
     /// The process whose time and memory are the player's.
     pub pid: u32,
-    pub missing_protections: Vec<String>,
+    pub gaps: Vec<Gap>,
 }
 
 /// A library's second message: its strategies (none, if it was told to open one), or why it cannot play.

@@ -9,19 +9,20 @@ use std::path::Path;
 use std::process::ChildStdin;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, PidfdFlags, Signal, kill_process_group, pidfd_open, pidfd_send_signal};
+use rustix::io::Errno;
+use rustix::process::{Pid, PidfdFlags, kill_process, kill_process_group, pidfd_open, pidfd_send_signal};
 
 use super::procfs;
-use crate::os::process::ProcessId;
+use crate::os::process::{ProcessId, stop_or_continue};
 use crate::os::{Activity, Footprint, Monitor, clocks};
 
 /// This is many times what a program takes to get from writing a line to waiting for the next.
 const LEAVING_CORE: Duration = Duration::from_micros(200);
 
-pub(crate) struct LinuxMonitor {
+pub(super) struct LinuxMonitor {
     pid: Pid,
     /// Signals go through this, so that they cannot reach a stranger that has been given the same number.
-    handle: Option<OwnedFd>,
+    handle: Result<OwnedFd, Errno>,
     leads_group: bool,
     cpu_clock: Option<libc::clockid_t>,
     /// Its `stat` file stays open once it has been needed, since it is then read after every call.
@@ -36,23 +37,6 @@ struct Stat {
 }
 
 impl Monitor for LinuxMonitor {
-    fn new(process: ProcessId) -> Self {
-        let pid = process.0;
-        let mut clock = 0;
-        // SAFETY: `clock` is a place for the answer.
-        let has_clock = unsafe { libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) } == 0;
-        // The answer is 0 if the group's leader is outside this process's namespace, which rustix does not allow for.
-        // SAFETY: It takes and returns only numbers.
-        let group = unsafe { libc::getpgid(pid.as_raw_pid()) };
-        Self {
-            pid,
-            handle: pidfd_open(pid, PidfdFlags::empty()).ok(),
-            leads_group: group == pid.as_raw_pid(),
-            cpu_clock: has_clock.then_some(clock),
-            stat: OnceCell::new(),
-        }
-    }
-
     fn cpu_ns(&self) -> u64 {
         self.cpu_clock.map_or(0, clocks::read)
     }
@@ -65,8 +49,8 @@ impl Monitor for LinuxMonitor {
         procfs::activity(self.pid)
     }
 
-    fn footprint(&self) -> Footprint {
-        procfs::footprint(self.pid)
+    fn footprint(&self) -> Option<Footprint> {
+        Some(procfs::footprint(self.pid))
     }
 
     fn has_children(&self) -> bool {
@@ -78,8 +62,13 @@ impl Monitor for LinuxMonitor {
     }
 
     fn set_stopped(&self, stopped: bool) {
-        let signal = if stopped { Signal::STOP } else { Signal::CONT };
-        let is_alive = self.handle.as_ref().is_some_and(|handle| pidfd_send_signal(handle, signal).is_ok());
+        let signal = stop_or_continue(stopped);
+        let is_alive = match &self.handle {
+            Ok(handle) => pidfd_send_signal(handle, signal).is_ok(),
+            Err(Errno::SRCH) => false,
+            // Linux before 5.3 and gVisor have no such handles.
+            Err(_) => kill_process(self.pid, signal).is_ok(),
+        };
         // While the process lives, no other group can have its number.
         if is_alive && self.leads_group {
             let _ = kill_process_group(self.pid, signal);
@@ -104,6 +93,23 @@ impl Monitor for LinuxMonitor {
 }
 
 impl LinuxMonitor {
+    pub fn new(process: ProcessId) -> Self {
+        let pid = process.0;
+        let mut clock = 0;
+        // SAFETY: `clock` is a place for the answer.
+        let has_clock = unsafe { libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) } == 0;
+        // The answer is 0 if the group's leader is outside this process's namespace, which rustix does not allow for.
+        // SAFETY: It takes and returns only numbers.
+        let group = unsafe { libc::getpgid(pid.as_raw_pid()) };
+        Self {
+            pid,
+            handle: pidfd_open(pid, PidfdFlags::empty()),
+            leads_group: group == pid.as_raw_pid(),
+            cpu_clock: has_clock.then_some(clock),
+            stat: OnceCell::new(),
+        }
+    }
+
     fn path(&self, name: &str) -> String {
         format!("/proc/{}/{name}", self.pid.as_raw_pid())
     }

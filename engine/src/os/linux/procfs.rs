@@ -54,9 +54,14 @@ pub(super) fn footprint(pid: Pid) -> Footprint {
     let status = read_lossy(format!("/proc/{}/status", pid.as_raw_pid()));
     let number = |key| field(&status, key).and_then(|value| value.trim_end_matches(" kB").parse().ok()).unwrap_or(0u64);
     let bytes = |key| number(key) * 1024;
+    // gVisor does not tell a process's own pages from those of its files, so there this is only a bound.
+    let own_pages = match field(&status, "RssAnon") {
+        Some(_) => bytes("RssAnon"),
+        None => bytes("VmRSS").min(bytes("VmData")),
+    };
     Footprint {
         // Reading fresh memory takes no pages, but it does take the tables that map them.
-        resident: bytes("RssAnon") + bytes("VmPTE"),
+        resident: own_pages + bytes("VmPTE"),
         writable: bytes("VmData"),
         peak_address_space: bytes("VmPeak"),
         resident_files: bytes("RssFile") + bytes("RssShmem"),

@@ -8,7 +8,7 @@ use landlock::{
 };
 
 use super::filter;
-use crate::os::{Folders, Sandbox};
+use crate::os::{Folders, Gap, Sandbox};
 
 /// What the dynamic loader reads.
 const SYSTEM_LIBRARIES: &[&str] =
@@ -29,13 +29,13 @@ const FACTS: &[&str] = &[
 ];
 
 /// Confines the process, which must have one thread, and names each protection that the kernel lacks.
-pub(super) fn confine(sandbox: Sandbox) -> Vec<String> {
+pub(super) fn confine(sandbox: Sandbox) -> Vec<Gap> {
     let mut missing = Vec::new();
     if !matches!(restrict_files(sandbox), Ok(RulesetStatus::FullyEnforced | RulesetStatus::PartiallyEnforced)) {
-        missing.push("Landlock, so a plugin can read any file that you can".into());
+        missing.push(Gap::Landlock);
     }
     if filter::install(sandbox).is_err() {
-        missing.push("seccomp, so a plugin can start processes and use the network".into());
+        missing.push(Gap::Seccomp);
     }
     missing
 }

@@ -9,6 +9,7 @@ use super::too_many_players;
 use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig, Program, has_ending, is_source, player_name};
 use crate::error::Result;
 use crate::input::is_clutter;
+use crate::os::choice;
 use crate::results::Rejected;
 use crate::words::quoted_list;
 
@@ -40,6 +41,9 @@ impl Entry {
 
 /// Finds every entry that is not one of the `listed` players already, folder by folder.
 pub(crate) fn find(config: &Config, listed: &[PlayerConfig], warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
+    if let Some((folder, refusal)) = config.submissions.first().zip(choice::refusal_of_entries()) {
+        return Err(folder.error(format_args!("`submissions` is refused: {refusal}")));
+    }
     // The folder is resolved and the file is not, so that two links to one library are two entries.
     let identity = |path: &Path| Some((path.parent()?.canonicalize().ok()?, path.file_name()?.to_owned()));
     let mut seen = HashSet::new();

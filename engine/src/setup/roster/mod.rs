@@ -8,6 +8,7 @@ mod libraries;
 mod roles;
 mod search;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use builder::RosterBuilder;
@@ -24,7 +25,7 @@ use crate::agents::{AgentError, Death, LoadedPlayer, Plugin, WorkerOptions};
 use crate::config::{CommandLine, Config, Isolation, Limits, MAX_PLAYERS, PlayerConfig, Program};
 use crate::error::{Error, Result};
 use crate::games::FaultKind;
-use crate::os::{parallel, worker_process};
+use crate::os::{Gap, parallel, worker_process};
 use crate::results::Rejected;
 use crate::setup::code;
 use crate::words::{quoted_list, shortened, thousands};
@@ -69,7 +70,8 @@ pub(crate) struct Roster {
     pub members: Vec<Member>,
     pub hiders: Vec<Member>,
     pub rejected: Vec<Rejected>,
-    pub missing_protections: Vec<String>,
+    /// What the system lacked for any of their workers.
+    pub gaps: BTreeSet<Gap>,
     pub warnings: Vec<String>,
 }
 
@@ -124,9 +126,7 @@ impl Roster {
                     if started.has_uncharged_children {
                         self.warnings.push(uncharged_children_warning(member.config.name()));
                     }
-                    if self.missing_protections.is_empty() {
-                        self.missing_protections = started.missing_protections;
-                    }
+                    self.gaps.extend(started.gaps);
                     member.load_time = started.load_time;
                     self.members.push(member);
                 }

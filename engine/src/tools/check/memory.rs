@@ -25,6 +25,9 @@ pub(super) fn verdict(baseline: &Baseline, repeats: bool) -> Result<Verdict> {
         Ok(worker) => worker,
         Err(failure) => return Ok(Grade::Fail.because(failure.to_string())),
     };
+    if worker.memory().is_none() {
+        return Ok(Grade::Skip.because("this system does not tell how much memory a process holds"));
+    }
     let mut long_run = LongRun { worker, games: 0 };
     let trend = match long_run.trend(&baseline.scripts, baseline.time_limit / 2)? {
         Ok(trend) => trend,

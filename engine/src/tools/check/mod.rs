@@ -19,6 +19,7 @@ use crate::config::Isolation;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{FaultKind, Trial};
+use crate::os::Gap;
 use crate::setup::roster::{Options, Roster};
 use crate::setup::tournament::Tournament;
 use crate::words::{counted, suggestion, time};
@@ -218,9 +219,11 @@ fn confinement_verdict(all: &[TrialGames]) -> Verdict {
             .because("if it uses files or processes, that may be why it fails; --isolation process tells");
     }
     let games = counted(all.iter().map(TrialGames::count).sum(), "game");
-    match &all[0].header.manifest.missing_protections[..] {
+    let lacking = &all[0].header.manifest.missing_protections;
+    let missing = Gap::IN_SANDBOX.map(|gap| gap.to_string()).into_iter().filter(|gap| lacking.contains(gap));
+    match &missing.collect::<Vec<_>>()[..] {
         [] => Grade::Pass.because(format!("it played {games} with no outside files, processes or network")),
-        missing => Grade::Warn.because(format!("it played {games}, but this kernel lacks {}", missing.join(" and "))),
+        missing => Grade::Warn.because(format!("it played {games}, but this system lacks {}", missing.join("; and "))),
     }
 }
 

@@ -11,7 +11,7 @@ use super::{command, installed, own_files};
 use crate::agents::worker::messages::{Built, Hello, JAVA_GREETING, WorkerFolder, WorkerSetup};
 use crate::input::FileSet;
 use crate::os::process::Exit;
-use crate::os::{Folders, Os, Sandbox, System, worker_process};
+use crate::os::{Folders, Sandbox, system, worker_process};
 use crate::words::{counted, shortened};
 
 /// A build's steps put what they make into this folder, which is beside the sources.
@@ -29,12 +29,13 @@ pub(super) fn run(link: &mut Link, setup: &WorkerSetup, steps: &[Vec<String>]) -
     let (zip, folder) = setup.code.zip(setup.folder.as_ref()).ok_or_else(|| io::Error::other("it has no sources"))?;
     own_files::enter(zip, folder)?;
     std::fs::create_dir(BUILD_OUTPUT)?;
-    Os::close_all_but(&link.descriptors_with(None))?;
-    worker_process::limit_resources(Some(setup.memory_bytes))?;
+    system().close_all_but(&link.descriptors_with(None))?;
+    worker_process::limit_resources()?;
+    worker_process::limit_allocation(setup.memory_bytes);
     worker_process::limit_files(WorkerFolder::BUILD_BYTES, MAX_OPEN_FILES)?;
     let folders = Folders { installed: &installed(setup), own: &folder.own(), scratch: &folder.scratch() };
-    let missing_protections = Os::confine(Sandbox::Build(folders));
-    link.send_json(&Hello { pid: std::process::id(), missing_protections })?;
+    let gaps = system().confine(Sandbox::Build(folders));
+    link.send_json(&Hello { pid: std::process::id(), gaps })?;
 
     let mut log = String::new();
     for step in steps {

@@ -9,7 +9,7 @@ use super::link::Link;
 use super::{MAX_OPEN_FILES, installed, own_files};
 use crate::agents::worker::messages::{Hello, NOT_STARTED, WorkerFolder, WorkerSetup};
 use crate::config::{CommandLine, Isolation};
-use crate::os::{Folders, Os, Sandbox, System, process, worker_process};
+use crate::os::{Folders, Sandbox, process, system, worker_process};
 
 /// The heap of Java or Node.js gets this much of the memory limit. The rest is for the runtime's own needs.
 const HEAP_PERCENT: u64 = 70;
@@ -21,22 +21,22 @@ pub(super) fn start(link: &mut Link, setup: &WorkerSetup, line: &CommandLine) ->
         Some((zip, folder)) => Ok(own_files::enter(zip, folder)?),
         None => env::set_current_dir(&line.folder),
     };
-    Os::close_all_but(&link.descriptors_with(setup.data))?;
+    system().close_all_but(&link.descriptors_with(setup.data))?;
     worker_process::start_own_group()?;
     // Runtimes reserve far more than they use, so a command's limit is on what it holds, and the host weighs that.
-    worker_process::limit_resources(None)?;
+    worker_process::limit_resources()?;
 
     let confined_to = folder.filter(|_| setup.isolation == Isolation::Sandbox);
     let mut command = Command::new(&line.program);
     command.args(&line.arguments).envs(heap_sizes(setup.memory_bytes, confined_to));
-    let mut missing_protections = Vec::new();
+    let mut gaps = Vec::new();
     if let Some(folder) = confined_to {
         command.envs(own_files::environment(folder));
         worker_process::limit_files(WorkerFolder::COMMAND_SCRATCH_BYTES, MAX_OPEN_FILES)?;
         let folders = Folders { installed: &installed(setup), own: &folder.own(), scratch: &folder.scratch() };
-        missing_protections = Os::confine(Sandbox::Command(folders));
+        gaps = system().confine(Sandbox::Command(folders));
     }
-    link.send_json(&Hello { pid: std::process::id(), missing_protections })?;
+    link.send_json(&Hello { pid: std::process::id(), gaps })?;
 
     link.give_back()?;
     let cause = match entered {

@@ -24,9 +24,10 @@ pub(super) use stopwatch::{LONG_CALL_NS, MOST_MESSAGES_UNREAD};
 use super::messages::{Failure, Hello, LibrarySetup, Loaded, WorkerProgram, WorkerSetup};
 use crate::agents::request::Call;
 use crate::agents::wire::{self, Outbox};
-use crate::config::Isolation;
-use crate::os::process::ProcessId;
-use crate::os::{CrashMessages, Os, Sandbox, System, worker_process};
+use crate::config::{ClockKind, Isolation};
+use crate::os::crash_report::{self, CrashMessages};
+use crate::os::process::{self, ProcessId};
+use crate::os::{Sandbox, system, worker_process};
 
 /// A confined player may have this many descriptors. That bounds what its pipes hold, which no memory limit covers.
 const MAX_OPEN_FILES: u64 = 256;
@@ -48,7 +49,7 @@ pub(in crate::agents) fn written<'a>(call: Call, result: i32, moves: &'a [u32]) 
 
 /// The whole life of a worker process.
 pub(super) fn serve(parent: ProcessId) -> io::Result<()> {
-    Os::end_with(parent)?;
+    process::end_with(parent)?;
     worker_process::leave_interrupts_to_host();
     // The pipes stay open until the exit, since the host kills a worker that closes them, and a plugin may have exit
     // handlers to run.
@@ -72,31 +73,31 @@ fn installed(setup: &WorkerSetup) -> Vec<PathBuf> {
 fn serve_library(link: &mut Link, setup: &WorkerSetup, library: &LibrarySetup) -> io::Result<()> {
     let data = setup.data.map(worker_process::map_snapshot).transpose()?;
     // The user's shell may have left a descriptor open on the boards file.
-    Os::close_all_but(&link.descriptors_with(setup.code))?;
+    system().close_all_but(&link.descriptors_with(setup.code))?;
     let frame = |failure: Failure| io::Result::Ok(Outbox::json(&failure)?.seal(wire::FAILURE).to_vec());
-    Os::report_crashes(CrashMessages {
+    crash_report::install(CrashMessages {
         descriptor: link.reply_descriptor(),
         out_of_memory: frame(Failure::OutOfMemory)?,
         stack_overflow: frame(Failure::StackOverflow)?,
     });
-    worker_process::limit_resources(Some(setup.memory_bytes))?;
+    worker_process::limit_resources()?;
+    let mut gaps = Vec::from_iter(worker_process::limit_allocation(setup.memory_bytes));
     if setup.isolation == Isolation::Sandbox {
         worker_process::limit_open_files(MAX_OPEN_FILES)?;
     }
     if setup.attributes_output && library.is_free_pascal {
         // Free Pascal holds back 256 bytes of output, unless it writes to a terminal.
-        Os::pass_output_for_terminal();
+        system().pass_output_for_terminal();
     }
     let dependencies = &installed(setup);
-    let missing_protections = match setup.isolation {
-        Isolation::Sandbox => Os::confine(Sandbox::Library { dependencies, may_set_timers: library.may_set_timers }),
-        Isolation::Process => Vec::new(),
-    };
-    link.send_json(&Hello { pid: std::process::id(), missing_protections })?;
+    if setup.isolation == Isolation::Sandbox {
+        gaps.extend(system().confine(Sandbox::Library { dependencies, may_set_timers: library.may_set_timers }));
+    }
+    link.send_json(&Hello { pid: std::process::id(), gaps })?;
 
     // From here on, the plugin's code may have run.
-    let loaded = match setup.code {
-        Some(snapshot) => Library::load(&Os::descriptor_path(None, snapshot), library.binds_itself),
+    let loaded = match &setup.library_path {
+        Some(path) => Library::load(path.as_ref(), library.binds_itself),
         None => Library::built_in(),
     };
     let Some(strategy) = &setup.strategy else {
@@ -104,8 +105,9 @@ fn serve_library(link: &mut Link, setup: &WorkerSetup, library: &LibrarySetup) -
         return link.send_json(&listed);
     };
     let buffers = loaded.as_ref().ok().filter(|_| setup.attributes_output).map(Library::buffers);
+    let clock = if setup.has_coarse_cpu_clock { ClockKind::Wall } else { strategy.clock.kind };
     match loaded.and_then(|library| library.open(strategy, data.as_deref())) {
-        Ok(mut opened) => session::run(link, strategy, &mut *opened, buffers.as_ref(), stopwatch::OwnClocks),
+        Ok(mut opened) => session::run(link, strategy, &mut *opened, buffers.as_ref(), clock),
         Err(cause) => link.send_json(&Loaded::Err(cause)),
     }
 }

@@ -4,13 +4,14 @@ use std::io;
 
 use super::buffers::Buffers;
 use super::link::Link;
-use super::stopwatch::{Clocks, Readings, Stopwatch};
+use super::stopwatch::{OwnClocks, Readings, Stopwatch};
 use super::{OpenStrategy, written};
 use crate::agents::request::is_one_turn;
 use crate::agents::wire::{Entry, Outbox};
 use crate::agents::worker::messages::Loaded;
 use crate::agents::{Call, StrategySetup};
-use crate::os::{Os, System, worker_process};
+use crate::config::ClockKind;
+use crate::os::{crash_report, worker_process};
 
 /// A reply goes out after this long, even if calls are left; the host sends those again. So a worker that stays silent
 /// is stuck in one call, however many it was given.
@@ -23,25 +24,25 @@ pub(super) fn run(
     setup: &StrategySetup,
     strategy: &mut dyn OpenStrategy,
     buffers: Option<&Buffers>,
-    clocks: impl Clocks,
+    clock: ClockKind,
 ) -> io::Result<()> {
     let mut moves = vec![0; setup.longest_turn()];
     let flush = || buffers.map_or_else(worker_process::flush_output, Buffers::flush);
     flush();
-    let mut stopwatch = Stopwatch::new(clocks, setup.clock.kind);
+    let mut stopwatch = Stopwatch::new(OwnClocks, clock);
     let mut reply = Outbox::json(&Loaded::Ok(Vec::new()))?;
     link.send(&mut reply)?;
     while link.receive()? {
         let mut calls = link.inbox.payload();
         let mut lacked_memory = false;
         reply.clear();
-        Os::forget_failed_allocation();
+        crash_report::forget_failed_allocation();
         stopwatch.start(is_one_turn(calls));
         while !calls.is_empty() && stopwatch.elapsed() < MAX_BATCH_NS {
             let (slot, call) = Call::decode(Entry::take(&mut calls)?)?;
             let result = strategy.call(slot, call, &mut moves);
             let value = stopwatch.lap();
-            lacked_memory |= result < 0 && Os::allocation_failed();
+            lacked_memory |= result < 0 && crash_report::allocation_failed();
             reply.push(Entry { head: result as u32, value, words: written(call, result, &moves) });
         }
         let head = lacked_memory.into();

@@ -13,7 +13,7 @@ use crate::config::{CommandLine, player_name};
 use crate::error::{Error, Result, why_unreadable};
 use crate::input::{FileSet, Fingerprint, Snapshot, paths};
 use crate::os::library::SEARCH_PATH;
-use crate::os::{Os, System};
+use crate::os::system;
 
 pub(crate) struct Plugin {
     pub(super) program: WorkerProgram,
@@ -180,8 +180,10 @@ impl Plugin {
             return Ok(known.clone());
         }
         let failed = |error| Error::Failed(format!("cannot read the engine's own executable: {error}"));
-        let engine =
-            File::open(Os::own_executable()).and_then(|file| Fingerprint::of(file, Fingerprint::ENGINE.as_ref()));
+        let engine = system()
+            .own_executable()
+            .and_then(File::open)
+            .and_then(|file| Fingerprint::of(file, Fingerprint::ENGINE.as_ref()));
         let engine = engine.map_err(failed)?;
         Ok(ENGINE.get_or_init(|| engine).clone())
     }

@@ -5,8 +5,9 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::agents::worker::child;
+use crate::os::keeper::{self, KeeperDuties};
 use crate::os::process::{ProcessId, own_command};
-use crate::os::{KeeperDuties, Os, System};
+use crate::os::{choice, system};
 
 const WORKER: &str = "worker";
 const KEEPER: &str = "keeper";
@@ -27,11 +28,11 @@ pub fn serve_if_worker() {
     let Some(parent) = parent.to_str().and_then(|number| ProcessId::new(number.parse().ok()?)) else { return };
     let served = match role.to_str().filter(|_| program == "ringside") {
         Some(WORKER) => {
-            Os::name_process(c"ringside-worker");
+            system().name_process(c"ringside-worker");
             child::serve(parent)
         }
         Some(KEEPER) => {
-            Os::name_process(c"ringside-keeper");
+            system().name_process(c"ringside-keeper");
             keep_worker(parent)
         }
         _ => return,
@@ -44,9 +45,9 @@ pub fn serve_if_worker() {
 
 fn keep_worker(host: ProcessId) -> io::Result<()> {
     let duties = serde_json::from_str(&std::env::var(DUTIES).unwrap_or_default())?;
-    let mut worker = own_command(WORKER);
+    let mut worker = own_command(WORKER)?;
     worker.env_remove(DUTIES);
-    Os::run_keeper(host, worker, &duties).map(drop)
+    keeper::run(host, worker, &duties).map(drop)
 }
 
 /// The command that starts a worker, under a keeper if there are duties for one. Each standard stream is a pipe.
@@ -54,9 +55,10 @@ pub(super) fn command(is_sandboxed: bool, keeper: Option<&KeeperDuties>) -> io::
     if !CAN_SERVE.load(Relaxed) {
         return Err(io::Error::other("call ringside::serve_if_worker() at the start of main"));
     }
-    let mut command = own_command(if keeper.is_some() { KEEPER } else { WORKER });
+    let mut command = own_command(if keeper.is_some() { KEEPER } else { WORKER })?;
     if is_sandboxed {
         command.env_clear().current_dir("/");
+        choice::pass_on(&mut command);
     }
     if let Some(duties) = keeper {
         command.env(DUTIES, serde_json::to_string(duties)?);

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use crate::agents::death::Death;
 use crate::games::FaultKind;
-use crate::os::{Monitor, ProcessMonitor};
+use crate::os::Monitor;
 
 /// Each file and folder counts for at least this much, so that the count of them is limited too.
 const LEAST_BYTES: u64 = 4096;
@@ -29,7 +29,7 @@ impl Scratch {
     }
 
     /// Weighs the files if it is time to, with those that the worker has deleted and still holds.
-    pub fn check(&mut self, monitor: &ProcessMonitor) -> Result<(), Death> {
+    pub fn check(&mut self, monitor: &dyn Monitor) -> Result<(), Death> {
         if self.weighed.elapsed() < WEIGH_EVERY {
             return Ok(());
         }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::agents::death::Death;
 use crate::error::{Error, Result};
 use crate::games::FaultKind;
-use crate::os::{CancelToken, Os, System, clocks};
+use crate::os::{CancelToken, clocks, system};
 
 const MAX_THREADS: u64 = 1024;
 /// A worker may have this many threads, however few the system allows.
@@ -28,7 +28,7 @@ static SHORTAGE_ENDED_NS: AtomicU64 = AtomicU64::new(0);
 /// A worker may have a third of the threads that were free before the first one started. The figure is fixed, so that
 /// neither an opponent nor the number of jobs decides whether a player has too many.
 static SHARE: LazyLock<u64> =
-    LazyLock::new(|| Os::threads_left().map_or(u64::MAX, |left| MODEST_THREADS.max(left / 3)));
+    LazyLock::new(|| system().threads_left().map_or(u64::MAX, |left| MODEST_THREADS.max(left / 3)));
 
 /// The most threads that any worker has been seen with, and the name of its plugin.
 static MOST_SEEN: Mutex<(u64, String)> = Mutex::new((0, String::new()));
@@ -62,7 +62,7 @@ pub(crate) fn thread_shortage() -> String {
 
 /// Whether threads have run out, now or at some time since this reading of the wall clock.
 pub(super) fn have_run_out_since(wall_ns: u64) -> bool {
-    Os::threads_left().is_some_and(|left| left < FEWEST_LEFT) || SHORTAGE_ENDED_NS.load(Relaxed) > wall_ns
+    system().threads_left().is_some_and(|left| left < FEWEST_LEFT) || SHORTAGE_ENDED_NS.load(Relaxed) > wall_ns
 }
 
 /// Waits until there are threads for a new worker.

@@ -95,11 +95,17 @@ impl Watchdog {
         match clock.kind {
             ClockKind::Wall if self.waited > self.allowed + WALL_GRACE => overdue(late(clock), self.waited),
             ClockKind::Cpu if observation.cpu > self.allowed + CPU_GRACE => overdue(late(clock), observation.cpu),
-            ClockKind::Cpu if self.blocked > clock.limit + BLOCKED_GRACE => overdue(
+            ClockKind::Cpu if self.blocked <= clock.limit + BLOCKED_GRACE => Ok(()),
+            ClockKind::Cpu if observation.activity == Activity::Unknown => {
+                let cause =
+                    format!("it gave no answer until long past the limit of {} (`limit_ms`)", time(clock.limit));
+                overdue(cause, self.allowed)
+            }
+            ClockKind::Cpu => overdue(
                 format!("it stayed blocked for {} without answering", time(clock.limit + BLOCKED_GRACE)),
                 observation.cpu,
             ),
-            _ => Ok(()),
+            ClockKind::Wall => Ok(()),
         }
     }
 }

@@ -52,7 +52,7 @@ pub(super) fn different_processors(header: &Header, _: &Summary) -> Vec<Caveat> 
 }
 
 pub(super) fn missing_protections(header: &Header, _: &Summary) -> Vec<Caveat> {
-    let text = |missing| format!("The sandbox was incomplete: the kernel lacked {missing}.");
+    let text = |missing| format!("The system lacked {missing}.");
     let caveat = |missing| Caveat::of_run(CaveatKind::MissingProtections, text(missing));
     header.manifest.missing_protections.iter().map(caveat).collect()
 }

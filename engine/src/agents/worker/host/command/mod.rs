@@ -16,10 +16,21 @@ use crate::agents::strategy::{StrategyInfo, StrategySetup};
 use crate::config::ClockKind;
 use crate::games::FaultKind;
 use crate::os::process::Exit;
-use crate::os::{Monitor, clocks, signals};
+use crate::os::{CpuClocks, clocks, signals, system};
 
 /// A command is weighed after using this much CPU time, in which it can fill only some megabytes.
 const WEIGH_EVERY_NS: u64 = 4_000_000;
+
+/// What a message is charged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Timing {
+    /// The kernel's figure for the program's CPU time.
+    Kernel,
+    /// The time that the host has waited.
+    Wait,
+    /// What the program says that its calls took, if that is no more than the wait.
+    Claim,
+}
 
 pub(in crate::agents) struct RunningCommand<'a> {
     pub process: Process,
@@ -70,16 +81,21 @@ impl<'a> RunningCommand<'a> {
         let sent_ns = clocks::wall_ns();
         let line = self.process.ask_line(&self.request_line, protocol::name(first), &mut watchdog)?;
         let waited_ns = clocks::wall_ns() - sent_ns;
-        // A wait that a stop has stretched says nothing of the player, so then even the wall clock charges CPU time.
-        let charges_wait = self.setup.clock.kind == ClockKind::Wall && resumptions == signals::resumptions();
+        let timing = self.timing(resumptions != signals::resumptions());
         // A program that times its calls has just read its CPU clock, which brings the host's view of it up to date.
-        if !charges_wait && self.version == Version::OneCall {
+        if timing == Timing::Kernel && self.version == Version::OneCall {
             self.process.monitor.await_leaving_core();
         }
         let cpu_ns = self.process.read_cpu_clock();
 
         self.read_answers(&line, request, reply).map_err(|death| self.process.kill(death))?;
-        reply.fit_charges_to(if charges_wait { waited_ns } else { cpu_ns.end() - cpu_ns.start() });
+        reply.fit_charges_to(match timing {
+            Timing::Kernel => cpu_ns.end() - cpu_ns.start(),
+            Timing::Wait => waited_ns,
+            Timing::Claim => {
+                reply.answers().map(|answer| answer.charged_ns).fold(0, u64::saturating_add).min(waited_ns)
+            }
+        });
         if cpu_ns.end() - self.weighed_at_ns >= WEIGH_EVERY_NS {
             self.weighed_at_ns = *cpu_ns.end();
             self.process.check_footprint()?;
@@ -90,6 +106,16 @@ impl<'a> RunningCommand<'a> {
 
     pub fn has_exited_cleanly(&self) -> bool {
         self.process.exit == Some(Exit::SUCCESS)
+    }
+
+    fn timing(&self, was_suspended: bool) -> Timing {
+        // A wait that a stop has stretched says nothing of the player, so then even the wall clock charges CPU time.
+        match (self.setup.clock.kind, system().cpu_clocks()) {
+            _ if was_suspended => Timing::Kernel,
+            (ClockKind::Cpu, CpuClocks::Exact) => Timing::Kernel,
+            (ClockKind::Cpu, CpuClocks::OwnOnly) if self.version == Version::Batches => Timing::Claim,
+            _ => Timing::Wait,
+        }
     }
 
     fn read_answers(&mut self, line: &str, request: &Request, reply: &mut Reply) -> Result<(), Death> {

@@ -17,10 +17,11 @@ use crate::agents::worker::messages::{Hello, WorkerFolder, WorkerProgram, Worker
 use crate::config::Isolation;
 use crate::error::Error;
 use crate::games::FaultKind;
-use crate::input::Snapshot;
-use crate::os::files::{self, Inheritable};
-use crate::os::process::ProcessId;
-use crate::os::{CancelToken, Footprint, KeeperDuties, Monitor, Os, ProcessMonitor, System, pipes};
+use crate::input::{PassedSnapshot, Snapshot};
+use crate::os::files;
+use crate::os::keeper::KeeperDuties;
+use crate::os::process::{self, ProcessId};
+use crate::os::{CancelToken, CpuClocks, Footprint, Gap, pipes, system};
 
 /// The engine's own share of starting a worker does not count against a player's `open_ms`.
 const STARTING_LIMIT: Duration = Duration::from_secs(60);
@@ -69,11 +70,12 @@ impl Process {
         };
         if let Some(player) = ProcessId::new(hello.pid) {
             process.player_id = player;
-            process.monitor = ProcessMonitor::new(player);
+            process.monitor = system().monitor(player);
         }
-        let is_confined = launch.options.isolation == Isolation::Sandbox && hello.missing_protections.is_empty();
+        let is_confined = launch.options.isolation == Isolation::Sandbox
+            && !hello.gaps.iter().any(|gap| Gap::IN_SANDBOX.contains(gap));
         process.cannot_kill_itself = is_confined && !launch.plugin.may_set_timers();
-        process.missing_protections = hello.missing_protections;
+        process.gaps = hello.gaps;
         Ok(process)
     }
 
@@ -82,28 +84,36 @@ impl Process {
         let Launch { plugin, options, data, strategy, cancel } = launch;
         let is_sandboxed = options.isolation == Isolation::Sandbox;
         let is_library = matches!(plugin.program, WorkerProgram::Library(_));
-        let code = plugin.snapshot.as_ref().map(Snapshot::inheritable).transpose()?;
-        let data = data.map(Snapshot::inheritable).transpose()?;
-        let temporary = (code.is_some() && !is_library).then(make_folder).transpose()?;
+        let code = plugin.snapshot.as_ref().map(Snapshot::pass_on).transpose()?;
+        let data = data.map(Snapshot::pass_on).transpose()?;
+        let library = code.as_ref().filter(|_| is_library);
+        let commands_data = data.as_ref().filter(|_| !is_library);
+        let has_own_files = code.is_some() && !is_library;
+        let needs_copy = library.or(commands_data).is_some_and(PassedSnapshot::needs_copy);
+        let temporary = (has_own_files || needs_copy).then(make_folder).transpose()?;
         let folder = temporary.as_ref().map(|temporary| WorkerFolder(temporary.path().into()));
+        let copy_as = |name| folder.as_ref().map(|folder| folder.root().join(name));
+        let library_path = library.map(|library| library.path(None, copy_as("library"))).transpose()?;
         let setup = Outbox::json(&WorkerSetup {
             isolation: options.isolation,
             memory_bytes: options.memory_bytes(),
             program: plugin.program.clone(),
-            code: code.as_ref().map(Inheritable::descriptor),
-            data: data.as_ref().map(Inheritable::descriptor),
+            code: code.as_ref().map(PassedSnapshot::descriptor),
+            library_path: library_path.map(Into::into),
+            data: data.as_ref().map(PassedSnapshot::descriptor),
             folder: folder.clone(),
             installed: plugin.installed().into_iter().map(Into::into).collect(),
             strategy: strategy.cloned(),
             attributes_output: options.attributes_output(),
+            has_coarse_cpu_clock: system().cpu_clocks() == CpuClocks::Coarse,
         })?;
         let duties = KeeperDuties {
             folder: folder.as_ref().map(|folder| folder.root().into()),
             resident_bytes: plugin.is_command().then(|| options.memory_bytes()),
         };
-        let has_keeper = !(is_sandboxed && is_library);
+        let has_keeper = !(is_sandboxed && is_library && system().has_sandbox());
         let mut command = roles::command(is_sandboxed, has_keeper.then_some(&duties))?;
-        let mut child = command.envs(plugin.search_path(!is_sandboxed)).spawn()?;
+        let mut child = process::spawn(command.envs(plugin.search_path(!is_sandboxed)))?;
 
         let requests = child.stdin.take().expect("a worker's input is piped");
         let replies = child.stdout.take().expect("a worker's output is piped");
@@ -113,19 +123,20 @@ impl Process {
         pipes::set_nonblocking(&output)?;
         // An unconfined command may be a wrapper that closes its descriptors, so it is sent to its keeper's.
         let data_holder = (!is_sandboxed).then(|| ProcessId::of(&child));
-        let own_folder = folder.as_ref().map(|folder| format!("{}/", folder.own().display()));
-        let process = Self {
+        let data_path = commands_data.map(|data| data.path(data_holder, copy_as("data")));
+        let own_folder = folder.as_ref().filter(|_| has_own_files).map(|folder| format!("{}/", folder.own().display()));
+        let mut process = Self {
             player_id: ProcessId::of(&child),
-            monitor: ProcessMonitor::new(ProcessId::of(&child)),
+            monitor: system().monitor(ProcessId::of(&child)),
             child,
             has_keeper,
             plugin_name: plugin.short_name(),
             options: options.clone(),
             output: Output::new(output, options, own_folder),
-            missing_protections: Vec::new(),
-            data_path: data.map(|data| Os::descriptor_path(data_holder, data.descriptor())),
+            gaps: Vec::new(),
+            data_path: None,
             is_command: plugin.is_command(),
-            scratch: folder.filter(|_| is_sandboxed).map(|folder| scratch(&folder, plugin)),
+            scratch: folder.filter(|_| is_sandboxed && has_own_files).map(|folder| scratch(&folder, plugin)),
             _folder: temporary,
             cannot_kill_itself: false,
             is_paused: false,
@@ -142,6 +153,8 @@ impl Process {
             most_file_bytes: 0,
             footprint_at_start: Footprint::default(),
         };
+        // On an error the process is dropped, which ends it.
+        process.data_path = data_path.transpose()?;
         Ok((process, setup))
     }
 

@@ -4,7 +4,6 @@ use super::{Awaited, Process};
 use crate::agents::death::{AgentError, Death};
 use crate::agents::worker::host::watchdog::Watchdog;
 use crate::games::FaultKind;
-use crate::os::Monitor;
 
 /// This is five times the longest legal turn.
 const MAX_LINE_BYTES: usize = 1 << 20;

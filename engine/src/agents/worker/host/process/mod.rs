@@ -22,7 +22,7 @@ use crate::agents::wire::{self, Garbled, Inbox, Outbox};
 use crate::error::Error;
 use crate::games::FaultKind;
 use crate::os::process::{Exit, ProcessId};
-use crate::os::{Activity, CancelToken, Footprint, Monitor, Os, ProcessMonitor, System, clocks, pipes, signals};
+use crate::os::{Activity, CancelToken, Footprint, Gap, Monitor, clocks, keeper, pipes, signals};
 
 /// A worker takes three pipes and a handle on its process.
 pub(crate) const DESCRIPTORS_PER_WORKER: u64 = 4;
@@ -41,9 +41,9 @@ pub(in crate::agents) struct Process {
     pub options: WorkerOptions,
     /// The process whose time and memory are the player's. The `monitor` watches it.
     pub player_id: ProcessId,
-    pub monitor: ProcessMonitor,
+    pub monitor: Box<dyn Monitor>,
     pub(super) output: Output,
-    pub missing_protections: Vec<String>,
+    pub gaps: Vec<Gap>,
     /// Where a command can read its `data`.
     pub(super) data_path: Option<PathBuf>,
     is_command: bool,
@@ -215,12 +215,12 @@ impl Process {
             return Err(self.silence(asked));
         }
         let activity = self.monitor.activity();
-        if activity == Activity::Stopped {
+        if matches!(activity, Activity::Stopped | Activity::Unknown) {
             self.monitor.set_stopped(false);
         }
         let cpu = Duration::from_nanos(self.monitor.cpu_ns().saturating_sub(self.cpu_ns));
         let Err(overdue) = watchdog.check(Observation { passed, cpu, activity }) else { return Ok(()) };
-        let may_not_flush = self.is_command && activity == Activity::Blocked;
+        let may_not_flush = self.is_command && matches!(activity, Activity::Blocked | Activity::Unknown);
         let advice = if may_not_flush { "; a command must flush standard output after each answer" } else { "" };
         Err(Death { charged: overdue.charged, ..Death::new(FaultKind::Timeout, overdue.cause + advice) })
     }
@@ -268,7 +268,7 @@ impl Process {
     pub fn kill(&mut self, mut death: Death) -> AgentError {
         if death.accident.is_none() && self.may_lack_threads() {
             // A worker that has taken the threads itself gets no excuse.
-            match threads::check(self.monitor.footprint().threads, &self.plugin_name) {
+            match threads::check(self.monitor.footprint().unwrap_or_default().threads, &self.plugin_name) {
                 Ok(()) => death.accident = Some(Accident::NoThreads),
                 Err(too_many) => death = too_many,
             }
@@ -290,7 +290,7 @@ impl Process {
     fn end(&mut self) -> Exit {
         if let Ok(None) = self.child.try_wait() {
             if self.has_keeper {
-                Os::stop_keeper(&self.child);
+                keeper::stop(&self.child);
             } else {
                 let _ = self.child.kill();
             }

@@ -6,26 +6,27 @@ use super::Process;
 use crate::agents::agent::MemoryUse;
 use crate::agents::death::{AgentError, Death};
 use crate::agents::worker::host::threads;
-use crate::os::{Footprint, Monitor};
+use crate::os::Footprint;
 
 impl Process {
     /// Notes that the strategy is open, so that what it uses from here on is for its games.
     pub fn mark_ready(&mut self) -> Result<(), AgentError> {
         self.check_footprint()?;
         self.cpu_ns = self.monitor.cpu_ns();
-        self.footprint_at_start = self.footprint();
+        self.footprint_at_start = self.footprint().unwrap_or_default();
         self.options.check_size(self.footprint_at_start.writable)
     }
 
-    pub fn memory(&self) -> MemoryUse {
-        MemoryUse { limit_bytes: self.options.memory_bytes(), at_start: self.footprint_at_start, now: self.footprint() }
+    pub fn memory(&self) -> Option<MemoryUse> {
+        let now = self.footprint()?;
+        Some(MemoryUse { limit_bytes: self.options.memory_bytes(), at_start: self.footprint_at_start, now })
     }
 
     /// Ends a worker that has taken too much. For a library, the kernel's own limit misses pages that were written and
     /// then made read-only. A command has no other limit on memory.
     pub fn check_footprint(&mut self) -> Result<(), AgentError> {
         self.footprint_checked = Instant::now();
-        let footprint = self.monitor.footprint();
+        let footprint = self.monitor.footprint().unwrap_or_default();
         threads::check(footprint.threads, &self.plugin_name).map_err(|death| self.end_with(death))?;
         self.most_file_bytes = self.most_file_bytes.max(footprint.resident_files);
         // By its peak, the verdict on a command does not depend on when the host happens to look.
@@ -33,17 +34,17 @@ impl Process {
         if footprint.resident.max(peak) > self.options.memory_bytes() {
             return Err(self.end_with(Death::out_of_memory(self.options.memory_mb)));
         }
-        let weighed = self.scratch.as_mut().map_or(Ok(()), |scratch| scratch.check(&self.monitor));
+        let weighed = self.scratch.as_mut().map_or(Ok(()), |scratch| scratch.check(&*self.monitor));
         weighed.map_err(|death| self.end_with(death))
     }
 
     /// For a command, what it holds stands in for what it may write, since its limit is on that.
-    fn footprint(&self) -> Footprint {
-        let footprint = self.monitor.footprint();
-        if self.is_command {
+    fn footprint(&self) -> Option<Footprint> {
+        let footprint = self.monitor.footprint()?;
+        Some(if self.is_command {
             Footprint { writable: footprint.resident, peak_address_space: footprint.peak_with_files, ..footprint }
         } else {
             footprint
-        }
+        })
     }
 }

@@ -1,32 +1,41 @@
 //! The process between the host and any worker but a sandboxed library's. It sees to it that nothing outlives the run.
 //!
 //! A worker may start processes, and those may leave their group or session. The keeper adopts all that are orphaned,
-//! and kills them when the worker ends, when the host asks, or when the host itself is killed.
+//! and kills them when the worker ends, when the host asks, or when the host itself is killed. Where the system lets it
+//! adopt none, it gives the worker a process group, and kills that.
 #![allow(unsafe_code)]
 
-use std::io;
+use std::convert::Infallible;
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
-use std::ptr;
 use std::time::Duration;
+use std::{io, ptr};
 
 use rustix::process::{self, Pid, Signal, WaitOptions, WaitStatus};
+use serde::{Deserialize, Serialize};
 
-use super::procfs;
-use crate::os::process::ProcessId;
-use crate::os::{KeeperDuties, worker_process};
+use super::process::{ProcessId, check_parent};
+use super::{Monitor, system, worker_process};
 
 /// This signal tells a keeper to kill its worker.
 const STOP_REQUEST: Signal = Signal::USR1;
 /// A process cannot fill fresh memory much faster than this.
 const FASTEST_BYTES_PER_MS: u64 = 4 << 20;
+/// Where the system does not tell of the host's end, the keeper looks this often.
+const LOOK_FOR_HOST_EVERY: Duration = Duration::from_millis(100);
 
-/// Has the kernel send `signal` when the thread that started this process ends. Fails if the parent is gone already.
-pub(super) fn signal_when_parent_ends(parent: ProcessId, signal: Signal) -> io::Result<()> {
-    process::set_parent_process_death_signal(Some(signal))?;
-    if process::getppid() == Some(parent.0) { Ok(()) } else { Err(io::Error::other("its parent is gone")) }
+/// What a keeper does beside ending the worker's processes.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct KeeperDuties {
+    /// It removes this folder at the end.
+    pub folder: Option<OsString>,
+    /// It stops a worker that holds more memory than this, since the host looks only while it waits for that worker.
+    pub resident_bytes: Option<u64>,
 }
 
-pub(super) fn stop(keeper: &Child) {
+/// Tells a keeper to kill its worker.
+pub(crate) fn stop(keeper: &Child) {
     // A keeper that has been stopped would not hear the request.
     for signal in [STOP_REQUEST, Signal::CONT] {
         let _ = process::kill_process(Pid::from_child(keeper), signal);
@@ -34,10 +43,14 @@ pub(super) fn stop(keeper: &Child) {
 }
 
 /// Runs `worker` with this process's descriptors, and then ends as the worker did.
-pub(super) fn run(host: ProcessId, mut worker: Command, duties: &KeeperDuties) -> io::Result<std::convert::Infallible> {
+pub(crate) fn run(host: ProcessId, mut worker: Command, duties: &KeeperDuties) -> io::Result<Infallible> {
     let signals = block_all_signals();
-    signal_when_parent_ends(host, STOP_REQUEST)?;
-    process::set_child_subreaper(Some(process::getpid()))?;
+    let hears_of_host = system().signal_when_parent_ends(STOP_REQUEST);
+    check_parent(host)?;
+    let adopts_orphans = system().adopt_orphans();
+    if !adopts_orphans {
+        worker.process_group(0);
+    }
     let worker = Pid::from_child(&worker.spawn()?);
     // Outside the host's group, the keeper survives a SIGKILL to that group. It leaves the session too: otherwise the
     // worker's exit could orphan the group, and the kernel hangs up on an orphaned group that has a stopped member.
@@ -45,16 +58,22 @@ pub(super) fn run(host: ProcessId, mut worker: Command, duties: &KeeperDuties) -
     // Only the pipes are closed. A command opens its `data` through this process, in case a wrapper has closed its own.
     worker_process::close_unless_kept(&[0, 1, 2], &[]);
 
+    let monitor = system().monitor(ProcessId(worker));
+    let next_look = (!hears_of_host).then_some(LOOK_FOR_HOST_EVERY);
     let mut exit = None;
     while reap(worker, &mut exit) && exit.is_none() {
-        let next_weighing = duties.resident_bytes.map(|limit| stop_if_too_large(worker, limit));
-        if next_signal(&signals, next_weighing) == STOP_REQUEST.as_raw() {
+        let next_weighing = duties.resident_bytes.and_then(|limit| stop_if_too_large(&*monitor, limit));
+        let signal = next_signal(&signals, next_weighing.into_iter().chain(next_look).min());
+        if signal == STOP_REQUEST.as_raw() || check_parent(host).is_err() {
             let _ = process::kill_process(worker, Signal::KILL);
         }
     }
+    if !adopts_orphans {
+        let _ = process::kill_process_group(worker, Signal::KILL);
+    }
     while reap(worker, &mut exit) {
-        for orphan in procfs::children(process::getpid()) {
-            let _ = process::kill_process(orphan, Signal::KILL);
+        for orphan in system().own_children() {
+            let _ = process::kill_process(orphan.0, Signal::KILL);
         }
         std::thread::sleep(Duration::from_millis(1));
     }
@@ -69,12 +88,12 @@ pub(super) fn run(host: ProcessId, mut worker: Command, duties: &KeeperDuties) -
 }
 
 /// Returns how long the worker can safely be left alone. The host finds a stopped one too large, and ends it.
-fn stop_if_too_large(worker: Pid, limit_bytes: u64) -> Duration {
-    let resident = procfs::footprint(worker).resident;
+fn stop_if_too_large(worker: &dyn Monitor, limit_bytes: u64) -> Option<Duration> {
+    let resident = worker.footprint()?.resident;
     if resident > limit_bytes {
-        let _ = process::kill_process(worker, Signal::STOP);
+        worker.set_stopped(true);
     }
-    Duration::from_millis((limit_bytes.saturating_sub(resident) / FASTEST_BYTES_PER_MS).clamp(20, 1000))
+    Some(Duration::from_millis((limit_bytes.saturating_sub(resident) / FASTEST_BYTES_PER_MS).clamp(20, 1000)))
 }
 
 /// Collects the children that have ended, noting how the worker did. False once there is no child left.
@@ -90,21 +109,30 @@ fn reap(worker: Pid, exit: &mut Option<WaitStatus>) -> bool {
 }
 
 fn block_all_signals() -> libc::sigset_t {
-    // SAFETY: the set is filled before it is read.
+    extern "C" fn do_nothing(_: libc::c_int) {}
+    // SAFETY: the set is filled before it is read, and the handler does nothing.
     unsafe {
         let mut all = std::mem::zeroed();
         libc::sigfillset(&mut all);
         libc::sigprocmask(libc::SIG_SETMASK, &all, ptr::null_mut());
+        // POSIX lets a system drop a signal that has no handler and is ignored by default, even while it is blocked.
+        libc::signal(libc::SIGCHLD, do_nothing as *const () as usize);
         all
     }
 }
 
-/// Returns -1 if the timeout passes first.
+/// Returns SIGALRM if the timeout passes first. It takes a timer, since macOS has no `sigtimedwait`.
 fn next_signal(signals: &libc::sigset_t, timeout: Option<Duration>) -> libc::c_int {
-    let timespec = |time: Duration| libc::timespec { tv_sec: time.as_secs() as _, tv_nsec: time.subsec_nanos().into() };
-    let timeout = timeout.map(timespec);
-    // SAFETY: the set is valid, and the details and the timeout may be left out.
-    unsafe { libc::sigtimedwait(signals, ptr::null_mut(), timeout.as_ref().map_or(ptr::null(), ptr::from_ref)) }
+    let timeval = |time: Duration| libc::timeval { tv_sec: time.as_secs() as _, tv_usec: time.subsec_micros() as _ };
+    let timer =
+        libc::itimerval { it_interval: timeval(Duration::ZERO), it_value: timeval(timeout.unwrap_or_default()) };
+    let mut signal = 0;
+    // SAFETY: the timer and the set are valid, and `signal` is a place for the answer.
+    unsafe {
+        libc::setitimer(libc::ITIMER_REAL, &timer, ptr::null_mut());
+        libc::sigwait(signals, &mut signal);
+    }
+    signal
 }
 
 fn die_of(signal: libc::c_int) {
