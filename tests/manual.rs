@@ -280,12 +280,19 @@ fn each_commands_help_has_an_example_of_it() {
             arena.ringside(&command.iter().map(String::as_str).chain(["--help"]).collect::<Vec<_>>()).success().stdout;
         let example = help.split_once("Example").map_or("", |(_, rest)| rest);
         assert!(example.contains(&format!("ringside {}", command.join(" "))), "{command:?}:\n{help}");
-        let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+        let lists_commands = |part: &&str| !["Arguments:", "Example"].iter().any(|start| part.starts_with(start));
+        let before_options = help.split("Options:").next().unwrap();
+        let listed = before_options
+            .split("\n\n")
+            .skip_while(|part| !part.starts_with("Usage:"))
+            .skip(1)
+            .take_while(lists_commands);
         let names = listed
+            .flat_map(str::lines)
             .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
             .filter(|name| !["", "help"].contains(name));
         commands.extend(names.map(|name| [&command[..], &[name.to_owned()]].concat()));
         seen += 1;
     }
-    assert!(seen > 15, "only {seen} commands were found");
+    assert!(seen > 30, "only {seen} commands were found");
 }

@@ -167,8 +167,6 @@ fn a_player_with_no_game_has_no_rank() {
     assert_mentions(&report(&arena, &run, "csv"), &[" ,chains,0,"]);
 }
 
-const NO_PRIZES: [&str; 2] = ["Overall prize: none", "Newcomer's prize: none"];
-
 fn prizes(overall: Option<&str>, newcomer: Option<&str>) -> Value {
     json!({ "overall": overall, "newcomer": newcomer })
 }
@@ -188,7 +186,7 @@ fn there_is_no_prize_among_players_that_no_chain_of_games_connects() {
     assert_eq!(run.report["prizes"], prizes(None, None));
     assert_every_format_says(&arena, &run, "unconnected", "No chain of games connects greedy and random with");
     assert_every_format_says(&arena, &run, "different-opponents", "points per game do not compare them");
-    assert_mentions(&report(&arena, &run, "text"), &NO_PRIZES);
+    assert_mentions(&report(&arena, &run, "text"), &["Overall prize: none"]);
     assert!(!report(&arena, &run, "html").contains("greedy wins"));
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::path::Path;
 use std::time::Duration;
 
 /// A message may quote a key, a name or a path of any length, so these limits on its characters hold for all messages.
@@ -44,6 +45,12 @@ pub(crate) fn shell_word(text: impl Display) -> String {
     let text = text.to_string();
     let plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-./:,=+@%".contains(c));
     if plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+/// The same for a path, which must not be taken for a flag.
+pub(crate) fn shell_path(path: impl AsRef<Path>) -> String {
+    let text = path.as_ref().to_string_lossy();
+    if text.starts_with('-') { shell_word(format_args!("./{text}")) } else { shell_word(text) }
 }
 
 /// Groups a number's digits, as in `398,645`.

@@ -212,6 +212,16 @@ impl Summary {
         }
     }
 
+    /// The points per game on one size of each player that has played it.
+    pub fn points_on(&self, size: usize) -> impl Iterator<Item = f64> {
+        self.standings.iter().filter_map(move |row| row.by_size[size].points_per_game())
+    }
+
+    pub fn mean_points_on(&self, size: usize) -> Option<f64> {
+        let players = self.points_on(size).count();
+        (players > 0).then(|| self.points_on(size).sum::<f64>() / players as f64)
+    }
+
     pub fn has_adjusted_points(&self) -> bool {
         self.standings.iter().any(|row| row.adjusted.is_some())
     }

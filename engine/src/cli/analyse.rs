@@ -17,7 +17,7 @@ use crate::games::dots::notation::{DrawnLines, Suite, SuiteRow};
 use crate::os::CancelToken;
 use crate::results::{Header, Results};
 use crate::views::report::{game_review, player_review};
-use crate::words::{counted, printable, shell_word};
+use crate::words::{counted, printable, shell_path};
 
 const TIME_FOR_A_GAME: Duration = Duration::from_secs(3);
 const TIME_FOR_A_PLAYER: Duration = Duration::from_secs(10);
@@ -135,6 +135,6 @@ fn write_suite(header: &Header, worst: &[WorstMove], path: &Path) -> Result<Stri
     Suite::write(&rows, &mut text)?;
     let refused = |error| Error::at(path.display(), format_args!("cannot write it: {error}; choose another --suite"));
     new_file::write(path, refused, |file| file.write_all(&text).and_then(|()| file.flush()).map_err(refused))?;
-    let command = format!("ringside suite {} --player PLAYER", shell_word(path.display()));
+    let command = format!("ringside suite {} --player PLAYER", shell_path(path));
     Ok(format!("Wrote {}. To try a build on them: {}", counted(rows.len() as u64, "position"), printable(&command)))
 }

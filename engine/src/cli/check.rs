@@ -11,7 +11,7 @@ use crate::config::Isolation;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::tools::check::{CheckTarget, Checker, Evidence, Grade, LOAD, Verdict};
-use crate::words::{counted, printable, shell_word};
+use crate::words::{counted, printable, shell_path, shell_word};
 
 const DEFAULT_SECONDS: u32 = 20;
 
@@ -141,7 +141,7 @@ impl VerdictPrinter<'_> {
         played.store(&path)?;
         let earlier = earlier.and_then(|order| order.to_possible_value());
         let earlier = earlier.map(|order| format!(" --earlier {}", order.get_name())).unwrap_or_default();
-        let path = shell_word(path.display());
+        let path = shell_path(&path);
         let player = shell_word(played.player_name());
         Ok(format!("ringside debug {path} {} --player={player}{earlier}", game.0))
     }

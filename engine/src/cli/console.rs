@@ -1,6 +1,7 @@
 //! What goes to standard error: notes, warnings and the progress bar.
 
 use std::collections::HashSet;
+use std::env;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -12,7 +13,7 @@ use crate::os::CancelToken;
 use crate::referee::{Observer, Progress};
 use crate::results::{Manifest, Record, Results};
 use crate::setup::tournament::Tournament;
-use crate::words::{bounded, printable, shell_word};
+use crate::words::{bounded, printable, shell_path, shell_word};
 
 /// Prints a message, with its later lines indented. If nobody is listening, that is no error.
 pub(super) fn say(message: impl Display) {
@@ -23,6 +24,13 @@ pub(super) fn say(message: impl Display) {
 /// Prints a warning. It may quote a user's text of any length, so it is cut as an error would be.
 pub(super) fn warn(warning: impl Display) {
     say(bounded(&format!("warning: {warning}")));
+}
+
+/// The first word of a command for the user to paste. It is the one that started this process, since after `cargo run`
+/// there is no `ringside` on the PATH.
+pub(super) fn program() -> String {
+    let typed = env::args_os().next().and_then(|word| word.into_string().ok());
+    typed.map_or("ringside".into(), shell_word)
 }
 
 /// Names what was left out of a file that has been read with [`Results::open_to_salvage`].
@@ -139,8 +147,9 @@ pub(super) fn explain_stop(played: Result<()>, results: &Results) -> Result<()> 
     {
         let what = if matches!(error, Error::Interrupted) { "Interrupted" } else { "Stopped" };
         say(format_args!(
-            "{what}. The games so far are stored; to play the rest: ringside resume {}",
-            shell_word(path.display())
+            "{what}. The games so far are stored; to play the rest: {} resume {}",
+            program(),
+            shell_path(path)
         ));
     }
     played

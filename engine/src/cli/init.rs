@@ -7,7 +7,7 @@ use super::flags::GameFlag;
 use crate::error::{Error, Result};
 use crate::games::Game;
 use crate::tools::scaffold;
-use crate::words::{printable, shell_word};
+use crate::words::{printable, shell_path};
 
 /// Write a commented config to start a tournament from
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ impl Init {
             return Err(Error::at(self.file.display(), format_args!("this is a game, not a file's name; {cure}")));
         }
         scaffold::create(&self.file, &scaffold::starter_config(self.game.get())?)?;
-        let file = shell_word(self.file.display());
+        let file = shell_path(&self.file);
         Ok(writeln!(
             out,
             "Wrote {0}, for {1}. To play it:\n\n  ringside run {0}",

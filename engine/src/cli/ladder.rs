@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use super::console;
 use super::flags::{KeepOutputFlag, MachineFlags, SeedFlag};
+use super::report_flags::ReportFlags;
 use super::run::announcement;
 use super::watch::WatchFlags;
 use crate::config::Config;
@@ -13,7 +14,6 @@ use crate::error::{Error, Result};
 use crate::ladder::export;
 use crate::results::Results;
 use crate::results::ladder::LadderStore;
-use crate::views::report::{self, ReportFormat};
 use crate::views::versions;
 use crate::words::{counted, suggestion, thousands};
 
@@ -70,9 +70,8 @@ pub(super) struct Final {
     /// Take the rules, schedule and listed players from this config [default: the ladder's]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// How to print the standings
-    #[arg(long, value_enum, default_value_t)]
-    format: ReportFormat,
+    #[command(flatten)]
+    report: ReportFlags,
     #[command(flatten)]
     watch: WatchFlags,
     #[command(flatten)]
@@ -156,6 +155,6 @@ impl Final {
         let mut results = Results::create(Some(&self.out), tournament.header.clone())?;
         console::say(format_args!("{}\nresults: {}", announcement(&results).join("\n"), self.out.display()));
         self.watch.play(&tournament, &mut results)?;
-        report::write(&results, self.format, out)
+        self.report.write(&results, out)
     }
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::os::CancelToken;
 use crate::os::process;
 use crate::results::Results;
-use crate::words::{counted, printable, shell_word};
+use crate::words::{counted, printable, shell_path};
 
 /// Join the shards of a tournament into one results file
 ///
@@ -40,7 +40,7 @@ impl Merge {
         let path = merged.path().unwrap_or(&self.out).display().to_string();
         if games < planned {
             let missing = counted(planned - games, "game");
-            console::warn(format_args!("it lacks {missing}; to play them: ringside resume {}", shell_word(&path)));
+            console::warn(format_args!("it lacks {missing}; to play them: ringside resume {}", shell_path(&path)));
         }
         if let Some(warning) = merged.header.manifest.processors_warning() {
             console::warn(warning);

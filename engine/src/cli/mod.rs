@@ -11,6 +11,7 @@ mod feedback;
 mod flags;
 mod game_choice;
 mod games;
+mod help;
 mod hunt;
 mod init;
 mod invite;
@@ -25,6 +26,7 @@ mod position;
 mod profile;
 mod replay;
 mod report;
+mod report_flags;
 mod resume;
 mod run;
 mod serve;
@@ -37,7 +39,7 @@ mod watch;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, Result};
 use crate::os::signals;
@@ -116,6 +118,11 @@ impl Command {
     }
 }
 
+fn read_arguments() -> Result<Command, clap::Error> {
+    let matches = help::with_grouped_commands(Cli::command()).try_get_matches()?;
+    Ok(Cli::from_arg_matches(&matches)?.command)
+}
+
 /// Prints clap's help or error. It quotes a wrong argument whole, so an overlong message is cut and loses its colours.
 fn refuse_arguments(error: &clap::Error) -> ExitCode {
     let whole = error.to_string();
@@ -130,8 +137,8 @@ fn refuse_arguments(error: &clap::Error) -> ExitCode {
 /// The whole `ringside` program: reads the process's arguments, does what they say, and returns the exit status.
 pub fn command_line() -> ExitCode {
     crate::serve_if_worker();
-    let command = match Cli::try_parse() {
-        Ok(cli) => cli.command,
+    let command = match read_arguments() {
+        Ok(command) => command,
         Err(error) => return refuse_arguments(&error),
     };
     signals::catch_interrupts();

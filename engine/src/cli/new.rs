@@ -1,13 +1,13 @@
 //! `ringside new`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::flags::GameFlag;
 use crate::config::Language;
 use crate::error::Result;
 use crate::tools::scaffold::{self, CONFIG_FILE, Project};
-use crate::words::{printable, shell_word};
+use crate::words::{printable, shell_path};
 
 /// Start a strategy: its source, its build file, and a config that enters it against the bundled ones
 #[derive(clap::Args)]
@@ -29,9 +29,7 @@ impl New {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let project = Project::new(&self.folder, self.game.get(), self.lang, self.classic)?;
         project.write(&self.folder)?;
-        // `cd` would take a leading dash for a flag.
-        let is_dashed = self.folder.to_string_lossy().starts_with('-');
-        let folder = shell_word(Path::new(if is_dashed { "." } else { "" }).join(&self.folder).display());
+        let folder = shell_path(&self.folder);
         let source = self.folder.join(self.lang.main_file()).display().to_string();
         let game = self.game.get().title;
         writeln!(out, "The {game} strategy {:?} is in {}. To see it play:\n", project.name, printable(&source))?;

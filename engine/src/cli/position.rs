@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::games::dots;
 use crate::games::dots::notation::{self, DrawnLines};
 use crate::results::{Results, is_results_file};
-use crate::words::shell_word;
+use crate::words::shell_path;
 
 #[derive(clap::Args)]
 pub(super) struct PositionFlags {
@@ -60,8 +60,7 @@ impl PositionFlags {
             return Err(Error::at(file.display(), cause));
         }
         let Some((id, number)) = id.zip(self.at_move) else {
-            let cure =
-                format!("`ringside analyse {} --player NAME` lists some worth a look", shell_word(file.display()));
+            let cure = format!("`ringside analyse {} --player NAME` lists some worth a look", shell_path(file));
             return Err(Error::at(file.display(), format_args!("give a game's id and --move N; {cure}")));
         };
         let record = results.wanted_game(id)?;

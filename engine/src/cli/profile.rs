@@ -16,7 +16,7 @@ use crate::results::Results;
 use crate::setup::roster::{self, Options};
 use crate::setup::tournament::Tournament;
 use crate::tools::profile::{self, Profiler};
-use crate::words::{counted, printable, shell_word, shortened, thousands};
+use crate::words::{counted, printable, shell_path, shortened, thousands};
 
 /// The clock ends the games long before so many.
 const PLANNED_GAMES: u64 = MAX_GAMES / 10;
@@ -143,5 +143,5 @@ fn write_summary(profile: &profile::Profile, out: &mut dyn Write) -> std::io::Re
         let place = format!("{} ({})", shortened(&spot.function, LONGEST_FUNCTION), spot.file);
         writeln!(out, "{share:5.1}%  {:>7}  {}", thousands(spot.samples), printable(&place))?;
     }
-    writeln!(out, "\nTo see more: perf report -i {}", printable(&shell_word(profile.data.display())))
+    writeln!(out, "\nTo see more: perf report -i {}", printable(&shell_path(&profile.data)))
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::feedback::FeedbackFlags;
+use super::report_flags::ReportFlags;
 use super::{console, flags};
 use crate::config::Located;
 use crate::error::Result;
@@ -19,9 +20,8 @@ use crate::views::report::{self, ReportFormat};
 pub(super) struct Report {
     /// The results file
     file: PathBuf,
-    /// How to print it
-    #[arg(long, value_enum, default_value_t)]
-    format: ReportFormat,
+    #[command(flatten)]
+    report: ReportFlags,
     /// Rank the same games under another time penalty, in percent per ms
     #[arg(long, value_name = "N", value_parser = flags::penalty, allow_negative_numbers = true)]
     penalty: Option<f64>,
@@ -38,21 +38,26 @@ pub(super) struct Report {
 impl Report {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut results = Results::open_to_salvage(&self.file)?;
+        let mut flags = Vec::new();
         if let Some(penalty) = self.penalty {
+            flags.push(format!("--penalty={penalty}"));
             results.rescore(penalty)?;
         }
         if let Some(name) = self.anchor {
+            flags.push(format!("--anchor={name}"));
             results.header.config.anchor = Some(Located::new(name, "--anchor"));
             check_anchor(&results.header.config)?;
         }
-        let report_mentions_rescoring = matches!(self.format, ReportFormat::Text | ReportFormat::Markdown);
+        let report_mentions_rescoring = matches!(self.report.format, ReportFormat::Text | ReportFormat::Markdown);
         if let Some(played) = results.played_penalty.filter(|_| !report_mentions_rescoring) {
             console::say(report::notes::rescored(played));
         }
         if self.feedback.is_wanted() {
-            self.feedback.write(&results, self.format, self.analyse, out)?;
+            self.feedback.write(&results, self.report.format, self.analyse, out)?;
         } else {
-            report::write_analysed(&results, self.format, self.analyse.unwrap_or(report::TIME_TO_ANALYSE), out)?;
+            let mut options = self.report.options(&results, &flags);
+            options.analysis = self.analyse.unwrap_or(options.analysis);
+            report::write(&results, &options, out)?;
         }
         out.flush()?;
         results.check_sound()

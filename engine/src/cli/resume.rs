@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::console;
 use super::flags::MachineFlags;
+use super::report_flags::ReportFlags;
 use super::watch::WatchFlags;
 use crate::error::Result;
 use crate::results::Results;
 use crate::setup::tournament::Tournament;
-use crate::views::report::{self, ReportFormat};
 
 /// Finish an interrupted run, and print the standings
 ///
@@ -19,9 +19,8 @@ use crate::views::report::{self, ReportFormat};
 pub(super) struct Resume {
     /// The results file
     file: PathBuf,
-    /// How to print the standings
-    #[arg(long, value_enum, default_value_t)]
-    format: ReportFormat,
+    #[command(flatten)]
+    report: ReportFlags,
     #[command(flatten)]
     watch: WatchFlags,
     #[command(flatten)]
@@ -38,6 +37,6 @@ impl Resume {
         } else {
             console::say("Every game has been played already.");
         }
-        report::write(&results, self.format, out)
+        self.report.write(&results, out)
     }
 }

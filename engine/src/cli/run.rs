@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::console;
 use super::flags::{KeepOutputFlag, MachineFlags, SeedFlag};
+use super::report_flags::ReportFlags;
 use super::watch::WatchFlags;
 use crate::config::Config;
 use crate::error::{Error, Result};
@@ -16,6 +17,9 @@ use crate::setup::tournament::Tournament;
 use crate::views::report::{self, ReportFormat};
 use crate::words::{bounded, counted, printable, time};
 
+/// A quicker load is little more than the start of a worker, and is not worth a mention.
+const SLOW_LOAD: Duration = Duration::from_millis(250);
+
 /// Play a tournament and print the standings
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ringside run configs/dots.toml --seed 2001 --out spring.db")]
@@ -25,9 +29,8 @@ pub(super) struct Run {
     /// The results file, which must not exist yet [default: results/NAME-TIMESTAMP.db]
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// How to print the standings
-    #[arg(long, value_enum, default_value_t)]
-    format: ReportFormat,
+    #[command(flatten)]
+    report: ReportFlags,
     /// Check the config and load every player, but play and store nothing
     #[arg(long)]
     dry_run: bool,
@@ -81,9 +84,9 @@ impl Run {
             }
             tournament.warnings().iter().for_each(console::warn);
             let results = Results::create(None, header)?;
-            return match self.format {
+            return match self.report.format {
                 ReportFormat::Text => Ok(writeln!(out, "{}", announcement(&results).join("\n  "))?),
-                format => report::write(&results, format, out),
+                _ => self.report.write(&results, out),
             };
         }
         let path = self.out.unwrap_or_else(|| default_path(&header));
@@ -96,7 +99,7 @@ impl Run {
             }
         }
         self.watch.play(&tournament, &mut results)?;
-        report::write(&results, self.format, out)
+        self.report.write(&results, out)
     }
 }
 
@@ -161,8 +164,9 @@ pub(super) fn announcement(results: &Results) -> Vec<String> {
     let hiders = config.hiders.iter().flatten().map(|hider| format!("hider {}", hider.name()));
     let names = config.players.iter().map(|player| player.name().to_owned()).chain(hiders);
     for (name, build) in names.zip(manifest.all_builds()) {
-        let load_time = time(Duration::from_nanos(build.load_ns));
-        lines.push(format!("{name}: {}, loaded in {load_time}", build.plugin.file));
+        let load_time = Duration::from_nanos(build.load_ns);
+        let loading = if load_time < SLOW_LOAD { String::new() } else { format!(", loaded in {}", time(load_time)) };
+        lines.push(format!("{name}: {}{loading}", build.plugin.file));
     }
     lines.extend(manifest.shuffle_note());
     for entry in &manifest.rejected {

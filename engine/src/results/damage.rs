@@ -10,7 +10,7 @@ use rusqlite::ErrorCode;
 use super::{Results, name};
 use crate::error::{Error, Result};
 use crate::plan::GameId;
-use crate::words::{counted, shell_word};
+use crate::words::{counted, shell_path};
 
 const MAX_RANGES_NAMED: usize = 20;
 
@@ -63,7 +63,7 @@ impl Results {
         let cure = format!(
             "copy it again from where it was written, or save what is sound and play the rest:\n\
              ringside merge {}{others} --out repaired.db && ringside resume repaired.db",
-            shell_word(&file)
+            shell_path(&file)
         );
         Error::at(file, format_args!("this results file is damaged: {what}; {cure}"))
     }

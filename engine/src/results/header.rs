@@ -75,6 +75,11 @@ impl Header {
         Cutoffs::new(self.config.limits.max_faults, self.manifest.shard.is_some())
     }
 
+    /// Whether thinking adds to the points of any player.
+    pub fn has_time_penalty(&self) -> bool {
+        self.players().any(|id| self.clock(id).penalty_percent_per_ms > 0.0)
+    }
+
     /// Finds a player by name. The error says that there is no such player, and what may have been meant.
     pub fn find_player(&self, name: &str) -> Result<PlayerId, String> {
         self.players().find(|&id| self.name(id) == name).ok_or_else(|| {

@@ -10,7 +10,7 @@ use super::schema::FileFormat;
 use super::{Record, Results};
 use crate::error::{Error, Result};
 use crate::plan::GameId;
-use crate::words::shell_word;
+use crate::words::shell_path;
 
 impl Results {
     /// Every game that is not void, in id order. A game is void if it comes after a disqualification or a stop.
@@ -58,7 +58,7 @@ impl Results {
             let file = &self.header.config.origin;
             let flag = if self.path().is_none() { " --hiders" } else { "" };
             let games = self.header.plan.games();
-            let listing = format!("`ringside games {}{flag}` lists those that are", shell_word(file));
+            let listing = format!("`ringside games {}{flag}` lists those that are", shell_path(file));
             let cause = if id >= games && self.path().is_none() {
                 format!("there is no board {id}; the hiders' boards are 0 to {}", games.saturating_sub(1))
             } else if id >= games {

@@ -7,7 +7,7 @@ use crate::analysis::{Standing, Summary};
 use crate::config::{Config, Seeding};
 use crate::error::Result;
 use crate::results::Results;
-use crate::words::{counted, quoted_list, shell_word};
+use crate::words::{counted, quoted_list, shell_path};
 
 /// The finished run that `seeding` names.
 pub(super) struct Qualifier {
@@ -27,7 +27,7 @@ impl Qualifier {
         let results = Results::open(&file.value).map_err(|error| unusable(error.to_string()))?;
         let summary = Summary::of(&results).map_err(|error| unusable(error.to_string()))?;
         let earlier = &results.header;
-        let path = shell_word(file.value.display());
+        let path = shell_path(&file.value);
         if earlier.config.game.name != config.game.name {
             let titles = [earlier.config.game.title, config.game.title];
             return Err(unusable(format!("{path} is of {}; name a run of {}", titles[0], titles[1])));

@@ -232,8 +232,9 @@ fn time_verdict(all: &[TrialGames]) -> Verdict {
     let mean = all[0].mean_time();
     let longest = all.iter().map(TrialGames::longest_time).max().unwrap_or_default();
     let mut finding = format!("{} a game on the usual boards", time(mean));
-    if clock.penalty_percent_per_ms > 0.0 {
-        finding += &format!(", which adds {:.2}% to its points", 100.0 * (clock.points(1, mean) - 1.0));
+    let added_percent = 100.0 * (clock.points(1, mean) - 1.0);
+    if added_percent >= 0.005 {
+        finding += &format!(", which adds {added_percent:.2}% to its points");
     }
     finding += &format!("; at most {} of the {} allowed", time(longest), time(clock.limit));
     let mut warnings: Vec<_> = all.iter().flat_map(|played| &played.warnings).collect();

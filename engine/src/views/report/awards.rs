@@ -11,7 +11,8 @@ pub(super) struct Award {
     pub remark: Option<String>,
 }
 
-/// The overall prize and the newcomer's, or neither if no game counts.
+/// There is none if no game counts. The newcomer's prize is left out if nobody is a recent winner, since it would only
+/// repeat the overall one.
 pub(super) fn of(header: &Header, summary: &Summary) -> Vec<Award> {
     let prizes = &summary.prizes;
     if matches!(prizes.overall, Prize::NoContender) {
@@ -27,7 +28,8 @@ pub(super) fn of(header: &Header, summary: &Summary) -> Vec<Award> {
         };
         Award { title, winner: prize.winner(), remark }
     };
-    itertools::izip!(titles, [&prizes.overall, &prizes.newcomer], summary.prize_leads).map(award).collect()
+    let count = if header.config.players.iter().any(|player| player.recent_winner) { 2 } else { 1 };
+    itertools::izip!(titles, [&prizes.overall, &prizes.newcomer], summary.prize_leads).take(count).map(award).collect()
 }
 
 fn lead_remark(header: &Header, PrizeLead { runner_up, gap }: PrizeLead) -> String {

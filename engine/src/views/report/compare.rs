@@ -48,9 +48,9 @@ impl<'a> CompareReport<'a> {
 
     /// The figures, and then the sentence on one line.
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut blocks = vec![Block::Table(tables::standings(&self.summary, false))];
+        let mut blocks = vec![Block::Table(tables::standings(self.header, &self.summary, false))];
         blocks.extend(
-            tables::by_size(self.header, &self.summary, false).filter(|table| !table.rows.is_empty()).map(Block::Table),
+            tables::by_size(self.header, &self.summary).filter(|table| !table.rows.is_empty()).map(Block::Table),
         );
         if !self.caveats.is_empty() {
             blocks.push(outline::sentences(caveats::abridged(self.header, &self.caveats)));

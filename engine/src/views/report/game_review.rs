@@ -10,7 +10,7 @@ use super::text;
 use crate::analysis::review::GameReview;
 use crate::games::{GameKind, JudgeTerms, Judgement, Reach, Seat};
 use crate::results::{Header, Record};
-use crate::words::{counted, printable, shell_word};
+use crate::words::{counted, printable, shell_path};
 
 pub(crate) fn json(header: &Header, record: &Record, review: &GameReview) -> Value {
     let game = &review.game;
@@ -72,7 +72,7 @@ pub(crate) fn write_text(
 
 /// The commands that show a move. They are not wrapped, so that they can be pasted.
 pub(super) fn write_commands(header: &Header, id: u64, index: usize, out: &mut dyn Write) -> io::Result<()> {
-    let file = shell_word(&header.config.origin);
+    let file = shell_path(&header.config.origin);
     let solve = (header.config.game.kind == GameKind::Duel).then_some("solve");
     writeln!(out, "\nFor a closer look at the worst:")?;
     for command in ["replay"].into_iter().chain(solve).chain(["debug"]) {

@@ -29,25 +29,27 @@ pub(super) fn explanation(header: &Header) -> String {
     )
 }
 
-/// The hiders' standings, the hunters against them, and their maps. There are none in a run without hiders.
-pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
+/// The hiders' standings and how to read them. There are none in a run without hiders.
+pub(super) fn standings(header: &Header, summary: &Summary) -> Vec<Block> {
     if summary.hiders.is_empty() {
         return Vec::new();
     }
-    let mut blocks = vec![Block::Table(standings(summary)), Block::Sentences(vec![explanation(header)])];
-    let ranked = || summary.hiders.iter().filter(|row| row.shots_per_game().is_some());
-    let shown: Vec<_> = ranked().take(MOST_SHOWN).collect();
-    if !shown.is_empty() {
-        let which =
-            if ranked().count() > shown.len() { format!(", for the first {MOST_SHOWN}") } else { String::new() };
-        blocks.push(Block::Table(crosstable(summary, &shown, &which)));
-        let caption = format!("Where each hider puts its ships{which}; each map is darkest at its own busiest cell");
-        blocks.push(Block::Drawing(caption, maps(header, &shown)));
-    }
-    blocks
+    vec![Block::Table(standings_table(summary)), Block::Sentences(vec![explanation(header)])]
 }
 
-fn standings(summary: &Summary) -> Table {
+/// The hunters against the hiders, and the hiders' maps.
+pub(super) fn details(header: &Header, summary: &Summary) -> Vec<Block> {
+    let ranked = || summary.hiders.iter().filter(|row| row.shots_per_game().is_some());
+    let shown: Vec<_> = ranked().take(MOST_SHOWN).collect();
+    if shown.is_empty() {
+        return Vec::new();
+    }
+    let which = if ranked().count() > shown.len() { format!(", for the first {MOST_SHOWN}") } else { String::new() };
+    let caption = format!("Where each hider puts its ships{which}; each map is darkest at its own busiest cell");
+    vec![Block::Table(crosstable(summary, &shown, &which)), Block::Drawing(caption, maps(header, &shown))]
+}
+
+fn standings_table(summary: &Summary) -> Table {
     let row = |(row, rank): (&HiderStanding, u32)| {
         vec![
             row.rank_label(rank),

@@ -32,6 +32,7 @@ use std::io::Write;
 use std::time::Duration;
 
 pub(crate) use html::TIME_TO_ANALYSE;
+pub(crate) use outline::Extent;
 
 use crate::analysis::Summary;
 use crate::error::Result;
@@ -56,24 +57,29 @@ pub(crate) enum ReportFormat {
     Config,
 }
 
-pub(crate) fn write(results: &Results, format: ReportFormat, out: &mut dyn Write) -> Result<()> {
-    write_analysed(results, format, TIME_TO_ANALYSE, out)
+pub(crate) struct ReportOptions {
+    pub format: ReportFormat,
+    /// How much of the text to print. Every other format is always whole.
+    pub extent: Extent,
+    /// About how long a page spends on judging the moves of its games.
+    pub analysis: Duration,
 }
 
-/// A page spends about the time `analysis` on judging the moves of its games.
-pub(crate) fn write_analysed(
-    results: &Results,
-    format: ReportFormat,
-    analysis: Duration,
-    out: &mut dyn Write,
-) -> Result<()> {
-    match format {
-        ReportFormat::Text => text::write(&outline::blocks(&results.header, &Summary::of(results)?), out)?,
-        ReportFormat::Markdown => markdown::write(&outline::blocks(&results.header, &Summary::of(results)?), out)?,
+impl From<ReportFormat> for ReportOptions {
+    fn from(format: ReportFormat) -> Self {
+        Self { format, extent: Extent::Whole, analysis: TIME_TO_ANALYSE }
+    }
+}
+
+pub(crate) fn write(results: &Results, options: &ReportOptions, out: &mut dyn Write) -> Result<()> {
+    let blocks = |extent| Summary::of(results).map(|summary| outline::blocks(&results.header, &summary, extent));
+    match options.format {
+        ReportFormat::Text => text::write(&blocks(&options.extent)?, out)?,
+        ReportFormat::Markdown => markdown::write(&blocks(&Extent::Whole)?, out)?,
         ReportFormat::Csv => csv::standings(&results.header, &Summary::of(results)?, out)?,
         ReportFormat::PairsCsv => csv::comparisons(&results.header, &Summary::of(results)?, out)?,
         ReportFormat::Json => json::write(&results.header, &Summary::of(results)?, out)?,
-        ReportFormat::Html => html::write(results, &Summary::of(results)?, analysis, out)?,
+        ReportFormat::Html => html::write(results, &Summary::of(results)?, options.analysis, out)?,
         ReportFormat::Config => out.write_all(results.header.config.to_toml().as_bytes())?,
     }
     Ok(())

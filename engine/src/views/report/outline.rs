@@ -7,7 +7,13 @@ use crate::analysis::Summary;
 use crate::games::GameKind;
 use crate::results::Header;
 
-pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
+pub(crate) enum Extent {
+    Whole,
+    /// The standings, the prizes and all that the reader must be warned of, and then this command for the rest.
+    Brief(String),
+}
+
+pub(super) fn blocks(header: &Header, summary: &Summary, extent: &Extent) -> Vec<Block> {
     let caveats = caveats::abridged(header, &caveats::of(header, summary));
     let (of_run, of_players): (Vec<_>, _) = caveats.into_iter().partition(Caveat::goes_first);
     let mut blocks = vec![
@@ -15,24 +21,39 @@ pub(super) fn blocks(header: &Header, summary: &Summary) -> Vec<Block> {
         notes::preamble(header),
         Block::Sentences(stages::explanation(header)),
         sentences(of_run),
-        Block::Table(stages::with_merits(tables::standings(summary, true), header, summary)),
+        Block::Table(stages::with_merits(tables::standings(header, summary, true), header, summary)),
         Block::Sentences(luck::explanation(summary).into_iter().map(String::from).collect()),
         sentences(of_players),
     ];
-    blocks.extend(hiders::blocks(header, summary));
-    blocks.extend(stages::block(header, summary));
-    let details = match header.config.game.kind {
-        GameKind::Duel => [tables::results(header, summary), tables::crosstable(summary)],
-        GameKind::Solo => [tables::distribution(header, summary), tables::worst(header, summary)],
-    };
-    let tables = [tables::comparisons(header, summary)].into_iter().chain(details);
-    let tables = tables.chain(tables::by_size(header, summary, true)).chain([tables::slowest(summary)]);
-    let tables = tables.chain([output::metrics_table(&summary.standings)]);
-    blocks.extend(tables.filter(|table| !table.rows.is_empty()).map(Block::Table));
+    blocks.extend(hiders::standings(header, summary));
+    if matches!(extent, Extent::Whole) {
+        blocks.extend(details(header, summary));
+    }
     blocks.extend([notes::sprt(header, summary), notes::prizes(header, summary)]);
     blocks.extend(hiders::faults(summary));
     blocks.extend(notes::faults_and_rejections(header, summary));
+    if let Extent::Brief(command) = extent
+        && !details(header, summary).is_empty()
+    {
+        blocks.push(Block::Drawing("To see every table:".into(), vec![format!("  {command}")]));
+    }
     blocks.retain(|block| !matches!(block, Block::Sentences(sentences) if sentences.is_empty()));
+    blocks
+}
+
+/// What a brief report leaves out.
+fn details(header: &Header, summary: &Summary) -> Vec<Block> {
+    let mut tables = vec![tables::comparisons(header, summary)];
+    tables.extend(match header.config.game.kind {
+        GameKind::Duel => [tables::results(header, summary), tables::crosstable(summary)],
+        GameKind::Solo => [tables::distribution(header, summary), tables::worst(header, summary)],
+    });
+    tables.extend(tables::by_size_against_field(header, summary));
+    tables.extend([tables::slowest(summary), output::metrics_table(&summary.standings)]);
+
+    let mut blocks = hiders::details(header, summary);
+    blocks.extend(stages::block(header, summary));
+    blocks.extend(tables.into_iter().filter(|table| !table.rows.is_empty()).map(Block::Table));
     blocks
 }
 

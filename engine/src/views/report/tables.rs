@@ -13,31 +13,39 @@ const MOST_COMPARISONS: usize = 28;
 const MOST_IN_CROSSTABLE: usize = 12;
 const LISTED_GAMES: usize = 3;
 const NONE: &str = "-";
+/// These columns are left out where time costs nothing, since one would repeat the points and the other be 0.
+pub(super) const BASE_AND_PENALTY: [&str; 2] = ["Base", "Penalty"];
 
-pub(super) fn standings(summary: &Summary, with_errors: bool) -> Table {
+pub(super) fn standings(header: &Header, summary: &Summary, with_errors: bool) -> Table {
+    let has_penalty = header.has_time_penalty();
     let is_adjusted = summary.has_adjusted_points();
     let row = |(row, rank): (&Standing, u32)| {
         let tally = &row.total;
         let mut cells =
             vec![row.rank_label(rank), row.name.clone(), thousands(tally.games), points(tally, with_errors)];
         cells.extend(is_adjusted.then(|| adjusted_points(row, with_errors)));
-        cells.extend([
-            figure(tally.per_game(tally.base as f64), 3),
-            figure(tally.per_game(tally.penalty()), 3),
-            tally.time_per_game().map_or(NONE.into(), time),
-            thousands(row.faults),
-        ]);
+        if has_penalty {
+            cells.extend(base_and_penalty(tally));
+        }
+        cells.extend([tally.time_per_game().map_or(NONE.into(), time), thousands(row.faults)]);
         cells
     };
     let mut headings = vec!["#", "Player", "Games", "Points"];
     headings.extend(is_adjusted.then_some("Adjusted"));
-    headings.extend(["Base", "Penalty", "Time", "Faults"]);
+    if has_penalty {
+        headings.extend(BASE_AND_PENALTY);
+    }
+    headings.extend(["Time", "Faults"]);
     Table {
         caption: String::new(),
         headings: headings.into_iter().map(String::from).collect(),
         names: 1..2,
         rows: summary.standings.iter().zip(1..).map(row).collect(),
     }
+}
+
+pub(super) fn base_and_penalty(tally: &Tally) -> [String; 2] {
+    [tally.base as f64, tally.penalty()].map(|total| figure(tally.per_game(total), 3))
 }
 
 pub(super) fn comparisons(header: &Header, summary: &Summary) -> Table {
@@ -143,11 +151,30 @@ pub(super) fn slowest(summary: &Summary) -> Table {
     })
 }
 
+pub(super) fn by_size(header: &Header, summary: &Summary) -> Option<Table> {
+    size_table("Points by size", header, summary, |_, tally| points(tally, false))
+}
+
+/// Larger boards have more points for everyone, so only the field shows on which of them a player is weak.
+pub(super) fn by_size_against_field(header: &Header, summary: &Summary) -> Option<Table> {
+    let means: Vec<_> = (0..header.config.rules.sizes().len()).map(|size| summary.mean_points_on(size)).collect();
+    let cell = |size: usize, tally: &Tally| match tally.points_per_game().zip(means[size]) {
+        Some((own, mean)) if mean > 0.0 => format!("{} {:+4.0}%", points(tally, true), 100.0 * (own / mean - 1.0)),
+        _ => points(tally, true),
+    };
+    size_table("Points by size, and how far above or below the mean of all players", header, summary, cell)
+}
+
 /// There is no such table if the run has only one size.
-pub(super) fn by_size(header: &Header, summary: &Summary, with_errors: bool) -> Option<Table> {
+fn size_table(
+    caption: &str,
+    header: &Header,
+    summary: &Summary,
+    cell: impl Fn(usize, &Tally) -> String,
+) -> Option<Table> {
     let sizes = header.config.rules.sizes();
-    let cells = |row: &Standing| row.by_size.iter().map(|tally| points(tally, with_errors)).collect();
-    (sizes.len() > 1).then(|| by_player("Points by size".into(), sizes.iter().map(|size| size.label()), summary, cells))
+    let cells = |row: &Standing| row.by_size.iter().enumerate().map(|(size, tally)| cell(size, tally)).collect();
+    (sizes.len() > 1).then(|| by_player(caption.into(), sizes.iter().map(|size| size.label()), summary, cells))
 }
 
 fn by_player(

@@ -13,7 +13,7 @@ use crate::results::{Build, Fault, Rejected};
 use crate::views::matches::{fixture_text, outcome_text, stage_name};
 use crate::views::report::blocks::{Block, Table};
 use crate::views::report::caveats::{Caveat, CaveatKind};
-use crate::views::report::tables::{estimate, figure, percent};
+use crate::views::report::tables::{BASE_AND_PENALTY, base_and_penalty, estimate, percent};
 use crate::views::report::{notes, output, stages};
 use crate::words::{counted, thousands, time};
 
@@ -128,11 +128,10 @@ impl Field<'_> {
         let mut columns: Vec<_> = stages::merit_headings(header).iter().copied().zip(merits).collect();
         columns.extend([("Games", thousands(total.games)), ("Points", estimate(total.estimate(), 3))]);
         columns.extend(row.adjusted.map(|points| ("Less the boards' luck", points.plus_minus(3))));
-        columns.extend([
-            ("Base", figure(total.per_game(total.base as f64), 3)),
-            ("Penalty", figure(total.per_game(total.penalty()), 3)),
-            ("Time", total.time_per_game().map_or_else(String::new, time)),
-        ]);
+        if header.has_time_penalty() {
+            columns.extend(BASE_AND_PENALTY.into_iter().zip(base_and_penalty(total)));
+        }
+        columns.push(("Time", total.time_per_game().map_or_else(String::new, time)));
         if header.config.game.kind == GameKind::Duel {
             columns.extend(
                 ["Won", "Drawn", "Lost"].into_iter().zip([total.wins, total.draws, total.losses].map(thousands)),
@@ -202,7 +201,8 @@ impl Field<'_> {
 
     fn listed_games(&self, row: &Standing) -> Table {
         let cell = |game: &ListedGame, figure: String| format!("{figure} ({})", game.spec.id.0);
-        let points = |game: &ListedGame| cell(game, format!("{:.3}", game.points));
+        let decimals = if self.results.header.has_time_penalty() { 3 } else { 0 };
+        let points = |game: &ListedGame| cell(game, format!("{:.decimals$}", game.points));
         let lists = itertools::izip!(row.worst.games(), row.best.games(), row.slowest.games());
         let rows =
             lists.map(|(worst, best, slowest)| vec![points(worst), points(best), cell(slowest, time(slowest.time))]);

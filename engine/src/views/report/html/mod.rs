@@ -77,7 +77,7 @@ fn figures(ranking: &Ranking, faults: &Faults) -> Value {
         "name": title(ranking),
         "game": review::game_facts(config.game),
         "games": summary.games,
-        "penalises": header.players().any(|id| header.clock(id).penalty_percent_per_ms > 0.0),
+        "penalises": header.has_time_penalty(),
         "players": figures::players(ranking, faults),
         "notes": notes::of(ranking),
         "even": summary.is_even,

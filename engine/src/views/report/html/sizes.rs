@@ -11,24 +11,16 @@ use crate::games::Size;
 const MOST_SIZES: usize = 24;
 const BY_SIZE_BYTES: usize = 300_000;
 
-/// The points per game on one size of each player that has played it.
-fn field<'a>(ranking: &'a Ranking, size: usize) -> impl Iterator<Item = f64> + use<'a> {
-    ranking.rows().iter().filter_map(move |row| row.by_size[size].points_per_game())
-}
-
 pub(super) fn all(ranking: &Ranking) -> Value {
     let sizes = ranking.header.config.rules.sizes();
-    let item = |(index, size): (usize, &Size)| {
-        let players = field(ranking, index).count();
-        let mean = (players > 0).then(|| field(ranking, index).sum::<f64>() / players as f64);
-        json!({ "label": size.label(), "field": mean })
-    };
+    let item = |(index, size): (usize, &Size)| json!({ "label": size.label(), "field": ranking.summary.mean_points_on(index) });
     json!({ "total": sizes.len(), "items": sizes.iter().take(MOST_SIZES).enumerate().map(item).collect::<Value>() })
 }
 
 pub(super) fn by_player(ranking: &Ranking) -> Vec<Value> {
     let result = |(size, tally): (usize, &Tally)| {
-        let rank = tally.points_per_game().map(|own| 1 + field(ranking, size).filter(|&other| other < own).count());
+        let ahead_of = |own| ranking.summary.points_on(size).filter(|&other| other < own).count();
+        let rank = tally.points_per_game().map(|own| 1 + ahead_of(own));
         json!({ "points": estimate(tally.estimate()), "rank": rank })
     };
     let results = |row: &Standing| row.by_size.iter().take(MOST_SIZES).enumerate().map(result).collect();

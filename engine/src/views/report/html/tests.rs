@@ -53,7 +53,7 @@ fn largest_run() -> Results {
 #[test]
 fn the_largest_run_makes_a_page_of_under_five_megabytes_that_says_what_it_lacks() {
     let mut page = Vec::new();
-    report::write(&largest_run(), ReportFormat::Html, &mut page).unwrap();
+    report::write(&largest_run(), &ReportFormat::Html.into(), &mut page).unwrap();
     assert!(page.len() < 5_000_000, "{} bytes", page.len());
 
     let json =
