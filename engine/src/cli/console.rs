@@ -76,15 +76,27 @@ pub(super) struct Bar(ProgressBar);
 
 impl Bar {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left");
+        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
         Self(ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())))
+    }
+
+    fn show(&self, progress: Progress, unit: &'static str) {
+        if self.0.message() != unit {
+            self.0.set_message(unit);
+            self.0.reset_eta();
+        }
+        self.0.set_length(progress.total);
+        self.0.set_position(progress.done);
     }
 }
 
 impl Observer for Bar {
     fn played(&mut self, _games: &[Record], progress: Progress) {
-        self.0.set_length(progress.total);
-        self.0.set_position(progress.done);
+        self.show(progress, "games");
+    }
+
+    fn placed(&mut self, _hidings: &[Record], progress: Progress) {
+        self.show(progress, "boards placed");
     }
 
     fn warn(&mut self, warning: &str) {

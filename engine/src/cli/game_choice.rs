@@ -66,12 +66,8 @@ impl GameChoice<'_> {
         let is_allowed = |game: &Game| self.game.game.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(game.name));
         let mut games: Vec<_> = GAMES.iter().copied().filter(|game| is_allowed(game)).collect();
         for player in players {
-            games = try_each_game(&games, |game| {
-                let mut config = self.config_of(game, toml::Table::new())?;
-                config.players.push(PlayerConfig { params: Vec::new(), ..player.clone() });
-                config.isolate(self.isolation);
-                Roster::resolve(&config, Options::default()).map(|_| game)
-            })?;
+            let playable = try_each_game(&games, |game| self.check_plays(player, game).map(|()| game));
+            games = playable.map_err(|error| self.refusal_of_hider(player).unwrap_or(error))?;
         }
         let mut configs = try_each_game(&games, |game| self.config_of(game, self.rules.given()?))?;
         if configs.len() > 1 {
@@ -84,6 +80,26 @@ impl GameChoice<'_> {
             return Err(Error::Input(format!("{who} more than one game; add {}", flags.join(" or "))));
         }
         Ok(configs.swap_remove(0))
+    }
+
+    fn check_plays(&self, player: &PlayerConfig, game: &'static Game) -> Result<()> {
+        let mut config = self.config_of(game, toml::Table::new())?;
+        config.players.push(PlayerConfig { params: Vec::new(), ..player.clone() });
+        config.isolate(self.isolation);
+        Roster::resolve(&config, Options::default()).map(drop)
+    }
+
+    /// The error for a player that can only hide.
+    fn refusal_of_hider(&self, player: &PlayerConfig) -> Option<Error> {
+        let plays = |game: &'static Game| self.check_plays(player, game).is_ok();
+        let only_hides = GAMES.iter().any(|&game| game.hiding.is_some_and(plays) && !plays(game));
+        only_hides.then(|| {
+            player.program.error(format_args!(
+                "it is a hider, which `{}` does not take; to rank hiders, give each a [[hider]] in a config that has a \
+                 hunter, and `ringside run` that",
+                self.command
+            ))
+        })
     }
 
     fn config_of(&self, game: &'static Game, mut settings: toml::Table) -> Result<Config> {

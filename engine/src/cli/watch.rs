@@ -13,7 +13,7 @@ use crate::referee::{FeaturedGame, Observer, Progress};
 use crate::results::{Header, Record, Results};
 use crate::setup::tournament::Tournament;
 use crate::views::screen::Terminal;
-use crate::views::screen::watch::{Phase, Ranking, Watch};
+use crate::views::screen::watch::{HiderProgress, Phase, Ranking, Watch};
 
 const RANK_EVERY: Duration = Duration::from_millis(200);
 
@@ -52,6 +52,8 @@ impl WatchFlags {
         let cancel = CancelToken::on_interrupt();
         let header = Arc::new(results.header.clone());
         let standings = RunningStandings::of(results)?;
+        let hiders = results.hiding_run()?.map(|run| RunningStandings::of(&run).map(|counts| (run.header, counts)));
+        let hiders = hiders.transpose()?;
         let progress = Progress { done: results.count()?, total: results.planned() };
         let watch = &Watch::new(progress, Ranking::new(header.clone(), &standings));
         thread::scope(|scope| {
@@ -62,6 +64,7 @@ impl WatchFlags {
                 watch,
                 screen,
                 standings,
+                hiders,
                 next_ranking: Instant::now(),
                 pending_warnings: Vec::new(),
                 bar: None,
@@ -82,6 +85,8 @@ struct WatchObserver<'a> {
     watch: &'a Watch,
     screen: Option<ScopedJoinHandle<'a, Result<()>>>,
     standings: RunningStandings,
+    /// The header of the hiders' own run and its totals, if there are hiders.
+    hiders: Option<(Header, RunningStandings)>,
     next_ranking: Instant,
     /// These warnings are printed when the screen has closed.
     pending_warnings: Vec<String>,
@@ -95,6 +100,15 @@ impl WatchObserver<'_> {
         self.watch.status().ranking = ranking;
         // Ranking a huge field takes a while, and must stay a small part of this thread's work.
         self.next_ranking = Instant::now() + RANK_EVERY.max(50 * started.elapsed());
+    }
+
+    /// The bar, once the user has closed the screen.
+    fn bar_in_place_of_screen(&mut self) -> Option<&mut Bar> {
+        if self.screen.as_ref().is_some_and(ScopedJoinHandle::is_finished) {
+            self.close(Phase::Closing);
+            self.bar = Some(Bar::new());
+        }
+        self.bar.as_mut()
     }
 
     /// Waits for the screen to close. A failure of the screen is only a warning, since the run is not harmed.
@@ -111,17 +125,26 @@ impl WatchObserver<'_> {
 
 impl Observer for WatchObserver<'_> {
     fn played(&mut self, games: &[Record], progress: Progress) {
-        if self.screen.as_ref().is_some_and(ScopedJoinHandle::is_finished) {
-            self.close(Phase::Closing);
-            self.bar = Some(Bar::new());
-        }
-        if let Some(bar) = &mut self.bar {
+        if let Some(bar) = self.bar_in_place_of_screen() {
             return bar.played(games, progress);
         }
+        self.watch.status().hiding = None;
         self.standings.add(&self.header, games);
         self.watch.status().progress = progress;
         if Instant::now() >= self.next_ranking {
             self.update_standings();
+        }
+    }
+
+    fn placed(&mut self, hidings: &[Record], progress: Progress) {
+        if let Some(bar) = self.bar_in_place_of_screen() {
+            return bar.placed(hidings, progress);
+        }
+        if let Some((header, counts)) = &mut self.hiders {
+            counts.add(header, hidings);
+            let mut hiders = counts.ranked(header, &[]);
+            hiders.sort_by_key(|hider| hider.id);
+            self.watch.status().hiding = Some(Arc::new(HiderProgress { progress, hiders }));
         }
     }
 

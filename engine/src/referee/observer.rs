@@ -10,6 +10,9 @@ pub(crate) trait Observer {
     /// Called several times a second, with the games stored since the last call, which may be none.
     fn played(&mut self, _games: &[Record], _progress: Progress) {}
 
+    /// The same while hiders place the boards, before any game. The progress counts boards.
+    fn placed(&mut self, _hidings: &[Record], _progress: Progress) {}
+
     /// Called when a stage is decided, before any game of the next. The header has that one's pairings.
     fn stage_ended(&mut self, _header: &Header) {}
 

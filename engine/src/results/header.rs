@@ -10,7 +10,7 @@ use crate::games::{DealOrder, MAX_SEATS, Shuffle};
 use crate::input::Fingerprint;
 use crate::plan::stages::Stage;
 use crate::plan::{Cutoffs, GameSpec, Plan, PlayerId, Shard};
-use crate::words::{counted, suggestion};
+use crate::words::{counted, quoted_list, suggestion};
 
 #[derive(Clone)]
 pub(crate) struct Header {
@@ -84,6 +84,13 @@ impl Header {
     pub fn find_player(&self, name: &str) -> Result<PlayerId, String> {
         self.players().find(|&id| self.name(id) == name).ok_or_else(|| {
             let names: Vec<_> = self.players().map(|id| self.name(id)).collect();
+            if self.config.hiders.iter().flatten().any(|hider| hider.name() == name) {
+                let hunters = quoted_list(&names, "or");
+                return format!(
+                    "{name:?} is a hider, and this takes a hunter: {hunters}; `ringside report --hider` shows how a \
+                     hider did"
+                );
+            }
             format!("no {} is named {name:?}; {}", self.config.game.player_noun(), suggestion(name, &names))
         })
     }

@@ -95,7 +95,7 @@ impl Observer for Copier<'_> {
         if self.failure.is_none() {
             self.failure = self.store(hidings).inspect_err(|_| self.cancel.cancel()).err();
         }
-        self.observer.played(&[], progress);
+        self.observer.placed(hidings, progress);
     }
 
     fn warn(&mut self, warning: &str) {

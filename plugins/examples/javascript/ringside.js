@@ -312,7 +312,9 @@ function hear({ view }, words) {
 /** @param {Game} game */
 function turn({ player, view }) {
   if (player instanceof Hider && view instanceof Sea) {
-    const cells = player.hide(view).flat();
+    const ships = player.hide(view);
+    if (!Array.isArray(ships)) throw new TypeError(`\`hide\` returned ${ships}; return an array of cells for each ship`);
+    const cells = ships.flat();
     return cells.map((cell) => whole(cell, "hide")).join(" ");
   }
   const moves = [];

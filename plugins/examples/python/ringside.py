@@ -11,7 +11,7 @@ import os
 import random
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
@@ -188,6 +188,7 @@ class _Param(NamedTuple):
 
 
 Number = TypeVar("Number", int, float)
+_Item = TypeVar("_Item")
 View = TypeVar("View", Board, Sea)
 
 
@@ -280,7 +281,16 @@ class Hider(Strategy[Sea]):
         raise NotImplementedError("a hider needs a method `hide`")
 
     def _turn(self) -> str:
-        return " ".join(str(_whole(cell, "hide")) for cells in self.hide(self._view) for cell in cells)
+        ships = _listed(self.hide(self._view))
+        return " ".join(str(_whole(cell, "hide")) for cells in ships for cell in _listed(cells))
+
+
+def _listed(items: Iterable[_Item]) -> Iterator[_Item]:
+    try:
+        return iter(items)
+    except TypeError:
+        wanted = "a list of cells for each ship, like [[0, 1], [20, 30, 40]]"
+        raise TypeError(f"`hide` gave {items!r} in place of a list; return {wanted}") from None
 
 
 # The host takes a longer silence for a single call that hangs.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::game_view::NAME_WIDTH;
 use crate::games::{Game, Rules, Scene, Scores, Seat};
 use crate::plan::GameSpec;
 use crate::results::{Fault, Header};
-use crate::words::{counted, thousands};
+use crate::words::{counted, shortened, thousands};
 
 /// What a screen knows of a game before its first move: its rules, its title and its players.
 pub(super) struct GameInfo {
@@ -22,7 +23,10 @@ impl GameInfo {
         let game = header.config.game;
         let rules = header.config.rules.clone();
         let size = rules.sizes()[spec.size].label();
-        let title = format!("Game {}: {} {size}, round {}", spec.id.0, game.title, spec.round);
+        let mut title = format!("Game {}: {} {size}, round {}", spec.id.0, game.title, spec.round);
+        if let Some(hider) = header.hider_name(spec.round) {
+            title += &format!(", hidden by {}", shortened(hider, NAME_WIDTH));
+        }
         let names = header.plan.seating(spec).map(|(_, player)| header.name(player).into()).collect();
         Self { game, rules, size: spec.size, title, names }
     }

@@ -4,6 +4,7 @@
 //! lock while it draws, so a slow terminal slows only the picture.
 
 mod featured;
+mod hiders;
 mod stages;
 mod standings;
 
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 use crossterm::event::KeyCode;
 use featured::FeaturedView;
+pub(crate) use hiders::HiderProgress;
 
 use super::Terminal;
 use super::game_view;
@@ -36,6 +38,8 @@ const BELOW_HEIGHT: usize = 20;
 pub(crate) struct RunStatus {
     pub progress: Progress,
     pub ranking: Arc<Ranking>,
+    /// This is set until the hiders have placed every board.
+    pub hiding: Option<Arc<HiderProgress>>,
     pub warning: Option<String>,
     pub phase: Phase,
 }
@@ -70,7 +74,7 @@ pub(crate) struct Watch {
 
 impl Watch {
     pub fn new(progress: Progress, ranking: Arc<Ranking>) -> Self {
-        let status = RunStatus { progress, ranking, warning: None, phase: Phase::Playing };
+        let status = RunStatus { progress, ranking, hiding: None, warning: None, phase: Phase::Playing };
         Self { featured: Arc::new(FeaturedGame::new()), status: Mutex::new(status) }
     }
 
@@ -131,7 +135,9 @@ fn rows(status: &RunStatus, panel: Panel, featured_view: &mut FeaturedView, wind
         rows.extend(warning.or((window.y > 24).then(Row::default)));
     }
     let room = Point { y: game_view::above_keys(window).y - rows.len(), ..window };
-    if room.x >= BESIDE_WIDTH {
+    if let Some(hiding) = &status.hiding {
+        rows.extend(hiding.rows(room));
+    } else if room.x >= BESIDE_WIDTH {
         rows.extend(side_by_side(ranking, panel, featured_view, room));
     } else {
         let height = if window.y >= BELOW_HEIGHT { (ranking.standings.len() + 1).min(room.y / 4) } else { 0 };
@@ -162,12 +168,13 @@ fn side_by_side(ranking: &Ranking, panel: Panel, featured_view: &mut FeaturedVie
 }
 
 /// The top row has the tournament's name, the stage, the count of games and a progress bar.
-fn headline(RunStatus { progress, phase, ranking, .. }: &RunStatus, width: usize) -> Row {
+fn headline(RunStatus { progress, phase, ranking, hiding, .. }: &RunStatus, width: usize) -> Row {
+    let (progress, unit) = hiding.as_ref().map_or((progress, "game"), |hiding| (&hiding.progress, "board"));
     let header = &ranking.header;
     let stage = header.plan.stage_rules().map(|rules| format!("stage {} of {}, ", ranking.stages.len(), rules.stages));
     let stage = stage.unwrap_or_default();
     let state = if *phase == Phase::Done { ", finished" } else { "" };
-    let count = format!("  {stage}{} of {}{state}  ", thousands(progress.done), counted(progress.total, "game"));
+    let count = format!("  {stage}{} of {}{state}  ", thousands(progress.done), counted(progress.total, unit));
     let row = Row::new(&header.config.name, Ink::Plain.bold()).clipped(width / 3).and(count, Ink::Plain);
     let length = width.saturating_sub(row.width());
     let done = (length as u64 * progress.done).checked_div(progress.total).map_or(0, |done| length.min(done as usize));
