@@ -2,8 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use ringside_sdk::battleship::Reveal;
-
 use crate::error::Result;
 use crate::input::Value;
 
@@ -18,12 +16,20 @@ pub(crate) struct Size {
     pub rules: Vec<u32>,
     /// The rules as the line protocol gives them, in `key=value` fields.
     pub rules_fields: String,
-    /// What a strategy is told besides, if it plays under every `reveal`.
-    pub reveal: Option<Reveal>,
+    pub added_rule: Option<AddedRule>,
     /// The most moves in a legal turn.
     pub longest_turn: usize,
     /// No player needs more turns than this in a game, unless it wastes some.
     pub most_turns: usize,
+}
+
+/// A rule that the game has gained since the first release. Only a strategy that knows of it is told of it.
+#[derive(Clone, Debug)]
+pub(crate) struct AddedRule {
+    /// The word that follows the first release's struct.
+    pub word: u32,
+    /// Its `key=value` in the line protocol.
+    pub field: String,
 }
 
 impl Size {
@@ -46,21 +52,21 @@ impl Size {
         side(rows).zip(side(cols))
     }
 
-    /// The rules struct for one strategy. Its `size` covers `reveal` only for one whose own struct has that, since a
-    /// program may hold `size` against its `sizeof`. The field is there all the same.
-    pub fn rules_for(&self, knows_reveal: bool) -> Vec<u32> {
+    /// The rules struct for one strategy. Its `size` covers the added rule only for one whose own struct has that, since
+    /// a program may hold `size` against its `sizeof`. The word is there all the same.
+    pub fn rules_for(&self, knows_added_rule: bool) -> Vec<u32> {
         let mut words = self.rules.clone();
-        words.extend(self.reveal.map(|reveal| reveal as u32));
-        if knows_reveal {
+        words.extend(self.added_rule.as_ref().map(|rule| rule.word));
+        if knows_added_rule {
             words[0] = size_of_val(&words[..]) as u32;
         }
         words
     }
 
     /// The fields of the line protocol for one strategy.
-    pub fn rules_fields_for(&self, any_reveal: bool) -> String {
-        match self.reveal.filter(|_| any_reveal) {
-            Some(reveal) => format!("{} reveal={}", self.rules_fields, reveal.name()),
+    pub fn rules_fields_for(&self, knows_added_rule: bool) -> String {
+        match self.added_rule.as_ref().filter(|_| knows_added_rule) {
+            Some(rule) => format!("{} {}", self.rules_fields, rule.field),
             None => self.rules_fields.clone(),
         }
     }

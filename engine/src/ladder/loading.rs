@@ -10,7 +10,7 @@ use crate::config::{Config, Isolation, Located, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::os::parallel;
 use crate::results::ladder::{Field, FieldMember, Source, Version};
-use crate::setup::roster::{ONLY_HIDES, Options, Roster};
+use crate::setup::roster::{Options, Roster};
 use crate::setup::tournament;
 
 /// A player for each of the version's strategies. The inner error is why it cannot play, which is its author's to mend.
@@ -33,7 +33,7 @@ pub(super) fn load(config: &Config, version: &Version, machine: Options) -> Resu
     if roster.members.is_empty() {
         return Ok(Err(match roster.rejected.into_iter().next().map(|entry| entry.reason) {
             None => "its file is gone from the state folder; hand it in again".into(),
-            Some(reason) if reason.starts_with(ONLY_HIDES) => format!("{ONLY_HIDES}, and a ladder ranks only hunters"),
+            Some(_) if roster.has_entry_that_only_hides => "it only hides, and a ladder ranks only hunters".into(),
             Some(reason) => reason,
         }));
     }

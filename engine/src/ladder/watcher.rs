@@ -119,7 +119,7 @@ impl Watcher {
             Ok((ending, bytes)) => (ending, bytes, None),
             Err(reason) => ("txt", reason.clone().into_bytes(), Some(Findings::of_failure(reason))),
         };
-        let source = if entry.is_submission() { Source::Submissions } else { Source::Enter };
+        let source = if entry.is_submission { Source::Submissions } else { Source::Enter };
         let new = NewVersion { entrant: &entry.name, source, file: &entry.file, ending, bytes: &bytes, findings };
         if let (version, true) = self.store.add_version(&new)? {
             let rejection = version.findings.failure().map(|reason| format!(", is rejected: {reason}"));
@@ -154,7 +154,7 @@ fn read(shared: &Shared, path: &Path, entry: &Entry) -> Result<(&'static str, Ve
         return Err(format!("the config lists a player named {:?}; rename the file", entry.name));
     }
     // An entrant can fetch its versions again, and a link could lead to the boards or to the ladder's own files.
-    if entry.is_submission() && path.is_symlink() {
+    if entry.is_submission && path.is_symlink() {
         return Err("it is a link; put a plain copy in its place".into());
     }
     if path.is_dir() {

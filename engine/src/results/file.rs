@@ -119,6 +119,7 @@ impl Results {
             ladder: None,
             cutoffs: header.no_cutoffs(),
             hiding: HidingPlan::of(&header),
+            is_hiding_run: false,
             header,
             played_penalty: None,
             played_config: None,

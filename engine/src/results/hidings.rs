@@ -89,6 +89,7 @@ impl Results {
     pub(crate) fn hiding_run(&self) -> Result<Option<Self>> {
         let Some(header) = self.header.hiding() else { return Ok(None) };
         let mut run = Self::create(None, header)?;
+        run.is_hiding_run = true;
         run.copy_in(self.hidings())?;
         Ok(Some(run))
     }

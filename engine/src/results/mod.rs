@@ -62,6 +62,8 @@ pub struct Results {
     pub(crate) header: Header,
     pub(crate) cutoffs: Cutoffs,
     hiding: Option<HidingPlan>,
+    /// Whether these are a copy of the hidings in another run's file.
+    is_hiding_run: bool,
     /// The time penalty that the players knew of, once [`Results::rescore`] has set another.
     pub(crate) played_penalty: Option<f64>,
     /// The config as it was before then, in TOML.

@@ -56,10 +56,10 @@ impl Results {
         let first = self.games_from(GameId(id)).next().transpose()?;
         first.filter(|record| record.spec.id.0 == id).ok_or_else(|| {
             let file = &self.header.config.origin;
-            let flag = if self.path().is_none() { " --hiders" } else { "" };
+            let flag = if self.is_hiding_run { " --hiders" } else { "" };
             let games = self.header.plan.games();
             let listing = format!("`ringside games {}{flag}` lists those that are", shell_path(file));
-            let cause = if id >= games && self.path().is_none() {
+            let cause = if id >= games && self.is_hiding_run {
                 format!("there is no board {id}; the hiders' boards are 0 to {}", games.saturating_sub(1))
             } else if id >= games {
                 format!("there is no game {id}; this tournament's games are 0 to {}", games.saturating_sub(1))

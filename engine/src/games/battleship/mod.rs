@@ -22,6 +22,7 @@ use ringside_sdk::battleship::{self, Reveal};
 
 pub(crate) use self::hiding::HIDING;
 pub(crate) use self::style::LayoutStyle;
+use super::size::AddedRule;
 use super::{
     Dealer, Game, GameKind, HeatMap, Judge, LuckModel, MAX_GAMES, MachineShare, Position, Rules, Scene, SceneSource,
     Scores, Seat, Size,
@@ -101,6 +102,7 @@ fn size_of_sea(rules: &battleship::Rules) -> Size {
     let diagonal = u8::from(rules.diagonal());
     let lengths: Vec<_> = rules.ships().map(|ship| rules.length(ship).to_string()).collect();
     let letters: String = rules.ships().map(|ship| rules.letter(ship)).collect();
+    let reveal = rules.reveal();
     let rules_fields =
         format!("rows={rows} cols={cols} diagonal={diagonal} lengths={} letters={letters}", lengths.join(","));
     Size {
@@ -109,7 +111,7 @@ fn size_of_sea(rules: &battleship::Rules) -> Size {
         key: 0,
         rules: abi_words(rules),
         rules_fields,
-        reveal: Some(rules.reveal()),
+        added_rule: Some(AddedRule { word: reveal as u32, field: format!("reveal={}", reveal.name()) }),
         longest_turn: 1,
         most_turns: rows * cols,
     }

@@ -84,7 +84,7 @@ fn size_of_grid(grid: Grid) -> Size {
     let rules_fields = format!("rows={rows} cols={cols}");
     let key = ((rows << 16) | cols) as u64;
     let lines = grid.line_count();
-    Size { rows, cols, key, rules, rules_fields, reveal: None, longest_turn: lines, most_turns: lines.div_ceil(2) }
+    Size { rows, cols, key, rules, rules_fields, added_rule: None, longest_turn: lines, most_turns: lines.div_ceil(2) }
 }
 
 impl Rules for Dots {

@@ -80,11 +80,11 @@ impl<'a> RosterBuilder<'a> {
         }
         let library = self.libraries.get(&entry.player.program.value, self.config.limits.isolation)?;
         let strategies = choice::playable(self.config, library)?;
-        if strategies.len() > entry.most_strategies {
+        if strategies.len() > entry.most_strategies() {
             return Err(format!(
                 "it has {} strategies, and may have {}; keep the best",
                 strategies.len(),
-                entry.most_strategies
+                entry.most_strategies()
             ));
         }
         Ok((library, strategies))

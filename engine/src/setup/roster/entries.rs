@@ -23,15 +23,15 @@ pub(crate) struct Entry {
     pub file: String,
     pub name: String,
     pub has_utf8_name: bool,
-    /// How many players it may bring.
-    pub most_strategies: usize,
+    /// Whether it lies in a `submissions` folder, and not in an `enter` folder.
+    pub is_submission: bool,
     pub player: PlayerConfig,
 }
 
 impl Entry {
-    /// Whether it lies in a `submissions` folder, and not in an `enter` folder.
-    pub fn is_submission(&self) -> bool {
-        self.most_strategies == MOST_SUBMITTED_STRATEGIES
+    /// How many players it may bring.
+    pub fn most_strategies(&self) -> usize {
+        if self.is_submission { MOST_SUBMITTED_STRATEGIES } else { MAX_PLAYERS }
     }
 
     pub fn rejected(&self, reason: String) -> Rejected {
@@ -56,8 +56,9 @@ pub(crate) fn find(config: &Config, listed: &[PlayerConfig], warnings: &mut Vec<
     }
     let mut entries = Vec::new();
     let mut skipped = Vec::new();
-    let enter = config.enter.iter().map(|folder| ("enter", folder));
-    for (key, folder) in enter.chain(config.submissions.iter().map(|folder| ("submissions", folder))) {
+    let enter = config.enter.iter().map(|folder| (folder, false));
+    for (folder, is_submission) in enter.chain(config.submissions.iter().map(|folder| (folder, true))) {
+        let key = if is_submission { "submissions" } else { "enter" };
         let unreadable = |error| {
             let path = folder.value.display();
             folder.error(format_args!("cannot enter the folder {path}: {error}; create it, or mend `{key}`"))
@@ -68,15 +69,14 @@ pub(crate) fn find(config: &Config, listed: &[PlayerConfig], warnings: &mut Vec<
             if !is_library && is_clutter(&path.file_name().unwrap_or_default().to_string_lossy()) {
                 continue;
             }
-            if !is_library && key == "enter" {
+            if !is_library && !is_submission {
                 skipped.extend(lacks_library(&path).then(|| (identity(&path), file)));
             } else if seen.insert(identity(&path)) {
                 let name = player_name(&path);
                 let has_utf8_name = path.file_name().is_some_and(|name| name.to_str().is_some());
                 let program = if is_library { Program::File(path) } else { Program::Source(path) };
                 let player = PlayerConfig::new(Located::new(program, &folder.place));
-                let most_strategies = if key == "enter" { MAX_PLAYERS } else { MOST_SUBMITTED_STRATEGIES };
-                entries.push(Entry { file, name, has_utf8_name, most_strategies, player });
+                entries.push(Entry { file, name, has_utf8_name, is_submission, player });
             }
         }
         if listed.len() + entries.len() > MAX_PLAYERS {

@@ -17,7 +17,6 @@ pub(crate) use entries::{Entry, find as find_entries, libraries_in};
 pub(crate) use inspect::{inspect_argument, player_of_argument, strategies};
 use itertools::Itertools;
 use libraries::LibraryCache;
-pub(crate) use roles::ONLY_HIDES;
 use roles::Roles;
 pub(crate) use search::{is_bundled, locate};
 
@@ -70,6 +69,8 @@ pub(crate) struct Roster {
     pub members: Vec<Member>,
     pub hiders: Vec<Member>,
     pub rejected: Vec<Rejected>,
+    /// Whether some entry has nothing but hiders.
+    pub has_entry_that_only_hides: bool,
     /// What the system lacked for any of their workers.
     pub gaps: BTreeSet<Gap>,
     pub warnings: Vec<String>,
@@ -106,6 +107,7 @@ impl Roster {
         warnings.extend(unconfined_warning(config, roster.members.iter().chain(&roster.hiders)));
         warnings.extend(worker_process::allow_full_stacks().err().map(small_stack_warning));
         roster.warnings = warnings;
+        roster.has_entry_that_only_hides = entries.iter().any(|entry| roles.only_hides(entry));
         Ok(roster)
     }
 

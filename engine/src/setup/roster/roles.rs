@@ -8,8 +8,6 @@ use crate::error::Result;
 use crate::games::Game;
 use crate::words::quoted_list;
 
-/// How the reason starts for which an entry with nothing but hiders is rejected.
-pub(crate) const ONLY_HIDES: &str = "it only hides";
 /// An entry's hider cannot join unasked, since the only hider of a contest decides all of its boards.
 const HOW_TO_ADMIT: &str = "to let entries hide, add a [[hider]], or `hider = []` at the top of the config";
 
@@ -22,10 +20,10 @@ impl Roles<'_> {
     /// Adds each entry's players. One that only hides has none, and is rejected if the tournament has no hiders.
     pub fn add_players(&self, entries: &[Entry], players: &mut RosterBuilder) -> Result<()> {
         for entry in entries {
-            if !self.hides(entry) || self.has_strategy(entry, self.config.game) {
+            if !self.only_hides(entry) {
                 players.add_entry(entry)?;
             } else if self.config.hiders.is_none() {
-                players.reject(entry, format!("{ONLY_HIDES}, and this tournament has no hiders; {HOW_TO_ADMIT}"));
+                players.reject(entry, format!("it only hides, and this tournament has no hiders; {HOW_TO_ADMIT}"));
             }
         }
         Ok(())
@@ -41,6 +39,10 @@ impl Roles<'_> {
         let names: Vec<_> = entries.iter().filter(has_both).map(|entry| &entry.name).collect();
         (self.config.hiders.is_none() && !names.is_empty())
             .then(|| format!("the hiders of {} do not play; {HOW_TO_ADMIT}", quoted_list(&names, "and")))
+    }
+
+    pub fn only_hides(&self, entry: &Entry) -> bool {
+        self.hides(entry) && !self.has_strategy(entry, self.config.game)
     }
 
     fn hides(&self, entry: &Entry) -> bool {
