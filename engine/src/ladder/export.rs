@@ -5,14 +5,13 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::loading;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
-use crate::os::{CancelToken, parallel};
-use crate::results::ladder::{Field, LadderStore, Series};
-use crate::results::{Rejected, Results};
-use crate::setup::roster::Options;
+use crate::os::CancelToken;
+use crate::results::Results;
+use crate::results::ladder::{Field, FieldMember, LadderStore, Series, Source, Version};
+use crate::setup::roster::{Entry, Options};
 use crate::setup::tournament::Tournament;
 use crate::words::{counted, short_list};
 
@@ -44,39 +43,29 @@ pub(crate) fn prepare_final(
     let field = store.field_of_latest_versions()?;
     let mut config = final_rules(&field, other)?;
     config.seed = seed.or(config.seed);
-    let mut warnings = Vec::new();
-    let mut rejected = Vec::new();
 
-    // One entrant that cannot play must not stop the final, as a listed player would.
-    let versions =
-        field.members.iter().flat_map(|member| &member.version).unique_by(|version| version.id).collect_vec();
-    let all_loaded = parallel::map(&versions, options.jobs, |version| loading::load(&config, version, options));
-    for (version, loaded) in versions.iter().zip(all_loaded) {
-        let loaded = loaded?;
-        for member in field.members.iter().filter(|member| member.is_of(version)) {
-            match loaded.as_ref().map_err(String::clone).and_then(|loaded| loading::player_for(member, loaded)) {
-                Ok(_) => config.players.push(member.config.clone()),
-                Err(reason) => {
-                    warnings.push(format!("{}, does not play: {reason}", version.label()));
-                    let player = Some(member.config.name().into());
-                    rejected.push(Rejected { file: version.file.clone(), player, reason });
-                }
-            }
+    // The entrants join as entries, since one that cannot play must not stop the final, as a listed player would.
+    let entrants = field.members.iter().filter_map(|member| Some((member.version.as_ref()?, member))).collect_vec();
+    let entries = entrants.iter().map(|(version, member)| entry_of(version, member)).collect_vec();
+    check_enough_players(store, &config, config.players.len() + entries.len())?;
+    let mut tournament = Tournament::prepare_with(config, &entries, options)?;
+
+    let manifest = &mut tournament.header.manifest;
+    let mut warnings = Vec::new();
+    for ((version, _), entry) in entrants.iter().zip(&entries) {
+        if let Some(rejected) = manifest.rejected.iter().find(|rejected| rejected.player.as_ref() == Some(&entry.name))
+        {
+            warnings.push(format!("{}, does not play: {}", version.label(), rejected.reason));
         }
     }
     for entry in &field.rejected {
         let entrant = entry.player.as_deref().unwrap_or_default();
-        let earlier = versions.iter().find(|version| version.entrant == entrant);
+        let earlier = entrants.iter().map(|(version, _)| version).find(|version| version.entrant == entrant);
         let instead =
             earlier.map_or("it has no other".into(), |version| format!("version {} is taken", version.number));
         warnings.push(format!("the latest version of {entrant} was rejected, and {instead}"));
-        rejected.extend(earlier.is_none().then(|| entry.clone()));
+        manifest.rejected.extend(earlier.is_none().then(|| entry.clone()));
     }
-    check_enough_players(store, &config, config.players.len())?;
-
-    let mut tournament = Tournament::prepare(config, options)?;
-    let manifest = &mut tournament.header.manifest;
-    manifest.rejected.extend(rejected);
     if let (Some(now), Some(then)) = (&manifest.deals, &field.setup.manifest.deals)
         && now.sha256 == then.sha256
     {
@@ -84,6 +73,16 @@ pub(crate) fn prepare_final(
         warnings.push(cause + "; give --config another");
     }
     Ok((tournament, warnings))
+}
+
+fn entry_of(version: &Version, member: &FieldMember) -> Entry {
+    Entry {
+        file: version.file.clone(),
+        name: member.config.name().into(),
+        has_utf8_name: true,
+        is_submission: version.source != Source::Enter,
+        player: member.config.clone(),
+    }
 }
 
 fn check_nothing_queued(store: &LadderStore) -> Result<()> {

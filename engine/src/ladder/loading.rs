@@ -14,7 +14,7 @@ use crate::setup::roster::{Options, Roster};
 use crate::setup::tournament;
 
 /// A player for each of the version's strategies. The inner error is why it cannot play, which is its author's to mend.
-pub(super) fn load(config: &Config, version: &Version, machine: Options) -> Result<Result<Vec<Loaded>, String>> {
+fn load(config: &Config, version: &Version, machine: Options) -> Result<Result<Vec<Loaded>, String>> {
     let folder = vec![Located::new(version.path.parent().unwrap_or(&version.path).into(), version.label())];
     let mut config =
         Config { players: Vec::new(), enter: Vec::new(), submissions: Vec::new(), hiders: None, ..config.clone() };
@@ -87,7 +87,7 @@ pub(super) fn load_for_server(shared: &Shared, version: &Version) -> Result<Resu
 }
 
 /// The member's own among the players of its version.
-pub(super) fn player_for(member: &FieldMember, loaded: &[Loaded]) -> Result<LoadedPlayer, String> {
+fn player_for(member: &FieldMember, loaded: &[Loaded]) -> Result<LoadedPlayer, String> {
     let strategy = strategy_of(&member.config);
     let found = loaded.iter().find(|loaded| strategy_of(&loaded.config) == strategy);
     found.map(|loaded| loaded.player.clone()).ok_or_else(|| format!("its strategy {strategy:?} does not open"))

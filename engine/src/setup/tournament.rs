@@ -17,7 +17,7 @@ use crate::os::{CancelToken, Gap, choice, system};
 use crate::plan::Plan;
 use crate::referee::{self, Observer, RunContext};
 use crate::results::{Build, Header, HiderManifest, InputChange, Manifest, Results};
-use crate::setup::roster::{Member, Options, Roster};
+use crate::setup::roster::{Entry, Member, Options, Roster};
 use crate::setup::seeding::Qualifier;
 use crate::setup::{code, hiding};
 use crate::words::counted;
@@ -51,11 +51,20 @@ impl Tournament {
 
     /// Prepares a run of the config. A sequential test may stop early, so it shuffles a file's deals.
     pub(crate) fn prepare(config: Config, options: Options) -> Result<Self> {
-        let order = if config.sprt.is_some() { DealOrder::Shuffled } else { DealOrder::Listed };
-        Self::prepare_in_order(config, order, options)
+        Self::prepare_with(config, &[], options)
     }
 
-    pub(crate) fn prepare_in_order(mut config: Config, order: DealOrder, options: Options) -> Result<Self> {
+    /// The same with further entries, as [`Roster::resolve_with`] takes them.
+    pub(crate) fn prepare_with(config: Config, chosen: &[Entry], options: Options) -> Result<Self> {
+        let order = if config.sprt.is_some() { DealOrder::Shuffled } else { DealOrder::Listed };
+        Self::new(config, chosen, order, options)
+    }
+
+    pub(crate) fn prepare_in_order(config: Config, order: DealOrder, options: Options) -> Result<Self> {
+        Self::new(config, &[], order, options)
+    }
+
+    fn new(mut config: Config, chosen: &[Entry], order: DealOrder, options: Options) -> Result<Self> {
         choice::chosen()?;
         let seed = config.seed.map_or_else(Seed::draw, Ok)?;
         config.seed = Some(seed);
@@ -71,7 +80,7 @@ impl Tournament {
             rounds = rounds.min(shuffle.distinct);
         }
         let qualifier = config.schedule.seeding.take().map(|seeding| Qualifier::read(seeding, &config)).transpose()?;
-        let mut roster = Roster::resolve(&config, options)?;
+        let mut roster = Roster::resolve_with(&config, chosen, options)?;
         config.enter.clear();
         config.submissions.clear();
         // Opening the players is slow, so a bad schedule is refused first. It may also reject an entry, so the plan is

@@ -36,6 +36,21 @@ impl<'a> RosterBuilder<'a> {
         self.add_member(player, library, strategy, None)
     }
 
+    /// Adds an entry whose name and strategy are chosen already. If it cannot play, it is only rejected.
+    pub fn add_chosen(&mut self, entry: &Entry) -> Result<()> {
+        let player = &entry.player;
+        let library = self.libraries.get(&player.program.value, self.config.isolation_of(player)).map_err(String::from);
+        let with_strategy = |library| match choice::strategy(self.config, player, library) {
+            Ok(strategy) => Ok((library, strategy)),
+            Err(error) => Err(error.to_string()),
+        };
+        match library.and_then(with_strategy) {
+            Ok((library, strategy)) => self.add_member(player.clone(), library, strategy, Some(entry.clone()))?,
+            Err(reason) => self.reject(entry, reason),
+        }
+        Ok(())
+    }
+
     /// Adds a player for each strategy of an entry. One that cannot play is only rejected.
     pub fn add_entry(&mut self, entry: &Entry) -> Result<()> {
         let (library, strategies) = match self.playable_strategies(entry) {

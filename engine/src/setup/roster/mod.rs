@@ -79,6 +79,11 @@ pub(crate) struct Roster {
 impl Roster {
     /// Finds each player's library, strategy, params and name. No strategy is opened yet.
     pub fn resolve(config: &Config, options: Options) -> Result<Self> {
+        Self::resolve_with(config, &[], options)
+    }
+
+    /// The same with further entries, each of which is one player whose name and strategy are `chosen` already.
+    pub fn resolve_with(config: &Config, chosen: &[Entry], options: Options) -> Result<Self> {
         let listed = locate_all(config, &config.players)?;
         let listed_hiders = locate_all(config, config.hiders.as_deref().unwrap_or_default())?;
         let hiding = config.hiding();
@@ -87,7 +92,7 @@ impl Roster {
         // A file that is listed in one role is still an entry in the other.
         let hiding_entries = hiding.as_ref().map(|hiding| entries::find(hiding, &listed_hiders, &mut Vec::new()));
         let hiding_entries = hiding_entries.transpose()?.unwrap_or_default();
-        let entered = entries.iter().chain(&hiding_entries).map(|entry| &entry.player);
+        let entered = chosen.iter().chain(&entries).chain(&hiding_entries).map(|entry| &entry.player);
         let players = listed.iter().chain(&listed_hiders).chain(entered);
         let wanted = players.map(|player| (player.program.value.clone(), worker_options(config, player, None)));
         let libraries = LibraryCache::load(config, wanted, options.jobs)?;
@@ -95,6 +100,7 @@ impl Roster {
 
         let mut builder = RosterBuilder::new(config, options, &libraries);
         listed.into_iter().try_for_each(|player| builder.add_listed(player))?;
+        chosen.iter().try_for_each(|entry| builder.add_chosen(entry))?;
         roles.add_players(&entries, &mut builder)?;
         let mut roster = builder.finish();
         if let Some(hiding) = &hiding {
