@@ -77,6 +77,32 @@ pub(super) fn unwrapped(files: FileSet) -> FileSet {
     if is_in_src && !is_crate && !files.paths().any(has_source) { files.into_folder("src") } else { files }
 }
 
+/// Leaves out what `make` or Cargo has put beside the sources of a library. They are built afresh, so an author who
+/// builds them too has not changed the player.
+pub(super) fn without_products(mut files: FileSet) -> FileSet {
+    let Ok(Layout { form: Form::Source(language), .. }) = find(&files) else { return files };
+    let products: Vec<_> = files.paths().filter(|path| is_product(&files, language, path)).map(String::from).collect();
+    products.iter().for_each(|path| _ = files.remove(path));
+    files
+}
+
+fn is_product(files: &FileSet, language: Language, path: &str) -> bool {
+    let has_any_ending = |endings: &[&str]| endings.iter().any(|ending| has_ending(path, ending));
+    // Pascal can link an object or a unit whose source is not there.
+    let has_source = || files.paths().any(|other| is_code(other) && has_same_stem(path, other));
+    match language {
+        Language::C | Language::Cpp | Language::Pascal => {
+            has_any_ending(&["so", "dylib"]) || has_any_ending(&["o", "ppu"]) && has_source()
+        }
+        Language::Rust => path == "Cargo.lock",
+        Language::Python | Language::Java | Language::JavaScript => false,
+    }
+}
+
+fn has_same_stem(path: &str, other: &str) -> bool {
+    Path::new(path).with_extension("") == Path::new(other).with_extension("")
+}
+
 fn without_single_folders(mut files: FileSet) -> FileSet {
     loop {
         let folders = files.paths().map(|path| Some(path.split_once('/')?.0));
@@ -115,12 +141,16 @@ fn listed<'a>(paths: impl Iterator<Item = &'a str>) -> String {
 mod tests {
     use super::*;
 
-    fn main_of(paths: &str) -> Result<String, String> {
+    fn files_of(paths: &str) -> FileSet {
         let mut files = FileSet::default();
         for path in paths.split(' ') {
             files.add(path, if path.starts_with("unit") { &b"Unit x;"[..] } else { b"" }).unwrap();
         }
-        find(&unwrapped(files)).map(|layout| layout.main)
+        files
+    }
+
+    fn main_of(paths: &str) -> Result<String, String> {
+        find(&unwrapped(files_of(paths))).map(|layout| layout.main)
     }
 
     #[test]
@@ -139,6 +169,19 @@ mod tests {
             ("mine.jar notes.txt", "mine.jar"),
         ] {
             assert_eq!(main_of(paths).as_deref(), Ok(main), "{paths}");
+        }
+    }
+
+    #[test]
+    fn what_is_built_from_a_librarys_sources_is_no_part_of_it() {
+        for (paths, kept) in [
+            ("Makefile libmine.so strategy.c strategy.o", "Makefile strategy.c"),
+            ("fast.o libmine.so strategy.o strategy.pas unit1.o unit1.pas unit1.ppu", "fast.o strategy.pas unit1.pas"),
+            ("Cargo.lock Cargo.toml src/lib.rs", "Cargo.toml src/lib.rs"),
+            ("fast.so strategy.py", "fast.so strategy.py"),
+            ("libmine.so notes.txt", "libmine.so notes.txt"),
+        ] {
+            assert_eq!(without_products(files_of(paths)).paths().join(" "), kept);
         }
     }
 

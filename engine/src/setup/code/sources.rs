@@ -108,7 +108,7 @@ pub(crate) fn read_files(config: &Config, path: &Path) -> Result<FileSet, String
     } else {
         files.add_from_disk(&path.file_name().unwrap_or_default().to_string_lossy(), path, |_| true)?;
     }
-    Ok(layout::unwrapped(files))
+    Ok(layout::without_products(layout::unwrapped(files)))
 }
 
 /// Turns source files with a byte order mark into plain UTF-8, and Java's in a Windows encoding too. Compilers take
