@@ -32,6 +32,10 @@ impl Error {
         Self::Input(bounded(&format!("{place}: {cause}")))
     }
 
+    pub(crate) fn at_line(path: &Path, line: impl Display, cause: impl Display) -> Self {
+        Self::at(format_args!("{}, line {line}", path.display()), cause)
+    }
+
     /// The error for a temporary file of deals.
     pub(crate) fn of_deals_copy(error: io::Error) -> Self {
         let folder = std::env::temp_dir();

@@ -7,7 +7,7 @@ use super::{Standing, Tally};
 use crate::error::Result;
 use crate::games::MAX_SEATS;
 use crate::plan::Cutoffs;
-use crate::plan::stages::{Outcome, Stage};
+use crate::plan::stages::Stage;
 use crate::results::{Header, Record, Results};
 
 pub(crate) struct RunningStandings {
@@ -55,8 +55,7 @@ impl RunningStandings {
             let games = sides[0].games;
             if games >= self.cutoffs.games_before_end(&header.plan, pairing) {
                 let points = sides.map(|tally| tally.points);
-                let (winner, decided_by) = rules.decide(played.players, points, &self.cutoffs);
-                played.outcome = Some(Outcome { winner, decided_by, games, points, error: None });
+                played.outcome = Some(rules.outcome(played.players, games, points, &self.cutoffs));
             }
         }
         stages

@@ -14,7 +14,8 @@ pub(crate) fn decided_stages(results: &Results) -> Result<Vec<Stage>> {
     let Results { header, cutoffs, .. } = results;
     let plan = &header.plan;
     let mut stages = header.manifest.stages.clone();
-    let (Some(rules), Some(last)) = (plan.stage_rules(), stages.last_mut()) else { return Ok(stages) };
+    let undecided = stages.last_mut().filter(|last| last.matches.iter().any(|played| played.outcome.is_none()));
+    let (Some(rules), Some(last)) = (plan.stage_rules(), undecided) else { return Ok(stages) };
     let first_pairing = plan.pairings().end - last.matches.len();
     let mut comparer = Comparer::new(header);
     let mut totals = vec![(0, [0.0; 2]); last.matches.len()];
@@ -30,10 +31,9 @@ pub(crate) fn decided_stages(results: &Results) -> Result<Vec<Stage>> {
     let (comparisons, _) = comparer.finish(header);
     for ((played, (games, points)), pairing) in last.matches.iter_mut().zip(totals).zip(first_pairing..) {
         if played.outcome.is_none() && games > 0 && games == cutoffs.games_before_end(plan, pairing) {
-            let (winner, decided_by) = rules.decide(played.players, points, cutoffs);
             let comparison = comparisons.iter().find(|pair| [pair.a, pair.b] == played.players);
             let error = comparison.and_then(|pair| pair.gap().error);
-            played.outcome = Some(Outcome { winner, decided_by, games, points, error });
+            played.outcome = Some(Outcome { error, ..rules.outcome(played.players, games, points, cutoffs) });
         }
     }
     Ok(stages)

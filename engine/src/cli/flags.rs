@@ -25,8 +25,7 @@ pub(super) struct MachineFlags {
 
 impl MachineFlags {
     pub fn options(&self) -> Options {
-        let jobs = self.jobs.map_or_else(|| Options::default().jobs, usize::from);
-        Options { jobs, show_output: self.show_output, keep_output: false }
+        Options { jobs: jobs_or_all(self.jobs), show_output: self.show_output, keep_output: false }
     }
 }
 
@@ -39,8 +38,12 @@ pub(super) struct ThreadsFlag {
 
 impl ThreadsFlag {
     pub fn share(&self) -> MachineShare {
-        MachineShare::new(self.jobs.map_or_else(|| Options::default().jobs, usize::from))
+        MachineShare::new(jobs_or_all(self.jobs))
     }
+}
+
+fn jobs_or_all(jobs: Option<u16>) -> usize {
+    jobs.map_or_else(|| Options::default().jobs, usize::from)
 }
 
 #[derive(Args)]

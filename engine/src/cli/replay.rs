@@ -7,7 +7,6 @@ use std::time::Duration;
 use clap::value_parser;
 
 use super::flags::{self, ThreadsFlag};
-use crate::analysis::review::game_to_judge;
 use crate::error::{Error, Result};
 use crate::results::Results;
 use crate::views::screen::Terminal;
@@ -44,7 +43,6 @@ impl Replay {
         let results = Results::open(&self.file)?;
         let record = results.wanted_game_to_follow(self.id)?;
         let mut replay = replay::Replay::of(&results, &record)?;
-        let game = game_to_judge(&results, &record)?;
         let rules = results.header.config.rules.clone();
         drop(results);
         let last = replay.playback.last_frame();
@@ -57,7 +55,7 @@ impl Replay {
         let terminal = Terminal::of_stdout();
         let time = self.analyse.or(terminal.is_some().then_some(TIME_TO_ANALYSE));
         if let Some(time) = time.filter(|time| !time.is_zero()) {
-            replay.start_analysis(rules.judge(ThreadsFlag::default().share()), game, time);
+            replay.start_analysis(rules.judge(ThreadsFlag::default().share()), time);
         }
         let Some(terminal) = terminal else {
             return replay.print(only.map_or(0..=last, |frame| frame..=frame), out);

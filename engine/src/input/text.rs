@@ -56,7 +56,7 @@ pub(crate) fn read_rows(path: &Path, mut each: impl FnMut(&str) -> Result<(), St
     let mut file = TextFile::open(path)?;
     for row in text::rows(&mut file) {
         let (line, text) = row.map_err(|error| read_error(path, error))?;
-        each(&text).map_err(|cause| read_error(path, ReadError::Invalid { line, cause }))?;
+        each(&text).map_err(|cause| Error::at_line(path, line, cause))?;
     }
     Ok(file.finish(path))
 }
@@ -78,7 +78,7 @@ pub(crate) fn read_whole(path: &Path, most_bytes: u64) -> Result<String> {
 pub(crate) fn read_error(path: &Path, error: ReadError) -> Error {
     match error {
         ReadError::Io(error) => Error::unreadable(path, &error),
-        ReadError::Invalid { line, cause } => Error::at(format_args!("{}, line {line}", path.display()), cause),
+        ReadError::Invalid { line, cause } => Error::at_line(path, line, cause),
     }
 }
 

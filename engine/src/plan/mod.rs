@@ -186,6 +186,11 @@ impl Plan {
         (0..self.kind.seats() as u8).map(Seat).zip(players)
     }
 
+    /// The player's seat, if it has one in this game.
+    pub fn seat_of(&self, spec: &GameSpec, player: PlayerId) -> Option<Seat> {
+        self.seating(spec).find(|&(_, seated)| seated == player).map(|(seat, _)| seat)
+    }
+
     pub fn player(&self, spec: &GameSpec, seat: Seat) -> PlayerId {
         self.pairings[spec.pairing][seat.index() ^ usize::from(spec.swapped)]
     }

@@ -25,7 +25,6 @@ pub(crate) struct PlayerReview {
     pub unreached: u64,
     /// Whether more time would reach further back in some game.
     pub is_out_of_time: bool,
-    pub total: ReviewTally,
     pub by_size: Vec<ReviewTally>,
     /// In the order of the game's kinds of blunder.
     pub by_kind: Vec<BlunderTally>,
@@ -93,7 +92,6 @@ impl PlayerReview {
             forfeited: 0,
             unreached: 0,
             is_out_of_time: false,
-            total: ReviewTally::default(),
             by_size: vec![ReviewTally::default(); config.rules.sizes().len()],
             by_kind: vec![BlunderTally::default(); config.game.judge_terms.kinds.len()],
             worst: Vec::new(),
@@ -137,6 +135,12 @@ impl PlayerReview {
         Ok(review)
     }
 
+    pub fn total(&self) -> ReviewTally {
+        let mut total = ReviewTally::default();
+        self.by_size.iter().for_each(|&tally| total.add(tally));
+        total
+    }
+
     fn add(&mut self, results: &Results, own: &OwnGame, judgements: Vec<Option<Judgement>>) {
         let kinds = results.header.config.game.judge_terms.kinds;
         let mut tally = ReviewTally { games: 1, base: own.base.into(), moves: own.own_moves, ..Default::default() };
@@ -163,7 +167,6 @@ impl PlayerReview {
             }
         }
         self.unreached -= 1;
-        self.total.add(tally);
         self.by_size[own.game.size].add(tally);
     }
 
@@ -213,7 +216,7 @@ impl OwnGame {
 
 fn games_of(results: &Results, player: PlayerId) -> impl Iterator<Item = Result<(Record, Seat)>> {
     results.games().filter_map_ok(move |record| {
-        let (seat, _) = results.header.plan.seating(&record.spec).find(|&(_, seated)| seated == player)?;
+        let seat = results.header.plan.seat_of(&record.spec, player)?;
         Some((record, seat))
     })
 }

@@ -147,8 +147,14 @@ impl StageRules {
         Some(stage).filter(|stage| !stage.matches.is_empty())
     }
 
-    /// Who wins a match in which the sides had these points, and by what.
-    pub fn decide(&self, players: [PlayerId; 2], points: [f64; 2], cutoffs: &Cutoffs) -> (Option<PlayerId>, Decider) {
+    /// The outcome of a match in which the sides had these points, as yet with no error.
+    pub fn outcome(&self, players: [PlayerId; 2], games: u64, points: [f64; 2], cutoffs: &Cutoffs) -> Outcome {
+        let (winner, decided_by) = self.decide(players, points, cutoffs);
+        Outcome { winner, decided_by, games, points, error: None }
+    }
+
+    /// Who wins such a match, and by what.
+    fn decide(&self, players: [PlayerId; 2], points: [f64; 2], cutoffs: &Cutoffs) -> (Option<PlayerId>, Decider) {
         let [a, b] = players;
         // A disqualification ends the match, so it cannot befall both.
         if cutoffs.is_disqualified(a) {

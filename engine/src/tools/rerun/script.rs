@@ -41,7 +41,7 @@ pub(crate) struct Turn {
 impl Script {
     /// The player's part, or `None` if it had no seat in this game.
     pub fn of(header: &Header, record: &Record, player: PlayerId) -> Result<Option<Self>> {
-        let Some((seat, _)) = header.plan.seating(&record.spec).find(|&(_, seated)| seated == player) else {
+        let Some(seat) = header.plan.seat_of(&record.spec, player) else {
             return Ok(None);
         };
         let spec = GameSpec { swapped: seat != Seat(0), ..record.spec };

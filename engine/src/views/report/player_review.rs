@@ -18,7 +18,7 @@ const WORST_SHOWN: usize = 5;
 
 pub(crate) fn json(header: &Header, review: &PlayerReview) -> Value {
     let terms = header.config.game.judge_terms;
-    let total = &review.total;
+    let total = &review.total();
     let kind = |(kind, tally): (&&BlunderKind, &BlunderTally)| json!({ "blunder": kind.key, "count": tally.count, "loss": number(tally.loss) });
     let worst = |worst: &WorstMove| {
         json!({
@@ -48,7 +48,7 @@ pub(crate) fn write_text(header: &Header, review: &PlayerReview, out: &mut dyn W
     let title = format!(
         "{} in {} of {}",
         header.name(review.player),
-        counted(review.total.games, "game"),
+        counted(review.total().games, "game"),
         header.config.game.title
     );
     let mut blocks = vec![Block::Title(title), Block::Sentences(report.summary())];
@@ -82,11 +82,12 @@ impl PlayerReport<'_> {
     }
 
     fn cost_a_game(&self, loss: f64) -> f64 {
-        self.review.total.a_game(loss * self.terms.cost_per_loss)
+        self.review.total().a_game(loss * self.terms.cost_per_loss)
     }
 
     fn summary(&self) -> Vec<String> {
-        let PlayerReview { total, forfeited, unreached, .. } = self.review;
+        let PlayerReview { forfeited, unreached, .. } = self.review;
+        let total = self.review.total();
         let mut sentences = Vec::new();
         if *forfeited > 0 {
             sentences.push(format!(
@@ -117,7 +118,7 @@ impl PlayerReport<'_> {
     fn where_it_goes(&self) -> Vec<String> {
         let kinds = self.kinds();
         let Some((most, others)) = kinds.split_first() else { return vec!["It made no blunder in those.".into()] };
-        let loss = self.review.total.loss;
+        let loss = self.review.total().loss;
         let part =
             |(kind, tally): &(&BlunderKind, &BlunderTally)| format!("{} in {}", percent(tally.loss, loss), kind.words);
         let parts = [most].into_iter().chain(others.first()).map(part).join(", and ");
@@ -126,7 +127,7 @@ impl PlayerReport<'_> {
 
     /// In a duel, what it would concede even if both seats made only best moves within reach.
     fn out_of_reach(&self) -> Option<String> {
-        let total = &self.review.total;
+        let total = &self.review.total();
         let conceded = total.a_game(total.base as f64);
         let given_back = self.cost_a_game(total.opponents_loss);
         let under_best_play = conceded - self.cost_a_game(total.loss) + given_back;
@@ -139,7 +140,7 @@ impl PlayerReport<'_> {
     }
 
     fn by_kind(&self) -> Table {
-        let total = &self.review.total;
+        let total = &self.review.total();
         let row = |(kind, tally): (&BlunderKind, &BlunderTally)| {
             let worst = tally.worst.map(|(loss, id, index)| {
                 format!("{} in game {}, move {}", cost_text(self.terms, loss), id.0, index + 1)

@@ -83,7 +83,7 @@ impl SolutionReport {
                     signed(value)
                 )
             }
-            None if solution.value == open_bounds(open) => "Not solved: nothing is proved of the value.".into(),
+            None if solution.value == Bounds::of_squares(open) => "Not solved: nothing is proved of the value.".into(),
             None => format!("Not solved. It is proved that the value is {}.", bounds_text(solution.value, open)),
         }];
         sentences.extend(self.best_sentence());
@@ -170,10 +170,6 @@ impl SolutionReport {
     }
 }
 
-fn open_bounds(open: i32) -> Bounds {
-    Bounds { least: -open as i16, most: open as i16 }
-}
-
 fn signed(value: i32) -> String {
     if value == 0 { "0".into() } else { format!("{value:+}") }
 }
@@ -182,7 +178,7 @@ fn signed(value: i32) -> String {
 fn bounds_text(bounds: Bounds, open: i32) -> String {
     let least = signed(bounds.least.into());
     let most = signed(bounds.most.into());
-    match (bounds.least > open_bounds(open).least, bounds.most < open_bounds(open).most) {
+    match (bounds.least > Bounds::of_squares(open).least, bounds.most < Bounds::of_squares(open).most) {
         _ if bounds.exact().is_some() => least,
         (true, true) => format!("from {least} to {most}"),
         (true, false) => format!("at least {least}"),

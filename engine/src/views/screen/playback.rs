@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::game_view::NAME_WIDTH;
-use crate::games::{Game, Rules, Scene, Scores, Seat};
+use crate::games::{Game, GameToJudge, Rules, Scene, Scores, Seat};
 use crate::plan::GameSpec;
 use crate::results::{Fault, Header};
 use crate::words::{counted, shortened, thousands};
@@ -62,6 +62,10 @@ impl Playback {
     pub(super) fn new(header: &Header, spec: &GameSpec, deal: Vec<u32>) -> Option<Self> {
         let scene = header.config.rules.scene(spec.size, &deal)?;
         Some(Self { info: GameInfo::of(header, spec), deal, moves: Vec::new(), fault: None, scene, frame: 0 })
+    }
+
+    pub(super) fn game_to_judge(&self) -> GameToJudge {
+        GameToJudge { size: self.info.size, deal: self.deal.clone(), moves: self.moves.clone() }
     }
 
     pub fn frame(&self) -> usize {

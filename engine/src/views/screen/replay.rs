@@ -14,7 +14,7 @@ use super::terminal::Input;
 use super::viewport::Viewport;
 use super::{Playback, Terminal};
 use crate::error::Result;
-use crate::games::{GameToJudge, Ink, Judge, Point, Seat};
+use crate::games::{Ink, Judge, Point, Seat};
 use crate::results::{Record, Results};
 use crate::words::{counted, time};
 
@@ -60,8 +60,8 @@ impl Replay {
     }
 
     /// Has the moves judged in the background.
-    pub fn start_analysis(&mut self, judge: Box<dyn Judge>, game: GameToJudge, time: Duration) {
-        self.review = ReviewPanel::start(judge, game, time);
+    pub fn start_analysis(&mut self, judge: Box<dyn Judge>, time: Duration) {
+        self.review = ReviewPanel::start(judge, self.playback.game_to_judge(), time);
     }
 
     /// Prints these frames, each with the whole board, and an empty line between them.

@@ -17,7 +17,7 @@ impl Bounds {
 
     /// The bounds of a position with so many squares, before any search.
     #[inline]
-    pub(crate) fn of_squares(squares: i32) -> Self {
+    pub fn of_squares(squares: i32) -> Self {
         Self::new(-squares, squares)
     }
 

@@ -39,7 +39,8 @@ impl DrawnLines {
     /// Reads a file in any notation. Only a list of line numbers needs to be told its size.
     pub fn read(path: &Path, size: Option<Grid>) -> Result<Self> {
         let is_save = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dbl"));
-        Self::parse(&read_whole(path, MOST_BYTES)?, is_save, size).map_err(|complaint| error_in(path, complaint))
+        Self::parse(&read_whole(path, MOST_BYTES)?, is_save, size)
+            .map_err(|(line, cause)| Error::at_line(path, line, cause))
     }
 
     fn parse(text: &str, is_save: bool, size: Option<Grid>) -> Result<Self, Complaint> {
@@ -123,8 +124,4 @@ fn stated_size(row: &str) -> Option<Result<Grid, String>> {
     let size = comment.trim_start().strip_prefix("size")?.trim_matches([' ', '\t', ':', '=', ',', ';', '"']);
     let is_size = !size.is_empty() && size.chars().all(|c| c.is_ascii_digit() || "x× ".contains(c));
     is_size.then(|| parse_size(size))
-}
-
-fn error_in(path: &Path, (line, cause): Complaint) -> Error {
-    Error::at(format_args!("{}, line {line}", path.display()), cause)
 }

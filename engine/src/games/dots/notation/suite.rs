@@ -7,10 +7,8 @@ use std::path::Path;
 
 use ringside_sdk::dots::Grid;
 
-use super::{
-    Complaint, DrawnLines, MOST_BYTES, error_in, label, line_numbers, numbers_text, stated_size, without_comment,
-};
-use crate::error::Result;
+use super::{Complaint, DrawnLines, MOST_BYTES, label, line_numbers, numbers_text, stated_size, without_comment};
+use crate::error::{Error, Result};
 use crate::input::read_whole;
 
 pub(crate) struct Suite {
@@ -55,7 +53,7 @@ impl Suite {
     }
 
     fn of_text(path: &Path, text: &str, size: Option<Grid>) -> Result<Self> {
-        let rows = parse(text, size).map_err(|complaint| error_in(path, complaint))?;
+        let rows = parse(text, size).map_err(|(line, cause)| Error::at_line(path, line, cause))?;
         Ok(Self { name: path.display().to_string(), rows })
     }
 

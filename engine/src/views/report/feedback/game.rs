@@ -54,7 +54,7 @@ impl Field<'_> {
         let header = &self.results.header;
         let spec = &record.spec;
         let seating = || header.plan.seating(spec);
-        let (own_seat, _) = seating().find(|&(_, seated)| seated == player).expect("it is one of the player's games");
+        let own_seat = header.plan.seat_of(spec, player).expect("it is one of the player's games");
         let shared_seat = |(seat, player): (Seat, PlayerId)| SharedSeat {
             player,
             name: self.redactor.name(player).into(),
