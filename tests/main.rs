@@ -15,6 +15,7 @@ mod faults;
 mod feedback;
 mod formats;
 mod header;
+mod hider_advice;
 mod hiders;
 mod html;
 mod hunters;

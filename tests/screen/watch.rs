@@ -41,6 +41,16 @@ fn a_slow_game_is_shown_before_it_ends_and_ctrl_c_leaves_a_run_to_resume() {
 }
 
 #[test]
+fn while_hiders_place_the_screen_counts_each_ones_boards() {
+    let arena = Arena::new();
+    let config = "game = 'battleship'\nbattleship.boards = 3\nclock.limit_ms = 600000\nplayer = [{ name = 'random' }]\n\
+        hider = [{ name = 'rim' }, { name = 'stuck', plugin = 'libboth_roles.so', params.vice = 3 }]";
+    let mut pty = watch(arena.plugin("both_roles"), config, &["--jobs", "2"]);
+    pty.shows(&["3 of 6 boards", "hiders are placing", "rim 3", "stuck 0"]);
+    assert_eq!(pty.press("\x03").ends(), Some(130));
+}
+
+#[test]
 fn a_disqualified_player_goes_last_in_the_live_standings() {
     let arena = Arena::new();
     let config = hunters("[battleship]\nboards = 20", &["off-board", "none"], "");

@@ -313,7 +313,8 @@ function hear({ view }, words) {
 function turn({ player, view }) {
   if (player instanceof Hider && view instanceof Sea) {
     const ships = player.hide(view);
-    if (!Array.isArray(ships)) throw new TypeError(`\`hide\` returned ${ships}; return an array of cells for each ship`);
+    if (!Array.isArray(ships))
+      throw new TypeError(`\`hide\` returned ${ships}; return an array of cells for each ship`);
     const cells = ships.flat();
     return cells.map((cell) => whole(cell, "hide")).join(" ");
   }
