@@ -14,11 +14,9 @@ use std::mem::offset_of;
 use std::ops::Range;
 
 use libc::{c_char, c_int, c_long, c_void, seccomp_data};
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{CWD, Mode, OFlags};
 use rustix::io::Errno;
 use seccompiler::sock_filter;
-
-use super::procfs::read_lossy;
 
 /// This is how glibc asked about a path before version 2.33.
 #[cfg(target_arch = "x86_64")]
@@ -61,15 +59,15 @@ fn filter(loader: Range<u64>) -> [sock_filter; 10] {
 
 /// The addresses of the dynamic loader's code.
 fn loader_code() -> Option<Range<u64>> {
-    // SAFETY: it takes and returns only numbers.
-    let base = unsafe { libc::getauxval(libc::AT_BASE) };
-    let code_in = |mapping: &str| {
-        let (addresses, access) = mapping.split_once(' ')?;
-        let (start, end) = addresses.split_once('-')?;
-        let addresses = u64::from_str_radix(start, 16).ok()?..u64::from_str_radix(end, 16).ok()?;
-        (addresses.start >= base && access.starts_with("r-x")).then_some(addresses)
+    // SAFETY: the kernel has mapped the start of the loader's file at this address for good, with its headers.
+    let (base, segments) = unsafe {
+        let base = libc::getauxval(libc::AT_BASE);
+        let header = (base as *const libc::Elf64_Ehdr).as_ref()?;
+        (base, std::slice::from_raw_parts((base + header.e_phoff) as *const libc::Elf64_Phdr, header.e_phnum.into()))
     };
-    read_lossy("/proc/self/maps").lines().find_map(code_in)
+    let code = segments.iter().find(|segment| segment.p_type == libc::PT_LOAD && segment.p_flags & libc::PF_X != 0)?;
+    let start = base + code.p_vaddr;
+    Some(start..start + code.p_memsz)
 }
 
 extern "C" fn on_trap(_: c_int, _: *mut libc::siginfo_t, context: *mut c_void) {
@@ -99,16 +97,18 @@ unsafe fn answer(descriptor: c_int, path: *const c_char, facts: *mut libc::stat)
         if descriptor != libc::AT_FDCWD {
             return Err(Errno::PERM);
         }
-        find_folder(CStr::from_ptr(path))?;
+        check_exists(CStr::from_ptr(path))?;
+        // The loader asks only about folders, and reads nothing but the kind.
         facts.write(std::mem::zeroed());
         (*facts).st_mode = libc::S_IFDIR;
     }
     Ok(())
 }
 
-/// Landlock refuses to open a folder only once the kernel has found it.
-fn find_folder(path: &CStr) -> Result<(), Errno> {
-    match rustix::fs::open(path, OFlags::RDONLY | OFlags::DIRECTORY, Mode::empty()) {
+/// Landlock refuses to open a path only once the kernel has found it.
+fn check_exists(path: &CStr) -> Result<(), Errno> {
+    // The filter allows `openat`, and not `open`.
+    match rustix::fs::openat(CWD, path, OFlags::RDONLY | OFlags::NONBLOCK, Mode::empty()) {
         Ok(_) | Err(Errno::ACCESS) => Ok(()),
         Err(error) => Err(error),
     }
