@@ -125,7 +125,8 @@ fn memory_pool(memory_mb: u64) -> MemoryPool {
 }
 
 /// A lane and its workers take turns, and handing over on one core is far cheaper than waking another. With cores to
-/// spare the scheduler chooses, since other programs may be using any of them.
+/// spare the scheduler chooses, since other programs may be using any of them. A container's CPU quota leaves cores
+/// to spare, and were each container to take the first few, all would crowd onto the same ones.
 fn cores_for(lanes: usize) -> Vec<Option<Core>> {
     let cores = system().cores();
     if cores.len() == lanes { cores.into_iter().map(Some).collect() } else { vec![None; lanes] }
@@ -137,4 +138,17 @@ fn fit_to_open_files(jobs: usize, seats: usize) -> (usize, usize) {
     let workers = (process::open_files_allowed().saturating_sub(32) / DESCRIPTORS_PER_WORKER) as usize;
     let lanes = jobs.min(workers / (seats + 2)).max(1);
     (lanes, (workers / lanes).saturating_sub(2).clamp(seats, MAX_WORKERS_PER_LANE))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lanes_keep_to_cores_only_if_there_is_one_for_every_core() {
+        let cores = system().cores().len();
+        for lanes in [cores.saturating_sub(1), cores, cores + 1] {
+            assert_eq!(cores_for(lanes).into_iter().flatten().count(), if lanes == cores { cores } else { 0 });
+        }
+    }
 }
