@@ -5,9 +5,11 @@ The workers must see the config, its plugins and `ringside` (or $RINGSIDE) at th
 """
 
 import argparse
-import json
+import difflib
 import os
+import re
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -18,31 +20,44 @@ from distributed import Client, as_completed, get_worker
 RETRIES = 2
 
 
-def play(command: list[str], shard: str) -> bytes:
+def run_while_alive(command: list[str]) -> str:
+    """Returns a command's output. A watcher ends it if this process is killed, since its pipe then closes unwritten."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8") as run:
+        watcher = subprocess.Popen(["sh", "-c", 'read -r line || kill "$0"', str(run.pid)], stdin=subprocess.PIPE)
+        output, errors = run.communicate()
+        watcher.communicate(b"done\n")
+    if run.returncode != 0:
+        raise RuntimeError(errors)
+    return output
+
+
+def play(command: list[str], config: str, shard: str) -> bytes:
     """Plays one shard on a worker's own disk. Dask may run a task twice, so it changes nothing but its result."""
-    # The run then ends with a worker that is killed.
-    tie = ["setpriv", "--pdeathsig", "TERM"] if shutil.which("setpriv") else []
     with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as folder:
         out = Path(folder, "shard.db")
-        flags = ["--shard", shard, "--jobs", "1", "--out", str(out)]
-        done = subprocess.run([*tie, *command, *flags], capture_output=True, text=True, check=False)
-        if done.returncode != 0:
-            raise RuntimeError(done.stderr)
+        played = run_while_alive([*command, "--shard", shard, "--jobs", "1", "--format", "config", "--out", str(out)])
+        # A submission may build on one machine and be rejected on another, and such a shard could not be merged.
+        if played != config:
+            changes = "\n".join(difflib.unified_diff(config.splitlines(), played.splitlines(), lineterm=""))
+            raise RuntimeError(f"{socket.gethostname()} played other players or settings than the rest:\n{changes}")
         return out.read_bytes()
 
 
-def gather(scheduler: str | None, command: list[str], shards: int, folder: Path) -> list[Path]:
+def gather(scheduler: str | None, command: list[str], config: str, shards: int, folder: Path) -> list[Path]:
     """Returns the files of the shards that could be played."""
     files: list[Path] = []
     with Client(scheduler) as client:
         names = (f"{index}/{shards}" for index in range(1, shards + 1))
-        for future in as_completed([client.submit(play, command, name, retries=RETRIES) for name in names]):
-            if future.status == "finished":
-                files.append(folder / f"{len(files)}.db")
-                files[-1].write_bytes(future.result())
-                print(f"{len(files)} of {shards} shards done", file=sys.stderr)
+        for future in as_completed([client.submit(play, command, config, name, retries=RETRIES) for name in names]):
+            try:
+                # If its worker has died since it was finished, this waits while the shard is played again.
+                shard = future.result()
+            except Exception as error:  # noqa: BLE001 - It is whatever the task or Dask raised.
+                print(f"error: a shard failed: {error}", file=sys.stderr)
             else:
-                print(f"error: a shard failed: {future.exception()}", file=sys.stderr)
+                files.append(folder / f"{len(files)}.db")
+                files[-1].write_bytes(shard)
+                print(f"{len(files)} of {shards} shards done", file=sys.stderr)
             future.release()
     return files
 
@@ -57,19 +72,23 @@ def main() -> int:
     ringside, out = shutil.which(os.environ.get("RINGSIDE", "ringside")), arguments.out.absolute()
     if ringside is None:
         parser.error("ringside is not on the PATH; install it, or set RINGSIDE")
+    if arguments.shards < 1:
+        parser.error("there must be at least one shard")
 
-    # A dry run checks the config and OUT before anything is sent, and draws a seed if the config has none.
+    # Dry runs check the config and OUT before anything is sent, name any rejected submissions, and draw a seed if the
+    # config has none.
     command = [os.path.abspath(ringside), "run", str(arguments.config.absolute())]
-    dry_run = ["--dry-run", "--format", "json", "--out", str(out)]
+    dry_run = ["--dry-run", "--out", str(out)]
     try:
-        command += ["--seed", str(json.loads(subprocess.check_output([*command, *dry_run]))["seed"])]
-        subprocess.check_output([*command, *dry_run, "--shard", f"1/{arguments.shards}"])
+        config = subprocess.check_output([*command, *dry_run, "--format", "config"], encoding="utf-8")
+        command += ["--seed", re.findall(r"^seed = (\d+)", config, re.MULTILINE)[0]]
+        subprocess.check_call([*command, *dry_run, "--shard", "1/1"], stdout=sys.stderr)
     except subprocess.CalledProcessError as refusal:
         return refusal.returncode
 
     out.parent.mkdir(parents=True, exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix=f"{out.name}.shards-", dir=out.parent))
-    files = gather(arguments.scheduler, command, arguments.shards, folder)
+    files = gather(arguments.scheduler, command, config, arguments.shards, folder)
     if files and subprocess.call([ringside, "merge", *files, "--out", out]) != 0:
         print(f"The shards are kept in {folder}", file=sys.stderr)
         return 1

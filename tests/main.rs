@@ -38,6 +38,7 @@ mod reveal;
 mod sandbox;
 mod screen;
 mod shards;
+mod slurm_recipe;
 mod stages;
 mod structure;
 mod submissions;

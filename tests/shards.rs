@@ -114,14 +114,19 @@ fn shards_from_different_processors_get_a_warning() {
     assert_mentions(&arena.ringside(&["report", "all.db"]).success().stdout, &["different processors", "Abacus"]);
 }
 
-/// Has a recipe play four slow shards of a config with no seed, and holds its file against a whole run.
+/// Has a recipe play four slow shards of a config with submissions and no seed, and holds its file against a whole run.
 fn try_recipe(mut trial: Command) -> Said {
     let arena = Arena::new();
-    let config = hunters("battleship.boards = 80", &["sleep", "mark"], ", ms = 150").replace("seed = 5\n", "");
+    let settings = "battleship.boards = 80\nsubmissions = ['in']";
+    let config = hunters(settings, &["sleep", "mark"], ", ms = 150").replace("seed = 5\n", "");
+    arena.copy(project().join("tests/fixtures/wasteful.c"), "in/ann.c").write("in/bo.c", "int x = ;");
     arena.plugin("unruly").write("big one.toml", &config);
     trial.args(["big one.toml", "4", "all of it.db"]).env("RINGSIDE", RINGSIDE).current_dir(arena.path(""));
-    let said = Said::from(trial.output().unwrap()).success();
+    let said = Said::from(trial.env("XDG_CACHE_HOME", arena.path(".cache")).output().unwrap()).success();
     let merged = arena.stored("all of it.db");
+    assert_eq!(merged.seats("ann").len(), 80);
+    assert_mentions(&merged.report["rejected"].to_string(), &["bo.c"]);
+    assert_mentions(&said.stderr, &["rejected", "bo.c"]);
     assert_eq!(
         merged.play(),
         arena.run(&config, &["--seed", &merged.report["seed"].to_string(), "--jobs", "16"]).play()
@@ -142,7 +147,7 @@ fn slurm_plays_a_tournament_on_two_nodes_although_a_task_is_cancelled() {
 fn dask_plays_a_tournament_on_two_workers_although_one_is_killed() {
     let mut trial = Command::new(project().join("target/venv/bin/python"));
     trial.arg(project().join("tests/clusters/dask_trial.py"));
-    assert_mentions(&try_recipe(trial).stdout, &["killed a busy worker"]);
+    assert_mentions(&try_recipe(trial).stdout, &["killed a busy worker", "killed a worker with finished shards"]);
 }
 
 #[test]
