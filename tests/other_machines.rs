@@ -70,3 +70,16 @@ fn a_sandboxed_library_can_print_from_a_timer_and_run_an_event_loop_on_a_few_des
     }
     assert_mentions(&run.stderr, &["tick 1"]);
 }
+
+#[test]
+fn only_a_library_that_asks_for_an_executable_stack_is_started_with_one() {
+    for (flag, tunables) in [("-Wl,-z,execstack", "glibc.rtld.execstack=2"), ("-Wl,-z,noexecstack", "none")] {
+        let arena = Arena::new();
+        arena.plugin_as("native.c", &[flag], "libnative.so");
+        let run = arena.run(&one_board(&[&native("tunables")]), &["--show-output"]);
+        let debugged = arena.ringside(&["debug", &run.file, "0"]).success();
+        for output in [run.stderr, debugged.stdout] {
+            assert_mentions(&output, &[&format!("tunables: {tunables}.")]);
+        }
+    }
+}

@@ -42,6 +42,8 @@ pub(crate) struct Death {
     /// What a labelled call printed before the death, if the player's output is kept.
     pub printed: Option<String>,
     pub accident: Option<Accident>,
+    /// Whether the player is known to fare no better outside the sandbox.
+    pub is_not_sandbox: bool,
 }
 
 /// A cause of death that is not, or may not be, the player's own doing.
@@ -74,6 +76,7 @@ impl Death {
             output: String::new(),
             printed: None,
             accident: None,
+            is_not_sandbox: false,
         }
     }
 

@@ -13,6 +13,19 @@ pub(crate) const PRELOAD: &str = if IS_APPLE { "DYLD_INSERT_LIBRARIES" } else { 
 /// Apple's loader has variables of its own, and takes Mach-O files in place of ELF.
 pub(crate) const IS_APPLE: bool = cfg!(target_vendor = "apple");
 
+/// The variable that a process must be started with to load a library that asks for an executable stack. From version
+/// 2.41, glibc will not make the stack executable later. It is `None` if the process would inherit it anyway.
+pub(crate) fn executable_stack_setting(keeps_environment: bool) -> Option<(&'static str, String)> {
+    const VARIABLE: &str = "GLIBC_TUNABLES";
+    const SETTING: &str = "glibc.rtld.execstack=2";
+    let value = match std::env::var(VARIABLE).ok().filter(|_| keeps_environment) {
+        Some(inherited) if inherited.contains(SETTING) => return None,
+        Some(inherited) => format!("{inherited}:{SETTING}"),
+        None => SETTING.into(),
+    };
+    Some((VARIABLE, value))
+}
+
 /// Loads a library, or returns the loader's complaint. This runs the library's constructors, so the caller must be a
 /// worker or mean to trust it.
 pub(crate) fn load(path: &Path, binds_itself: bool) -> Result<libloading::Library, String> {
@@ -29,7 +42,8 @@ pub(crate) fn load(path: &Path, binds_itself: bool) -> Result<libloading::Librar
 fn in_authors_terms(complaint: &str, path: &Path) -> String {
     let name = path.display().to_string();
     let complaint = complaint.replace(&format!("{name}: "), "").replace(&name, "the library");
-    match name.rsplit_once('/').and_then(|(folder, _)| complaint.strip_prefix(&format!("{folder}/"))) {
+    let folder = name.rsplit_once('/').map(|(folder, _)| folder).filter(|folder| !folder.is_empty());
+    match folder.and_then(|folder| complaint.strip_prefix(&format!("{folder}/"))) {
         Some(rest) => format!("$ORIGIN/{rest}"),
         None => complaint,
     }

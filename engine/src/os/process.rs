@@ -44,6 +44,7 @@ pub(crate) enum Exit {
 impl Exit {
     pub const SUCCESS: Self = Self::Status(0);
     pub const ABORTED: Self = Self::Signal(libc::SIGABRT);
+    pub const ILLEGAL_INSTRUCTION: Self = Self::Signal(libc::SIGILL);
     pub const KILLED: Self = Self::Signal(libc::SIGKILL);
     pub const TERMINATED: Self = Self::Signal(libc::SIGTERM);
 }

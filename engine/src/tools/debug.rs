@@ -63,6 +63,9 @@ impl DebugTarget {
             },
             Program::Named(_) | Program::Command(_) => return Self::of_command(config, wanted),
         };
+        if let Some((variable, value)) = plugin.stack_setting(Isolation::Process) {
+            return Err(restart_with(variable, &value));
+        }
         Ok(Self::Library(wanted.into(), plugin.into()))
     }
 
@@ -107,10 +110,15 @@ fn read_library(path: &Path) -> Result<Plugin> {
     let preloaded = std::env::var(PRELOAD).unwrap_or_default();
     let is_preloaded = |runtime: &&str| preloaded.contains(runtime.split(".so").next().unwrap_or(runtime));
     if let Some(runtime) = plugin.sanitizer().filter(|runtime| !is_preloaded(runtime)) {
-        let error = process::restart_with(PRELOAD, &format!("{runtime} {preloaded}"));
-        return Err(Error::Failed(format!("cannot start again with {runtime}: {error}; set {PRELOAD} to it yourself")));
+        return Err(restart_with(PRELOAD, &format!("{runtime} {preloaded}")));
     }
     Ok(plugin)
+}
+
+/// Returns only if this process cannot be started again.
+fn restart_with(variable: &str, value: &str) -> Error {
+    let error = process::restart_with(variable, value);
+    Error::Failed(format!("cannot start again with {variable}={value:?}: {error}; set that yourself"))
 }
 
 fn cannot_play(path: &Path, reason: &str) -> Error {
@@ -135,7 +143,7 @@ fn in_process<T>(
     let file = file.as_deref().or(plugin.path());
     worker_process::size_stacks()?;
     let library = file.map_or_else(Library::built_in, |file| Library::load(file, plugin.can_bind_itself()));
-    let library = library.map_err(|reason| cannot_play(&path, &reason))?;
+    let library = library.map_err(|refusal| cannot_play(&path, &refusal.cause))?;
     let data = player.data.as_ref().map(|data| read_aligned(&data.value)).transpose()?;
     let data = data.as_ref().map(|(words, length)| &bytemuck::cast_slice(words)[..*length]);
     let setup = roster::setup_of_rebuilt(config, player, &stored_params, Arc::new(plugin), library.strategies())?;

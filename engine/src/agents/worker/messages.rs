@@ -92,7 +92,22 @@ pub(super) struct Hello {
 }
 
 /// A library's second message: its strategies (none, if it was told to open one), or why it cannot play.
-pub(super) type Loaded = Result<Vec<StrategyInfo>, String>;
+pub(super) type Loaded = Result<Vec<StrategyInfo>, Refusal>;
+
+/// Why a library did not load or open.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Refusal {
+    pub cause: String,
+    /// Whether it would fare no better outside the sandbox.
+    pub is_not_sandbox: bool,
+}
+
+/// A bare cause is a flaw of the library itself.
+impl From<String> for Refusal {
+    fn from(cause: String) -> Self {
+        Self { cause, is_not_sandbox: true }
+    }
+}
 
 /// A build's second and last message: a zip in Base64 of what it has made, or its compiler's complaint.
 pub(super) type Built = Result<String, String>;

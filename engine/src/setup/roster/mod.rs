@@ -231,8 +231,9 @@ fn cannot_play(player: &PlayerConfig, reason: &str) -> String {
 
 /// Why a plugin did not load or open, with the cure if the sandbox may be the cause, and any warnings of its build.
 fn explain_death(mut death: Death, program: &Program, plugin: &Plugin, worker_options: &WorkerOptions) -> String {
+    let is_sandboxed = worker_options.isolation == Isolation::Sandbox;
     let may_be_sandbox =
-        worker_options.isolation == Isolation::Sandbox && matches!(death.kind, FaultKind::Crash | FaultKind::Error);
+        is_sandboxed && !death.is_not_sandbox && matches!(death.kind, FaultKind::Crash | FaultKind::Error);
     death.cause += match program {
         Program::File(_) if may_be_sandbox => {
             r#" (if it needs files, processes or libraries of its own, and you trust it, set isolation = "process")"#

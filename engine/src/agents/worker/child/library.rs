@@ -8,11 +8,12 @@ use std::path::Path;
 use itertools::Itertools;
 use ringside_sdk::{Table, abi};
 
-use super::OpenStrategy;
 use super::buffers::Buffers;
 use super::classic::Classic;
 use super::instance::Instance;
+use super::{OpenStrategy, complaints};
 use crate::agents::strategy::MAX_ITEMS;
+use crate::agents::worker::messages::Refusal;
 use crate::agents::{ParamInfo, StrategyInfo, StrategySetup};
 use crate::games::GAMES;
 use crate::os;
@@ -30,7 +31,7 @@ enum Kind {
 
 impl Library {
     /// The strategies that are linked into the engine, read through the same tables as any others.
-    pub fn built_in() -> Result<Self, String> {
+    pub fn built_in() -> Result<Self, Refusal> {
         let tables = GAMES
             .iter()
             .flat_map(|game| (0..game.built_in.len() as u32).map(|index| Table::entry(game.built_in, index)));
@@ -38,8 +39,8 @@ impl Library {
     }
 
     /// Runs the library's constructors, so the caller must be a worker or mean to trust it.
-    pub fn load(path: &Path, binds_itself: bool) -> Result<Self, String> {
-        let library = os::library::load(path, binds_itself).map_err(|complaint| explained(&complaint))?;
+    pub fn load(path: &Path, binds_itself: bool) -> Result<Self, Refusal> {
+        let library = os::library::load(path, binds_itself).map_err(|complaint| complaints::explained(&complaint))?;
         let library = ManuallyDrop::new(library);
         // SAFETY: the ABI gives the symbol this type.
         let entry = unsafe { library.get::<abi::Entry>(abi::ENTRY_NAME) };
@@ -90,24 +91,6 @@ impl Library {
             }
             Kind::Classic(classic) => Ok(Box::new(classic.open(setup))),
         }
-    }
-}
-
-/// The dynamic loader's complaint, with the cure for the usual ones.
-fn explained(complaint: &str) -> String {
-    if let Some((library, _)) = complaint.split_once(": cannot open shared object file") {
-        format!(
-            "it needs {library}, which the loader cannot find or may not read; link it statically, or put its folder in LD_LIBRARY_PATH"
-        )
-    } else if let Some(symbol) = complaint.strip_prefix("undefined symbol: ") {
-        let cure = match symbol {
-            _ if symbol.starts_with("__asan") => "link it with -shared-libasan, and give it to `ringside debug`",
-            _ if symbol.starts_with("_Z") || symbol.starts_with("__gxx") => "define it, or link with c++ and not cc",
-            _ => "define it, or link the library that does (-lm for mathematics)",
-        };
-        format!("it uses {symbol}, which nothing defines; {cure}")
-    } else {
-        complaint.into()
     }
 }
 

@@ -4,6 +4,7 @@ mod buffers;
 mod build;
 mod classic;
 mod command;
+mod complaints;
 mod instance;
 mod library;
 mod link;
@@ -21,7 +22,7 @@ use link::Link;
 pub(super) use session::MAX_BATCH_NS;
 pub(super) use stopwatch::{LONG_CALL_NS, MOST_MESSAGES_UNREAD};
 
-use super::messages::{Failure, Hello, LibrarySetup, Loaded, WorkerProgram, WorkerSetup};
+use super::messages::{Failure, Hello, LibrarySetup, Loaded, Refusal, WorkerProgram, WorkerSetup};
 use crate::agents::request::Call;
 use crate::agents::wire::{self, Outbox};
 use crate::config::{ClockKind, Isolation};
@@ -106,8 +107,9 @@ fn serve_library(link: &mut Link, setup: &WorkerSetup, library: &LibrarySetup) -
     };
     let buffers = loaded.as_ref().ok().filter(|_| setup.attributes_output).map(Library::buffers);
     let clock = if setup.has_coarse_cpu_clock { ClockKind::Wall } else { strategy.clock.kind };
-    match loaded.and_then(|library| library.open(strategy, data.as_deref())) {
+    let refused = |cause| Refusal { cause, is_not_sandbox: false };
+    match loaded.and_then(|library| library.open(strategy, data.as_deref()).map_err(refused)) {
         Ok(mut opened) => session::run(link, strategy, &mut *opened, buffers.as_ref(), clock),
-        Err(cause) => link.send_json(&Loaded::Err(cause)),
+        Err(refusal) => link.send_json(&Loaded::Err(refusal)),
     }
 }

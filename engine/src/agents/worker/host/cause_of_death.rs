@@ -8,17 +8,12 @@ use crate::os::process::Exit;
 /// What the runtimes of Python, Java, Node.js, C++, Rust and Go print as they die for lack of memory.
 const OUT_OF_MEMORY: &[&str] = &["MemoryError", "std::bad_alloc", "memory allocation of", "out of memory"];
 
+/// A compiler also puts an illegal instruction where it takes the code to be out of reach.
+const AFTER_ILLEGAL_INSTRUCTION: &str = "; if it was built on another machine, build it without -march=native or \
+    target-cpu=native, and otherwise look for undefined behaviour, such as a missing `return`";
+
 pub(super) fn of_exit(exit: Exit, output: &str) -> Death {
-    let cause = match exit {
-        Exit::ABORTED if output.contains("panicked at") => "it panicked".into(),
-        Exit::ABORTED if output.contains("foreign exception") => {
-            "a C++ exception escaped from it; catch it before the call returns".into()
-        }
-        Exit::KILLED => "it was killed".into(),
-        _ => format!("it {exit}"),
-    };
-    let accident = matches!(exit, Exit::KILLED | Exit::TERMINATED).then_some(Accident::PerhapsKilled);
-    Death { accident, ..Death::new(FaultKind::Crash, cause) }
+    of_exit_with(exit, output, "")
 }
 
 /// A command has ended with no answer to the request `asked`.
@@ -26,8 +21,25 @@ pub(super) fn of_command_exit(exit: Exit, asked: &str, output: &str, memory_mb: 
     if tells_of_no_memory(output) {
         return Death::out_of_memory(memory_mb);
     }
-    let death = of_exit(exit, output);
-    Death { cause: format!("{}, leaving `{asked}` unanswered", death.cause), ..death }
+    of_exit_with(exit, output, &format!(", leaving `{asked}` unanswered"))
+}
+
+/// The `circumstance` comes after the cause, and before any cure.
+fn of_exit_with(exit: Exit, output: &str, circumstance: &str) -> Death {
+    let (cause, cure) = match exit {
+        Exit::ABORTED if output.contains("panicked at") => ("it panicked".into(), ""),
+        Exit::ABORTED if output.contains("foreign exception") => {
+            ("a C++ exception escaped from it".into(), "; catch it before the call returns")
+        }
+        Exit::ILLEGAL_INSTRUCTION => (format!("it {exit}"), AFTER_ILLEGAL_INSTRUCTION),
+        Exit::KILLED => ("it was killed".into(), ""),
+        _ => (format!("it {exit}"), ""),
+    };
+    Death {
+        accident: matches!(exit, Exit::KILLED | Exit::TERMINATED).then_some(Accident::PerhapsKilled),
+        is_not_sandbox: exit == Exit::ILLEGAL_INSTRUCTION,
+        ..Death::new(FaultKind::Crash, format!("{cause}{circumstance}{cure}"))
+    }
 }
 
 pub(super) fn of_failure(failure: Failure, memory_mb: u64) -> Death {

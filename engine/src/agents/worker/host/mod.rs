@@ -6,6 +6,7 @@ mod claim;
 mod command;
 mod elf;
 mod excerpt;
+mod library_format;
 mod options;
 mod output;
 mod plugin;

@@ -1,5 +1,6 @@
 //! A plugin as the host knows it: bytes that it never loads itself.
 
+use std::collections::HashSet;
 use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -8,11 +9,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::elf::{self, Needs};
+use super::library_format::LibraryFormat;
 use crate::agents::worker::messages::{LibrarySetup, WorkerProgram};
-use crate::config::{CommandLine, player_name};
+use crate::config::{CommandLine, Isolation, player_name};
 use crate::error::{Error, Result, why_unreadable};
 use crate::input::{FileSet, Fingerprint, Snapshot, paths};
-use crate::os::library::SEARCH_PATH;
+use crate::os::library::{self, SEARCH_PATH};
 use crate::os::system;
 
 pub(crate) struct Plugin {
@@ -63,8 +65,9 @@ impl Plugin {
     }
 
     pub fn of_library(snapshot: Snapshot, origin: Origin) -> Result<Self, String> {
-        let needs = elf::inspect(&snapshot.bytes().map_err(|error| error.to_string())?)?;
-        let dependencies = dependencies(&needs, &inherited_folders());
+        let mut needs = inspect(&snapshot.bytes().map_err(|error| error.to_string())?)?;
+        let (dependencies, their_needs) = dependencies(&needs, &inherited_folders());
+        needs.wants_executable_stack |= their_needs.iter().any(|theirs| theirs.wants_executable_stack);
         // An allocator of its own would be handed memory from the C library's, if its calls went to its own first.
         let binds_itself = !needs.brings_allocator;
         // A library that it brings may need POSIX timers too.
@@ -122,9 +125,9 @@ impl Plugin {
         let folders = inherited_folders();
         let mut needs = Needs::default();
         if executable.is_absolute() && !folders.is_empty() {
-            needs.libraries = elf::libraries(&fs::read(executable).unwrap_or_default());
+            needs = needs_of(executable).unwrap_or_default();
         }
-        let dependencies = dependencies(&needs, &folders);
+        let (dependencies, _) = dependencies(&needs, &folders);
         Ok(Self { program, snapshot, dependencies, installation, path: executable.into(), ..Self::built_in() })
     }
 
@@ -158,6 +161,12 @@ impl Plugin {
             .iter()
             .map(String::as_str)
             .find(|name| runtimes.iter().any(|start| name.starts_with(start)))
+    }
+
+    /// The variable that its process must be started with, if it asks for an executable stack.
+    pub fn stack_setting(&self, isolation: Isolation) -> Option<(&'static str, String)> {
+        let keeps_environment = isolation == Isolation::Process;
+        self.needs.wants_executable_stack.then(|| library::executable_stack_setting(keeps_environment)).flatten()
     }
 
     /// Whether its calls can go to its own functions first.
@@ -197,7 +206,8 @@ impl Plugin {
                 .and_then(|file| Fingerprint::of(file, path))
                 .map_err(|error| Error::unreadable(path, &error))
         };
-        dependencies(&self.needs, &folders).iter().map(hash).collect()
+        let (libraries, _) = dependencies(&self.needs, &folders);
+        libraries.iter().map(hash).collect()
     }
 
     /// The variable that tells the worker's loader where to look. With `own_folders` it includes those that the library
@@ -217,19 +227,34 @@ impl Plugin {
     }
 }
 
-/// Each library in these folders that is needed, directly or by another of them.
-fn dependencies(needs: &Needs, folders: &[PathBuf]) -> Vec<PathBuf> {
+/// A library's needs, or why it is no plugin. Only an ELF file is looked into, and any other is left to the loader.
+fn inspect(bytes: &[u8]) -> Result<Needs, String> {
+    LibraryFormat::NATIVE.check(bytes)?;
+    if LibraryFormat::NATIVE == LibraryFormat::Elf { elf::inspect(bytes) } else { Ok(Needs::default()) }
+}
+
+/// Each library in these folders that is needed, directly or by another of them, and the needs of each.
+fn dependencies(needs: &Needs, folders: &[PathBuf]) -> (Vec<PathBuf>, Vec<Needs>) {
     let mut wanted = needs.libraries.clone();
+    let mut sought = HashSet::new();
     let mut found = Vec::new();
     while let Some(name) = wanted.pop() {
         let is_library = name.contains(".so") && !name.contains('/');
-        let path = folders.iter().map(|folder| folder.join(&name)).find(|path| is_library && path.is_file());
-        if let Some(path) = path.filter(|path| !found.contains(path)) {
-            wanted.extend(elf::libraries(&fs::read(&path).unwrap_or_default()));
-            found.push(path);
+        if !is_library || !sought.insert(name.clone()) {
+            continue;
+        }
+        // As the loader does, this passes over a file that it may not read or that is for another processor.
+        let mut candidates = folders.iter().map(|folder| folder.join(paths::from_text(&name)));
+        if let Some((its_needs, path)) = candidates.find_map(|path| Some((needs_of(&path)?, path))) {
+            wanted.extend(its_needs.libraries.clone());
+            found.push((path, its_needs));
         }
     }
-    found
+    found.into_iter().unzip()
+}
+
+fn needs_of(path: &Path) -> Option<Needs> {
+    elf::needs_of(&path.is_file().then(|| fs::read(path))?.ok()?)
 }
 
 fn inherited_folders() -> Vec<PathBuf> {

@@ -15,7 +15,7 @@ use crate::agents::request::{Request, is_one_turn};
 use crate::agents::strategy::{StrategyInfo, StrategySetup};
 use crate::agents::wire::ENTRY_WORDS;
 use crate::agents::worker::child::MOST_MESSAGES_UNREAD;
-use crate::agents::worker::messages::Loaded;
+use crate::agents::worker::messages::{Loaded, Refusal};
 use crate::config::Clock;
 use crate::games::FaultKind;
 use crate::os::{CancelToken, clocks, signals};
@@ -72,7 +72,9 @@ impl Plugin {
 fn load(process: &mut Process) -> Result<Vec<StrategyInfo>, AgentError> {
     let loaded: Loaded = process.read_json(Watchdog::for_loading(process.options.ready_within), MAX_LISTING_WORDS)?;
     process.check_footprint()?;
-    loaded.map_err(|cause| process.kill(Death::new(FaultKind::Error, cause)))
+    loaded.map_err(|Refusal { cause, is_not_sandbox }| {
+        process.kill(Death { is_not_sandbox, ..Death::new(FaultKind::Error, cause) })
+    })
 }
 
 impl Worker {

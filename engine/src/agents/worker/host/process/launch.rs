@@ -113,6 +113,7 @@ impl Process {
         };
         let has_keeper = !(is_sandboxed && is_library && system().has_sandbox());
         let mut command = roles::command(is_sandboxed, has_keeper.then_some(&duties))?;
+        command.envs(plugin.stack_setting(options.isolation));
         let mut child = process::spawn(command.envs(plugin.search_path(!is_sandboxed)))?;
 
         let requests = child.stdin.take().expect("a worker's input is piped");
