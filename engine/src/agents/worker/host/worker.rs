@@ -20,8 +20,9 @@ use crate::config::Clock;
 use crate::games::FaultKind;
 use crate::os::{CancelToken, clocks, signals};
 
-/// A worker with threads has them counted after using this much CPU time, which is too little to start very many.
-const COUNT_THREADS_EVERY_NS: u64 = 1_000_000;
+/// A worker that has threads, or no limit on allocation, is looked at after using this much CPU time. That is too
+/// little to start very many, or to fill much memory.
+const WATCH_EVERY_NS: u64 = 1_000_000;
 /// After a turn that took less than this, the host may leave the audit to a later message.
 const QUICK_EXCHANGE_NS: u64 = 50_000;
 /// The last entry of a reply holds two clock readings.
@@ -33,8 +34,8 @@ pub(in crate::agents) struct Worker {
     pub process: Process,
     pub clock: Clock,
     longest_turn: usize,
-    /// What the player's CPU clock read when its threads were last counted.
-    threads_counted_at_ns: u64,
+    /// What the player's CPU clock read when its footprint was last looked at.
+    watched_at_ns: u64,
     /// How many exchanges have passed since the host read that clock.
     messages_unread: u32,
 }
@@ -83,12 +84,12 @@ impl Worker {
         Process::launch(launch, |mut process| {
             load(&mut process)?;
             process.mark_ready()?;
-            let threads_counted_at_ns = process.cpu_ns;
+            let watched_at_ns = process.cpu_ns;
             Ok(Self {
                 process,
                 clock: strategy.clock,
                 longest_turn: strategy.longest_turn(),
-                threads_counted_at_ns,
+                watched_at_ns,
                 messages_unread: 0,
             })
         })
@@ -141,8 +142,9 @@ impl Worker {
     /// Ends the worker if it has taken too many threads, or if a call has failed for lack of memory or threads.
     fn check_resources(&mut self, claim: &Claim) -> Result<(), AgentError> {
         let has_threads = claim.other_threads_ns > 0 || self.process.footprint_at_start.threads > 1;
-        if has_threads && self.process.cpu_ns - self.threads_counted_at_ns >= COUNT_THREADS_EVERY_NS {
-            self.threads_counted_at_ns = self.process.cpu_ns;
+        let needs_watching = has_threads || self.process.lacks_allocation_limit();
+        if needs_watching && self.process.cpu_ns - self.watched_at_ns >= WATCH_EVERY_NS {
+            self.watched_at_ns = self.process.cpu_ns;
             self.process.check_footprint()?;
         }
         let death = if claim.lacked_memory {

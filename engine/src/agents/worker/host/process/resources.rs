@@ -6,7 +6,7 @@ use super::Process;
 use crate::agents::agent::MemoryUse;
 use crate::agents::death::{AgentError, Death};
 use crate::agents::worker::host::threads;
-use crate::os::Footprint;
+use crate::os::{Footprint, Gap};
 
 impl Process {
     /// Notes that the strategy is open, so that what it uses from here on is for its games.
@@ -22,6 +22,11 @@ impl Process {
         Some(MemoryUse { limit_bytes: self.options.memory_bytes(), at_start: self.footprint_at_start, now })
     }
 
+    /// Whether the kernel lets a library allocate past its limit, so that the host must hold it to that.
+    pub fn lacks_allocation_limit(&self) -> bool {
+        self.gaps.contains(&Gap::AllocationLimit)
+    }
+
     /// Ends a worker that has taken too much. For a library, the kernel's own limit misses pages that were written and
     /// then made read-only. A command has no other limit on memory.
     pub fn check_footprint(&mut self) -> Result<(), AgentError> {
@@ -29,9 +34,15 @@ impl Process {
         let footprint = self.monitor.footprint().unwrap_or_default();
         threads::check(footprint.threads, &self.plugin_name).map_err(|death| self.end_with(death))?;
         self.most_file_bytes = self.most_file_bytes.max(footprint.resident_files);
-        // By its peak, the verdict on a command does not depend on when the host happens to look.
-        let peak = if self.is_command { footprint.peak_with_files.saturating_sub(self.most_file_bytes) } else { 0 };
-        if footprint.resident.max(peak) > self.options.memory_bytes() {
+        let other_measure = if self.is_command {
+            // By its peak, the verdict on a command does not depend on when the host happens to look.
+            footprint.peak_with_files.saturating_sub(self.most_file_bytes)
+        } else if self.lacks_allocation_limit() {
+            footprint.writable
+        } else {
+            0
+        };
+        if footprint.resident.max(other_measure) > self.options.memory_bytes() {
             return Err(self.end_with(Death::out_of_memory(self.options.memory_mb)));
         }
         let weighed = self.scratch.as_mut().map_or(Ok(()), |scratch| scratch.check(&*self.monitor));
