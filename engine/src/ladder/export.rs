@@ -9,6 +9,7 @@ use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::os::CancelToken;
+use crate::os::choice;
 use crate::results::Results;
 use crate::results::ladder::{Field, FieldMember, LadderStore, Series, Source, Version};
 use crate::setup::roster::{Entry, Options};
@@ -39,6 +40,9 @@ pub(crate) fn prepare_final(
     seed: Option<Seed>,
     options: Options,
 ) -> Result<(Tournament, Vec<String>)> {
+    if let Some(refusal) = choice::refusal_of_entries() {
+        return Err(Error::at(store.folder().display(), format_args!("its final cannot be played: {refusal}")));
+    }
     check_nothing_queued(store)?;
     let field = store.field_of_latest_versions()?;
     let mut config = final_rules(&field, other)?;
