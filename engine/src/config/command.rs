@@ -44,7 +44,7 @@ impl CommandLine {
     pub fn of_file(path: &Path) -> Option<Self> {
         let folder = path.parent()?.to_owned();
         let name = path.file_name()?.to_str()?;
-        let is_library = name.ends_with(".so") || name.contains(".so.");
+        let is_library = name.ends_with(".so") || name.ends_with(".dylib") || name.contains(".so.");
         if is_library || !path.is_file() {
             return None;
         }

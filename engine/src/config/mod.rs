@@ -16,7 +16,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use command::CommandLine;
-pub(crate) use language::{KIT_MODULE, Language, has_ending, imports, is_source, playable_ending, player_name};
+pub(crate) use language::{
+    KIT_MODULE, Language, has_ending, imports, is_foreign_library, is_library, is_source, library_names,
+    playable_ending, player_name,
+};
 pub(crate) use player::{Located, PlayerConfig, Program};
 pub(crate) use schedule::{Schedule, ScheduleFormat, Seeding};
 use serde::{Deserialize, Serialize};

@@ -13,7 +13,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::Job;
 use super::shared::Shared;
 use crate::agents::Plugin;
-use crate::config::{Program, has_ending, playable_ending};
+use crate::config::{Program, has_ending, is_library, playable_ending};
 use crate::error::Result;
 use crate::input::{Snapshot, is_clutter};
 use crate::os::{files, system};
@@ -160,8 +160,7 @@ fn read(shared: &Shared, path: &Path, entry: &Entry) -> Result<(&'static str, Ve
     if path.is_dir() {
         return Ok(("zip", code::read_files(&shared.config, path)?.to_zip().map_err(|error| error.to_string())?));
     }
-    let ending =
-        playable_ending(path).ok_or_else(|| format!("it is no kind of file that can play; {}", code::WHAT_PLAYS))?;
+    let ending = playable_ending(path).ok_or_else(|| code::why_unplayable(path))?;
     Ok((ending, Snapshot::take(path)?.bytes().map_err(|error| error.to_string())?.into_owned()))
 }
 
@@ -189,7 +188,7 @@ fn is_cut_short(path: &Path) -> bool {
         return true;
     }
     match playable_ending(path).filter(|_| path.is_file()) {
-        Some("so") => Plugin::read(path).is_err(),
+        Some(_) if is_library(path) => Plugin::read(path).is_err(),
         Some("zip" | "jar") => File::open(path).is_ok_and(|file| zip::ZipArchive::new(BufReader::new(file)).is_err()),
         _ => false,
     }

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::config::Language;
+use crate::config::{Language, library_names};
 use crate::error::{Error, Result};
 use crate::games::Game;
 use crate::setup::code::embedded::{self, SDK_FOLDER};
@@ -49,7 +49,7 @@ impl Project {
         match language {
             Language::Rust => {
                 files.extend(embedded::kit(language));
-                files.push((format!("{SDK_FOLDER}/LICENSE"), include_str!("../../LICENSE").into()));
+                files.extend(embedded::under("LICENSE").map(|(_, text)| (format!("{SDK_FOLDER}/LICENSE"), text)));
             }
             Language::C | Language::Cpp => {
                 let header = if classic { "dots_classic.h" } else { "ringside.h" };
@@ -103,9 +103,10 @@ pub(crate) fn first_command(language: Language) -> &'static str {
 
 /// The config's line that says what runs the strategy `name`.
 fn program_setting(language: Language, name: &str) -> String {
+    let [library, ..] = library_names(name);
     match language {
-        Language::Rust => format!(r#"plugin = "target/release/lib{name}.so""#),
-        Language::C | Language::Cpp | Language::Pascal => format!(r#"plugin = "lib{name}.so""#),
+        Language::Rust => format!(r#"plugin = "target/release/{library}""#),
+        Language::C | Language::Cpp | Language::Pascal => format!(r#"plugin = "{library}""#),
         Language::Python | Language::Java | Language::JavaScript => r#"source = ".""#.into(),
     }
 }

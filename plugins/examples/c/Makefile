@@ -1,4 +1,5 @@
 CFLAGS ?= -O2 -g -Wall -Wextra
+ENDING := $(if $(filter Darwin,$(shell uname)),dylib,so)
 
-libmy_strategy.so: strategy.c $(wildcard *.h)
+libmy_strategy.$(ENDING): strategy.c $(wildcard *.h)
 	$(CC) $(CFLAGS) -shared -fPIC -o $@ $<

@@ -1,5 +1,6 @@
 FPC ?= fpc
 FPCFLAGS ?= -O2 -g
+ENDING := $(if $(filter Darwin,$(shell uname)),dylib,so)
 
-libmy_strategy.so: strategy.pas $(wildcard *.pas)
+libmy_strategy.$(ENDING): strategy.pas $(wildcard *.pas)
 	$(FPC) $(FPCFLAGS) -Cg -o$@ $<

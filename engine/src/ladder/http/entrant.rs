@@ -17,7 +17,7 @@ use crate::error::Error;
 use crate::ladder::shared::Guarded;
 use crate::ladder::status::phase_of;
 use crate::results::ladder::{NewVersion, Source, Version, VersionState};
-use crate::setup::code::WHAT_PLAYS;
+use crate::setup::code::why_unplayable;
 use crate::words::{counted, shortened};
 
 const UPLOAD_TIME: Duration = Duration::from_secs(120);
@@ -62,10 +62,7 @@ impl Server {
         let entrant = self.holder_of(token.clone()).await?;
         let file = query(request, "file")?;
         let unplayable = || {
-            Refusal::new(
-                StatusCode::UNSUPPORTED_MEDIA_TYPE,
-                format!("`file` names no kind of file that can play; {WHAT_PLAYS}"),
-            )
+            Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, format!("`file` is refused: {}", why_unplayable(&file)))
         };
         let ending = playable_ending(&file).ok_or_else(unplayable)?;
         check_not_a_form(request)?;

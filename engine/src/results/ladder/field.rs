@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Findings, LadderStore, Version, VersionId, VersionState, damaged, json_in, no_ladder};
-use crate::config::{Config, Isolation, Located, MAX_PLAYERS, PlayerConfig, Program, ScheduleFormat, has_ending};
+use crate::config::{Config, Isolation, Located, MAX_PLAYERS, PlayerConfig, Program, ScheduleFormat, is_library};
 use crate::error::Result;
 use crate::games::GameKind;
 use crate::games::chance::Seed;
@@ -204,7 +204,7 @@ impl LadderStore {
         let place = version.label();
         let member = |(key, player, notices): (i64, NewPlayer, Vec<Notice>)| {
             let path = version.path.clone();
-            let program = if has_ending(&path, "so") { Program::File(path) } else { Program::Source(path) };
+            let program = if is_library(&path) { Program::File(path) } else { Program::Source(path) };
             let name = if has_several { format!("{stem}:{}", player.strategy) } else { stem.clone() };
             let config = PlayerConfig {
                 name: Some(Located::new(name, &place)),

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::config::{KIT_MODULE, Language, has_ending};
+use crate::config::{KIT_MODULE, Language, has_ending, is_foreign_library, is_library};
 use crate::input::FileSet;
 use crate::words::quoted_list;
 
-pub(crate) const WHAT_PLAYS: &str =
+const WHAT_PLAYS: &str =
     "hand in a .c, .cpp, .pas, .rs, .py, .java, .js, .jar or .so file, or a folder or a zip with one at its top";
+const FOREIGN_LIBRARY: &str = "its library is for another system; hand in the source, which is built here";
 /// Among several programs, the first with one of these names is the player.
 const MAIN_NAMES: &[&str] = &["strategy", "main", "__main__", "bot", "index"];
 
@@ -25,6 +26,15 @@ pub(super) struct Layout {
     pub form: Form,
     /// For C and Java, whose files are all compiled, it is any one of those.
     pub main: String,
+}
+
+/// What to say of a file whose ending is not that of a player.
+pub(crate) fn why_unplayable(path: impl AsRef<Path>) -> String {
+    if is_foreign_library(path) {
+        FOREIGN_LIBRARY.into()
+    } else {
+        format!("it is no kind of file that can play; {WHAT_PLAYS}")
+    }
 }
 
 pub(super) fn find(files: &FileSet) -> Result<Layout, String> {
@@ -46,11 +56,11 @@ pub(super) fn find(files: &FileSet) -> Result<Layout, String> {
         (Some((language, main)), _) | (None, [(language, main)]) => layout(Form::Source(*language), main),
         (None, [(language, main), ..]) if is_compiled_together => layout(Form::Source(*language), main),
         (None, []) => {
-            let forms = [(Form::Jar, "jar"), (Form::Library, "so")];
-            let built =
-                in_reach.filter_map(|path| Some((forms.iter().find(|(_, ending)| has_ending(path, ending))?.0, path)));
+            let jars = in_reach.clone().filter(|path| has_ending(path, "jar")).map(|path| (Form::Jar, path));
+            let built = jars.chain(in_reach.filter(|path| is_library(path)).map(|path| (Form::Library, path)));
             match built.collect::<Vec<_>>()[..] {
                 [(form, main)] => layout(form, main),
+                [] if files.paths().any(is_foreign_library) => Err(FOREIGN_LIBRARY.into()),
                 [] => Err(format!("it holds nothing that can play; {WHAT_PLAYS}")),
                 ref several => Err(format!("it holds {}; keep one", listed(several.iter().map(|(_, path)| *path)))),
             }

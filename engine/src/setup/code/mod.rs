@@ -10,7 +10,7 @@ mod recipe;
 mod sealed_command;
 mod sources;
 
-pub(crate) use layout::{WHAT_PLAYS, is_made_by_tools};
+pub(crate) use layout::{is_made_by_tools, why_unplayable};
 pub(crate) use own_files::default_files;
 use sealed_command::SealedCommand;
 use sources::Sources;

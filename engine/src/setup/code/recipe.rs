@@ -165,6 +165,10 @@ fn compiler_arguments(
         _ => {
             let mut arguments =
                 words(&format!("-O2 -g {} -shared -fPIC -pthread -I. -o {library}", either("-Wall", "-w")));
+            // Apple's compiler and older GCCs default to an earlier C++. The flag is an error for a C file.
+            if c_files(files).iter().all(|&(language, _)| language == Language::Cpp) {
+                arguments.push("-std=gnu++17".into());
+            }
             for (language, path) in c_files(files) {
                 arguments.extend(["-x".into(), language.name().into(), format!("./{path}")]);
             }

@@ -90,7 +90,7 @@ pub(crate) fn read_files(config: &Config, path: &Path) -> Result<FileSet, String
     let metadata = path.metadata().map_err(|error| why_unreadable(&error))?;
     let mut files = FileSet::default();
     if !is_source(path) || !metadata.is_dir() && !metadata.is_file() {
-        return Err(format!("it is no kind of file that can play; {}", layout::WHAT_PLAYS));
+        return Err(layout::why_unplayable(path));
     }
     if metadata.is_dir() {
         let is_own = own_files::filter(config, path);

@@ -1,12 +1,16 @@
 //! What lies in a config's `enter` and `submissions` folders.
 
 use std::collections::HashSet;
+use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::too_many_players;
-use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig, Program, has_ending, is_source, player_name};
+use crate::config::{
+    Config, Located, MAX_PLAYERS, PlayerConfig, Program, is_foreign_library, is_library, is_source, library_names,
+    player_name,
+};
 use crate::error::Result;
 use crate::input::is_clutter;
 use crate::os::choice;
@@ -65,7 +69,7 @@ pub(crate) fn find(config: &Config, listed: &[PlayerConfig], warnings: &mut Vec<
         };
         for path in contents(&folder.value).map_err(unreadable)? {
             let file = path.strip_prefix(&config.folder).unwrap_or(&path).display().to_string();
-            let is_library = has_ending(&path, "so");
+            let is_library = is_library(&path);
             if !is_library && is_clutter(&path.file_name().unwrap_or_default().to_string_lossy()) {
                 continue;
             }
@@ -86,14 +90,16 @@ pub(crate) fn find(config: &Config, listed: &[PlayerConfig], warnings: &mut Vec<
     let skipped: Vec<_> = skipped.into_iter().filter(|(path, _)| !seen.contains(path)).map(|(_, file)| file).collect();
     if !skipped.is_empty() {
         let files = quoted_list(&skipped, "and");
-        warnings.push(format!("`enter` takes only *.so files, and skips {files}; `submissions` takes source too"));
+        warnings.push(format!(
+            "`enter` takes only *.{DLL_EXTENSION} files, and skips {files}; `submissions` takes source too"
+        ));
     }
     Ok(entries)
 }
 
-/// A folder's `*.so` files, in order of name.
+/// A folder's libraries, in order of name.
 pub(crate) fn libraries_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    Ok(contents(folder)?.into_iter().filter(|path| has_ending(path, "so")).collect())
+    Ok(contents(folder)?.into_iter().filter(|path| is_library(path)).collect())
 }
 
 fn contents(folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -104,9 +110,6 @@ fn contents(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 /// Whether something looks like a player, and is not just the source of a library beside it.
 fn lacks_library(path: &Path) -> bool {
-    let name = player_name(path);
-    let has_library =
-        [format!("lib{name}.so"), format!("{name}.so")].iter().any(|file| path.with_file_name(file).exists());
-    let is_foreign_library = has_ending(path, "dll") || has_ending(path, "dylib");
-    (is_source(path) || is_foreign_library) && !has_library
+    let has_library = library_names(&player_name(path)).iter().any(|file| path.with_file_name(file).exists());
+    (is_source(path) || is_foreign_library(path)) && !has_library
 }
