@@ -42,6 +42,7 @@ mod slurm_recipe;
 mod stages;
 mod structure;
 mod submissions;
+mod systems;
 mod templates;
 mod tournaments;
 mod verdicts;
