@@ -1,20 +1,21 @@
 //! A middling strategy: it gives away the cheapest chain, and double-deals when control is worth its price.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ffi::CStr;
 
-use ringside_sdk::dots::{Board, Chain, DoubleDeal, Line};
+use ringside_sdk::dots::{Board, DoubleDeal, Line};
 use ringside_sdk::{Clock, Game, Result, Rng, Strategy};
 
+use crate::gifts::Gifts;
 use crate::offers::{Capture, Offers};
 use crate::safe_lines::SafeLines;
+
+/// With fewer free lines than this, control is counted afresh for each chain.
+const EXACT_BELOW: usize = 192;
 
 pub(crate) struct Chains {
     offers: Offers,
     safe_lines: SafeLines,
-    /// The chains when safe lines ran out, by price and then by chance. Since then they can only have grown or gone.
-    gifts: BinaryHeap<Reverse<(usize, u64, Line)>>,
+    gifts: Gifts,
     /// What control was worth at the last count.
     control: isize,
     /// Chains are counted again when fewer lines than this are free.
@@ -32,7 +33,7 @@ impl Strategy for Chains {
         Ok(Self {
             offers: Offers::default(),
             safe_lines: SafeLines::new(board),
-            gifts: BinaryHeap::new(),
+            gifts: Gifts::default(),
             control: 0,
             recount_below: usize::MAX,
             rng: Rng::new(game.seed),
@@ -42,7 +43,7 @@ impl Strategy for Chains {
     fn choose(&mut self, _: &mut (), board: &Board, _: Clock) -> Line {
         self.take_or_decline(board)
             .or_else(|| self.safe_lines.pick(board, &mut self.rng))
-            .or_else(|| self.cheapest_gift(board))
+            .or_else(|| self.gifts.cheapest(board, &mut self.rng).map(|chain| chain.opening))
             .unwrap_or(board.free_lines()[0])
     }
 }
@@ -60,46 +61,46 @@ impl Chains {
         let free = board.free_lines().len();
         if free < self.recount_below {
             // A large ending changes slowly, and a count for each of its chains would take quadratic time.
-            self.recount_below = free - free / 64;
+            self.recount_below = free - (free / EXACT_BELOW).pow(2);
             let mut rest = board.clone();
             rest.draw(deal.line);
-            let mut chains = rest.chains();
-            chains.sort_by_key(|chain| Reverse(price(chain)));
-            let junctions = rest.grid().squares().filter(|&square| rest.sides_drawn(square) < 2).count();
-            if let Some(last) = chains.first_mut() {
-                last.length += junctions;
-            }
-            self.control = chains.iter().fold(0, margin_of_receiver);
+            self.control = play_out(rest, &mut self.rng).iter().rev().fold(0, margin_of_receiver);
         }
         self.control
     }
+}
 
-    fn cheapest_gift(&mut self, board: &Board) -> Option<Line> {
-        let mut gift = |chain: Chain| Reverse((price(&chain), self.rng.next_u64(), chain.opening));
-        if self.gifts.is_empty() {
-            self.gifts = board.chains().into_iter().map(&mut gift).collect();
+/// What one opening of a chain hands over.
+struct Gift {
+    squares: isize,
+    is_loop: bool,
+}
+
+/// The gifts that follow the squares now on offer, if the cheapest chain is always opened next. They must be played out,
+/// since taking a chain joins those that met it, and one short chain more or less decides who has control.
+fn play_out(mut board: Board, rng: &mut Rng) -> Vec<Gift> {
+    let mut offers = Offers::default();
+    let mut take_all = |board: &mut Board| {
+        let mut squares = 0;
+        while let Some(capture) = offers.next_capture(board) {
+            squares += board.draw(capture.line) as isize;
         }
-        while let Some(Reverse((listed_price, _, line))) = self.gifts.pop() {
-            match (!board.is_drawn(line)).then(|| board.chain(line)) {
-                Some(chain) if price(&chain) <= listed_price => return Some(chain.opening),
-                Some(grown) => self.gifts.push(gift(grown)),
-                None => {}
-            }
-        }
-        None
+        squares
+    };
+    take_all(&mut board);
+    let mut chains = Gifts::default();
+    let mut gifts = Vec::new();
+    while let Some(chain) = chains.cheapest(&board, rng) {
+        board.draw(chain.opening);
+        gifts.push(Gift { squares: take_all(&mut board), is_loop: chain.is_loop });
     }
+    gifts
 }
 
-/// Orders chains for giving away. A loop is cheap for its length, because declining it costs the receiver four.
-fn price(chain: &Chain) -> usize {
-    2 * chain.length - if chain.is_loop { 3 } else { 0 }
-}
-
-/// The margin of the player who is given `chain`, when being given the next one is worth `later`.
-fn margin_of_receiver(later: isize, chain: &Chain) -> isize {
-    let length = chain.length as isize;
-    let keeping_control = length - if chain.is_loop { 8 } else { 4 } + later;
-    if length > 2 { keeping_control.max(length - later) } else { length - later }
+/// The margin of the player who is given `gift`, when being given the next one is worth `later`.
+fn margin_of_receiver(later: isize, gift: &Gift) -> isize {
+    let keeping_control = gift.squares - if gift.is_loop { 8 } else { 4 } + later;
+    if gift.squares > 2 { keeping_control.max(gift.squares - later) } else { gift.squares - later }
 }
 
 #[cfg(test)]
@@ -115,6 +116,18 @@ mod tests {
         let mut opener = Seat::<Chains>::new(());
         let mut receiver = Seat::<Chains>::new(());
         assert_eq!(play(&corridors(&[3, 6], &[]), [&mut opener, &mut receiver], 0).squares, [2, 7]);
+    }
+
+    #[test]
+    fn it_takes_all_when_a_short_chain_will_join_the_others() {
+        // Two squares are on offer. Chains of 1, 2 and 6 meet at a tenth square, so giving the single one away makes a
+        // chain of 9 that the opponent must open.
+        let mut board = empty(6, 6);
+        let free = [6, 7, 8, 9, 11, 30, 31, 33, 35, 36, 37, 38, 40, 43];
+        (0..60).filter(|line| !free.contains(line)).for_each(|line| _ = board.draw(Line(line)));
+        let mut mover = Seat::<Chains>::new(());
+        let mut other = Seat::<Chains>::new(());
+        assert_eq!(play(&board, [&mut mover, &mut other], 0).squares, [11, 1]);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod chains;
 mod champion;
+mod gifts;
 mod greedy;
 mod offers;
 mod random;
