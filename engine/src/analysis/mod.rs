@@ -1,6 +1,7 @@
 //! Figures from games: standings, comparisons, errors and sequential tests. Nothing here plays or prints.
 
 mod balance;
+mod comparer;
 mod comparison;
 mod fault_order;
 mod hiders;

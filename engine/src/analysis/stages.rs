@@ -1,7 +1,7 @@
 //! Deciding the matches of a Swiss or a knockout from their games, and ranking the players by them.
 
 use super::Standing;
-use super::comparison::Comparer;
+use super::comparer::Comparer;
 use crate::error::Result;
 use crate::plan::Cutoffs;
 use crate::plan::stages::{Outcome, Stage};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::balance::Balance;
-use super::comparison::Comparer;
+use super::comparer::Comparer;
 use super::fault_order::{FaultOrder, OrderedFate};
 use super::hiders::HiderCounter;
 use super::luck::{LuckFigures, Obstacle, RunLuck, with_luck};

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::flags::{IsolationFlag, SeaFlags, SeedFlag};
+use super::progress::Bar;
 use super::{console, new_file};
 use crate::error::{Error, Result};
 use crate::games::battleship::{Battleship, HIDING, LayoutStyle};
@@ -120,7 +121,7 @@ impl Generate {
             isolation: self.isolation.get(),
             seed,
         };
-        practice.play(&mut console::Bar::new(), cancel)
+        practice.play(&mut Bar::new(), cancel)
     }
 }
 

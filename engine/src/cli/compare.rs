@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use clap::value_parser;
 use itertools::Itertools;
 
-use super::console::{self, Bar, StagesBar};
+use super::console;
 use super::flags::{self, AnswerFormat, IsolationFlag, KeepOutputFlag, MachineFlags, SeedFlag};
 use super::game_choice::{GameChoice, GameNameFlag, RulesFlags};
+use super::progress::{Bar, StagesBar};
 use crate::analysis::sequential::{Allowance, CompareRule, Criterion, Outcome};
 use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig};
 use crate::error::{Error, Result};

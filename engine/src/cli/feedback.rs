@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{console, new_file};
 use crate::error::{Error, Result};
 use crate::results::Results;
-use crate::views::report::feedback::{Entrant, FeedbackFormat, Field, file_stems};
+use crate::views::report::feedback::{Entrant, FeedbackFormat, FeedbackSource, file_stems};
 use crate::views::report::{ReportFormat, TIME_TO_ANALYSE};
 use crate::words::printable;
 
@@ -51,7 +51,12 @@ impl FeedbackFlags {
         let hider = self.hider.as_ref().map(|name| Entrant::find_hider(results, name));
         if let Some(found) = self.player.as_ref().map(|name| Entrant::find(results, name)).or(hider) {
             let entrant = found.map_err(|cause| Error::at(&results.header.config.origin, cause))?;
-            Field::new(results, self.boards)?.write(entrant, format, analysis.unwrap_or(TIME_TO_ANALYSE), out)?;
+            FeedbackSource::new(results, self.boards)?.write(
+                entrant,
+                format,
+                analysis.unwrap_or(TIME_TO_ANALYSE),
+                out,
+            )?;
         }
         if let Some(folder) = &self.feedback {
             self.write_folder(results, format, analysis, folder, out)?;
@@ -75,7 +80,7 @@ impl FeedbackFlags {
         out: &mut dyn Write,
     ) -> Result<()> {
         check_empty(folder)?;
-        let field = Field::new(results, self.boards)?;
+        let source = FeedbackSource::new(results, self.boards)?;
         let entrants = Entrant::all(results);
         let analysis = analysis.unwrap_or(TIME_TO_ANALYSE.min(TIME_TO_ANALYSE_ALL / entrants.len().max(1) as u32));
         let names: Vec<_> = entrants.iter().map(|entrant| entrant.name(results)).collect();
@@ -90,7 +95,7 @@ impl FeedbackFlags {
         let mut listing = String::new();
         for ((&entrant, name), stem) in entrants.iter().zip(&names).zip(stems) {
             let path = folder.join(format!("{stem}.{}", format.extension()));
-            write_file(&path, |file| field.write(entrant, format, analysis, file))?;
+            write_file(&path, |file| source.write(entrant, format, analysis, file))?;
             let note = match entrant {
                 Entrant::Player(_) => String::new(),
                 Entrant::Hider(_) => "\thider".into(),

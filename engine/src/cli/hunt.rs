@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::flags::{IsolationFlag, KeepOutputFlag, MachineFlags, SeaFlags, SeedFlag};
-use super::{boards, console};
+use super::{boards, console, progress};
 use crate::analysis::Standing;
 use crate::config::{Config, Located};
 use crate::error::{Error, Result};
@@ -61,7 +61,7 @@ impl Hunt {
         self.out.as_deref().map(Results::check_vacant).transpose()?;
         let tournament = Tournament::prepare(config, self.keep_output.options(&self.machine))?;
         let mut results = Results::create(self.out.as_deref(), tournament.header.clone())?;
-        console::play(&tournament, &mut results, None)?;
+        progress::play(&tournament, &mut results, None)?;
 
         for hunter in results.standings()? {
             report_faults(&hunter)?;

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::console;
 use super::flags::{KeepOutputFlag, MachineFlags, SeedFlag};
 use super::report_flags::ReportFlags;
-use super::run::announcement;
 use super::watch::WatchFlags;
+use super::{announcement, console};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::ladder::export;
@@ -153,7 +152,7 @@ impl Final {
         let (tournament, warnings) = export::prepare_final(&store, other, self.seed.get(), options)?;
         warnings.iter().for_each(console::warn);
         let mut results = Results::create(Some(&self.out), tournament.header.clone())?;
-        console::say(format_args!("{}\nresults: {}", announcement(&results).join("\n"), self.out.display()));
+        announcement::say(&results, &self.out);
         self.watch.play(&tournament, &mut results)?;
         self.report.write(&results, out)
     }

@@ -1,6 +1,7 @@
 //! Arguments in, exit status out. One file a command.
 
 mod analyse;
+mod announcement;
 mod boards;
 mod check;
 mod compare;
@@ -24,6 +25,7 @@ mod new_file;
 mod play;
 mod position;
 mod profile;
+mod progress;
 mod replay;
 mod report;
 mod report_flags;

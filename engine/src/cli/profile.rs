@@ -5,9 +5,10 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::console::{self, Warnings};
+use super::console;
 use super::flags::{self, SeedFlag};
 use super::game_choice::{GameChoice, GameNameFlag, RulesFlags};
+use super::progress::Warnings;
 use crate::config::{Config, Isolation, Located};
 use crate::error::{Error, Result};
 use crate::games::{GameKind, MAX_GAMES};

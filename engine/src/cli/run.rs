@@ -2,23 +2,18 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::Duration;
 
-use super::console;
 use super::flags::{KeepOutputFlag, MachineFlags, SeedFlag};
 use super::report_flags::ReportFlags;
 use super::watch::WatchFlags;
+use super::{announcement, console};
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::plan::Shard;
 use crate::results::{Header, Results};
 use crate::setup::reuse::Reuse;
 use crate::setup::tournament::Tournament;
-use crate::views::report::{self, ReportFormat};
-use crate::words::{bounded, counted, printable, time};
-
-/// A quicker load is little more than the start of a worker, and is not worth a mention.
-const SLOW_LOAD: Duration = Duration::from_millis(250);
+use crate::views::report::ReportFormat;
 
 /// Play a tournament and print the standings
 #[derive(clap::Args)]
@@ -85,13 +80,13 @@ impl Run {
             tournament.warnings().iter().for_each(console::warn);
             let results = Results::create(None, header)?;
             return match self.report.format {
-                ReportFormat::Text => Ok(writeln!(out, "{}", announcement(&results).join("\n  "))?),
+                ReportFormat::Text => Ok(writeln!(out, "{}", announcement::lines(&results).join("\n  "))?),
                 _ => self.report.write(&results, out),
             };
         }
         let path = self.out.unwrap_or_else(|| default_path(&header));
         let mut results = Results::create(Some(&path), header)?;
-        console::say(format_args!("{}\nresults: {}", announcement(&results).join("\n"), path.display()));
+        announcement::say(&results, &path);
         if let Some(earlier) = &earlier {
             reuse(earlier, &tournament, &results.header.clone(), |reuse| reuse.copy_to(&mut results))?;
             if let Some(warning) = results.header.manifest.processors_warning() {
@@ -149,32 +144,6 @@ fn check_shardable(config: &Config) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-/// What is about to be played, and which file each player comes from.
-pub(super) fn announcement(results: &Results) -> Vec<String> {
-    let Header { config, manifest, .. } = &results.header;
-    let sizes: Vec<_> = config.rules.sizes().iter().map(|size| size.label()).collect();
-    let players = counted(config.players.len() as u64, "player");
-    let hiders = config.hiders.as_ref().map(|hiders| format!(", {}", counted(hiders.len() as u64, "hider")));
-    let players = players + &hiders.unwrap_or_default();
-    let games = counted(results.planned(), "game");
-    let mut lines = vec![format!("{}: {} on {}; {players}, {games}", config.name, config.game.title, sizes.join(", "))];
-    lines.extend(report::stages::format_sentence(&results.header));
-    let hiders = config.hiders.iter().flatten().map(|hider| format!("hider {}", hider.name()));
-    let names = config.players.iter().map(|player| player.name().to_owned()).chain(hiders);
-    for (name, build) in names.zip(manifest.all_builds()) {
-        let load_time = Duration::from_nanos(build.load_ns);
-        let loading = if load_time < SLOW_LOAD { String::new() } else { format!(", loaded in {}", time(load_time)) };
-        lines.push(format!("{name}: {}{loading}", build.plugin.file));
-    }
-    lines.extend(manifest.shuffle_note());
-    for entry in &manifest.rejected {
-        let mut reason = entry.reason.lines();
-        lines.push(format!("rejected {}: {}", entry.file, reason.next().unwrap_or_default()));
-        lines.extend(reason.map(|line| format!("    {line}")));
-    }
-    lines.iter().map(|line| printable(&bounded(line)).into_owned()).collect()
 }
 
 fn default_path(header: &Header) -> PathBuf {

@@ -7,8 +7,9 @@ use std::time::Instant;
 use clap::value_parser;
 use serde_json::json;
 
-use super::console::{self, StagesBar};
+use super::console;
 use super::flags::{AnswerFormat, MachineFlags, SeedFlag};
+use super::progress::StagesBar;
 use crate::analysis::stats::Estimate;
 use crate::config::{Config, Located, PlayerConfig};
 use crate::error::Result;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
-use super::console::{self, Bar};
+use super::console;
+use super::progress::{self, Bar};
 use crate::analysis::RunningStandings;
 use crate::error::{Error, Result};
 use crate::os::CancelToken;
@@ -40,12 +41,12 @@ impl WatchFlags {
         match self.watch.then(|| Terminal::of_stderr().or_else(Terminal::of_stdout)) {
             Some(Some(terminal)) => {
                 let played = self.play_watched(terminal, tournament, results);
-                return console::explain_stop(played, results);
+                return progress::explain_stop(played, results);
             }
             Some(None) => console::warn("--watch needs a terminal to draw on, so this run goes on unwatched"),
             None => {}
         }
-        console::play(tournament, results, None)
+        progress::play(tournament, results, None)
     }
 
     fn play_watched(&self, terminal: Terminal, tournament: &Tournament, results: &mut Results) -> Result<()> {

@@ -1,8 +1,11 @@
 //! A tournament's settings: checked, with every default filled in, and with no file opened but the config itself.
 
+mod argument;
 mod command;
 mod language;
+mod located;
 mod player;
+mod program;
 mod read;
 mod schedule;
 mod sprt;
@@ -20,7 +23,9 @@ pub(crate) use language::{
     KIT_MODULE, Language, has_ending, imports, is_foreign_library, is_library, is_source, library_names,
     playable_ending, player_name,
 };
-pub(crate) use player::{Located, PlayerConfig, Program};
+pub(crate) use located::Located;
+pub(crate) use player::PlayerConfig;
+pub(crate) use program::Program;
 pub(crate) use schedule::{Schedule, ScheduleFormat, Seeding};
 use serde::{Deserialize, Serialize};
 pub(crate) use sprt::{Metric, Sprt};

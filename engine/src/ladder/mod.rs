@@ -15,6 +15,7 @@ mod review;
 mod shared;
 mod start;
 mod status;
+mod terms;
 mod watcher;
 
 use std::net::TcpListener;

@@ -1,7 +1,9 @@
 //! The results file: one SQLite database for each run, and one for each [`ladder`].
 //! All of the engine's SQL is in this module.
 
+mod build;
 mod chunk;
+mod create;
 mod damage;
 mod entries;
 mod file;
@@ -10,8 +12,10 @@ mod header;
 mod hidings;
 pub(crate) mod ladder;
 mod lock;
+mod manifest;
 mod merge;
 mod notice;
+mod open;
 mod output;
 mod read;
 mod recognise;
@@ -24,13 +28,15 @@ mod write;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
+pub(crate) use build::{Build, InputChange};
 use damage::{Damage, OnDamage};
 use game_lists::ListChanges;
-pub(crate) use header::{Build, Header, InputChange, Manifest, Rejected};
+pub(crate) use header::Header;
 pub(crate) use hidings::HiderManifest;
 use hidings::HidingPlan;
 use ladder::LadderView;
 use lock::WriteLock;
+pub(crate) use manifest::{Manifest, Rejected};
 pub(crate) use notice::{Notice, NoticeKind};
 pub(crate) use output::{GameOutput, Moment, OutputWriter, Printed};
 pub(crate) use recognise::is_results_file;

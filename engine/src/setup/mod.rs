@@ -2,6 +2,7 @@
 
 pub(crate) mod code;
 mod hiding;
+mod restore;
 pub(crate) mod reuse;
 pub(crate) mod roster;
 mod seeding;

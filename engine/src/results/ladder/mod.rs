@@ -4,8 +4,10 @@
 //! the organiser runs meanwhile. Games are stored by pairing, so that they outlast any change of the field.
 
 mod field;
+mod findings;
 mod games;
 mod history;
+mod players;
 mod schema;
 mod tokens;
 mod versions;
@@ -15,13 +17,15 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use field::{Field, FieldMember, LadderSetup, NewPlayer, PlayerKey, Series};
+pub(crate) use field::{Field, FieldMember, LadderSetup, PlayerKey, Series};
+pub(crate) use findings::Findings;
 pub(crate) use games::PairingGames;
 pub(crate) use history::PastRank;
+pub(crate) use players::NewPlayer;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Transaction, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-pub(crate) use versions::{Findings, NewVersion, Source, Version, VersionId, VersionState};
+pub(crate) use versions::{NewVersion, Source, Version, VersionId, VersionState};
 pub(crate) use view::LadderGames;
 pub(super) use view::LadderView;
 

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use super::entries::Entry;
 use super::libraries::{LibraryCache, LoadedLibrary};
-use super::{Member, Options, Roster, cannot_play, choice, too_many_players, worker_options};
+use super::refusals::{cannot_play, too_many_players};
+use super::{Member, Options, Roster, choice, worker_options};
 use crate::agents::{LoadedPlayer, StrategySetup, WorkerOptions};
 use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig};
 use crate::error::Result;

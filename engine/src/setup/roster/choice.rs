@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::cannot_play;
 use super::libraries::LoadedLibrary;
+use super::refusals::cannot_play;
 use crate::agents::{Plugin, StrategyInfo, StrategySetup};
 use crate::config::{Config, Located, PlayerConfig};
 use crate::error::Result;

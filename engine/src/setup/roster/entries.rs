@@ -6,7 +6,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::too_many_players;
+use super::refusals::too_many_players;
 use crate::config::{
     Config, Located, MAX_PLAYERS, PlayerConfig, Program, is_foreign_library, is_library, is_source, library_names,
     player_name,

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::explain_death;
-use crate::agents::StrategyInfo;
-use crate::agents::{AgentError, Plugin, WorkerOptions};
+use super::refusals::explain_death;
+use crate::agents::{AgentError, Plugin, StrategyInfo, WorkerOptions};
 use crate::config::{Config, Isolation, Program};
 use crate::error::Result;
 use crate::os::parallel;

@@ -5,8 +5,10 @@ mod choice;
 mod entries;
 mod inspect;
 mod libraries;
+mod refusals;
 mod roles;
 mod search;
+mod warnings;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -15,22 +17,18 @@ use builder::RosterBuilder;
 pub(crate) use choice::setup_of_rebuilt;
 pub(crate) use entries::{Entry, find as find_entries, libraries_in};
 pub(crate) use inspect::{inspect_argument, player_of_argument, strategies};
-use itertools::Itertools;
 use libraries::LibraryCache;
+use refusals::{cannot_play, explain_death};
 use roles::Roles;
 pub(crate) use search::{is_bundled, locate};
+use warnings::{small_stack_warning, uncharged_children_warning, unconfined_warning};
 
-use crate::agents::{AgentError, Death, LoadedPlayer, Plugin, WorkerOptions};
-use crate::config::{CommandLine, Config, Isolation, Limits, MAX_PLAYERS, PlayerConfig, Program};
-use crate::error::{Error, Result};
-use crate::games::FaultKind;
+use crate::agents::{AgentError, LoadedPlayer, WorkerOptions};
+use crate::config::{CommandLine, Config, Isolation, Limits, PlayerConfig, Program};
+use crate::error::Result;
 use crate::os::{Gap, parallel, worker_process};
 use crate::results::Rejected;
 use crate::setup::code;
-use crate::words::{quoted_list, shortened, thousands};
-
-/// A warning quotes at most this many characters of a player's name.
-const LONGEST_QUOTED_NAME: usize = 100;
 
 /// These options say how to use the machine. None of them changes a move.
 #[derive(Clone, Copy, Debug)]
@@ -175,41 +173,6 @@ pub(crate) fn with_files(config: &Config, player: &PlayerConfig) -> PlayerConfig
     player
 }
 
-/// Names the commands that run unconfined although the user's settings ask for the sandbox, if there are any.
-fn unconfined_warning<'a>(config: &Config, members: impl Iterator<Item = &'a Member>) -> Option<String> {
-    let is_unconfined_unasked = |player: &&PlayerConfig| {
-        let asked_for = player.isolation.unwrap_or(config.limits.isolation);
-        asked_for == Isolation::Sandbox && config.isolation_of(player) == Isolation::Process
-    };
-    let players = members.map(|member| &member.config);
-    let names: Vec<_> = players.filter(is_unconfined_unasked).map(PlayerConfig::name).unique().collect();
-    if names.is_empty() {
-        return None;
-    }
-    Some(format!(
-        "a command is confined only if it says so, so {} can read any file that you can, the boards too; give it \
-         isolation = \"sandbox\" (--isolation sandbox), or \"process\" to accept that",
-        quoted_list(&names, "and")
-    ))
-}
-
-fn small_stack_warning(limit_bytes: u64) -> String {
-    let full_kb = worker_process::STACK_BYTES >> 10;
-    format!(
-        "this shell's hard limit leaves players {} kB of stack, and not the usual {full_kb} kB, so one may crash only \
-         here; use a shell in which `ulimit -Hs` is at least {full_kb}",
-        limit_bytes >> 10
-    )
-}
-
-fn uncharged_children_warning(name: &str) -> String {
-    format!(
-        "{:?} has started other processes, whose time is not charged; end a wrapper script with `exec`, or set \
-         kind = \"wall\" under [clock]",
-        shortened(name, LONGEST_QUOTED_NAME)
-    )
-}
-
 fn worker_options(config: &Config, player: &PlayerConfig, echo_as: Option<String>) -> WorkerOptions {
     let Limits { memory_mb, open, .. } = config.limits;
     WorkerOptions {
@@ -219,39 +182,4 @@ fn worker_options(config: &Config, player: &PlayerConfig, echo_as: Option<String
         echo_as,
         keeps_output: false,
     }
-}
-
-fn cannot_play(player: &PlayerConfig, reason: &str) -> String {
-    match &player.program.value {
-        Program::File(path) | Program::Source(path) => format!("{} cannot play: {reason}", path.display()),
-        Program::Command(command) => format!("`{command}` cannot play: {reason}"),
-        _ => format!("{:?} cannot play: {reason}", player.name()),
-    }
-}
-
-/// Why a plugin did not load or open, with the cure if the sandbox may be the cause, and any warnings of its build.
-fn explain_death(mut death: Death, program: &Program, plugin: &Plugin, worker_options: &WorkerOptions) -> String {
-    let is_sandboxed = worker_options.isolation == Isolation::Sandbox;
-    let may_be_sandbox =
-        is_sandboxed && !death.is_not_sandbox && matches!(death.kind, FaultKind::Crash | FaultKind::Error);
-    death.cause += match program {
-        Program::File(_) if may_be_sandbox => {
-            r#" (if it needs files, processes or libraries of its own, and you trust it, set isolation = "process")"#
-        }
-        Program::Command(_) if may_be_sandbox => {
-            " (in the sandbox it starts no process, and has only the files that it names and its `files`)"
-        }
-        _ => "",
-    };
-    match plugin.build_log.as_deref() {
-        None | Some("") => death.detail(),
-        Some(log) => format!("{}\nits compiler printed:\n{log}", death.detail()),
-    }
-}
-
-fn too_many_players(place: &str) -> Error {
-    Error::at(
-        place,
-        format_args!("a tournament is limited to {} players; split it into heats", thousands(MAX_PLAYERS as u64)),
-    )
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::Field;
+use super::FeedbackSource;
 use crate::error::Result;
 use crate::games::{FaultKind, Game, GameToJudge, Seat};
 use crate::plan::{GameId, PlayerId};
@@ -43,7 +43,7 @@ pub(in crate::views::report) struct SharedFault {
     pub moves: Vec<u32>,
 }
 
-impl Field<'_> {
+impl FeedbackSource<'_> {
     pub(super) fn own_games(&self, player: PlayerId) -> impl Iterator<Item = Result<OwnGame>> {
         let ids = self.index.of(player).games_to_show(self.standing(player));
         let records = ids.into_iter().filter_map(|id| self.results.game(id).transpose());

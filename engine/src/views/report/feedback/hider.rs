@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::index::FaultGroup;
 use super::sections::table;
-use super::{Field, Section};
+use super::{FeedbackSource, Section};
 use crate::analysis::stats::Moments;
 use crate::analysis::{HiderStanding, Standing};
 use crate::error::Result;
@@ -34,7 +34,7 @@ pub(super) fn read_faults(results: &Results) -> Result<HiderFaults> {
     Ok(faults)
 }
 
-impl Field<'_> {
+impl FeedbackSource<'_> {
     pub(super) fn hider_sections(&self, hider: PlayerId) -> Vec<Section> {
         let Some((place, row)) = self.summary.hiders.iter().find_position(|row| row.id == hider) else {
             return Vec::new();

@@ -3,6 +3,7 @@
 //! A [`Feedback`] is all that its writers are given, and each part of it is put there by name: nothing is copied from
 //! the full report, so what is added to that report stays out of this one. Free text also goes through [`Redactor`].
 
+mod entrant;
 mod file_names;
 mod game;
 mod hider;
@@ -11,9 +12,10 @@ mod redactor;
 mod sections;
 
 use std::io::Write;
-use std::path::Path;
 use std::time::Duration;
 
+pub(crate) use self::entrant::Entrant;
+pub(super) use self::entrant::rejected_name;
 pub(crate) use self::file_names::file_stems;
 pub(super) use self::game::{OwnGame, SharedFault};
 use self::hider::HiderFaults;
@@ -22,12 +24,9 @@ pub(crate) use self::redactor::Redactor;
 use super::blocks::Block;
 use super::{ReportFormat, html, markdown, text};
 use crate::analysis::Summary;
-use crate::config::player_name;
 use crate::error::Result;
 use crate::games::Game;
-use crate::plan::PlayerId;
-use crate::results::{Rejected, Results};
-use crate::words::{quoted_list, suggestion};
+use crate::results::Results;
 
 /// The formats in which there is feedback.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,14 +55,6 @@ impl FeedbackFormat {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Entrant<'a> {
-    Player(PlayerId),
-    /// A hider, by its place among the config's hiders.
-    Hider(PlayerId),
-    Rejected(&'a Rejected),
-}
-
 /// One entrant's feedback.
 pub(super) struct Feedback<'a> {
     pub tournament: &'a str,
@@ -82,7 +73,7 @@ pub(super) struct Section {
 }
 
 /// All that the entrants' feedback is made from. Making it reads the games twice, however many entrants there are.
-pub(crate) struct Field<'a> {
+pub(crate) struct FeedbackSource<'a> {
     results: &'a Results,
     summary: Summary,
     index: Index,
@@ -92,7 +83,7 @@ pub(crate) struct Field<'a> {
     shows_games: bool,
 }
 
-impl<'a> Field<'a> {
+impl<'a> FeedbackSource<'a> {
     /// A game that hides its deals has them shown only `with_deals`.
     pub fn new(results: &'a Results, with_deals: bool) -> Result<Self> {
         let summary = Summary::of(results)?;
@@ -168,60 +159,4 @@ impl Feedback<'_> {
         }
         Ok(blocks)
     }
-}
-
-impl<'a> Entrant<'a> {
-    /// The players in the order of the config, then the hiders, and then the rejected entries.
-    pub fn all(results: &'a Results) -> Vec<Self> {
-        let header = &results.header;
-        let hiders = (0..header.config.hiders.as_ref().map_or(0, Vec::len) as u16).map(PlayerId).map(Self::Hider);
-        header
-            .players()
-            .map(Self::Player)
-            .chain(hiders)
-            .chain(header.manifest.rejected.iter().map(Self::Rejected))
-            .collect()
-    }
-
-    /// Finds a player by its name, or else a hider, or else a rejected entry by its name or its file. Two entries of one
-    /// name may be different people's, so they are never joined.
-    pub fn find(results: &'a Results, wanted: &str) -> Result<Self, String> {
-        if let Ok(id) = results.header.find_player(wanted) {
-            return Ok(Self::Player(id));
-        }
-        if let Ok(hider) = Self::find_hider(results, wanted) {
-            return Ok(hider);
-        }
-        let rejected = &results.header.manifest.rejected;
-        let by_file = rejected.iter().find(|entry| entry.file == wanted);
-        let by_name: Vec<_> = rejected.iter().filter(|entry| rejected_name(entry) == wanted).collect();
-        match (by_file, &by_name[..]) {
-            (Some(entry), _) | (None, &[entry]) => Ok(Self::Rejected(entry)),
-            (None, []) => {
-                let names: Vec<_> = Self::all(results).iter().map(|entrant| entrant.name(results)).collect();
-                Err(format!("no entrant is named {wanted:?}; {}", suggestion(wanted, &names)))
-            }
-            (None, _) => {
-                let files: Vec<_> = by_name.iter().map(|entry| &entry.file).collect();
-                Err(format!("several rejected entries are named {wanted:?}; give {}", quoted_list(&files, "or")))
-            }
-        }
-    }
-
-    pub fn find_hider(results: &Results, wanted: &str) -> Result<Self, String> {
-        results.header.hiding().ok_or("this run has no hiders")?.find_player(wanted).map(Self::Hider)
-    }
-
-    pub fn name(self, results: &Results) -> String {
-        match self {
-            Self::Player(id) => results.header.name(id).into(),
-            Self::Hider(id) => results.header.hider_name(id.0.into()).unwrap_or_default().into(),
-            Self::Rejected(entry) => rejected_name(entry),
-        }
-    }
-}
-
-/// The name that a rejected entry would have played under, which the first release did not record.
-pub(super) fn rejected_name(entry: &Rejected) -> String {
-    entry.player.clone().unwrap_or_else(|| player_name(Path::new(&entry.file)))
 }

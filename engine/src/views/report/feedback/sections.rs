@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{Field, Section};
+use super::{FeedbackSource, Section};
 use crate::analysis::{Comparison, ListedGame, Standing};
 use crate::games::GameKind;
 use crate::plan::PlayerId;
@@ -17,7 +17,7 @@ use crate::views::report::tables::{BASE_AND_PENALTY, base_and_penalty, estimate,
 use crate::views::report::{notes, output, stages};
 use crate::words::{counted, thousands, time};
 
-impl Field<'_> {
+impl FeedbackSource<'_> {
     pub(super) fn standing(&self, player: PlayerId) -> &Standing {
         &self.summary.standings[self.index.of(player).place]
     }
