@@ -13,10 +13,10 @@ mod vector;
 use ringside_sdk::Table;
 use ringside_sdk::battleship::Hiding;
 
-// Only for the engine.
+// These are only for the engine, and are no promise.
 #[doc(hidden)]
 pub use self::chances::{CellChances, Chances};
-// Only for this crate's own example, tests and benchmark.
+// The rest are only for this crate's own examples, tests and benchmarks, and are no promise either.
 #[cfg(feature = "training")]
 #[doc(hidden)]
 pub use self::champion::training;

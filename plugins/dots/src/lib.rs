@@ -7,6 +7,7 @@ mod greedy;
 mod offers;
 mod random;
 mod safe_lines;
+// This is only for the engine, and is no promise.
 #[doc(hidden)]
 pub mod solver;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod test_games;
 #[cfg(test)]
 mod test_models;
 
+// These are only for this crate's own example and benchmark, and are no promise.
 #[doc(hidden)]
 pub use champion::Champion;
 #[cfg(feature = "training")]
@@ -21,7 +23,7 @@ pub use champion::Champion;
 pub use champion::training;
 use ringside_sdk::Table;
 
-/// The text of the suite that `examples/graded_suite.rs` makes.
+/// The text of the suite that `examples/graded_suite.rs` makes. It is only for the engine, and is no promise.
 #[doc(hidden)]
 pub static GRADED_SUITE: &str = include_str!("../graded-suite.txt");
 

@@ -137,7 +137,8 @@ pub trait View: Sized + 'static {
     fn from_rules(rules: &Self::Rules) -> Option<Self>;
 
     /// Takes in the fields that the game's rules struct has beyond [`Self::Rules`], as far as the host knows them.
-    /// `None` if they are past the game's limits.
+    /// `None` if they are past the game's limits. It is only for the SDK's own views, and is no promise.
+    #[doc(hidden)]
     fn with_later_fields(self, _fields: &[u32]) -> Option<Self> {
         Some(self)
     }

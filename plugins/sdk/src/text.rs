@@ -48,6 +48,9 @@ impl error::Error for ReadError {}
 /// let mut rows = ringside_sdk::text::rows(&b"# A title\r\n 3 17 # a note"[..]);
 /// assert_eq!(rows.next().unwrap().unwrap(), (2, "3 17".to_owned()));
 /// ```
+///
+/// This is only for the engine, and is no promise.
+#[doc(hidden)]
 pub fn rows<'a>(reader: impl Read + 'a) -> impl Iterator<Item = Result<(u64, String), ReadError>> + 'a {
     let mut lines = Lines::new(Box::new(reader));
     std::iter::from_fn(move || lines.next_row().transpose())

@@ -74,7 +74,7 @@ impl<H: Hider> Strategy for Hiding<H> {
     }
 }
 
-/// The [`View`] of a [`Hiding`], which counts the cells of its one turn.
+/// The [`View`] of a [`Hiding`], which counts the cells of its one turn. It is public only because a trait names it.
 #[doc(hidden)]
 pub struct EmptySea {
     rules: Rules,

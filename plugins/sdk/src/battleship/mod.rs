@@ -16,6 +16,8 @@ pub use boards_file::read_boards;
 pub use guess::guess_rules;
 pub use hider::{Hider, Hiding};
 pub use layout::Layout;
+// This is only for the engine and for training the champion, and is no promise.
+#[doc(hidden)]
 pub use placement_set::PlacementSet;
 pub use reveal::Reveal;
 pub use rules::{Cell, Placement, Rules, Ship};
