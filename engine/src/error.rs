@@ -36,6 +36,10 @@ impl Error {
         Self::at(format_args!("{}, line {line}", path.display()), cause)
     }
 
+    pub(crate) fn of_new_thread(error: io::Error) -> Self {
+        Self::Failed(format!("cannot start a thread: {error}"))
+    }
+
     /// The error for a temporary file of deals.
     pub(crate) fn of_deals_copy(error: io::Error) -> Self {
         let folder = std::env::temp_dir();

@@ -7,13 +7,12 @@ use std::time::Duration;
 
 use super::{console, new_file};
 use crate::error::{Error, Result};
+use crate::games::chance::Seed;
 use crate::results::Results;
 use crate::views::report::feedback::{Entrant, FeedbackFormat, FeedbackSource, file_stems};
 use crate::views::report::{ReportFormat, TIME_TO_ANALYSE};
 use crate::words::printable;
 
-/// Whoever tries every smaller seed against their own results will find the tournament's.
-const LEAST_SAFE_SEED: u64 = 1 << 40;
 /// Unless the user says otherwise, all pages of a large field share this time for judging moves.
 const TIME_TO_ANALYSE_ALL: Duration = Duration::from_secs(30);
 
@@ -61,7 +60,7 @@ impl FeedbackFlags {
         if let Some(folder) = &self.feedback {
             self.write_folder(results, format, analysis, folder, out)?;
         }
-        if results.header.config.seed.is_some_and(|seed| seed.0 < LEAST_SAFE_SEED) {
+        if results.header.config.seed.is_some_and(Seed::is_guessable) {
             console::warn(
                 "this run's seed is so small that an entrant could find it by trying seeds against its results; for \
                  deals that must stay secret, leave `seed` out and one is drawn",

@@ -59,7 +59,7 @@ impl WatchFlags {
         let watch = &Watch::new(progress, Ranking::new(header.clone(), &standings));
         thread::scope(|scope| {
             let screen = thread::Builder::new().spawn_scoped(scope, move || watch.show(terminal));
-            let screen = Some(screen.map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?);
+            let screen = Some(screen.map_err(Error::of_new_thread)?);
             let mut observer = WatchObserver {
                 header,
                 watch,

@@ -19,6 +19,11 @@ impl Seed {
         Ok(Self(bits >> 11))
     }
 
+    /// Whether an entrant could find it by trying each seed in turn against its own results.
+    pub fn is_guessable(self) -> bool {
+        self.0 < 1 << 40
+    }
+
     /// The chance behind one opening or board. `size` is a [`Size::key`](crate::games::Size::key).
     pub fn deal(self, size: u64, round: u64) -> Chance {
         self.stream(1, size, round)

@@ -122,7 +122,7 @@ fn start<'a>(scope: &'a Scope<'a, '_>, shared: &'a Shared, name: &str, mut job: 
         }
     };
     let spawned = thread::Builder::new().name(name.into()).spawn_scoped(scope, work);
-    spawned.map(drop).map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))
+    spawned.map(drop).map_err(Error::of_new_thread)
 }
 
 /// Refuses a name that a new entrant cannot have.

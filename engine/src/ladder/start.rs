@@ -15,9 +15,6 @@ use crate::results::ladder::{LadderSetup, LadderStore, ServerLock};
 use crate::setup::roster::{self, find_entries};
 use crate::setup::tournament::Tournament;
 
-/// A seed below this could be found by trying them all.
-const LEAST_SECRET_SEED: u64 = 1 << 40;
-
 pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> Result<(Shared, ServerLock)> {
     check_fit_for_a_ladder(&config, folder)?;
     // The folder is made only once the config has proved good.
@@ -61,7 +58,7 @@ pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> 
     };
     let keys = store.save_setup(setup, &listed.iter().map(identity).collect::<Vec<_>>())?;
 
-    if seed.0 < LEAST_SECRET_SEED {
+    if seed.is_guessable() {
         warnings.push("an entrant could guess so small a seed, and with it every deal; leave `seed` out".into());
     }
     if system().is_readable_when_confined(store.folder(), &[]) {

@@ -147,9 +147,7 @@ impl Seen {
 
 /// An entry's ending and its bytes, or why it cannot play.
 fn read(shared: &Shared, path: &Path, entry: &Entry) -> Result<(&'static str, Vec<u8>), String> {
-    if !entry.has_utf8_name {
-        return Err("its name is not in UTF-8; rename the file".into());
-    }
+    entry.check_name()?;
     if shared.listed.iter().any(|player| player.name() == entry.name) {
         return Err(format!("the config lists a player named {:?}; rename the file", entry.name));
     }

@@ -6,13 +6,11 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::chunk::Selection;
-use super::{Build, Header, Record, Results, name};
+use super::{Build, GAMES_PER_STEP, Header, Record, Results, name};
 use crate::error::{Error, Result};
 use crate::input::Fingerprint;
 use crate::os::CancelToken;
 use crate::plan::GameId;
-
-const GAMES_PER_STEP: usize = 256;
 
 impl Results {
     /// Writes every game of `parts` to a new file, which is removed again unless all goes well. A game that several

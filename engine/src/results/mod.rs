@@ -43,6 +43,7 @@ pub(crate) use recognise::is_results_file;
 pub(crate) use record::{Fault, Play, Record};
 use rusqlite::{Connection, ErrorCode};
 use schema::FileFormat;
+pub(crate) use write::GAMES_PER_STEP;
 
 use crate::config::Metric;
 use crate::error::Error;

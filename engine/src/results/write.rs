@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::plan::GameId;
 
 /// A copy holds so many games in memory at a time.
-const GAMES_PER_STEP: usize = 256;
+pub(crate) const GAMES_PER_STEP: usize = 256;
 
 impl Results {
     /// Stores games as they are read from other results, and commits them.

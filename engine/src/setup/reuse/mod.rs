@@ -12,10 +12,8 @@ use crate::config::{CommandLine, Isolation};
 use crate::error::Result;
 use crate::games::{Dealer, Size};
 use crate::plan::{GameSpec, PlayerId};
-use crate::results::{Header, Notice, Record, Results};
+use crate::results::{GAMES_PER_STEP, Header, Notice, Record, Results};
 use crate::words::{counted, quoted_list};
-
-const GAMES_PER_STEP: usize = 256;
 
 pub(crate) struct Reuse<'a> {
     old: &'a Results,

@@ -90,10 +90,7 @@ impl<'a> RosterBuilder<'a> {
 
     /// An entry's library with the indices of its strategies that can play here, or why the entry is rejected.
     fn playable_strategies(&self, entry: &Entry) -> Result<(&'a LoadedLibrary, Vec<usize>), String> {
-        // A player is named after its file.
-        if !entry.has_utf8_name {
-            return Err("its name is not in UTF-8; rename the file".into());
-        }
+        entry.check_name()?;
         let library = self.libraries.get(&entry.player.program.value, self.config.limits.isolation)?;
         let strategies = choice::playable(self.config, library)?;
         if strategies.len() > entry.most_strategies() {

@@ -38,6 +38,11 @@ impl Entry {
         if self.is_submission { MOST_SUBMITTED_STRATEGIES } else { MAX_PLAYERS }
     }
 
+    /// A player is named after its file, so the file's name must be text.
+    pub fn check_name(&self) -> Result<(), String> {
+        if self.has_utf8_name { Ok(()) } else { Err("its name is not in UTF-8; rename the file".into()) }
+    }
+
     pub fn rejected(&self, reason: String) -> Rejected {
         Rejected { file: self.file.clone(), player: Some(self.name.clone()), reason }
     }

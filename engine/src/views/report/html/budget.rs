@@ -1,6 +1,7 @@
 //! Keeping the page small, whatever the run.
 
 use serde::Serialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::words::printable;
@@ -39,13 +40,23 @@ impl ByteBudget {
     }
 
     /// Takes the room for one more item of a list, if there is enough.
-    pub fn spend(&mut self, embedded: &str) -> bool {
+    pub fn spend(&mut self, item: &Value) -> bool {
+        self.spend_on_text(&embedded(item))
+    }
+
+    /// The same, but it gives the item as text, which takes far less memory than a tree of values.
+    pub fn admit(&mut self, item: &Value) -> Option<Box<RawValue>> {
+        let text = embedded(item);
+        self.spend_on_text(&text).then(|| RawValue::from_string(text).expect("it was just written as JSON"))
+    }
+
+    fn spend_on_text(&mut self, embedded: &str) -> bool {
         self.0.checked_sub(embedded.len() + 1).inspect(|&left| self.0 = left).is_some()
     }
 
     /// As many of the first items as fit.
     pub fn first(mut self, items: impl Iterator<Item = Value>) -> Vec<Value> {
-        items.take_while(|item| self.spend(&embedded(item))).collect()
+        items.take_while(|item| self.spend(item)).collect()
     }
 
     /// The first items that fit and the number of all the items, so that the page can say what it lacks.

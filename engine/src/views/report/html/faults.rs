@@ -13,7 +13,7 @@ use crate::results::{Fault, Header, Results};
 
 const REASON_BYTES: usize = 400_000;
 const REJECTED_BYTES: usize = 100_000;
-const DETAIL_LETTERS: usize = 2000;
+pub(super) const DETAIL_LETTERS: usize = 2000;
 pub(super) const PATH_LETTERS: usize = 300;
 
 pub(super) struct Faults {

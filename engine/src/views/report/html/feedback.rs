@@ -57,9 +57,8 @@ pub(in crate::views::report) fn write(feedback: Feedback, mut judge: PageJudge, 
         if let Some(review) = judge.review(&own_game.words) {
             replay["review"] = review;
         }
-        let text = embedded(&replay);
-        if room.spend(&text) {
-            replays.insert(own_game.id, RawValue::from_string(text).expect("it was just written as JSON"));
+        if let Some(replay) = room.admit(&replay) {
+            replays.insert(own_game.id, replay);
             sizes.insert(own_game.size);
         } else {
             left_out += 1;

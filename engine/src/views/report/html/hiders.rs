@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::budget::{ByteBudget, clipped_lines};
+use super::faults::DETAIL_LETTERS;
 use super::figures::estimate;
 use super::ranking::{Ranking, short_name};
 use crate::analysis::HiderStanding;
@@ -12,7 +13,6 @@ use crate::views::report::hiders::{explanation, fault_count};
 const MOST_SHOWN: usize = 24;
 const ROWS_BYTES: usize = 250_000;
 const FAULTS_BYTES: usize = 100_000;
-const DETAIL_LETTERS: usize = 2000;
 
 /// It is null if no hiders place the boards.
 pub(super) fn of(ranking: &Ranking) -> Value {

@@ -4,7 +4,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::budget::{ByteBudget, embedded};
@@ -144,11 +143,8 @@ fn practice_replays(practice: &Results, ranking: &Ranking, reviews: &Reviews, ow
         if let Some(Some(review)) = reviews.0.get(&id) {
             game["review"] = review.clone();
         }
-        let text = embedded(&game);
-        if !room.spend(&text) {
-            break;
-        }
-        replays.insert(id, RawValue::from_string(text).expect("it was just written as JSON"));
+        let Some(game) = room.admit(&game) else { break };
+        replays.insert(id, game);
         own.add_game(id, record, words.moves.len());
     }
     let whole = replays.len() == records.len();
@@ -206,7 +202,7 @@ impl<'a> OwnParts<'a> {
                 "fault": fault.map(|fault| json!({ "detail": self.redactor.text(&faults::detail(fault)), "moves": fault.moves })),
             });
             if let Some(part) = self.part_of(player)
-                && part.room.spend(&embedded(&game))
+                && part.room.spend(&game)
             {
                 part.practice.push(game);
             }

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::MOST_LEFT_OUT;
-use super::budget::{ByteBudget, embedded};
+use super::budget::ByteBudget;
 use super::faults::{self, Faults};
 use super::output;
 use super::ranking::{Ranking, short_name};
@@ -158,8 +158,7 @@ impl Selection<'_> {
         if let Some(review) = self.judge.review(&words) {
             game["review"] = review;
         }
-        let text = embedded(&game);
-        Ok(self.room.spend(&text).then(|| RawValue::from_string(text).expect("it was just written as JSON")))
+        Ok(self.room.admit(&game))
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::budget::{ByteBudget, embedded};
+use super::budget::ByteBudget;
 use crate::analysis::review::judge_all;
 use crate::games::{Effort, Game, GameToJudge, Judge, Judgement, MachineShare, Rules};
 
@@ -64,7 +64,7 @@ impl PageJudge {
             "heights": judged.iter().map(|(_, judgement)| judgement.height).collect::<Value>(),
             "blunders": judged.iter().filter_map(blunder).collect::<Value>(),
         });
-        if !self.room.spend(&embedded(&review)) {
+        if !self.room.spend(&review) {
             self.steps_left = 0;
             return None;
         }

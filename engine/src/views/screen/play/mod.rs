@@ -35,9 +35,7 @@ pub(crate) fn play(terminal: Terminal, context: &RunContext, person_starts: bool
     let cancel = CancelToken::on_interrupt();
     thread::scope(|scope| {
         let opponent = || play::serve(context, received_requests, sent_replies, &cancel);
-        thread::Builder::new()
-            .spawn_scoped(scope, opponent)
-            .map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?;
+        thread::Builder::new().spawn_scoped(scope, opponent).map_err(Error::of_new_thread)?;
         let game = InteractiveGame::new(context, 0, person_starts)?;
         let mut screen = PlayScreen {
             context,
