@@ -10,7 +10,7 @@ use super::flags::{RevealFlag, SeedFlag};
 use crate::config::Isolation;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
-use crate::tools::check::{CheckTarget, Checker, Evidence, Grade, LOAD, Verdict};
+use crate::tools::check::{CheckTarget, Checker, FailingGames, Grade, LOAD, Verdict};
 use crate::words::{counted, printable, shell_path, shell_word};
 
 const DEFAULT_SECONDS: u32 = 20;
@@ -82,7 +82,7 @@ impl Check {
 }
 
 /// Makes a temporary folder that outlives this process.
-fn new_evidence_folder() -> Result<PathBuf> {
+fn new_failing_games_folder() -> Result<PathBuf> {
     let folder = tempfile::Builder::new().prefix("ringside-check-").tempdir();
     let failed = |error| Error::Failed(format!("cannot keep the games: {error}; set TMPDIR to a folder with room"));
     Ok(folder.map_err(failed)?.keep())
@@ -104,8 +104,8 @@ impl VerdictPrinter<'_> {
         if verdict.grade == Grade::Fail {
             self.failures += 1;
             lines.push(format!("again: {}", self.check_command(player, check)));
-            if let Some(evidence) = &verdict.evidence {
-                lines.push(format!("debug: {}", self.debug_command(check, evidence)?));
+            if let Some(failing_games) = &verdict.failing_games {
+                lines.push(format!("debug: {}", self.debug_command(check, failing_games)?));
             }
         }
         let grade = match verdict.grade {
@@ -131,11 +131,11 @@ impl VerdictPrinter<'_> {
         format!("ringside check {}{flags} --only {check} --seed {}", shell_word(plugin), self.seed.0)
     }
 
-    /// Stores the evidence, and returns the command that feeds it to the plugin.
-    fn debug_command(&mut self, check: &str, Evidence { played, game, earlier }: &Evidence) -> Result<String> {
+    /// Stores the failing games, and returns the command that feeds them to the plugin.
+    fn debug_command(&mut self, check: &str, FailingGames { played, game, earlier }: &FailingGames) -> Result<String> {
         let folder = match self.folder.take() {
             Some(folder) => folder,
-            None => new_evidence_folder()?,
+            None => new_failing_games_folder()?,
         };
         let path = self.folder.insert(folder).join(format!("{}-{check}.db", self.failures));
         played.store(&path)?;

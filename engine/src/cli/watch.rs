@@ -14,7 +14,7 @@ use crate::referee::{FeaturedGame, Observer, Progress};
 use crate::results::{Header, Record, Results};
 use crate::setup::tournament::Tournament;
 use crate::views::screen::Terminal;
-use crate::views::screen::watch::{HiderProgress, Phase, Ranking, Watch};
+use crate::views::screen::watch::{HiderProgress, LiveStandings, Phase, Watch};
 
 const RANK_EVERY: Duration = Duration::from_millis(200);
 
@@ -56,7 +56,7 @@ impl WatchFlags {
         let hiders = results.hiding_run()?.map(|run| RunningStandings::of(&run).map(|counts| (run.header, counts)));
         let hiders = hiders.transpose()?;
         let progress = Progress { done: results.count()?, total: results.planned() };
-        let watch = &Watch::new(progress, Ranking::new(header.clone(), &standings));
+        let watch = &Watch::new(progress, LiveStandings::new(header.clone(), &standings));
         thread::scope(|scope| {
             let screen = thread::Builder::new().spawn_scoped(scope, move || watch.show(terminal));
             let screen = Some(screen.map_err(Error::of_new_thread)?);
@@ -97,9 +97,9 @@ struct WatchObserver<'a> {
 impl WatchObserver<'_> {
     fn update_standings(&mut self) {
         let started = Instant::now();
-        let ranking = Ranking::new(self.header.clone(), &self.standings);
+        let ranking = LiveStandings::new(self.header.clone(), &self.standings);
         self.watch.status().ranking = ranking;
-        // Ranking a huge field takes a while, and must stay a small part of this thread's work.
+        // LiveStandings a huge field takes a while, and must stay a small part of this thread's work.
         self.next_ranking = Instant::now() + RANK_EVERY.max(50 * started.elapsed());
     }
 

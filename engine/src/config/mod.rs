@@ -28,7 +28,7 @@ pub(crate) use player::PlayerConfig;
 pub(crate) use program::Program;
 pub(crate) use schedule::{Schedule, ScheduleFormat, Seeding};
 use serde::{Deserialize, Serialize};
-pub(crate) use sprt::{Metric, Sprt};
+pub(crate) use sprt::{Sprt, SprtMetric};
 pub(crate) use tune::Tune;
 
 use crate::error::Result;

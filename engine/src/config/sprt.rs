@@ -6,7 +6,7 @@ use crate::input::{ConfigTable, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Sprt {
-    pub metric: Metric,
+    pub metric: SprtMetric,
     /// The first player's lead under each hypothesis; `h0` is the smaller.
     pub h0: f64,
     pub h1: f64,
@@ -20,14 +20,14 @@ pub(crate) struct Sprt {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Metric {
+pub(crate) enum SprtMetric {
     /// Points per game.
     Points,
     /// Logistic Elo.
     Elo,
 }
 
-impl Metric {
+impl SprtMetric {
     const WORDS: &[(&str, Self)] = &[("points", Self::Points), ("elo", Self::Elo)];
 
     pub fn name(self) -> &'static str {
@@ -38,13 +38,13 @@ impl Metric {
 impl Sprt {
     pub(super) fn read(table: &ConfigTable, game: &Game) -> Result<Self> {
         table.only(&["metric", "h0", "h1", "alpha", "beta", "plain"])?;
-        let metric = table.read("metric", |value| value.word(Metric::WORDS))?.unwrap_or(Metric::Points);
-        if metric == Metric::Elo && game.kind != GameKind::Duel {
+        let metric = table.read("metric", |value| value.word(SprtMetric::WORDS))?.unwrap_or(SprtMetric::Points);
+        if metric == SprtMetric::Elo && game.kind != GameKind::Duel {
             let cause = format_args!(r#"{} has no wins and so no Elo; set metric = "points""#, game.title);
             return Err(table.error("metric", cause));
         }
-        let default_h1 = if metric == Metric::Elo { 10.0 } else { 0.2 };
-        let most = if metric == Metric::Elo { 1000.0 } else { 1e9 };
+        let default_h1 = if metric == SprtMetric::Elo { 10.0 } else { 0.2 };
+        let most = if metric == SprtMetric::Elo { 1000.0 } else { 1e9 };
         let lead = |value: &Value| value.number_in(-most..=most);
         let h0 = table.read("h0", lead)?.unwrap_or(0.0);
         let h1 = table.read("h1", lead)?.unwrap_or(default_h1);

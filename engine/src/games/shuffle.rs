@@ -29,26 +29,26 @@ pub(crate) struct Shuffle {
     /// How many different deals the file has.
     pub distinct: u64,
     /// Where the repeats are, in the order of the file.
-    gaps: Vec<Gap>,
+    gaps: Vec<Repeats>,
 }
 
 /// A stretch of a file whose deals all repeat earlier ones. It is stored as a pair, since there may be very many.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "(u32, u32)", into = "(u32, u32)")]
-struct Gap {
+struct Repeats {
     distinct_before: u32,
     /// How many repeats the file has up to the end of this stretch.
     repeats_so_far: u32,
 }
 
-impl From<(u32, u32)> for Gap {
+impl From<(u32, u32)> for Repeats {
     fn from((distinct_before, repeats_so_far): (u32, u32)) -> Self {
         Self { distinct_before, repeats_so_far }
     }
 }
 
-impl From<Gap> for (u32, u32) {
-    fn from(gap: Gap) -> Self {
+impl From<Repeats> for (u32, u32) {
+    fn from(gap: Repeats) -> Self {
         (gap.distinct_before, gap.repeats_so_far)
     }
 }
@@ -57,14 +57,14 @@ impl Shuffle {
     /// Looks through a dealer's file for repeats. Returns `None` if its deals are drawn.
     pub fn of(dealer: &dyn Dealer) -> Result<Option<Self>> {
         let Some(listed) = dealer.listed() else { return Ok(None) };
-        let mut gaps: Vec<Gap> = Vec::new();
+        let mut gaps: Vec<Repeats> = Vec::new();
         let mut distinct = 0;
         let mut repeats = 0;
         for is_repeat in find_repeats(dealer, listed as u32)? {
             if is_repeat {
                 repeats += 1;
                 gaps.pop_if(|gap| gap.distinct_before == distinct);
-                gaps.push(Gap { distinct_before: distinct, repeats_so_far: repeats });
+                gaps.push(Repeats { distinct_before: distinct, repeats_so_far: repeats });
             } else {
                 distinct += 1;
             }

@@ -45,7 +45,7 @@ use rusqlite::{Connection, ErrorCode};
 use schema::FileFormat;
 pub(crate) use write::GAMES_PER_STEP;
 
-use crate::config::Metric;
+use crate::config::SprtMetric;
 use crate::error::Error;
 use crate::plan::Cutoffs;
 
@@ -96,7 +96,7 @@ impl Results {
             self.played_config = Some(config.to_toml());
             config.clock.penalty_percent_per_ms = percent_per_ms;
             // The run stopped by the old points, so the error rates of a test on points would not hold for the new.
-            config.sprt.take_if(|sprt| sprt.metric == Metric::Points);
+            config.sprt.take_if(|sprt| sprt.metric == SprtMetric::Points);
         }
         Ok(())
     }

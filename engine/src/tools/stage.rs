@@ -25,8 +25,8 @@ pub(super) struct Stages {
 }
 
 pub(super) struct Stage {
-    pub entrants: Vec<Entrant>,
-    /// Which entrants meet, by their places in that list. A solo game has none.
+    pub participants: Vec<Participant>,
+    /// Which participants meet, by their places in that list. A solo game has none.
     pub pairs: Vec<[usize; 2]>,
     pub rounds: u64,
     /// The rounds of the whole tournament whose deals are used. After the last of them comes the first again.
@@ -38,13 +38,13 @@ pub(super) struct Stage {
 }
 
 /// A player of the whole tournament in one stage.
-pub(super) struct Entrant {
+pub(super) struct Participant {
     pub player: PlayerId,
     /// A value for every param of its strategy, in place of its own. A player may enter several times with these.
     pub params: Option<Vec<f64>>,
 }
 
-/// How one entrant did in a stage.
+/// How one participant did in a stage.
 #[derive(Clone, Default)]
 pub(super) struct Performance {
     /// Its points per game in each round. They mean nothing if it or an opponent is disqualified.
@@ -80,7 +80,7 @@ impl Stages {
         (config.rules.sizes().len() * config.game.kind.seats()) as u64
     }
 
-    /// Gives the performance of each entrant.
+    /// Gives the performance of each participant.
     pub fn play(
         &mut self,
         stage: &Stage,
@@ -88,12 +88,12 @@ impl Stages {
         cancel: &CancelToken,
     ) -> Result<Vec<Performance>> {
         let tournament = &self.tournament;
-        let load = |entrant: &Entrant| {
-            let mut player = tournament.players[entrant.player.index()].clone();
-            entrant.params.iter().for_each(|params| player.setup.params.clone_from(params));
+        let load = |participant: &Participant| {
+            let mut player = tournament.players[participant.player.index()].clone();
+            participant.params.iter().for_each(|params| player.setup.params.clone_from(params));
             player
         };
-        let players: Vec<_> = stage.entrants.iter().map(load).collect();
+        let players: Vec<_> = stage.participants.iter().map(load).collect();
         let header = self.header(stage)?;
         let dealer = RangeDealer { dealer: &*tournament.dealer, deals: stage.deals.clone(), offset: stage.offset };
         let seed = Seed(tournament.seed.player(u64::MAX, stage.number, 0));
@@ -112,14 +112,15 @@ impl Stages {
             ..Performance::default()
         };
         let mut performances: Vec<_> = header.players().map(blank).collect();
-        let entrant_of = |game: &Record| header.plan.players(game.spec.pairing)[0].index();
+        let participant_of = |game: &Record| header.plan.players(game.spec.pairing)[0].index();
         for measured in luck::with_luck(results.samples(), self.luck.as_ref().map(RunLuck::model)) {
             let (sample, lucks) = measured?;
             sample.iter().for_each(|game| add_game(&mut performances, header, game));
             if let Some(luck) = &mut self.luck {
-                let players: Vec<_> = sample.iter().map(|game| stage.entrants[entrant_of(game)].player).collect();
+                let players: Vec<_> =
+                    sample.iter().map(|game| stage.participants[participant_of(game)].player).collect();
                 for (game, points) in sample.iter().zip(luck.add_for(&players, header, &sample, &lucks)) {
-                    performances[entrant_of(game)].adjusted.push(points);
+                    performances[participant_of(game)].adjusted.push(points);
                 }
             }
         }
@@ -135,20 +136,23 @@ impl Stages {
         let whole = &self.tournament.header;
         let mut config = whole.config.clone();
         config.anchor = None;
-        let enter = |(entrant, number): (&Entrant, u64)| {
-            let mut player = whole.config.players[entrant.player.index()].clone();
-            if entrant.params.is_some() {
+        let enter = |(participant, number): (&Participant, u64)| {
+            let mut player = whole.config.players[participant.player.index()].clone();
+            if participant.params.is_some() {
                 player.name = Some(Located::new(format!("{} (candidate {number})", player.name()), &config.origin));
             }
             player
         };
-        config.players = stage.entrants.iter().zip(1..).map(enter).collect();
+        config.players = stage.participants.iter().zip(1..).map(enter).collect();
         let pairs = stage.pairs.iter().map(|pair| pair.map(|index| config.players[index].name().to_owned())).collect();
         config.schedule.format = ScheduleFormat::Pairs(Located::new(pairs, &config.origin));
 
         let mut manifest = whole.manifest.clone();
-        manifest.builds =
-            stage.entrants.iter().map(|entrant| whole.manifest.builds[entrant.player.index()].clone()).collect();
+        manifest.builds = stage
+            .participants
+            .iter()
+            .map(|participant| whole.manifest.builds[participant.player.index()].clone())
+            .collect();
         manifest.rounds = stage.rounds;
         // These rounds are not those of the whole tournament, so its shuffle does not describe them.
         manifest.shuffle = None;
@@ -157,8 +161,8 @@ impl Stages {
 }
 
 fn add_game(performances: &mut [Performance], header: &Header, game: &Record) {
-    for (seat, entrant) in header.plan.seating(&game.spec) {
-        let performance = &mut performances[entrant.index()];
+    for (seat, participant) in header.plan.seating(&game.spec) {
+        let performance = &mut performances[participant.index()];
         let points = game.points(header, seat);
         performance.plain[game.spec.round as usize] += points;
         performance.penalties.add(points - f64::from(game.base(header, seat)));

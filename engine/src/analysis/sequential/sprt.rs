@@ -4,7 +4,7 @@ use super::leads::Leads;
 use super::stop_rule::StopRule;
 use crate::analysis::luck::Basis;
 use crate::analysis::stats::{FEWEST_SAMPLES, Pentanomial, wald_bounds};
-use crate::config::{Metric, Sprt};
+use crate::config::{Sprt, SprtMetric};
 use crate::results::{Header, Record};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -40,8 +40,8 @@ impl SprtState {
     pub fn llr(&self) -> f64 {
         let Sprt { h0, h1, .. } = self.settings;
         match self.settings.metric {
-            Metric::Points => self.leads.cycles().log_likelihood_ratio(h0, h1),
-            Metric::Elo => self.rounds.log_likelihood_ratio(h0, h1),
+            SprtMetric::Points => self.leads.cycles().log_likelihood_ratio(h0, h1),
+            SprtMetric::Elo => self.rounds.log_likelihood_ratio(h0, h1),
         }
     }
 
@@ -56,7 +56,7 @@ impl SprtState {
             return;
         }
         self.games += sample.len() as u64;
-        if self.settings.metric == Metric::Elo {
+        if self.settings.metric == SprtMetric::Elo {
             self.rounds.0[sample.iter().map(Record::half_wins).sum::<usize>()] += 1;
         }
         if self.leads.add(header, sample) && self.leads.cycles().count() >= FEWEST_SAMPLES {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::matching::{Entrant, FreshPairs};
+use super::matching::{FreshPairs, Participant};
 use super::{Match, Merit, Placing, Stage, StageRules};
 use crate::plan::{Cutoffs, PlayerId};
 
@@ -88,23 +88,24 @@ pub(super) fn pair(rules: &StageRules, played: &[Stage], cutoffs: &Cutoffs) -> S
         }
     }
     // The bye is settled first, since a fair bye matters more than a rematch.
-    let bye = (ranked.len() % 2 == 1).then_some(Entrant::Bye);
-    let waiting: Vec<_> = bye.into_iter().chain(ranked.iter().map(|placing| Entrant::Player(placing.player))).collect();
+    let bye = (ranked.len() % 2 == 1).then_some(Participant::Bye);
+    let waiting: Vec<_> =
+        bye.into_iter().chain(ranked.iter().map(|placing| Participant::Player(placing.player))).collect();
     let search = Search { fresh: &fresh, match_points };
     let mut stage = Stage::default();
     for pair in search.best(&waiting, rules.stages - played.len()) {
         match pair {
-            [Entrant::Player(one), Entrant::Player(other)] => stage.matches.push(Match::between(one, other)),
-            [Entrant::Player(player), Entrant::Bye] | [Entrant::Bye, Entrant::Player(player)] => {
+            [Participant::Player(one), Participant::Player(other)] => stage.matches.push(Match::between(one, other)),
+            [Participant::Player(player), Participant::Bye] | [Participant::Bye, Participant::Player(player)] => {
                 stage.byes.push(player)
             }
-            [Entrant::Bye, Entrant::Bye] => {}
+            [Participant::Bye, Participant::Bye] => {}
         }
     }
     stage
 }
 
-type Pairs = Vec<[Entrant; 2]>;
+type Pairs = Vec<[Participant; 2]>;
 
 /// Goes through the pairings that have the fewest rematches, in the order in which the leaders prefer them.
 struct Search<'a> {
@@ -114,7 +115,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// `waiting` is in order of rank, and `stages_left` counts the one that is being paired.
-    fn best(&self, waiting: &[Entrant], stages_left: usize) -> Pairs {
+    fn best(&self, waiting: &[Participant], stages_left: usize) -> Pairs {
         let horizon = self.fresh.stages_at_risk(stages_left);
         let mut first = None;
         let mut tried = 0;
@@ -138,7 +139,7 @@ impl Search<'_> {
     /// Shows `judge` each way to add pairs of all who are `waiting`, `wanted` of which are fresh.
     fn visit(
         &self,
-        waiting: &[Entrant],
+        waiting: &[Participant],
         wanted: usize,
         pairs: &mut Pairs,
         judge: &mut dyn FnMut(&Pairs) -> ControlFlow<Option<Pairs>>,
@@ -157,13 +158,14 @@ impl Search<'_> {
     }
 
     /// Whom the first of `waiting` may meet, the most suitable first.
-    fn opponents(&self, waiting: &[Entrant]) -> Vec<Entrant> {
+    fn opponents(&self, waiting: &[Participant]) -> Vec<Participant> {
         let leader = waiting[0];
-        let Entrant::Player(player) = leader else {
+        let Participant::Player(player) = leader else {
             return waiting[1..].iter().rev().copied().filter(|&other| self.fresh.has(leader, other)).collect();
         };
         let own = self.match_points[player.index()];
-        let is_level = |other: &&Entrant| matches!(other, Entrant::Player(id) if self.match_points[id.index()] == own);
+        let is_level =
+            |other: &&Participant| matches!(other, Participant::Player(id) if self.match_points[id.index()] == own);
         let level = waiting.iter().take_while(is_level).count();
         // The top half of those with equal match points meets the bottom half.
         let middle = (level / 2).max(1);

@@ -13,7 +13,7 @@ use std::time::Duration;
 use reruns::{Baseline, INTERLEAVE_CURE};
 pub(crate) use target::CheckTarget;
 use trial::TrialGames;
-pub(crate) use verdict::{Evidence, Grade, Verdict};
+pub(crate) use verdict::{FailingGames, Grade, Verdict};
 
 use crate::config::Isolation;
 use crate::error::{Error, Result};
@@ -168,7 +168,7 @@ impl Checker<'_> {
 
         // A four-function entry is given no seed, so `rand()` is all that it has.
         let repeat = baseline.repeat(if is_seedless { Grade::Warn } else { Grade::Fail })?;
-        let repeats = repeat.evidence.is_none();
+        let repeats = repeat.failing_games.is_none();
         report("repeat", repeat)?;
         if self.wants("interleave") {
             let verdict = match usual.player.interleaves {

@@ -60,7 +60,7 @@ impl<'a> Baseline<'a> {
         ];
         for (order, how, cure) in causes {
             if let Some(difference) = self.difference(&self.rerun(&self.played.player, order)?) {
-                return Ok(self.with_evidence(
+                return Ok(self.with_failing_games(
                     failure_grade.because(format!("{how}, it differs in {difference}\n{cure}")),
                     order,
                 ));
@@ -86,7 +86,7 @@ impl<'a> Baseline<'a> {
         Ok(match self.difference(&interleaved) {
             Some(difference) => {
                 let finding = format!("with {open} open at once, it differs in {difference}\n{INTERLEAVE_CURE}");
-                self.with_evidence(Grade::Fail.because(finding), Order::Interleaved)
+                self.with_failing_games(Grade::Fail.because(finding), Order::Interleaved)
             }
             None if interleaved.width < 2 => {
                 Grade::Skip.because("it is too slow to open two games in time; raise --seconds")
@@ -139,8 +139,8 @@ impl<'a> Baseline<'a> {
     }
 
     /// Attaches the games from which `ringside debug` can show the failure.
-    fn with_evidence(&self, verdict: Verdict, order: Order) -> Verdict {
-        verdict.with_evidence(self.played, self.scripts[self.scripts.len() - 1].spec.id, Some(order))
+    fn with_failing_games(&self, verdict: Verdict, order: Order) -> Verdict {
+        verdict.with_failing_games(self.played, self.scripts[self.scripts.len() - 1].spec.id, Some(order))
     }
 }
 

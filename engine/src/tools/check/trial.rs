@@ -110,10 +110,10 @@ impl TrialGames {
         let is_first_game = id.0 == 0;
         let needs_no_earlier_game = is_first_game || fault.kind == FaultKind::Timeout || self.fails_alone(game)?;
         Ok(if needs_no_earlier_game {
-            Grade::Fail.because(forfeit).with_evidence(self, id, None)
+            Grade::Fail.because(forfeit).with_failing_games(self, id, None)
         } else {
             let finding = format!("{forfeit}\nThat game alone goes well, so the earlier ones may play a part.");
-            Grade::Fail.because(finding).with_evidence(self, id, Some(Order::Forward))
+            Grade::Fail.because(finding).with_failing_games(self, id, Some(Order::Forward))
         })
     }
 

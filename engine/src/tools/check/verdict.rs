@@ -18,11 +18,11 @@ pub(crate) enum Grade {
 pub(crate) struct Verdict {
     pub grade: Grade,
     pub finding: String,
-    pub evidence: Option<Evidence>,
+    pub failing_games: Option<FailingGames>,
 }
 
 /// Games from which `ringside debug` can show a failure.
-pub(crate) struct Evidence {
+pub(crate) struct FailingGames {
     pub played: TrialGames,
     pub game: GameId,
     /// The order in which the earlier games must be fed, if the failure needs them.
@@ -31,12 +31,12 @@ pub(crate) struct Evidence {
 
 impl Grade {
     pub(super) fn because(self, finding: impl Into<String>) -> Verdict {
-        Verdict { grade: self, finding: finding.into(), evidence: None }
+        Verdict { grade: self, finding: finding.into(), failing_games: None }
     }
 }
 
 impl Verdict {
-    pub(super) fn with_evidence(self, played: &TrialGames, game: GameId, earlier: Option<Order>) -> Self {
-        Self { evidence: Some(Evidence { played: played.clone(), game, earlier }), ..self }
+    pub(super) fn with_failing_games(self, played: &TrialGames, game: GameId, earlier: Option<Order>) -> Self {
+        Self { failing_games: Some(FailingGames { played: played.clone(), game, earlier }), ..self }
     }
 }

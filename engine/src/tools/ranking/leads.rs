@@ -11,12 +11,12 @@ use crate::tools::stage::Performance;
 
 /// A figure of each round, on both kinds of points.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Series {
+pub(super) struct RoundFigure {
     plain: Moments,
     adjusted: Moments,
 }
 
-impl Series {
+impl RoundFigure {
     pub fn on(&self, basis: Basis) -> &Moments {
         if basis == Basis::Adjusted { &self.adjusted } else { &self.plain }
     }
@@ -35,7 +35,7 @@ impl Series {
 /// Two contenders are compared on the rounds that both have played. Who plays a round depends only on earlier rounds,
 /// so a sequential test may read those as if there were no others.
 #[derive(Default)]
-pub(super) struct PairLeads(HashMap<[PlayerId; 2], Series>);
+pub(super) struct PairLeads(HashMap<[PlayerId; 2], RoundFigure>);
 
 impl PairLeads {
     /// Takes the performances of one stage, in the order of the config.
@@ -46,7 +46,7 @@ impl PairLeads {
     }
 
     /// How many points per game fewer the earlier of the two has.
-    pub fn of(&self, pair: [PlayerId; 2]) -> Series {
+    pub fn of(&self, pair: [PlayerId; 2]) -> RoundFigure {
         self.0.get(&pair).copied().unwrap_or_default()
     }
 }

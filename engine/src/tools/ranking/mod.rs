@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
-use self::leads::{PairLeads, Series};
-use super::stage::{Entrant, Performance, Stage, Stages};
+use self::leads::{PairLeads, RoundFigure};
+use super::stage::{Participant, Performance, Stage, Stages};
 use crate::analysis::sequential::{Allowance, Criterion, Finding, Outcome, RankedPair, RankedPlayer, Ranking};
 use crate::analysis::stats::Moments;
 use crate::error::{Error, Result};
@@ -41,7 +41,7 @@ pub(crate) struct Ranker {
 
 #[derive(Clone, Default)]
 struct Contender {
-    points: Series,
+    points: RoundFigure,
     /// Its mean time penalty in each stage.
     penalties: Moments,
     games: u64,
@@ -140,7 +140,7 @@ impl Ranker {
         open.flatten().sorted().dedup().collect()
     }
 
-    /// The stage's entrants are those `in_doubt`, and then their other opponents. `None` if nothing is left to play.
+    /// The stage's participants are those `in_doubt`, and then their other opponents. `None` if nothing is left to play.
     fn next_stage(&self, in_doubt: &[PlayerId], most_games: u64) -> Option<Stage> {
         let mut players = in_doubt.to_vec();
         if self.is_round_robin() {
@@ -152,9 +152,9 @@ impl Ranker {
         let pairs: Vec<_> = (0..in_doubt.len()).flat_map(pairs_of).collect();
         let affordable = (most_games - self.games).checked_div(self.games_per_round(in_doubt.len(), &pairs))?;
         let rounds = (self.rounds / 4).clamp(FEWEST_ROUNDS, MOST_ROUNDS).min(affordable).min(self.deals_left());
-        let entrants = players.into_iter().map(|player| Entrant { player, params: None }).collect();
+        let participants = players.into_iter().map(|player| Participant { player, params: None }).collect();
         let deals = self.rounds..self.rounds + rounds;
-        (rounds > 0).then_some(Stage { entrants, pairs, rounds, deals, offset: 0, number: self.stages_played })
+        (rounds > 0).then_some(Stage { participants, pairs, rounds, deals, offset: 0, number: self.stages_played })
     }
 
     fn games_per_round(&self, in_doubt: usize, pairs: &[[usize; 2]]) -> u64 {
@@ -176,8 +176,8 @@ impl Ranker {
         self.rounds += stage.rounds;
         let seats = self.header().config.game.kind.seats() as u64;
         self.games += performances.iter().map(|performance| performance.penalties.count()).sum::<u64>() / seats;
-        let entrants = || stage.entrants.iter().map(|entrant| entrant.player).zip(performances);
-        for (id, performance) in entrants() {
+        let participants = || stage.participants.iter().map(|participant| participant.player).zip(performances);
+        for (id, performance) in participants() {
             if let Some(fault) = performance.first_fault.as_ref().filter(|_| self.faults[id.index()] == 0) {
                 observer.warn(&format!("{:?} forfeits games; the first was {fault}", self.header().name(id)));
             }
@@ -190,13 +190,14 @@ impl Ranker {
             let name = self.header().name(id);
             return Err(Error::Failed(format!("the opponent {name:?} is disqualified; mend it, or leave it out")));
         }
-        if self.is_round_robin() && entrants().any(|(id, _)| self.is_disqualified(id)) {
+        if self.is_round_robin() && participants().any(|(id, _)| self.is_disqualified(id)) {
             // Games with a disqualified player count for nobody, and every round so far had some.
             self.leads = PairLeads::default();
-            self.contenders.iter_mut().for_each(|contender| contender.points = Series::default());
+            self.contenders.iter_mut().for_each(|contender| contender.points = RoundFigure::default());
             return Ok(());
         }
-        let counted: Vec<_> = entrants().take(in_doubt.len()).filter(|&(id, _)| !self.is_disqualified(id)).collect();
+        let counted: Vec<_> =
+            participants().take(in_doubt.len()).filter(|&(id, _)| !self.is_disqualified(id)).collect();
         self.leads.add(&counted);
         for (id, performance) in counted {
             self.contenders[id.index()].points.add_points(performance);

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::os::CancelToken;
 use crate::plan::PlayerId;
 use crate::referee::Observer;
-use crate::tools::stage::{Entrant, Performance, Stage, Stages};
+use crate::tools::stage::{Participant, Performance, Stage, Stages};
 
 /// Measures sets of params for one player. It holds all that is the same in every evaluation.
 pub(super) struct Evaluator {
@@ -73,12 +73,12 @@ impl Evaluator {
 
     /// The candidates come first, and each meets every opponent.
     fn stage(&self, evaluation: &Evaluation) -> Stage {
-        let candidate = |params: &Vec<f64>| Entrant { player: self.player, params: Some(params.clone()) };
-        let opponents = self.opponents.iter().map(|&player| Entrant { player, params: None });
-        let entrants: Vec<_> = evaluation.candidates.iter().map(candidate).chain(opponents).collect();
+        let candidate = |params: &Vec<f64>| Participant { player: self.player, params: Some(params.clone()) };
+        let opponents = self.opponents.iter().map(|&player| Participant { player, params: None });
+        let participants: Vec<_> = evaluation.candidates.iter().map(candidate).chain(opponents).collect();
         let count = evaluation.candidates.len();
-        let pairs = (count..entrants.len()).cartesian_product(0..count).map(|(b, a)| [a, b]).collect();
+        let pairs = (count..participants.len()).cartesian_product(0..count).map(|(b, a)| [a, b]).collect();
         let Evaluation { rounds, offset, number, .. } = *evaluation;
-        Stage { entrants, pairs, rounds, deals: evaluation.deals.clone(), offset, number }
+        Stage { participants, pairs, rounds, deals: evaluation.deals.clone(), offset, number }
     }
 }

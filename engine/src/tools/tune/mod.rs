@@ -74,15 +74,15 @@ impl Tuner {
         let tournament = Tournament::prepare_in_order(config, DealOrder::Shuffled, options)?;
         let player = tournament.header.find_player(&tune.player.value).map_err(|cause| tune.player.error(cause))?;
         let opponents = choice::opponents(&tournament.header, player, &tune)?;
-        let entrant = &tournament.players[player.index()];
-        let strategies = entrant.plugin.strategies(&entrant.options).map_err(|error| match error {
+        let loaded = &tournament.players[player.index()];
+        let strategies = loaded.plugin.strategies(&loaded.options).map_err(|error| match error {
             AgentError::Host(error) => error,
             AgentError::Died(death) => {
                 Error::Failed(format!("{:?} no longer loads: {}", tune.player.value, death.detail()))
             }
         })?;
-        let declared = strategies.get(entrant.setup.strategy).map_or(&[][..], |info| &info.params);
-        let start = &entrant.setup.params;
+        let declared = strategies.get(loaded.setup.strategy).map_or(&[][..], |info| &info.params);
+        let start = &loaded.setup.params;
         let axes = choice::axes(&tune, declared, start)?;
         let starts = axes.iter().map(|axis| (axis.position(start[axis.index]), axis.shortest_step()));
         let search = Search::new(starts, tournament.seed.0);

@@ -17,7 +17,7 @@ const LEAD_IN: usize = 8;
 /// Each name's label, in the first style that tells them all apart. The last resort is the whole name.
 pub(super) fn labels<'a>(names: impl Iterator<Item = &'a str>) -> HashMap<&'a str, String> {
     let names: Vec<_> = names.unique().sorted().collect();
-    let at_width = |width| names.iter().map(|name| shortened(&printable(name), width)).collect::<Vec<_>>();
+    let at_width = |width| names.iter().map(|name| narrowed(&printable(name), width)).collect::<Vec<_>>();
     let differences = (0..names.len()).map(|index| from_difference(&names, index)).collect();
     let styles = [at_width(USUAL_WIDTH), at_width(MOST_WIDTH), differences];
     let labels = styles.into_iter().find(|labels| labels.iter().all_unique()).unwrap_or_else(|| at_width(usize::MAX));
@@ -31,11 +31,11 @@ fn from_difference(names: &[&str], index: usize) -> String {
     let neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(|other| names.get(other));
     let skipped = neighbours.map(shared).max().unwrap_or(0).saturating_sub(LEAD_IN);
     let rest: String = ['…'].into_iter().chain(name.chars().skip(skipped)).collect();
-    shortened(&printable(if skipped > 0 && name.width() > MOST_WIDTH { &rest } else { name }), MOST_WIDTH)
+    narrowed(&printable(if skipped > 0 && name.width() > MOST_WIDTH { &rest } else { name }), MOST_WIDTH)
 }
 
 /// The name, without its middle if it is wider than `width`.
-pub(super) fn shortened(name: &str, width: usize) -> String {
+pub(super) fn narrowed(name: &str, width: usize) -> String {
     fn fitting(characters: impl Iterator<Item = char>, mut room: usize) -> Vec<char> {
         characters
             .take_while(|c| room.checked_sub(c.width().unwrap_or(0)).inspect(|&left| room = left).is_some())

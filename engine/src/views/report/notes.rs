@@ -8,7 +8,7 @@ use super::luck::{basis_note, unseen_forfeits_note};
 use super::stages;
 use crate::analysis::sequential::SprtVerdict;
 use crate::analysis::{Standing, Summary};
-use crate::config::Metric;
+use crate::config::SprtMetric;
 use crate::games::Seat;
 use crate::plan::PlayerId;
 use crate::results::Header;
@@ -62,7 +62,7 @@ pub(super) fn sprt(header: &Header, summary: &Summary) -> Block {
         let [lower, upper] = state.bounds();
         let a = header.name(PlayerId(0));
         let b = header.name(PlayerId(1));
-        let unit = if settings.metric == Metric::Elo { "Elo" } else { "points a game" };
+        let unit = if settings.metric == SprtMetric::Elo { "Elo" } else { "points a game" };
         let nearer = |name, accepted, other| {
             format!("{name} is accepted. The lead of {a} over {b} is more likely {accepted} {unit} than {other}.")
         };

@@ -28,7 +28,7 @@ pub(super) struct GameView<'a> {
     pub prompt: Row,
 }
 
-pub(super) struct Layout {
+pub(super) struct FrameLayout {
     pub rows: Vec<Row>,
     /// The index in `rows` at which the board starts.
     pub board_top: usize,
@@ -47,7 +47,7 @@ impl<'a> GameView<'a> {
     }
 
     /// Fits the frame into `room`. The scores are always shown, and the other rows are added as the height allows.
-    pub fn lay_out(&self, viewport: &mut Viewport, room: Point) -> Layout {
+    pub fn lay_out(&self, viewport: &mut Viewport, room: Point) -> FrameLayout {
         let if_height = |height: usize, row: Row| (room.y >= height).then_some(row);
         let title = Row::new(&self.info.title, Ink::Plain.bold()).and("  ", Ink::Plain).then(self.status.clone());
         let mut rows: Vec<_> = if_height(10, title).into_iter().collect();
@@ -68,7 +68,7 @@ impl<'a> GameView<'a> {
         rows.extend(has_gap.then(|| Row::new(hint, Ink::Faint)));
         rows.extend(below);
         rows.truncate(room.y);
-        Layout { rows, board_top }
+        FrameLayout { rows, board_top }
     }
 
     /// The result, cut short if it would take too much of the height. A fault's detail may take more than the others.

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::caveat::{Caveat, CaveatKind, names};
 use crate::analysis::{Standing, Summary};
-use crate::config::Metric;
+use crate::config::SprtMetric;
 use crate::results::Header;
 
 /// Each run of neighbours whose gaps are within their errors.
@@ -89,7 +89,7 @@ fn ranked_by_points(summary: &Summary) -> &[Standing] {
 pub(super) fn test_within_clock_error(header: &Header, summary: &Summary) -> Vec<Caveat> {
     let Some(test) = &header.config.sprt else { return Vec::new() };
     let Some(pair) = summary.comparisons.first() else { return Vec::new() };
-    let is_within = test.metric == Metric::Points && 2.0 * pair.clock_error >= test.h1 - test.h0;
+    let is_within = test.metric == SprtMetric::Points && 2.0 * pair.clock_error >= test.h1 - test.h0;
     if !is_within {
         return Vec::new();
     }

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::HiderStanding;
 use crate::results::Header;
-use crate::views::report::labels::shortened;
+use crate::views::report::labels::narrowed;
 use crate::words::printable;
 
 /// The maps of one row fit into so many columns.
@@ -35,7 +35,7 @@ pub(super) fn maps(header: &Header, hiders: &[&HiderStanding]) -> Vec<String> {
 
 /// The text, cut or padded to just this width in a terminal.
 fn fitted(text: &str, width: usize) -> String {
-    let text = shortened(text, width);
+    let text = narrowed(text, width);
     let padding = width.saturating_sub(text.width());
     text + &" ".repeat(padding)
 }

@@ -54,7 +54,7 @@ pub(super) struct Replays {
     pub selection: Value,
 }
 
-struct Selection<'a> {
+struct ReplayPicker<'a> {
     results: &'a Results,
     ranking: &'a Ranking<'a>,
     room: ByteBudget,
@@ -69,7 +69,7 @@ pub(super) fn select(
     judge: PageJudge,
     room: ByteBudget,
 ) -> Result<Replays> {
-    let mut selection = Selection { results, ranking, room, judge, games: BTreeMap::new() };
+    let mut selection = ReplayPicker { results, ranking, room, judge, games: BTreeMap::new() };
     let cut = !selection.add_wanted(wanted(ranking, faults))?;
     let whole = !cut && selection.add_all_others()?;
     let replays = selection.games.into_values().collect();
@@ -115,7 +115,7 @@ fn first_rounds<'a>(ranking: &'a Ranking) -> impl Iterator<Item = GameId> + use<
         .flat_map(move |pairing| (0..seats).map(move |index| plan.nth(pairing, index).id))
 }
 
-impl Selection<'_> {
+impl ReplayPicker<'_> {
     /// Adds the wanted games that fit, and returns whether all of them did.
     fn add_wanted(&mut self, wanted: impl Iterator<Item = GameId>) -> Result<bool> {
         let mut left_out = 0;

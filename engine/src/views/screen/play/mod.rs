@@ -10,7 +10,7 @@ use crossterm::event::KeyCode;
 use game::InteractiveGame;
 
 use super::Terminal;
-use super::game_view::{self, GameView, Layout};
+use super::game_view::{self, FrameLayout, GameView};
 use super::row::Row;
 use super::terminal::Input;
 use super::viewport::Viewport;
@@ -78,7 +78,7 @@ impl PlayScreen<'_> {
                 stepped = Instant::now();
             }
             let window = terminal.size();
-            let Layout { rows, board_top } = self.lay_out(game_view::above_keys(window));
+            let FrameLayout { rows, board_top } = self.lay_out(game_view::above_keys(window));
             terminal.show(game_view::with_keys(rows, &KEYS, window))?;
             let is_busy = self.awaits_reply || self.game.has_unshown_lines();
             match terminal.read_input(if is_busy { BUSY_POLL_INTERVAL } else { Duration::MAX })? {
@@ -106,7 +106,7 @@ impl PlayScreen<'_> {
         Ok(())
     }
 
-    fn lay_out(&mut self, room: Point) -> Layout {
+    fn lay_out(&mut self, room: Point) -> FrameLayout {
         let game = &self.game;
         let prompt = match game.message {
             _ if self.awaits_reply => Row::new("Your opponent is thinking…", Ink::Faint),

@@ -37,7 +37,7 @@ const BELOW_HEIGHT: usize = 20;
 #[derive(Clone)]
 pub(crate) struct RunStatus {
     pub progress: Progress,
-    pub ranking: Arc<Ranking>,
+    pub ranking: Arc<LiveStandings>,
     /// This is set until the hiders have placed every board.
     pub hiding: Option<Arc<HiderProgress>>,
     pub warning: Option<String>,
@@ -45,14 +45,14 @@ pub(crate) struct RunStatus {
 }
 
 /// How the players stood at one moment.
-pub(crate) struct Ranking {
+pub(crate) struct LiveStandings {
     /// Its plan has every stage that has begun.
     header: Arc<Header>,
     standings: Vec<Standing>,
     stages: Vec<Stage>,
 }
 
-impl Ranking {
+impl LiveStandings {
     pub fn new(header: Arc<Header>, running: &RunningStandings) -> Arc<Self> {
         let stages = running.stages(&header);
         Arc::new(Self { standings: running.ranked(&header, &stages), header, stages })
@@ -73,7 +73,7 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    pub fn new(progress: Progress, ranking: Arc<Ranking>) -> Self {
+    pub fn new(progress: Progress, ranking: Arc<LiveStandings>) -> Self {
         let status = RunStatus { progress, ranking, hiding: None, warning: None, phase: Phase::Playing };
         Self { featured: Arc::new(FeaturedGame::new()), status: Mutex::new(status) }
     }
@@ -116,7 +116,7 @@ impl Panel {
         if self == Self::Standings { Self::Matches } else { Self::Standings }
     }
 
-    fn rows(self, ranking: &Ranking, room: Point) -> Vec<Row> {
+    fn rows(self, ranking: &LiveStandings, room: Point) -> Vec<Row> {
         match self {
             Self::Standings => standings::rows(&ranking.standings, room),
             Self::Matches => stages::rows(&ranking.header, &ranking.stages, room),
@@ -158,7 +158,7 @@ fn rows(status: &RunStatus, panel: Panel, featured_view: &mut FeaturedView, wind
 }
 
 /// Puts the panel on the left and the game on the right.
-fn side_by_side(ranking: &Ranking, panel: Panel, featured_view: &mut FeaturedView, room: Point) -> Vec<Row> {
+fn side_by_side(ranking: &LiveStandings, panel: Panel, featured_view: &mut FeaturedView, room: Point) -> Vec<Row> {
     let width = (room.x * 2 / 5).min(standings::FULL_WIDTH);
     let gutter = if room.x < 100 { 2 } else { 5 };
     let mut left = panel.rows(ranking, Point { x: width, ..room }).into_iter();
