@@ -3,6 +3,7 @@
 mod balance;
 mod comparer;
 mod comparison;
+mod counts;
 mod fault_order;
 mod hiders;
 pub(crate) mod luck;

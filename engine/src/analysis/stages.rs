@@ -30,7 +30,8 @@ pub(crate) fn decided_stages(results: &Results) -> Result<Vec<Stage>> {
     }
     let (comparisons, _) = comparer.finish(header);
     for ((played, (games, points)), pairing) in last.matches.iter_mut().zip(totals).zip(first_pairing..) {
-        if played.outcome.is_none() && games > 0 && games == cutoffs.games_before_end(plan, pairing) {
+        let is_over = games > 0 && games == cutoffs.games_before_end(plan, pairing);
+        if is_over && played.outcome.is_none() {
             let comparison = comparisons.iter().find(|pair| [pair.a, pair.b] == played.players);
             let error = comparison.and_then(|pair| pair.gap().error);
             played.outcome = Some(Outcome { error, ..rules.outcome(played.players, games, points, cutoffs) });

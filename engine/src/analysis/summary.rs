@@ -1,13 +1,11 @@
-//! The figures of a tournament, from one pass over its stored games.
+//! The figures of a tournament, worked out from the counts of its games.
 
 use std::collections::HashMap;
 
 use super::balance::Balance;
-use super::comparer::Comparer;
-use super::fault_order::{FaultOrder, OrderedFate};
-use super::hiders::HiderCounter;
-use super::luck::{LuckFigures, Obstacle, RunLuck, with_luck};
-use super::opposition::OppositionCounter;
+use super::counts::Counts;
+use super::fault_order::OrderedFate;
+use super::luck::{Obstacle, RunLuck};
 use super::precision::Precision;
 use super::prizes::Prizes;
 use super::{Comparison, HiderStanding, Repetition, Standing, stages};
@@ -70,48 +68,19 @@ impl Summary {
     fn with_luck(results: &Results, luck: Option<RunLuck>) -> Result<Self> {
         let header = &results.header;
         let cutoffs = &results.cutoffs;
-        let mut standings: Vec<_> =
-            header.players().map(|id| Standing::new(header, id, cutoffs.is_disqualified(id))).collect();
-        let mut hiders = HiderCounter::new(results)?;
-        let mut comparer = Comparer::new(header);
-        let mut precision = Precision::new(header);
-        let mut opposition = OppositionCounter::new(header);
-        let mut fault_order = FaultOrder::default();
-        let mut played = vec![0; standings.len()];
-        let mut games = 0;
-        let mut sprt = SprtState::of(header);
-        let mut balance = results.is_ladder().then(|| Balance::new(header));
-        let model = luck.as_ref().map(RunLuck::model);
-        let mut luck = luck.map(|luck| LuckFigures::new(header, luck));
-        for measured in with_luck(results.samples(), model) {
-            let (mut sample, lucks) = measured?;
-            games += sample.len() as u64;
-            sprt.iter_mut().for_each(|sprt| sprt.add(header, &sample));
-            luck.iter_mut().for_each(|luck| luck.add(header, &sample, &lucks));
-            for record in &sample {
-                header.plan.players(record.spec.pairing).iter().for_each(|id| played[id.index()] += 1);
-                if let Some(fault) = &record.fault {
-                    fault_order.add_fault(header, cutoffs, &record.spec, fault.seat);
-                    let standing = &mut standings[header.plan.player(&record.spec, fault.seat).index()];
-                    standing.faults += 1;
-                    standing.first_fault.get_or_insert_with(|| record.clone());
-                }
-            }
-            sample.retain(|game| header.plan.seating(&game.spec).all(|(_, id)| !cutoffs.is_disqualified(id)));
-            for record in &sample {
-                for (seat, player) in header.plan.seating(&record.spec) {
-                    standings[player.index()].add(header, record, seat);
-                }
-            }
-            // A game for two says little without its return game.
-            for games in sample.chunks_exact(header.config.game.kind.seats()) {
-                precision.add(header, games);
-            }
-            comparer.add(header, &sample);
-            opposition.add(header, &sample);
-            hiders.add(header, &sample);
-            balance.iter_mut().for_each(|balance| balance.add(header, &sample));
-        }
+        let Counts {
+            games,
+            played,
+            mut standings,
+            hiders,
+            comparer,
+            precision,
+            opposition,
+            fault_order,
+            sprt,
+            mut balance,
+            luck,
+        } = Counts::of(results, luck)?;
         let (mut comparisons, repetitions) = comparer.finish(header);
         luck.iter().for_each(|luck| luck.fill_in(&mut standings, &mut comparisons));
         balance.iter_mut().for_each(|balance| balance.weigh_points(header, &mut standings));

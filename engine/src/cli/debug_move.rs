@@ -37,7 +37,8 @@ impl WantedMove {
             let rerun = rerunner.feed(std::slice::from_ref(&script), Order::Forward, None)?;
             let turn = script.last_turn(rules, &rerun);
             let has_arrived = rerun.turns() as usize == script.turns.len();
-            if rerun.failure.is_some() || has_arrived && turn.is_err() {
+            let has_fouled = has_arrived && turn.is_err();
+            if rerun.failure.is_some() || has_fouled {
                 return self.report(turn, out);
             }
             if let Some(rest) = turn.ok().filter(|_| has_arrived).and_then(|turn| turn.strip_prefix(earlier_in_turn)) {

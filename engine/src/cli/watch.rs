@@ -30,7 +30,8 @@ pub(super) struct WatchFlags {
 
 impl WatchFlags {
     pub fn check(&self, show_output: bool) -> Result<()> {
-        if self.watch && show_output && io::stderr().is_terminal() {
+        let prints_on_terminal = show_output && io::stderr().is_terminal();
+        if self.watch && prints_on_terminal {
             return Err(Error::at("--show-output", "it would write over --watch; send it to a file with 2>FILE"));
         }
         Ok(())

@@ -30,7 +30,8 @@ impl FileSet {
     /// Adds a file, or says why it does not fit. No more of it is read than fits.
     pub fn add(&mut self, path: &str, content: impl Read) -> Result<(), String> {
         let is_plain = |name: &str| !matches!(name, "" | "." | "..") && name.len() <= MAX_NAME_BYTES;
-        if !path.split('/').all(is_plain) || path.contains('\0') || path.len() > MAX_PATH_BYTES {
+        let is_safe = path.split('/').all(is_plain) && !path.contains('\0');
+        if !is_safe || path.len() > MAX_PATH_BYTES {
             return Err(format!("the path {path:?} is too long, or leads out of its folder; rename that file"));
         }
         self.remove(path);
@@ -86,7 +87,8 @@ impl FileSet {
             // Some Windows tools part names with backslashes.
             let path = file.name().map_err(damaged)?.replace('\\', "/");
             let path = path.trim_start_matches("./");
-            if path.is_empty() || path.ends_with('/') || !is_wanted(path) {
+            let is_folder = path.is_empty() || path.ends_with('/');
+            if is_folder || !is_wanted(path) {
                 continue;
             }
             if file.is_symlink() {

@@ -70,7 +70,8 @@ pub(super) fn cleaned(toml: &str) -> (String, Vec<OddCharacter>) {
             continue;
         }
         let is_odd_space = is_odd(character) && !is_line_separator(character);
-        if context == Context::Syntax && is_odd_space && !splits_a_word(&text, rest) {
+        let stands_for_a_space = is_odd_space && context == Context::Syntax && !splits_a_word(&text, rest);
+        if stands_for_a_space {
             text.push(' ');
             continue;
         }

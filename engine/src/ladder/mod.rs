@@ -128,7 +128,9 @@ fn start<'a>(scope: &'a Scope<'a, '_>, shared: &'a Shared, name: &str, mut job: 
 /// Refuses a name that a new entrant cannot have.
 pub(crate) fn check_name(config: &Config, name: &str) -> Result<(), String> {
     const MOST_LETTERS: usize = 64;
-    if name.trim() != name || !(1..=MOST_LETTERS).contains(&name.chars().count()) || name.contains(char::is_control) {
+    let has_fit_length = (1..=MOST_LETTERS).contains(&name.chars().count());
+    let is_plain = name.trim() == name && !name.contains(char::is_control);
+    if !has_fit_length || !is_plain {
         return Err(format!(
             "a name has 1 to {MOST_LETTERS} letters, with no control character and no space at either end"
         ));

@@ -12,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::os::CancelToken;
 use crate::referee::{self, Backlog, COMMIT_EVERY, RunContext};
-use crate::results::Results;
 use crate::results::ladder::{Field, LadderGames, LadderStore, Series};
+use crate::results::{Header, Results};
 
 pub(super) struct Playing {
     store: LadderStore,
@@ -101,15 +101,6 @@ impl Playing {
             done: 0,
             total: portion.games(),
         };
-        let store = |finished: &mut Backlog| {
-            let finished = std::mem::take(finished);
-            if !finished.is_empty() {
-                let Backlog { games, notices, lane_times } = &finished;
-                self.store.add_games(field, portion.series, &header.plan, games, notices, lane_times)?;
-                shared.commits.fetch_add(1, Relaxed);
-            }
-            Ok(())
-        };
 
         let end = Instant::now() + portion.time_allowed();
         let cancel = shared.stop.child();
@@ -125,7 +116,7 @@ impl Playing {
             }
             finished.append(new);
             if committed.elapsed() >= COMMIT_EVERY {
-                store(&mut finished)?;
+                self.store_games(shared, field, portion.series, header, &mut finished)?;
                 committed = Instant::now();
             }
             let is_time_up = Instant::now() >= end;
@@ -138,6 +129,24 @@ impl Playing {
             // Players that are slow to start must still get a game.
             Ok(if is_time_up && progress.done > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });
-        store(&mut finished).and(played)
+        self.store_games(shared, field, portion.series, header, &mut finished).and(played)
+    }
+
+    /// Empties `finished` into the database.
+    fn store_games(
+        &self,
+        shared: &Shared,
+        field: &Field,
+        series: Series,
+        header: &Header,
+        finished: &mut Backlog,
+    ) -> Result<()> {
+        let finished = std::mem::take(finished);
+        if !finished.is_empty() {
+            let Backlog { games, notices, lane_times } = &finished;
+            self.store.add_games(field, series, &header.plan, games, notices, lane_times)?;
+            shared.commits.fetch_add(1, Relaxed);
+        }
+        Ok(())
     }
 }

@@ -125,7 +125,9 @@ impl Publisher {
         let is_new_field = self.ranks_stored.is_none_or(|(_, revision)| revision != field.revision);
         let has_all_ranks = summary.standings.iter().all(|row| row.total.games > 0 || row.disqualified);
         let is_due = self.ranks_stored.is_some_and(|(time, _)| time.elapsed() >= STORE_RANKS_EVERY);
-        if !(summary.is_complete() || is_due || is_new_field && has_all_ranks) {
+        let is_newly_ranked = is_new_field && has_all_ranks;
+        let is_worth_storing = summary.is_complete() || is_due || is_newly_ranked;
+        if !is_worth_storing {
             return Ok(());
         }
         let time = jiff::Timestamp::now().as_second();

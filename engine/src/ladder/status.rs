@@ -21,15 +21,19 @@ impl Job for StatusKeeper {
         let publication = shared.publication.lock().clone();
         let activity = shared.activity.lock();
         let is_published = publication.revision == revision && publication.commits == shared.commits.load(Relaxed);
+        let has_no_work = queued.is_empty() && activity.finished_revision == Some(revision);
         let state = if !activity.troubles.is_empty() {
             "delayed"
-        } else if queued.is_empty() && activity.finished_revision == Some(revision) && is_published {
+        } else if has_no_work && is_published {
             "resting"
         } else {
             "playing"
         };
         queued.sort_by_key(|version| matches!(phase_of(&activity, version), Phase::Queued));
-        let waiting = |version: &Version| json!({ "entrant": version.entrant, "version": version.number, "phase": phase_of(&activity, version) });
+        let waiting = |version: &Version| {
+            let phase = phase_of(&activity, version);
+            json!({ "entrant": version.entrant, "version": version.number, "phase": phase })
+        };
         let status = json!({
             "state": state,
             "stamp": publication.stamp,

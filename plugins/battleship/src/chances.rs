@@ -76,7 +76,8 @@ impl Chances {
                 chances.hit = 1.0;
             }
             let is_rough = attribution.layouts.is_none();
-            if is_rough && chances.hit == 0.0 && sea.placements_over(cell).next().is_some() {
+            let may_be_overlooked = is_rough && chances.hit == 0.0;
+            if may_be_overlooked && sea.placements_over(cell).next().is_some() {
                 chances.hit = LEAST_CHANCE;
             }
         }

@@ -35,7 +35,8 @@ function tile({ x, y }, style, layer) {
 
 /** @type {(game: Described, cells: number[], style: string) => Shape} */
 function hull(game, cells, style) {
-  const [bow, stern] = [centre(game, cells[0]), centre(game, cells[cells.length - 1])];
+  const bow = centre(game, cells[0]);
+  const stern = centre(game, cells[cells.length - 1]);
   return {
     tag: "line",
     layer: LAYER.ships,
@@ -75,7 +76,8 @@ export const sceneOf = (game, refused) => {
   const shoot = (cell, number) => {
     if (shot.has(cell)) return ["again", []];
     shot.add(cell);
-    const [at, letter] = [centre(game, cell), game.board[cell]];
+    const at = centre(game, cell);
+    const letter = game.board[cell];
     const ship = fleet.get(letter);
     if (!ship) return ["and misses", [tile(at, "splash", LAYER.water), label(at, number, "miss", LAYER.shots)]];
     const sinks = ship.every((part) => shot.has(part));
@@ -96,7 +98,8 @@ export const sceneOf = (game, refused) => {
   };
 
   for (const cell of game.moves) {
-    const [at, number] = [centre(game, cell), frames.length];
+    const at = centre(game, cell);
+    const number = frames.length;
     const [outcome, adds] = shoot(cell, number);
     const note = `shoots cell ${cell}, (${at.y},${at.x}), ${outcome}.`;
     const scored = adds.length > 0 && fleet.has(game.board[cell]);

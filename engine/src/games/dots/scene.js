@@ -10,7 +10,8 @@ const LAYER = { squares: 0, lines: 1, accent: 2, dots: 3 };
 function endsOf({ rows, cols }, line) {
   const down = line - rows * (cols - 1);
   const [index, perRow] = down < 0 ? [line, cols - 1] : [down, cols];
-  const [x1, y1] = [index % perRow, Math.floor(index / perRow)];
+  const x1 = index % perRow;
+  const y1 = Math.floor(index / perRow);
   return down < 0 ? { x1, y1, x2: x1 + 1, y2: y1 } : { x1, y1, x2: x1, y2: y1 + 1 };
 }
 

@@ -130,7 +130,8 @@ impl Server {
         origin::check_host(request.headers(), self.is_local, &self.shared.options.web.hosts)?;
         let path = request.uri().path().to_owned();
         let expected = if path == "/api/submit" { Method::POST } else { Method::GET };
-        if request.method() != expected && !(expected == Method::GET && request.method() == Method::HEAD) {
+        let is_head_of_get = expected == Method::GET && request.method() == Method::HEAD;
+        if request.method() != expected && !is_head_of_get {
             return Err(Refusal::of_method(expected));
         }
         let publication = self.shared.publication.lock().clone();

@@ -111,7 +111,8 @@ impl LadderStore {
 
     fn listed_members(&self, config: &Config, setup: &LadderSetup) -> Result<Vec<FieldMember>> {
         let count = config.players.len();
-        if config.seed.is_none() || setup.listed.len() != count || setup.manifest.builds.len() != count {
+        let has_each_player = setup.listed.len() == count && setup.manifest.builds.len() == count;
+        if config.seed.is_none() || !has_each_player {
             return Err(damaged(&self.folder, "its config is incomplete"));
         }
         let member = |(&key, config, build): (&PlayerKey, &PlayerConfig, &Build)| {

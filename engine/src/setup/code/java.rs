@@ -84,7 +84,8 @@ fn outline(files: &FileSet, path: &str) -> Outline {
             ("(", 1, [.., "void", "main"]) => outline.type_with_main = enclosing_type.map(String::from),
             _ => {}
         }
-        if token == "{" && depth == 0 && declaration.contains(&"public") {
+        let opens_top_type = token == "{" && depth == 0;
+        if opens_top_type && declaration.contains(&"public") {
             outline.public_type = enclosing_type.map(String::from);
         }
         match token {

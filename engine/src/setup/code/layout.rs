@@ -84,7 +84,8 @@ pub(super) fn unwrapped(files: FileSet) -> FileSet {
         |path: &str| Language::of_file(path).is_some() && (!path.contains('/') || has_ending(path, "java"));
     let is_in_src = files.paths().any(|path| path.strip_prefix("src/").is_some_and(has_source));
     let is_crate = files.get(Language::Rust.main_file()).is_some();
-    if is_in_src && !is_crate && !files.paths().any(has_source) { files.into_folder("src") } else { files }
+    let is_all_in_src = is_in_src && !files.paths().any(has_source);
+    if is_all_in_src && !is_crate { files.into_folder("src") } else { files }
 }
 
 /// Leaves out what `make` or Cargo has put beside the sources of a library. They are built afresh, so an author who

@@ -89,7 +89,8 @@ fn as_es_module(kit: &str) -> String {
 pub(crate) fn read_files(config: &Config, path: &Path) -> Result<FileSet, String> {
     let metadata = path.metadata().map_err(|error| why_unreadable(&error))?;
     let mut files = FileSet::default();
-    if !is_source(path) || !metadata.is_dir() && !metadata.is_file() {
+    let is_ordinary = metadata.is_dir() || metadata.is_file();
+    if !is_source(path) || !is_ordinary {
         return Err(layout::why_unplayable(path));
     }
     if metadata.is_dir() {

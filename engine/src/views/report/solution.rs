@@ -77,7 +77,8 @@ impl SolutionReport {
         let solution = &self.solution;
         let mut sentences = vec![match solution.value.exact() {
             Some(value) => {
-                let (own, other) = ((open + value) / 2, (open - value) / 2);
+                let own = (open + value) / 2;
+                let other = (open - value) / 2;
                 format!(
                     "The value is {}: under best play the mover takes {own}, and the opponent {other}.",
                     signed(value)

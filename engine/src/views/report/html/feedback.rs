@@ -77,6 +77,7 @@ pub(in crate::views::report) fn write(feedback: Feedback, mut judge: PageJudge, 
 fn section(Section { title, blocks }: &Section) -> Value {
     let line = |text: &String| clipped(text, TEXT_LETTERS);
     let lines = |texts: &[String]| texts.iter().map(line).collect::<Value>();
+    let cells = |row: &Vec<String>| row.iter().map(|cell| short_name(cell)).collect::<Value>();
     let block = |block: &Block| match block {
         Block::Sentences(sentences) => Some(json!({ "sentences": lines(sentences) })),
         Block::Quoting(sentence, quoted) => {
@@ -87,7 +88,7 @@ fn section(Section { title, blocks }: &Section) -> Value {
                 "caption": table.caption,
                 "headings": table.headings,
                 "names": table.names.end,
-                "rows": table.rows.iter().map(|row| row.iter().map(|cell| short_name(cell)).collect::<Value>()).collect::<Value>(),
+                "rows": table.rows.iter().map(cells).collect::<Value>(),
             },
         })),
         _ => None,

@@ -17,7 +17,7 @@ use crate::analysis::{Shortlist, Standing, Summary};
 use crate::error::Result;
 use crate::plan::{GameId, PlayerId};
 use crate::results::ladder::LadderGames;
-use crate::results::{Header, OutputWriter, Printed, Record, Results};
+use crate::results::{Fault, Header, OutputWriter, Printed, Record, Results};
 use crate::views::report::feedback::Redactor;
 use crate::views::report::live::{TOLD_TO_ENTRANT, without_details};
 
@@ -196,10 +196,12 @@ impl<'a> OwnParts<'a> {
             if printed.calls().next().is_none() && fault.is_none() {
                 continue;
             }
+            let own_fault =
+                |fault: &Fault| json!({ "detail": self.redactor.text(&faults::detail(fault)), "moves": fault.moves });
             let game = json!({
                 "game": id,
                 "output": output::calls(&printed, moves + usize::from(record.fault.is_some())),
-                "fault": fault.map(|fault| json!({ "detail": self.redactor.text(&faults::detail(fault)), "moves": fault.moves })),
+                "fault": fault.map(own_fault),
             });
             if let Some(part) = self.part_of(player)
                 && part.room.spend(&game)

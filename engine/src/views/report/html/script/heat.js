@@ -32,7 +32,8 @@ export function heatMap(heat, { games, cells }, heading, style) {
   const percent = (/** @type {number} */ count) => `${figure((100 * count) / games, 1)}%`;
   const most = Math.max(...cells);
   const tiles = cells.map((count, cell) => {
-    const [x, y] = [cell % cols, Math.floor(cell / cols)];
+    const x = cell % cols;
+    const y = Math.floor(cell / cols);
     const title = svg("title", {}, `(${y},${x}): ${percent(count)} of games`);
     return svg(
       "rect",

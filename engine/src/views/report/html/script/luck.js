@@ -8,7 +8,9 @@ import { figure, leadersOnly, margin } from "./words.js";
 /** @typedef {{ value: number, error: number }} Interval */
 /** @typedef {{ player: number, plain: Interval, adjusted: Interval }} Row */
 
-const [HEIGHT, AXIS_HEIGHT, INSET] = [44, 20, 24];
+const HEIGHT = 44;
+const AXIS_HEIGHT = 20;
+const INSET = 24;
 const MOST_ROWS = 16;
 /** Players that are further apart than so many of their plain errors get axes of their own. */
 const WIDEST_GAP = 8;

@@ -7,7 +7,11 @@ import { counted, figure, leadersOnly } from "./words.js";
 
 /** @import { Spread } from "./data.d.ts" */
 
-const [HEIGHT, TOP, FLOOR, LEFT, RIGHT] = [96, 10, 72, 42, 14];
+const HEIGHT = 96;
+const TOP = 10;
+const FLOOR = 72;
+const LEFT = 42;
+const RIGHT = 14;
 const MOST_ROWS = 10;
 
 /** @typedef {{ low: number, high: number, levels: number[] }} Axes The scores, and the percentages to mark. */

@@ -8,11 +8,16 @@ import { duration, figure, margin, shortened } from "./words.js";
 /** @typedef {{ left: number, right: number, y: number }} Room A line of text, or a marker. */
 /** @typedef {{ player: number, x: number, y: number }} Spot Where a player is drawn. */
 
-const [HEIGHT, TOP, BOTTOM, LEFT, RIGHT] = [360, 26, 318, 48, 22];
+const HEIGHT = 360;
+const TOP = 26;
+const BOTTOM = 318;
+const LEFT = 48;
+const RIGHT = 22;
 const RADIUS = 10;
 /** Players further down are plain dots, so that a large field stays legible. */
 const NUMBERED = 20;
-const [LONGEST_LABEL, LETTER_WIDTH] = [18, 8.2];
+const LONGEST_LABEL = 18;
+const LETTER_WIDTH = 8.2;
 
 /** @type {(player: number) => number} */
 const logTime = (player) => Math.log10(Math.max(report.players[player].time ?? 1, 1));
@@ -82,13 +87,15 @@ function draw(width) {
     const error = player < NUMBERED ? (points.error ?? 0) : 0;
     return [pointsOf(player) - error, pointsOf(player) + error, base ?? 0];
   });
-  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const least = Math.min(...values);
+  const most = Math.max(...values);
   const slack = (most - least) * 0.06 || 1;
   const levels = ticks(Math.max(least - slack, 0), most + slack, 6);
   const y = scale(levels[0], levels[levels.length - 1], BOTTOM, TOP);
 
   const times = ranked.map(logTime);
-  const [first, last] = [Math.floor(Math.min(...times) - 0.05), Math.ceil(Math.max(...times) + 0.05)];
+  const first = Math.floor(Math.min(...times) - 0.05);
+  const last = Math.ceil(Math.max(...times) + 0.05);
   const x = scale(first, last, LEFT, width - RIGHT);
   const stride = Math.ceil(52 / (x(1) - x(0)));
   const decades = Array.from({ length: last - first + 1 }, (_, index) => first + index).filter(

@@ -39,7 +39,8 @@ const ICONS = {
 };
 
 /** A short game plays at this many frames a second, and a long one faster, so as to end within the seconds below. */
-const [FRAMES_PER_SECOND, LONGEST_SECONDS] = [4, 40];
+const FRAMES_PER_SECOND = 4;
+const LONGEST_SECONDS = 40;
 const STEPS_WITH_SHIFT = 10;
 
 /** @type {(path: string) => SVGElement} */

@@ -9,7 +9,11 @@ import { ask, moment } from "./server.js";
 
 /** @import { PastRank } from "./data.d.ts" */
 
-const [HEIGHT, TOP, BOTTOM, LEFT, RIGHT] = [220, 28, 192, 40, 16];
+const HEIGHT = 220;
+const TOP = 28;
+const BOTTOM = 192;
+const LEFT = 40;
+const RIGHT = 16;
 const TITLE = "Rank over time";
 /** Versions are numbered in the chart if they are so many pixels apart. */
 const LABEL_ROOM = 28;
