@@ -6,13 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::flags::IsolationFlag;
-use crate::agents::StrategyInfo;
 use crate::config::{Language, Program};
 use crate::error::{Error, Result};
-use crate::games::{Game, battleship};
 use crate::os::parallel;
 use crate::setup::roster::{self, Options};
-use crate::words::printable;
+use crate::views::listing::{Listing, paragraphs};
 
 /// Show strategies with their params, defaults and bounds
 #[derive(clap::Args)]
@@ -23,14 +21,6 @@ pub(super) struct List {
     plugins: Vec<String>,
     #[command(flatten)]
     isolation: IsolationFlag,
-}
-
-/// The strategies of one library.
-struct Listing {
-    /// The library's name as it is printed.
-    source: String,
-    /// Its strategies, or why it does not load.
-    strategies: Result<Vec<StrategyInfo>, String>,
 }
 
 impl List {
@@ -76,43 +66,4 @@ fn source(program: &Program) -> String {
         Program::Command(command) => command.to_string(),
         Program::BuiltIn | Program::Named(_) => "Built in".into(),
     }
-}
-
-/// Writes one paragraph for each game that the library plays.
-fn paragraphs(Listing { source, strategies }: &Listing) -> Vec<String> {
-    let source = printable(source);
-    let strategies = match strategies {
-        Ok(strategies) => strategies,
-        Err(reason) => {
-            let lines: Vec<_> = reason.lines().map(printable).collect();
-            return vec![format!("{source} cannot play\n  {}\n", lines.join("\n  "))];
-        }
-    };
-    let mut games: Vec<&str> = Vec::new();
-    for info in strategies {
-        if !games.contains(&info.game.as_str()) {
-            games.push(&info.game);
-        }
-    }
-    let paragraph = |game: &str| {
-        let title = Game::with_hidings().find(|known| known.name == game).map_or(game, |known| known.title);
-        let strategies: String = strategies.iter().filter(|info| info.game == game).map(describe_strategy).collect();
-        format!("{source}, for {}\n{strategies}", printable(title))
-    };
-    games.into_iter().map(paragraph).collect()
-}
-
-fn describe_strategy(info: &StrategyInfo) -> String {
-    let line = |indent: usize, head: String, about: &str| {
-        let text = if about.is_empty() { head } else { format!("{head}: {about}") };
-        format!("{:indent$}{}\n", "", printable(&text))
-    };
-    let name = if info.interleaves { info.name.clone() } else { format!("{} (one game at a time)", info.name) };
-    let params = info
-        .params
-        .iter()
-        .map(|param| line(6, format!("{} = {} ({})", param.name, param.default, param.bounds()), &param.about));
-    let needs_names = info.game == battleship::GAME.name && !info.any_reveal;
-    let limit = needs_names.then(|| line(6, "It plays only with reveal = \"ship\".".into(), ""));
-    line(2, name, &info.about) + &limit.into_iter().chain(params).collect::<String>()
 }

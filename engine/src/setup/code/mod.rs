@@ -1,6 +1,7 @@
 //! Makes a plugin of whatever a player is given as: a library, a command, or source that may need a build.
 
 mod cache;
+mod compiler;
 pub(crate) mod embedded;
 mod installation;
 mod java;

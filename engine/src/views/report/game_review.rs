@@ -6,11 +6,12 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::blocks::{Block, Table};
+use super::review_words::{capitalised, cost_text, number, reach_advice, write_commands};
 use super::text;
 use crate::analysis::review::GameReview;
 use crate::games::{GameKind, JudgeTerms, Judgement, Reach, Seat};
 use crate::results::{Header, Record};
-use crate::words::{counted, printable, shell_path};
+use crate::words::counted;
 
 pub(crate) fn json(header: &Header, record: &Record, review: &GameReview) -> Value {
     let game = &review.game;
@@ -38,16 +39,6 @@ pub(crate) fn json(header: &Header, record: &Record, review: &GameReview) -> Val
     })
 }
 
-/// A whole number is written as one.
-pub(super) fn number(value: f64) -> Value {
-    if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
-}
-
-pub(super) fn cost_text(terms: &JudgeTerms, loss: f64) -> String {
-    // Adding zero turns the −0 of an empty sum into 0.
-    format!("{:.*}", terms.cost_decimals, loss * terms.cost_per_loss + 0.0)
-}
-
 pub(crate) fn write_text(
     header: &Header,
     record: &Record,
@@ -68,17 +59,6 @@ pub(crate) fn write_text(
         Some((index, _)) => write_commands(header, record.spec.id.0, index, out),
         None => Ok(()),
     }
-}
-
-/// The commands that show a move. They are not wrapped, so that they can be pasted.
-pub(super) fn write_commands(header: &Header, id: u64, index: usize, out: &mut dyn Write) -> io::Result<()> {
-    let file = shell_path(&header.config.origin);
-    let solve = (header.config.game.kind == GameKind::Duel).then_some("solve");
-    writeln!(out, "\nFor a closer look at the worst:")?;
-    for command in ["replay"].into_iter().chain(solve).chain(["debug"]) {
-        writeln!(out, "  ringside {command} {} {id} --move {}", printable(&file), index + 1)?;
-    }
-    Ok(())
 }
 
 struct GameReport<'a> {
@@ -171,15 +151,6 @@ impl GameReport<'_> {
         let headings = ["move", "player", self.terms.move_noun, &lost, "best", "lost in"].map(capitalised).into();
         Table { caption: String::new(), headings, names: 1..2, rows }.ending_in_words()
     }
-}
-
-pub(super) fn capitalised(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-pub(super) fn reach_advice(is_out_of_time: bool) -> &'static str {
-    if is_out_of_time { "more --seconds reach further back" } else { "those positions are too large for the solver" }
 }
 
 /// The first few best moves, so that the table fits a terminal.

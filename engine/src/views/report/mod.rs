@@ -22,6 +22,7 @@ mod outline;
 mod output;
 pub(crate) mod player_review;
 pub(crate) mod ranking;
+mod review_words;
 pub(crate) mod solution;
 pub(crate) mod stages;
 pub(crate) mod suite;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::blocks::{Block, Table};
-use super::game_review::{capitalised, cost_text, number, reach_advice, write_commands};
+use super::review_words::{capitalised, cost_text, number, reach_advice, write_commands};
 use super::text;
 use crate::analysis::review::{BlunderTally, PlayerReview, WorstMove};
 use crate::games::{BlunderKind, GameKind, JudgeTerms};

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::blocks::{Block, Table};
-use super::game_review::capitalised;
+use super::review_words::capitalised;
 use super::text;
 use crate::games::dots::notation::{Suite, SuiteAnswer, SuiteRow};
 use crate::words::{counted, short_list};
