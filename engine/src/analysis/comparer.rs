@@ -79,7 +79,7 @@ impl Comparer {
                     header
                         .plan
                         .seating(&game.spec)
-                        .for_each(|(seat, _)| open.penalties.add(penalty(header, game, seat)));
+                        .for_each(|(seat, _)| open.penalties.add(game.penalty(header, seat)));
                 }
                 open.pentanomial.0[one.half_wins() + other.half_wins()] += 1;
                 open.plays.add(one.spec.size, &[one.play.bytes(), other.play.bytes()]);
@@ -95,7 +95,7 @@ impl Comparer {
                     let points = game.points_of_side(header, 0);
                     earlier.iter().for_each(|&(other, theirs)| row[other * strata + stratum].add(theirs - points));
                     earlier.push((player, points));
-                    penalties[player].add(penalty(header, game, Seat(0)));
+                    penalties[player].add(game.penalty(header, Seat(0)));
                     plays[game.spec.pairing].add(game.spec.size, &[game.play.bytes()]);
                 }
             }
@@ -166,8 +166,4 @@ fn compared(
         clock_error: clock_error(penalty),
         pentanomial,
     })
-}
-
-fn penalty(header: &Header, game: &Record, seat: Seat) -> f64 {
-    game.points(header, seat) - f64::from(game.base(header, seat))
 }

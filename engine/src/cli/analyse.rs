@@ -104,16 +104,10 @@ impl Analyse {
 }
 
 fn check_suite_can_be_written(header: &Header, path: &Path) -> Result<()> {
-    let has_folder = path.parent().is_none_or(|folder| folder.as_os_str().is_empty() || folder.is_dir());
     if header.config.game.name != dots::GAME.name {
-        Err(Error::at("--suite", "a suite holds Dots positions; leave the flag out"))
-    } else if path.symlink_metadata().is_ok() {
-        Err(Error::at(path.display(), "it exists already; choose another --suite, and join the two files if you like"))
-    } else if !has_folder {
-        Err(Error::at(path.display(), "its folder does not exist; make it, or choose another --suite"))
-    } else {
-        Ok(())
+        return Err(Error::at("--suite", "a suite holds Dots positions; leave the flag out"));
     }
+    new_file::check(path, "--suite")
 }
 
 /// Returns what to tell the user.

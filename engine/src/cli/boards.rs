@@ -1,6 +1,6 @@
 //! `ringside boards`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::flags::{IsolationFlag, SeaFlags, SeedFlag};
@@ -76,16 +76,10 @@ impl Generate {
     fn execute(self, out: &mut dyn Write) -> Result<()> {
         let mut rules = rules(self.sea.settings(self.count)?)?;
         rules.styles.clone_from(&self.style);
-        let seed = self.seed.get().map_or_else(Seed::draw, Ok)?;
+        let seed = self.seed.get_or_draw()?;
         // An interrupt must not leave half a file behind.
         let cancel = if self.out.is_some() { CancelToken::on_interrupt() } else { CancelToken::default() };
-        let refused = |path: &Path, error| {
-            Error::at(path.display(), format_args!("cannot create it: {error}; choose another --out"))
-        };
-        // A hider may be slow, so its work must not be lost to a name that is taken.
-        if let Some(path) = self.out.as_deref().filter(|path| self.hider.is_some() && path.symlink_metadata().is_ok()) {
-            return Err(refused(path, io::ErrorKind::AlreadyExists.into()));
-        }
+        self.out.as_deref().map(|path| new_file::check(path, "--out")).transpose()?;
         let hidings = self.hider.as_deref().map(|hider| self.hidings(hider, seed, &cancel)).transpose()?;
         let deals: Box<dyn Iterator<Item = Result<Vec<u32>>>> = match &hidings {
             Some(hidings) => Box::new(hidings.games().map(|hiding| placed_deal(&rules, hidings, &hiding?))),
@@ -103,7 +97,9 @@ impl Generate {
             Ok(out.flush()?)
         };
         if let Some(path) = &self.out {
-            new_file::write(path, |error| refused(path, error), write)?;
+            let refused =
+                |error| Error::at(path.display(), format_args!("cannot create it: {error}; choose another --out"));
+            new_file::write(path, refused, write)?;
         } else {
             write(out)?;
         }

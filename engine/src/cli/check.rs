@@ -45,7 +45,7 @@ pub(super) struct Check {
 
 impl Check {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
-        let seed = self.seed.get().map_or_else(Seed::draw, Ok)?;
+        let seed = self.seed.get_or_draw()?;
         let budget = Duration::from_secs(self.seconds.into());
         let checker = Checker { seed, budget, only: self.only.as_deref(), show_output: self.show_output };
         let mut printer = VerdictPrinter { command: &self, seed, out, failures: 0, folder: None };

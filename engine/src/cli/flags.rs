@@ -113,6 +113,10 @@ impl SeedFlag {
     pub fn get(&self) -> Option<Seed> {
         self.seed.map(Seed)
     }
+
+    pub fn get_or_draw(&self) -> Result<Seed> {
+        self.get().map_or_else(Seed::draw, Ok)
+    }
 }
 
 #[derive(Args)]

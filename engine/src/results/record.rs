@@ -31,6 +31,11 @@ impl Record {
         header.clock(header.plan.player(&self.spec, seat)).points(self.base(header, seat), self.times[seat.index()])
     }
 
+    /// The points that thinking has cost the seat.
+    pub fn penalty(&self, header: &Header, seat: Seat) -> f64 {
+        self.points(header, seat) - f64::from(self.base(header, seat))
+    }
+
     /// The points of the pairing's first (0) or second (1) player.
     pub fn points_of_side(&self, header: &Header, side: usize) -> f64 {
         self.points(header, self.spec.seat(side))

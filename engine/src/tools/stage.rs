@@ -163,9 +163,8 @@ impl Stages {
 fn add_game(performances: &mut [Performance], header: &Header, game: &Record) {
     for (seat, participant) in header.plan.seating(&game.spec) {
         let performance = &mut performances[participant.index()];
-        let points = game.points(header, seat);
-        performance.plain[game.spec.round as usize] += points;
-        performance.penalties.add(points - f64::from(game.base(header, seat)));
+        performance.plain[game.spec.round as usize] += game.points(header, seat);
+        performance.penalties.add(game.penalty(header, seat));
         if let Some(fault) = game.fault_of(seat) {
             performance.faults += 1;
             performance.first_fault.get_or_insert_with(|| format!("({}) {}", fault.kind.name(), fault.detail));

@@ -60,7 +60,7 @@ impl StopRule for CompareRule {
         self.games += sample.len() as u64;
         for game in sample {
             for (seat, _) in header.plan.seating(&game.spec) {
-                self.penalties.add(game.points(header, seat) - f64::from(game.base(header, seat)));
+                self.penalties.add(game.penalty(header, seat));
             }
         }
         let ends_cycle = self.leads.add(header, sample);
