@@ -82,7 +82,7 @@ impl Check {
 }
 
 /// Makes a temporary folder that outlives this process.
-fn new_failing_games_folder() -> Result<PathBuf> {
+fn new_lasting_folder() -> Result<PathBuf> {
     let folder = tempfile::Builder::new().prefix("ringside-check-").tempdir();
     let failed = |error| Error::Failed(format!("cannot keep the games: {error}; set TMPDIR to a folder with room"));
     Ok(folder.map_err(failed)?.keep())
@@ -135,7 +135,7 @@ impl VerdictPrinter<'_> {
     fn debug_command(&mut self, check: &str, FailingGames { played, game, earlier }: &FailingGames) -> Result<String> {
         let folder = match self.folder.take() {
             Some(folder) => folder,
-            None => new_failing_games_folder()?,
+            None => new_lasting_folder()?,
         };
         let path = self.folder.insert(folder).join(format!("{}-{check}.db", self.failures));
         played.store(&path)?;

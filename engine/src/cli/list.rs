@@ -16,7 +16,8 @@ use crate::views::listing::{Listing, paragraphs};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  ringside list\n  ringside list bots/libmine.so")]
 pub(super) struct List {
-    /// The PATH[:STRATEGY] of a library, source file or folder, a folder of libraries, or a built-in NAME [default: all that are built in]
+    /// The PATH[:STRATEGY] of a library, source file or folder, a folder of libraries, or a built-in NAME [default: all
+    /// that are built in]
     #[arg(value_name = "PLUGIN")]
     plugins: Vec<String>,
     #[command(flatten)]

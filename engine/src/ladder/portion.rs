@@ -1,7 +1,7 @@
 //! Which of a ladder's games to play next.
 //!
-//! Each pairing has an owner, whose time it uses. A newcomer first gets a few games in a few of its pairings, the quick ones
-//! first. After that the owners that have had the least time get a share, so that a slow one holds up nobody.
+//! Each pairing has an owner, whose time it uses. A newcomer first gets a few games in a few of its pairings, the quick
+//! ones first. After that the owners that have had the least time get a share, so that a slow one holds up nobody.
 
 use std::time::Duration;
 

@@ -170,7 +170,8 @@ impl Fact {
     }
 }
 
-/// All that decides a run's games, but for libraries. Files go by their bytes, since another machine may keep them in another place.
+/// All that decides a run's games, but for libraries. Files go by their bytes, since another machine may keep them in
+/// another place.
 fn identity(Header { config, manifest, .. }: &Header) -> Vec<Fact> {
     let hash = |file: &Option<Fingerprint>| file.as_ref().map_or("none".into(), |file| file.sha256.clone());
     let mut facts = vec![

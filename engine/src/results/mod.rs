@@ -52,7 +52,8 @@ use crate::plan::Cutoffs;
 /// The stored games of one tournament, finished or not.
 pub struct Results {
     connection: Connection,
-    /// Only a writer holds this lock. It is closed after the connection, since closing any descriptor drops SQLite's own locks.
+    /// Only a writer holds this lock. It is closed after the connection, since closing any descriptor drops SQLite's
+    /// own locks.
     lock: Option<WriteLock>,
     /// This is `None` for results that vanish when they are dropped.
     path: Option<PathBuf>,

@@ -144,4 +144,5 @@ impl<'a> Baseline<'a> {
     }
 }
 
-pub(super) const INTERLEAVE_CURE: &str = "Keep each game's state behind `state`, or drop RINGSIDE_INTERLEAVE. With a kit, keep it in the strategy's object, or turn `interleave` off.";
+pub(super) const INTERLEAVE_CURE: &str = "Keep each game's state behind `state`, or drop RINGSIDE_INTERLEAVE. \
+    With a kit, keep it in the strategy's object, or turn `interleave` off.";

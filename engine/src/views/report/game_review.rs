@@ -51,11 +51,8 @@ pub(crate) fn write_text(
     let table = report.table(lists_all);
     blocks.extend((!table.rows.is_empty()).then_some(Block::Table(table)));
     text::write(&blocks, out)?;
-    match report
-        .judged()
-        .filter(|(_, judgement)| judgement.blunder.is_some())
-        .max_by(|one, other| one.1.loss.total_cmp(&other.1.loss))
-    {
+    let blunders = report.judged().filter(|(_, judgement)| judgement.blunder.is_some());
+    match blunders.max_by(|one, other| one.1.loss.total_cmp(&other.1.loss)) {
         Some((index, _)) => write_commands(header, record.spec.id.0, index, out),
         None => Ok(()),
     }

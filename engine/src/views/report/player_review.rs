@@ -18,8 +18,11 @@ const WORST_SHOWN: usize = 5;
 
 pub(crate) fn json(header: &Header, review: &PlayerReview) -> Value {
     let terms = header.config.game.judge_terms;
-    let total = &review.total();
-    let kind = |(kind, tally): (&&BlunderKind, &BlunderTally)| json!({ "blunder": kind.key, "count": tally.count, "loss": number(tally.loss) });
+    let total = review.total();
+    let kind = |(kind, tally): (&&BlunderKind, &BlunderTally)| {
+        let loss = number(tally.loss);
+        json!({ "blunder": kind.key, "count": tally.count, "loss": loss })
+    };
     let worst = |worst: &WorstMove| {
         json!({
             "id": worst.id.0,
@@ -55,15 +58,8 @@ pub(crate) fn write_text(header: &Header, review: &PlayerReview, out: &mut dyn W
     let Some(worst) = review.worst.first() else { return text::write(&blocks, out) };
     blocks.push(Block::Table(report.by_kind().ending_in_words()));
     blocks.extend((review.by_size.len() > 1).then(|| Block::Table(report.by_size())));
-    blocks.push(Block::Sentences(
-        review
-            .worst
-            .iter()
-            .unique_by(|worst| worst.id)
-            .take(WORST_SHOWN)
-            .map(|worst| report.worst_sentence(worst))
-            .collect(),
-    ));
+    let shown = review.worst.iter().unique_by(|worst| worst.id).take(WORST_SHOWN);
+    blocks.push(Block::Sentences(shown.map(|worst| report.worst_sentence(worst)).collect()));
     text::write(&blocks, out)?;
     write_commands(header, worst.id.0, worst.index, out)
 }
@@ -127,7 +123,7 @@ impl PlayerReport<'_> {
 
     /// In a duel, what it would concede even if both seats made only best moves within reach.
     fn out_of_reach(&self) -> Option<String> {
-        let total = &self.review.total();
+        let total = self.review.total();
         let conceded = total.a_game(total.base as f64);
         let given_back = self.cost_a_game(total.opponents_loss);
         let under_best_play = conceded - self.cost_a_game(total.loss) + given_back;
@@ -140,7 +136,7 @@ impl PlayerReport<'_> {
     }
 
     fn by_kind(&self) -> Table {
-        let total = &self.review.total();
+        let total = self.review.total();
         let row = |(kind, tally): (&BlunderKind, &BlunderTally)| {
             let worst = tally.worst.map(|(loss, id, index)| {
                 format!("{} in game {}, move {}", cost_text(self.terms, loss), id.0, index + 1)

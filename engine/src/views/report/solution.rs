@@ -33,7 +33,10 @@ pub(crate) struct SolutionReport {
 impl SolutionReport {
     pub fn json(&self) -> Value {
         let Solution { value, lines, is_too_large } = &self.solution;
-        let line = |(line, value): &(Line, Bounds)| json!({ "line": line.0, "value": value.exact(), "at_least": value.least, "at_most": value.most });
+        let line = |(line, bounds): &(Line, Bounds)| {
+            let value = bounds.exact();
+            json!({ "line": line.0, "value": value, "at_least": bounds.least, "at_most": bounds.most })
+        };
         json!({
             "exact": self.solution.has_every_best_line(),
             "value": value.exact(),

@@ -53,7 +53,8 @@ pub(super) struct FreshShot {
     pub follows_hit: bool,
     /// The ships that had not been hit.
     pub unfound: ShipSet,
-    /// For the two shortest of those, the share of their placements that no shot had touched. With fewer than two, both are 0.
+    /// For the two shortest of those, the share of their placements that no shot had touched. With fewer than two, both
+    /// are 0.
     pub shares_left: [f32; 2],
 }
 

@@ -65,7 +65,8 @@ impl Faults {
 
     pub fn reasons(&self) -> Value {
         ByteBudget::new(REASON_BYTES).excerpt(self.reasons.iter().map(|((place, kind), reason)| {
-            json!({ "player": place, "kind": kind, "count": reason.count, "game": reason.first.map(|id| id.0), "detail": reason.detail })
+            let game = reason.first.map(|id| id.0);
+            json!({ "player": place, "kind": kind, "count": reason.count, "game": game, "detail": reason.detail })
         }))
     }
 }

@@ -49,7 +49,8 @@ fn files(ranking: &Ranking) -> Value {
     }
     let mut files = Vec::from_iter(users);
     files.sort_by_key(|(_, players)| players.first().copied());
-    ByteBudget::new(FILE_BYTES).excerpt(
-        files.iter().map(|((file, sha256), players)| json!({ "file": clipped(file, PATH_LETTERS), "sha256": sha256, "players": players })),
-    )
+    ByteBudget::new(FILE_BYTES).excerpt(files.iter().map(|((file, sha256), players)| {
+        let file = clipped(file, PATH_LETTERS);
+        json!({ "file": file, "sha256": sha256, "players": players })
+    }))
 }

@@ -13,7 +13,10 @@ const BY_SIZE_BYTES: usize = 300_000;
 
 pub(super) fn all(ranking: &Ranking) -> Value {
     let sizes = ranking.header.config.rules.sizes();
-    let item = |(index, size): (usize, &Size)| json!({ "label": size.label(), "field": ranking.summary.mean_points_on(index) });
+    let item = |(index, size): (usize, &Size)| {
+        let mean = ranking.summary.mean_points_on(index);
+        json!({ "label": size.label(), "field": mean })
+    };
     json!({ "total": sizes.len(), "items": sizes.iter().take(MOST_SIZES).enumerate().map(item).collect::<Value>() })
 }
 
