@@ -185,3 +185,19 @@ fn a_hunter_loses_no_board_to_one_that_is_disqualified() {
     assert_eq!(run.standing("fail")["disqualified"], true);
     assert_eq!(text(&arena, &["games", &run.file, "--player", "random", "--lost"]), "");
 }
+
+#[test]
+fn the_table_by_size_measures_each_player_against_the_mean_of_all() {
+    let arena = Arena::new();
+    let config = "game = 'dots'\ndots.sizes = [3, 5]\nschedule.rounds = 4\nclock.penalty_percent_per_ms = 0\n\
+        player = [{ name = 'chains' }, { name = 'random' }]";
+    let run = arena.run(config, &[]);
+    let text = arena.ringside(&["report", &run.file]).success().stdout;
+    let row = text.split("Points by size").nth(1).unwrap().lines().find(|line| line.starts_with("chains")).unwrap();
+    let shown = row.split_whitespace().filter_map(|cell| cell.strip_suffix('%')?.parse::<f64>().ok());
+    // Two players share the squares, so the mean is half of them.
+    let means = [2.0, 8.0];
+    let sizes = list(&run.standing("chains")["sizes"]);
+    let expected = sizes.iter().zip(means).map(|(size, mean)| 100.0 * (number(&size["points_per_game"]) / mean - 1.0));
+    assert_eq!(shown.zip(expected).filter(|(shown, expected)| (shown - expected).abs() <= 0.5).count(), 2, "{row}");
+}

@@ -179,3 +179,17 @@ fn each_opponent_counts_equally_while_pairings_are_uneven() {
     let expected = f64::midpoint(points_against("greedy"), points_against("slow"));
     assert!((number(&standing(&live, "chains").unwrap()["points_per_game"]) - expected).abs() < 1e-9);
 }
+
+#[test]
+fn building_a_handed_in_folder_makes_no_new_version() {
+    let arena = Arena::new();
+    let config = config(&arena, "battleship", "battleship.boards = 10", &[]);
+    arena.write("handins/ada/strategy.c", hunter_source(&[]));
+    let server = Server::start(&arena, &config, &[]);
+    server.settled(&["ada"]);
+    arena.write("handins/ada/libada.so", library("climber.c", &[]));
+    // Entries are taken in the order in which they changed, so the later one shows that the folder has been looked at.
+    arena.write("handins/bo.so", library("climber.c", &[]));
+    server.settled(&["ada", "bo"]);
+    assert!(!server.log().contains("version 2"), "{}", server.log());
+}
