@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/"] },
+  { ignores: ["target/", "tests/fixtures/release-*/"] },
   js.configs.recommended,
   {
     rules: {

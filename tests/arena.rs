@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use serde_json::Value;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 pub const RINGSIDE: &str = env!("CARGO_BIN_EXE_ringside");
 
@@ -68,6 +69,15 @@ impl Arena {
 
     pub fn copy(&self, from: impl AsRef<Path>, name: &str) -> &Self {
         self.write(name, fs::read(from).unwrap())
+    }
+
+    /// Copies all that is in a folder into the folder `name`.
+    pub fn copy_folder(&self, from: impl AsRef<Path>, name: &str) -> &Self {
+        for file in WalkDir::new(&from).into_iter().flatten().filter(|file| file.file_type().is_file()) {
+            let inside = file.path().strip_prefix(&from).unwrap();
+            self.copy(file.path(), Path::new(name).join(inside).to_str().unwrap());
+        }
+        self
     }
 
     /// Builds the fixture `NAME.c` as `libNAME.so` here.

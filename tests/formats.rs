@@ -43,7 +43,7 @@ pub fn rewrite_in_format_1(arena: &Arena, file: &str) {
 
 #[test]
 fn a_stored_file_of_format_2_opens_whole_and_unchanged() {
-    let pinned = |file| fs::read(project().join("tests/fixtures/format-2").join(file)).unwrap();
+    let pinned = |file| fs::read(project().join("tests/fixtures/release-2/results").join(file)).unwrap();
     let arena = Arena::new();
     let stored = arena.write("old.db", pinned("dots.db")).stored("old.db");
     let then = String::from_utf8(pinned("dots.jsonl")).unwrap();

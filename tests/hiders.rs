@@ -463,7 +463,7 @@ fn the_classic_config_plays_every_bundled_hunter_against_every_bundled_hider() {
 
 #[test]
 fn a_stored_file_with_hiders_opens_whole_and_gives_its_players_the_same_seeds() {
-    let pinned = |file| fs::read(project().join("tests/fixtures/format-2").join(file)).unwrap();
+    let pinned = |file| fs::read(project().join("tests/fixtures/release-2/results").join(file)).unwrap();
     let arena = Arena::new();
     let stored = arena.write("old.db", pinned("hiders.db")).stored("old.db");
     let then: Value = serde_json::from_slice(&pinned("hiders.json")).unwrap();

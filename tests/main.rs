@@ -32,6 +32,7 @@ mod positions;
 mod profiling;
 mod promises;
 mod ranking;
+mod release_2;
 mod reports;
 mod reuse;
 mod reveal;

@@ -191,7 +191,7 @@ fn analysis_blames_no_hunter_for_what_it_was_not_told() {
 
 #[test]
 fn a_stored_file_keeps_its_rule_and_its_adjusted_figures() {
-    let pinned = |file| fs::read(project().join("tests/fixtures/format-2").join(file)).unwrap();
+    let pinned = |file| fs::read(project().join("tests/fixtures/release-2/results").join(file)).unwrap();
     let arena = Arena::new();
     let stored = arena.write("old.db", pinned("hit.db")).stored("old.db");
     let then: Value = serde_json::from_slice(&pinned("hit.json")).unwrap();

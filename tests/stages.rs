@@ -329,7 +329,7 @@ fn each_challenger_of_a_gauntlet_meets_every_player_that_is_not_one() {
 
 #[test]
 fn a_stored_file_with_stages_opens_whole_and_shows_them() {
-    let pinned = |file: String| fs::read(project().join("tests/fixtures/format-2").join(file)).unwrap();
+    let pinned = |file: String| fs::read(project().join("tests/fixtures/release-2/results").join(file)).unwrap();
     let arena = Arena::new();
     for format in ["swiss", "knockout"] {
         let stored = arena.write(format, pinned(format!("{format}.db"))).stored(format);

@@ -109,10 +109,7 @@ fn submissions_leave_no_descriptor_thread_or_process_behind() {
 #[test]
 fn a_state_folder_of_the_first_format_opens_whole() {
     let arena = Arena::new();
-    let fixture = project().join("tests/fixtures/ladder-1");
-    for file in walkdir::WalkDir::new(&fixture).into_iter().flatten().filter(|file| file.file_type().is_file()) {
-        arena.copy(file.path(), file.path().strip_prefix(&fixture).unwrap().to_str().unwrap());
-    }
+    arena.copy_folder(project().join("tests/fixtures/release-2/ladder"), "");
     let text = |file| fs::read_to_string(arena.path(file)).unwrap();
     assert_eq!(arena.ringside(&["ladder", "list", "state"]).success().stdout, text("entrants.txt"));
     let stored = snapshot(&arena, "then.db");
