@@ -42,11 +42,12 @@ fn blocks(page: &str) -> Vec<(&str, String)> {
     blocks
 }
 
-/// The files that pages take for granted.
+/// The files that pages take for granted. The contest is cut short.
 fn furnished() -> Arena {
     let arena = Arena::new();
     for game in ["dots", "battleship"] {
-        arena.copy(project().join(format!("configs/{game}.toml")), &format!("configs/{game}.toml"));
+        let file = format!("configs/{game}.toml");
+        arena.write(&file, fs::read_to_string(project().join(&file)).unwrap().replace("rounds = 50", "rounds = 2"));
     }
     for library in ["bots/libmine.so", "new/libmine.so", "old/libmine.so"] {
         arena.plugin_as("entry.c", &[], library);
@@ -67,6 +68,16 @@ fn boards_with_a_long_ship(arena: &Arena) -> String {
     let mut lines: Vec<_> = boards.lines().map(String::from).collect();
     lines[36] = lines[36].replacen('.', "S", 1);
     lines.join("\n")
+}
+
+/// Where a page shows no output, a few boards show that its commands work as well as thousands do.
+fn with_few_boards(line: &str) -> String {
+    let Some(flags) = line.strip_prefix("ringside boards generate ") else { return line.into() };
+    let flags = match flags.split_once("--count ") {
+        Some((before, after)) => before.to_owned() + after.trim_start_matches(char::is_numeric),
+        None => flags.into(),
+    };
+    format!("ringside boards generate --count 200 {flags}")
 }
 
 fn without_comments(text: &str) -> String {
@@ -133,7 +144,7 @@ fn follow(page: &Path, has_extras: bool) {
             "sh" => {
                 let (serving, others): (Vec<_>, Vec<_>) =
                     block.lines().filter(|line| can_run(line)).partition(|line| line.starts_with("ringside serve "));
-                run(&others.join("\n"), 0);
+                run(&others.into_iter().map(with_few_boards).join("\n"), 0);
                 if let Some(line) = serving.first() {
                     server = Some(Server::of(&arena, &without_comments(line).split_whitespace().skip(1).collect_vec()));
                 }

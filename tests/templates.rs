@@ -25,6 +25,8 @@ fn new_project(language: &str, kind: &[&str]) -> Arena {
         .current_dir(arena.path(""))
         .env("PATH", path)
         .env("XDG_CACHE_HOME", arena.path(".cache"))
+        // Optimising the SDK would take longer than all the rest.
+        .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
         .output();
     let built = Said::from(built.unwrap()).success();
     assert!(!built.stderr.contains("warning:"), "{}", built.stderr);
