@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 
-/// Refuses at once a path at which [`write`] would fail, so that slow work is not lost. `flag` is what gave the path.
+/// Refuses at once a path at which [`write()`] would fail, so that slow work is not lost. `flag` is what gave the path.
 pub(super) fn check(path: &Path, flag: &str) -> Result<()> {
     let has_folder = path.parent().is_none_or(|folder| folder.as_os_str().is_empty() || folder.is_dir());
     if path.symlink_metadata().is_ok() {

@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use ringside_sdk::dots::{Board, DoubleDeal, Line};
 use ringside_sdk::{Clock, Game, Result, Rng, Strategy};
 
-use crate::gifts::Gifts;
+use crate::gift_order::GiftOrder;
 use crate::offers::{Capture, Offers};
 use crate::safe_lines::SafeLines;
 
@@ -15,7 +15,7 @@ const EXACT_BELOW: usize = 192;
 pub(crate) struct Chains {
     offers: Offers,
     safe_lines: SafeLines,
-    gifts: Gifts,
+    order: GiftOrder,
     /// What control was worth at the last count.
     control: isize,
     /// Chains are counted again when fewer lines than this are free.
@@ -33,7 +33,7 @@ impl Strategy for Chains {
         Ok(Self {
             offers: Offers::default(),
             safe_lines: SafeLines::new(board),
-            gifts: Gifts::default(),
+            order: GiftOrder::default(),
             control: 0,
             recount_below: usize::MAX,
             rng: Rng::new(game.seed),
@@ -43,7 +43,7 @@ impl Strategy for Chains {
     fn choose(&mut self, _: &mut (), board: &Board, _: Clock) -> Line {
         self.take_or_decline(board)
             .or_else(|| self.safe_lines.pick(board, &mut self.rng))
-            .or_else(|| self.gifts.cheapest(board, &mut self.rng).map(|chain| chain.opening))
+            .or_else(|| self.order.cheapest(board, &mut self.rng).map(|chain| chain.opening))
             .unwrap_or(board.free_lines()[0])
     }
 }
@@ -88,9 +88,9 @@ fn play_out(mut board: Board, rng: &mut Rng) -> Vec<Gift> {
         squares
     };
     take_all(&mut board);
-    let mut chains = Gifts::default();
+    let mut order = GiftOrder::default();
     let mut gifts = Vec::new();
-    while let Some(chain) = chains.cheapest(&board, rng) {
+    while let Some(chain) = order.cheapest(&board, rng) {
         board.draw(chain.opening);
         gifts.push(Gift { squares: take_all(&mut board), is_loop: chain.is_loop });
     }

@@ -2,7 +2,7 @@
 
 mod chains;
 mod champion;
-mod gifts;
+mod gift_order;
 mod greedy;
 mod offers;
 mod random;

@@ -8,9 +8,9 @@ use ringside_sdk::dots::{Board, Chain, Line};
 
 /// The chains when safe lines ran out, by price and then by chance. Since then they can only have grown or gone.
 #[derive(Default)]
-pub(crate) struct Gifts(BinaryHeap<Reverse<(usize, u64, Line)>>);
+pub(crate) struct GiftOrder(BinaryHeap<Reverse<(usize, u64, Line)>>);
 
-impl Gifts {
+impl GiftOrder {
     /// The chain to open next.
     pub(crate) fn cheapest(&mut self, board: &Board, rng: &mut Rng) -> Option<Chain> {
         let mut gift = |chain: Chain| Reverse((price(&chain), rng.next_u64(), chain.opening));
