@@ -20,6 +20,7 @@ mod portable;
 pub(crate) mod process;
 pub(crate) mod same_file;
 pub(crate) mod signals;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has a sandbox and a view of processes"))]
 mod system;
 pub(crate) mod terminal;
 pub(crate) mod worker_process;

@@ -138,10 +138,13 @@ impl PlayScreen<'_> {
                 self.awaits_reply = false;
             }
             Input::Key(KeyCode::Char(' ') | KeyCode::Enter) => self.game.draw(),
-            Input::Key(key) if let Some((down, right)) = direction(key) => {
-                self.game.move_cursor(down, right);
-                self.viewport.follow();
-            }
+            Input::Key(key) => match direction(key) {
+                Some((down, right)) => {
+                    self.game.move_cursor(down, right);
+                    self.viewport.follow();
+                }
+                None => self.viewport.handle_input(input),
+            },
             Input::Click(Point { x, y }) | Input::Hover(Point { x, y }) => {
                 let place = y.checked_sub(board_top).and_then(|y| self.viewport.locate(Point { x, y }));
                 if let Some(line) = place.and_then(|(scale, point)| self.game.drawing.line_near(scale, point)) {
