@@ -2,10 +2,11 @@
 # The first and only program of the Arm machine that scripts/test-arm boots. Its end stops the machine.
 set -eu
 export PATH=/work:/bin:/usr/bin:/sbin
+mount -t devtmpfs devtmpfs /dev
+exec </dev/null >/dev/console 2>&1
 trap 'poweroff -f' EXIT
 mount -t proc proc /proc
 mount -t sysfs sysfs /sys
-mount -t devtmpfs devtmpfs /dev
 cd /work
 
 # Fails unless the last command's output has each of these texts.
@@ -21,8 +22,8 @@ expect '"missing_protections": []'
 ringside games hunters.db | sed 's/.*"moves"//; s/].*//' | cmp - hunters.moves
 
 echo "A library plays Dots."
-ringside compare ./libringside_dots.so:champion greedy --sizes 4 --games 8 >out
-expect champion greedy
+ringside compare ./libringside_dots.so:chains greedy --sizes 4 --games 8 >out
+expect chains greedy
 
 echo "The sandbox closes every route."
 ringside boards generate --count 1 --out boards.txt
