@@ -225,6 +225,11 @@ impl Run {
     }
 }
 
+/// The warnings in a command's output, but for those of what this system lacks.
+pub fn warnings(output: &str) -> Vec<&str> {
+    output.lines().filter(|line| line.starts_with("warning") && !line.contains("this system lacks")).collect()
+}
+
 #[track_caller]
 pub fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()

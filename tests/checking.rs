@@ -299,7 +299,7 @@ fn a_command_is_listed_checked_and_debugged_like_a_library() {
     talker(&["talker.sh", "--only", "sandbox", "--seconds", "2"]).assert_passes("ok", "sandbox", &["also plays"]);
     let timed = talker(&["talker.sh", "--only", "time", "--seconds", "2"]).said;
     assert_mentions(&timed.stdout, &["a game on the usual boards"]);
-    assert!(!timed.stdout.contains("would warn") && timed.stderr.is_empty(), "{timed:?}");
+    assert!(!timed.stdout.contains("can read any file") && timed.stderr.is_empty(), "{timed:?}");
 
     let quitter = talker(&["mine.toml", "--only", "usual"]);
     quitter.assert_fails("usual", &["turn 6", "status 3"]);

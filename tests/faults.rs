@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::arena::{Arena, Run, assert_mentions, rust_library};
+use crate::arena::{Arena, Run, assert_mentions, rust_library, warnings};
 use crate::vices::{hunters, vice};
 
 const LIMITS: &str = "limits = { memory_mb = 64, max_faults = 'never' }";
@@ -51,7 +51,7 @@ fn each_fault_of_a_c_plugin_forfeits_only_its_own_game_among_many_open() {
     }
     assert_eq!(run.faults("segfault")[0].1["turn"], 3);
     assert_eq!(run.standing("chatter")["faults"], 0);
-    assert!(!run.stderr.contains("musing") && !run.stderr.contains("warning"), "{}", run.stderr);
+    assert!(!run.stderr.contains("musing") && warnings(&run.stderr).is_empty(), "{}", run.stderr);
 }
 
 #[test]

@@ -305,7 +305,7 @@ fn commands_in_a_sandboxed_tournament_get_one_warning_unless_the_user_chose_to_l
     let command = |name: &str| format!("[[player]]\nname = '{name}'\ncommand = ['sh', 'talker.sh']\n");
     let warnings = |settings: &str| {
         let run = arena.run(&format!("game = 'battleship'\nbattleship.boards = 1\n{settings}{HUNTER}"), &[]);
-        run.stderr.lines().filter(|line| line.starts_with("warning")).map(String::from).collect::<Vec<_>>()
+        crate::arena::warnings(&run.stderr).into_iter().map(String::from).collect::<Vec<_>>()
     };
     let trusted = command("trusted") + "isolation = 'process'\n";
 

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::arena::{Arena, Run, assert_mentions, list, number, project};
+use crate::arena::{Arena, Run, assert_mentions, list, number, project, warnings};
 use crate::formats::{alter, assert_has};
 use crate::interruptions::wait_until;
 
@@ -231,10 +231,10 @@ fn a_cut_between_level_players_is_warned_of() {
     let copies = ["one", "two"].map(|name| format!("[[player]]\nname = '{name}'\nstrategy = 'greedy'\n")).concat();
     let players = format!("[[player]]\nname = 'champion'\n{copies}[[player]]\nname = 'random'");
     arena.run(&config("rounds = 20", &players), &[]);
-    let warnings =
+    let said =
         |best| arena.run(&config(&format!("rounds = 1\nseeding = 'run0.db'\nbest = {best}"), &players), &[]).stderr;
-    assert_mentions(&warnings(2), &["could hardly tell them apart"]);
-    assert!(!warnings(3).contains("warning"));
+    assert_mentions(&said(2), &["could hardly tell them apart"]);
+    assert!(warnings(&said(3)).is_empty());
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod verdict;
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use reruns::{Baseline, INTERLEAVE_CURE};
 pub(crate) use target::CheckTarget;
 use trial::TrialGames;
@@ -237,8 +238,8 @@ fn time_verdict(all: &[TrialGames]) -> Verdict {
         finding += &format!(", which adds {added_percent:.2}% to its points");
     }
     finding += &format!("; at most {} of the {} allowed", time(longest), time(clock.limit));
-    let mut warnings: Vec<_> = all.iter().flat_map(|played| &played.warnings).collect();
-    warnings.dedup();
-    warnings.iter().for_each(|warning| finding += &format!("\nA tournament would warn: {warning}"));
+    for warning in all.iter().flat_map(|played| &played.warnings).unique() {
+        finding += &format!("\nA tournament would warn: {warning}");
+    }
     if longest > clock.limit / 2 { Grade::Warn.because(finding) } else { Grade::Pass.because(finding) }
 }

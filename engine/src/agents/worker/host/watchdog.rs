@@ -97,8 +97,10 @@ impl Watchdog {
             ClockKind::Cpu if observation.cpu > self.allowed + CPU_GRACE => overdue(late(clock), observation.cpu),
             ClockKind::Cpu if self.blocked <= clock.limit + BLOCKED_GRACE => Ok(()),
             ClockKind::Cpu if observation.activity == Activity::Unknown => {
-                let cause =
-                    format!("it gave no answer until long past the limit of {} (`limit_ms`)", time(clock.limit));
+                let cause = format!(
+                    "it was still thinking, or blocked, long past the limit of {} (`limit_ms`)",
+                    time(clock.limit)
+                );
                 overdue(cause, self.allowed)
             }
             ClockKind::Cpu => overdue(

@@ -220,9 +220,14 @@ impl Process {
         }
         let cpu = Duration::from_nanos(self.monitor.cpu_ns().saturating_sub(self.cpu_ns));
         let Err(overdue) = watchdog.check(Observation { passed, cpu, activity }) else { return Ok(()) };
-        let may_not_flush = self.is_command && matches!(activity, Activity::Blocked | Activity::Unknown);
-        let advice = if may_not_flush { "; a command must flush standard output after each answer" } else { "" };
-        Err(Death { charged: overdue.charged, ..Death::new(FaultKind::Timeout, overdue.cause + advice) })
+        let may_be_idle = matches!(activity, Activity::Blocked | Activity::Unknown);
+        let advice = match awaited {
+            Awaited::Line { asked } if may_be_idle => {
+                format!("; a command must end its answer to `{asked}` with a newline, and flush standard output")
+            }
+            _ => String::new(),
+        };
+        Err(Death { charged: overdue.charged, ..Death::new(FaultKind::Timeout, overdue.cause + &advice) })
     }
 
     /// Whether other processes may have left the worker without threads since it was last asked for anything.
