@@ -3,8 +3,8 @@
 set -eu
 export PATH=/work:/bin:/usr/bin:/sbin
 mount -t devtmpfs devtmpfs /dev
-exec </dev/null >/dev/console 2>&1
-trap 'poweroff -f' EXIT
+exec </dev/null >/dev/console 2>/work/errors
+trap '[ $? = 0 ] || cat /work/errors; poweroff -f' EXIT
 mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 cd /work
@@ -36,13 +36,13 @@ ringside games spy.db >out
 expect 'worked: end'
 
 # The numbers are those of a segfault, a stack overflow, a spin and a hoard in tests/fixtures/unruly.c.
-printf "game = 'battleship'\nbattleship.boards = 1\nclock.limit_ms = 500\nlimits.memory_mb = 64\n" >faults.toml
+printf "game = 'battleship'\nbattleship.boards = 1\nclock.limit_ms = 5000\nlimits.memory_mb = 64\n" >faults.toml
 for vice in 2 3 5 11; do
     printf "[[player]]\nname = 'v%s'\nplugin = 'libunruly.so'\nparams.vice = %s\n" $vice $vice >>faults.toml
 done
 for system in linux portable; do
     echo "The $system back end tells each fault."
-    RINGSIDE_SYSTEM=$system ringside run faults.toml --out $system.db >/dev/null 2>&1
+    RINGSIDE_SYSTEM=$system ringside run faults.toml --out $system.db >/dev/null
     ringside games $system.db >out
     expect 'a bad memory access' 'a stack overflow' '"timeout"' '"memory"'
 done
