@@ -54,7 +54,7 @@ pub(crate) fn run(host: ProcessId, mut worker: Command, duties: &KeeperDuties) -
     let worker = Pid::from_child(&worker.spawn()?);
     // Outside the host's group, the keeper survives a SIGKILL to that group. It leaves the session too: otherwise the
     // worker's exit could orphan the group, and the kernel hangs up on an orphaned group that has a stopped member.
-    process::setsid()?;
+    leave_session()?;
     // Only the pipes are closed. A command opens its `data` through this process, in case a wrapper has closed its own.
     worker_process::close_unless_kept(&[0, 1, 2], &[]);
 
@@ -106,6 +106,12 @@ fn reap(worker: Pid, exit: &mut Option<WaitStatus>) -> bool {
             Err(_) => return false,
         }
     }
+}
+
+/// gVisor answers this call with 0, which rustix takes for impossible.
+fn leave_session() -> io::Result<()> {
+    // SAFETY: it takes nothing, and returns a number.
+    if unsafe { libc::setsid() } < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
 fn block_all_signals() -> libc::sigset_t {
