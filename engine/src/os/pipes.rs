@@ -24,12 +24,16 @@ pub(crate) fn wait(
     stdin: Option<&ChildStdin>,
     timeout: Duration,
 ) -> Readable {
-    // Standard output fills the place of a pipe that is not given.
     let of_stdout = || PollFd::new(stdout, PollFlags::IN);
-    let of_stderr = stderr.map_or_else(of_stdout, |pipe| PollFd::new(pipe, PollFlags::IN));
-    let of_stdin = stdin.map_or_else(of_stdout, |pipe| PollFd::new(pipe, PollFlags::OUT));
-    let mut pipes = [of_stdout(), of_stderr, of_stdin];
-    let watched = if stdin.is_some() { 3 } else { 1 + usize::from(stderr.is_some()) };
+    let of_stderr = stderr.map(|pipe| PollFd::new(pipe, PollFlags::IN));
+    let of_stdin = stdin.map(|pipe| PollFd::new(pipe, PollFlags::OUT));
+    // The places past `watched` are only filled. If a descriptor were watched twice, macOS would tell of it just once.
+    let mut pipes = [of_stdout(), of_stdout(), of_stdout()];
+    let mut watched = 1;
+    for pipe in [of_stderr, of_stdin].into_iter().flatten() {
+        pipes[watched] = pipe;
+        watched += 1;
+    }
     let _ = poll(&mut pipes[..watched], Timespec::try_from(timeout).ok().as_ref());
     Readable { stdout: !pipes[0].revents().is_empty(), stderr: stderr.is_some() && !pipes[1].revents().is_empty() }
 }

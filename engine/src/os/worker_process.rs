@@ -109,7 +109,7 @@ pub(crate) fn limit_allocation(bytes: u64) -> Option<Gap> {
 
 /// Sizes the stacks, and turns core dumps off.
 pub(crate) fn limit_resources() -> io::Result<()> {
-    size_stacks()?;
+    size_stacks();
     forbid_core_dumps()
 }
 
@@ -118,10 +118,11 @@ pub(super) fn forbid_core_dumps() -> io::Result<()> {
 }
 
 /// Gives [`STACK_BYTES`] to the main thread, to the threads that C code starts, and to any program that this becomes.
-pub(crate) fn size_stacks() -> io::Result<()> {
+pub(crate) fn size_stacks() {
     #[cfg(target_os = "linux")]
     size_new_threads();
-    fix_limit(Resource::Stack, STACK_BYTES)
+    // macOS refuses this to a program that was linked with a stack size of its own.
+    let _ = fix_limit(Resource::Stack, STACK_BYTES);
 }
 
 /// The C library took its default from the limit when the process started, and uses 2 MB if there was none.

@@ -141,7 +141,7 @@ fn in_process<T>(
     let copy = folder.as_ref().map(|folder| folder.path().join("library"));
     let file = built.as_ref().map(|built| built.path(Some(ProcessId::own()), copy)).transpose().map_err(cannot_copy)?;
     let file = file.as_deref().or(plugin.path());
-    worker_process::size_stacks()?;
+    worker_process::size_stacks();
     let library = file.map_or_else(Library::built_in, |file| Library::load(file, plugin.can_bind_itself()));
     let library = library.map_err(|refusal| cannot_play(&path, &refusal.cause))?;
     let data = player.data.as_ref().map(|data| read_aligned(&data.value)).transpose()?;
