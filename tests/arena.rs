@@ -225,6 +225,11 @@ impl Run {
     }
 }
 
+/// Whether the tests are being run on the portable back end.
+pub fn is_portable() -> bool {
+    std::env::var_os("RINGSIDE_SYSTEM").is_some_and(|name| name == "portable")
+}
+
 /// The warnings in a command's output, but for those of what this system lacks.
 pub fn warnings(output: &str) -> Vec<&str> {
     output.lines().filter(|line| line.starts_with("warning") && !line.contains("this system lacks")).collect()

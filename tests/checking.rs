@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
-use crate::arena::{Arena, RINGSIDE, Said, assert_mentions, compiled, rust_library};
+use crate::arena::{Arena, RINGSIDE, Said, assert_mentions, compiled, is_portable, rust_library};
 
 /// The names of the flaws, in the order of the enum in fixtures/flawed.c.
 const FLAWS: &str = "none small-sea square-sea five-ships fixed-grid fifth-game time-seed unseeded heeds-clock \
@@ -296,7 +296,11 @@ fn a_command_is_listed_checked_and_debugged_like_a_library() {
     let stuck = talker(&["talker.sh", "--only", "fleet"]);
     stuck.assert_fails("fleet", &["(stuck)"]);
     assert_mentions(&stuck.arena.ringside(&["list", "talker.sh"]).success().stdout, &["./talker.sh", "first = 0"]);
-    talker(&["talker.sh", "--only", "sandbox", "--seconds", "2"]).assert_passes("ok", "sandbox", &["also plays"]);
+    talker(&["talker.sh", "--only", "sandbox", "--seconds", "2"]).assert_passes(
+        if is_portable() { "warn" } else { "ok" },
+        "sandbox",
+        &["also plays"],
+    );
     let timed = talker(&["talker.sh", "--only", "time", "--seconds", "2"]).said;
     assert_mentions(&timed.stdout, &["a game on the usual boards"]);
     assert!(!timed.stdout.contains("can read any file") && timed.stderr.is_empty(), "{timed:?}");

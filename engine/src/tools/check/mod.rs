@@ -220,12 +220,17 @@ fn confinement_verdict(all: &[TrialGames]) -> Verdict {
             .because("if it uses files or processes, that may be why it fails; --isolation process tells");
     }
     let games = counted(all.iter().map(TrialGames::count).sum(), "game");
-    let lacking = &all[0].header.manifest.missing_protections;
-    let missing = Gap::IN_SANDBOX.map(|gap| gap.to_string()).into_iter().filter(|gap| lacking.contains(gap));
-    match &missing.collect::<Vec<_>>()[..] {
-        [] => Grade::Pass.because(format!("it played {games} with no outside files, processes or network")),
-        missing => Grade::Warn.because(format!("it played {games}, but this system lacks {}", missing.join("; and "))),
+    match sandbox_gaps(&all[0].header.manifest.missing_protections) {
+        None => Grade::Pass.because(format!("it played {games} with no outside files, processes or network")),
+        Some(missing) => Grade::Warn.because(format!("it played {games}, but this system lacks {missing}")),
     }
+}
+
+/// The parts of the sandbox that are among what a run has lacked, if any are.
+fn sandbox_gaps(lacking: &[String]) -> Option<String> {
+    let gaps = Gap::IN_SANDBOX.map(|gap| gap.to_string());
+    let missing = gaps.iter().filter(|gap| lacking.contains(gap)).join("; and ");
+    Some(missing).filter(|missing| !missing.is_empty())
 }
 
 fn time_verdict(all: &[TrialGames]) -> Verdict {

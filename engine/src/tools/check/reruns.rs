@@ -101,8 +101,11 @@ impl<'a> Baseline<'a> {
         let mut config = self.played.header.config.clone();
         config.isolate(Some(Isolation::Sandbox));
         // A command has only its own files in the sandbox, so the player is loaded afresh.
+        let mut missing = None;
         let problem = match Roster::resolve(&config, Options::default()) {
             Ok(roster) => {
+                let gaps = roster.members[0].player.test_start().map(|started| started.gaps).unwrap_or_default();
+                missing = super::sandbox_gaps(&Vec::from_iter(gaps.iter().map(ToString::to_string)));
                 let confined = self.rerun(&roster.members[0].player, Order::Forward)?;
                 confined
                     .failure
@@ -113,11 +116,16 @@ impl<'a> Baseline<'a> {
             Err(Error::Input(reason)) => Some(format!("it cannot play: {}", super::cause_of_refusal(&reason))),
             Err(error) => return Err(error),
         };
-        Ok(match problem {
-            Some(problem) => Grade::Warn.because(format!(
+        Ok(match (problem, missing) {
+            (None, Some(missing)) => {
+                Grade::Warn.because(format!("it also plays when confined, but this system lacks {missing}"))
+            }
+            (Some(problem), _) => Grade::Warn.because(format!(
                 "it needs isolation = \"process\", which organisers may refuse. In the sandbox, {problem}"
             )),
-            None => Grade::Pass.because("it also plays in the sandbox, and has no need of isolation = \"process\""),
+            (None, None) => {
+                Grade::Pass.because("it also plays in the sandbox, and has no need of isolation = \"process\"")
+            }
         })
     }
 
