@@ -61,7 +61,7 @@ fn the_portable_clock_charges_work_on_any_thread_and_no_sleep_and_ends_a_hang() 
 #[test]
 fn the_portable_back_end_runs_no_entries_until_told_to_trust_them() {
     let arena = Arena::new();
-    let config = "game = 'battleship'\nbattleship.boards = 2\nsubmissions = ['handins']";
+    let config = "game = 'battleship'\nseed = 1\nbattleship.boards = 2\nsubmissions = ['handins']";
     arena.write("test.toml", config);
     arena.copy(project().join("plugins/examples/c/battleship/strategy.c"), "handins/ann.c");
     for arguments in [&["run", "test.toml"][..], &["serve", "test.toml", "--state", "state"]] {
@@ -70,9 +70,10 @@ fn the_portable_back_end_runs_no_entries_until_told_to_trust_them() {
     }
     assert!(!arena.path("state").exists() && !arena.path("results").exists());
 
-    let mut trusting = portable(&arena, &["run", "test.toml", "--format", "json"]);
+    let mut trusting = portable(&arena, &["run", "test.toml", "--shard", "1/2", "--out", "run.db", "--format", "json"]);
     let report = said(trusting.env("RINGSIDE_TRUST_ENTRIES", "1")).success().json();
     assert_eq!(report["standings"][0]["player"], "ann");
+    assert_mentions(&said(&mut portable(&arena, &["resume", "run.db"])).refusal(), &["RINGSIDE_TRUST_ENTRIES=1"]);
 }
 
 #[test]
@@ -138,21 +139,31 @@ fn a_checkout_without_links_embeds_the_same_files() {
 }
 
 #[test]
-#[ignore = "needs gVisor, and root; run scripts/install-gvisor"]
+#[ignore = "needs gVisor, Python and root; run scripts/install-gvisor and scripts/install-python"]
 fn under_gvisor_the_clock_and_the_memory_limit_fall_back_and_each_gap_is_recorded() {
     let arena = Arena::new();
-    let settings = "battleship.boards = 3\nlimits.memory_mb = 32";
+    let settings = "battleship.boards = 3\nlimits.memory_mb = 32\nsubmissions = ['handins']";
+    arena.copy(project().join("plugins/examples/c/battleship/strategy.c"), "handins/ann.c");
+    arena.copy(project().join("plugins/examples/python/battleship/strategy.py"), "handins/bo.py");
     arena
         .plugin("unruly")
         .write("test.toml", hunters(settings, &["none", "sleep", "hoard", "hoard-read-only"], ", ms = 30"));
     let mut gvisor = Command::new("runsc");
-    gvisor.arg("--root").arg(arena.path("state")).args(["--network=none", "--ignore-cgroups", "do", RINGSIDE]);
+    gvisor.env("XDG_CACHE_HOME", arena.path(".cache")).arg("--root").arg(arena.path("state")).args([
+        "--network=none",
+        "--ignore-cgroups",
+        "do",
+        RINGSIDE,
+    ]);
     let report =
         said(gvisor.args(["run", "test.toml", "--format", "json"]).current_dir(arena.path(""))).success().json();
 
     assert_mentions(&gaps(&report), &["Landlock", "a fine CPU clock", "a limit on allocation"]);
     let standing = |player| list(&report["standings"]).iter().find(|row| row["player"] == player).unwrap();
-    assert_eq!(["none", "hoard", "hoard-read-only"].map(|player| number(&standing(player)["faults"])), [0.0, 3.0, 3.0]);
+    assert_eq!(
+        ["ann", "bo", "none", "hoard", "hoard-read-only"].map(|player| number(&standing(player)["faults"])),
+        [0.0, 0.0, 0.0, 3.0, 3.0]
+    );
     assert!(number(&standing("sleep")["time_ns"]) >= 3.0 * 30e6, "only the wall clock charges sleep");
     assert!(!report["caveats"].to_string().contains("unreported-time"));
 }

@@ -40,9 +40,7 @@ pub(crate) fn prepare_final(
     seed: Option<Seed>,
     options: Options,
 ) -> Result<(Tournament, Vec<String>)> {
-    if let Some(refusal) = choice::refusal_of_entries() {
-        return Err(Error::at(store.folder().display(), format_args!("its final cannot be played: {refusal}")));
-    }
+    choice::check_entries_may_run(store.folder().display(), "its final")?;
     check_nothing_queued(store)?;
     let field = store.field_of_latest_versions()?;
     let mut config = final_rules(&field, other)?;

@@ -36,6 +36,7 @@ pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> 
     find_entries(&config, &resolved.players, &mut Vec::new())?;
     let mut manifest = header.manifest;
     manifest.builds.truncate(listed.len());
+    manifest.has_submissions = true;
 
     let (store, lock) = LadderStore::open_to_serve(folder)?;
     let mut practice_seed = Seed::draw()?;

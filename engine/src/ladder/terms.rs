@@ -9,9 +9,7 @@ use crate::results::Manifest;
 use crate::results::ladder::Field;
 
 pub(super) fn check_fit_for_a_ladder(config: &Config, folder: &Path) -> Result<()> {
-    if let Some(refusal) = choice::refusal_of_entries() {
-        return Err(Error::at(&config.origin, format_args!("a ladder cannot be served: {refusal}")));
-    }
+    choice::check_entries_may_run(&config.origin, "a ladder")?;
     if config.clock.kind == ClockKind::Wall {
         let cause = "a ladder builds and serves while it plays, and the wall clock would charge players for that";
         return Err(Error::at(&config.origin, format_args!("{cause}; set kind = \"cpu\" under [clock]")));

@@ -1,6 +1,7 @@
 //! Which back end is in use, and whether the user lets strangers' code run on one that has no sandbox.
 
 use std::env;
+use std::fmt::Display;
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -41,14 +42,12 @@ pub(crate) fn pass_on(worker: &mut Command) {
     worker.envs(env::var_os(BACK_END).map(|name| (BACK_END, name)));
 }
 
-/// Why other people's code may not be run here, if it may not.
-pub(crate) fn refusal_of_entries() -> Option<String> {
-    let is_allowed = system().has_sandbox() || env::var_os(TRUST_ENTRIES).is_some_and(|value| value == "1");
-    (!is_allowed).then(|| {
-        format!(
-            "the {} back end has no sandbox, so an entry could do all that you can; use Linux's own back end, or set \
-             {TRUST_ENTRIES}=1 if you trust every entry",
-            system().name()
-        )
-    })
+/// Fails if entrants' code may not be run here. `refused` names what would run it, and `place` is where that stands.
+pub(crate) fn check_entries_may_run(place: impl Display, refused: &str) -> Result<()> {
+    if system().has_sandbox() || env::var_os(TRUST_ENTRIES).is_some_and(|value| value == "1") {
+        return Ok(());
+    }
+    let cause = format!("the {} back end has no sandbox, and an entry could do all that you can", system().name());
+    let cure = format!("use Linux's own back end, or set {TRUST_ENTRIES}=1 if you trust every entry");
+    Err(Error::at(place, format_args!("{refused} is refused, since {cause}; {cure}")))
 }

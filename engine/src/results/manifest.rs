@@ -35,6 +35,9 @@ pub(crate) struct Manifest {
     /// In order of kind, and then of player.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,
+    /// Whether players came from `submissions` or a ladder. The stored config lists them like any others.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_submissions: bool,
     /// Whether each game is stored with what its players printed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub keeps_output: bool,

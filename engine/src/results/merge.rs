@@ -33,6 +33,7 @@ impl Results {
                 return Err(Error::at(name(other.path()), cause + "; leave it out, or play that shard again"));
             }
             header.manifest.add_machines(&other.header.manifest);
+            header.manifest.has_submissions |= other.header.manifest.has_submissions;
             header.manifest.keeps_output |= other.header.manifest.keeps_output;
             for notice in &other.header.manifest.notices {
                 header.manifest.add_notice(notice.clone());

@@ -3,6 +3,7 @@
 use crate::config::PlayerConfig;
 use crate::error::{Error, Result};
 use crate::input::Fingerprint;
+use crate::os::choice;
 use crate::results::{Header, InputChange, Results};
 use crate::setup::code;
 use crate::setup::roster::Options;
@@ -12,6 +13,9 @@ impl Tournament {
     /// Loads the tournament of a stored run again, provided that no plugin or input has changed.
     pub(crate) fn restore(results: &mut Results, options: Options) -> Result<Self> {
         let stored = &results.header;
+        if stored.manifest.has_submissions {
+            choice::check_entries_may_run(&stored.config.origin, "a run with submissions")?;
+        }
         let options = Options { keep_output: stored.manifest.keeps_output, ..options };
         let mut tournament = Self::prepare_in_order(stored.config.clone(), stored.manifest.deal_order(), options)
             .map_err(|error| {

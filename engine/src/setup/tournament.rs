@@ -79,6 +79,7 @@ impl Tournament {
         }
         let qualifier = config.schedule.seeding.take().map(|seeding| Qualifier::read(seeding, &config)).transpose()?;
         let mut roster = Roster::resolve_with(&config, chosen, options)?;
+        let has_submissions = !config.submissions.is_empty() || !chosen.is_empty();
         config.enter.clear();
         config.submissions.clear();
         // Opening the players is slow, so a bad schedule is refused first. It may also reject an entry, so the plan is
@@ -113,6 +114,7 @@ impl Tournament {
             builds: roster.members.iter().map(build).collect::<Result<_>>()?,
             rejected: roster.rejected,
             notices: Vec::new(),
+            has_submissions,
             keeps_output: options.keep_output,
             seeded_by: qualifier.map(|qualifier| qualifier.name),
             stages: Vec::new(),

@@ -50,8 +50,8 @@ impl Entry {
 
 /// Finds every entry that is not one of the `listed` players already, folder by folder.
 pub(crate) fn find(config: &Config, listed: &[PlayerConfig], warnings: &mut Vec<String>) -> Result<Vec<Entry>> {
-    if let Some((folder, refusal)) = config.submissions.first().zip(choice::refusal_of_entries()) {
-        return Err(folder.error(format_args!("`submissions` is refused: {refusal}")));
+    if let Some(folder) = config.submissions.first() {
+        choice::check_entries_may_run(&folder.place, "`submissions`")?;
     }
     // The folder is resolved and the file is not, so that two links to one library are two entries.
     let identity = |path: &Path| Some((path.parent()?.canonicalize().ok()?, path.file_name()?.to_owned()));
