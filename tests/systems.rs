@@ -73,7 +73,8 @@ fn the_portable_back_end_runs_no_entries_until_told_to_trust_them() {
     let mut trusting = portable(&arena, &["run", "test.toml", "--shard", "1/2", "--out", "run.db", "--format", "json"]);
     let report = said(trusting.env("RINGSIDE_TRUST_ENTRIES", "1")).success().json();
     assert_eq!(report["standings"][0]["player"], "ann");
-    assert_mentions(&said(&mut portable(&arena, &["resume", "run.db"])).refusal(), &["RINGSIDE_TRUST_ENTRIES=1"]);
+    arena.ringside(&["merge", "run.db", "--out", "half.db"]).success();
+    assert_mentions(&said(&mut portable(&arena, &["resume", "half.db"])).refusal(), &["RINGSIDE_TRUST_ENTRIES=1"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The luck of a hunt. docs/statistics.md has the method.
+//! The luck of a hunt. docs/luck.md has the method.
 //!
 //! Given where the other ships lie, a ship is equally likely to lie in each placement that avoids them and agrees with
 //! the shots so far. That gives each shot an exact chance of hitting it. The shot's *surprise* is 1 for a hit or 0 for a
