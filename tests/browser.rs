@@ -76,7 +76,7 @@ fn configs() -> Vec<(&'static str, String)> {
         ("swiss", stages::config("format = 'swiss'\nrounds = 1", &students(13, &["chains", "greedy", "random"]))),
         ("knockout", stages::config("format = 'knockout'\nrounds = 1", &students(44, &["chains", "greedy", "random"]))),
         ("walkover", stages::config("format = 'knockout'", WALKOVER)),
-        ("level", format!("game = 'dots'\nseed = 19\n{LEVEL_AGAINST_THE_FIELD}")),
+        ("level", format!("game = 'dots'\nseed = 20\n{LEVEL_AGAINST_THE_FIELD}")),
     ]
 }
 

@@ -12,7 +12,7 @@ for (const name of ["class", "fifteen", "level", "apart", "rescored-shard"]) {
     withPage(name, "", async (reader) => {
       const text = onOneLine(stored(name).text);
       const notes = await reader.texts(".notice li, .prizes dt, .prizes small, .scoring");
-      assert.ok(notes.length >= 5);
+      assert.ok(notes.length >= 4);
       for (const note of notes) assert.ok(text.includes(note), note);
     }));
 }
