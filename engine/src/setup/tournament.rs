@@ -16,7 +16,7 @@ use crate::plan::Plan;
 use crate::referee::{self, Observer, RunContext};
 use crate::results::{Build, Header, HiderManifest, Manifest, Results};
 use crate::setup::hiding;
-use crate::setup::roster::{Entry, Member, Options, Roster};
+use crate::setup::roster::{Entry, Member, Options, Roster, RosterError};
 use crate::setup::seeding::Qualifier;
 use crate::words::counted;
 
@@ -47,22 +47,29 @@ impl Tournament {
         Ok(results)
     }
 
-    /// Prepares a run of the config. A sequential test may stop early, so it shuffles a file's deals.
+    /// Prepares a run of the config.
     pub(crate) fn prepare(config: Config, options: Options) -> Result<Self> {
         Self::prepare_with(config, &[], options)
     }
 
     /// The same with further entries, as [`Roster::resolve_with`] takes them.
     pub(crate) fn prepare_with(config: Config, chosen: &[Entry], options: Options) -> Result<Self> {
+        // A sequential test may stop early, so it shuffles a file's deals.
         let order = if config.sprt.is_some() { DealOrder::Shuffled } else { DealOrder::Listed };
-        Self::new(config, chosen, order, options)
+        Ok(Self::new(config, chosen, order, options)?)
     }
 
     pub(crate) fn prepare_in_order(config: Config, order: DealOrder, options: Options) -> Result<Self> {
-        Self::new(config, &[], order, options)
+        Ok(Self::new(config, &[], order, options)?)
     }
 
-    fn new(mut config: Config, chosen: &[Entry], order: DealOrder, options: Options) -> Result<Self> {
+    /// Prepares a run. Unlike the functions above, it keeps a player that cannot play apart from other errors.
+    pub(crate) fn new(
+        mut config: Config,
+        chosen: &[Entry],
+        order: DealOrder,
+        options: Options,
+    ) -> Result<Self, RosterError> {
         choice::chosen()?;
         let seed = config.seed.map_or_else(Seed::draw, Ok)?;
         config.seed = Some(seed);
@@ -97,7 +104,7 @@ impl Tournament {
         if let Some(sprt) = config.sprt.as_ref().filter(|_| config.players.len() != 2) {
             let count = config.players.len();
             let cure = "enter just two, or remove the table";
-            return Err(Error::at(&sprt.place, format_args!("[sprt] compares two players, not {count}; {cure}")));
+            return Err(Error::at(&sprt.place, format_args!("[sprt] compares two players, not {count}; {cure}")).into());
         }
 
         let hiders = config.hiders.as_deref().map(|hiders| hider_manifest(hiders, &roster.hiders)).transpose()?;

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use super::entries::Entry;
 use super::libraries::{LibraryCache, LoadedLibrary};
-use super::refusals::{cannot_play, too_many_players};
+use super::refusals::{RosterError, too_many_players};
 use super::{Member, Options, Roster, choice, worker_options};
 use crate::agents::{LoadedPlayer, StrategySetup, WorkerOptions};
 use crate::config::{Config, Located, MAX_PLAYERS, PlayerConfig};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::Snapshot;
 
 pub(super) struct RosterBuilder<'a> {
@@ -30,11 +30,11 @@ impl<'a> RosterBuilder<'a> {
     }
 
     /// Adds a player that the config lists. If it cannot play, that is an error.
-    pub fn add_listed(&mut self, player: PlayerConfig) -> Result<()> {
+    pub fn add_listed(&mut self, player: PlayerConfig) -> Result<(), RosterError> {
         let library = self.libraries.get(&player.program.value, self.config.isolation_of(&player));
-        let library = library.map_err(|reason| player.program.error(cannot_play(&player, reason)))?;
+        let library = library.map_err(|reason| RosterError::cannot_play(&player, reason))?;
         let strategy = choice::strategy(self.config, &player, library)?;
-        self.add_member(player, library, strategy, None)
+        Ok(self.add_member(player, library, strategy, None)?)
     }
 
     /// Adds an entry whose name and strategy are chosen already. If it cannot play, it is only rejected.
@@ -43,7 +43,7 @@ impl<'a> RosterBuilder<'a> {
         let library = self.libraries.get(&player.program.value, self.config.isolation_of(player)).map_err(String::from);
         let with_strategy = |library| match choice::strategy(self.config, player, library) {
             Ok(strategy) => Ok((library, strategy)),
-            Err(error) => Err(error.to_string()),
+            Err(error) => Err(Error::from(error).to_string()),
         };
         match library.and_then(with_strategy) {
             Ok((library, strategy)) => self.add_member(player.clone(), library, strategy, Some(entry.clone()))?,

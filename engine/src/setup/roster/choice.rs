@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::libraries::LoadedLibrary;
-use super::refusals::cannot_play;
+use super::refusals::RosterError;
 use crate::agents::{Plugin, StrategyInfo, StrategySetup};
 use crate::config::{Config, Located, PlayerConfig};
 use crate::error::Result;
@@ -56,36 +56,41 @@ pub(super) fn check_reveal(config: &Config, library: &LoadedLibrary, strategy: u
 }
 
 /// The index of the strategy that a listed player asks for, if it can play here.
-pub(super) fn strategy(config: &Config, player: &PlayerConfig, library: &LoadedLibrary) -> Result<usize> {
-    let index = wanted_strategy(config, player, library)?;
-    check_reveal(config, library, index).map_err(|reason| player.program.error(cannot_play(player, &reason)))?;
+pub(super) fn strategy(config: &Config, player: &PlayerConfig, library: &LoadedLibrary) -> Result<usize, RosterError> {
+    let cannot_play = |reason: String| RosterError::cannot_play(player, &reason);
+    let candidates = playable(config, library).map_err(cannot_play)?;
+    let index = wanted_strategy(config, player, library, &candidates)?;
+    check_reveal(config, library, index).map_err(cannot_play)?;
     Ok(index)
 }
 
-fn wanted_strategy(config: &Config, player: &PlayerConfig, library: &LoadedLibrary) -> Result<usize> {
-    let candidates = playable(config, library).map_err(|reason| player.program.error(cannot_play(player, &reason)))?;
+/// The one among the `candidates` that the player's settings name.
+fn wanted_strategy(
+    config: &Config,
+    player: &PlayerConfig,
+    library: &LoadedLibrary,
+    candidates: &[usize],
+) -> Result<usize> {
     let names: Vec<_> = candidates.iter().map(|&index| library.strategies[index].name.as_str()).collect();
-    let wanted = match (&player.strategy, &player.name, &candidates[..]) {
+    let wanted = match (&player.strategy, &player.name, candidates) {
         (None, _, &[only]) if library.plugin.path().is_some() => return Ok(only),
         (Some(wanted), ..) | (None, Some(wanted), _) => wanted,
         (None, None, _) => {
-            return Err(player.program.error(format_args!(
-                "say which `strategy` this {} is: {}",
-                config.game.player_noun(),
-                quoted_list(&names, "or")
-            )));
+            let noun = config.game.player_noun();
+            let choices = quoted_list(&names, "or");
+            return Err(player.program.error(format_args!("say which `strategy` this {noun} is: {choices}")));
         }
     };
-    let found = position(&names, &wanted.value).ok_or_else(|| {
-        let title = config.game.title;
-        let role = other_role(config, library, &wanted.value).unwrap_or_default();
-        let cure = format!("{role}{}", suggestion(&wanted.value, &names));
-        wanted.error(match library.plugin.path() {
-            Some(path) => format!("{} has no {title} strategy named {:?}; {cure}", path.display(), wanted.value),
-            None => format!("no built-in {title} strategy is named {:?}; {cure}", wanted.value),
-        })
-    })?;
-    Ok(candidates[found])
+    if let Some(found) = position(&names, &wanted.value) {
+        return Ok(candidates[found]);
+    }
+    let title = config.game.title;
+    let role = other_role(config, library, &wanted.value).unwrap_or_default();
+    let cure = format!("{role}{}", suggestion(&wanted.value, &names));
+    Err(wanted.error(match library.plugin.path() {
+        Some(path) => format!("{} has no {title} strategy named {:?}; {cure}", path.display(), wanted.value),
+        None => format!("no built-in {title} strategy is named {:?}; {cure}", wanted.value),
+    }))
 }
 
 /// The start of a cure, if the name is that of a strategy for the game's other role.

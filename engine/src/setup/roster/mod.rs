@@ -18,7 +18,8 @@ pub(crate) use choice::setup_of_rebuilt;
 pub(crate) use entries::{Entry, find as find_entries, libraries_in};
 pub(crate) use inspect::{inspect_argument, player_of_argument, strategies};
 use libraries::LibraryCache;
-use refusals::{cannot_play, explain_death};
+pub(crate) use refusals::RosterError;
+use refusals::explain_death;
 use roles::Roles;
 pub(crate) use search::{is_bundled, locate};
 use warnings::{small_stack_warning, uncharged_children_warning, unconfined_warning};
@@ -77,11 +78,11 @@ pub(crate) struct Roster {
 impl Roster {
     /// Finds each player's library, strategy, params and name. No strategy is opened yet.
     pub fn resolve(config: &Config, options: Options) -> Result<Self> {
-        Self::resolve_with(config, &[], options)
+        Ok(Self::resolve_with(config, &[], options)?)
     }
 
     /// The same with further entries, each of which is one player whose name and strategy are `chosen` already.
-    pub fn resolve_with(config: &Config, chosen: &[Entry], options: Options) -> Result<Self> {
+    pub fn resolve_with(config: &Config, chosen: &[Entry], options: Options) -> Result<Self, RosterError> {
         let listed = locate_all(config, &config.players)?;
         let listed_hiders = locate_all(config, config.hiders.as_deref().unwrap_or_default())?;
         let hiding = config.hiding();
@@ -124,7 +125,7 @@ impl Roster {
     }
 
     /// Opens each strategy once, so that one that cannot open is known before the first game.
-    pub fn test_start(&mut self, options: Options) -> Result<()> {
+    pub fn test_start(&mut self, options: Options) -> Result<(), RosterError> {
         let starts = parallel::map(&self.members, options.jobs, |member| member.player.test_start());
         for (mut member, start) in std::mem::take(&mut self.members).into_iter().zip(starts) {
             match start {
@@ -136,13 +137,13 @@ impl Roster {
                     member.load_time = started.load_time;
                     self.members.push(member);
                 }
-                Err(AgentError::Host(error)) => return Err(error),
+                Err(AgentError::Host(error)) => return Err(error.into()),
                 Err(AgentError::Died(death)) => {
                     let LoadedPlayer { plugin, options, .. } = &member.player;
                     let reason = explain_death(death, &member.config.program.value, plugin, options);
                     match member.entry {
                         Some(entry) => self.rejected.push(entry.rejected(reason)),
-                        None => return Err(member.config.program.error(cannot_play(&member.config, &reason))),
+                        None => return Err(RosterError::cannot_play(&member.config, &reason)),
                     }
                 }
             }

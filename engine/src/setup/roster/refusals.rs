@@ -1,16 +1,53 @@
-//! Why a player cannot join, in words.
+//! Why a player cannot join.
 
 use crate::agents::{Death, Plugin, WorkerOptions};
-use crate::config::{Isolation, MAX_PLAYERS, PlayerConfig, Program};
-use crate::error::Error;
+use crate::config::{Isolation, Located, MAX_PLAYERS, PlayerConfig, Program};
+use crate::error::{Error, Result};
 use crate::games::FaultKind;
-use crate::words::thousands;
+use crate::words::{bounded, thousands};
 
-pub(super) fn cannot_play(player: &PlayerConfig, reason: &str) -> String {
-    match &player.program.value {
-        Program::File(path) | Program::Source(path) => format!("{} cannot play: {reason}", path.display()),
-        Program::Command(command) => format!("`{command}` cannot play: {reason}"),
-        _ => format!("{:?} cannot play: {reason}", player.name()),
+/// Why there is no roster. It becomes an [`Error`], unless the caller wants the reason apart from the player.
+pub(crate) enum RosterError {
+    /// A player that the config lists does not load or open, or does not fit the tournament.
+    CannotPlay {
+        who: Located<String>,
+        reason: String,
+    },
+    Other(Error),
+}
+
+impl RosterError {
+    pub(super) fn cannot_play(player: &PlayerConfig, reason: &str) -> Self {
+        let who = match &player.program.value {
+            Program::File(path) | Program::Source(path) => path.display().to_string(),
+            Program::Command(command) => format!("`{command}`"),
+            Program::BuiltIn | Program::Named(_) => format!("{:?}", player.name()),
+        };
+        Self::CannotPlay { who: Located::new(who, &player.program.place), reason: reason.into() }
+    }
+
+    /// What is wrong with the input, for a caller that has named the player already. Any other error stays one.
+    pub fn into_reason(self) -> Result<String> {
+        match self {
+            Self::CannotPlay { reason, .. } => Ok(bounded(&reason)),
+            Self::Other(Error::Input(text)) => Ok(text),
+            Self::Other(error) => Err(error),
+        }
+    }
+}
+
+impl From<Error> for RosterError {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
+
+impl From<RosterError> for Error {
+    fn from(error: RosterError) -> Self {
+        match error {
+            RosterError::CannotPlay { who, reason } => who.error(format_args!("{} cannot play: {reason}", who.value)),
+            RosterError::Other(error) => error,
+        }
     }
 }
 
@@ -40,8 +77,6 @@ pub(super) fn explain_death(
 }
 
 pub(super) fn too_many_players(place: &str) -> Error {
-    Error::at(
-        place,
-        format_args!("a tournament is limited to {} players; split it into heats", thousands(MAX_PLAYERS as u64)),
-    )
+    let most = thousands(MAX_PLAYERS as u64);
+    Error::at(place, format_args!("a tournament is limited to {most} players; split it into heats"))
 }

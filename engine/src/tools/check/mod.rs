@@ -16,12 +16,12 @@ pub(crate) use target::CheckTarget;
 use trial::TrialGames;
 pub(crate) use verdict::{FailingGames, Grade, Verdict};
 
-use crate::config::Isolation;
+use crate::config::{Config, Isolation};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
-use crate::games::{FaultKind, Trial};
+use crate::games::{DealOrder, FaultKind, Trial};
 use crate::os::Gap;
-use crate::setup::roster::{Options, Roster};
+use crate::setup::roster::{Options, Roster, RosterError};
 use crate::setup::tournament::Tournament;
 use crate::words::{counted, suggestion, time};
 
@@ -47,6 +47,14 @@ struct PreparedTrial {
     tournament: Tournament,
     /// Whether the target is a four-function entry, which is given no seed.
     is_seedless: bool,
+}
+
+impl PreparedTrial {
+    fn new(config: Config, options: Options) -> Result<Self, RosterError> {
+        let is_seedless = Roster::resolve_with(&config, &[], options)?.members[0].classic;
+        let tournament = Tournament::new(config, &[], DealOrder::Listed, options)?;
+        Ok(Self { tournament, is_seedless })
+    }
 }
 
 impl Checker<'_> {
@@ -96,14 +104,9 @@ impl Checker<'_> {
     /// Loads a trial's tournament, to be played on one core. The inner error is why the target cannot play in it.
     fn prepare(&self, target: &CheckTarget, trial: &Trial) -> Result<Result<PreparedTrial, String>> {
         let options = Options { jobs: 1, show_output: self.show_output, keep_output: false };
-        let prepare = |config| {
-            let is_seedless = Roster::resolve(&config, options)?.members[0].classic;
-            Ok(PreparedTrial { tournament: Tournament::prepare(config, options)?, is_seedless })
-        };
-        match prepare(target.tournament(trial, self.seed)?) {
+        match PreparedTrial::new(target.tournament(trial, self.seed)?, options) {
             Ok(prepared) => Ok(Ok(prepared)),
-            Err(Error::Input(reason)) => Ok(Err(cause_of_refusal(&reason).into())),
-            Err(error) => Err(error),
+            Err(error) => Ok(Err(error.into_reason()?)),
         }
     }
 
@@ -205,11 +208,6 @@ impl Checker<'_> {
             (None, None) => Grade::Skip.because("it forfeits nothing, but only moves that repeat can be compared"),
         })
     }
-}
-
-/// The part of a roster's error that follows the player's place and name, which `check` has already shown.
-fn cause_of_refusal(error: &str) -> &str {
-    error.split_once(" cannot play: ").map_or(error, |(_, cause)| cause)
 }
 
 /// The verdict of the `sandbox` check when the trials themselves were played in the sandbox.

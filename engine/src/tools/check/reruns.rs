@@ -7,7 +7,7 @@ use super::trial::TrialGames;
 use super::{Grade, Verdict};
 use crate::agents::LoadedPlayer;
 use crate::config::Isolation;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::games::FaultKind;
 use crate::setup::roster::{Options, Roster};
 use crate::tools::rerun::{self, Order, Rerun, RerunFailure, Script, turn_text};
@@ -102,7 +102,7 @@ impl<'a> Baseline<'a> {
         config.isolate(Some(Isolation::Sandbox));
         // A command has only its own files in the sandbox, so the player is loaded afresh.
         let mut missing = None;
-        let problem = match Roster::resolve(&config, Options::default()) {
+        let problem = match Roster::resolve_with(&config, &[], Options::default()) {
             Ok(roster) => {
                 let gaps = roster.members[0].player.test_start().map(|started| started.gaps).unwrap_or_default();
                 missing = super::sandbox_gaps(&Vec::from_iter(gaps.iter().map(ToString::to_string)));
@@ -113,8 +113,7 @@ impl<'a> Baseline<'a> {
                     .map(RerunFailure::to_string)
                     .or(self.difference(&confined).filter(|_| repeats))
             }
-            Err(Error::Input(reason)) => Some(format!("it cannot play: {}", super::cause_of_refusal(&reason))),
-            Err(error) => return Err(error),
+            Err(error) => Some(format!("it cannot play: {}", error.into_reason()?)),
         };
         Ok(match (problem, missing) {
             (None, Some(missing)) => {
