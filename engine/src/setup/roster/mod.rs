@@ -121,6 +121,7 @@ impl Roster {
         let as_hider = |entry: Rejected| Rejected { reason: format!("as a hider, {}", entry.reason), ..entry };
         self.hiders = hiders.members;
         self.rejected.extend(hiders.rejected.into_iter().map(as_hider));
+        self.gaps.extend(hiders.gaps);
         self.warnings.extend(hiders.warnings);
     }
 
@@ -182,5 +183,17 @@ fn worker_options(config: &Config, player: &PlayerConfig, echo_as: Option<String
         ready_within: open,
         echo_as,
         keeps_output: false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_protection_that_only_the_hiders_lack_is_not_forgotten() {
+        let mut roster = Roster { gaps: [Gap::AllocationLimit].into(), ..Roster::default() };
+        roster.take_hiders(Roster { gaps: [Gap::Landlock].into(), ..Roster::default() });
+        assert_eq!(roster.gaps, BTreeSet::from([Gap::Landlock, Gap::AllocationLimit]));
     }
 }
