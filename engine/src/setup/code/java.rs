@@ -70,23 +70,25 @@ fn move_kit_into_package(files: &mut FileSet, main: &str) -> Result<(), String> 
 
 fn outline(files: &FileSet, path: &str) -> Outline {
     let text = String::from_utf8_lossy(files.get(path).unwrap_or_default());
-    let mut outline = Outline::default();
+    let mut package = None;
+    let mut public_type = None;
+    let mut type_with_main = None;
     // These are the tokens of the declaration so far, at the top level or directly inside a type.
     let mut declaration = Vec::new();
     let mut enclosing_type = None;
     let mut depth = 0usize;
     for token in tokens(&text) {
         match (token, depth, &declaration[..]) {
-            (";", 0, ["package", name @ ..]) => outline.package = Some(name.concat()),
+            (";", 0, ["package", name @ ..]) => package = Some(name.concat()),
             (_, 0, [before @ .., keyword]) if TYPE_KEYWORDS.contains(keyword) && before.last() != Some(&".") => {
                 enclosing_type = Some(token);
             }
-            ("(", 1, [.., "void", "main"]) => outline.type_with_main = enclosing_type.map(String::from),
+            ("(", 1, [.., "void", "main"]) => type_with_main = enclosing_type,
             _ => {}
         }
         let opens_top_type = token == "{" && depth == 0;
         if opens_top_type && declaration.contains(&"public") {
-            outline.public_type = enclosing_type.map(String::from);
+            public_type = enclosing_type;
         }
         match token {
             "{" => depth += 1,
@@ -97,7 +99,7 @@ fn outline(files: &FileSet, path: &str) -> Outline {
             declaration.clear();
         }
     }
-    outline
+    Outline { package, public_type: public_type.map(String::from), type_with_main: type_with_main.map(String::from) }
 }
 
 /// Words and single signs, without comments and literals.
@@ -153,6 +155,13 @@ mod tests {
         let mut files = FileSet::default();
         files.add("a.java", text.as_bytes()).unwrap();
         outline(&files, "a.java")
+    }
+
+    #[test]
+    fn a_long_name_with_many_mains_is_read_in_one_pass() {
+        let name = "A".repeat(1 << 20);
+        let text = format!("class {name} {{ {} }}", "void main();".repeat(100_000));
+        assert!(outline_of(&text).type_with_main == Some(name));
     }
 
     proptest! {

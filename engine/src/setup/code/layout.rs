@@ -1,6 +1,7 @@
 //! What kind of player a submission's files make, and which of them it starts from.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -38,50 +39,55 @@ pub(crate) fn why_unplayable(path: impl AsRef<Path>) -> String {
 }
 
 pub(super) fn find(files: &FileSet) -> Result<Layout, String> {
-    let layout = |form, main: &str| Ok(Layout { form, main: main.into() });
+    let starting_from = |language, main: &str| Ok(Layout { form: Form::Source(language), main: main.into() });
     if files.get(Language::Rust.main_file()).is_some() {
-        return layout(Form::Source(Language::Rust), Language::Rust.main_file());
+        return starting_from(Language::Rust, Language::Rust.main_file());
     }
     let is_lone = files.paths().count() == 1;
-    // Java keeps its packages in folders.
-    let in_reach = files.paths().filter(|path| !path.contains('/') || has_ending(path, "java"));
-    let sources = in_reach.clone().filter(|path| is_lone || !has_stem(path, KIT_MODULE));
-    let sources: Vec<_> = sources.filter_map(|path| Some((Language::of_file(path)?, path))).collect();
-    let by_name = MAIN_NAMES.iter().find_map(|name| sources.iter().find(|(_, path)| has_stem(path, name)));
-    let programs: Vec<_> = sources.iter().filter(|(language, path)| may_be_main(files, *language, path)).collect();
-    let languages: Vec<_> = programs.iter().map(|(language, _)| *language).sorted().dedup().collect();
+    let is_kit = |path: &str| !is_lone && has_stem(path, KIT_MODULE);
+    let candidates = files.paths().filter(|path| is_in_reach(path) && !is_kit(path));
+    let sources: Vec<_> = candidates.filter_map(|path| Some((Language::of_file(path)?, path))).collect();
+    let with_stem = |stem: &&str| sources.iter().find(|(_, path)| has_stem(path, stem));
+    if let Some(&(language, main)) = MAIN_NAMES.iter().find_map(with_stem) {
+        return starting_from(language, main);
+    }
+    let programs: Vec<_> = sources.into_iter().filter(|&(language, path)| may_be_main(files, language, path)).collect();
+    let Some(&(language, first)) = programs.first() else { return find_built(files) };
+    let languages: Vec<_> = programs.iter().map(|&(language, _)| language).sorted().dedup().collect();
     let is_compiled_together =
         matches!(languages[..], [Language::C | Language::Cpp | Language::Java] | [Language::C, Language::Cpp]);
-    match (by_name, &programs[..]) {
-        (Some((language, main)), _) | (None, [(language, main)]) => layout(Form::Source(*language), main),
-        (None, [(language, main), ..]) if is_compiled_together => layout(Form::Source(*language), main),
-        (None, []) => {
-            let jars = in_reach.clone().filter(|path| has_ending(path, "jar")).map(|path| (Form::Jar, path));
-            let built = jars.chain(in_reach.filter(|path| is_library(path)).map(|path| (Form::Library, path)));
-            match built.collect::<Vec<_>>()[..] {
-                [(form, main)] => layout(form, main),
-                [] if files.paths().any(is_foreign_library) => Err(FOREIGN_LIBRARY.into()),
-                [] => Err(format!("it holds nothing that can play; {WHAT_PLAYS}")),
-                ref several => Err(format!("it holds {}; keep one", listed(several.iter().map(|(_, path)| *path)))),
-            }
-        }
-        (None, [(language, _), ..]) => Err(format!(
-            "any of {} could be the player; name that one {}",
-            listed(programs.iter().map(|(_, path)| *path)),
-            language.main_file()
-        )),
+    if programs.len() == 1 || is_compiled_together {
+        return starting_from(language, first);
+    }
+    let choices = listed(programs.iter().map(|&(_, path)| path));
+    Err(format!("any of {choices} could be the player; name that one {}", language.main_file()))
+}
+
+/// Finds the one jar or library among files that have no source.
+fn find_built(files: &FileSet) -> Result<Layout, String> {
+    let in_reach = files.paths().filter(|path| is_in_reach(path));
+    let jars = in_reach.clone().filter(|path| has_ending(path, "jar")).map(|path| (Form::Jar, path));
+    let libraries = in_reach.filter(|path| is_library(path)).map(|path| (Form::Library, path));
+    let built: Vec<_> = jars.chain(libraries).collect();
+    match built[..] {
+        [(form, main)] => Ok(Layout { form, main: main.into() }),
+        [] if files.paths().any(is_foreign_library) => Err(FOREIGN_LIBRARY.into()),
+        [] => Err(format!("it holds nothing that can play; {WHAT_PLAYS}")),
+        _ => Err(format!("it holds {}; keep one", listed(built.iter().map(|&(_, path)| path)))),
     }
 }
 
-/// Zipping a folder puts all of its files under its name, and an IDE puts the sources under `src`.
+/// Whether a file lies where a player is looked for. That is at the top, except that Java keeps its packages in folders.
+fn is_in_reach(path: &str) -> bool {
+    !path.contains('/') || has_ending(path, "java")
+}
+
+/// Brings the sources to the top. Zipping a folder puts them under its name, and an IDE puts them under `src`.
 pub(super) fn unwrapped(files: FileSet) -> FileSet {
     let mut files = without_single_folders(files);
-    // These would need libraries or a module path that a build does not have.
-    let is_for_ide = |path: &&str| path.starts_with("src/test/") || Path::new(path).ends_with("module-info.java");
-    let for_ide: Vec<_> = files.paths().filter(is_for_ide).map(String::from).collect();
-    for_ide.iter().for_each(|path| _ = files.remove(path));
-    let has_source =
-        |path: &str| Language::of_file(path).is_some() && (!path.contains('/') || has_ending(path, "java"));
+    // An IDE's tests and module file would need libraries or a module path that a build does not have.
+    remove_where(&mut files, |path| path.starts_with("src/test/") || Path::new(path).ends_with("module-info.java"));
+    let has_source = |path: &str| Language::of_file(path).is_some() && is_in_reach(path);
     let is_in_src = files.paths().any(|path| path.strip_prefix("src/").is_some_and(has_source));
     let is_crate = files.get(Language::Rust.main_file()).is_some();
     let is_all_in_src = is_in_src && !files.paths().any(has_source);
@@ -92,26 +98,35 @@ pub(super) fn unwrapped(files: FileSet) -> FileSet {
 /// builds them too has not changed the player.
 pub(super) fn without_products(mut files: FileSet) -> FileSet {
     let Ok(Layout { form: Form::Source(language), .. }) = find(&files) else { return files };
-    let products: Vec<_> = files.paths().filter(|path| is_product(&files, language, path)).map(String::from).collect();
-    products.iter().for_each(|path| _ = files.remove(path));
+    let code_stems: HashSet<_> = files.paths().filter(|path| is_code(path)).map(without_ending).collect();
+    remove_where(&mut files, |path| is_product(language, path, &code_stems));
     files
 }
 
-fn is_product(files: &FileSet, language: Language, path: &str) -> bool {
-    let has_any_ending = |endings: &[&str]| endings.iter().any(|ending| has_ending(path, ending));
-    // Pascal can link an object or a unit whose source is not there.
-    let has_source = || files.paths().any(|other| is_code(other) && has_same_stem(path, other));
+/// `code_stems` are the paths of the sources and headers, without their endings.
+fn is_product(language: Language, path: &str, code_stems: &HashSet<PathBuf>) -> bool {
     match language {
         Language::C | Language::Cpp | Language::Pascal => {
-            has_any_ending(&["so", "dylib"]) || has_any_ending(&["o", "ppu"]) && has_source()
+            let is_shared_library = has_ending(path, "so") || has_ending(path, "dylib");
+            let is_object = has_ending(path, "o") || has_ending(path, "ppu");
+            // Pascal can link an object or a unit whose source is not there.
+            let is_rebuilt_object = is_object && code_stems.contains(&without_ending(path));
+            is_shared_library || is_rebuilt_object
         }
         Language::Rust => path == "Cargo.lock",
         Language::Python | Language::Java | Language::JavaScript => false,
     }
 }
 
-fn has_same_stem(path: &str, other: &str) -> bool {
-    Path::new(path).with_extension("") == Path::new(other).with_extension("")
+fn without_ending(path: &str) -> PathBuf {
+    Path::new(path).with_extension("")
+}
+
+fn remove_where(files: &mut FileSet, is_unwanted: impl Fn(&str) -> bool) {
+    let unwanted: Vec<_> = files.paths().filter(|path| is_unwanted(path)).map(String::from).collect();
+    for path in unwanted {
+        files.remove(&path);
+    }
 }
 
 fn without_single_folders(mut files: FileSet) -> FileSet {
@@ -134,10 +149,13 @@ pub(super) fn is_code(path: &str) -> bool {
     Language::of_file(path).is_some() || ["h", "hpp", "hh", "inc"].iter().any(|ending| has_ending(path, ending))
 }
 
-/// A Pascal unit cannot be the library itself.
+/// Any source may be the one to start from, except for a Pascal unit.
 fn may_be_main(files: &FileSet, language: Language, path: &str) -> bool {
+    if language != Language::Pascal {
+        return true;
+    }
     let text = String::from_utf8_lossy(files.get(path).unwrap_or_default()).to_lowercase();
-    language != Language::Pascal || !text.lines().any(|line| line.trim_start().starts_with("unit "))
+    !text.lines().any(|line| line.trim_start().starts_with("unit "))
 }
 
 fn has_stem(path: &str, stem: &str) -> bool {
@@ -194,6 +212,12 @@ mod tests {
         ] {
             assert_eq!(without_products(files_of(paths)).paths().join(" "), kept);
         }
+    }
+
+    #[test]
+    fn each_of_thousands_of_objects_is_matched_with_its_source() {
+        let paths = (0..4000).map(|number| format!("{number}.c {number}.o other{}.o", number % 1000)).join(" ");
+        assert_eq!(without_products(files_of(&paths)).paths().count(), 5000);
     }
 
     #[test]
