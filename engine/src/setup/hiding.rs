@@ -38,8 +38,9 @@ pub(super) fn seed_keys(hiders: &[PlayerConfig], builds: &[Build]) -> Vec<u64> {
             text += &build.plugin.sha256;
             text.extend(build.data.as_ref().map(|data| data.sha256.as_str()));
         }
-        let copy = *copies.entry(text.clone()).and_modify(|earlier| *earlier += 1).or_insert(0u64);
-        let hash = Sha256::new().chain_update(copy.to_le_bytes()).chain_update(text).finalize();
+        // Hiders that are alike even in their bytes are told apart by their order.
+        let earlier_copies = *copies.entry(text.clone()).and_modify(|count| *count += 1).or_insert(0u64);
+        let hash = Sha256::new().chain_update(earlier_copies.to_le_bytes()).chain_update(text).finalize();
         hash[..8].iter().fold(0, |key, &byte| key << 8 | u64::from(byte))
     };
     hiders.iter().zip(builds).map(key).collect()
@@ -60,7 +61,9 @@ impl Tournament {
         let mut copier = Copier { results, observer, cancel: cancel.child(), committed: Instant::now(), failure: None };
         let cancel = copier.cancel.clone();
         let played = referee::play(&context, &mut run, self.options.jobs, None, &mut copier, &cancel);
-        copier.failure.map_or(Ok(()), Err)?;
+        if let Some(failure) = copier.failure {
+            return Err(failure);
+        }
         results.header.keep_notices_of(&run.header);
         results.save_manifest()?;
         results.commit()?;
@@ -92,8 +95,11 @@ impl Copier<'_> {
 
 impl Observer for Copier<'_> {
     fn played(&mut self, hidings: &[Record], progress: Progress) {
-        if self.failure.is_none() {
-            self.failure = self.store(hidings).inspect_err(|_| self.cancel.cancel()).err();
+        if self.failure.is_none()
+            && let Err(error) = self.store(hidings)
+        {
+            self.failure = Some(error);
+            self.cancel.cancel();
         }
         self.observer.placed(hidings, progress);
     }
@@ -103,7 +109,7 @@ impl Observer for Copier<'_> {
     }
 }
 
-/// The deals of the stored hidings, in a temporary file with no name: any is one read away, and memory stays flat.
+/// The deals of the stored hidings, in a temporary file with no name. Each takes one read, and none takes memory.
 pub(super) struct PlacedBoards {
     deals: File,
     words_per_deal: usize,

@@ -1,6 +1,5 @@
 //! Loads the tournament of a stored run again, and says what has changed if it cannot be the same.
 
-use crate::config::PlayerConfig;
 use crate::error::{Error, Result};
 use crate::input::Fingerprint;
 use crate::os::choice;
@@ -17,11 +16,8 @@ impl Tournament {
             choice::check_entries_may_run(&stored.config.origin, "a run with submissions")?;
         }
         let options = Options { keep_output: stored.manifest.keeps_output, ..options };
-        let mut tournament = Self::prepare_in_order(stored.config.clone(), stored.manifest.deal_order(), options)
-            .map_err(|error| {
-                let changed = changed_plugin(stored).cloned().or_else(|| changed_plugin(&stored.hiding()?).cloned());
-                changed.map_or(error, |was| changed_input_error(&stored.config.origin, &was))
-            })?;
+        let prepared = Self::prepare_in_order(stored.config.clone(), stored.manifest.deal_order(), options);
+        let mut tournament = prepared.map_err(|error| changed_plugin_error(stored).unwrap_or(error))?;
         let now = &tournament.header.manifest;
         match stored.manifest.changed_input(now) {
             Some(InputChange::Changed(was)) => return Err(changed_input_error(&stored.config.origin, was)),
@@ -39,15 +35,22 @@ impl Tournament {
     }
 }
 
-/// The first plugin whose bytes are not those that played, which may be why it no longer fits its settings.
-fn changed_plugin(header: &Header) -> Option<&Fingerprint> {
+/// The error for a player's or a hider's plugin that has changed, which may be why it no longer fits its settings.
+fn changed_plugin_error(stored: &Header) -> Option<Error> {
+    let was = changed_plugin(stored).or_else(|| changed_plugin(&stored.hiding()?))?;
+    Some(changed_input_error(&stored.config.origin, &was))
+}
+
+/// The stored fingerprint of the first plugin whose bytes are not those that played.
+fn changed_plugin(header: &Header) -> Option<Fingerprint> {
     let config = &header.config;
-    let current_fingerprint =
-        |player: &PlayerConfig| code::fingerprint(config, &player.program.value, config.isolation_of(player));
-    let mut plugins = header.manifest.builds.iter().map(|build| &build.plugin).zip(&header.config.players);
-    plugins
-        .find(|(was, player)| current_fingerprint(player).is_some_and(|now| now.sha256 != was.sha256))
-        .map(|(was, _)| was)
+    for (build, player) in header.manifest.builds.iter().zip(&config.players) {
+        let now = code::fingerprint(config, &player.program.value, config.isolation_of(player));
+        if now.is_some_and(|now| now.sha256 != build.plugin.sha256) {
+            return Some(build.plugin.clone());
+        }
+    }
+    None
 }
 
 fn changed_input_error(results: &str, was: &Fingerprint) -> Error {

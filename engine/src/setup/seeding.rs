@@ -29,8 +29,8 @@ impl Qualifier {
         let earlier = &results.header;
         let path = shell_path(&file.value);
         if earlier.config.game.name != config.game.name {
-            let titles = [earlier.config.game.title, config.game.title];
-            return Err(unusable(format!("{path} is of {}; name a run of {}", titles[0], titles[1])));
+            let its_game = earlier.config.game.title;
+            return Err(unusable(format!("{path} is of {its_game}; name a run of {}", config.game.title)));
         }
         if earlier.manifest.shard.is_some() {
             return Err(unusable(format!(
@@ -65,7 +65,7 @@ impl Qualifier {
                 quoted_list(&names, "and")
             )));
         }
-        roster.warnings.extend(self.strangers_warning(&roster.members));
+        roster.warnings.extend(self.newcomers_warning(&roster.members));
         let Some(best) = self.seeding.best else { return Ok(()) };
         // Whoever is before this place in the earlier run has qualified.
         let cut = with_rank.get(best - 1).map_or(self.ranked.len(), |last| last + 1);
@@ -76,12 +76,12 @@ impl Qualifier {
         Ok(())
     }
 
-    fn strangers_warning(&self, members: &[Member]) -> Option<String> {
+    fn newcomers_warning(&self, members: &[Member]) -> Option<String> {
         let names = members.iter().map(|member| member.config.name());
-        let strangers: Vec<_> = names.filter(|&name| !self.entrants.contains(name)).collect();
+        let newcomers: Vec<_> = names.filter(|&name| !self.entrants.contains(name)).collect();
         let fate = if self.is_selective() { "left out" } else { "seeded last" };
-        (!strangers.is_empty())
-            .then(|| format!("{fate}, for having had no part in {:?}: {}", self.name, quoted_list(&strangers, "and")))
+        (!newcomers.is_empty())
+            .then(|| format!("{fate}, for having had no part in {:?}: {}", self.name, quoted_list(&newcomers, "and")))
     }
 
     /// What to say of the cut, given the places in the earlier run of the players that are `present` here.

@@ -73,7 +73,8 @@ impl Tournament {
         choice::chosen()?;
         let seed = config.seed.map_or_else(Seed::draw, Ok)?;
         config.seed = Some(seed);
-        let mut dealer = config.hiding().map_or(config.rules.clone(), |hiding| hiding.rules).dealer(seed)?;
+        let dealing_rules = config.hiding().map_or(config.rules.clone(), |hiding| hiding.rules);
+        let mut dealer = dealing_rules.dealer(seed)?;
         let mut rounds = dealer.rounds().unwrap_or(config.schedule.rounds);
         let shuffle = match order {
             DealOrder::Listed => None,
@@ -95,7 +96,9 @@ impl Tournament {
             plan(&mut config, &roster, rounds)?;
         }
         roster.test_start(options)?;
-        qualifier.iter().try_for_each(|qualifier| qualifier.seed(&mut roster))?;
+        if let Some(qualifier) = &qualifier {
+            qualifier.seed(&mut roster)?;
+        }
         let plan = plan(&mut config, &roster, rounds)?;
         if let ScheduleFormat::Swiss(stages) = &mut config.schedule.format {
             *stages = plan.stage_rules().map(|rules| rules.stages);
@@ -215,9 +218,11 @@ fn plan(config: &mut Config, roster: &Roster, rounds: u64) -> Result<Plan> {
         *hiders = roster.hiders.iter().map(|member| member.config.clone()).collect();
     }
     Plan::new(config, rounds_for_all_hiders(config, rounds)).map_err(|error| {
-        let rejections =
-            roster.rejected.iter().take(10).map(|entry| format!("\n{} was rejected: {}", entry.file, entry.reason));
-        Error::Input(rejections.fold(error.to_string(), |text, rejection| text + &rejection))
+        let mut text = error.to_string();
+        for entry in roster.rejected.iter().take(10) {
+            text += &format!("\n{} was rejected: {}", entry.file, entry.reason);
+        }
+        Error::Input(text)
     })
 }
 

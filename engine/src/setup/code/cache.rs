@@ -3,7 +3,7 @@
 use std::env;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use crate::input::FileSet;
@@ -19,23 +19,34 @@ pub(super) fn get(key: &str) -> Option<FileSet> {
 }
 
 pub(super) fn put(key: &str, built: &FileSet) {
-    let store = |folder: PathBuf| {
-        fs::create_dir_all(&folder)?;
-        // Other runs may be reading, so the file appears whole or not at all.
-        let mut file = tempfile::NamedTempFile::new_in(&folder)?;
-        file.write_all(&built.to_zip()?)?;
-        file.persist(folder.join(key))?;
-        for entry in fs::read_dir(folder)?.flatten() {
-            if entry.metadata()?.modified()?.elapsed().is_ok_and(|age| age > KEPT_FOR) {
-                fs::remove_file(entry.path())?;
-            }
+    if let Some(folder) = folder() {
+        let _ = store(&folder, key, built).and_then(|()| remove_unused(&folder));
+    }
+}
+
+fn store(folder: &Path, key: &str, built: &FileSet) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    // Other runs may be reading, so the file appears whole or not at all.
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(&built.to_zip()?)?;
+    file.persist(folder.join(key))?;
+    Ok(())
+}
+
+fn remove_unused(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)?.flatten() {
+        let last_used = entry.metadata()?.modified()?;
+        if last_used.elapsed().is_ok_and(|age| age > KEPT_FOR) {
+            fs::remove_file(entry.path())?;
         }
-        io::Result::Ok(())
-    };
-    let _ = folder().map(store);
+    }
+    Ok(())
 }
 
 fn folder() -> Option<PathBuf> {
-    let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-    Some(chosen.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("ringside/builds"))
+    let caches = match env::var_os("XDG_CACHE_HOME").map(PathBuf::from) {
+        Some(chosen) if chosen.is_absolute() => chosen,
+        _ => env::home_dir()?.join(".cache"),
+    };
+    Some(caches.join("ringside/builds"))
 }

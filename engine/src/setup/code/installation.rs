@@ -36,14 +36,14 @@ impl Installation {
     }
 
     pub fn of(executable: PathBuf) -> Self {
-        let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-        let mut files: Vec<_> = iter::successors(Some(executable.clone()), target).take(MAX_LINKS).collect();
+        let link_target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+        let mut files: Vec<_> = iter::successors(Some(executable.clone()), link_target).take(MAX_LINKS).collect();
         let mut prefixes: Vec<_> = files.iter().filter_map(|file| prefix(file.parent()?)).collect();
         prefixes.extend(prefixes.first().and_then(|environment| base_of_environment(environment)));
-        files.extend(prefixes.iter().flat_map(|prefix| PARTS_OF_A_PREFIX.iter().map(|part| prefix.join(part))));
-        let is_setting =
-            |entry: &fs::DirEntry| SETTINGS.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start));
-        files.extend(fs::read_dir("/etc").into_iter().flatten().flatten().filter(is_setting).map(|entry| entry.path()));
+        for prefix in &prefixes {
+            files.extend(PARTS_OF_A_PREFIX.iter().map(|part| prefix.join(part)));
+        }
+        files.extend(settings());
         files.retain(|file| file.exists());
         Self { executable, files }
     }
@@ -61,8 +61,20 @@ pub(super) fn interpreter_of(script: &Path) -> Option<Vec<String>> {
     Some(line.strip_prefix("#!")?.split_whitespace().map(String::from).collect())
 }
 
+/// The files and folders in /etc that hold the settings of some language.
+fn settings() -> impl Iterator<Item = PathBuf> {
+    let is_setting =
+        |entry: &fs::DirEntry| SETTINGS.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start));
+    let entries = fs::read_dir("/etc").into_iter().flatten().flatten();
+    entries.filter(is_setting).map(|entry| entry.path())
+}
+
+/// The `PREFIX` of a folder that is `PREFIX/bin`.
 fn prefix(bin: &Path) -> Option<PathBuf> {
-    bin.ends_with("bin").then(|| bin.canonicalize().ok()?.parent().map(Path::to_owned))?
+    if !bin.ends_with("bin") {
+        return None;
+    }
+    bin.canonicalize().ok()?.parent().map(Path::to_owned)
 }
 
 /// The prefix of the Python from which a virtual environment was made.
@@ -72,8 +84,8 @@ fn base_of_environment(environment: &Path) -> Option<PathBuf> {
     prefix(home.trim().as_ref())
 }
 
-/// Version managers such as pyenv and rustup put a stand-in on the PATH, which starts processes and reads the user's
-/// settings. So it is asked once, outside the sandbox, which program it stands for.
+/// The program that a *shim* starts. Version managers such as pyenv and rustup put those on the PATH. A shim starts
+/// processes and reads the user's settings, so it is asked once, outside the sandbox.
 fn behind_shim(name: &str, shim: &Path) -> Option<PathBuf> {
     static ANSWERS: Mutex<BTreeMap<PathBuf, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
     let ask = |arguments: &[&str]| {
@@ -83,7 +95,8 @@ fn behind_shim(name: &str, shim: &Path) -> Option<PathBuf> {
     let first_line = |arguments| Some(PathBuf::from(ask(arguments)?.lines().next()?));
     let in_java_home = |flags| {
         let said = ask(flags)?;
-        Some(Path::new(said.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?).join("bin").join(name))
+        let home = said.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?;
+        Some(Path::new(home).join("bin").join(name))
     };
     let is_mise = shim.canonicalize().is_ok_and(|real| real.ends_with("mise"));
     let is_shim = is_mise || interpreter_of(shim).is_some();

@@ -18,8 +18,8 @@ struct Outline {
     type_with_main: Option<String>,
 }
 
-/// Names each file as the compiler demands, and returns the one with `main`. If none has it, that is any of them, and
-/// the compiler gets to speak first.
+/// Names each file as the compiler demands, and returns the one with `main`. If none has it, the first is
+/// returned, so that the compiler's errors are reported before the missing `main`.
 pub(super) fn arrange(files: &mut FileSet) -> Result<String, String> {
     for path in java_files(files) {
         let Some(name) = outline(files, &path).public_type else { continue };
@@ -37,10 +37,8 @@ pub(super) fn arrange(files: &mut FileSet) -> Result<String, String> {
         (None, []) => all.first().cloned().unwrap_or_default(),
         (None, _) => {
             let classes: Vec<_> = mains.iter().map(|(class, _)| class).collect();
-            return Err(format!(
-                "{} each have a `main`; name the player's class Strategy",
-                quoted_list(&classes, "and")
-            ));
+            let classes = quoted_list(&classes, "and");
+            return Err(format!("{classes} each have a `main`; name the player's class Strategy"));
         }
     };
     move_kit_into_package(files, &main)?;
@@ -50,14 +48,18 @@ pub(super) fn arrange(files: &mut FileSet) -> Result<String, String> {
 /// The full name of the class with `main` in a file.
 pub(super) fn main_class(files: &FileSet, path: &str) -> Option<String> {
     let Outline { package, type_with_main, .. } = outline(files, path);
-    Some(package.map(|package| package + ".").unwrap_or_default() + &type_with_main?)
+    let class = type_with_main?;
+    Some(match package {
+        Some(package) => format!("{package}.{class}"),
+        None => class,
+    })
 }
 
 pub(super) fn java_files(files: &FileSet) -> Vec<String> {
     files.paths().filter(|path| has_ending(path, "java")).map(String::from).collect()
 }
 
-/// A class in a package cannot use one that is in none.
+/// Puts the kit into the package of the `main` file, since a class in a package cannot use one that is in none.
 fn move_kit_into_package(files: &mut FileSet, main: &str) -> Result<(), String> {
     let kit = Language::Java.kit_file().unwrap_or_default();
     let Some((package, text)) = outline(files, main).package.zip(files.get(kit)) else { return Ok(()) };
@@ -109,7 +111,8 @@ fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         text = text.trim_start();
         while let Some((open, close)) = enclosures.iter().find(|(open, _)| text.starts_with(open)) {
-            text = after(&text[open.len()..], close, !open.starts_with('/')).trim_start();
+            let is_literal = !open.starts_with('/');
+            text = after(&text[open.len()..], close, is_literal).trim_start();
         }
         let first = text.chars().next()?;
         let word_length = text.find(|letter| !is_in_word(letter)).unwrap_or(text.len());

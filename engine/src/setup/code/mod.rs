@@ -5,6 +5,7 @@ mod compiler;
 pub(crate) mod embedded;
 mod installation;
 mod java;
+mod kit;
 mod layout;
 mod own_files;
 mod recipe;

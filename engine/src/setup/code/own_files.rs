@@ -18,7 +18,9 @@ pub(super) fn filter<'a>(config: &Config, folder: &'a Path) -> impl Fn(&str) -> 
     move |path| {
         let file = folder.join(path.strip_suffix("-journal").unwrap_or(path));
         let is_deals = file.canonicalize().is_ok_and(|file| deals.contains(&file));
-        !(is_deals || is_config(&file) || file.is_file() && results::is_results_file(&file))
+        let is_results = || file.is_file() && results::is_results_file(&file);
+        let belongs_to_tournament = is_deals || is_config(&file) || is_results();
+        !belongs_to_tournament
     }
 }
 
@@ -31,17 +33,20 @@ pub(crate) fn default_files(config: &Config, command: &CommandLine) -> Vec<Strin
 
     let players = config.players.iter().chain(config.hiders.iter().flatten());
     let rivals: Vec<_> = players.flat_map(code_of).filter(|file| !own.contains(file)).collect();
-    let entry_folders: Vec<_> = config.enter.iter().chain(&config.submissions).map(|it| real(&it.value)).collect();
+    let entry_folders: Vec<_> =
+        config.enter.iter().chain(&config.submissions).map(|folder| real(&folder.value)).collect();
     let foreign = [vec![real(&config.folder)], deals_files(config), entry_folders.clone(), rivals.clone()].concat();
     let is_private = |place: &&Path| !foreign.iter().any(|path| path.starts_with(place));
+    // A module is a source beside the script, in the same language as one of the command's own files.
     let is_module = |file: &PathBuf| {
         let is_like = |own: &PathBuf| own.extension().is_some() && own.extension() == file.extension();
         let is_code = Language::of_file(file).is_some() || has_ending(file, "class");
         file.parent() == Some(home) && is_code && own.iter().any(is_like)
     };
+    let shares_home = entry_folders.iter().any(|entries| entries == home) || rivals.iter().any(is_module);
     let chosen = match [&folder, home].into_iter().find(is_private) {
         Some(private) => vec![private.to_owned()],
-        None if entry_folders.iter().any(|entries| entries == home) || rivals.iter().any(is_module) => own.clone(),
+        None if shares_home => own.clone(),
         None => contents(home).filter(is_module).chain(own.clone()).collect(),
     };
     let inner = chosen.iter().filter_map(|path| path.strip_prefix(&folder).ok()?.to_str());
@@ -83,18 +88,23 @@ fn deals_files(config: &Config) -> Vec<PathBuf> {
     config.deals_files().iter().map(|(_, path)| real(path)).collect()
 }
 
+/// Whether a file looks like a tournament's config: a TOML file that names a game and some players.
 fn is_config(file: &Path) -> bool {
+    if !has_ending(file, "toml") || !file.is_file() {
+        return false;
+    }
     let mut bytes = Vec::new();
-    let is_read = has_ending(file, "toml")
-        && file.is_file()
-        && File::open(file).and_then(|file| file.take(1 << 20).read_to_end(&mut bytes)).is_ok();
+    if File::open(file).and_then(|file| file.take(1 << 20).read_to_end(&mut bytes)).is_err() {
+        return false;
+    }
     // Without its zero bytes and its mark, UTF-16 reads as ASCII here.
     bytes.retain(|byte| byte.is_ascii_graphic() || b"\r\n".contains(byte));
     let text = String::from_utf8_lossy(&bytes).to_lowercase();
     let has_key = |key: &str| text.split(['\n', '\r']).any(|line| line.trim_start_matches('[').starts_with(key));
-    is_read && has_key("game=") && ["player]]", "player=", "enter=", "submissions="].into_iter().any(has_key)
+    has_key("game=") && ["player]]", "player=", "enter=", "submissions="].into_iter().any(has_key)
 }
 
+/// The path with its links resolved, or as it is if it does not exist.
 fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }

@@ -43,7 +43,7 @@ pub(super) fn make(mut sources: Sources, build_limit: Duration) -> Result<Result
         if language != Language::Java {
             return Ok(library(origin, &built, LIBRARY).map(|plugin| plugin.with_build_log(log)));
         }
-        match java_arguments(&mut sources, &built) {
+        match add_classes(&mut sources, &built) {
             // The classes need a Java as new as their compiler.
             Ok(arguments) => (Installation::of(java_beside(&compiler)), arguments),
             Err(reason) => return Ok(Err(reason)),
@@ -51,8 +51,8 @@ pub(super) fn make(mut sources: Sources, build_limit: Duration) -> Result<Result
     };
     let program = paths::to_text(&runtime.executable);
     let command = CommandLine { program, arguments, folder: PathBuf::new(), files: None };
-    Ok(Plugin::of_sealed_command(command, &sources.files, runtime.files, origin)
-        .map(|plugin| plugin.with_build_log(log)))
+    let plugin = Plugin::of_sealed_command(command, &sources.files, runtime.files, origin);
+    Ok(plugin.map(|plugin| plugin.with_build_log(log)))
 }
 
 fn library(origin: Origin, files: &FileSet, name: &str) -> Result<Plugin, String> {
@@ -88,7 +88,8 @@ fn build(
         |warnings| Vec::from_iter(compiler_arguments(sources, language, warnings).into_iter().map(with_program));
     let version = compiler.executable.metadata().ok().map(|file| (file.len(), file.modified().ok()));
     let recipe = format!("{:?} {version:?}", steps(Warnings::On));
-    let key = Fingerprint::of_parts([recipe.as_bytes()].into_iter().chain(sources.files.parts()), &sources.path).sha256;
+    let inputs = [recipe.as_bytes()].into_iter().chain(sources.files.parts());
+    let key = Fingerprint::of_parts(inputs, &sources.path).sha256;
     if let Some(built) = cache::get(&key) {
         return Ok(Ok(built));
     }
@@ -108,7 +109,7 @@ fn build(
 }
 
 /// Puts the classes among the sources, which may hold files that they read, and returns the arguments that run them.
-fn java_arguments(sources: &mut Sources, classes: &FileSet) -> Result<Vec<String>, String> {
+fn add_classes(sources: &mut Sources, classes: &FileSet) -> Result<Vec<String>, String> {
     let class = java::main_class(&sources.files, &sources.main).ok_or("no class of it has a `main`; add one")?;
     for path in classes.paths().filter(|&path| path != BUILD_LOG) {
         sources.files.add(path, classes.get(path).unwrap_or_default())?;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::installation::{Installation, interpreter_of};
-use super::{own_files, sources};
+use super::{kit, own_files};
 use crate::agents::{Origin, Plugin};
 use crate::config::{CommandLine, Config, Language};
 use crate::input::{FileSet, Fingerprint, paths};
@@ -30,17 +30,17 @@ impl<'a> SealedCommand<'a> {
             sealed.files.add_from_disk(&sealed.inner_path(&source).unwrap_or_default(), &source, &is_own)?;
         }
         let is_own_program = given.program.contains('/') && !Installation::includes(&given.folder.join(&given.program));
-        let program = if is_own_program { sealed.take_in(&given.program, &is_own)? } else { given.program.clone() };
+        let program = if is_own_program { sealed.copy_named(&given.program, &is_own)? } else { given.program.clone() };
         sealed.words.push(program);
         for argument in &given.arguments {
             let word = match argument.split_once('=').filter(|_| !given.folder.join(argument).exists()) {
-                Some((option, value)) => format!("{option}={}", sealed.take_in(value, &is_own)?),
-                None => sealed.take_in(argument, &is_own)?,
+                Some((option, value)) => format!("{option}={}", sealed.copy_named(value, &is_own)?),
+                None => sealed.copy_named(argument, &is_own)?,
             };
             sealed.words.push(word);
         }
         if let Some(language) = given.named_files().find_map(Language::of_file) {
-            sources::supply_kit(&mut sealed.files, language)?;
+            kit::supply(&mut sealed.files, language)?;
         }
         Ok(sealed)
     }
@@ -52,19 +52,17 @@ impl<'a> SealedCommand<'a> {
         let path = given.named_files().last().unwrap_or_else(|| given.program.clone().into());
 
         // A script's interpreter is found here, since the sandbox has another PATH.
-        let mut installed = find(&words[0], given, &files)?;
-        let program = installed.as_ref().map_or_else(|| given.folder.join(&given.program), |it| it.executable.clone());
+        let mut installed = find_program(&words[0], given, &files)?;
+        let program =
+            installed.as_ref().map_or_else(|| given.folder.join(&given.program), |found| found.executable.clone());
         let mut readable = Vec::new();
-        if let Some(mut interpreter) = interpreter_of(&program).filter(|interpreter| !interpreter.is_empty()) {
-            if interpreter.len() > 1 && interpreter[0].ends_with("/env") {
-                interpreter.retain(|word| !word.ends_with("/env") && word != "-S");
-            }
+        if let Some(interpreter) = interpreter_of(&program).filter(|words| !words.is_empty()).map(without_env) {
             if let Some(script) = installed {
                 words[0] = paths::to_text(&script.executable);
                 readable = script.files;
             }
             words.splice(..0, interpreter);
-            installed = find(&words[0], given, &files)?;
+            installed = find_program(&words[0], given, &files)?;
         }
         let mut program = words.remove(0);
         if let Some(installed) = installed {
@@ -76,7 +74,7 @@ impl<'a> SealedCommand<'a> {
     }
 
     /// Copies the file or the subfolder that a word names, if it names one, and returns the word for the copy.
-    fn take_in(&mut self, word: &str, is_own: impl Fn(&str) -> bool) -> Result<String, String> {
+    fn copy_named(&mut self, word: &str, is_own: impl Fn(&str) -> bool) -> Result<String, String> {
         let source = self.given.folder.join(word);
         let path = match self.inner_path(&source) {
             Some(path) if !path.is_empty() && source.exists() => path,
@@ -98,8 +96,16 @@ impl<'a> SealedCommand<'a> {
     }
 }
 
+/// Turns the words of `#!/usr/bin/env python3` into `python3`.
+fn without_env(mut interpreter: Vec<String>) -> Vec<String> {
+    if interpreter.len() > 1 && interpreter[0].ends_with("/env") {
+        interpreter.retain(|word| !word.ends_with("/env") && word != "-S");
+    }
+    interpreter
+}
+
 /// The installation of a program, or `None` if it is one of the player's own files.
-fn find(program: &str, given: &CommandLine, files: &FileSet) -> Result<Option<Installation>, String> {
+fn find_program(program: &str, given: &CommandLine, files: &FileSet) -> Result<Option<Installation>, String> {
     if !program.contains('/') {
         let missing = || format!("there is no program {program} on the PATH; install it, or give its path");
         return Installation::on_path(program).map(Some).ok_or_else(missing);
@@ -107,7 +113,7 @@ fn find(program: &str, given: &CommandLine, files: &FileSet) -> Result<Option<In
     let path = given.folder.join(program);
     match files.get(program.trim_start_matches("./")) {
         Some(_) => Ok(None),
-        // A script's first line could otherwise open any file to it.
+        // Only an installed program is accepted, or a script's first line could have any file made readable.
         None if Installation::includes(&path) && path.is_file() => Ok(Some(Installation::of(path))),
         None => Err(format!("there is no installed program {}; check the path", path.display())),
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::layout::{self, Form, Layout};
-use super::{embedded, java, own_files};
+use super::{embedded, java, kit, own_files};
 use crate::agents::Origin;
 use crate::config::{Config, KIT_MODULE, Language, has_ending, imports, is_source};
 use crate::error::why_unreadable;
@@ -35,7 +35,7 @@ impl Sources {
             if is_alone {
                 main = rename_lone_file(&mut files, main, language)?;
             }
-            supply_kit(&mut files, language)?;
+            kit::supply(&mut files, language)?;
             if language == Language::Java {
                 main = java::arrange(&mut files)?;
             }
@@ -43,46 +43,14 @@ impl Sources {
         Ok(Self { path: path.into(), files, form, main })
     }
 
-    /// It goes by its sources and not by what is built from them, so that shards agree whatever their compilers. The
-    /// main file's name is left out, so that a copy under another name is known for one.
+    /// The hash is of the sources and not of what is built from them, so that shards agree whatever their compilers. The
+    /// main file's name is left out, so that a copy under another name has the same hash.
     pub fn origin(&self) -> Origin {
         let others = self.files.paths().filter(|path| *path != self.main);
         let others = others.flat_map(|path| [path.as_bytes(), self.files.get(path).unwrap_or_default()]);
         let parts = self.files.get(&self.main).into_iter().chain(others);
         Origin { path: self.path.clone(), fingerprint: Fingerprint::of_parts(parts, &self.path) }
     }
-}
-
-/// Adds the files of the language's kit that are named in the sources and are not among them.
-pub(super) fn supply_kit(files: &mut FileSet, language: Language) -> Result<(), String> {
-    let code = files.paths().filter(|path| layout::is_code(path));
-    let texts = code.filter_map(|path| files.get(path)).map(|text| String::from_utf8_lossy(text).to_lowercase());
-    let needs_kit = texts.into_iter().any(|text| text.contains(KIT_MODULE) || text.contains("dots_classic"));
-    for (path, text) in embedded::kit(language) {
-        let is_there =
-            files.paths().any(|own| own == path || language == Language::Java && Path::new(own).ends_with(&path));
-        if needs_kit && !is_there {
-            let text =
-                if language == Language::JavaScript && is_es_package(files) { as_es_module(&text) } else { text };
-            files.add(&path, text.as_bytes())?;
-        }
-    }
-    Ok(())
-}
-
-fn is_es_package(files: &FileSet) -> bool {
-    let manifest: Option<serde_json::Value> = files.get("package.json").and_then(|it| serde_json::from_slice(it).ok());
-    manifest.is_some_and(|manifest| manifest["type"] == "module")
-}
-
-/// The JavaScript kit, in the form that Node.js demands of every `.js` file in such a package.
-fn as_es_module(kit: &str) -> String {
-    let start = "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url); ";
-    let line = |line: &str| match line.strip_prefix("exports.").and_then(|rest| rest.split_once(' ')) {
-        Some((name, _)) => format!("export {{ {name} }};\n"),
-        None => format!("{line}\n"),
-    };
-    start.to_owned() + &kit.lines().map(line).collect::<String>()
 }
 
 /// The files of a submission that a player is made from.
@@ -98,10 +66,8 @@ pub(crate) fn read_files(config: &Config, path: &Path) -> Result<FileSet, String
         files.add_from_disk("", path, |inner| !layout::is_made_by_tools(inner) && is_own(inner))?;
     } else if has_ending(path, "zip") {
         if metadata.len() > MAX_ZIP_BYTES {
-            return Err(format!(
-                "it is larger than the limit of {} MB; leave out what it does not need",
-                MAX_ZIP_BYTES >> 20
-            ));
+            let limit_mb = MAX_ZIP_BYTES >> 20;
+            return Err(format!("it is larger than the limit of {limit_mb} MB; leave out what it does not need"));
         }
         let zip = File::open(path).map_err(|error| why_unreadable(&error))?;
         let is_wanted = |inner: &str| !inner.split('/').any(is_clutter) && !layout::is_made_by_tools(inner);
@@ -128,16 +94,17 @@ fn recode(files: &mut FileSet, language: Language) -> Result<(), String> {
     Ok(())
 }
 
-/// A lone file is named after its author. It keeps that name unless a tool would stumble over it, as Python does over
-/// `random.py`, which hides the module that it imports.
+/// A lone file is named after its author. It keeps that name unless a tool would fail on it, as Python does on a
+/// `random.py` that imports `random`.
 fn rename_lone_file(files: &mut FileSet, name: String, language: Language) -> Result<String, String> {
     let (stem, ending) = name.rsplit_once('.').unwrap_or_default();
     let text = files.get(&name).unwrap_or_default();
-    let kit = embedded::kit(language);
-    let hides_module = imports(text, stem) || kit.iter().any(|(_, kit)| imports(kit.as_bytes(), stem));
+    let kit_imports_it = embedded::kit(language).iter().any(|(_, text)| imports(text.as_bytes(), stem));
+    let hides_module = imports(text, stem) || kit_imports_it;
     let is_plain = stem.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
     let is_kit = stem.eq_ignore_ascii_case(KIT_MODULE);
-    let new_name = if hides_module || is_kit || !is_plain { format!("strategy.{ending}") } else { name.clone() };
+    let keeps_name = is_plain && !hides_module && !is_kit;
+    let new_name = if keeps_name { name.clone() } else { format!("strategy.{ending}") };
     let text = files.remove(&name).unwrap_or_default();
     files.add(&new_name, &text[..]).map(|()| new_name)
 }

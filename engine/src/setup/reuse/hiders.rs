@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use roaring::RoaringBitmap;
 
-use super::{GAMES_PER_STEP, Identity};
+use super::identity::Identity;
 use crate::error::Result;
 use crate::plan::{GameId, GameSpec, PlayerId};
-use crate::results::{Header, Notice, Record, Results};
+use crate::results::{GAMES_PER_STEP, Header, Notice, Record, Results};
 
 /// Which hiders of the earlier run would place the same boards again.
 pub(super) struct HiderReuse {
@@ -32,10 +32,11 @@ impl HiderReuse {
             let identity = Identity::of(&new, id);
             let has_same_libraries =
                 old.manifest.builds[old_id.index()].has_libraries_of(&new.manifest.builds[id.index()]);
-            (identity.is_hashed() && identity == Identity::of(&old, old_id) && has_same_libraries).then_some(id)
+            let is_unchanged = identity.is_hashed() && identity == Identity::of(&old, old_id) && has_same_libraries;
+            is_unchanged.then_some(id)
         };
         let new_hiders = old.players().map(new_hider).collect();
-        // An error here comes again when the boards are copied.
+        // A hiding that cannot be read is passed over here, and reported when the boards are copied.
         let boards = old_results.hidings().flatten().map(|hiding| hiding.spec.id.0 as u32).collect();
         Some(Self { old, new, new_hiders, boards })
     }

@@ -1,14 +1,14 @@
 //! Copies from an earlier run the games that a new one would play in just the same way.
 
 mod hiders;
+mod identity;
 
 use std::collections::HashMap;
-use std::time::Duration;
 
 use itertools::Itertools;
 
 use self::hiders::HiderReuse;
-use crate::config::{CommandLine, Isolation};
+use self::identity::Identity;
 use crate::error::Result;
 use crate::games::{Dealer, Size};
 use crate::plan::{GameSpec, PlayerId};
@@ -48,29 +48,8 @@ impl<'a> Reuse<'a> {
         if let Some((_, obstacle)) = obstacles.into_iter().find(|&(applies, _)| applies) {
             return Err(obstacle);
         }
-        let by_identity = old.header.players().into_group_map_by(|&id| Identity::of(&old.header, id));
-        let old_player = |id| {
-            let identity = Identity::of(new, id);
-            let identical = by_identity.get(&identity).filter(|_| identity.is_hashed())?;
-            let build = &new.manifest.builds[id.index()];
-            let has_same_libraries =
-                |old_id: &PlayerId| old.header.manifest.builds[old_id.index()].has_libraries_of(build);
-            identical
-                .iter()
-                .copied()
-                .filter(has_same_libraries)
-                .find_or_first(|&old_id| old.header.name(old_id) == new.name(id))
-        };
-        let old_players: Vec<_> = new.players().map(old_player).collect();
-        let mut pairings: HashMap<_, Vec<_>> = HashMap::new();
-        for pairing in new.plan.pairings() {
-            for spec in (0..now.game.kind.seats() as u64).map(|seating| new.plan.nth(pairing, seating)) {
-                let seated: Option<Vec<_>> = new.plan.seating(&spec).map(|(_, id)| old_players[id.index()]).collect();
-                if let Some(seated) = seated {
-                    pairings.entry(seated).or_default().push((pairing, spec.swapped));
-                }
-            }
-        }
+        let old_players = match_players(&old.header, new);
+        let pairings = match_pairings(new, &old_players);
         Ok(Self { old, new, dealer, sizes, old_players, pairings, hiders: HiderReuse::plan(old, new) })
     }
 
@@ -112,7 +91,8 @@ impl<'a> Reuse<'a> {
     /// The players that load libraries of their own, of which the earlier run has no hashes.
     fn unchecked_players(&self) -> impl Iterator<Item = &str> {
         let is_unchecked = |id: &PlayerId| {
-            let has_libraries = self.new.manifest.builds[id.index()].libraries.iter().flatten().next().is_some();
+            let has_libraries =
+                self.new.manifest.builds[id.index()].libraries.as_ref().is_some_and(|all| !all.is_empty());
             let old_build = self.old_players[id.index()].map(|old_id| &self.old.header.manifest.builds[old_id.index()]);
             has_libraries && old_build.is_some_and(|build| build.libraries.is_none())
         };
@@ -121,7 +101,9 @@ impl<'a> Reuse<'a> {
 
     /// Copies the games, and returns how many games were copied.
     pub fn copy_to(&self, results: &mut Results) -> Result<u64> {
-        self.hiders.iter().try_for_each(|hiders| hiders.copy_to(self.old, results))?;
+        if let Some(hiders) = &self.hiders {
+            hiders.copy_to(self.old, results)?;
+        }
         let mut copied = 0;
         for step in &self.games().chunks(GAMES_PER_STEP) {
             let games: Vec<_> = step.try_collect()?;
@@ -130,7 +112,9 @@ impl<'a> Reuse<'a> {
         }
         if copied > 0 {
             results.header.manifest.add_machines(&self.old.header.manifest);
-            self.notices().for_each(|notice| _ = results.header.manifest.add_notice(notice));
+            for notice in self.notices() {
+                results.header.manifest.add_notice(notice);
+            }
             results.save_manifest()?;
         }
         results.commit()?;
@@ -173,39 +157,31 @@ impl<'a> Reuse<'a> {
     }
 }
 
-/// What bears on a player's games, which its name and the place of its plugin do not. The libraries that it loads are
-/// compared separately, since an old run may not have recorded them.
-#[derive(PartialEq, Eq, Hash)]
-struct Identity<'a> {
-    /// An unconfined command's folder is compared too, since it holds files that no hash covers.
-    command: Option<&'a CommandLine>,
-    plugin: &'a str,
-    data: Option<&'a str>,
-    strategy: Option<&'a str>,
-    params: Vec<(&'a str, u64)>,
-    isolation: Isolation,
-    /// A player is told its limit and its penalty.
-    clock: (Duration, u64),
+/// For each new player, the old one that is the same. Among several, that is the one with the same name.
+fn match_players(old: &Header, new: &Header) -> Vec<Option<PlayerId>> {
+    let by_identity = old.players().into_group_map_by(|&id| Identity::of(old, id));
+    let old_player = |id| {
+        let identity = Identity::of(new, id);
+        let identical = by_identity.get(&identity).filter(|_| identity.is_hashed())?;
+        let build = &new.manifest.builds[id.index()];
+        let has_same_libraries = |old_id: &PlayerId| old.manifest.builds[old_id.index()].has_libraries_of(build);
+        let unchanged = identical.iter().copied().filter(has_same_libraries);
+        unchanged.find_or_first(|&old_id| old.name(old_id) == new.name(id))
+    };
+    new.players().map(old_player).collect()
 }
 
-impl<'a> Identity<'a> {
-    /// If a command names no file, no hash can show that its code has changed.
-    fn is_hashed(&self) -> bool {
-        self.command.is_none_or(CommandLine::names_its_code)
-    }
-
-    fn of(header: &'a Header, id: PlayerId) -> Self {
-        let player = &header.config.players[id.index()];
-        let build = &header.manifest.builds[id.index()];
-        let clock = header.clock(id);
-        Self {
-            command: header.unsealed_command(id),
-            plugin: &build.plugin.sha256,
-            data: build.data.as_ref().map(|data| data.sha256.as_str()),
-            strategy: player.strategy.as_ref().map(|strategy| strategy.value.as_str()),
-            params: player.params.iter().map(|param| (param.value.0.as_str(), param.value.1.to_bits())).collect(),
-            isolation: header.isolation(id),
-            clock: (clock.limit, clock.penalty_percent_per_ms.to_bits()),
+/// Lists the new pairings under the old players that they seat.
+fn match_pairings(new: &Header, old_players: &[Option<PlayerId>]) -> HashMap<Vec<PlayerId>, Vec<(usize, bool)>> {
+    let mut pairings: HashMap<_, Vec<_>> = HashMap::new();
+    for pairing in new.plan.pairings() {
+        for seating in 0..new.config.game.kind.seats() as u64 {
+            let spec = new.plan.nth(pairing, seating);
+            let seated: Option<Vec<_>> = new.plan.seating(&spec).map(|(_, id)| old_players[id.index()]).collect();
+            if let Some(seated) = seated {
+                pairings.entry(seated).or_default().push((pairing, spec.swapped));
+            }
         }
     }
+    pairings
 }

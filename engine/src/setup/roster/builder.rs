@@ -71,10 +71,8 @@ impl<'a> RosterBuilder<'a> {
                 name = format!("{name}:{}", library.strategies[strategy].name);
             }
             if self.names.contains(&name) {
-                self.reject(
-                    entry,
-                    format!("another {} is named {name:?} already; rename the file", self.config.game.player_noun()),
-                );
+                let noun = self.config.game.player_noun();
+                self.reject(entry, format!("another {noun} is named {name:?} already; rename the file"));
                 continue;
             }
             let name = Located::new(name, &entry.player.program.place);
@@ -93,12 +91,9 @@ impl<'a> RosterBuilder<'a> {
         entry.check_name()?;
         let library = self.libraries.get(&entry.player.program.value, self.config.limits.isolation)?;
         let strategies = choice::playable(self.config, library)?;
-        if strategies.len() > entry.most_strategies() {
-            return Err(format!(
-                "it has {} strategies, and may have {}; keep the best",
-                strategies.len(),
-                entry.most_strategies()
-            ));
+        let most = entry.most_strategies();
+        if strategies.len() > most {
+            return Err(format!("it has {} strategies, and may have {most}; keep the best", strategies.len()));
         }
         Ok((library, strategies))
     }

@@ -2,39 +2,41 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::libraries::LoadedLibrary;
 use super::refusals::RosterError;
 use crate::agents::{Plugin, StrategyInfo, StrategySetup};
 use crate::config::{Config, Located, PlayerConfig};
 use crate::error::Result;
-use crate::games::GAMES;
+use crate::games::{GAMES, Game};
 use crate::words::{quoted_list, suggestion};
 
 pub(super) const NO_STRATEGY: &str = "it lists no strategy; ringside_strategy(0) must return one";
 
 /// The indices of the library's strategies that can play in this tournament, or why there is none.
-pub(super) fn playable(
-    config: &Config,
-    LoadedLibrary { strategies, .. }: &LoadedLibrary,
-) -> Result<Vec<usize>, String> {
-    let candidates: Vec<_> =
-        (0..strategies.len()).filter(|&index| strategies[index].game == config.game.name).collect();
-    let oblong = config.rules.sizes().iter().find(|size| size.rows != size.cols);
-    match (strategies.first(), oblong) {
-        (None, _) => Err(NO_STRATEGY.into()),
-        (Some(other), _) if candidates.is_empty() && config.game.hiding.is_some_and(|game| game.name == other.game) => {
-            Err("it has only hiders; enter it with [[hider]]".into())
-        }
-        (Some(_), _) if candidates.is_empty() && config.game.is_hiding() => {
-            Err(format!("it has no hider, which is a strategy whose game is {:?}", config.game.name))
-        }
-        (Some(other), _) if candidates.is_empty() => {
-            Err(format!("it plays {:?}, and this tournament's game is {:?}", other.game, config.game.name))
-        }
-        (Some(StrategyInfo { classic: true, .. }), Some(size)) => {
-            Err(format!("a four-function entry plays only on square boards, and `sizes` has {}", size.label()))
+pub(super) fn playable(config: &Config, library: &LoadedLibrary) -> Result<Vec<usize>, String> {
+    let first = library.strategies.first().ok_or(NO_STRATEGY)?;
+    let candidates: Vec<_> = library.strategies.iter().positions(|info| info.game == config.game.name).collect();
+    if candidates.is_empty() {
+        return Err(why_none_plays(config.game, first));
+    }
+    match config.rules.sizes().iter().find(|size| size.rows != size.cols) {
+        Some(oblong) if first.classic => {
+            Err(format!("a four-function entry plays only on square boards, and `sizes` has {}", oblong.label()))
         }
         _ => Ok(candidates),
+    }
+}
+
+/// What to say of a library that has no strategy for this game, given the `first` that it has.
+fn why_none_plays(game: &Game, first: &StrategyInfo) -> String {
+    if game.hiding.is_some_and(|hiding| hiding.name == first.game) {
+        "it has only hiders; enter it with [[hider]]".into()
+    } else if game.is_hiding() {
+        format!("it has no hider, which is a strategy whose game is {:?}", game.name)
+    } else {
+        format!("it plays {:?}, and this tournament's game is {:?}", first.game, game.name)
     }
 }
 
@@ -81,7 +83,7 @@ fn wanted_strategy(
             return Err(player.program.error(format_args!("say which `strategy` this {noun} is: {choices}")));
         }
     };
-    if let Some(found) = position(&names, &wanted.value) {
+    if let Some(found) = find_name(&names, &wanted.value) {
         return Ok(candidates[found]);
     }
     let title = config.game.title;
@@ -112,11 +114,10 @@ pub(super) fn params(player: &PlayerConfig, info: &StrategyInfo) -> Result<Vec<f
         let (name, value) = &given.value;
         let unknown =
             || given.error(format_args!("{:?} has no param {name:?}; {}", info.name, suggestion(name, &names)));
-        let index = position(&names, name).ok_or_else(unknown)?;
+        let index = find_name(&names, name).ok_or_else(unknown)?;
         if !info.params[index].allows(*value) {
-            return Err(
-                given.error(format_args!("param {name:?} must be {}, not {value}", info.params[index].bounds()))
-            );
+            let bounds = info.params[index].bounds();
+            return Err(given.error(format_args!("param {name:?} must be {bounds}, not {value}")));
         }
         if values[index].replace(*value).is_some() {
             return Err(given.error(format_args!("param {name:?} is set twice; keep one")));
@@ -147,9 +148,7 @@ pub(crate) fn setup_of_rebuilt(
 }
 
 /// Finds a name as written, or failing that in another letter case.
-fn position(names: &[&str], wanted: &str) -> Option<usize> {
-    names
-        .iter()
-        .position(|&name| name == wanted)
-        .or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted)))
+pub(crate) fn find_name(names: &[&str], wanted: &str) -> Option<usize> {
+    let exact = names.iter().position(|&name| name == wanted);
+    exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted)))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::env::consts::DLL_EXTENSION;
+use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ use crate::os::choice;
 use crate::results::Rejected;
 use crate::words::quoted_list;
 
-/// One entrant must not be able to fill the field.
+/// A submission brings at most this many players, so that one entrant cannot crowd out the others.
 const MOST_SUBMITTED_STRATEGIES: usize = 8;
 
 /// A file or folder that joins if it can play, and is otherwise only rejected.
@@ -53,16 +54,7 @@ pub(crate) fn find(config: &Config, listed: &[PlayerConfig], warnings: &mut Vec<
     if let Some(folder) = config.submissions.first() {
         choice::check_entries_may_run(&folder.place, "`submissions`")?;
     }
-    // The folder is resolved and the file is not, so that two links to one library are two entries.
-    let identity = |path: &Path| Some((path.parent()?.canonicalize().ok()?, path.file_name()?.to_owned()));
-    let mut seen = HashSet::new();
-    for player in listed {
-        match &player.program.value {
-            Program::File(path) | Program::Source(path) => _ = seen.insert(identity(path)),
-            Program::Command(command) => seen.extend(command.named_files().map(|file| identity(&file))),
-            Program::BuiltIn | Program::Named(_) => {}
-        }
-    }
+    let mut seen: HashSet<_> = listed.iter().flat_map(files_of).map(|file| identity(&file)).collect();
     let mut entries = Vec::new();
     let mut skipped = Vec::new();
     let enter = config.enter.iter().map(|folder| (folder, false));
@@ -100,6 +92,21 @@ pub(crate) fn find(config: &Config, listed: &[PlayerConfig], warnings: &mut Vec<
         ));
     }
     Ok(entries)
+}
+
+/// What two paths of one entry have in common. The folder is resolved and the file is not, so that two links to one
+/// library are two entries.
+fn identity(path: &Path) -> Option<(PathBuf, OsString)> {
+    let folder = path.parent()?.canonicalize().ok()?;
+    Some((folder, path.file_name()?.to_owned()))
+}
+
+fn files_of(player: &PlayerConfig) -> Vec<PathBuf> {
+    match &player.program.value {
+        Program::File(path) | Program::Source(path) => vec![path.clone()],
+        Program::Command(command) => command.named_files().collect(),
+        Program::BuiltIn | Program::Named(_) => Vec::new(),
+    }
 }
 
 /// A folder's libraries, in order of name.

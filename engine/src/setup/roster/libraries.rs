@@ -13,7 +13,7 @@ use crate::os::parallel;
 use crate::setup::code;
 
 /// A library that is known to load, with the strategies that it lists.
-pub(crate) struct LoadedLibrary {
+pub(super) struct LoadedLibrary {
     pub plugin: Arc<Plugin>,
     pub strategies: Vec<StrategyInfo>,
 }
@@ -49,7 +49,11 @@ impl LibraryCache {
         let loaded = parallel::map(&distinct, jobs, |((program, _), worker_options)| {
             LoadedLibrary::load(config, program, worker_options)
         });
-        distinct.into_iter().zip(loaded).map(|((key, _), loaded)| Ok((key, loaded?))).collect::<Result<_>>().map(Self)
+        let mut libraries = HashMap::new();
+        for ((key, _), library) in distinct.into_iter().zip(loaded) {
+            libraries.insert(key, library?);
+        }
+        Ok(Self(libraries))
     }
 
     /// Returns a library or why it does not load. It must be one of those that were given to `load`.

@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use builder::RosterBuilder;
-pub(crate) use choice::setup_of_rebuilt;
+pub(crate) use choice::{find_name, setup_of_rebuilt};
 pub(crate) use entries::{Entry, find as find_entries, libraries_in};
 pub(crate) use inspect::{inspect_argument, player_of_argument, strategies};
 use libraries::LibraryCache;
@@ -89,8 +89,10 @@ impl Roster {
         let mut warnings = Vec::new();
         let entries = entries::find(config, &listed, &mut warnings)?;
         // A file that is listed in one role is still an entry in the other.
-        let hiding_entries = hiding.as_ref().map(|hiding| entries::find(hiding, &listed_hiders, &mut Vec::new()));
-        let hiding_entries = hiding_entries.transpose()?.unwrap_or_default();
+        let hiding_entries = match &hiding {
+            Some(hiding) => entries::find(hiding, &listed_hiders, &mut Vec::new())?,
+            None => Vec::new(),
+        };
         let entered = chosen.iter().chain(&entries).chain(&hiding_entries).map(|entry| &entry.player);
         let players = listed.iter().chain(&listed_hiders).chain(entered);
         let wanted = players.map(|player| (player.program.value.clone(), worker_options(config, player, None)));

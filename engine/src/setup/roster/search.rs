@@ -37,7 +37,8 @@ pub(crate) fn locate(config: &Config, player: &PlayerConfig) -> Result<PlayerCon
 fn with_local_ending(file: &Path) -> PathBuf {
     let local = file.with_extension(DLL_EXTENSION);
     let is_either = has_ending(file, "so") || has_ending(file, "dylib");
-    if is_either && !file.exists() && local.is_file() { local } else { file.into() }
+    let has_only_local = is_either && !file.exists() && local.is_file();
+    if has_only_local { local } else { file.into() }
 }
 
 /// Whether a bare name is that of a bundled library.
