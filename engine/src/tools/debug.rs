@@ -78,8 +78,10 @@ impl DebugTarget {
         // The strategy may have been renamed since the run, or be another, so it is also tried with less of what is stored.
         let renamed = PlayerConfig { strategy: None, ..as_stored.clone() };
         let other = PlayerConfig { strategy: None, ..player };
-        let mut roster =
-            resolve(as_stored).or_else(|error| resolve(renamed).or_else(|_| resolve(other)).map_err(|_| error))?;
+        let mut roster = match resolve(as_stored) {
+            Ok(roster) => roster,
+            Err(first_error) => resolve(renamed).or_else(|_| resolve(other)).map_err(|_| first_error)?,
+        };
         Ok(Self::Command(roster.members.swap_remove(0).player.into()))
     }
 
@@ -98,7 +100,8 @@ impl DebugTarget {
                 Err(Error::at("--earlier", "this command has one game open at a time; choose `forward` or `backward`"))
             }
             Self::Command(player) => {
-                work(Rerunner::in_worker(config, &player)?.map_err(|failure| Error::Failed(failure.to_string()))?)
+                let worker = Rerunner::in_worker(config, &player)?;
+                work(worker.map_err(|failure| Error::Failed(failure.to_string()))?)
             }
         }
     }
@@ -144,8 +147,8 @@ fn in_process<T>(
     worker_process::size_stacks();
     let library = file.map_or_else(Library::built_in, |file| Library::load(file, plugin.can_bind_itself()));
     let library = library.map_err(|refusal| cannot_play(&path, &refusal.cause))?;
-    let data = player.data.as_ref().map(|data| read_aligned(&data.value)).transpose()?;
-    let data = data.as_ref().map(|(words, length)| &bytemuck::cast_slice(words)[..*length]);
+    let aligned = player.data.as_ref().map(|data| read_aligned(&data.value)).transpose()?;
+    let data = aligned.as_ref().map(|(words, length)| &bytemuck::cast_slice(words)[..*length]);
     let setup = roster::setup_of_rebuilt(config, player, &stored_params, Arc::new(plugin), library.strategies())?;
     let agent = InProcessAgent::open(library, &setup, data);
     let agent = agent.map_err(|reason| Error::Failed(format!("{}: {reason}", path.display())))?;

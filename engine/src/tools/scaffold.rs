@@ -33,6 +33,7 @@ impl Project {
             let kind = format!("{}{}", if classic { "classic " } else { "" }, game.title);
             return Err(Error::Input(format!("there is no {kind} template in {}; {cure}", language.name())));
         }
+        // Beside its own template, a project gets the language's build files, and its kit unless it is classic.
         let is_shared = |path: &str| match path.split_once('/') {
             Some((folder, _)) => folder == SDK_FOLDER,
             None => !(classic && path.starts_with("ringside.")),
@@ -117,9 +118,10 @@ fn strategy_name(folder: &Path, config: &str) -> String {
     let folder = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let words: Vec<_> = folder.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let name: String = words.join("_").chars().take(48).collect();
+    let is_taken = config.contains(&format!("name = \"{name}\""));
     match name.chars().next() {
         None => EXAMPLE_NAME.into(),
-        Some(first) if first.is_ascii_digit() || config.contains(&format!("name = \"{name}\"")) => format!("my_{name}"),
+        Some(first) if first.is_ascii_digit() || is_taken => format!("my_{name}"),
         Some(_) => name,
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::analysis::luck::{self, Basis, RunLuck};
 use crate::analysis::stats::Moments;
 use crate::config::{Located, ScheduleFormat};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::Dealer;
 use crate::games::chance::Seed;
 use crate::input::Fingerprint;
@@ -80,6 +80,12 @@ impl Stages {
         (config.rules.sizes().len() * config.game.kind.seats()) as u64
     }
 
+    /// The error that ends the stages when the others can no longer be measured against this opponent.
+    pub fn opponent_disqualified(&self, opponent: PlayerId) -> Error {
+        let name = self.tournament.header.name(opponent);
+        Error::Failed(format!("the opponent {name:?} is disqualified; mend it, or leave it out"))
+    }
+
     /// Gives the performance of each participant.
     pub fn play(
         &mut self,
@@ -90,7 +96,9 @@ impl Stages {
         let tournament = &self.tournament;
         let load = |participant: &Participant| {
             let mut player = tournament.players[participant.player.index()].clone();
-            participant.params.iter().for_each(|params| player.setup.params.clone_from(params));
+            if let Some(params) = &participant.params {
+                player.setup.params.clone_from(params);
+            }
             player
         };
         let players: Vec<_> = stage.participants.iter().map(load).collect();
@@ -119,7 +127,8 @@ impl Stages {
             if let Some(luck) = &mut self.luck {
                 let players: Vec<_> =
                     sample.iter().map(|game| stage.participants[participant_of(game)].player).collect();
-                for (game, points) in sample.iter().zip(luck.add_for(&players, header, &sample, &lucks)) {
+                let adjusted = luck.add_for(&players, header, &sample, &lucks);
+                for (game, points) in sample.iter().zip(adjusted) {
                     performances[participant_of(game)].adjusted.push(points);
                 }
             }
@@ -148,11 +157,8 @@ impl Stages {
         config.schedule.format = ScheduleFormat::Pairs(Located::new(pairs, &config.origin));
 
         let mut manifest = whole.manifest.clone();
-        manifest.builds = stage
-            .participants
-            .iter()
-            .map(|participant| whole.manifest.builds[participant.player.index()].clone())
-            .collect();
+        let build_of = |participant: &Participant| whole.manifest.builds[participant.player.index()].clone();
+        manifest.builds = stage.participants.iter().map(build_of).collect();
         manifest.rounds = stage.rounds;
         // These rounds are not those of the whole tournament, so its shuffle does not describe them.
         manifest.shuffle = None;

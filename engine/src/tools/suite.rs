@@ -18,7 +18,8 @@ pub(crate) fn run(
     options: Options,
     cancel: &CancelToken,
 ) -> Result<Vec<SuiteAnswer>> {
-    let shares: Vec<_> = suite.rows.chunks(suite.rows.len().div_ceil(options.jobs)).collect();
+    let rows_per_job = suite.rows.len().div_ceil(options.jobs);
+    let shares: Vec<_> = suite.rows.chunks(rows_per_job).collect();
     let answers = parallel::map(&shares, options.jobs, |rows| ask(config, &member.player, rows, cancel));
     answers.into_iter().flatten_ok().collect()
 }

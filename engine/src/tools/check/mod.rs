@@ -4,6 +4,7 @@
 
 mod memory;
 mod reruns;
+mod sandbox;
 mod target;
 mod trial;
 mod verdict;
@@ -19,11 +20,10 @@ pub(crate) use verdict::{FailingGames, Grade, Verdict};
 use crate::config::{Config, Isolation};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
-use crate::games::{DealOrder, FaultKind, Trial};
-use crate::os::Gap;
+use crate::games::{DealOrder, Trial};
 use crate::setup::roster::{Options, Roster, RosterError};
 use crate::setup::tournament::Tournament;
-use crate::words::{counted, suggestion, time};
+use crate::words::{suggestion, time};
 
 pub(crate) const LOAD: &str = "load";
 /// The checks that follow the trials.
@@ -62,14 +62,10 @@ impl Checker<'_> {
     pub fn validate_only(&self, target: &CheckTarget) -> Result<()> {
         let trials = target.config.game.trials.iter().map(|trial| trial.name);
         let names: Vec<_> = [LOAD].into_iter().chain(trials).chain(LATER_CHECKS).collect();
-        match self.only.filter(|only| !names.contains(only)) {
-            Some(only) => {
-                let game = target.game_title();
-                let cure = suggestion(only, &names);
-                Err(Error::at("--only", format_args!("{game} has no check named {only:?}; {cure}")))
-            }
-            None => Ok(()),
-        }
+        let Some(unknown) = self.only.filter(|only| !names.contains(only)) else { return Ok(()) };
+        let game = target.game_title();
+        let cure = suggestion(unknown, &names);
+        Err(Error::at("--only", format_args!("{game} has no check named {unknown:?}; {cure}")))
     }
 
     /// Makes every check that is wanted.
@@ -84,13 +80,9 @@ impl Checker<'_> {
 
         let report = &mut |check: &str, verdict| if self.wants(check) { listener(check, verdict) } else { Ok(()) };
         let played = self.play_trials(target, usual, report)?;
-        match played.first().filter(|_| self.wants_later_check()) {
-            Some(usual) => {
-                self.check_reruns(target, usual, &played, is_seedless, report)?;
-                report("time", time_verdict(&played))
-            }
-            None => Ok(()),
-        }
+        let Some(usual) = played.first().filter(|_| self.wants_later_check()) else { return Ok(()) };
+        self.check_reruns(target, usual, &played, is_seedless, report)?;
+        report("time", time_verdict(&played))
     }
 
     fn wants(&self, check: &str) -> bool {
@@ -162,12 +154,14 @@ impl Checker<'_> {
         is_seedless: bool,
         report: &mut Listener,
     ) -> Result<()> {
-        let confined = usual.player.options.isolation == Isolation::Sandbox;
+        let is_confined = usual.player.options.isolation == Isolation::Sandbox;
         let baseline = if self.only == Some("time") { None } else { Baseline::of(usual, self.budget / 12)? };
         let Some(baseline) = baseline else {
             let skip = || Grade::Skip.because("this needs a game that is played out");
-            ["repeat", "interleave", "memory"].iter().try_for_each(|check| report(check, skip()))?;
-            return report("sandbox", if confined { confinement_verdict(all) } else { skip() });
+            for check in ["repeat", "interleave", "memory"] {
+                report(check, skip())?;
+            }
+            return report("sandbox", if is_confined { sandbox::of_confined(all) } else { skip() });
         };
 
         // A four-function entry is given no seed, so `rand()` is all that it has.
@@ -186,7 +180,8 @@ impl Checker<'_> {
             report("memory", memory::verdict(&baseline, repeats)?)?;
         }
         if self.wants("sandbox") {
-            let verdict = if confined { confinement_verdict(all) } else { baseline.sandbox(repeats)? };
+            let verdict =
+                if is_confined { sandbox::of_confined(all) } else { sandbox::of_unconfined(&baseline, repeats)? };
             report("sandbox", verdict)?;
         }
         Ok(())
@@ -208,27 +203,6 @@ impl Checker<'_> {
             (None, None) => Grade::Skip.because("it forfeits nothing, but only moves that repeat can be compared"),
         })
     }
-}
-
-/// The verdict of the `sandbox` check when the trials themselves were played in the sandbox.
-fn confinement_verdict(all: &[TrialGames]) -> Verdict {
-    let mut faults = all.iter().filter_map(TrialGames::fault);
-    if faults.any(|(_, fault)| matches!(fault.kind, FaultKind::Crash | FaultKind::Error)) {
-        return Grade::Skip
-            .because("if it uses files or processes, that may be why it fails; --isolation process tells");
-    }
-    let games = counted(all.iter().map(TrialGames::count).sum(), "game");
-    match sandbox_gaps(&all[0].header.manifest.missing_protections) {
-        None => Grade::Pass.because(format!("it played {games} with no outside files, processes or network")),
-        Some(missing) => Grade::Warn.because(format!("it played {games}, but this system lacks {missing}")),
-    }
-}
-
-/// The parts of the sandbox that are among what a run has lacked, if any are.
-fn sandbox_gaps(lacking: &[String]) -> Option<String> {
-    let gaps = Gap::IN_SANDBOX.map(|gap| gap.to_string());
-    let missing = gaps.iter().filter(|gap| lacking.contains(gap)).join("; and ");
-    Some(missing).filter(|missing| !missing.is_empty())
 }
 
 fn time_verdict(all: &[TrialGames]) -> Verdict {

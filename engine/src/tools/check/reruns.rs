@@ -6,14 +6,14 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use super::trial::TrialGames;
 use super::{Grade, Verdict};
 use crate::agents::LoadedPlayer;
-use crate::config::Isolation;
 use crate::error::Result;
 use crate::games::FaultKind;
-use crate::setup::roster::{Options, Roster};
-use crate::tools::rerun::{self, Order, Rerun, RerunFailure, Script, turn_text};
+use crate::tools::rerun::{self, Order, Rerun, Script, turn_text};
 use crate::words::counted;
 
 const MOST_GAMES: usize = 24;
+pub(super) const INTERLEAVE_CURE: &str = "Keep each game's state behind `state`, or drop RINGSIDE_INTERLEAVE. \
+    With a kit, keep it in the strategy's object, or turn `interleave` off.";
 
 /// A first rerun of a trial's games, which later ones must match.
 ///
@@ -42,10 +42,7 @@ impl<'a> Baseline<'a> {
 
     /// Checks that a game's moves depend on its seed, rules and news alone. If they do not, it gets `failure_grade`.
     pub fn repeat(&self, failure_grade: Grade) -> Result<Verdict> {
-        // A generator seeded with `time(NULL)` repeats until the second is over. The coarse clock lags by a tick.
-        let fraction = self.ended.duration_since(UNIX_EPOCH).unwrap_or_default().subsec_millis();
-        let next_second = Duration::from_millis((1020 - fraction).into());
-        thread::sleep(next_second.saturating_sub(self.ended.elapsed().unwrap_or_default()));
+        self.wait_for_next_second();
         let causes = [
             (
                 Order::Forward,
@@ -59,11 +56,10 @@ impl<'a> Baseline<'a> {
             ),
         ];
         for (order, how, cure) in causes {
-            if let Some(difference) = self.difference(&self.rerun(&self.played.player, order)?) {
-                return Ok(self.with_failing_games(
-                    failure_grade.because(format!("{how}, it differs in {difference}\n{cure}")),
-                    order,
-                ));
+            let again = self.rerun(&self.played.player, order)?;
+            if let Some(difference) = self.difference(&again) {
+                let verdict = failure_grade.because(format!("{how}, it differs in {difference}\n{cure}"));
+                return Ok(self.with_failing_games(verdict, order));
             }
         }
         if self.first.games.iter().any(|game| self.scripts[game.script].differs_from(&game.turns)) {
@@ -95,54 +91,31 @@ impl<'a> Baseline<'a> {
         })
     }
 
-    /// Checks whether a strategy that has played unconfined can also play in the sandbox.
-    /// Its moves are compared only if it `repeats` them.
-    pub fn sandbox(&self, repeats: bool) -> Result<Verdict> {
-        let mut config = self.played.header.config.clone();
-        config.isolate(Some(Isolation::Sandbox));
-        // A command has only its own files in the sandbox, so the player is loaded afresh.
-        let mut missing = None;
-        let problem = match Roster::resolve_with(&config, &[], Options::default()) {
-            Ok(roster) => {
-                let gaps = roster.members[0].player.test_start().map(|started| started.gaps).unwrap_or_default();
-                missing = super::sandbox_gaps(&Vec::from_iter(gaps.iter().map(ToString::to_string)));
-                let confined = self.rerun(&roster.members[0].player, Order::Forward)?;
-                confined
-                    .failure
-                    .as_ref()
-                    .map(RerunFailure::to_string)
-                    .or(self.difference(&confined).filter(|_| repeats))
-            }
-            Err(error) => Some(format!("it cannot play: {}", error.into_reason()?)),
-        };
-        Ok(match (problem, missing) {
-            (None, Some(missing)) => {
-                Grade::Warn.because(format!("it also plays when confined, but this system lacks {missing}"))
-            }
-            (Some(problem), _) => Grade::Warn.because(format!(
-                "it needs isolation = \"process\", which organisers may refuse. In the sandbox, {problem}"
-            )),
-            (None, None) => {
-                Grade::Pass.because("it also plays in the sandbox, and has no need of isolation = \"process\"")
-            }
-        })
+    /// Waits until the second in which the first rerun ended is over, since until then `time(NULL)` gives the same seed.
+    fn wait_for_next_second(&self) {
+        let ms_into_second = self.ended.duration_since(UNIX_EPOCH).unwrap_or_default().subsec_millis();
+        // The clock behind `time` lags by a tick, which the extra 20 ms cover.
+        let to_next_second = Duration::from_millis((1020 - ms_into_second).into());
+        thread::sleep(to_next_second.saturating_sub(self.ended.elapsed().unwrap_or_default()));
     }
 
-    fn rerun(&self, player: &LoadedPlayer, order: Order) -> Result<Rerun> {
+    pub fn rerun(&self, player: &LoadedPlayer, order: Order) -> Result<Rerun> {
         rerun::in_worker(&self.played.header.config, player, &self.scripts, order, Some(self.time_limit))
     }
 
     /// Describes where a rerun first differs from the baseline. Either may have been cut short by time.
-    fn difference(&self, other: &Rerun) -> Option<String> {
-        let changed_move = other.games.iter().find_map(|game| {
+    pub fn difference(&self, other: &Rerun) -> Option<String> {
+        if let Some(failure) = self.first.failure.as_ref().or(other.failure.as_ref()) {
+            return Some(failure.to_string());
+        }
+        other.games.iter().find_map(|game| {
             let expected = &self.first.games.get(game.script)?.turns;
             let turn = game.turns.iter().zip(expected).position(|(now, then)| now != then)?;
             let id = self.scripts[game.script].spec.id.0;
             let now = turn_text(&game.turns[turn]);
             let then = turn_text(&expected[turn]);
             Some(format!("game {id}, in its turn {}: it plays {now} in place of {then}", turn + 1))
-        });
-        self.first.failure.as_ref().or(other.failure.as_ref()).map(RerunFailure::to_string).or(changed_move)
+        })
     }
 
     /// Attaches the games from which `ringside debug` can show the failure.
@@ -150,6 +123,3 @@ impl<'a> Baseline<'a> {
         verdict.with_failing_games(self.played, self.scripts[self.scripts.len() - 1].spec.id, Some(order))
     }
 }
-
-pub(super) const INTERLEAVE_CURE: &str = "Keep each game's state behind `state`, or drop RINGSIDE_INTERLEAVE. \
-    With a kit, keep it in the strategy's object, or turn `interleave` off.";

@@ -31,14 +31,14 @@ impl CheckTarget {
         };
         let names: Vec<_> = strategies.iter().map(|info| info.name.as_str()).collect();
         if let Some(name) = name.filter(|name| !names.contains(name)) {
-            return Err(player
-                .program
-                .error(format_args!("no strategy is named {name:?}; {}", suggestion(name, &names))));
+            let cure = suggestion(name, &names);
+            return Err(player.program.error(format_args!("no strategy is named {name:?}; {cure}")));
         }
         let mut targets = Vec::new();
         for info in strategies.into_iter().filter(|info| name.is_none_or(|name| info.name == name)) {
             let Some(game) = Game::with_hidings().find(|game| game.name == info.game) else {
-                let cure = suggestion(&info.game, &Game::with_hidings().map(|game| game.name).collect::<Vec<_>>());
+                let games: Vec<_> = Game::with_hidings().map(|game| game.name).collect();
+                let cure = suggestion(&info.game, &games);
                 let finding = format!("{:?} plays {:?}, which is no game here; {cure}", info.name, info.game);
                 return Ok(Err(Grade::Fail.because(finding)));
             };

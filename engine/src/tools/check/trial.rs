@@ -45,8 +45,10 @@ impl TrialGames {
         let mut results = Results::create(None, tournament.header.clone())?;
         let mut warnings = Warnings::default();
         results.stop_at(GameId(count))?;
-        let loaded = Instant::now() + Duration::from_nanos(tournament.header.manifest.builds[0].load_ns);
-        tournament.play(&mut results, Some(&mut Deadline(loaded + allowed)), &mut warnings, &CancelToken::default())?;
+        let load_time = Duration::from_nanos(tournament.header.manifest.builds[0].load_ns);
+        let loaded = Instant::now() + load_time;
+        let mut deadline = Deadline(loaded + allowed);
+        tournament.play(&mut results, Some(&mut deadline), &mut warnings, &CancelToken::default())?;
         let playing_time = loaded.elapsed();
         let games = results.games().collect::<Result<_>>()?;
         let player = tournament.players[0].clone();

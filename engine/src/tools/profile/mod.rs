@@ -48,15 +48,17 @@ impl Profiler<'_> {
     /// Makes the folder, and removes it again if no profile comes of it.
     pub fn run(&self, tournament: &Tournament, observer: &mut dyn Observer, cancel: &CancelToken) -> Result<Profile> {
         perf::check_installed()?;
-        let made = self.folder.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::create_dir(self.folder));
-        made.map_err(|error| self.cannot_write(error))?;
+        if let Some(parent) = self.folder.parent() {
+            fs::create_dir_all(parent).map_err(|error| self.cannot_write(error))?;
+        }
+        fs::create_dir(self.folder).map_err(|error| self.cannot_write(error))?;
         self.record(tournament, observer, cancel).inspect_err(|_| _ = fs::remove_dir_all(self.folder))
     }
 
     fn record(&self, tournament: &Tournament, observer: &mut dyn Observer, cancel: &CancelToken) -> Result<Profile> {
         let data = self.folder.join("perf.data");
         let player = self.with_lasting_library(&tournament.players[TARGET.index()])?;
-        let target = RecordedPlayer { player, data: &data, arguments: self.perf_arguments, state: Mutex::default() };
+        let target = ProfiledPlayer { player, data: &data, arguments: self.perf_arguments, state: Mutex::default() };
         let mut context = tournament.context();
         context.players[TARGET.index()] = &target;
         let mut results = Results::create(None, tournament.header.clone())?;
@@ -77,20 +79,22 @@ impl Profiler<'_> {
         else {
             return Ok(player.clone());
         };
-        let lasting = self
-            .place_for_copy(plugin)
-            .and_then(|copy| snapshot.saved_as(&copy))
-            .map_err(|error| self.cannot_write(error))?;
+        let copy = self.place_for_copy(plugin).map_err(|error| self.cannot_write(error))?;
+        let lasting = snapshot.saved_as(&copy).map_err(|error| self.cannot_write(error))?;
         let origin = Origin { path: path.into(), fingerprint: plugin.fingerprint()? };
         let plugin = Plugin::of_library(lasting, origin).map_err(|reason| Error::at(path.display(), reason))?;
         Ok(LoadedPlayer { plugin: Arc::new(plugin), ..player.clone() })
     }
 
-    /// When `perf` 6.1 attaches to a process, it loses each mapped file whose path is not ASCII.
+    /// Where the copy of the library goes. When `perf` 6.1 attaches to a process, it loses each mapped file whose path is
+    /// not ASCII, so the copy goes to a temporary folder if it would have such a path in this one.
     fn place_for_copy(&self, plugin: &Plugin) -> io::Result<PathBuf> {
         let name = format!("lib{}.so", plugin.short_name().replace(|letter: char| !letter.is_ascii_graphic(), "_"));
-        let folder = self.folder.canonicalize()?;
-        Ok(if folder.as_os_str().is_ascii() { folder } else { files::private_folder()?.keep() }.join(name))
+        let mut folder = self.folder.canonicalize()?;
+        if !folder.as_os_str().is_ascii() {
+            folder = files::private_folder()?.keep();
+        }
+        Ok(folder.join(name))
     }
 
     fn cannot_write(&self, error: io::Error) -> Error {
@@ -99,7 +103,7 @@ impl Profiler<'_> {
 }
 
 /// A player whose first worker is recorded, from when its strategy is open.
-struct RecordedPlayer<'a> {
+struct ProfiledPlayer<'a> {
     player: LoadedPlayer,
     data: &'a Path,
     arguments: &'a [OsString],
@@ -113,13 +117,13 @@ struct RecordingState {
     began: Option<Instant>,
 }
 
-impl RecordedPlayer<'_> {
+impl ProfiledPlayer<'_> {
     fn state(&self) -> MutexGuard<'_, RecordingState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl AgentFactory for RecordedPlayer<'_> {
+impl AgentFactory for ProfiledPlayer<'_> {
     fn start(&self, cancel: &CancelToken) -> Result<Box<dyn Agent + '_>, AgentError> {
         let agent = self.player.start(cancel)?;
         let mut state = self.state();
@@ -142,7 +146,7 @@ impl AgentFactory for RecordedPlayer<'_> {
 
 /// Ends the games once the time is up, or the worker that is recorded has gone.
 struct EnoughSamples<'a> {
-    target: &'a RecordedPlayer<'a>,
+    target: &'a ProfiledPlayer<'a>,
     playing_time: Duration,
 }
 

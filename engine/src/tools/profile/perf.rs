@@ -15,7 +15,7 @@ const SAMPLING: [&str; 4] = ["--event", "cpu-clock:u", "--freq", "1999"];
 /// A `perf record` that is running.
 pub(super) struct Recording {
     perf: Child,
-    /// A file, since nobody reads it until `perf` has ended.
+    /// Its standard error goes to a file, since nobody reads it until `perf` has ended and a pipe could fill.
     log: std::fs::File,
 }
 

@@ -27,8 +27,12 @@ impl RoundFigure {
     }
 
     fn add_leads(&mut self, first: &Performance, second: &Performance) {
-        first.plain.iter().zip(&second.plain).for_each(|(ours, theirs)| self.plain.add(theirs - ours));
-        first.adjusted.iter().zip(&second.adjusted).for_each(|(ours, theirs)| self.adjusted.add(theirs - ours));
+        for (ours, theirs) in first.plain.iter().zip(&second.plain) {
+            self.plain.add(theirs - ours);
+        }
+        for (ours, theirs) in first.adjusted.iter().zip(&second.adjusted) {
+            self.adjusted.add(theirs - ours);
+        }
     }
 }
 

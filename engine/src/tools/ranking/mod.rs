@@ -11,7 +11,7 @@ use self::leads::{PairLeads, RoundFigure};
 use super::stage::{Participant, Performance, Stage, Stages};
 use crate::analysis::sequential::{Allowance, Criterion, Finding, Outcome, RankedPair, RankedPlayer, Ranking};
 use crate::analysis::stats::Moments;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::games::{GameKind, MAX_GAMES};
 use crate::os::CancelToken;
 use crate::plan::PlayerId;
@@ -27,9 +27,9 @@ const MOST_ROUNDS: u64 = 1 << 13;
 pub(crate) struct Ranker {
     stages: Stages,
     criterion: Criterion,
-    /// These are the tournament's first players.
+    /// The contenders are the tournament's first players.
     contenders: Vec<Contender>,
-    /// These are the rest.
+    /// The pool is the rest of its players.
     pool: Vec<PlayerId>,
     /// Every player's faults, over all stages.
     faults: Vec<u64>,
@@ -76,7 +76,7 @@ impl Ranker {
             let in_doubt = self.in_doubt();
             let Some(stage) = self.next_stage(&in_doubt, allowance.games) else { return Ok(()) };
             let performances = self.stages.play(&stage, observer, cancel)?;
-            self.take_in(&stage, &in_doubt, &performances, observer)?;
+            self.add_stage(&stage, &in_doubt, &performances, observer)?;
             if started.elapsed() >= allowance.time {
                 return Ok(());
             }
@@ -96,7 +96,9 @@ impl Ranker {
         };
         let mut players: Vec<_> = self.contender_ids().zip(&self.contenders).map(player).collect();
         let mut leads = vec![0; players.len()];
-        pairs.iter().for_each(|pair| leads[pair.leader().index()] += 1);
+        for pair in &pairs {
+            leads[pair.leader().index()] += 1;
+        }
         players.sort_by_key(|player| (player.is_disqualified, Reverse(leads[player.id.index()])));
         let is_out_of_deals = self.deals_left() == 0;
         Ranking { players, pairs, pool: self.pool.clone(), games: self.games, is_out_of_deals }
@@ -150,8 +152,10 @@ impl Ranker {
         let first_opponent = |index| if self.is_round_robin() { index + 1 } else { in_doubt.len() };
         let pairs_of = |index| (first_opponent(index)..players.len()).map(move |opponent| [index, opponent]);
         let pairs: Vec<_> = (0..in_doubt.len()).flat_map(pairs_of).collect();
-        let affordable = (most_games - self.games).checked_div(self.games_per_round(in_doubt.len(), &pairs))?;
-        let rounds = (self.rounds / 4).clamp(FEWEST_ROUNDS, MOST_ROUNDS).min(affordable).min(self.deals_left());
+        let games_per_round = self.games_per_round(in_doubt.len(), &pairs);
+        let affordable = (most_games - self.games).checked_div(games_per_round)?;
+        let wanted = (self.rounds / 4).clamp(FEWEST_ROUNDS, MOST_ROUNDS);
+        let rounds = wanted.min(affordable).min(self.deals_left());
         let participants = players.into_iter().map(|player| Participant { player, params: None }).collect();
         let deals = self.rounds..self.rounds + rounds;
         (rounds > 0).then_some(Stage { participants, pairs, rounds, deals, offset: 0, number: self.stages_played })
@@ -165,7 +169,7 @@ impl Ranker {
         pairings as u64 * self.stages.games_per_round()
     }
 
-    fn take_in(
+    fn add_stage(
         &mut self,
         stage: &Stage,
         in_doubt: &[PlayerId],
@@ -187,8 +191,7 @@ impl Ranker {
             }
         }
         if let Some(&id) = self.pool.iter().find(|&&id| self.is_disqualified(id)) {
-            let name = self.header().name(id);
-            return Err(Error::Failed(format!("the opponent {name:?} is disqualified; mend it, or leave it out")));
+            return Err(self.stages.opponent_disqualified(id));
         }
         if self.is_round_robin() && participants().any(|(id, _)| self.is_disqualified(id)) {
             // Games with a disqualified player count for nobody, and every round so far had some.

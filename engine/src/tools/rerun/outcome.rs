@@ -45,7 +45,9 @@ impl RerunFailure {
 
 impl Display for RerunFailure {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.game.map_or(Ok(()), |id| write!(formatter, "game {}, ", id.0))?;
+        if let Some(id) = self.game {
+            write!(formatter, "game {}, ", id.0)?;
+        }
         formatter.write_str(&self.detail)
     }
 }

@@ -76,18 +76,20 @@ impl Script {
         Self { spec, turns, opponent_turns: Vec::new(), seeds: None, deal, moves: Vec::new(), is_corrected: false }
     }
 
-    /// The script up to the turn with the move that comes after so many, and the moves of that turn before it. Gives
-    /// `None` if that move is not this player's.
+    /// Cuts the script at the game's move with the index `before`, so that its last turn is the one with that move. Also
+    /// returns the earlier moves of that turn. Gives `None` if the move is not this player's.
     pub fn until_move(&self, before: usize) -> Option<(Self, &[u32])> {
-        let holds_move =
-            |turn: &Turn| (turn.after..turn.after + turn.moves.as_ref().map_or(1, Vec::len)).contains(&before);
+        let holds_move = |turn: &Turn| {
+            let length = turn.moves.as_ref().map_or(1, Vec::len);
+            (turn.after..turn.after + length).contains(&before)
+        };
         let last = self.turns.iter().position(holds_move)?;
         let after = self.turns[last].after;
         let turns = self.turns[..last].iter().cloned().chain([Turn { moves: None, after }]).collect();
         Some((Self { turns, ..self.clone() }, &self.moves[after..before]))
     }
 
-    /// A script that reaches the move that comes after so many, whatever the player would have done before it.
+    /// A script that reaches the game's move with the index `before`, whatever the player would have done until then.
     ///
     /// In a duel a player hears only of others' moves, so it gets them all as its deal. A player alone hears of its own,
     /// and so is told of the stored ones.
@@ -113,7 +115,10 @@ impl Script {
 
     /// The position that the stored game had after so many turns, if the game is to go on from there.
     pub(super) fn corrected_position(&self, rules: &dyn Rules, turns: &Transcript) -> Option<Box<dyn Position>> {
-        self.position_before(rules, self.turns.get(turns.len()).filter(|_| self.is_corrected)?)
+        if !self.is_corrected {
+            return None;
+        }
+        self.position_before(rules, self.turns.get(turns.len())?)
     }
 
     fn position_before(&self, rules: &dyn Rules, turn: &Turn) -> Option<Box<dyn Position>> {
@@ -139,8 +144,9 @@ impl Script {
 
     /// What the rules hold against the last of these turns.
     pub fn foul(&self, rules: &dyn Rules, turns: &Transcript) -> Option<Foul> {
-        let mut position = self.position_before(rules, &self.turns[turns.len().checked_sub(1)?])?;
-        position.play(turns.last()?).err()
+        let (last, earlier) = turns.split_last()?;
+        let mut position = self.position_before(rules, &self.turns[earlier.len()])?;
+        position.play(last).err()
     }
 }
 

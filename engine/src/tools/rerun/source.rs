@@ -54,7 +54,7 @@ impl<'a> ScriptedGames<'a> {
     fn must_stop(&self) -> bool {
         let has_played = self.rerun.games.first().is_some_and(|game| !game.turns.is_empty());
         let is_late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
-        self.rerun.failure.is_some() || has_played && is_late
+        self.rerun.failure.is_some() || (has_played && is_late)
     }
 }
 

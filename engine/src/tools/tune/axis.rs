@@ -47,7 +47,8 @@ impl ParamAxis {
         }
         let resolution = self.unrounded(position + 1e-4) - unrounded;
         let decimals = (-resolution.log10()).ceil().clamp(0.0, 300.0) as usize;
-        format!("{unrounded:.decimals$}").parse().unwrap_or(unrounded).min(self.info.max).max(self.info.min)
+        let rounded: f64 = format!("{unrounded:.decimals$}").parse().unwrap_or(unrounded);
+        rounded.min(self.info.max).max(self.info.min)
     }
 
     /// The least that the search's step may shrink to. For a whole number it still reaches the neighbouring values.

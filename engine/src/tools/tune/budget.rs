@@ -40,9 +40,8 @@ impl Budget {
         let confirming_rounds = affordable - affordable % confirming_deals;
         let searching_rounds = total_rounds - 2 * confirming_rounds;
         if searching_rounds / population < FEWEST_GENERATIONS {
-            let needed = thousands(
-                (FEWEST_GENERATIONS * population * HELD_BACK_ONE_IN).div_ceil(HELD_BACK_ONE_IN - 1) * per_round,
-            );
+            let rounds = (FEWEST_GENERATIONS * population * HELD_BACK_ONE_IN).div_ceil(HELD_BACK_ONE_IN - 1);
+            let needed = thousands(rounds * per_round);
             let cure = "raise `games`, or tune with fewer opponents or sizes";
             return Err(tune.games.error(format_args!("this search needs at least {needed} games; {cure}")));
         }

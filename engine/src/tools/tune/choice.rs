@@ -6,7 +6,7 @@ use crate::config::{Config, Located, PlayerConfig, Tune};
 use crate::error::Result;
 use crate::plan::PlayerId;
 use crate::results::Header;
-use crate::setup::roster::{Options, Roster};
+use crate::setup::roster::{Options, Roster, find_name};
 use crate::words::suggestion;
 
 /// An opponent for a player that is alone in its config: the same player, with its starting params.
@@ -30,20 +30,23 @@ pub(super) fn opponents(header: &Header, player: PlayerId, tune: &Tune) -> Resul
 /// An axis for each param that the search varies.
 pub(super) fn axes(tune: &Tune, declared: &[ParamInfo], start: &[f64]) -> Result<Vec<ParamAxis>> {
     let player = &tune.player.value;
-    let names: Vec<_> = declared.iter().map(|param| &param.name).collect();
+    let names: Vec<_> = declared.iter().map(|param| param.name.as_str()).collect();
     let find = |name: &Located<String>| {
-        let exact = names.iter().position(|known| **known == name.value);
-        exact.or_else(|| names.iter().position(|known| known.eq_ignore_ascii_case(&name.value))).ok_or_else(|| {
-            name.error(format_args!("{player:?} has no param {:?}; {}", name.value, suggestion(&name.value, &names)))
+        find_name(&names, &name.value).ok_or_else(|| {
+            let cure = suggestion(&name.value, &names);
+            name.error(format_args!("{player:?} has no param {:?}; {cure}", name.value))
         })
     };
-    let chosen: Option<Vec<_>> = tune.params.as_ref().map(|params| params.iter().map(find).collect()).transpose()?;
-    let is_varied = |index: usize, info: &ParamInfo| {
-        let is_chosen = chosen.as_ref().is_none_or(|chosen| chosen.contains(&index));
-        is_chosen && info.min < info.max
+    let chosen: Vec<_> = match &tune.params {
+        Some(params) => params.iter().map(find).collect::<Result<_>>()?,
+        None => (0..declared.len()).collect(),
     };
-    let params = declared.iter().zip(start).enumerate().filter(|&(index, (info, _))| is_varied(index, info));
-    let axes: Vec<_> = params.map(|(index, (info, &start))| ParamAxis::new(index, info, start)).collect();
+    let mut axes = Vec::new();
+    for (index, (info, &start)) in declared.iter().zip(start).enumerate() {
+        if chosen.contains(&index) && info.min < info.max {
+            axes.push(ParamAxis::new(index, info, start));
+        }
+    }
     if axes.is_empty() {
         let cure = "declare some in its strategy, with bounds";
         return Err(tune.player.error(format_args!("{player:?} has no params that can vary; {cure}")));

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::analysis::luck::Basis;
 use crate::analysis::stats::Moments;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::os::CancelToken;
 use crate::plan::PlayerId;
 use crate::referee::Observer;
@@ -54,12 +54,13 @@ impl Evaluator {
         cancel: &CancelToken,
     ) -> Result<Measurements> {
         // Params that forfeit in one evaluation say nothing against those of the next.
-        self.stages.luck.iter_mut().for_each(|luck| luck.forget_forfeits());
+        if let Some(luck) = &mut self.stages.luck {
+            luck.forget_forfeits();
+        }
         let performances = self.stages.play(&self.stage(evaluation), observer, cancel)?;
         let (candidates, opponents) = performances.split_at(evaluation.candidates.len());
         if let Some(index) = opponents.iter().position(|opponent| opponent.is_disqualified) {
-            let name = self.stages.tournament.header.name(self.opponents[index]);
-            return Err(Error::Failed(format!("the opponent {name:?} is disqualified; mend it, or leave it out")));
+            return Err(self.stages.opponent_disqualified(self.opponents[index]));
         }
         let basis = self.stages.basis(&[self.player]);
         let points = |candidate: &Performance| (!candidate.is_disqualified).then(|| candidate.points(basis).to_vec());
@@ -77,7 +78,8 @@ impl Evaluator {
         let opponents = self.opponents.iter().map(|&player| Participant { player, params: None });
         let participants: Vec<_> = evaluation.candidates.iter().map(candidate).chain(opponents).collect();
         let count = evaluation.candidates.len();
-        let pairs = (count..participants.len()).cartesian_product(0..count).map(|(b, a)| [a, b]).collect();
+        let meetings = (count..participants.len()).cartesian_product(0..count);
+        let pairs = meetings.map(|(opponent, candidate)| [candidate, opponent]).collect();
         let Evaluation { rounds, offset, number, .. } = *evaluation;
         Stage { participants, pairs, rounds, deals: evaluation.deals.clone(), offset, number }
     }

@@ -125,7 +125,9 @@ impl Tuner {
     /// The player with the search's current guess.
     pub fn tuned(&self) -> PlayerConfig {
         let mut player = self.player().clone();
-        player.params.iter_mut().zip(self.guess()).for_each(|(param, value)| param.value.1 = value);
+        for (param, value) in player.params.iter_mut().zip(self.guess()) {
+            param.value.1 = value;
+        }
         player
     }
 
@@ -169,12 +171,14 @@ impl Tuner {
         if self.has_repeated_deals() {
             return None;
         }
-        let recent = &self.gains[self.gains.len() - self.gains.len().div_ceil(3)..];
+        let third = self.gains.len().div_ceil(3);
+        let recent = &self.gains[self.gains.len() - third..];
         Some(Moments::stratified(recent)?.widened(clock_error(self.penalty)))
     }
 
     pub fn has_repeated_deals(&self) -> bool {
-        self.generations_played * self.budget.rounds > self.budget.searched_deals.end - self.budget.searched_deals.start
+        let deals = &self.budget.searched_deals;
+        self.generations_played * self.budget.rounds > deals.end - deals.start
     }
 
     /// Plays the starting params and the search's guess on the deals that were held back.
@@ -225,7 +229,9 @@ impl Tuner {
 
     fn params_at(&self, position: &[f64]) -> Vec<f64> {
         let mut params = self.start();
-        self.axes.iter().zip(position).for_each(|(axis, &at)| params[axis.index] = axis.value(at));
+        for (axis, &at) in self.axes.iter().zip(position) {
+            params[axis.index] = axis.value(at);
+        }
         params
     }
 }
