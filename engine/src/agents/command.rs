@@ -38,6 +38,10 @@ impl<'a> CommandAgent<'a> {
         }
     }
 
+    fn is_between_games(&self) -> bool {
+        self.open_games == 0 && self.has_ended_a_game
+    }
+
     fn ends_only_game(&self, request: &Request) -> bool {
         self.open_games == 1 && request.calls().all(|(_, call)| matches!(call, Call::End { .. }))
     }
@@ -51,9 +55,7 @@ impl Agent for CommandAgent<'_> {
                 reply.printed = death.printed;
                 reply.push(Answer::free(&[]));
             }
-            Err(AgentError::Died(_))
-                if self.command.has_exited_cleanly() && self.open_games == 0 && self.has_ended_a_game =>
-            {
+            Err(AgentError::Died(_)) if self.command.has_exited_cleanly() && self.is_between_games() => {
                 *self = Self::start(self.player, &self.cancel)?;
                 self.command.exchange(request, allowed, reply)?;
             }

@@ -43,7 +43,7 @@ pub(crate) struct Death {
     pub printed: Option<String>,
     pub accident: Option<Accident>,
     /// Whether the player is known to fare no better outside the sandbox.
-    pub is_not_sandbox: bool,
+    pub fails_unconfined_too: bool,
 }
 
 /// A cause of death that is not, or may not be, the player's own doing.
@@ -76,7 +76,7 @@ impl Death {
             output: String::new(),
             printed: None,
             accident: None,
-            is_not_sandbox: false,
+            fails_unconfined_too: false,
         }
     }
 

@@ -35,7 +35,9 @@ impl LibraryAgent {
             return waited_ns;
         }
         let Some(total) = self.worker.process.monitor.queued_ns() else { return 0 };
-        waited_ns.saturating_sub(total.saturating_sub(std::mem::replace(&mut self.queued_ns, total)))
+        let newly_queued_ns = total.saturating_sub(self.queued_ns);
+        self.queued_ns = total;
+        waited_ns.saturating_sub(newly_queued_ns)
     }
 }
 

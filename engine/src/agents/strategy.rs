@@ -7,8 +7,13 @@ use crate::config::{Clock, Config, PlayerConfig};
 /// The most strategies in a plugin, and the most params of a strategy.
 pub(super) const MAX_ITEMS: usize = 1000;
 
+/// As much as is kept of a name, a description or a line that comes from a plugin.
+pub(super) fn cut_to_limit(text: &str) -> String {
+    text.chars().take(200).collect()
+}
+
 /// A strategy as its library describes it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct StrategyInfo {
     /// Empty for a classic entry, until the host names it after its file.
     pub name: String,
@@ -36,7 +41,8 @@ pub(crate) struct ParamInfo {
 
 impl ParamInfo {
     pub fn allows(&self, value: f64) -> bool {
-        (self.min..=self.max).contains(&value) && !(self.integer && value.fract() != 0.0)
+        let is_of_its_kind = !self.integer || value.fract() == 0.0;
+        is_of_its_kind && (self.min..=self.max).contains(&value)
     }
 
     /// The values that it allows, in words.

@@ -127,7 +127,7 @@ impl TimeAudit {
         let calls_ns = std::mem::take(&mut self.deferred_calls_ns);
         let allowance_ns = std::mem::take(&mut self.deferred_allowance_ns);
         let is_credible =
-            is_within(claim.wall_ns, wall_ns) && claim.process_cpu_ns.is_none_or(|it| is_within(it, cpu_ns));
+            is_within(claim.wall_ns, wall_ns) && claim.process_cpu_ns.is_none_or(|reading| is_within(reading, cpu_ns));
         // The worker's reading is from the same moment as its other figures, and the host's may be later.
         let reading_ns = claim.process_cpu_ns.filter(|_| is_credible).unwrap_or(*cpu_ns.end());
         let used_ns = reading_ns.saturating_sub(self.audited_ns);

@@ -97,7 +97,7 @@ impl System for Portable {
         vec![Gap::Sandbox]
     }
 
-    fn pass_output_for_terminal(&self) {}
+    fn make_output_claim_terminal(&self) {}
 
     fn is_readable_when_confined(&self, _: &Path, _: &[PathBuf]) -> bool {
         false

@@ -76,7 +76,7 @@ pub(crate) trait System: Sync {
     fn confine(&self, sandbox: Sandbox) -> Vec<Gap>;
 
     /// Makes this process's standard output and error claim to be terminals, if the system can. Call it before `confine`.
-    fn pass_output_for_terminal(&self);
+    fn make_output_claim_terminal(&self);
 
     /// Whether a process in the sandbox could read this file, if it is also let into `installed`.
     fn is_readable_when_confined(&self, path: &Path, installed: &[PathBuf]) -> bool;

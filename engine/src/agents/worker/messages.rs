@@ -13,7 +13,7 @@ use crate::os::files::Descriptor;
 
 /// A worker that cannot become its command writes this, and then the cause, in place of the command's first line.
 pub(super) const NOT_STARTED: char = '\0';
-/// Java prints this whenever it is told of the memory limit, which is no news to a player's author.
+/// Java prints this whenever it is told of the memory limit, and it is of no use to a player's author.
 pub(super) const JAVA_GREETING: &str = "Picked up JAVA_TOOL_OPTIONS:";
 
 /// The host's first message.
@@ -99,13 +99,13 @@ pub(super) type Loaded = Result<Vec<StrategyInfo>, Refusal>;
 pub(crate) struct Refusal {
     pub cause: String,
     /// Whether it would fare no better outside the sandbox.
-    pub is_not_sandbox: bool,
+    pub fails_unconfined_too: bool,
 }
 
 /// A bare cause is a flaw of the library itself.
 impl From<String> for Refusal {
     fn from(cause: String) -> Self {
-        Self { cause, is_not_sandbox: true }
+        Self { cause, fails_unconfined_too: true }
     }
 }
 

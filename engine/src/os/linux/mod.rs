@@ -117,7 +117,7 @@ impl System for Linux {
         sandbox::confine(sandbox)
     }
 
-    fn pass_output_for_terminal(&self) {
+    fn make_output_claim_terminal(&self) {
         let _ = filter::answer_terminal_queries();
     }
 

@@ -60,7 +60,7 @@ pub(super) fn explain_death(
 ) -> String {
     let is_sandboxed = worker_options.isolation == Isolation::Sandbox;
     let may_be_sandbox =
-        is_sandboxed && !death.is_not_sandbox && matches!(death.kind, FaultKind::Crash | FaultKind::Error);
+        is_sandboxed && !death.fails_unconfined_too && matches!(death.kind, FaultKind::Crash | FaultKind::Error);
     death.cause += match program {
         Program::File(_) if may_be_sandbox => {
             r#" (if it needs files, processes or libraries of its own, and you trust it, set isolation = "process")"#

@@ -83,18 +83,18 @@ fn run_step(step: &[String], setup: &WorkerSetup, folder: &WorkerFolder) -> io::
 
 /// What is kept of the log of a build that has succeeded.
 fn warnings(log: &str) -> String {
-    match news(log).count().saturating_sub(KEPT_LINES) as u64 {
+    match lines_worth_keeping(log).count().saturating_sub(KEPT_LINES) as u64 {
         0 => excerpt(log),
         more => format!("{}\n[{} left out]", excerpt(log), counted(more, "line")),
     }
 }
 
-fn news(log: &str) -> impl Iterator<Item = &str> {
+fn lines_worth_keeping(log: &str) -> impl Iterator<Item = &str> {
     log.lines().filter(|line| !line.trim().is_empty() && !line.starts_with(JAVA_GREETING))
 }
 
 fn excerpt(log: &str) -> String {
-    let lines = news(log).take(KEPT_LINES);
+    let lines = lines_worth_keeping(log).take(KEPT_LINES);
     let fitted = |line: &str| shortened(&line.trim_end().replace('\t', "    "), KEPT_LINE_LETTERS).into();
     lines.map(fitted).collect::<Vec<String>>().join("\n")
 }

@@ -43,16 +43,7 @@ impl Classic {
 
     pub fn info() -> StrategyInfo {
         let about = "A four-function contest entry".into();
-        StrategyInfo {
-            name: String::new(),
-            game: "dots".into(),
-            about,
-            interleaves: false,
-            any_reveal: false,
-            knows_reveal: false,
-            classic: true,
-            params: Vec::new(),
-        }
+        StrategyInfo { game: "dots".into(), about, classic: true, ..StrategyInfo::default() }
     }
 
     pub fn open(self, setup: &StrategySetup) -> impl OpenStrategy {

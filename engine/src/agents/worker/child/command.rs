@@ -1,9 +1,9 @@
 //! Turns the worker into a command's program, which from then on talks to the host by itself.
 
+use std::env;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;
-use std::{env, iter};
 
 use super::link::Link;
 use super::{MAX_OPEN_FILES, installed, own_files};
@@ -56,9 +56,11 @@ pub(super) fn heap_sizes(memory_bytes: u64, confined_to: Option<&WorkerFolder>) 
         java += &format!(" -XX:-UsePerfData \"-Djava.io.tmpdir={}\"", folder.scratch().display());
     }
     let node = format!("--max-old-space-size={}", memory_mb * HEAP_PERCENT / 100);
-    let before_users = |variable, options| iter::once(options).chain(env::var(variable)).collect::<Vec<_>>().join(" ");
-    [("JAVA_TOOL_OPTIONS", java), ("NODE_OPTIONS", node)]
-        .map(|(variable, options)| (variable, before_users(variable, options)))
+    let with_users_options = |variable, ours: String| match env::var(variable) {
+        Ok(users) => (variable, format!("{ours} {users}")),
+        Err(_) => (variable, ours),
+    };
+    [with_users_options("JAVA_TOOL_OPTIONS", java), with_users_options("NODE_OPTIONS", node)]
 }
 
 fn why_not_started(program: &str, folder: &Path, error: &io::Error) -> String {

@@ -11,10 +11,11 @@ pub(super) fn explained(complaint: &str) -> Refusal {
             "it needs {library}, which the loader cannot find or may not read; link it statically, or put its folder \
              in {SEARCH_PATH}"
         );
-        return Refusal { cause, is_not_sandbox: false };
+        return Refusal { cause, fails_unconfined_too: false };
     }
     let explanation = undefined_symbol(complaint).or_else(|| missing_version(complaint));
-    explanation.or_else(|| unmet_demand(complaint)).unwrap_or_else(|| complaint.into()).into()
+    let explanation = explanation.or_else(|| unmet_demand(complaint));
+    Refusal::from(explanation.unwrap_or_else(|| complaint.into()))
 }
 
 fn undefined_symbol(complaint: &str) -> Option<String> {
@@ -70,8 +71,8 @@ mod tests {
             ("/lib/libstdc++.so.6: version `GLIBCXX_3.4.32' not found (required by /opt/libx.so)", "so.6 statically"),
         ];
         for (complaint, cure) in cases {
-            let Refusal { cause, is_not_sandbox } = explained(complaint);
-            assert!(cause.contains(cure) && is_not_sandbox, "{cause}");
+            let Refusal { cause, fails_unconfined_too } = explained(complaint);
+            assert!(cause.contains(cure) && fails_unconfined_too, "{cause}");
         }
     }
 }

@@ -12,7 +12,7 @@ use super::buffers::Buffers;
 use super::classic::Classic;
 use super::instance::Instance;
 use super::{OpenStrategy, complaints};
-use crate::agents::strategy::MAX_ITEMS;
+use crate::agents::strategy::{MAX_ITEMS, cut_to_limit};
 use crate::agents::worker::messages::Refusal;
 use crate::agents::{ParamInfo, StrategyInfo, StrategySetup};
 use crate::games::GAMES;
@@ -112,12 +112,14 @@ unsafe fn read_table(table: *const abi::Strategy) -> Result<(abi::Strategy, Stra
     let table = unsafe { read_prefix(table, size as usize) };
     // SAFETY: its strings are null or valid.
     let [name, game, about] = [table.name, table.game, table.about].map(|string| unsafe { text(string) });
-    if name.is_empty() || game.is_empty() || table.play.is_none() {
+    let lacks_required_field = name.is_empty() || game.is_empty() || table.play.is_none();
+    if lacks_required_field {
         return Err("a strategy lacks its `name`, `game` or `play`; all three are required".into());
     }
     let count = table.param_count as usize;
     let lists_params = !table.params.is_null() && table.param_size >= offset_of!(abi::Param, flags);
-    if count > MAX_ITEMS || count > 0 && !lists_params {
+    let can_read_params = count == 0 || lists_params;
+    if count > MAX_ITEMS || !can_read_params {
         return Err(format!(
             "{name:?} declares {count} params; it needs `params` to list at most {MAX_ITEMS}, and `param_size` to be sizeof(RingsideParam)"
         ));
@@ -138,7 +140,7 @@ unsafe fn read_table(table: *const abi::Strategy) -> Result<(abi::Strategy, Stra
     }
     let interleaves = table.flags & abi::INTERLEAVE != 0;
     let any_reveal = table.flags & abi::ANY_REVEAL != 0;
-    // The C header's table grew along with its rules.
+    // The C header that added `reveal` to the rules also made its table longer, which is how such a library is known.
     let knows_reveal = any_reveal || size as usize > size_of::<abi::Strategy>();
     let game = game.to_lowercase();
     Ok((table, StrategyInfo { name, game, about, interleaves, any_reveal, knows_reveal, classic: false, params }))
@@ -175,5 +177,5 @@ unsafe fn read_prefix<T>(source: *const T, size: usize) -> T {
 unsafe fn text(string: *const c_char) -> String {
     // SAFETY: the caller's promise.
     let string = if string.is_null() { c"" } else { unsafe { CStr::from_ptr(string) } };
-    string.to_string_lossy().trim().chars().take(200).collect()
+    cut_to_limit(string.to_string_lossy().trim())
 }

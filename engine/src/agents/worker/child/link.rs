@@ -36,15 +36,11 @@ impl Link {
 
     pub fn send(&mut self, outbox: &mut Outbox) -> io::Result<()> {
         self.serial = wire::next_serial(self.serial);
-        self.send_as(self.serial, outbox)
+        self.replies.write_all(outbox.seal(self.serial))
     }
 
     pub fn send_json(&mut self, message: &impl serde::Serialize) -> io::Result<()> {
         self.send(&mut Outbox::json(message)?)
-    }
-
-    pub fn send_as(&mut self, serial: u32, outbox: &mut Outbox) -> io::Result<()> {
-        self.replies.write_all(outbox.seal(serial))
     }
 
     /// Makes the pipes standard input and output again.

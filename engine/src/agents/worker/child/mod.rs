@@ -88,7 +88,7 @@ fn serve_library(link: &mut Link, setup: &WorkerSetup, library: &LibrarySetup) -
     }
     if setup.attributes_output && library.is_free_pascal {
         // Free Pascal holds back 256 bytes of output, unless it writes to a terminal.
-        system().pass_output_for_terminal();
+        system().make_output_claim_terminal();
     }
     let dependencies = &installed(setup);
     if setup.isolation == Isolation::Sandbox {
@@ -107,7 +107,7 @@ fn serve_library(link: &mut Link, setup: &WorkerSetup, library: &LibrarySetup) -
     };
     let buffers = loaded.as_ref().ok().filter(|_| setup.attributes_output).map(Library::buffers);
     let clock = if setup.has_coarse_cpu_clock { ClockKind::Wall } else { strategy.clock.kind };
-    let refused = |cause| Refusal { cause, is_not_sandbox: false };
+    let refused = |cause| Refusal { cause, fails_unconfined_too: false };
     match loaded.and_then(|library| library.open(strategy, data.as_deref()).map_err(refused)) {
         Ok(mut opened) => session::run(link, strategy, &mut *opened, buffers.as_ref(), clock),
         Err(refusal) => link.send_json(&Loaded::Err(refusal)),

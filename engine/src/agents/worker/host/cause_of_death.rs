@@ -37,7 +37,7 @@ fn of_exit_with(exit: Exit, output: &str, circumstance: &str) -> Death {
     };
     Death {
         accident: matches!(exit, Exit::KILLED | Exit::TERMINATED).then_some(Accident::PerhapsKilled),
-        is_not_sandbox: exit == Exit::ILLEGAL_INSTRUCTION,
+        fails_unconfined_too: exit == Exit::ILLEGAL_INSTRUCTION,
         ..Death::new(FaultKind::Crash, format!("{cause}{circumstance}{cure}"))
     }
 }

@@ -106,7 +106,7 @@ fn needs(elf: &Elf, bytes: &[u8]) -> Needs {
         is_free_pascal: sections.any(|name| name == ".fpcdata"),
         brings_allocator: ["malloc", "free"].iter().any(|name| exports.contains(name))
             || libraries.iter().any(|name| name.contains("malloc")),
-        // The loader takes a library that does not say for one that does.
+        // The loader gives an executable stack to a library that does not say what it wants.
         wants_executable_stack: segments(PT_GNU_STACK).next().is_none_or(ProgramHeader::is_executable),
         libraries,
     }

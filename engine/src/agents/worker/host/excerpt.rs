@@ -8,7 +8,7 @@ use crate::words::{counted, shortened};
 
 /// So many bytes are kept of the first lines, and as many of the last.
 const HALF_BYTES: usize = 4 << 10;
-/// In characters. Such a line fits in either half, whatever its script.
+/// A line is cut to this many characters, which fit in either half whatever their script.
 const LONGEST_LINE: usize = 1000;
 
 #[derive(Default)]

@@ -4,6 +4,7 @@ mod build;
 mod cause_of_death;
 mod claim;
 mod command;
+mod dependencies;
 mod elf;
 mod excerpt;
 mod library_format;

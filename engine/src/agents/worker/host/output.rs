@@ -57,7 +57,8 @@ impl Output {
     pub fn end_call(&mut self) -> Option<String> {
         self.call.as_ref()?;
         self.finish_all();
-        self.call.take()?.1.into_text()
+        let (_, excerpt) = self.call.take()?;
+        excerpt.into_text()
     }
 
     /// Reads once without waiting, so that endless printing cannot hold the host.
@@ -70,7 +71,9 @@ impl Output {
             Some(Ok(count)) => {
                 self.unfinished.extend_from_slice(&buffer[..count]);
                 let whole = self.unfinished.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-                self.finish(if self.unfinished.len() > READ_BYTES { self.unfinished.len() } else { whole });
+                // A line with no end in sight is cut here, so that it cannot fill the host's memory.
+                let length = if self.unfinished.len() > READ_BYTES { self.unfinished.len() } else { whole };
+                self.finish(length);
             }
             _ => {}
         }

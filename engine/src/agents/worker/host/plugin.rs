@@ -1,13 +1,13 @@
 //! A plugin as the host knows it: bytes that it never loads itself.
 
-use std::collections::HashSet;
 use std::env;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use super::dependencies::{self, inherited_folders};
 use super::elf::{self, Needs};
 use super::library_format::LibraryFormat;
 use crate::agents::worker::messages::{LibrarySetup, WorkerProgram};
@@ -33,7 +33,7 @@ pub(crate) struct Plugin {
     pub build_log: Option<String>,
 }
 
-/// What a player's code goes by, whatever has been made of it.
+/// The path and the hash by which a player's code is known, whatever has been built from it.
 pub(crate) struct Origin {
     pub path: PathBuf,
     pub fingerprint: Fingerprint,
@@ -66,7 +66,7 @@ impl Plugin {
 
     pub fn of_library(snapshot: Snapshot, origin: Origin) -> Result<Self, String> {
         let mut needs = inspect(&snapshot.bytes().map_err(|error| error.to_string())?)?;
-        let (dependencies, their_needs) = dependencies(&needs, &inherited_folders());
+        let (dependencies, their_needs) = dependencies::find(&needs, &inherited_folders());
         needs.wants_executable_stack |= their_needs.iter().any(|theirs| theirs.wants_executable_stack);
         // An allocator of its own would be handed memory from the C library's, if its calls went to its own first.
         let binds_itself = !needs.brings_allocator;
@@ -88,7 +88,7 @@ impl Plugin {
         })
     }
 
-    /// A command that runs in its own folder. It goes by the hash of its words and of the files that they name.
+    /// A command that runs in its own folder. Its fingerprint is the hash of its words and of the files that they name.
     pub fn of_command(command: &CommandLine) -> Result<Self, String> {
         let hash = |content: &mut dyn io::Read| Fingerprint::of(content, command.to_string().as_ref());
         let mut parts: Vec<_> = command.words().map(String::from).collect();
@@ -125,9 +125,9 @@ impl Plugin {
         let folders = inherited_folders();
         let mut needs = Needs::default();
         if executable.is_absolute() && !folders.is_empty() {
-            needs = needs_of(executable).unwrap_or_default();
+            needs = dependencies::needs_of(executable).unwrap_or_default();
         }
-        let (dependencies, _) = dependencies(&needs, &folders);
+        let (dependencies, _) = dependencies::find(&needs, &folders);
         Ok(Self { program, snapshot, dependencies, installation, path: executable.into(), ..Self::built_in() })
     }
 
@@ -156,11 +156,8 @@ impl Plugin {
     /// The sanitizer's runtime that it needs, if that is one which must be the first library in its process.
     pub fn sanitizer(&self) -> Option<&str> {
         let runtimes = ["libasan.", "liblsan.", "libtsan.", "libhwasan.", "libclang_rt.asan", "libclang_rt.tsan"];
-        self.needs
-            .libraries
-            .iter()
-            .map(String::as_str)
-            .find(|name| runtimes.iter().any(|start| name.starts_with(start)))
+        let is_runtime = |name: &&str| runtimes.iter().any(|start| name.starts_with(start));
+        self.needs.libraries.iter().map(String::as_str).find(is_runtime)
     }
 
     /// The variable that its process must be started with, if it asks for an executable stack.
@@ -189,41 +186,45 @@ impl Plugin {
             return Ok(known.clone());
         }
         let failed = |error| Error::Failed(format!("cannot read the engine's own executable: {error}"));
-        let engine = system()
-            .own_executable()
-            .and_then(File::open)
-            .and_then(|file| Fingerprint::of(file, Fingerprint::ENGINE.as_ref()));
-        let engine = engine.map_err(failed)?;
+        let executable = system().own_executable().and_then(File::open).map_err(failed)?;
+        let engine = Fingerprint::of(executable, Fingerprint::ENGINE.as_ref()).map_err(failed)?;
         Ok(ENGINE.get_or_init(|| engine).clone())
     }
 
     /// Hashes the libraries that it needs from the user's search path, and from the folders that it names relative to
     /// itself.
     pub fn library_fingerprints(&self) -> Result<Vec<Fingerprint>> {
-        let folders: Vec<_> = self.search_path(true).iter().flat_map(|(_, path)| env::split_paths(path)).collect();
+        let search_path = self.search_path(Isolation::Process);
+        let folders: Vec<_> = search_path.iter().flat_map(|(_, path)| env::split_paths(path)).collect();
         let hash = |path: &PathBuf| {
             File::open(path)
                 .and_then(|file| Fingerprint::of(file, path))
                 .map_err(|error| Error::unreadable(path, &error))
         };
-        let (libraries, _) = dependencies(&self.needs, &folders);
+        let (libraries, _) = dependencies::find(&self.needs, &folders);
         libraries.iter().map(hash).collect()
     }
 
-    /// The variable that tells the worker's loader where to look. With `own_folders` it includes those that the library
-    /// names relative to itself, which a snapshot could not find.
-    pub(super) fn search_path(&self, own_folders: bool) -> Option<(&'static str, OsString)> {
-        let folders = if own_folders {
-            let origin = paths::to_text(self.path.parent().unwrap_or(&self.path));
-            let own = self.needs.folders.iter().filter(|folder| folder.contains("ORIGIN"));
-            let own =
-                own.map(|folder| paths::from_text(&folder.replace("${ORIGIN}", &origin).replace("$ORIGIN", &origin)));
-            inherited_folders().into_iter().chain(own).collect()
-        } else {
-            let is_needed = |folder: &PathBuf| self.dependencies.iter().any(|path| path.parent() == Some(folder));
-            inherited_folders().into_iter().filter(is_needed).collect::<Vec<_>>()
-        };
-        env::join_paths(folders).ok().filter(|path| !path.is_empty()).map(|path| (SEARCH_PATH, path))
+    /// The variable that tells the worker's loader where to look. In the sandbox it has only the folders of the
+    /// libraries that may be read there.
+    pub(super) fn search_path(&self, isolation: Isolation) -> Option<(&'static str, OsString)> {
+        let mut folders = inherited_folders();
+        match isolation {
+            Isolation::Process => folders.extend(self.own_folders()),
+            Isolation::Sandbox => {
+                folders.retain(|folder| self.dependencies.iter().any(|path| path.parent() == Some(folder)));
+            }
+        }
+        let path = env::join_paths(folders).ok()?;
+        (!path.is_empty()).then_some((SEARCH_PATH, path))
+    }
+
+    /// The folders that the library names relative to itself, which the loader could not find from a snapshot.
+    fn own_folders(&self) -> Vec<PathBuf> {
+        let origin = paths::to_text(self.path.parent().unwrap_or(&self.path));
+        let resolved = |folder: &String| folder.replace("${ORIGIN}", &origin).replace("$ORIGIN", &origin);
+        let relative = self.needs.folders.iter().filter(|folder| folder.contains("ORIGIN"));
+        relative.map(|folder| paths::from_text(&resolved(folder))).collect()
     }
 }
 
@@ -231,33 +232,4 @@ impl Plugin {
 fn inspect(bytes: &[u8]) -> Result<Needs, String> {
     LibraryFormat::NATIVE.check(bytes)?;
     if LibraryFormat::NATIVE == LibraryFormat::Elf { elf::inspect(bytes) } else { Ok(Needs::default()) }
-}
-
-/// Each library in these folders that is needed, directly or by another of them, and the needs of each.
-fn dependencies(needs: &Needs, folders: &[PathBuf]) -> (Vec<PathBuf>, Vec<Needs>) {
-    let mut wanted = needs.libraries.clone();
-    let mut sought = HashSet::new();
-    let mut found = Vec::new();
-    while let Some(name) = wanted.pop() {
-        let is_library = name.contains(".so") && !name.contains('/');
-        if !is_library || !sought.insert(name.clone()) {
-            continue;
-        }
-        // As the loader does, this passes over a file that it may not read or that is for another processor.
-        let mut candidates = folders.iter().map(|folder| folder.join(paths::from_text(&name)));
-        if let Some((its_needs, path)) = candidates.find_map(|path| Some((needs_of(&path)?, path))) {
-            wanted.extend(its_needs.libraries.clone());
-            found.push((path, its_needs));
-        }
-    }
-    found.into_iter().unzip()
-}
-
-fn needs_of(path: &Path) -> Option<Needs> {
-    elf::needs_of(&path.is_file().then(|| fs::read(path))?.ok()?)
-}
-
-fn inherited_folders() -> Vec<PathBuf> {
-    let path = env::var_os(SEARCH_PATH).unwrap_or_default();
-    env::split_paths(&path).filter_map(|folder| std::path::absolute(folder).ok()).collect()
 }

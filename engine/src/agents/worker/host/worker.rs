@@ -20,9 +20,9 @@ use crate::config::Clock;
 use crate::games::FaultKind;
 use crate::os::{CancelToken, clocks, signals};
 
-/// A worker that has threads, or no limit on allocation, is looked at after using this much CPU time. That is too
+/// A worker that has threads, or no limit on allocation, is weighed after using this much CPU time. That is too
 /// little to start very many, or to fill much memory.
-const WATCH_EVERY_NS: u64 = 1_000_000;
+const WEIGH_EVERY_NS: u64 = 1_000_000;
 /// After a turn that took less than this, the host may leave the audit to a later message.
 const QUICK_EXCHANGE_NS: u64 = 50_000;
 /// The last entry of a reply holds two clock readings.
@@ -34,8 +34,8 @@ pub(in crate::agents) struct Worker {
     pub process: Process,
     pub clock: Clock,
     longest_turn: usize,
-    /// What the player's CPU clock read when its footprint was last looked at.
-    watched_at_ns: u64,
+    /// What the player's CPU clock read when it was last weighed.
+    weighed_at_ns: u64,
     /// How many exchanges have passed since the host read that clock.
     messages_unread: u32,
 }
@@ -73,8 +73,8 @@ impl Plugin {
 fn load(process: &mut Process) -> Result<Vec<StrategyInfo>, AgentError> {
     let loaded: Loaded = process.read_json(Watchdog::for_loading(process.options.ready_within), MAX_LISTING_WORDS)?;
     process.check_footprint()?;
-    loaded.map_err(|Refusal { cause, is_not_sandbox }| {
-        process.kill(Death { is_not_sandbox, ..Death::new(FaultKind::Error, cause) })
+    loaded.map_err(|Refusal { cause, fails_unconfined_too }| {
+        process.kill(Death { fails_unconfined_too, ..Death::new(FaultKind::Error, cause) })
     })
 }
 
@@ -84,12 +84,12 @@ impl Worker {
         Process::launch(launch, |mut process| {
             load(&mut process)?;
             process.mark_ready()?;
-            let watched_at_ns = process.cpu_ns;
+            let weighed_at_ns = process.cpu_ns;
             Ok(Self {
                 process,
                 clock: strategy.clock,
                 longest_turn: strategy.longest_turn(),
-                watched_at_ns,
+                weighed_at_ns,
                 messages_unread: 0,
             })
         })
@@ -116,11 +116,14 @@ impl Worker {
         let waited_ns = wall_ns.end() - wall_ns.start();
         let is_quick = waited_ns < QUICK_EXCHANGE_NS && !was_suspended && is_one_turn(request.outbox.payload());
         self.messages_unread += 1;
-        let mut cpu_ns = (!is_quick || self.messages_unread >= MOST_MESSAGES_UNREAD).then(|| self.read_cpu_clock());
+        let is_reading_due = !is_quick || self.messages_unread >= MOST_MESSAGES_UNREAD;
+        let mut cpu_ns = is_reading_due.then(|| self.read_cpu_clock());
 
         // A wait that a stop has stretched says nothing of the player, so then even the wall clock charges CPU time.
-        let most_ns =
-            cpu_ns.as_ref().filter(|_| was_suspended).map_or(waited_ns, |cpu_ns| cpu_ns.end() - cpu_ns.start());
+        let most_ns = match &cpu_ns {
+            Some(cpu_ns) if was_suspended => cpu_ns.end() - cpu_ns.start(),
+            _ => waited_ns,
+        };
         let mut words = request.outbox.words();
         let claim = self.process.read_reply(|payload| {
             words += payload.len();
@@ -142,9 +145,9 @@ impl Worker {
     /// Ends the worker if it has taken too many threads, or if a call has failed for lack of memory or threads.
     fn check_resources(&mut self, claim: &Claim) -> Result<(), AgentError> {
         let has_threads = claim.other_threads_ns > 0 || self.process.footprint_at_start.threads > 1;
-        let needs_watching = has_threads || self.process.lacks_allocation_limit();
-        if needs_watching && self.process.cpu_ns - self.watched_at_ns >= WATCH_EVERY_NS {
-            self.watched_at_ns = self.process.cpu_ns;
+        let needs_weighing = has_threads || self.process.lacks_allocation_limit();
+        if needs_weighing && self.process.cpu_ns - self.weighed_at_ns >= WEIGH_EVERY_NS {
+            self.weighed_at_ns = self.process.cpu_ns;
             self.process.check_footprint()?;
         }
         let death = if claim.lacked_memory {

@@ -1,6 +1,6 @@
 //! Version 2 of the line protocol, in which a line carries a call of each of many games.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use super::protocol::{self, Response};
 use crate::agents::{Call, Death, Request, StrategySetup};
@@ -9,15 +9,23 @@ pub(super) fn write_request(request: &Request, setup: &StrategySetup, line: &mut
     for (index, (slot, call)) in request.calls().enumerate() {
         let gap = if index == 0 { "" } else { ";" };
         let _ = write!(line, "{gap}{} {slot} ", protocol::name(call));
-        let (written, news) = match call {
-            Call::Begin { size, seat, seed } => {
-                (line.write_str(&protocol::game_fields(setup, size, seat, seed)), &[][..])
-            }
-            Call::Play { used_ns, news } => (write!(line, "{used_ns}"), news),
-            Call::End { used_ns, news, finished } => (write!(line, "{used_ns} {}", u8::from(finished)), news),
-        };
-        let _ = written.and_then(|()| news.iter().try_for_each(|word| write!(line, " {word}")));
+        let _ = write_arguments(call, setup, line);
     }
+}
+
+fn write_arguments(call: Call, setup: &StrategySetup, line: &mut String) -> fmt::Result {
+    let news = match call {
+        Call::Begin { size, seat, seed } => return line.write_str(&protocol::game_fields(setup, size, seat, seed)),
+        Call::Play { used_ns, news } => {
+            write!(line, "{used_ns}")?;
+            news
+        }
+        Call::End { used_ns, news, finished } => {
+            write!(line, "{used_ns} {}", u8::from(finished))?;
+            news
+        }
+    };
+    news.iter().try_for_each(|word| write!(line, " {word}"))
 }
 
 /// Passes on the time and the response of each of the first calls, of which at least one must be answered.

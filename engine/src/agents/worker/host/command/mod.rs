@@ -89,13 +89,15 @@ impl<'a> RunningCommand<'a> {
         let cpu_ns = self.process.read_cpu_clock();
 
         self.read_answers(&line, request, reply).map_err(|death| self.process.kill(death))?;
-        reply.fit_charges_to(match timing {
+        let charge_ns = match timing {
             Timing::Kernel => cpu_ns.end() - cpu_ns.start(),
             Timing::Wait => waited_ns,
             Timing::Claim => {
-                reply.answers().map(|answer| answer.charged_ns).fold(0, u64::saturating_add).min(waited_ns)
+                let claimed_ns = reply.answers().map(|answer| answer.charged_ns).fold(0, u64::saturating_add);
+                claimed_ns.min(waited_ns)
             }
-        });
+        };
+        reply.fit_charges_to(charge_ns);
         if cpu_ns.end() - self.weighed_at_ns >= WEIGH_EVERY_NS {
             self.weighed_at_ns = *cpu_ns.end();
             self.process.check_footprint()?;
@@ -132,7 +134,12 @@ impl<'a> RunningCommand<'a> {
             }
         };
         match self.version {
-            Version::OneCall => calls.next().map_or(Ok(()), |call| protocol::answer(call, line).map(|it| push(0, it))),
+            Version::OneCall => {
+                if let Some(call) = calls.next() {
+                    push(0, protocol::answer(call, line)?);
+                }
+                Ok(())
+            }
             Version::Batches => batch::read_answers(line, calls, push),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::agents::strategy::MAX_ITEMS;
+use crate::agents::strategy::{MAX_ITEMS, cut_to_limit};
 use crate::agents::worker::messages::NOT_STARTED;
 use crate::agents::{Call, Death, ParamInfo, StrategyInfo, StrategySetup};
 use crate::games::{FaultKind, Seat};
@@ -103,9 +103,11 @@ impl Declarations {
     pub fn take(&mut self, line: &str) -> Result<Declared, Death> {
         const STRATEGY: &str = "`strategy GAME NAME`";
         let wrong = |wanted: &str| garbled("hello", line, wanted);
-        let refusal = error(line).map(|text| format!("it answered `hello` with an error: {text}"));
-        if let Some(cause) = refusal.or_else(|| Some(line.strip_prefix(NOT_STARTED)?.trim_end().into())) {
-            return Err(Death::new(FaultKind::Error, cause));
+        if let Some(text) = error(line) {
+            return Err(Death::new(FaultKind::Error, format!("it answered `hello` with an error: {text}")));
+        }
+        if let Some(cause) = line.strip_prefix(NOT_STARTED) {
+            return Err(Death::new(FaultKind::Error, cause.trim_end()));
         }
         let count = self.strategies.len();
         let words: Vec<_> = line.trim_start_matches('\u{feff}').split_whitespace().collect();
@@ -114,17 +116,12 @@ impl Declarations {
             (["protocol", "2"], _) => *self = Self { version: Version::Batches, strategies: Vec::new() },
             (["protocol", "1"], None) => {}
             (["strategy", game, name, about @ ..], _) if count < MAX_ITEMS => self.strategies.push(StrategyInfo {
-                name: short(name),
-                game: short(game).to_lowercase(),
-                about: short(&about.join(" ")),
-                interleaves: false,
-                any_reveal: false,
-                knows_reveal: false,
-                classic: false,
-                params: Vec::new(),
+                name: cut_to_limit(name),
+                game: cut_to_limit(game).to_lowercase(),
+                about: cut_to_limit(&about.join(" ")),
+                ..StrategyInfo::default()
             }),
-            ([], _) => return Ok(Declared::Nothing),
-            (_, None) => return Ok(Declared::Nothing),
+            ([], _) | (_, None) => return Ok(Declared::Nothing),
             (["interleave"], Some(info)) if self.version == Version::Batches => info.interleaves = true,
             (["any_reveal"], Some(info)) => info.any_reveal = true,
             (["param", words @ ..], Some(info)) if info.params.len() < MAX_ITEMS => {
@@ -143,8 +140,8 @@ fn param(words: &[&str]) -> Option<ParamInfo> {
     // JSON has no infinity.
     let number = |word: &str| word.parse().ok().map(|number: f64| number.clamp(f64::MIN, f64::MAX));
     let param = ParamInfo {
-        name: short(name),
-        about: short(&about.join(" ")),
+        name: cut_to_limit(name),
+        about: cut_to_limit(&about.join(" ")),
         default: number(default)?,
         min: number(min)?,
         max: number(max)?,
@@ -156,19 +153,15 @@ fn param(words: &[&str]) -> Option<ParamInfo> {
 /// The text of an `error TEXT` line.
 fn error(line: &str) -> Option<String> {
     let text = line.trim().strip_prefix("error")?;
-    (text.is_empty() || text.starts_with([' ', ':'])).then(|| short(text.trim_start_matches([' ', ':'])))
+    (text.is_empty() || text.starts_with([' ', ':'])).then(|| cut_to_limit(text.trim_start_matches([' ', ':'])))
 }
 
 pub(super) fn garbled(request: &str, line: &str, wanted: &str) -> Death {
     let cause = format!(
         "it answered `{request}` with the garbled line {:?}; write {wanted}, and print anything else to standard error",
-        short(line.trim())
+        cut_to_limit(line.trim())
     );
     Death::new(FaultKind::Crash, cause)
-}
-
-fn short(text: &str) -> String {
-    text.chars().take(200).collect()
 }
 
 #[cfg(test)]

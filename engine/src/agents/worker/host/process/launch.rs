@@ -3,7 +3,7 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::{Awaited, Process};
+use super::Process;
 use crate::agents::death::{Accident, AgentError, Death};
 use crate::agents::strategy::StrategySetup;
 use crate::agents::wire::{self, Inbox, Outbox};
@@ -44,7 +44,9 @@ impl Process {
         let mut accidents = 0;
         loop {
             match Self::start(launch).and_then(&load) {
-                Err(AgentError::Died(death)) if death.accident.is_some_and(|it| accidents < it.retries()) => {
+                Err(AgentError::Died(death))
+                    if death.accident.is_some_and(|accident| accidents < accident.retries()) =>
+                {
                     accidents += 1;
                 }
                 loaded => return loaded,
@@ -52,7 +54,7 @@ impl Process {
         }
     }
 
-    /// No plugin has run before a worker's first message, so none is to blame for a failure.
+    /// Starts a worker and waits for its first message. No plugin has run by then, so none is to blame for a failure.
     fn start(launch: Launch) -> Result<Self, AgentError> {
         let failed = |cause: String| AgentError::Host(Error::Failed(format!("cannot start a worker: {cause}")));
         threads::await_room(launch.cancel)?;
@@ -111,10 +113,13 @@ impl Process {
             folder: folder.as_ref().map(|folder| folder.root().into()),
             resident_bytes: plugin.is_command().then(|| options.memory_bytes()),
         };
-        let has_keeper = !(is_sandboxed && is_library && system().has_sandbox());
+        // A library in the sandbox can start no process, so it leaves nothing for a keeper to end.
+        let is_confined_library = is_sandboxed && is_library && system().has_sandbox();
+        let has_keeper = !is_confined_library;
         let mut command = roles::command(is_sandboxed, has_keeper.then_some(&duties))?;
         command.envs(plugin.stack_setting(options.isolation));
-        let mut child = process::spawn(command.envs(plugin.search_path(!is_sandboxed)))?;
+        command.envs(plugin.search_path(options.isolation));
+        let mut child = process::spawn(&mut command)?;
 
         let requests = child.stdin.take().expect("a worker's input is piped");
         let replies = child.stdout.take().expect("a worker's output is piped");
@@ -157,17 +162,6 @@ impl Process {
         // On an error the process is dropped, which ends it.
         process.data_path = data_path.transpose()?;
         Ok((process, setup))
-    }
-
-    /// Waits for a message that the worker sends unasked.
-    pub(in crate::agents::worker::host) fn read_json<T: serde::de::DeserializeOwned>(
-        &mut self,
-        mut watchdog: Watchdog,
-        max_words: usize,
-    ) -> Result<T, AgentError> {
-        self.serial = wire::next_serial(self.serial);
-        self.wait(&[], &mut watchdog, Awaited::Frame { max_words })?;
-        self.read_reply(wire::json)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A worker's process: waited for under a watchdog, and always reaped.
 
+mod ending;
 mod launch;
 mod lines;
 mod resources;
@@ -12,26 +13,22 @@ use std::time::{Duration, Instant};
 
 pub(in crate::agents) use launch::Launch;
 
+use super::cause_of_death;
 use super::options::WorkerOptions;
 use super::output::Output;
 use super::scratch::Scratch;
 use super::watchdog::{Observation, Watchdog};
-use super::{cause_of_death, threads};
-use crate::agents::death::{Accident, AgentError, Death};
+use crate::agents::death::{AgentError, Death};
 use crate::agents::wire::{self, Garbled, Inbox, Outbox};
 use crate::error::Error;
 use crate::games::FaultKind;
 use crate::os::process::{Exit, ProcessId};
-use crate::os::{Activity, CancelToken, Footprint, Gap, Monitor, clocks, keeper, pipes, signals};
+use crate::os::{Activity, CancelToken, Footprint, Gap, Monitor, clocks, pipes, signals};
 
 /// A worker takes three pipes and a handle on its process.
 pub(crate) const DESCRIPTORS_PER_WORKER: u64 = 4;
 const MAX_FAILURE_WORDS: usize = 1024;
 const CHECK_FOOTPRINT_EVERY: Duration = Duration::from_millis(50);
-/// How long `close` may take.
-const CLOSING_LIMIT: Duration = Duration::from_millis(200);
-/// A worker whose pipe has closed is given this long to finish exiting.
-const EXITING_LIMIT: Duration = Duration::from_secs(5);
 
 pub(in crate::agents) struct Process {
     /// The worker, or its keeper.
@@ -98,6 +95,17 @@ impl Process {
         self.wait(request.seal(0), &mut watchdog, Awaited::Frame { max_words })
     }
 
+    /// Waits for a message that the worker sends unasked.
+    pub(super) fn read_json<T: serde::de::DeserializeOwned>(
+        &mut self,
+        mut watchdog: Watchdog,
+        max_words: usize,
+    ) -> Result<T, AgentError> {
+        self.serial = wire::next_serial(self.serial);
+        self.wait(&[], &mut watchdog, Awaited::Frame { max_words })?;
+        self.read_reply(wire::json)
+    }
+
     pub(super) fn read_reply<T>(&mut self, read: impl FnOnce(&[u32]) -> Result<T, Garbled>) -> Result<T, AgentError> {
         let read = read(self.inbox.payload());
         self.inbox.advance();
@@ -140,7 +148,7 @@ impl Process {
 
     fn wait(&mut self, mut unsent: &[u8], watchdog: &mut Watchdog, awaited: Awaited) -> Result<(), AgentError> {
         let mut resumptions = signals::resumptions();
-        // A line that has come early does not spare a command its request.
+        // The request is sent even if a command has already written a line, which ends the wait at once.
         self.send(&mut unsent);
         while !self.has_arrived(awaited).map_err(|death| self.kill(death))? {
             let now = Instant::now();
@@ -152,12 +160,14 @@ impl Process {
                 self.check_footprint()?;
             }
             if now - self.observed >= watchdog.interval() {
-                let was_stopped = std::mem::replace(&mut resumptions, signals::resumptions()) != resumptions;
+                let earlier_resumptions = std::mem::replace(&mut resumptions, signals::resumptions());
+                let was_stopped = resumptions != earlier_resumptions;
                 let passed = if was_stopped { Duration::ZERO } else { now - self.observed };
                 self.check_time(watchdog, passed, awaited).map_err(|death| self.kill(death))?;
                 self.observed = now;
             }
-            if !self.transfer(&mut unsent, watchdog.interval().saturating_sub(now - self.observed)) {
+            let until_next_check = watchdog.interval().saturating_sub(now - self.observed);
+            if !self.transfer(&mut unsent, until_next_check) {
                 let death = self.await_exit(awaited);
                 return Err(self.kill(death));
             }
@@ -228,94 +238,5 @@ impl Process {
             _ => String::new(),
         };
         Err(Death { charged: overdue.charged, ..Death::new(FaultKind::Timeout, overdue.cause + &advice) })
-    }
-
-    /// Whether other processes may have left the worker without threads since it was last asked for anything.
-    pub fn may_lack_threads(&self) -> bool {
-        threads::have_run_out_since(self.asked_ns)
-    }
-
-    /// Finds out how a worker whose pipe has closed has died. It must not be killed first, as that would look the same
-    /// as a kill from outside.
-    fn await_exit(&mut self, awaited: Awaited) -> Death {
-        let started = Instant::now();
-        while let Ok(None) = self.child.try_wait() {
-            let has_given_up = started.elapsed() > EXITING_LIMIT || self.cancel.is_cancelled();
-            let cause = match awaited {
-                Awaited::Frame { .. } if has_given_up => "it closed its pipe to the host".into(),
-                Awaited::Line { asked } if has_given_up || self.waits_for_input() => {
-                    format!("it closed its standard output before it answered `{asked}`")
-                }
-                _ => {
-                    // It may be waiting to print its last words.
-                    self.output.drain();
-                    std::thread::sleep(Duration::from_micros(200));
-                    continue;
-                }
-            };
-            return Death::new(FaultKind::Crash, cause);
-        }
-        let exit = self.end();
-        self.exit = Some(exit);
-        let output = self.output.of_request();
-        let death = match awaited {
-            Awaited::Frame { .. } => cause_of_death::of_exit(exit, &output),
-            Awaited::Line { asked } => cause_of_death::of_command_exit(exit, asked, &output, self.options.memory_mb),
-        };
-        if exit == Exit::KILLED && self.cannot_kill_itself {
-            Death { accident: Some(Accident::Killed), ..death }
-        } else {
-            death
-        }
-    }
-
-    /// Ends a worker that has failed, and notes if a lack of threads may be the cause.
-    pub fn kill(&mut self, mut death: Death) -> AgentError {
-        if death.accident.is_none() && self.may_lack_threads() {
-            // A worker that has taken the threads itself gets no excuse.
-            match threads::check(self.monitor.footprint().unwrap_or_default().threads, &self.plugin_name) {
-                Ok(()) => death.accident = Some(Accident::NoThreads),
-                Err(too_many) => death = too_many,
-            }
-        }
-        self.end_with(death)
-    }
-
-    /// Ends the worker, and adds its last output to the death. After a cancellation, no death counts against it.
-    fn end_with(&mut self, death: Death) -> AgentError {
-        self.end();
-        let printed = self.output.end_call();
-        match self.cancel.check() {
-            Ok(()) => AgentError::Died(Death { output: self.output.last_lines(), printed, ..death }),
-            Err(interrupted) => interrupted.into(),
-        }
-    }
-
-    /// Kills and reaps the process. One that is already exiting keeps the status that it chose.
-    fn end(&mut self) -> Exit {
-        if let Ok(None) = self.child.try_wait() {
-            if self.has_keeper {
-                keeper::stop(&self.child);
-            } else {
-                let _ = self.child.kill();
-            }
-        }
-        self.child.wait().map_or(Exit::KILLED, Exit::from)
-    }
-}
-
-impl Drop for Process {
-    /// Hangs up, and gives the plugin a moment to `close`.
-    fn drop(&mut self) {
-        self.requests = None;
-        self.monitor.set_stopped(false);
-        let deadline = Instant::now() + CLOSING_LIMIT;
-        while let Some(left) = deadline.checked_duration_since(Instant::now()) {
-            self.inbox = Inbox::default();
-            if !self.transfer(&mut &[][..], left) {
-                break;
-            }
-        }
-        self.end();
     }
 }
