@@ -36,13 +36,13 @@ pub(crate) fn open_to_read(path: &Path) -> io::Result<Box<dyn Read>> {
     if !fs::metadata(path)?.file_type().is_fifo() {
         return Ok(Box::new(File::open(path)?));
     }
-    let mut pipe =
-        File::from(rustix::fs::open(path, OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?);
-    let was_written_or_closed =
-        match rustix::event::poll(&mut [PollFd::new(&pipe, PollFlags::IN)], Some(&WAIT_FOR_WRITER)) {
-            Err(Errno::INTR) => false,
-            ready => ready? > 0,
-        };
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let mut pipe = File::from(rustix::fs::open(path, flags, Mode::empty())?);
+    let polled = rustix::event::poll(&mut [PollFd::new(&pipe, PollFlags::IN)], Some(&WAIT_FOR_WRITER));
+    let was_written_or_closed = match polled {
+        Err(Errno::INTR) => false,
+        ready => ready? > 0,
+    };
     // Only a read tells a slow writer from none: it would block for the first, and finds the end for the second.
     let mut first_byte = [0];
     let count = match pipe.read(&mut first_byte) {

@@ -87,13 +87,14 @@ pub(crate) fn run(host: ProcessId, mut worker: Command, duties: &KeeperDuties) -
     std::process::exit(exit.and_then(WaitStatus::exit_status).unwrap_or(1))
 }
 
-/// Returns how long the worker can safely be left alone. The host finds a stopped one too large, and ends it.
+/// Stops a worker that is over the limit, for the host to end it. Returns how long it can safely be left alone.
 fn stop_if_too_large(worker: &dyn Monitor, limit_bytes: u64) -> Option<Duration> {
     let resident = worker.footprint()?.resident;
     if resident > limit_bytes {
         worker.set_stopped(true);
     }
-    Some(Duration::from_millis((limit_bytes.saturating_sub(resident) / FASTEST_BYTES_PER_MS).clamp(20, 1000)))
+    let ms_to_reach_limit = limit_bytes.saturating_sub(resident) / FASTEST_BYTES_PER_MS;
+    Some(Duration::from_millis(ms_to_reach_limit.clamp(20, 1000)))
 }
 
 /// Collects the children that have ended, noting how the worker did. False once there is no child left.
@@ -108,7 +109,7 @@ fn reap(worker: Pid, exit: &mut Option<WaitStatus>) -> bool {
     }
 }
 
-/// gVisor answers this call with 0, which rustix takes for impossible.
+/// Starts a new session. It calls the C library, since gVisor answers with 0, which rustix takes for impossible.
 fn leave_session() -> io::Result<()> {
     // SAFETY: it takes nothing, and returns a number.
     if unsafe { libc::setsid() } < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
@@ -127,7 +128,7 @@ fn block_all_signals() -> libc::sigset_t {
     }
 }
 
-/// Returns SIGALRM if the timeout passes first. It takes a timer, since macOS has no `sigtimedwait`.
+/// Waits for a signal, and returns SIGALRM if the timeout passes first. It uses a timer, as macOS has no `sigtimedwait`.
 fn next_signal(signals: &libc::sigset_t, timeout: Option<Duration>) -> libc::c_int {
     let timeval = |time: Duration| libc::timeval { tv_sec: time.as_secs() as _, tv_usec: time.subsec_micros() as _ };
     let timer =

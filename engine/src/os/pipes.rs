@@ -27,7 +27,7 @@ pub(crate) fn wait(
     let of_stdout = || PollFd::new(stdout, PollFlags::IN);
     let of_stderr = stderr.map(|pipe| PollFd::new(pipe, PollFlags::IN));
     let of_stdin = stdin.map(|pipe| PollFd::new(pipe, PollFlags::OUT));
-    // The places past `watched` are only filled. If a descriptor were watched twice, macOS would tell of it just once.
+    // The entries past `watched` only fill the array. They are not polled, as macOS reports a repeated descriptor once.
     let mut pipes = [of_stdout(), of_stdout(), of_stdout()];
     let mut watched = 1;
     for pipe in [of_stderr, of_stdin].into_iter().flatten() {

@@ -43,9 +43,8 @@ impl Lane<'_> {
             }
             let mut source = PairingGames::new(self, pairing);
             let started = Instant::now();
-            let played =
-                GameLoop::new(&context.header.config, Mode::Tournament, &mut sides, &mut source, &dispatcher.cancel)
-                    .run();
+            let config = &context.header.config;
+            let played = GameLoop::new(config, Mode::Tournament, &mut sides, &mut source, &dispatcher.cancel).run();
             dispatcher.add_lane_time(pairing, started.elapsed());
             played?;
             idle.put_back(players, sides);

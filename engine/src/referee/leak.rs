@@ -42,7 +42,8 @@ impl LeakWatch {
         let growth = jump / (self.games - last.games);
         let mean_growth = bytes.saturating_sub(memory.at_start.writable) / self.games;
         let room = memory.limit_bytes.saturating_sub(bytes);
-        self.next_sample = self.games + self.games_to_next_sample(room / growth.max(mean_growth).max(1), width);
+        let games_that_fit = room / growth.max(mean_growth).max(1);
+        self.next_sample = self.games + self.games_to_next_sample(games_that_fit, width);
         self.last = Some(Sample { games: self.games, bytes, width, growth });
 
         // More games that are open at once are no leak.
@@ -51,7 +52,8 @@ impl LeakWatch {
         }
         // Nor is a table that is allocated once, so each figure is the lesser of two.
         let steady_leak = growth.min(last.growth);
-        let repeated_jump = jump.min(std::mem::replace(&mut self.last_jump, jump));
+        let repeated_jump = jump.min(self.last_jump);
+        self.last_jump = jump;
         if room < steady_leak * (2 * width as u64 + SPARE_GAMES) {
             return Some(steady_leak.min(mean_growth));
         }

@@ -136,7 +136,8 @@ impl LiveGame {
         }
         if !is_innocent {
             let new = || Box::new(FirstTry { moves: self.position.moves().to_vec(), suspects: Default::default() });
-            self.first_try.get_or_insert_with(new).suspects[side].get_or_insert(self.parts[side].turns);
+            let first_try = self.first_try.get_or_insert_with(new);
+            first_try.suspects[side].get_or_insert(self.parts[side].turns);
         }
         self.schedule();
     }

@@ -41,7 +41,10 @@ impl Queue {
             (true, false) => LONGEST_STRIPE,
             (true, true) => 32,
         };
-        let next = move |last: &Range<u64>| Some(last.end..last.end + (last.end / 4).min(LONGEST_STRIPE).max(shortest));
+        let next = move |last: &Range<u64>| {
+            let length = (last.end / 4).min(LONGEST_STRIPE).max(shortest);
+            Some(last.end..last.end + length)
+        };
         let ranges = iter::successors(Some(0..shortest), next).take_while(move |indexes| indexes.start < games);
         let stripes = ranges.cartesian_product(plan.pairings()).map(|(indexes, pairing)| Stripe { pairing, indexes });
         let queue = Self::of_stripes(plan, &results.cutoffs, stripes);

@@ -51,7 +51,10 @@ impl<'a> Recorder<'a> {
             if !backlog.games.is_empty() {
                 backlog.games.sort_unstable_by_key(|record| record.spec.id);
                 results.add(&backlog.games)?;
-                let stop = self.consult_rule(results)?.inspect(|&stop| dispatcher.stop_at(stop));
+                let stop = self.consult_rule(results)?;
+                if let Some(stop) = stop {
+                    dispatcher.stop_at(stop);
+                }
                 if stop.is_some() || backlog.games.iter().any(|record| record.fault.is_some()) {
                     self.progress.total = results.planned();
                 }

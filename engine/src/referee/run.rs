@@ -106,7 +106,9 @@ impl<'a> Lanes<'a> {
                 let lane = Lane { number, context, dispatcher, memory };
                 let play_lane = move || {
                     let _running = running;
-                    core.into_iter().for_each(|core| system().keep_to(core));
+                    if let Some(core) = core {
+                        system().keep_to(core);
+                    }
                     dispatcher.supervise(|| lane.run(idle_limits));
                 };
                 if let Err(error) = thread::Builder::new().spawn_scoped(scope, play_lane) {
@@ -124,6 +126,8 @@ fn memory_pool(memory_mb: u64) -> MemoryPool {
     MemoryPool::new(system().memory_left().map_or(u64::MAX, |left| left - left / 10), memory_mb << 20)
 }
 
+/// The core that each lane is kept to, if any.
+///
 /// A lane and its workers take turns, and handing over on one core is far cheaper than waking another. With cores to
 /// spare the scheduler chooses, since other programs may be using any of them. A container's CPU quota leaves cores
 /// to spare, and were each container to take the first few, all would crowd onto the same ones.
@@ -137,7 +141,8 @@ fn fit_to_open_files(jobs: usize, seats: usize) -> (usize, usize) {
     // A lane has a few more open while it starts a worker.
     let workers = (process::open_files_allowed().saturating_sub(32) / DESCRIPTORS_PER_WORKER) as usize;
     let lanes = jobs.min(workers / (seats + 2)).max(1);
-    (lanes, (workers / lanes).saturating_sub(2).clamp(seats, MAX_WORKERS_PER_LANE))
+    let workers_each = (workers / lanes).saturating_sub(2).clamp(seats, MAX_WORKERS_PER_LANE);
+    (lanes, workers_each)
 }
 
 #[cfg(test)]

@@ -38,8 +38,9 @@ impl Calls {
     }
 
     fn apply(self, listed: SeccompAction, rest: SeccompAction) -> Result<(), Box<dyn Error>> {
-        let program: BpfProgram =
-            SeccompFilter::new(self.0, rest, listed, std::env::consts::ARCH.try_into()?)?.try_into()?;
+        let architecture = std::env::consts::ARCH.try_into()?;
+        let filter = SeccompFilter::new(self.0, rest, listed, architecture)?;
+        let program: BpfProgram = filter.try_into()?;
         Ok(seccompiler::apply_filter(&program)?)
     }
 }
@@ -83,10 +84,10 @@ pub(super) fn answer_terminal_queries() -> Result<(), Box<dyn Error>> {
 }
 
 fn add_terminal_queries(calls: &mut Calls) -> Result<(), BackendError> {
-    let outputs = [libc::STDOUT_FILENO, libc::STDERR_FILENO];
-    outputs
-        .into_iter()
-        .try_for_each(|output| calls.add(libc::SYS_ioctl, &[(0, Eq, output), (1, Eq, libc::TCGETS as c_int)]))
+    for output in [libc::STDOUT_FILENO, libc::STDERR_FILENO] {
+        calls.add(libc::SYS_ioctl, &[(0, Eq, output), (1, Eq, libc::TCGETS as c_int)])?;
+    }
+    Ok(())
 }
 
 /// Allows the calls whose arguments can show that they touch only this process.

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use rustix::process::{Resource, getrlimit, getuid};
 
-use super::procfs::{field, read_lossy};
+use super::procfs::{field, number_field, read_lossy};
 
 /// With this many threads to spare, it does not matter exactly how many there are.
 const PLENTY_OF_THREADS: u64 = 4096;
 
 pub(super) fn memory_left() -> Option<u64> {
     let info = read_lossy("/proc/meminfo");
-    let kilobytes = field(&info, "MemAvailable").and_then(|value| value.trim_end_matches(" kB").parse::<u64>().ok());
+    let kilobytes = number_field(&info, "MemAvailable");
     let in_groups = own_groups("memory").into_iter().filter_map(|group| memory_left_in(&group));
     in_groups.chain(kilobytes.map(|kilobytes| kilobytes * 1024)).min()
 }
@@ -36,7 +36,9 @@ fn memory_left_in(group: &Path) -> Option<u64> {
 /// The kernel holds all of a user's threads, in every process, against `ulimit -u`. Root is exempt.
 fn threads_left_to_user() -> Option<u64> {
     let limit = getrlimit(Resource::Nproc).current.filter(|_| !getuid().is_root())?;
-    let on_machine: Option<u64> = read_lossy("/proc/loadavg").split(['/', ' ']).nth(4).and_then(|n| n.parse().ok());
+    // The fourth field is like `2/345`, and its second number counts the threads of the whole machine.
+    let load = read_lossy("/proc/loadavg");
+    let on_machine: Option<u64> = load.split(['/', ' ']).nth(4).and_then(|count| count.parse().ok());
     let at_least = limit.saturating_sub(on_machine.unwrap_or(limit));
     if at_least >= PLENTY_OF_THREADS {
         return Some(at_least);
@@ -46,9 +48,10 @@ fn threads_left_to_user() -> Option<u64> {
         process.file_name().to_str()?.parse::<u32>().ok()?;
         let status = read_lossy(process.path().join("status"));
         let is_users = field(&status, "Uid")?.split_whitespace().next()? == user;
-        field(&status, "Threads")?.parse::<u64>().ok().filter(|_| is_users)
+        number_field(&status, "Threads").filter(|_| is_users)
     };
-    Some(limit.saturating_sub(fs::read_dir("/proc").ok()?.flatten().filter_map(threads_of).sum()))
+    let processes = fs::read_dir("/proc").ok()?.flatten();
+    Some(limit.saturating_sub(processes.filter_map(threads_of).sum()))
 }
 
 fn own_groups(controller: &str) -> Vec<PathBuf> {

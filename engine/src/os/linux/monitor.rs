@@ -129,6 +129,9 @@ impl LinuxMonitor {
         let fields = bytes[..length].rsplit(|&byte| byte == b')').next()?;
         let mut fields = str::from_utf8(fields).ok()?.split_ascii_whitespace();
         let is_runnable = fields.next()? == "R";
-        Some(Stat { is_runnable, threads: fields.nth(16)?.parse().ok()?, core: fields.nth(18)?.parse().ok()? })
+        // In proc_pid_stat(5), the state is field 3, and these two are fields 20 and 39.
+        let threads = fields.nth(16)?.parse().ok()?;
+        let core = fields.nth(18)?.parse().ok()?;
+        Some(Stat { is_runnable, threads, core })
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn activity(pid: Pid) -> Activity {
         Some("T") => Activity::Stopped,
         _ => Activity::Blocked,
     };
-    let threads = fs::read_dir(format!("/proc/{}/task", pid.as_raw_pid())).into_iter().flatten().flatten();
+    let threads = entries(format!("/proc/{}/task", pid.as_raw_pid()));
     threads.map(of_thread).max().unwrap_or(Activity::Blocked)
 }
 
@@ -27,7 +27,7 @@ pub(super) fn children(parent: Pid) -> Vec<Pid> {
         let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
         (stat_field(&entry.path(), 1)? == parent).then_some(pid)
     };
-    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(child).collect()
+    entries("/proc").filter_map(child).collect()
 }
 
 /// The descriptors of this process. The one through which they were listed is among them, and is closed by now.
@@ -36,10 +36,10 @@ pub(super) fn open_descriptors() -> io::Result<Vec<Descriptor>> {
     Ok(fs::read_dir("/proc/self/fd")?.flatten().filter_map(number).collect())
 }
 
-/// The link of a descriptor has its owner's write permission just if the descriptor can write.
 pub(super) fn files_being_written() -> Vec<PathBuf> {
-    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let links = processes.flat_map(|process| fs::read_dir(process.path().join("fd"))).flatten().flatten();
+    let processes = entries("/proc");
+    let links = processes.flat_map(|process| entries(process.path().join("fd")));
+    // The link of a descriptor has its owner's write permission just if the descriptor can write.
     let writing = links.filter(|link| link.metadata().is_ok_and(|link| link.mode() & 0o200 != 0));
     writing.flat_map(|link| fs::read_link(link.path())).collect()
 }
@@ -52,7 +52,7 @@ fn stat_field(task: &Path, index: usize) -> Option<String> {
 
 pub(super) fn footprint(pid: Pid) -> Footprint {
     let status = read_lossy(format!("/proc/{}/status", pid.as_raw_pid()));
-    let number = |key| field(&status, key).and_then(|value| value.trim_end_matches(" kB").parse().ok()).unwrap_or(0u64);
+    let number = |key| number_field(&status, key).unwrap_or(0);
     let bytes = |key| number(key) * 1024;
     // gVisor does not tell a process's own pages from those of its files, so there this is only a bound.
     let own_pages = match field(&status, "RssAnon") {
@@ -81,8 +81,7 @@ pub(super) fn deleted_file_bytes(pid: Pid, folder: &Path) -> u64 {
     };
     let mapped_before = mapped();
     let device = fs::metadata(folder).map(|folder| folder.dev()).ok();
-    let open =
-        fs::read_dir(process.join("fd")).into_iter().flatten().flatten().flat_map(|entry| fs::metadata(entry.path()));
+    let open = entries(process.join("fd")).flat_map(|entry| fs::metadata(entry.path()));
     let deleted = open.filter(|file| file.is_file() && file.nlink() == 0 && Some(file.dev()) == device);
     let sizes: HashMap<_, _> = deleted.map(|file| (file.ino(), file.len())).collect();
     // A file that was closed and unmapped meanwhile is no longer held.
@@ -105,11 +104,21 @@ pub(super) fn processor() -> String {
     format!("{} ({})", field(&info, "model name").unwrap_or(std::env::consts::ARCH), numbers.join(", "))
 }
 
+/// The value in a text of `key: value` lines.
 pub(super) fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    text.lines()
-        .filter_map(|line| line.split_once(':'))
-        .find(|(name, _)| name.trim() == key)
-        .map(|(_, value)| value.trim())
+    let mut fields = text.lines().filter_map(|line| line.split_once(':'));
+    let (_, value) = fields.find(|(name, _)| name.trim() == key)?;
+    Some(value.trim())
+}
+
+/// The same for a value that is a count, or a size in kilobytes.
+pub(super) fn number_field(text: &str, key: &str) -> Option<u64> {
+    field(text, key)?.trim_end_matches(" kB").parse().ok()
+}
+
+/// The entries of a folder, less any that cannot be read. A folder that is gone has none.
+fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = fs::DirEntry> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
 pub(super) fn read_lossy(path: impl AsRef<Path>) -> String {

@@ -91,7 +91,9 @@ impl<S: GameSource> GameLoop<'_, '_, S> {
                 return Some(game);
             }
             // This void game may be the one that caused the death, so no other is forfeited for it.
-            self.sides.iter_mut().flat_map(|side| &mut side.open_case).for_each(|case| case.is_explained = true);
+            for case in self.sides.iter_mut().filter_map(|side| side.open_case.as_mut()) {
+                case.is_explained = true;
+            }
         }
         (0..self.sides.len()).for_each(|side| self.close_case(side));
         None

@@ -12,13 +12,15 @@ impl<S: GameSource> GameLoop<'_, '_, S> {
     /// Tells the source of whatever has changed how a side is charged.
     pub(super) fn note_charging(&mut self, index: usize, agent: &dyn Agent) {
         let side = &mut self.sides[index];
-        let shows_threads = agent.uses_threads() && !std::mem::replace(&mut side.history.is_known_for_threads, true);
-        if shows_threads && side.interleaves() {
+        let is_new_to_threads = agent.uses_threads() && !side.history.is_known_for_threads;
+        side.history.is_known_for_threads |= is_new_to_threads;
+        if is_new_to_threads && side.interleaves() {
             side.hold_to_one_game();
             let text = "uses threads, and so played one game at a time, in order that their time go to the right game";
             self.source.notice(index, NoticeKind::UsesThreads, text.into());
         }
-        if agent.has_unreported_time() && !std::mem::replace(&mut side.history.is_known_for_unreported_time, true) {
+        if agent.has_unreported_time() && !side.history.is_known_for_unreported_time {
+            side.history.is_known_for_unreported_time = true;
             let text = "used time that its worker did not report, and was charged for it by the kernel's figures";
             self.source.notice(index, NoticeKind::UnreportedTime, text.into());
         }
@@ -32,7 +34,9 @@ impl<S: GameSource> GameLoop<'_, '_, S> {
         for (side, part) in self.sides.iter_mut().zip(game.parts) {
             let Some(agent) = &side.agent else { continue };
             let is_crowded = || agent.memory().is_some_and(width::is_crowded);
-            side.history.width.finished(self.config.game.kind, part.charged_ns, part.turns + 2, is_crowded);
+            // A game's calls are its turns, its `begin` and its `end`.
+            let calls = part.turns + 2;
+            side.history.width.finished(self.config.game.kind, part.charged_ns, calls, is_crowded);
             side.history.leak_watch.games += 1;
         }
     }
