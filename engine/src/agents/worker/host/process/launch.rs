@@ -44,9 +44,7 @@ impl Process {
         let mut accidents = 0;
         loop {
             match Self::start(launch).and_then(&load) {
-                Err(AgentError::Died(death))
-                    if death.accident.is_some_and(|accident| accidents < accident.retries()) =>
-                {
+                Err(AgentError::Died(Death { accident: Some(accident), .. })) if accidents < accident.retries() => {
                     accidents += 1;
                 }
                 loaded => return loaded,
