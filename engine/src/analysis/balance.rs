@@ -4,21 +4,21 @@
 //! pairings are done. Against an opponent that it has not met they are estimated, from how others have done against that
 //! one. Players that play alone need nothing of this, since each has the first of the same random deals.
 
-use super::stats::Moments;
+use super::stats::{Estimate, Moments};
 use super::{Standing, Tally};
 use crate::games::{GameKind, MAX_SEATS};
 use crate::results::{Header, Record};
 
-/// The opponents' effects are improved so many times.
+/// The fit of the opponents' effects takes this many passes.
 const FITTING_PASSES: usize = 20;
 
-/// It must be shown the games that count, sample by sample, in id order.
+/// Weighs a ladder's points. It must be shown the games that count, sample by sample, in id order.
 pub(super) struct Balance {
     /// The pairing that is being added up, with each side's totals.
     open: Option<(usize, [Tally; MAX_SEATS])>,
     /// For each player, the opponents that it has met.
     meetings: Vec<Vec<Meeting>>,
-    /// For each player whose points have been weighed, what that does to their error.
+    /// A player has none unless its points have been weighed.
     widenings: Vec<Option<Widening>>,
 }
 
@@ -31,6 +31,7 @@ struct Meeting {
     base: f64,
 }
 
+/// What weighing a player's points does to their error.
 #[derive(Clone, Copy)]
 struct Widening {
     /// The error grows by this for giving small pairings as much weight as large ones.
@@ -41,6 +42,16 @@ struct Widening {
 
 impl Widening {
     const NONE: Self = Self { factor: 1.0, of_unmet: Some(0.0) };
+
+    /// The widening of the gap between two players.
+    fn of_gap(self, other: Self) -> Self {
+        let of_unmet = self.of_unmet.zip(other.of_unmet).map(|(own, theirs)| own.hypot(theirs));
+        Self { factor: self.factor.max(other.factor), of_unmet }
+    }
+
+    fn apply(self, error: Option<f64>) -> Option<f64> {
+        Some(self.of_unmet?.hypot(error? * self.factor))
+    }
 }
 
 impl Balance {
@@ -50,16 +61,21 @@ impl Balance {
     }
 
     pub fn add(&mut self, header: &Header, sample: &[Record]) {
-        for game in sample.iter().filter(|_| header.config.game.kind == GameKind::Duel) {
+        if header.config.game.kind != GameKind::Duel {
+            return;
+        }
+        for game in sample {
             if self.open.is_some_and(|(pairing, _)| pairing != game.spec.pairing) {
                 self.close_pairing(header);
             }
             let (_, sides) = self.open.get_or_insert_with(|| (game.spec.pairing, Default::default()));
-            sides.iter_mut().enumerate().for_each(|(side, tally)| tally.add(header, game, game.spec.seat(side)));
+            for (side, tally) in sides.iter_mut().enumerate() {
+                tally.add(header, game, game.spec.seat(side));
+            }
         }
     }
 
-    /// The standings must still be in the order of the config.
+    /// Gives each opponent the same weight in a player's points. The standings must still be in the order of the config.
     pub fn weigh_points(&mut self, header: &Header, standings: &mut [Standing]) {
         self.close_pairing(header);
         let with_games = self.meetings.iter().filter(|met| !met.is_empty()).count();
@@ -80,10 +96,10 @@ impl Balance {
             total.points = games * (mean(&|meeting| meeting.points) + correction).max(0.0);
             total.base = (games * (mean(&|meeting| meeting.base) + correction)).round() as u64;
 
-            let mut own_parts = Moments::default();
-            met.iter().for_each(|meeting| own_parts.add(meeting.points - effects[meeting.opponent]));
+            let own_parts: Moments = met.iter().map(|meeting| meeting.points - effects[meeting.opponent]).collect();
+            let own_part_error = own_parts.estimate().and_then(|mean| mean.error);
             let unmet_share = 1.0 - count / opponents;
-            let of_unmet = own_parts.estimate().and_then(|mean| mean.error).map(|error| error * unmet_share.sqrt());
+            let of_unmet = own_part_error.map(|error| error * unmet_share.sqrt());
             self.widenings[player] = Some(Widening {
                 factor: (games / count * mean(&|meeting| 1.0 / meeting.games)).sqrt(),
                 of_unmet: if count == opponents { Some(0.0) } else { of_unmet },
@@ -91,26 +107,28 @@ impl Balance {
         }
     }
 
-    /// The standings must be in order of rank, and have their errors.
+    /// Makes the errors and leads fit the weighed points. The standings must be in order of rank, and have their errors.
     pub fn widen_errors(&self, standings: &mut [Standing]) {
-        for rank in 0..standings.len() {
-            let (row, below) = standings[rank..].split_at_mut(1);
-            let row = &mut row[0];
-            let own = self.widenings[row.id.index()];
-            if let Some(Widening { factor, of_unmet }) = own {
-                row.total.error = row.total.error.zip(of_unmet).map(|(error, unmet)| unmet.hypot(error * factor));
-            }
-            let Some(next) = below.first() else { continue };
-            let theirs = self.widenings[next.id.index()];
-            let gap = next.points_per_game().zip(row.points_per_game()).map(|(theirs, ours)| theirs - ours);
-            if let (Some(lead), Some(gap), Some(_)) = (&mut row.lead, gap, own.or(theirs)) {
-                let [own, theirs] = [own, theirs].map(|widening| widening.unwrap_or(Widening::NONE));
-                let of_unmet = own.of_unmet.zip(theirs.of_unmet).map(|(own, theirs)| own.hypot(theirs));
-                let factor = own.factor.max(theirs.factor);
-                lead.value = gap;
-                lead.error = lead.error.zip(of_unmet).map(|(error, unmet)| unmet.hypot(error * factor));
+        for row in standings.iter_mut() {
+            if let Some(widening) = self.widenings[row.id.index()] {
+                row.total.error = widening.apply(row.total.error);
             }
         }
+        for next in 1..standings.len() {
+            if let Some(lead) = self.weighed_lead(&standings[next - 1], &standings[next]) {
+                standings[next - 1].lead = Some(lead);
+            }
+        }
+    }
+
+    /// A player's lead over the next in rank, if it has one and the points of either have been weighed.
+    fn weighed_lead(&self, row: &Standing, next: &Standing) -> Option<Estimate> {
+        let widening = match [row, next].map(|row| self.widenings[row.id.index()]) {
+            [None, None] => return None,
+            [own, theirs] => own.unwrap_or(Widening::NONE).of_gap(theirs.unwrap_or(Widening::NONE)),
+        };
+        let value = next.points_per_game()? - row.points_per_game()?;
+        Some(Estimate { value, error: widening.apply(row.lead?.error) })
     }
 
     fn close_pairing(&mut self, header: &Header) {

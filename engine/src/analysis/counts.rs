@@ -47,7 +47,9 @@ impl Counts {
         };
         for measured in with_luck(results.samples(), model) {
             let (mut sample, lucks) = measured?;
-            counts.luck.iter_mut().for_each(|luck| luck.add(header, &sample, &lucks));
+            if let Some(luck) = &mut counts.luck {
+                luck.add(header, &sample, &lucks);
+            }
             counts.add_played(results, &sample);
             sample.retain(|game| header.plan.seating(&game.spec).all(|(_, id)| !cutoffs.is_disqualified(id)));
             counts.add_counting(results, &sample);
@@ -58,9 +60,13 @@ impl Counts {
     /// Takes a whole sample, even the games of a player that is disqualified.
     fn add_played(&mut self, Results { header, cutoffs, .. }: &Results, sample: &[Record]) {
         self.games += sample.len() as u64;
-        self.sprt.iter_mut().for_each(|sprt| sprt.add(header, sample));
+        if let Some(sprt) = &mut self.sprt {
+            sprt.add(header, sample);
+        }
         for record in sample {
-            header.plan.players(record.spec.pairing).iter().for_each(|id| self.played[id.index()] += 1);
+            for player in header.plan.players(record.spec.pairing) {
+                self.played[player.index()] += 1;
+            }
             if let Some(fault) = &record.fault {
                 self.fault_order.add_fault(header, cutoffs, &record.spec, fault.seat);
                 let standing = &mut self.standings[header.plan.player(&record.spec, fault.seat).index()];
@@ -84,6 +90,8 @@ impl Counts {
         self.comparer.add(header, sample);
         self.opposition.add(header, sample);
         self.hiders.add(header, sample);
-        self.balance.iter_mut().for_each(|balance| balance.add(header, sample));
+        if let Some(balance) = &mut self.balance {
+            balance.add(header, sample);
+        }
     }
 }

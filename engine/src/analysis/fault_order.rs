@@ -62,29 +62,28 @@ impl FaultOrder {
             return Vec::new();
         }
         let unplayed = unplayed_games(header, cutoffs, played);
-        let fate = |row: &Standing| {
-            let player = row.id;
-            let fault_rate = row.faults as f64 / played[player.index()] as f64;
-            let chance_of_at_most = |faults, games| Some(Binomial::new(fault_rate, games).ok()?.cdf(faults));
-            let Unplayed { games, opponents } = &unplayed[player.index()];
-            if row.disqualified {
-                let counted = self.0.range([player, PlayerId(0)]..=[player, PlayerId(u16::MAX)]);
-                let faults: u64 = counted.clone().map(|(_, faults)| faults).sum();
-                let faults_to_spare = max_faults.checked_sub(row.faults - faults)?;
-                let opponents = counted.map(|(&[_, opponent], _)| opponent).collect();
-                let might_survive = chance_of_at_most(faults_to_spare, *games)? >= LEAST_CHANCE;
-                might_survive.then_some(OrderedFate { player, opponents, cause: Cause::CountedFaults(faults) })
-            } else {
-                let faults_to_spare = max_faults.checked_sub(row.faults)?;
-                let might_be_out = 1.0 - chance_of_at_most(faults_to_spare, *games)? >= LEAST_CHANCE;
-                might_be_out.then(|| OrderedFate {
-                    player,
-                    opponents: opponents.clone(),
-                    cause: Cause::SparedGames(*games),
-                })
-            }
-        };
+        let fate = |row: &Standing| self.fate(row, max_faults, played[row.id.index()], &unplayed[row.id.index()]);
         standings.iter().filter(|row| row.faults > 0).filter_map(fate).collect()
+    }
+
+    /// Finds whether the player's fate might have been the other one, had it gone on faulting at the same rate.
+    fn fate(&self, row: &Standing, max_faults: u64, played: u64, unplayed: &Unplayed) -> Option<OrderedFate> {
+        let player = row.id;
+        let fault_rate = row.faults as f64 / played as f64;
+        let further_faults = Binomial::new(fault_rate, unplayed.games).ok()?;
+        if row.disqualified {
+            let by_opponent = self.0.range([player, PlayerId(0)]..=[player, PlayerId(u16::MAX)]);
+            let faults: u64 = by_opponent.clone().map(|(_, faults)| faults).sum();
+            let faults_to_spare = max_faults.checked_sub(row.faults - faults)?;
+            let opponents = by_opponent.map(|(&[_, opponent], _)| opponent).collect();
+            let might_survive = further_faults.cdf(faults_to_spare) >= LEAST_CHANCE;
+            might_survive.then_some(OrderedFate { player, opponents, cause: Cause::CountedFaults(faults) })
+        } else {
+            let faults_to_spare = max_faults.checked_sub(row.faults)?;
+            let might_be_out = 1.0 - further_faults.cdf(faults_to_spare) >= LEAST_CHANCE;
+            let cause = Cause::SparedGames(unplayed.games);
+            might_be_out.then(|| OrderedFate { player, opponents: unplayed.opponents.clone(), cause })
+        }
     }
 }
 
@@ -107,11 +106,11 @@ fn unplayed_games(header: &Header, cutoffs: &Cutoffs, played: &[u64]) -> Vec<Unp
             [false, true] => (b, a),
             _ => continue,
         };
-        let standing = cutoffs.games_before_end(plan, pairing);
+        let before_cutoff = cutoffs.games_before_end(plan, pairing);
         let all = plan.games_per_pairing();
         for (player, opponent, possible) in [(out, still_in, all), (still_in, out, all.min(played[out.index()]))] {
-            if possible > standing {
-                unplayed[player.index()].games += possible - standing;
+            if possible > before_cutoff {
+                unplayed[player.index()].games += possible - before_cutoff;
                 unplayed[player.index()].opponents.push(opponent);
             }
         }

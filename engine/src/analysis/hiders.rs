@@ -59,7 +59,7 @@ impl HiderStanding {
     }
 
     fn rank_against(&self, other: &Self) -> Ordering {
-        let shots = |row: &Self| row.shots_per_game().map_or(-1.0, |shots| shots.value);
+        let shots = |row: &Self| row.shots_per_game().map_or(f64::NEG_INFINITY, |shots| shots.value);
         let by_shots = shots(other).total_cmp(&shots(self));
         let by_time = self.time_per_board().cmp(&other.time_per_board());
         self.disqualified.cmp(&other.disqualified).then(by_shots).then(by_time)
@@ -103,14 +103,17 @@ impl HiderCounter {
             first_fault: None,
             disqualified: results.is_hider_disqualified(id),
         };
-        let mut rows: Vec<_> = header.config.hiders.iter().flatten().zip((0..).map(PlayerId)).map(blank).collect();
+        let hiders = header.config.hiders.iter().flatten();
+        let mut rows: Vec<_> = hiders.zip((0..).map(PlayerId)).map(blank).collect();
         for hiding in results.hidings() {
             let hiding = hiding?;
             let row = &mut rows[hiding.spec.pairing];
             row.boards += 1;
             row.time = row.time.saturating_add(hiding.times[0]);
             if let Some(deal) = results.placed_deal(&hiding)? {
-                heat.iter().flat_map(|heat| heat.dealt_cells(&deal)).for_each(|cell| row.ship_cells[cell] += 1);
+                for cell in heat.iter().flat_map(|heat| heat.dealt_cells(&deal)) {
+                    row.ship_cells[cell] += 1;
+                }
                 row.layouts.add(0, &[bytemuck::cast_slice(&deal)]);
             } else {
                 row.faults += 1;
@@ -125,7 +128,8 @@ impl HiderCounter {
         let Some(spec) = hunts.first().map(|hunt| hunt.spec) else { return };
         let Some(row) = self.rows.get_mut(header.plan.hider_of(spec.round).index()) else { return };
         for hunt in hunts {
-            row.hunters[header.plan.players(hunt.spec.pairing)[0].index()].add(hunt.scores[0].into());
+            let hunter = header.plan.players(hunt.spec.pairing)[0];
+            row.hunters[hunter.index()].add(hunt.scores[0].into());
         }
         if hunts.len() == self.hunters {
             let most = most_shots_credited(header);

@@ -39,12 +39,18 @@ impl Metrics {
 /// Spaces, brackets and semicolons part words. So does a comma, unless a digit follows: `nodes=1,234` does not mean 1.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let parts_words = |character: char| character.is_whitespace() || ";|()[]{}".contains(character);
-    text.split(parts_words).filter(|piece| piece.contains('=')).flat_map(|piece| {
-        let is_followed_by_digit = move |index: usize| piece.as_bytes().get(index + 1).is_some_and(u8::is_ascii_digit);
-        let commas =
-            piece.match_indices(',').map(|(index, _)| index).filter(move |&index| !is_followed_by_digit(index));
-        let mut start = 0;
-        commas.chain([piece.len()]).map(move |end| &piece[std::mem::replace(&mut start, end + 1)..end])
+    text.split(parts_words).filter(|piece| piece.contains('=')).flat_map(split_at_commas)
+}
+
+fn split_at_commas(piece: &str) -> impl Iterator<Item = &str> {
+    let is_followed_by_digit = move |index: usize| piece.as_bytes().get(index + 1).is_some_and(u8::is_ascii_digit);
+    let commas = piece.match_indices(',').map(|(index, _)| index);
+    let ends = commas.filter(move |&index| !is_followed_by_digit(index)).chain([piece.len()]);
+    let mut start = 0;
+    ends.map(move |end| {
+        let word = &piece[start..end];
+        start = end + 1;
+        word
     })
 }
 

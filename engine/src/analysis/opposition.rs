@@ -9,7 +9,7 @@ use crate::games::GameKind;
 use crate::plan::PlayerId;
 use crate::results::{Header, Record};
 
-pub(crate) struct Opposition {
+pub(super) struct Opposition {
     /// Whether each player with games has met all the others equally often on each size. In a solo game, they must
     /// all have played the same deals.
     pub is_even: bool,
@@ -75,7 +75,8 @@ impl OppositionCounter {
 
     fn close_pairing(&mut self) {
         if self.pairing.take().is_some() {
-            self.are_pairings_alike &= *self.first_games.get_or_insert_with(|| self.games.clone()) == self.games;
+            let first_games = self.first_games.get_or_insert_with(|| self.games.clone());
+            self.are_pairings_alike &= *first_games == self.games;
             self.games.fill(0);
         }
     }
@@ -99,7 +100,8 @@ pub(super) fn reachable(links: &[BTreeSet<PlayerId>], start: PlayerId) -> Vec<bo
     let mut waiting = vec![start];
     while let Some(player) = waiting.pop() {
         for &next in &links[player.index()] {
-            if !std::mem::replace(&mut is_reached[next.index()], true) {
+            if !is_reached[next.index()] {
+                is_reached[next.index()] = true;
                 waiting.push(next);
             }
         }

@@ -71,7 +71,8 @@ impl Prizes {
         is_complete: bool,
     ) -> Self {
         let mut opponents = vec![BTreeSet::new(); standings.len()];
-        for played in stages.iter().flat_map(|stage| &stage.matches).filter(|played| played.outcome.is_some()) {
+        let matches = stages.iter().flat_map(|stage| &stage.matches);
+        for played in matches.filter(|played| played.outcome.is_some()) {
             let [a, b] = played.players;
             opponents[a.index()].insert(b);
             opponents[b.index()].insert(a);
@@ -95,8 +96,7 @@ impl Prizes {
             let rivals: Vec<_> = rows.iter().map(|row| row.id).filter(|id| !is_behind[id.index()]).collect();
             if rivals.is_empty() { Prize::Won(first.id) } else { Prize::Withheld { first: first.id, rivals } }
         };
-        let is_newcomer = |row: &&Standing| !header.config.players[row.id.index()].recent_winner;
-        let newcomers: Vec<_> = contenders.iter().copied().filter(is_newcomer).collect();
+        let newcomers: Vec<_> = contenders.iter().copied().filter(|row| row.is_newcomer(header)).collect();
         let unconnected = if groups.len() > 1 { groups } else { Vec::new() };
         Self { overall: prize(contenders), newcomer: prize(&newcomers), unconnected }
     }

@@ -35,12 +35,16 @@ impl RunningStandings {
         for games in games.chunk_by(|one, next| one.spec.pairing == next.spec.pairing) {
             let sides = self.tallies.entry(games[0].spec.pairing).or_default();
             for (side, tally) in sides.iter_mut().enumerate().take(header.config.game.kind.seats()) {
-                games.iter().for_each(|game| tally.add(header, game, game.spec.seat(side)));
+                for game in games {
+                    tally.add(header, game, game.spec.seat(side));
+                }
             }
         }
         for game in games {
-            if let Some(fault) = game.fault.as_ref().filter(|_| !self.cutoffs.is_void(&header.plan, &game.spec)) {
-                self.faults[header.plan.player(&game.spec, fault.seat).index()] += 1;
+            let Some(fault) = &game.fault else { continue };
+            if !self.cutoffs.is_void(&header.plan, &game.spec) {
+                let player = header.plan.player(&game.spec, fault.seat);
+                self.faults[player.index()] += 1;
                 self.cutoffs.add_faults(&header.plan, [(game.spec.id, fault.seat)]);
             }
         }
@@ -50,8 +54,10 @@ impl RunningStandings {
     pub fn stages(&self, header: &Header) -> Vec<Stage> {
         let mut stages = header.manifest.stages.clone();
         let Some(rules) = header.plan.stage_rules() else { return stages };
-        for (played, pairing) in stages.iter_mut().flat_map(|stage| &mut stage.matches).zip(0..) {
-            let Some(sides) = self.tallies.get(&pairing).filter(|_| played.outcome.is_none()) else { continue };
+        let matches = stages.iter_mut().flat_map(|stage| &mut stage.matches);
+        let undecided = matches.enumerate().filter(|(_, played)| played.outcome.is_none());
+        for (pairing, played) in undecided {
+            let Some(sides) = self.tallies.get(&pairing) else { continue };
             let games = sides[0].games;
             if games >= self.cutoffs.games_before_end(&header.plan, pairing) {
                 let points = sides.map(|tally| tally.points);
@@ -68,7 +74,9 @@ impl RunningStandings {
         for (&pairing, sides) in &self.tallies {
             let players = header.plan.players(pairing);
             if players.iter().all(|&id| !self.cutoffs.is_disqualified(id)) {
-                players.iter().zip(sides).for_each(|(id, tally)| standings[id.index()].total.merge(tally));
+                for (id, tally) in players.iter().zip(sides) {
+                    standings[id.index()].total.merge(tally);
+                }
             }
         }
         stages::rank(header, stages, &self.cutoffs, &mut standings);

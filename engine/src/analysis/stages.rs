@@ -5,7 +5,7 @@ use super::comparer::Comparer;
 use crate::error::Result;
 use crate::plan::Cutoffs;
 use crate::plan::stages::{Outcome, Stage};
-use crate::results::{Header, Results};
+use crate::results::{Header, Record, Results};
 
 /// The stored stages, with an outcome for each match whose games have all been played.
 ///
@@ -14,23 +14,22 @@ pub(crate) fn decided_stages(results: &Results) -> Result<Vec<Stage>> {
     let Results { header, cutoffs, .. } = results;
     let plan = &header.plan;
     let mut stages = header.manifest.stages.clone();
-    let undecided = stages.last_mut().filter(|last| last.matches.iter().any(|played| played.outcome.is_none()));
-    let (Some(rules), Some(last)) = (plan.stage_rules(), undecided) else { return Ok(stages) };
+    let Some(rules) = plan.stage_rules() else { return Ok(stages) };
+    let Some(last) = stages.last_mut().filter(|last| !last.is_decided()) else { return Ok(stages) };
     let first_pairing = plan.pairings().end - last.matches.len();
     let mut comparer = Comparer::new(header);
-    let mut totals = vec![(0, [0.0; 2]); last.matches.len()];
+    let mut totals = vec![MatchTotals::default(); last.matches.len()];
     for sample in results.samples_from(plan.nth(first_pairing, 0).id) {
         let sample = sample?;
         comparer.add(header, &sample);
         for game in &sample {
-            let (games, points) = &mut totals[game.spec.pairing - first_pairing];
-            *games += 1;
-            points.iter_mut().zip(0..).for_each(|(points, side)| *points += game.points_of_side(header, side));
+            totals[game.spec.pairing - first_pairing].add(header, game);
         }
     }
     let (comparisons, _) = comparer.finish(header);
-    for ((played, (games, points)), pairing) in last.matches.iter_mut().zip(totals).zip(first_pairing..) {
-        let is_over = games > 0 && games == cutoffs.games_before_end(plan, pairing);
+    for (index, played) in last.matches.iter_mut().enumerate() {
+        let MatchTotals { games, points } = totals[index];
+        let is_over = games > 0 && games == cutoffs.games_before_end(plan, first_pairing + index);
         if is_over && played.outcome.is_none() {
             let comparison = comparisons.iter().find(|pair| [pair.a, pair.b] == played.players);
             let error = comparison.and_then(|pair| pair.gap().error);
@@ -40,13 +39,30 @@ pub(crate) fn decided_stages(results: &Results) -> Result<Vec<Stage>> {
     Ok(stages)
 }
 
+#[derive(Clone, Copy, Default)]
+struct MatchTotals {
+    games: u64,
+    /// Each side's points over those games.
+    points: [f64; 2],
+}
+
+impl MatchTotals {
+    fn add(&mut self, header: &Header, game: &Record) {
+        self.games += 1;
+        for (side, points) in self.points.iter_mut().enumerate() {
+            *points += game.points_of_side(header, side);
+        }
+    }
+}
+
 /// Puts standings that are in the order of the config into order of rank, as the schedule's format has it.
 pub(super) fn rank(header: &Header, stages: &[Stage], cutoffs: &Cutoffs, standings: &mut [Standing]) {
     let Some(rules) = header.plan.stage_rules() else { return standings.sort_by(Standing::rank_against) };
     let mut places = vec![0; standings.len()];
     for (place, placing) in rules.rank(stages, cutoffs).into_iter().enumerate() {
-        places[placing.player.index()] = place;
-        standings[placing.player.index()].placing = Some(placing);
+        let player = placing.player.index();
+        places[player] = place;
+        standings[player].placing = Some(placing);
     }
     standings.sort_by_key(|row| places[row.id.index()]);
 }

@@ -128,6 +128,11 @@ impl Standing {
         !has_result && !self.disqualified
     }
 
+    /// Whether it may take the newcomer's prize.
+    pub(super) fn is_newcomer(&self, header: &Header) -> bool {
+        !header.config.players[self.id.index()].recent_winner
+    }
+
     /// Whether no more than chance or a tie-break puts it ahead of the next in rank.
     pub(crate) fn is_level_with(&self, next: &Self) -> bool {
         match [self, next].map(|row| row.placing.map(|placing| placing.merit)) {
@@ -156,7 +161,7 @@ impl Standing {
     }
 
     /// How far the clock alone may move the gap between the two players' points per game.
-    pub(crate) fn clock_error_against(&self, other: &Self) -> f64 {
+    pub(super) fn clock_error_against(&self, other: &Self) -> f64 {
         let penalty = |row: &Self| row.total.per_game(row.total.penalty()).unwrap_or(0.0);
         clock_error(penalty(self).midpoint(penalty(other)))
     }
@@ -192,9 +197,11 @@ impl Shortlist {
     }
 
     fn offer<K: PartialOrd>(&mut self, game: ListedGame, measure: impl Fn(&ListedGame) -> K) {
-        if self.0.get(Self::LENGTH - 1).is_none_or(|last| measure(last) < measure(&game)) {
+        let earns_a_place = self.0.get(Self::LENGTH - 1).is_none_or(|last| measure(last) < measure(&game));
+        if earns_a_place {
             self.0.truncate(Self::LENGTH - 1);
-            self.0.insert(self.0.partition_point(|kept| measure(kept) >= measure(&game)), game);
+            let place = self.0.partition_point(|kept| measure(kept) >= measure(&game));
+            self.0.insert(place, game);
         }
     }
 }

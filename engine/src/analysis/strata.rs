@@ -11,7 +11,10 @@ const MOST_SUMS: usize = 1 << 22;
 pub(super) fn count(header: &Header) -> usize {
     let config = &header.config;
     match &config.hiders {
-        Some(hiders) => hiders.len().min(MOST_SUMS / config.players.len().pow(2)).max(1),
+        Some(hiders) => {
+            let most_strata = MOST_SUMS / config.players.len().pow(2);
+            hiders.len().min(most_strata).max(1)
+        }
         None => config.rules.sizes().len(),
     }
 }

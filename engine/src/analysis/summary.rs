@@ -82,8 +82,12 @@ impl Summary {
             luck,
         } = Counts::of(results, luck)?;
         let (mut comparisons, repetitions) = comparer.finish(header);
-        luck.iter().for_each(|luck| luck.fill_in(&mut standings, &mut comparisons));
-        balance.iter_mut().for_each(|balance| balance.weigh_points(header, &mut standings));
+        if let Some(luck) = &luck {
+            luck.fill_in(&mut standings, &mut comparisons);
+        }
+        if let Some(balance) = &mut balance {
+            balance.weigh_points(header, &mut standings);
+        }
         let anchor = rate(header, &mut standings, &comparisons);
         let stages = stages::decided_stages(results)?;
         stages::rank(header, &stages, cutoffs, &mut standings);
@@ -118,10 +122,12 @@ impl Summary {
             catching_up,
         };
         summary.add_errors(&precision, balance.as_ref());
-        let is_newcomer = |row: &Standing| !header.config.players[row.id.index()].recent_winner;
-        summary.prize_leads = [summary.prize_lead(|_| true, &precision), summary.prize_lead(is_newcomer, &precision)];
-        if balance.is_some() && !summary.is_complete() {
-            summary.prize_leads = [None; 2];
+        // Points that are partly estimated do not measure a lead.
+        let is_estimated = balance.is_some() && !summary.is_complete();
+        if !is_estimated {
+            let overall = summary.prize_lead(|_| true, &precision);
+            let newcomer = summary.prize_lead(|row| row.is_newcomer(header), &precision);
+            summary.prize_leads = [overall, newcomer];
         }
         Ok(summary)
     }
@@ -135,12 +141,14 @@ impl Summary {
             let row = &mut self.standings[rank];
             row.lead = lead;
             row.total.error = precision.error(id);
-            // With hiders there is one size, and the strata are theirs.
-            let error_at =
-                |size| if self.hiders.is_empty() { precision.error_at(id, size) } else { precision.error(id) };
-            row.by_size.iter_mut().zip(0..).for_each(|(tally, size)| tally.error = error_at(size));
+            for (size, tally) in row.by_size.iter_mut().enumerate() {
+                // With hiders there is one size, and the strata are theirs.
+                tally.error = if self.hiders.is_empty() { precision.error_at(id, size) } else { precision.error(id) };
+            }
         }
-        balance.iter().for_each(|balance| balance.widen_errors(&mut self.standings));
+        if let Some(balance) = balance {
+            balance.widen_errors(&mut self.standings);
+        }
     }
 
     fn prize_lead(&self, may_win: impl Fn(&Standing) -> bool, precision: &Precision) -> Option<PrizeLead> {
@@ -163,13 +171,14 @@ impl Summary {
         Some(if a < b { found } else { found.reversed() })
     }
 
-    /// Takes the adjusted figures from an earlier summary, in which a player was the one that `then` gives. They depend
-    /// on a player's own games alone, so they still hold unless it has forfeited since.
-    pub fn copy_luck(&mut self, earlier: &Self, then: impl Fn(PlayerId) -> Option<PlayerId>) {
-        let rows: HashMap<_, _> = earlier.standings.iter().map(|row| (row.id, row)).collect();
+    /// Takes the adjusted figures from an earlier summary, in which each player had the id that `earlier_id` gives. They
+    /// depend on a player's own games alone, so they still hold unless it has forfeited since.
+    pub fn copy_luck(&mut self, earlier: &Self, earlier_id: impl Fn(PlayerId) -> Option<PlayerId>) {
+        let earlier_rows: HashMap<_, _> = earlier.standings.iter().map(|row| (row.id, row)).collect();
         let mut unchanged = HashMap::new();
         for row in &mut self.standings {
-            if let Some(old) = then(row.id).and_then(|id| rows.get(&id)).filter(|old| old.faults == row.faults) {
+            let Some(old) = earlier_id(row.id).and_then(|id| earlier_rows.get(&id)) else { continue };
+            if old.faults == row.faults {
                 row.adjusted = old.adjusted;
                 row.obstacle = old.obstacle.filter(|obstacle| !matches!(obstacle, Obstacle::TooLucky(_)));
                 unchanged.insert(row.id, old.id);
@@ -216,6 +225,8 @@ fn rate(header: &Header, standings: &mut [Standing], comparisons: &[Comparison])
     let named = header.config.anchor.as_ref().and_then(|name| header.find_player(&name.value).ok());
     let anchor = named.filter(|id| pairings.iter().any(|(pair, _)| pair.contains(&id.index())));
     let ratings = ratings(standings.len(), &pairings, anchor.map(PlayerId::index));
-    standings.iter_mut().zip(ratings).for_each(|(row, rating)| row.rating = rating);
+    for (row, rating) in standings.iter_mut().zip(ratings) {
+        row.rating = rating;
+    }
     anchor.filter(|id| standings[id.index()].rating.is_some())
 }

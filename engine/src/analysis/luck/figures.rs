@@ -6,7 +6,7 @@ use crate::analysis::{Comparison, Standing};
 use crate::games::GameLuck;
 use crate::results::{Header, Record};
 
-/// It must be shown every game that is not void, sample by sample, in id order.
+/// Sums up the adjusted points. It must be shown every game that is not void, sample by sample, in id order.
 pub(in crate::analysis) struct LuckFigures {
     luck: RunLuck,
     points: Vec<Moments>,

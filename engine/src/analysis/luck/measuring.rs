@@ -14,7 +14,7 @@ const BATCH_BYTES: usize = 1 << 19;
 const JOBS_PER_THREAD: usize = 16;
 
 /// A sample, and the luck of each of its games. With no model, the second list is empty.
-pub(crate) type MeasuredSample = (Vec<Record>, Vec<Option<GameLuck>>);
+type MeasuredSample = (Vec<Record>, Vec<Option<GameLuck>>);
 
 /// The luck of each game, or `None` for one whose moves are damaged.
 pub(crate) fn measure(model: &dyn LuckModel, games: &[Record]) -> Vec<Option<GameLuck>> {
@@ -33,7 +33,10 @@ pub(crate) fn with_luck(
     let threads = thread::available_parallelism().map_or(1, usize::from);
     let mut ready = Vec::new().into_iter();
     iter::from_fn(move || {
-        let Some(model) = model.as_deref() else { return Some(samples.next()?.map(|sample| (sample, Vec::new()))) };
+        let Some(model) = model.as_deref() else {
+            let sample = samples.next()?;
+            return Some(sample.map(|sample| (sample, Vec::new())));
+        };
         if ready.len() == 0 {
             match next_batch(&mut samples) {
                 Ok(batch) => ready = measure_batch(model, batch, threads).into_iter(),
@@ -57,7 +60,8 @@ fn next_batch(samples: &mut impl Iterator<Item = Result<Vec<Record>>>) -> Result
 }
 
 fn measure_batch(model: &dyn LuckModel, batch: Vec<Vec<Record>>, threads: usize) -> Vec<MeasuredSample> {
-    let jobs: Vec<_> = batch.chunks(batch.len() / (threads * JOBS_PER_THREAD) + 1).collect();
+    let samples_per_job = batch.len() / (threads * JOBS_PER_THREAD) + 1;
+    let jobs: Vec<_> = batch.chunks(samples_per_job).collect();
     let work = |samples: &&[Vec<Record>]| samples.iter().map(|sample| measure(model, sample)).collect::<Vec<_>>();
     let lucks = parallel::map(&jobs, threads, work);
     batch.into_iter().zip(lucks.into_iter().flatten()).collect()

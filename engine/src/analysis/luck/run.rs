@@ -17,7 +17,7 @@ const TOO_LUCKY_ODDS: f64 = 1e6;
 /// A file's deals are told apart by so many bits of a hash, which take at most 2 MB.
 const DEAL_HASH_BITS: u32 = 24;
 
-/// It must be shown the samples in id order. Each player is adjusted by its own games on earlier deals alone.
+/// Adjusts each player's points, by its own games on earlier deals alone. It must be shown the samples in id order.
 pub(crate) struct RunLuck {
     model: Arc<dyn LuckModel>,
     players: Vec<PlayerLuck>,
@@ -36,14 +36,18 @@ impl RunLuck {
     /// `None` if the game has no luck that can be measured, or if hiders choose the deals and so leave nothing to
     /// the chance that the model assumes.
     pub fn of(header: &Header) -> Option<Self> {
-        let model = header.config.rules.luck().filter(|_| header.config.hiders.is_none())?;
+        if header.config.hiders.is_some() {
+            return None;
+        }
+        let model = header.config.rules.luck()?;
         let player = |_| PlayerLuck {
             weights: Ridge::new(model.first_weights(), model.firmness()),
             evidence: Evidence::default(),
             has_forfeited: false,
         };
         let players = header.players().map(player).collect();
-        Some(Self { model, players, listed_deals: header.manifest.deals.as_ref().map(|_| RoaringBitmap::new()) })
+        let listed_deals = header.manifest.deals.is_some().then(RoaringBitmap::new);
+        Some(Self { model, players, listed_deals })
     }
 
     pub fn model(&self) -> Arc<dyn LuckModel> {
@@ -69,15 +73,16 @@ impl RunLuck {
     ) -> Vec<f64> {
         let points = |game: &Record| game.points(header, Seat(0));
         let adjust = |(id, game, luck): (&PlayerId, &Record, &Option<GameLuck>)| {
-            points(game) - luck.as_ref().map_or(0.0, |luck| self.players[id.index()].weights.predict(&luck.terms))
+            let weights = &self.players[id.index()].weights;
+            points(game) - luck.as_ref().map_or(0.0, |luck| weights.predict(&luck.terms))
         };
         // Every game is adjusted before any is learnt from, since they share their deal.
         let adjusted = izip!(players, sample, lucks).map(adjust).collect();
         for (id, game, luck) in izip!(players, sample, lucks) {
             let player = &mut self.players[id.index()];
             player.has_forfeited |= game.fault.is_some();
-            let is_of_use = self.listed_deals.is_none() && !player.has_forfeited;
-            if let Some(luck) = luck.as_ref().filter(|_| is_of_use) {
+            let can_be_adjusted = self.listed_deals.is_none() && !player.has_forfeited;
+            if can_be_adjusted && let Some(luck) = luck {
                 player.weights.learn(&luck.terms, points(game));
             }
         }
@@ -86,13 +91,13 @@ impl RunLuck {
             None => true,
         };
         if is_new_deal {
-            self.weigh(players, lucks);
+            self.add_evidence(players, lucks);
         }
         adjusted
     }
 
-    /// Forfeited games are weighed too, or a player could hide its luck by forfeiting.
-    fn weigh(&mut self, players: &[PlayerId], lucks: &[Option<GameLuck>]) {
+    /// Forfeited games are evidence too, or a player could hide its luck by forfeiting.
+    fn add_evidence(&mut self, players: &[PlayerId], lucks: &[Option<GameLuck>]) {
         let mut start = 0;
         for same in players.chunk_by(PartialEq::eq) {
             let games = &lucks[start..][..same.len()];
@@ -127,7 +132,8 @@ impl RunLuck {
 
     /// If the player is too lucky: chance would do as well at most once in so many runs.
     pub fn too_lucky(&self, player: PlayerId) -> Option<f64> {
-        Some(self.players[player.index()].evidence.odds()).filter(|&odds| odds > TOO_LUCKY_ODDS)
+        let odds = self.players[player.index()].evidence.odds();
+        (odds > TOO_LUCKY_ODDS).then_some(odds)
     }
 }
 

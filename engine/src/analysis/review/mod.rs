@@ -50,8 +50,14 @@ pub(crate) fn game_to_judge(results: &Results, record: &Record) -> Result<GameTo
 pub(crate) fn seats(results: &Results, record: &Record, game: &GameToJudge) -> Result<Vec<Seat>> {
     let damaged = || results.damaged(format_args!("the moves of game {}", record.spec.id.0));
     let mut scene = results.header.config.rules.scene(game.size, &game.deal).ok_or_else(damaged)?;
-    let seats = game.moves.iter().map(|&word| scene.mover().filter(|_| scene.advance(word)));
-    seats.collect::<Option<_>>().ok_or_else(damaged)
+    let mut seats = Vec::with_capacity(game.moves.len());
+    for &word in &game.moves {
+        seats.push(scene.mover().ok_or_else(damaged)?);
+        if !scene.advance(word) {
+            return Err(damaged());
+        }
+    }
+    Ok(seats)
 }
 
 /// The judgement of each move, where there is one.
@@ -65,5 +71,8 @@ pub(crate) fn judge_all(judge: &mut dyn Judge, game: &GameToJudge, effort: &Effo
 pub(crate) fn stop_after(time: Duration, cancel: &CancelToken) -> impl Fn(u64) -> bool + Sync + use<> {
     let started = Instant::now();
     let cancel = cancel.clone();
-    move |steps| steps > LEAST_STEPS && started.elapsed() > time || cancel.is_cancelled()
+    move |steps| {
+        let is_out_of_time = steps > LEAST_STEPS && started.elapsed() > time;
+        is_out_of_time || cancel.is_cancelled()
+    }
 }

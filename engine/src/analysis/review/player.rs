@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
 use super::{game_to_judge, judge_all, stop_after};
 use crate::error::Result;
-use crate::games::{Blunder, Effort, GameToJudge, Judge, Judgement, MachineShare, Reach, Seat};
+use crate::games::{Blunder, Effort, GameToJudge, Judge, Judgement, MachineShare, Reach, Rules, Seat};
 use crate::os::{CancelToken, parallel};
 use crate::plan::{GameId, PlayerId};
 use crate::results::{Record, Results};
@@ -76,6 +76,37 @@ struct OwnGame {
     game: GameToJudge,
 }
 
+/// The judges that the threads take turns with, and the time that is left for the games.
+struct SharedJudges<'a> {
+    rules: &'a dyn Rules,
+    share: MachineShare,
+    deadline: Instant,
+    cancel: &'a CancelToken,
+    games_left: AtomicU64,
+    /// A judge is kept for the next game, since it may remember what it has worked out.
+    idle: Mutex<Vec<Box<dyn Judge>>>,
+}
+
+impl SharedJudges<'_> {
+    /// Judges a game within its share of the time that is left. Gives `None` if the review was cancelled.
+    fn judge(&self, game: &GameToJudge) -> Option<(Vec<Option<Judgement>>, Reach)> {
+        let games_left = self.games_left.fetch_sub(1, Relaxed);
+        let games_left_a_thread = games_left.div_ceil(self.share.threads as u64).max(1);
+        let time_left = self.deadline.saturating_duration_since(Instant::now());
+        let time = time_left.div_f64(games_left_a_thread as f64);
+        let idle = self.lock_idle().pop();
+        let mut judge = idle.unwrap_or_else(|| self.rules.judge(self.share.of_one_thread()));
+        let effort = Effort { lists_all_best: false, must_stop: &stop_after(time, self.cancel) };
+        let judged = judge_all(&mut *judge, game, &effort);
+        self.lock_idle().push(judge);
+        (!self.cancel.is_cancelled()).then_some(judged)
+    }
+
+    fn lock_idle(&self) -> MutexGuard<'_, Vec<Box<dyn Judge>>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 impl PlayerReview {
     /// Shares the time among the games. Each thread judges whole games by itself.
     pub fn of(
@@ -98,30 +129,29 @@ impl PlayerReview {
             worst_wanted,
         };
         for game in games_of(results, player) {
-            let is_forfeited = game?.0.fault.is_some();
-            review.forfeited += u64::from(is_forfeited);
-            review.unreached += u64::from(!is_forfeited);
+            let (record, _) = game?;
+            if record.fault.is_some() {
+                review.forfeited += 1;
+            } else {
+                review.unreached += 1;
+            }
         }
 
-        let deadline = Instant::now() + time;
-        let games_left = AtomicU64::new(review.unreached);
-        let idle_judges: Mutex<Vec<Box<dyn Judge>>> = Mutex::default();
-        let idle_judges = || idle_judges.lock().unwrap_or_else(PoisonError::into_inner);
-        let judge_game = |own: &OwnGame| {
-            let turns_left = games_left.fetch_sub(1, Relaxed).div_ceil(share.threads as u64).max(1);
-            let time = deadline.saturating_duration_since(Instant::now()).div_f64(turns_left as f64);
-            let idle = idle_judges().pop();
-            let mut judge = idle.unwrap_or_else(|| config.rules.judge(share.of_one_thread()));
-            let effort = Effort { lists_all_best: false, must_stop: &stop_after(time, cancel) };
-            let judged = judge_all(&mut *judge, &own.game, &effort);
-            idle_judges().push(judge);
-            (!cancel.is_cancelled()).then_some(judged)
+        let judges = SharedJudges {
+            rules: &*config.rules,
+            share,
+            deadline: Instant::now() + time,
+            cancel,
+            games_left: AtomicU64::new(review.unreached),
+            idle: Mutex::default(),
         };
         let played_out = games_of(results, player).filter_ok(|(record, _)| record.fault.is_none());
         // A run that is still going may have stored more games since they were counted.
-        for batch in &played_out.take(review.unreached as usize).chunks(GAMES_A_THREAD * share.threads) {
+        let counted = played_out.take(review.unreached as usize);
+        for batch in &counted.chunks(GAMES_A_THREAD * share.threads) {
             let batch: Vec<_> = batch.map(|game| OwnGame::of(results, game?)).collect::<Result<_>>()?;
-            for (own, judged) in batch.iter().zip(parallel::map(&batch, share.threads, judge_game)) {
+            let all_judged = parallel::map(&batch, share.threads, |own: &OwnGame| judges.judge(&own.game));
+            for (own, judged) in batch.iter().zip(all_judged) {
                 if let Some((judgements, reach)) = judged {
                     review.is_out_of_time |= reach == Reach::OutOfTime;
                     review.add(results, own, judgements);
@@ -156,7 +186,8 @@ impl PlayerReview {
             if let Some(kind) = kinds.iter().position(|&kind| kind == blunder.kind) {
                 self.by_kind[kind].add(loss, own.id, index);
             }
-            if self.worst.get(self.worst_wanted).is_none_or(|first_left_out| loss >= first_left_out.loss) {
+            let first_left_out = self.worst.get(self.worst_wanted);
+            if first_left_out.is_none_or(|left_out| loss >= left_out.loss) {
                 let GameToJudge { size, deal, moves } = &own.game;
                 let before = [deal, &moves[..index]].concat();
                 let played = moves[index];
@@ -170,11 +201,16 @@ impl PlayerReview {
         self.by_size[own.game.size].add(tally);
     }
 
-    /// Of equal losses it prefers a position with few best moves, since a player seldom finds one of those by chance.
+    /// Keeps only the worst moves, one from each position. Of equal losses it prefers a position with few best moves,
+    /// since a player seldom finds one of those by chance.
     fn keep_worst(&mut self, count: usize) {
-        self.worst.sort_by(|one, other| other.loss.total_cmp(&one.loss).then(one.best.len().cmp(&other.best.len())));
+        self.worst.sort_by(|one, other| {
+            let by_loss = other.loss.total_cmp(&one.loss);
+            by_loss.then(one.best.len().cmp(&other.best.len()))
+        });
+        let position = |worst: &WorstMove| (worst.size, worst.before.iter().copied().sorted().collect_vec());
         let mut seen = HashSet::new();
-        self.worst.retain(|worst| seen.insert((worst.size, worst.before.iter().copied().sorted().collect_vec())));
+        self.worst.retain(|worst| seen.insert(position(worst)));
         self.worst.truncate(count);
     }
 }
@@ -189,7 +225,7 @@ impl ReviewTally {
         self.opponents_loss += other.opponents_loss;
     }
 
-    /// A sum over these games, for one of them.
+    /// Turns a sum over these games into a mean.
     pub fn a_game(&self, sum: f64) -> f64 {
         sum / self.games.max(1) as f64
     }

@@ -36,7 +36,7 @@ pub(crate) struct Finding {
 }
 
 impl Criterion {
-    /// Judges the first player's lead in each cycle. The two have this mean time `penalty` in a game.
+    /// Judges by the first player's lead in each cycle. `penalty` is the two players' mean time penalty in a game.
     pub fn judge(self, leads: &Moments, penalty: f64) -> Finding {
         let lead = leads.confidence_sequence(self.risk, LEAST_SPREAD).map(|lead| lead.widened(clock_error(penalty)));
         let Some(bounded @ Estimate { value, error: Some(error) }) = lead else {

@@ -44,13 +44,15 @@ impl Leads {
         let games = (sizes * header.config.game.kind.seats()) as f64;
         let ends_cycle = sample[0].spec.size + 1 == sizes;
         let plain = |game: &Record| {
-            lead(header.plan.seating(&game.spec).map(|(seat, player)| (player, game.points(header, seat))))
+            let seating = header.plan.seating(&game.spec);
+            lead(seating.map(|(seat, player)| (player, game.points(header, seat))))
         };
         self.plain.add(sample.iter().map(plain).sum::<f64>() / games, ends_cycle);
         if self.basis() == Basis::Adjusted
             && let Some(luck) = &mut self.luck
         {
-            let adjusted = luck.add(header, sample, &luck::measure(&*luck.model(), sample));
+            let lucks = luck::measure(&*luck.model(), sample);
+            let adjusted = luck.add(header, sample, &lucks);
             self.adjusted.add(lead(adjusted) / games, ends_cycle);
         }
         ends_cycle

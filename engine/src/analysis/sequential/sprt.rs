@@ -57,12 +57,18 @@ impl SprtState {
         }
         self.games += sample.len() as u64;
         if self.settings.metric == SprtMetric::Elo {
-            self.rounds.0[sample.iter().map(Record::half_wins).sum::<usize>()] += 1;
+            let half_wins: usize = sample.iter().map(Record::half_wins).sum();
+            self.rounds.0[half_wins] += 1;
         }
-        if self.leads.add(header, sample) && self.leads.cycles().count() >= FEWEST_SAMPLES {
+        let ends_cycle = self.leads.add(header, sample);
+        if ends_cycle && self.leads.cycles().count() >= FEWEST_SAMPLES {
             let llr = self.llr();
             let [lower, upper] = self.bounds();
-            self.verdict = (llr <= lower).then_some(SprtVerdict::H0).or((llr >= upper).then_some(SprtVerdict::H1));
+            if llr <= lower {
+                self.verdict = Some(SprtVerdict::H0);
+            } else if llr >= upper {
+                self.verdict = Some(SprtVerdict::H1);
+            }
         }
     }
 }

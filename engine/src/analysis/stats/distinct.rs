@@ -21,8 +21,11 @@ impl Distinct {
         self.seen += 1;
         if self.smallest.len() < KEPT {
             self.smallest.insert(hash);
-        } else if self.smallest.last().is_some_and(|&largest| hash < largest) && self.smallest.insert(hash) {
-            self.smallest.pop_last();
+        } else if self.smallest.last().is_some_and(|&largest| hash < largest) {
+            let is_new = self.smallest.insert(hash);
+            if is_new {
+                self.smallest.pop_last();
+            }
         }
     }
 

@@ -5,7 +5,7 @@ const STAKES: [f64; 5] = [1.0 / 2.0, 1.0 / 8.0, 1.0 / 32.0, 1.0 / 128.0, 1.0 / 5
 /// Wealth is capped, so that it stays finite.
 const MOST_WEALTH: f64 = 1e100;
 
-/// A gambler for each of `N` wagers and each stake. Each is given 1 in all.
+/// The wealth of some gamblers, one for each of `N` wagers at each stake. Over time, each is given 1 to bet with.
 ///
 /// At fair odds their mean wealth is a supermartingale, so by Ville's inequality the chance that it *ever* reaches `x` is
 /// at most `1 / x`. That needs no normal approximation, and holds however often it is looked at.

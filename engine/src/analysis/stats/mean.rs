@@ -50,7 +50,7 @@ impl Moments {
         let all = strata().copied().reduce(Self::joined)?;
         let part = |stratum: &Self| {
             let count = stratum.count as f64;
-            let freedom = stratum.count as f64 - 1.0;
+            let freedom = count - 1.0;
             Variance { amount: stratum.squares / freedom * count / (all.count as f64).powi(2), freedom }
         };
         let error = if strata().all(|stratum| stratum.count > 1) {
@@ -104,5 +104,6 @@ fn student(freedom: f64) -> f64 {
         (1..=100).flat_map(|freedom| StudentsT::new(0.0, 1.0, freedom.into())).map(|t| t.inverse_cdf(0.975)).collect()
     });
     let series = || Z + (Z.powi(3) + Z) / (4.0 * freedom);
-    EXACT.get((freedom.round() as usize).saturating_sub(1)).copied().unwrap_or_else(series)
+    let index = (freedom.round() as usize).saturating_sub(1);
+    EXACT.get(index).copied().unwrap_or_else(series)
 }

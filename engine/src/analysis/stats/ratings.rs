@@ -2,6 +2,8 @@
 
 use std::f64::consts::LN_10;
 
+use itertools::Itertools;
+
 use super::cholesky::{Cholesky, add_scaled};
 use super::mean::{Variance, half_width};
 use super::{Estimate, Pentanomial};
@@ -12,13 +14,12 @@ const ELO_PER_LOG_ODDS: f64 = 400.0 / LN_10;
 ///
 /// A player with no rounds has none, and may not be the anchor. Nobody has one if the field falls into groups that never
 /// met.
-pub(crate) fn ratings(
-    players: usize,
-    pairings: &[([usize; 2], Pentanomial)],
-    anchor: Option<usize>,
-) -> Vec<Option<Estimate>> {
+pub(crate) fn ratings(players: usize, pairings: &[PairingRounds], anchor: Option<usize>) -> Vec<Option<Estimate>> {
     let mut opponents = vec![0usize; players];
-    pairings.iter().flat_map(|(pair, _)| pair).for_each(|&player| opponents[player] += 1);
+    for &([a, b], _) in pairings {
+        opponents[a] += 1;
+        opponents[b] += 1;
+    }
     let model = Model { pairings, opponents };
     if !model.is_connected() {
         return vec![None; players];
@@ -28,16 +29,19 @@ pub(crate) fn ratings(
     let scatter: Vec<_> = pairings.iter().map(|pairing| model.scatter(pairing, &strengths)).collect();
     // The fit bends towards the rounds, and so hides one round's scatter for each rating that it is free to choose.
     let rounds: f64 = pairings.iter().map(|(_, rounds)| rounds.rounds() as f64).sum();
-    let freedom = rounds + 1.0 - model.opponents.iter().filter(|&&count| count > 0).count() as f64;
+    let rated_players = model.opponents.iter().filter(|&&count| count > 0).count();
+    let freedom = rounds + 1.0 - rated_players as f64;
     let zero = anchor.map_or(0.0, |anchor| strengths[anchor]);
     let rate = |player: usize| {
         if anchor == Some(player) {
             return Estimate { value: 0.0, error: Some(0.0) };
         }
-        // The sandwich estimate: how far each pairing's scatter moves this rating.
+        // The error is the sandwich estimate, which sums how far each pairing's scatter moves this rating.
         let mut influence = vec![0.0; players];
         influence[player] = 1.0;
-        anchor.into_iter().for_each(|anchor| influence[anchor] = -1.0);
+        if let Some(anchor) = anchor {
+            influence[anchor] = -1.0;
+        }
         curvature.solve(&mut influence);
         let moved = |(([a, b], _), scatter): (&PairingRounds, &f64)| scatter * (influence[*a] - influence[*b]).powi(2);
         let variance: f64 = pairings.iter().zip(&scatter).map(moved).sum();
@@ -68,7 +72,7 @@ impl Model<'_> {
                 groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
             }
         }
-        self.pairings.windows(2).all(|pair| groups[pair[0].0[0]] == groups[pair[1].0[0]])
+        self.pairings.iter().map(|&([a, _], _)| groups[a]).all_equal()
     }
 
     /// The drawn games that are added to a pairing, about one for each player, so that a clean sweep stays finite.

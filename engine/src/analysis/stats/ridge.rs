@@ -9,6 +9,8 @@ const MOST_SAMPLES: u64 = 1 << 14;
 const PULL: f64 = 0.05;
 const EARLY_PULL: f64 = 200.0;
 
+/// A regression that learns from one sample at a time.
+///
 /// A prediction never depends on the sample that it is for, or on a later one. So it has a mean of zero however poor the
 /// fit is, and the samples less their predictions can be treated as samples of the same mean, in sequential tests too.
 pub(crate) struct Ridge {
@@ -82,9 +84,12 @@ impl Ridge {
         let mut changes = Vec::new();
         for (index, sums) in self.products.iter().enumerate() {
             let mut row = [&vec![0.0; index][..], sums].concat();
+            // The last column is the right-hand side of the equations, and solving them turns it into the changes.
             changes.extend(row.pop());
             // The constant is the samples' mean, of which there is no first guess.
-            row[index] += if index == 0 { 0.0 } else { pull };
+            if index > 0 {
+                row[index] += pull;
+            }
             matrix.push(row);
         }
         Cholesky::of(matrix).solve(&mut changes);

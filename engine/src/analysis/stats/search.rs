@@ -1,7 +1,7 @@
 //! Minimises a noisy function on the unit cube, by a separable natural evolution strategy.
 //!
-//! It goes by ranks, so it needs no scale for the loss and shrugs off a forfeit. Each axis has its own step, which
-//! shrinks only while candidates can be told apart; so noise does not freeze the search.
+//! It goes by ranks, so it needs no scale for the loss, and a forfeit cannot outweigh the rest. Each axis has its own
+//! step, which shrinks only while candidates can be told apart. So noise does not freeze the search.
 
 use rand_chacha::ChaCha12Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -49,7 +49,8 @@ impl Search {
         self.offsets.clear();
         for _ in 0..self.population() / 2 {
             let offset: Vec<_> = self.axes.iter().map(|_| normal(&mut self.chance)).collect();
-            self.offsets.extend([offset.iter().map(|along| -along).collect(), offset]);
+            let mirrored = offset.iter().map(|along| -along).collect();
+            self.offsets.extend([mirrored, offset]);
         }
         let place = |(axis, along): (&Axis, &f64)| (axis.centre() + axis.step * along).clamp(0.0, 1.0);
         self.offsets.iter().map(|offset| self.axes.iter().zip(offset).map(place).collect()).collect()
@@ -61,15 +62,14 @@ impl Search {
         let dimensions = self.axes.len() as f64;
         let step_rate = (3.0 + dimensions.ln()) / (5.0 * dimensions.sqrt());
         for (index, axis) in self.axes.iter_mut().enumerate() {
-            let weighted = |power| {
-                self.offsets
-                    .iter()
-                    .zip(&utilities)
-                    .map(|(offset, utility)| utility * offset[index].powi(power))
-                    .sum::<f64>()
+            let weighted_sum = |power| -> f64 {
+                let candidates = self.offsets.iter().zip(&utilities);
+                candidates.map(|(offset, utility)| utility * offset[index].powi(power)).sum()
             };
-            axis.path.push((axis.centre() + axis.step * weighted(1)).clamp(0.0, 1.0));
-            axis.step = (axis.step * (step_rate / 2.0 * weighted(2)).exp()).min(LONGEST_STEP).max(axis.shortest_step);
+            let centre = axis.centre() + axis.step * weighted_sum(1);
+            let growth = (step_rate / 2.0 * weighted_sum(2)).exp();
+            axis.path.push(centre.clamp(0.0, 1.0));
+            axis.step = (axis.step * growth).min(LONGEST_STEP).max(axis.shortest_step);
         }
         self.generations += 1;
     }
@@ -77,15 +77,16 @@ impl Search {
     /// The mean centre of the last third of the generations, in which much of the noise cancels.
     pub fn guess(&self) -> Vec<f64> {
         let recent = self.generations.div_ceil(3).max(1);
-        self.axes.iter().map(|axis| axis.path.iter().rev().take(recent).sum::<f64>() / recent as f64).collect()
+        let mean_centre = |axis: &Axis| axis.path.iter().rev().take(recent).sum::<f64>() / recent as f64;
+        self.axes.iter().map(mean_centre).collect()
     }
 }
 
 /// Weights that sum to zero and fall evenly with rank. Equal losses get equal weights.
 fn utilities(losses: &[f64]) -> Vec<f64> {
     let count = losses.len() as f64;
-    let balance = |own: &f64| losses.iter().map(|other| f64::from(other.total_cmp(own) as i8)).sum::<f64>();
-    losses.iter().map(|own| 2.0 * balance(own) / (count * count)).collect()
+    let worse_less_better = |own: &f64| losses.iter().map(|other| f64::from(other.total_cmp(own) as i8)).sum::<f64>();
+    losses.iter().map(|own| 2.0 * worse_less_better(own) / (count * count)).collect()
 }
 
 /// A standard normal variable, by Box and Muller's method.

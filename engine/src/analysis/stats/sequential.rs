@@ -40,10 +40,13 @@ impl Moments {
         const MIXTURES: [(f64, f64); 2] = [(0.9, 50.0), (0.1, 0.25)];
         let (mean, variance) = self.mean_and_variance()?;
         let count = self.count();
+        if count < FEWEST_BOUNDING {
+            return Some(Estimate { value: mean, error: None });
+        }
         let spread = if count < FEWEST_SAMPLES { variance.sqrt().max(least_spread) } else { variance.sqrt() };
         let reaches = MIXTURES.iter().filter_map(|&(share, precision)| reach(count as f64, share * risk, precision));
-        let reach = reaches.reduce(f64::min).filter(|_| count >= FEWEST_BOUNDING);
-        Some(Estimate { value: mean, error: reach.map(|reach| reach * spread) })
+        let narrowest = reaches.reduce(f64::min);
+        Some(Estimate { value: mean, error: narrowest.map(|reach| reach * spread) })
     }
 }
 
@@ -52,7 +55,8 @@ impl Moments {
 /// It inverts a t-test's likelihood ratio, mixed over effect sizes that are normal with this `precision`. That ratio is
 /// a martingale, and so passes `1 / risk` no more often than `risk`.
 fn reach(count: f64, risk: f64, precision: f64) -> Option<f64> {
-    let slack = -((risk * risk * precision / (count + precision)).ln() / count).exp_m1() * (count + precision);
+    let exponent = (risk * risk * precision / (count + precision)).ln() / count;
+    let slack = -exponent.exp_m1() * (count + precision);
     (slack < count).then(|| (slack / (count - slack)).sqrt())
 }
 
