@@ -47,7 +47,8 @@ impl Seed {
     }
 
     fn stream(self, purpose: u64, size: u64, round: u64) -> Chance {
-        Chance(ChaCha12Rng::from_seed(bytemuck::cast([self.0, purpose, size, round].map(u64::to_le_bytes))))
+        let key = [self.0, purpose, size, round].map(u64::to_le_bytes);
+        Chance(ChaCha12Rng::from_seed(bytemuck::cast(key)))
     }
 }
 

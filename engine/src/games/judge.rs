@@ -32,7 +32,7 @@ pub(crate) struct GameToJudge {
 pub(crate) struct Effort<'a> {
     /// Whether to find the best moves also where the move that was made is among them.
     pub lists_all_best: bool,
-    /// Is told how many steps the game has taken so far. A step takes about a tenth of a microsecond.
+    /// The judge calls this with the steps that it has spent on the game. A step takes about a tenth of a microsecond.
     pub must_stop: MustStop<'a>,
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct MachineShare {
 }
 
 impl MachineShare {
-    /// So many threads, and half of the memory that is left.
+    /// Takes these threads, and half of the memory that is left.
     pub fn new(threads: usize) -> Self {
         let bytes = system().memory_left().map_or(BYTES_IF_UNKNOWN, |left| left / 2);
         Self { threads, bytes: bytes.try_into().unwrap_or(usize::MAX) }

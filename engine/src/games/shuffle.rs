@@ -84,7 +84,11 @@ impl Shuffle {
 
     /// The number of a round's deal, or `None` if the deals run out before that round.
     pub fn deal_number(&self, seed: Seed, round: u64) -> Option<u64> {
-        (round < self.distinct).then(|| self.number_of_distinct(seed.shuffle(self.distinct).get(round)))
+        if round >= self.distinct {
+            return None;
+        }
+        let order = seed.shuffle(self.distinct);
+        Some(self.number_of_distinct(order.get(round)))
     }
 
     /// Makes a dealer of the shuffled deals from the one that this shuffle is [`of`](Self::of).
@@ -95,7 +99,8 @@ impl Shuffle {
     /// The number of the deal that has `index` distinct deals before it.
     fn number_of_distinct(&self, index: u64) -> u64 {
         let gaps_before = self.gaps.partition_point(|gap| u64::from(gap.distinct_before) <= index);
-        index + self.gaps[..gaps_before].last().map_or(0, |gap| gap.repeats_so_far.into())
+        let repeats_before = self.gaps[..gaps_before].last().map_or(0, |gap| gap.repeats_so_far);
+        index + u64::from(repeats_before)
     }
 }
 
@@ -104,7 +109,8 @@ fn find_repeats(dealer: &dyn Dealer, listed: u32) -> Result<Vec<bool>> {
     let hasher = BuildHasherDefault::<DefaultHasher>::new();
     let mut by_hash = Vec::with_capacity(listed as usize);
     for number in 0..listed {
-        by_hash.push((hasher.hash_one(dealer.canonical_deal(number.into())?) as u32, number));
+        let deal = dealer.canonical_deal(number.into())?;
+        by_hash.push((hasher.hash_one(deal) as u32, number));
     }
     by_hash.sort_unstable();
     let mut is_repeat = vec![false; listed as usize];
@@ -112,7 +118,8 @@ fn find_repeats(dealer: &dyn Dealer, listed: u32) -> Result<Vec<bool>> {
     for same_hash in by_hash.chunk_by(|one, next| one.0 == next.0).filter(|deals| deals.len() > 1) {
         let mut seen = HashSet::new();
         for &(_, number) in same_hash {
-            is_repeat[number as usize] = !seen.insert(dealer.canonical_deal(number.into())?);
+            let deal = dealer.canonical_deal(number.into())?;
+            is_repeat[number as usize] = !seen.insert(deal);
         }
     }
     Ok(is_repeat)

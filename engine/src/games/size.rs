@@ -41,7 +41,8 @@ impl Size {
         };
         written.filter(|(rows, cols)| sides.contains(rows) && sides.contains(cols)).ok_or_else(|| {
             let (least, most) = sides.into_inner();
-            value.expected(format_args!("from {least} to the limit of {most} {unit} a side, written like 6 or \"4x7\""))
+            let wanted = format_args!("from {least} to the limit of {most} {unit} a side, written like 6 or \"4x7\"");
+            value.expected_with_text(wanted)
         })
     }
 
@@ -52,8 +53,8 @@ impl Size {
         side(rows).zip(side(cols))
     }
 
-    /// The rules struct for one strategy. Its `size` covers the added rule only for one whose own struct has that, since
-    /// a program may hold `size` against its `sizeof`. The word is there all the same.
+    /// The rules struct for one strategy. The added rule's word always follows it. But the struct's `size` covers that
+    /// word only for a strategy that knows of it, since an older one may hold `size` against its own `sizeof`.
     pub fn rules_for(&self, knows_added_rule: bool) -> Vec<u32> {
         let mut words = self.rules.clone();
         words.extend(self.added_rule.as_ref().map(|rule| rule.word));

@@ -29,10 +29,12 @@ pub(super) struct RandomBoards {
 
 impl RandomBoards {
     pub fn new(rules: &Rules, seed: Seed, count: u64, styles: &[LayoutStyle], place: &str) -> Result<Self> {
-        let allowed = |&placement: &Placement| !styles.contains(&LayoutStyle::Rim) || reaches_rim(rules, placement);
-        let choices =
-            rules.ships().map(|ship| rules.placements(rules.length(ship)).filter(allowed).collect()).collect();
-        let dealer = Self { seed, count, choices, apart: styles.contains(&LayoutStyle::Apart).then_some(*rules) };
+        let needs_rim = styles.contains(&LayoutStyle::Rim);
+        let is_allowed = |&placement: &Placement| !needs_rim || reaches_rim(rules, placement);
+        let choices_of = |ship| rules.placements(rules.length(ship)).filter(is_allowed).collect();
+        let choices = rules.ships().map(choices_of).collect();
+        let apart = styles.contains(&LayoutStyle::Apart).then_some(*rules);
+        let dealer = Self { seed, count, choices, apart };
         // The trial uses a fixed seed, so that one fleet is accepted or refused whatever the tournament's seed.
         const SUCCESSES: usize = 50;
         let mut chance = Seed(0).deal(0, 0);

@@ -11,7 +11,7 @@ const PITCHES: [Point; 2] = [Point { x: 3, y: 1 }, Point { x: 4, y: 2 }];
 
 pub(super) struct Drawing {
     rules: Rules,
-    /// It tells all that each shot does, whatever the rule.
+    /// This hunt names the ship of every hit, whatever the `reveal` rule, since a spectator sees everything.
     hunt: Hunt,
     /// The ship that lies on each cell, if any.
     ships: Vec<Option<Ship>>,
@@ -54,7 +54,9 @@ impl Scene for Drawing {
         }
         self.last = self.hunt.news(Seat(0)).first().map(|&answer| answer.into());
         let told = &mut self.told[word as usize];
-        *told = told.or(self.last.map(|shot| self.rules.reveal().tell(shot)));
+        if told.is_none() {
+            *told = self.last.map(|shot| self.rules.reveal().tell(shot));
+        }
         if let Some(Shot { ship: Some(sunk), sunk: true, .. }) = self.last {
             self.afloat.retain(|&ship| ship != sunk);
         }
@@ -133,7 +135,8 @@ impl Scene for Drawing {
             (Some(ship), true) if self.afloat.contains(&ship) => Ink::Alarm.bold(),
             (Some(_), true) => Ink::Seat(Seat(0)).bold(),
         };
-        Glyph::new(symbols[part], style).reversed_if(self.last.is_some_and(|shot| shot.cell.index() == cell))
+        let is_last_shot = self.last.is_some_and(|shot| shot.cell.index() == cell);
+        Glyph::new(symbols[part], style).reversed_if(is_last_shot)
     }
 
     fn focus(&self, Scale { first, pitch, .. }: Scale) -> Option<Point> {

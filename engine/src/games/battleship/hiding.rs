@@ -69,15 +69,17 @@ pub(super) fn deal(rules: &battleship::Rules, turn: &[u32]) -> Result<Vec<u32>, 
     }
     let mut owners = vec![None; rules.cell_count()];
     let mut deal = Vec::with_capacity(rules.ships().len());
+    let last = rules.cell_count() - 1;
     let mut end = 0;
     for ship in rules.ships() {
         let cells = &turn[end..][..rules.length(ship)];
         end += cells.len();
         let foul = |cause| Foul::illegal(&turn[..end], format!("ship {} {cause}", rules.letter(ship)));
         for &cell in cells {
-            let last = owners.len() - 1;
-            let off_board = || foul(format!("has cell {cell}, which is off the board, whose cells are 0 to {last}"));
-            match owners.get_mut(cell as usize).ok_or_else(off_board)?.replace(ship) {
+            let Some(owner) = owners.get_mut(cell as usize) else {
+                return Err(foul(format!("has cell {cell}, which is off the board, whose cells are 0 to {last}")));
+            };
+            match owner.replace(ship) {
                 Some(owner) if owner == ship => return Err(foul(format!("has cell {cell} twice"))),
                 Some(owner) => return Err(foul(format!("shares cell {cell} with ship {}", rules.letter(owner)))),
                 None => {}
@@ -119,7 +121,10 @@ impl Rules for Hiding {
     }
 
     fn start(&self, _size: usize, deal: &[u32]) -> Option<Box<dyn Position>> {
-        deal.is_empty().then(|| Box::new(EmptySea { rules: self.rules, is_over: false, cells: Vec::new() }) as _)
+        if !deal.is_empty() {
+            return None;
+        }
+        Some(Box::new(EmptySea { rules: self.rules, is_over: false, cells: Vec::new() }))
     }
 
     fn judge(&self, _share: MachineShare) -> Box<dyn Judge> {
@@ -139,14 +144,15 @@ impl Rules for Hiding {
     }
 
     fn describe(&self, _size: usize, _deal: &[u32], moves: &[u32]) -> Vec<(&'static str, serde_json::Value)> {
-        let board = layout::write(&self.rules, &deal(&self.rules, moves).unwrap_or_default());
+        let placed = deal(&self.rules, moves).unwrap_or_default();
+        let board = layout::write(&self.rules, &placed);
         let rows = self.rules.rows();
         let cols = self.rules.cols();
         vec![("rows", rows.into()), ("cols", cols.into()), ("board", board.into()), ("moves", moves.into())]
     }
 }
 
-/// So many deals, all of them empty.
+/// A hider starts from nothing, so this dealer has only a number of rounds, and each of its deals is empty.
 struct EmptySeas(u64);
 
 impl Dealer for EmptySeas {
@@ -181,9 +187,10 @@ impl Position for EmptySea {
     fn told(&mut self, _seat: Seat) {}
 
     fn play(&mut self, turn: &[u32]) -> Result<(), Foul> {
-        if std::mem::replace(&mut self.is_over, true) {
+        if self.is_over {
             return Err(Foul::illegal(turn, "the game is over".into()));
         }
+        self.is_over = true;
         deal(&self.rules, turn)?;
         self.cells = turn.into();
         Ok(())

@@ -137,8 +137,8 @@ impl Rules for Battleship {
 
     fn settings(&self) -> toml::Table {
         let rules = &self.rules;
-        let ships: toml::Table =
-            rules.ships().map(|ship| (rules.letter(ship).into(), (rules.length(ship) as i64).into())).collect();
+        let ship_setting = |ship| (rules.letter(ship).into(), (rules.length(ship) as i64).into());
+        let ships: toml::Table = rules.ships().map(ship_setting).collect();
         let boards = match &self.boards {
             Boards::Random(count) => (*count as i64).into(),
             Boards::File(path) => paths::to_text(path).into(),
@@ -159,7 +159,8 @@ impl Rules for Battleship {
     }
 
     fn reveal(&self) -> Option<&'static str> {
-        Some(self.rules.reveal()).filter(|&reveal| reveal != Reveal::Ship).map(Reveal::name)
+        let reveal = self.rules.reveal();
+        (reveal != Reveal::Ship).then(|| reveal.name())
     }
 
     fn reveal_sentence(&self) -> Option<String> {
@@ -220,7 +221,9 @@ impl Rules for Battleship {
         let rows = self.rules.rows();
         let cols = self.rules.cols();
         let board = self.board_text(deal);
-        let keys = [("rows", rows.into()), ("cols", cols.into()), ("board", board.into()), ("moves", moves.into())];
-        keys.into_iter().chain(self.reveal().map(|reveal| ("reveal", reveal.into()))).collect()
+        let mut keys =
+            vec![("rows", rows.into()), ("cols", cols.into()), ("board", board.into()), ("moves", moves.into())];
+        keys.extend(self.reveal().map(|reveal| ("reveal", reveal.into())));
+        keys
     }
 }

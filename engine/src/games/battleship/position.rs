@@ -32,7 +32,8 @@ impl Hunt {
         for (ship, placement) in layout::ships(rules, deal) {
             unhit[ship.index()] = placement.length;
             for cell in placement.cells() {
-                *cells[..cell_count].get_mut(cell.index()).filter(|mark| **mark == 0)? = ship.0 + 1;
+                let water = cells[..cell_count].get_mut(cell.index()).filter(|mark| **mark == 0)?;
+                *water = ship.0 + 1;
             }
         }
         let shots = Vec::with_capacity(cell_count);
@@ -67,7 +68,8 @@ impl Hunt {
         });
         self.afloat -= u8::from(sunk);
         self.shots.push(cell);
-        self.answer = Some(self.reveal.tell(Shot { cell: Cell(cell as u16), ship, sunk, repeat }).into());
+        let shot = Shot { cell: Cell(cell as u16), ship, sunk, repeat };
+        self.answer = Some(self.reveal.tell(shot).into());
         if self.afloat > 0 && self.shots.len() == self.max_shots as usize {
             let detail = format!(
                 "it has fired all {} shots (`max_shots`) with {} of the ships afloat",

@@ -91,10 +91,8 @@ export const sceneOf = (game, refused) => {
     const told = isNamed ? "" : ", but is told only of a hit";
     if (!sinks) return [`and hits ${letter}${told}`, hit];
     afloat -= 1;
-    return [
-      `and sinks ${letter}, ${afloat ? `leaving ${afloat} afloat` : "the last ship"}${told}`,
-      [hull(game, ship, "hull sunk"), ...hit],
-    ];
+    const rest = afloat ? `leaving ${afloat} afloat` : "the last ship";
+    return [`and sinks ${letter}, ${rest}${told}`, [hull(game, ship, "hull sunk"), ...hit]];
   };
 
   for (const cell of game.moves) {

@@ -2,7 +2,7 @@
 
 use crate::games::Trial;
 
-/// A hider is told nothing, so it is spared the trials of `reveal`.
+/// These are all but "sunk" and "hit". A hider is told nothing, so `reveal` makes no difference to it.
 pub(super) const HIDING_TRIALS: &[Trial] = &[TRIALS[0], TRIALS[1], TRIALS[2], TRIALS[3], TRIALS[TRIALS.len() - 1]];
 
 pub(super) const TRIALS: &[Trial] = &[

@@ -9,6 +9,11 @@ use crate::games::{Glyph, Ink, Point, Scale, Scene, Scores, Seat};
 /// the square above it.
 const PITCHES: [Point; 3] = [Point { x: 4, y: 2 }, Point { x: 8, y: 4 }, Point { x: 2, y: 1 }];
 
+/// A line has a symbol for each way in which it may be drawn, and these are their indices.
+const ACROSS: usize = 0;
+const DOWN: usize = 1;
+const UNDERLINE: usize = 2;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum LineState {
     Free,
@@ -97,14 +102,16 @@ impl Drawing {
             (whole - right, self.down(row, col + 1)),
         ];
         sides.sort();
-        sides[0].1.filter(|_| sides[0].0 < sides[1].0)
+        let [(least_distance, nearest), (next_distance, _), ..] = sides;
+        if least_distance < next_distance { nearest } else { None }
     }
 
     /// The line so many steps from another, within the board. Steps down go through lines across and lines down in
     /// turn.
     pub fn line_beside(&self, line: Line, down: isize, right: isize) -> Line {
         let grid = self.grid();
-        let [from, to] = self.grid().ends(line);
+        let [from, to] = grid.ends(line);
+        // The lines across have the even levels, and the lines down have the odd levels between them.
         let level = (from.row + to.row).saturating_add_signed(down).min(2 * grid.rows() - 2);
         let col = from.col.saturating_add_signed(right);
         let beside = match level % 2 {
@@ -147,9 +154,13 @@ impl Drawing {
         let x = x.checked_sub(pitch.x / 2)?;
         let y = y.checked_sub(pitch.y.div_ceil(2))?;
         let square = Square((y / pitch.y * (self.grid().cols() - 1) + x / pitch.x) as u16);
-        match self.owners.get(square.index()).filter(|_| x % pitch.x == 0 && y % pitch.y == 0)? {
+        let is_middle = x % pitch.x == 0 && y % pitch.y == 0;
+        if !is_middle {
+            return None;
+        }
+        match self.owners.get(square.index())? {
             Some(seat) => Some(Glyph::new(char::from(b'A' + seat.0), Ink::Seat(*seat).bold())),
-            // The opening completed it.
+            // A whole square with no owner was completed by the opening.
             None => (self.board.sides_drawn(square) == 4).then(|| Glyph::new('x', Ink::Faint)),
         }
     }
@@ -231,7 +242,11 @@ impl Scene for Drawing {
             };
         };
         let state = self.line_states[line.index()];
-        let orientation = if in_dot_column { 1 } else { 2 * usize::from(is_small) };
+        let orientation = match (in_dot_column, is_small) {
+            (true, _) => DOWN,
+            (false, false) => ACROSS,
+            (false, true) => UNDERLINE,
+        };
         let (symbols, ink) = state.symbols_and_ink();
         let mut glyph = match (state, letter) {
             (LineState::Free, _) if self.cursor == Some(line) => Glyph::new(['╌', '╎', '_'][orientation], ink),

@@ -46,7 +46,7 @@ impl DotsJudge {
         Self { grids, solver: Solver::new(share.threads, share.bytes) }
     }
 
-    /// Stops at the first move that is out of reach.
+    /// Judges the moves from the last to the first, and stops at one that is out of reach.
     fn work_back(
         &mut self,
         game: &GameToJudge,
@@ -63,14 +63,19 @@ impl DotsJudge {
                 return Err(Reach::OutOfTime);
             }
             let mut board = Board::new(grid);
-            end.history()[..game.deal.len() + index].iter().for_each(|&line| _ = board.draw(line));
+            for &line in &end.history()[..game.deal.len() + index] {
+                board.draw(line);
+            }
+            // A value is the mover's margin, and a line that takes nothing makes the opponent the mover.
             let played = if step.taken > 0 { step.taken + later_value } else { -later_value };
             let value = self.value(&board, played + 1, must_stop)?;
             let mut best = Vec::new();
             if value > played || effort.lists_all_best {
                 let solution = self.solver.solve(&board, Detail::BestLines, value, must_stop);
-                best =
-                    solution.has_every_best_line().then(|| solution.best_lines().collect()).ok_or(Reach::OutOfTime)?;
+                if !solution.has_every_best_line() {
+                    return Err(Reach::OutOfTime);
+                }
+                best = solution.best_lines().collect();
             }
             let lead = step.lead + if step.seat == Seat(0) { played } else { -played };
             let judgement = Judgement {
@@ -131,11 +136,7 @@ fn kind_of_blunder(board: &Board, line: Line, best: &[Line]) -> &'static Blunder
         return &NO_DOUBLE_DEAL;
     }
     if free_lines().any(|line| board.completes(line) > 0) {
-        let mut deals = board.grid().beside(line).into_iter().flatten().flat_map(|square| {
-            let neighbours = board.free_sides(square).filter_map(move |side| board.grid().across(side, square));
-            neighbours.filter_map(|neighbour| board.double_deal(neighbour))
-        });
-        return if deals.any(|deal| deal.line == line) { &NEEDLESS_DOUBLE_DEAL } else { &SQUARES_LEFT };
+        return if is_double_deal(board, line) { &NEEDLESS_DOUBLE_DEAL } else { &SQUARES_LEFT };
     }
     let chain = board.chain(line);
     if chain.length == 2 && best.contains(&chain.opening) {
@@ -145,6 +146,15 @@ fn kind_of_blunder(board: &Board, line: Line, best: &[Line]) -> &'static Blunder
     } else {
         &WRONG_CHAIN
     }
+}
+
+/// Whether the line hands over the last squares of an open chain, in order to keep control.
+fn is_double_deal(board: &Board, line: Line) -> bool {
+    let grid = board.grid();
+    let beside = grid.beside(line).into_iter().flatten();
+    let neighbours_of = |square| board.free_sides(square).filter_map(move |side| grid.across(side, square));
+    let mut double_deals = beside.flat_map(neighbours_of).filter_map(|neighbour| board.double_deal(neighbour));
+    double_deals.any(|double_deal| double_deal.line == line)
 }
 
 #[cfg(test)]

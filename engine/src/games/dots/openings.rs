@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ringside_sdk::dots::{Board, Grid};
 
-use super::notation::line_numbers;
+use super::notation::{label, line_numbers};
 use super::position::DotsPosition;
 use crate::error::{Error, Result};
 use crate::games::Dealer;
@@ -83,10 +83,12 @@ impl FileOpenings {
             if continues_a_list {
                 return Err("a [list] runs over several lines; write each opening on one line".into());
             }
-            is_in_list = row.rmatches(['[', ']']).next().map_or(is_in_list, |bracket| bracket == "[");
+            if let Some(last_bracket) = row.rmatches(['[', ']']).next() {
+                is_in_list = last_bracket == "[";
+            }
             for &grid in grids {
                 DotsPosition::after_opening(grid, &opening).map_err(|cause| {
-                    format!("on {}x{} dots, {cause}; mend the opening, or change `sizes`", grid.rows(), grid.cols())
+                    format!("on {} dots, {cause}; mend the opening, or change `sizes`", label(grid))
                 })?;
             }
             if !opening.is_empty() {

@@ -113,7 +113,8 @@ impl Position for DotsPosition {
     fn play(&mut self, turn: &[u32]) -> Result<(), Foul> {
         let Some(seat) = self.mover.take() else { return Err(Foul::illegal(turn, "the game is over".into())) };
         let before = self.lines.len();
-        self.squares[seat.index()] += self.draw_turn(turn).inspect_err(|_| self.lines.truncate(before))?;
+        let taken = self.draw_turn(turn).inspect_err(|_| self.lines.truncate(before))?;
+        self.squares[seat.index()] += taken;
         self.told(seat);
         self.mover = (!self.is_full()).then_some(seat.other());
         Ok(())

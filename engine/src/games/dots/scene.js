@@ -8,11 +8,14 @@ const LAYER = { squares: 0, lines: 1, accent: 2, dots: 3 };
 
 /** @type {(game: Described, line: number) => Ends} */
 function endsOf({ rows, cols }, line) {
-  const down = line - rows * (cols - 1);
-  const [index, perRow] = down < 0 ? [line, cols - 1] : [down, cols];
+  // The lines across are numbered first, and then the lines down.
+  const linesAcross = rows * (cols - 1);
+  const isAcross = line < linesAcross;
+  const index = isAcross ? line : line - linesAcross;
+  const perRow = isAcross ? cols - 1 : cols;
   const x1 = index % perRow;
   const y1 = Math.floor(index / perRow);
-  return down < 0 ? { x1, y1, x2: x1 + 1, y2: y1 } : { x1, y1, x2: x1, y2: y1 + 1 };
+  return isAcross ? { x1, y1, x2: x1 + 1, y2: y1 } : { x1, y1, x2: x1, y2: y1 + 1 };
 }
 
 /**
@@ -89,9 +92,10 @@ function coordinates({ rows, cols }) {
 function refusedTurn(game, turn, seat) {
   const { rows, cols } = game;
   const legal = turn.slice(0, -1).map((line) => stroke(endsOf(game, line), `line tried seat-${seat}`, LAYER.accent));
-  const culprit = turn.at(-1) ?? Infinity;
-  if (culprit >= rows * (cols - 1) + cols * (rows - 1)) return legal;
-  const ends = endsOf(game, culprit);
+  const lineCount = rows * (cols - 1) + cols * (rows - 1);
+  const atFault = turn.at(-1);
+  if (atFault === undefined || atFault >= lineCount) return legal;
+  const ends = endsOf(game, atFault);
   const ring = { cx: (ends.x1 + ends.x2) / 2, cy: (ends.y1 + ends.y2) / 2, r: 0.26, class: "ring" };
   return [
     ...legal,
@@ -104,9 +108,12 @@ function refusedTurn(game, turn, seat) {
 export const sceneOf = (game, refused) => {
   const { rows, cols, opening, moves } = game;
   const sides = new Uint8Array(rows * cols);
-  /** Returns the squares that the line completes. */
-  const draw = (/** @type {Ends} */ ends) =>
-    squaresBeside(game, ends).filter(({ x, y }) => ++sides[y * cols + x] === 4);
+  /** Draws a line, and returns the squares that it completes. */
+  const draw = (/** @type {Ends} */ ends) => {
+    const beside = squaresBeside(game, ends);
+    for (const { x, y } of beside) sides[y * cols + x] += 1;
+    return beside.filter(({ x, y }) => sides[y * cols + x] === 4);
+  };
 
   const given = moves.slice(0, opening).map((line) => endsOf(game, line));
   const nobodys = given.flatMap(draw).map((corner) => square(corner, "nobodys"));

@@ -12,7 +12,7 @@ use super::layout;
 use crate::games::{Blunder, BlunderKind, Effort, GameToJudge, Judge, JudgeTerms, Judgement, Reach, Seat};
 use crate::words::short_list;
 
-/// A shot is far less likely to hit than the best if it has under this share of its chance, and so much less.
+/// A shot is *unlikely* if its chance is under this share of the best chance, and at least [`UNLIKELY_GAP`] below it.
 const UNLIKELY_SHARE: f64 = 0.5;
 const UNLIKELY_GAP: f64 = 0.1;
 /// Strong hunters often leave a hit ship for later, since their search tells of it too. So a shot is not marked if it has
@@ -38,7 +38,16 @@ pub(super) static TERMS: JudgeTerms = JudgeTerms {
 };
 
 fn percent(chance: f64) -> String {
-    format!("{:.*}%", usize::from(chance > 0.0 && chance < 0.01), 100.0 * chance)
+    let decimals = if chance > 0.0 && chance < 0.01 { 1 } else { 0 };
+    format!("{:.decimals$}%", 100.0 * chance)
+}
+
+fn blunder_note(chance: f64, best: &[u32], best_chance: f64) -> String {
+    let own = match chance {
+        0.0 => "It could not hit".into(),
+        _ => format!("Its chance of a hit was {}", percent(chance)),
+    };
+    format!("{own}. Best was cell {}, with {}.", short_list(best, "or"), percent(best_chance))
 }
 
 /// What a hunter could know of one cell before a shot. Both chances are 0 once it is shot, and a chance of 0 is certain.
@@ -114,7 +123,7 @@ impl<K: Knowledge + Clone + Send> Judge for HuntJudge<K> {
                 steps += self.steps_for_a_shot();
             }
         }
-        // The steps are told all the same, since they limit how many games a page has judged.
+        // The caller must still hear of the steps, since it limits by them how many games it judges for a page.
         (effort.must_stop)(steps);
         Reach::Whole
     }
@@ -123,8 +132,11 @@ impl<K: Knowledge + Clone + Send> Judge for HuntJudge<K> {
 impl<K> HuntJudge<K> {
     /// This is a rough figure. Unnamed hits take longer the more ships there are to share them.
     fn steps_for_a_shot(&self) -> u64 {
+        if self.rules.reveal() == Reveal::Ship {
+            return 0;
+        }
         let ships = self.rules.ships().len();
-        if self.rules.reveal() == Reveal::Ship { 0 } else { (self.rules.cell_count() * ships * ships / 16) as u64 }
+        (self.rules.cell_count() * ships * ships / 16) as u64
     }
 }
 
@@ -132,22 +144,16 @@ impl Outlook {
     fn judge(&self, cell: usize) -> Judgement {
         let chance = self.cells[cell].hit;
         // A sure hit tells nothing new and has to be fired at some time, so it costs nothing to put it off.
-        let in_doubt = |other: &Prospect| other.hit > 0.0 && other.hit < 1.0;
-        let is_against_doubtful = chance < 1.0 && self.cells.iter().any(in_doubt);
-        let rivals = || (0..).zip(&self.cells).filter(|(_, other)| !is_against_doubtful || in_doubt(other));
+        let is_in_doubt = |other: &Prospect| other.hit > 0.0 && other.hit < 1.0;
+        let has_only_rivals_in_doubt = chance < 1.0 && self.cells.iter().any(is_in_doubt);
+        let is_rival = |other: &Prospect| !has_only_rivals_in_doubt || is_in_doubt(other);
+        let rivals = || (0..).zip(&self.cells).filter(|(_, other)| is_rival(other));
         let value = rivals().map(|(_, other)| other.hit).fold(chance, f64::max);
-        let best: Vec<u32> = rivals().filter(|(_, other)| other.hit > value - ROUNDING).map(|(cell, _)| cell).collect();
-        let loss = if chance > value - ROUNDING { 0.0 } else { value - chance };
-        let blunder = self.kind_of_blunder(self.cells[cell], value).map(|kind| {
-            let own = match chance {
-                0.0 => "It could not hit".into(),
-                _ => format!("Its chance of a hit was {}", percent(chance)),
-            };
-            Blunder {
-                kind,
-                note: format!("{own}. Best was cell {}, with {}.", short_list(&best, "or"), percent(value)),
-            }
-        });
+        let is_best = |chance: f64| chance > value - ROUNDING;
+        let best: Vec<u32> = rivals().filter(|(_, other)| is_best(other.hit)).map(|(cell, _)| cell).collect();
+        let loss = if is_best(chance) { 0.0 } else { value - chance };
+        let kind = self.kind_of_blunder(self.cells[cell], value);
+        let blunder = kind.map(|kind| Blunder { kind, note: blunder_note(chance, &best, value) });
         Judgement { seat: Seat(0), value, loss, best, height: (100.0 * chance).round() as i32, blunder }
     }
 

@@ -29,13 +29,14 @@ impl NamedKnowledge {
             is_sure: vec![false; cell_count],
             chances: vec![0.0; cell_count],
         };
-        while !knowledge.recount() {}
+        knowledge.update_chances();
         knowledge
     }
 
-    fn place(&mut self, cell: Cell, there: Option<Ship>) {
+    /// Rules out the placements that disagree with a cell's holding this ship, or none.
+    fn set_occupant(&mut self, cell: Cell, occupant: Option<Ship>) {
         for ship in self.rules.ships() {
-            self.placements[ship.index()].record(cell, there == Some(ship));
+            self.placements[ship.index()].record(cell, occupant == Some(ship));
         }
     }
 
@@ -52,25 +53,35 @@ impl NamedKnowledge {
         1.0 - ships.iter().map(|&ship| 1.0 - self.chance_of(ship, cell)).product::<f64>()
     }
 
-    /// Works out the chances. Returns false if it found a ship sure to lie in a cell, which changes those of the others.
-    fn recount(&mut self) -> bool {
+    /// A ship that proves sure to lie in a cell changes the chances of the others, so this goes on until none does.
+    fn update_chances(&mut self) {
         let afloat: Vec<_> = self.afloat().collect();
-        let mut is_settled = true;
-        for cell in self.rules.cells() {
-            self.chances[cell.index()] = match (self.is_shot[cell.index()], self.is_sure[cell.index()]) {
-                (true, _) => 0.0,
-                (false, true) => 1.0,
-                (false, false) => self.chance_of_any(&afloat, cell),
-            };
-            let is_newly_sure = self.chances[cell.index()] == 1.0 && !self.is_sure[cell.index()];
-            if is_newly_sure && let Some(ship) = afloat.iter().copied().find(|&ship| self.chance_of(ship, cell) == 1.0)
-            {
-                self.is_sure[cell.index()] = true;
-                self.place(cell, Some(ship));
-                is_settled = false;
+        let mut is_settled = false;
+        while !is_settled {
+            is_settled = true;
+            for cell in self.rules.cells() {
+                if let Some(ship) = self.update_chance(&afloat, cell) {
+                    self.is_sure[cell.index()] = true;
+                    self.set_occupant(cell, Some(ship));
+                    is_settled = false;
+                }
             }
         }
-        is_settled
+    }
+
+    /// Works out one cell's chance, and returns the ship that is now sure to lie there, if that is news.
+    fn update_chance(&mut self, afloat: &[Ship], cell: Cell) -> Option<Ship> {
+        let was_sure = self.is_sure[cell.index()];
+        let chance = match (self.is_shot[cell.index()], was_sure) {
+            (true, _) => 0.0,
+            (false, true) => 1.0,
+            (false, false) => self.chance_of_any(afloat, cell),
+        };
+        self.chances[cell.index()] = chance;
+        if was_sure || chance != 1.0 {
+            return None;
+        }
+        afloat.iter().copied().find(|&ship| self.chance_of(ship, cell) == 1.0)
     }
 }
 
@@ -88,9 +99,11 @@ impl Knowledge for NamedKnowledge {
 
     fn record(&mut self, board: &Layout, cell: Cell) {
         self.is_shot[cell.index()] = true;
-        let ship = board.ship_at(cell);
-        ship.into_iter().for_each(|ship| self.hits[ship.index()] += 1);
-        self.place(cell, ship);
-        while !self.recount() {}
+        let occupant = board.ship_at(cell);
+        if let Some(ship) = occupant {
+            self.hits[ship.index()] += 1;
+        }
+        self.set_occupant(cell, occupant);
+        self.update_chances();
     }
 }

@@ -5,8 +5,9 @@ use std::ops::{BitOr, Sub};
 
 use ringside_sdk::battleship::{Cell, Rules};
 
-/// So many words hold the usual seas, and so many hold any.
+/// This many words hold the cells of the usual seas.
 pub(super) const FEW_WORDS: usize = 2;
+/// This many hold those of any sea.
 pub(super) const MOST_WORDS: usize = (Rules::MAX_SIDE * Rules::MAX_SIDE).div_ceil(WORD_CELLS);
 pub(super) const WORD_CELLS: usize = u64::BITS as usize;
 
@@ -18,8 +19,13 @@ impl<const WORDS: usize> Cells<WORDS> {
 
     pub fn of(cells: impl IntoIterator<Item = Cell>) -> Self {
         let mut set = Self::NONE;
-        cells.into_iter().for_each(|cell| set.0[cell.index() / WORD_CELLS] |= 1 << (cell.index() % WORD_CELLS));
+        cells.into_iter().for_each(|cell| set.insert(cell));
         set
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, cell: Cell) {
+        self.0[cell.index() / WORD_CELLS] |= 1 << (cell.index() % WORD_CELLS);
     }
 
     #[inline(always)]

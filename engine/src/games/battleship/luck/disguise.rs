@@ -29,6 +29,7 @@ const MOST_STEPS: usize = 4000;
 /// Trying so many placements of the unfound ship takes about as long as a step.
 const PLACEMENTS_A_STEP: usize = 8;
 
+/// This trait hides how many words a sea's [`Cells`] take.
 pub(super) trait Disguises: Send + Sync {
     fn terms(&self, search: &SearchModel, fleet: &[Placement], history: &ShotHistory) -> [f32; TERMS];
 }
@@ -54,7 +55,10 @@ impl<const WORDS: usize> SeaTables<WORDS> {
     pub fn new(rules: &Rules) -> Self {
         let cells = |placement: Placement| Cells::of(placement.cells());
         let over = |cell, length| rules.placements_over(cell, length).map(cells).collect::<Vec<_>>();
-        let beside = |cell| over(cell, 2).into_iter().fold(Cells::NONE, |all, pair| all | pair) - Cells::of([cell]);
+        let beside = |cell| {
+            let with_itself = over(cell, 2).into_iter().fold(Cells::NONE, |all, pair| all | pair);
+            with_itself - Cells::of([cell])
+        };
         let lengths = || rules.ships().map(|ship| rules.length(ship));
         Self {
             rules: *rules,
@@ -84,8 +88,9 @@ impl<const WORDS: usize> SeaTables<WORDS> {
         let taken = told.misses | Cells::of(others.iter().flat_map(|other| fleet[other.index()].cells()));
         let closed = taken | told.hits;
         let clear = self.placements[ship.index()].iter().filter(|cells| !cells.meets(&closed)).copied().collect();
+        let total_length = ships.iter().map(|one| self.rules.length(one)).sum();
         let mut count = LayoutCount { tables: self, ship, clear, found: 0, unfound: 0, steps: 0 };
-        count.cover(told.hits, taken, ships, ships.iter().map(|one| self.rules.length(one)).sum());
+        count.cover(told.hits, taken, ships, total_length);
         let total = count.found + count.unfound;
         (count.steps <= MOST_STEPS && total > 0).then(|| count.unfound as f32 / total as f32)
     }
@@ -96,18 +101,19 @@ impl<const WORDS: usize> Disguises for SeaTables<WORDS> {
         let per_sweep = self.rules.length(Ship(0)) as f32 / self.rules.cell_count() as f32;
         let mut sums = [0.0; TERMS];
         let mut told = Told { hits: Cells::NONE, misses: Cells::NONE, lone_hits: Cells::NONE };
-        let mut after_misses = 0;
+        let mut shots_after_a_miss = 0;
         for shot in &history.shots {
-            after_misses += usize::from(!shot.follows_hit);
-            let is_due = !shot.follows_hit && after_misses % STRIDE == 0;
+            shots_after_a_miss += usize::from(!shot.follows_hit);
+            let is_due = !shot.follows_hit && shots_after_a_miss % STRIDE == 0;
             let is_countable = is_due && told.hits != Cells::NONE && told.lone_hits.count() <= MOST_LONE_HITS;
             for ship in self.rules.ships().filter(|_| is_countable) {
                 let others = shot.unfound.without(ship);
                 let forecast = search.forecast(ship, others);
                 let matters = forecast.saving >= LEAST_SAVING;
-                let Some(chance) = matters.then(|| self.chance_unfound(ship, others, fleet, &told)).flatten() else {
+                if !matters {
                     continue;
-                };
+                }
+                let Some(chance) = self.chance_unfound(ship, others, fleet, &told) else { continue };
                 let disguise = chance - f32::from(shot.unfound.has(ship));
                 let is_alone = f32::from(others == ShipSet::NONE);
                 let figures = [forecast.saving, forecast.saving * is_alone, forecast.last / 2.0];
@@ -135,19 +141,19 @@ struct LayoutCount<'a, const WORDS: usize> {
 }
 
 impl<const WORDS: usize> LayoutCount<'_, WORDS> {
-    /// Tries each of the `ships` over the first of the `hits`. `room` is the sum of their lengths.
-    fn cover(&mut self, hits: Cells<WORDS>, taken: Cells<WORDS>, ships: ShipSet, room: usize) {
+    /// Tries each of the `ships` over the first of the `hits`.
+    fn cover(&mut self, hits: Cells<WORDS>, taken: Cells<WORDS>, ships: ShipSet, total_length: usize) {
         let Some(first) = hits.first() else { return self.add_layouts(taken, ships) };
         let tables = self.tables;
         for ship in ships.iter() {
-            let room = room - tables.rules.length(ship);
+            let length_of_rest = total_length - tables.rules.length(ship);
             for &cells in &tables.over[ship.index()][first.index()] {
                 if self.steps > MOST_STEPS {
                     return;
                 }
-                if !cells.meets(&taken) && (hits - cells).count() <= room {
+                if !cells.meets(&taken) && (hits - cells).count() <= length_of_rest {
                     self.steps += 1;
-                    self.cover(hits - cells, taken | cells, ships.without(ship), room);
+                    self.cover(hits - cells, taken | cells, ships.without(ship), length_of_rest);
                 }
             }
         }

@@ -3,7 +3,7 @@
 use ringside_sdk::battleship::{Cell, Placement, Rules, Ship};
 
 use super::Group;
-use super::group::Placements;
+use super::placements::Placements;
 
 /// Some of the fleet, with a bit for each ship.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl ShipSet {
     }
 }
 
-/// The first shot at a cell. Only `ship` tells of its outcome.
+/// The first shot at a cell. Its outcome is in `ship`, and every other field was settled before it was fired.
 pub(super) struct FreshShot {
     pub cell: Cell,
     pub ship: Option<Ship>,
@@ -58,7 +58,7 @@ pub(super) struct FreshShot {
     pub shares_left: [f32; 2],
 }
 
-/// A repeated shot has no luck, and is left out.
+/// A hunt's shots in order. A repeated shot has no luck, and is left out.
 pub(super) struct ShotHistory {
     pub shots: Vec<FreshShot>,
 }
@@ -69,7 +69,7 @@ impl ShotHistory {
         if fleet.len() != rules.ships().len() {
             return None;
         }
-        // A cell is taken out of this list once it is shot.
+        // Each cell has its ship, if any. The outer option becomes `None` once the cell is shot.
         let mut unshot = vec![Some(None); rules.cell_count()];
         for (ship, placement) in rules.ships().zip(fleet) {
             for cell in placement.cells() {
@@ -98,6 +98,7 @@ impl ShotHistory {
         Some(history)
     }
 
+    /// Fills in those of each shot's `shares_left` whose ships are in this group.
     fn add_shares_left<P: Placements>(&mut self, group: &Group<P>) {
         let mut possible = group.in_empty_sea.clone();
         let per_placement = 1.0 / possible.counts();

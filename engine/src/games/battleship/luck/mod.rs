@@ -10,8 +10,8 @@
 
 mod cells;
 mod disguise;
-mod group;
 mod history;
+mod placements;
 mod search_model;
 mod terms;
 #[cfg(test)]
@@ -25,8 +25,8 @@ use wide::f32x8;
 
 use self::cells::{FEW_WORDS, MOST_WORDS, WORD_CELLS};
 use self::disguise::{Disguises, SeaTables};
-use self::group::{LANES, Packed, Placements};
 use self::history::ShotHistory;
+use self::placements::{LANES, Packed, Placements};
 use self::search_model::SearchModel;
 use self::terms::{GroupTerms, TERMS};
 use self::wagers::Wagers;
@@ -45,7 +45,7 @@ struct HuntLuck<P> {
     rules: Rules,
     groups: Vec<Group<P>>,
     search: SearchModel,
-    /// Where sinkings are told, a hunter is never long mistaken about which ships it has found.
+    /// There are none where sinkings are told, since a hunter is then never long mistaken about which ships it has found.
     disguises: Option<Box<dyn Disguises>>,
 }
 
@@ -106,6 +106,7 @@ impl<P: Placements> HuntLuck<P> {
         let mut possible = group.in_empty_sea.clone();
         let mut terms = GroupTerms::new(&self.rules, &self.search, &group.ships, possible.counts(), sums);
         let mut wagers = Wagers::new();
+        // Each ship's chances take the other ships as known, so its placements must avoid them.
         for (ship, placement) in self.rules.ships().zip(fleet) {
             for cell in placement.cells() {
                 possible.avoid(cell, group.lane_of(ship));
@@ -120,14 +121,15 @@ impl<P: Placements> HuntLuck<P> {
             let mut hit = f32x8::ZERO;
             if let Some(lane) = hit_lane {
                 hit = lanes.simd_eq(f32x8::splat(lane as f32)) & f32x8::ONE;
-                // A ship whose place is known has nothing left to rule out.
-                if (left * hit).simd_gt(over).any() {
+                let could_have_missed = (left * hit).simd_gt(over).any();
+                if could_have_missed {
                     possible.require(shot.cell, lane);
                 }
             }
             let attempt = Attempt { left, over, chance: over / left, hit };
             terms.add(shot, attempt);
             wagers.add(shot, attempt);
+            // Once every ship of the group has only one placement left, no shot can be a surprise.
             if hit_lane.is_some() && !possible.counts().simd_gt(f32x8::ONE).any() {
                 break;
             }
@@ -159,10 +161,13 @@ impl<P: Placements> LuckModel for HuntLuck<P> {
             let returns = self.follow(group, &fleet, &history, &mut luck.terms);
             // The ships' wagers are not independent, so the stake is split between them and not passed on.
             for (sum, of_group) in luck.returns.iter_mut().zip(returns) {
-                *sum += of_group.to_array()[..group.ships.len()].iter().sum::<f32>() / fleet.len() as f32;
+                let of_ships: f32 = of_group.to_array()[..group.ships.len()].iter().sum();
+                *sum += of_ships / fleet.len() as f32;
             }
         }
-        luck.terms.extend(self.disguises.iter().flat_map(|disguises| disguises.terms(&self.search, &fleet, &history)));
+        if let Some(disguises) = &self.disguises {
+            luck.terms.extend(disguises.terms(&self.search, &fleet, &history));
+        }
         Some(luck)
     }
 }

@@ -61,7 +61,7 @@ impl SearchModel {
     }
 }
 
-/// It keeps four sums, so that the compiler may add them side by side.
+/// The mean over the moments of two curves' product. It keeps four sums, so that the compiler may add them side by side.
 #[inline]
 fn mean_product(one: &Curve, other: &Curve) -> f32 {
     let mut sums = [0.0; 4];

@@ -12,10 +12,10 @@ use super::Attempt;
 use super::history::{FreshShot, ShipSet};
 use super::search_model::SearchModel;
 
-/// A ship has so many figures of a shot, and so many of a phase, until it is hit.
+/// An unfound ship has this many figures of a shot, and this many of a phase.
 const SEARCH_SHOT: usize = 6;
 const SEARCH_PHASE: usize = 6;
-/// It has these once it is wounded.
+/// A ship that has been hit is *wounded*, and has this many of each.
 const WOUNDED_SHOT: usize = 3;
 const WOUNDED_PHASE: usize = 4;
 
@@ -25,9 +25,10 @@ pub(super) const TERMS: usize = SEARCH_TERMS + WOUNDED_SHOT * WOUNDED_PHASE;
 /// The weights that suit a good hunter, as far as two terms can.
 pub(super) fn first_weights(rules: &Rules) -> Vec<f64> {
     let mut weights = vec![0.0; TERMS];
-    // This is the saving times the root of the share left. A search for ships that may lie on diagonals takes longer.
+    // The first term's figures are the saving and the root of the share of placements left. It weighs more where ships
+    // may lie on diagonals, since the search then takes longer.
     weights[0] = if rules.diagonal() { -6.0 } else { -4.0 };
-    // This is what any hit on a wounded ship saves.
+    // The first term of the wounded ships has figures of 1, so its weight is what any hit on such a ship saves.
     weights[SEARCH_TERMS] = if rules.reveal() == Reveal::Ship { -1.5 } else { -0.3 };
     weights
 }
@@ -52,7 +53,7 @@ pub(super) struct GroupTerms<'a> {
 }
 
 impl<'a> GroupTerms<'a> {
-    /// The ships have so many `placements` in an empty sea.
+    /// `placements` is how many each of the `ships` has in an empty sea.
     pub fn new(
         rules: &'a Rules,
         search: &'a SearchModel,

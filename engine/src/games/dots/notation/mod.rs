@@ -29,6 +29,9 @@ pub(crate) struct DrawnLines {
 /// What is wrong with a file, and in which of its lines, from 1.
 type Complaint = (usize, String);
 
+/// A row of a file that holds something, with the number of its line.
+type NumberedRow<'a> = (usize, &'a str);
+
 impl DrawnLines {
     /// The error says what is wrong with the lines.
     pub fn new(grid: Grid, lines: Vec<u32>) -> Result<Self, String> {
@@ -39,8 +42,8 @@ impl DrawnLines {
     /// Reads a file in any notation. Only a list of line numbers needs to be told its size.
     pub fn read(path: &Path, size: Option<Grid>) -> Result<Self> {
         let is_save = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dbl"));
-        Self::parse(&read_whole(path, MOST_BYTES)?, is_save, size)
-            .map_err(|(line, cause)| Error::at_line(path, line, cause))
+        let text = read_whole(path, MOST_BYTES)?;
+        Self::parse(&text, is_save, size).map_err(|(line, cause)| Error::at_line(path, line, cause))
     }
 
     fn parse(text: &str, is_save: bool, size: Option<Grid>) -> Result<Self, Complaint> {
@@ -54,12 +57,11 @@ impl DrawnLines {
         } else if is_save || rows.iter().any(|(_, row)| row.contains('(')) {
             save::parse(&rows, size)?
         } else {
-            let stated = text.lines().zip(1..).find_map(|(row, line)| Some((line, stated_size(row)?)));
-            let stated = stated.map(|(line, grid)| grid.map_err(|cause| (line, cause))).transpose()?;
-            let lists = rows.iter().map(|&(line, row)| line_numbers(row).map_err(|cause| (line, cause)));
-            let lines = lists.collect::<Result<Vec<_>, _>>()?.concat();
+            let stated = first_stated_size(text)?;
+            let lines = all_line_numbers(&rows)?;
             let cause = "line numbers do not tell the board's size; give --size, or write `# size 6` above them";
-            (stated.or(size).ok_or((first_line, cause.into()))?, lines)
+            let grid = stated.or(size).ok_or((first_line, cause.into()))?;
+            (grid, lines)
         };
         if let Some(size) = size.filter(|&size| size != grid) {
             let cause = format!("this position has {} dots, not {}; leave out --size", label(grid), label(size));
@@ -70,7 +72,9 @@ impl DrawnLines {
 
     pub fn board(&self) -> Board {
         let mut board = Board::new(self.grid);
-        self.lines.iter().filter_map(|&number| self.grid.line(number)).for_each(|line| _ = board.draw(line));
+        for line in self.lines.iter().filter_map(|&number| self.grid.line(number)) {
+            board.draw(line);
+        }
         board
     }
 
@@ -94,28 +98,46 @@ pub(crate) fn label(grid: Grid) -> String {
 /// Reads a list of line numbers, however they are parted.
 pub(crate) fn line_numbers(row: &str) -> Result<Vec<u32>, String> {
     let words = row.split(|c: char| c.is_whitespace() || ",;[]\"".contains(c)).filter(|word| !word.is_empty());
-    words
-        .map(|word| {
-            // A table whose rows differ in length is saved with 17.0 for 17. But 1.000 may mean a thousand.
-            word.strip_suffix(".0").unwrap_or(word).parse().map_err(|_| {
-                let word: String = word.chars().take(40).collect();
-                format!("{word:?} is not a line number; write lines like `3 17 40`, and start a title with #")
-            })
-        })
-        .collect()
+    words.map(line_number).collect()
+}
+
+fn line_number(word: &str) -> Result<u32, String> {
+    // A table whose rows differ in length is saved with 17.0 for 17. But 1.000 may mean a thousand.
+    let digits = word.strip_suffix(".0").unwrap_or(word);
+    digits.parse().map_err(|_| {
+        let shown: String = word.chars().take(40).collect();
+        format!("{shown:?} is not a line number; write lines like `3 17 40`, and start a title with #")
+    })
+}
+
+fn all_line_numbers(rows: &[NumberedRow]) -> Result<Vec<u32>, Complaint> {
+    let mut numbers = Vec::new();
+    for &(line, row) in rows {
+        numbers.extend(line_numbers(row).map_err(|cause| (line, cause))?);
+    }
+    Ok(numbers)
 }
 
 fn numbers_text(lines: &[u32]) -> String {
     lines.iter().map(u32::to_string).collect::<Vec<_>>().join(" ")
 }
 
-/// The rows that hold something, each with its line's number and without its comment.
-fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
+/// The rows that hold something, without their comments.
+fn rows(text: &str) -> impl Iterator<Item = NumberedRow<'_>> {
     (1..).zip(text.lines().map(without_comment)).filter(|(_, row)| !row.is_empty())
 }
 
 fn without_comment(row: &str) -> &str {
     row.split('#').next().unwrap_or(row).trim_end()
+}
+
+fn first_stated_size(text: &str) -> Result<Option<Grid>, Complaint> {
+    for (line, row) in (1..).zip(text.lines()) {
+        if let Some(stated) = stated_size(row) {
+            return stated.map(Some).map_err(|cause| (line, cause));
+        }
+    }
+    Ok(None)
 }
 
 /// The size in a comment like `# size 6`, if the row is one.

@@ -5,31 +5,37 @@
 
 use ringside_sdk::dots::{Dot, Grid, Line, Square};
 
-use super::{Complaint, label};
+use super::{Complaint, NumberedRow, label};
 
-type Pair = [usize; 4];
+/// A drawn line as it is saved: the x and y of one dot or square, and then those of the other.
+type SavedLine = [usize; 4];
+/// The position that a file holds if one of the two programs saved it.
 type Reading = Result<(Grid, Vec<u32>), Complaint>;
 
-pub(super) fn parse(rows: &[(usize, &str)], size: Option<Grid>) -> Reading {
+pub(super) fn parse(rows: &[NumberedRow], size: Option<Grid>) -> Reading {
     let (first_line, head) = *rows.first().unwrap_or(&(1, ""));
     let no_head = || (first_line, "a saved game begins with its width and height, like `5,5`".into());
     let [width, height] = numbers(head).ok_or_else(no_head)?;
-    let pair = |&(line, row): &(usize, &str)| {
-        let pair = numbers(row).ok_or((line, "write a drawn line like `(0, 1) - (1, 1)`".into()))?;
-        Ok((line, pair))
-    };
-    let pairs: Vec<(usize, Pair)> = rows[1..].iter().map(pair).collect::<Result<_, Complaint>>()?;
-    let read = |extra: usize, line_of: fn(Grid, Pair, &[u32]) -> Option<Line>| -> Reading {
-        let grid = Grid::new(height.saturating_add(extra), width.saturating_add(extra));
+    let mut saved_lines: Vec<(usize, SavedLine)> = Vec::new();
+    for &(line, row) in &rows[1..] {
+        let saved = numbers(row).ok_or((line, "write a drawn line like `(0, 1) - (1, 1)`".into()))?;
+        saved_lines.push((line, saved));
+    }
+    let read = |extra_dots: usize, line_of: fn(Grid, SavedLine, &[u32]) -> Option<Line>| -> Reading {
+        let grid = Grid::new(height.saturating_add(extra_dots), width.saturating_add(extra_dots));
         let grid = grid.ok_or((first_line, format!("a board is limited to {} dots a side", Grid::MAX_SIDE)))?;
         let mut lines = Vec::new();
-        for &(line, pair) in pairs.iter().take(grid.line_count() + 1) {
+        // One line more than the board has is sure to repeat another, so the rest need not be read.
+        for &(line, saved) in saved_lines.iter().take(grid.line_count() + 1) {
             let cause = "this is no line of the board, as KSquares or as Dabble writes one; check the first row";
-            lines.push(line_of(grid, pair, &lines).ok_or((line, cause.into()))?.into());
+            let drawn = line_of(grid, saved, &lines).ok_or((line, cause.into()))?;
+            lines.push(drawn.into());
         }
         Ok((grid, lines))
     };
-    match (read(1, between_dots), read(0, between_squares)) {
+    let as_ksquares = read(1, between_dots);
+    let as_dabble = read(0, between_squares);
+    match (as_ksquares, as_dabble) {
         (Ok(ksquares), Ok(dabble)) => match size {
             Some(size) if size == dabble.0 => Ok(dabble),
             Some(_) => Ok(ksquares),
@@ -46,18 +52,22 @@ pub(super) fn parse(rows: &[(usize, &str)], size: Option<Grid>) -> Reading {
 
 /// The row's numbers, if it has just so many, and nothing else but punctuation.
 fn numbers<const N: usize>(row: &str) -> Option<[usize; N]> {
-    let words = row.split(|c: char| c.is_whitespace() || "(),;-–\"".contains(c)).filter(|word| !word.is_empty());
     let has_minus_sign = row.replace(' ', "").split(['(', ',']).any(|part| part.starts_with('-'));
-    let numbers: Option<Vec<usize>> = words.map(|word| word.parse().ok()).collect();
-    numbers.filter(|_| !has_minus_sign)?.try_into().ok()
+    if has_minus_sign {
+        return None;
+    }
+    let words = row.split(|c: char| c.is_whitespace() || "(),;-–\"".contains(c)).filter(|word| !word.is_empty());
+    let numbers: Vec<usize> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+    numbers.try_into().ok()
 }
 
-fn between_dots(grid: Grid, [x1, y1, x2, y2]: Pair, _drawn: &[u32]) -> Option<Line> {
+fn between_dots(grid: Grid, [x1, y1, x2, y2]: SavedLine, _drawn: &[u32]) -> Option<Line> {
     let dot = |x, y| Some(Dot { row: (grid.rows() - 1).checked_sub(y)?, col: x });
     grid.join(dot(x1, y1)?, dot(x2, y2)?)
 }
 
-fn between_squares(grid: Grid, [x1, y1, x2, y2]: Pair, drawn: &[u32]) -> Option<Line> {
+/// A corner square has two sides that lead off the board, and may be saved alike for both. A free one is then chosen.
+fn between_squares(grid: Grid, [x1, y1, x2, y2]: SavedLine, drawn: &[u32]) -> Option<Line> {
     let square_at = |x: usize, y: usize| {
         let is_on_board = (1..grid.cols()).contains(&x) && (1..grid.rows()).contains(&y);
         is_on_board.then(|| Square(((grid.rows() - 1 - y) * (grid.cols() - 1) + x - 1) as u16))
@@ -70,7 +80,9 @@ fn between_squares(grid: Grid, [x1, y1, x2, y2]: Pair, drawn: &[u32]) -> Option<
     let is_free = |side: &Line| !drawn.contains(&u32::from(*side));
     let leads_beyond = |&(side, next): &(Line, (usize, usize))| {
         let is_rim = grid.across(side, square).is_none();
-        next == beyond || is_rim && is_free(&side) && (beyond == (0, 0) || beyond == wrapped(next))
+        let is_saved_with_zero = beyond == (0, 0) || beyond == wrapped(next);
+        let leads_off_board = is_rim && is_saved_with_zero && is_free(&side);
+        next == beyond || leads_off_board
     };
     sides.filter(leads_beyond).map(|(side, _)| side).min_by_key(|side| !is_free(side))
 }

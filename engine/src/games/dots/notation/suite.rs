@@ -11,6 +11,9 @@ use super::{Complaint, DrawnLines, MOST_BYTES, label, line_numbers, numbers_text
 use crate::error::{Error, Result};
 use crate::input::read_whole;
 
+/// A spreadsheet leaves these around the text of a row.
+const PADDING: [char; 5] = [' ', '\t', ',', ';', '"'];
+
 pub(crate) struct Suite {
     /// What messages call it.
     pub name: String,
@@ -77,8 +80,8 @@ pub(super) fn parse(text: &str, mut size: Option<Grid>) -> Result<Vec<SuiteRow>,
     let mut group = "";
     let mut comment = "";
     for (line, whole) in (1..).zip(text.lines()) {
-        let row = without_comment(whole).trim_matches([' ', '\t', ',', ';', '"']);
-        let remark = whole.split_once('#').map_or("", |(_, remark)| remark.trim_matches([' ', '\t', ',', ';', '"']));
+        let row = without_comment(whole).trim_matches(PADDING);
+        let remark = whole.split_once('#').map_or("", |(_, remark)| remark.trim_matches(PADDING));
         if let Some(stated) = stated_size(whole) {
             size = Some(stated.map_err(|cause| (line, cause))?);
         } else if row.is_empty() {
@@ -108,9 +111,12 @@ fn parse_row(row: &str, size: Option<Grid>) -> Result<(DrawnLines, Vec<u32>), St
     let position = DrawnLines::new(grid, line_numbers(lines)?).map_err(|cause| cause + cure)?;
     let best = line_numbers(best.trim_end_matches('|'))?;
     let board = position.board();
-    match best.iter().find(|&&number| grid.line(number).is_none_or(|line| board.is_drawn(line))) {
-        Some(number) => Err(format!("on {} dots, the best line {number} is not a free line{cure}", label(grid))),
-        None if best.is_empty() => Err("no best line follows the `|`; `ringside solve` finds them".into()),
-        None => Ok((position, best)),
+    let is_free = |number: u32| grid.line(number).is_some_and(|line| !board.is_drawn(line));
+    if let Some(number) = best.iter().find(|&&number| !is_free(number)) {
+        return Err(format!("on {} dots, the best line {number} is not a free line{cure}", label(grid)));
     }
+    if best.is_empty() {
+        return Err("no best line follows the `|`; `ringside solve` finds them".into());
+    }
+    Ok((position, best))
 }

@@ -7,7 +7,7 @@ use wide::{f32x8, i32x8, u16x8};
 
 pub(super) const LANES: usize = 8;
 
-/// A lane that has no ship has no placements.
+/// The placements that each ship of a group may still have. A lane with no ship has none.
 pub(super) trait Placements: Clone + Send + Sync + 'static {
     /// Every placement of these ships in an empty sea.
     fn new(rules: &Rules, ships: &[Ship]) -> Self;
@@ -21,7 +21,7 @@ pub(super) trait Placements: Clone + Send + Sync + 'static {
     fn require(&mut self, cell: Cell, lane: usize);
 }
 
-/// This serves any sea.
+/// A set for each ship is the slow way, which serves a sea of any size.
 impl Placements for Vec<PlacementSet> {
     fn new(rules: &Rules, ships: &[Ship]) -> Self {
         ships.iter().map(|&ship| PlacementSet::new(rules, ship)).collect()
@@ -34,7 +34,8 @@ impl Placements for Vec<PlacementSet> {
     fn avoid(&mut self, cell: Cell, spared: Option<usize>) -> f32x8 {
         let mut over = [0.0; LANES];
         for (lane, set) in self.iter_mut().enumerate() {
-            over[lane] = if spared == Some(lane) { set.over(cell) } else { set.record(cell, false) } as f32;
+            let count = if spared == Some(lane) { set.over(cell) } else { set.record(cell, false) };
+            over[lane] = count as f32;
         }
         over.into()
     }
@@ -44,7 +45,8 @@ impl Placements for Vec<PlacementSet> {
     }
 }
 
-/// This is several times as quick, and serves seas of up to [`Packed::SIDE`] cells a side.
+/// Placements as bits, which are several times as quick as a set for each ship. They serve seas of up to
+/// [`Packed::SIDE`] cells a side.
 #[derive(Clone)]
 pub(super) struct Packed {
     /// Each row, column and diagonal has a bit for each of its cells, which is set if a placement along it ends there.
@@ -59,6 +61,7 @@ pub(super) struct Packed {
 
 impl Packed {
     pub const SIDE: usize = u16::BITS as usize;
+    /// The rows and the columns each take `SIDE` lines, and each of the two kinds of diagonal takes twice as many.
     const LINES: usize = 6 * Self::SIDE;
 
     /// The line through the cell in each of [`Rules::directions`], and the cell's place along it.
@@ -90,7 +93,7 @@ impl Placements for Packed {
             cols,
         };
         for (lane, &ship) in ships.iter().enumerate() {
-            let one = only(lane) >> 15;
+            let one = lane_mask(lane) >> 15;
             let reach = rules.length(ship) as isize - 1;
             for (direction, &(down, right)) in rules.directions().iter().enumerate() {
                 for end in rules.cells().filter_map(|first| rules.offset(first, down * reach, right * reach)) {
@@ -110,7 +113,7 @@ impl Placements for Packed {
 
     #[inline(always)]
     fn avoid(&mut self, cell: Cell, spared: Option<usize>) -> f32x8 {
-        let affected = spared.map_or(!u16x8::ZERO, |lane| !only(lane));
+        let affected = spared.map_or(!u16x8::ZERO, |lane| !lane_mask(lane));
         let lines = self.lines_through(cell);
         let mut ends_over = [u16x8::ZERO; 4];
         for (ends, (line, place)) in ends_over.iter_mut().zip(lines) {
@@ -123,7 +126,7 @@ impl Placements for Packed {
     }
 
     fn require(&mut self, cell: Cell, lane: usize) {
-        let own = only(lane);
+        let own = lane_mask(lane);
         let lines = self.lines_through(cell);
         let kept = lines.map(|(line, place)| self.ends[line] & (self.spans << place) & own);
         self.ends.iter_mut().for_each(|ends| *ends &= !own);
@@ -136,7 +139,7 @@ impl Placements for Packed {
 
 /// Every bit of one lane.
 #[inline(always)]
-fn only(lane: usize) -> u16x8 {
+fn lane_mask(lane: usize) -> u16x8 {
     u16x8::from([0, 1, 2, 3, 4, 5, 6, 7]).simd_eq(u16x8::splat(lane as u16))
 }
 
