@@ -12,11 +12,11 @@ const LONGEST_MESSAGE: usize = 8000;
 
 /// Text in which nothing can move the cursor, change a colour or reorder a line: such characters become escapes.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let unsafe_char = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(unsafe_char) {
+    let needs_escape = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(needs_escape) {
         return text.into();
     }
-    text.chars().map(|c| if unsafe_char(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars().map(|c| if needs_escape(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
 /// Text of at most `most` characters and a mark: if it is longer, its middle is left out.
@@ -43,8 +43,8 @@ pub(crate) fn bounded(message: &str) -> String {
 /// One word of a shell command that the user may paste.
 pub(crate) fn shell_word(text: impl Display) -> String {
     let text = text.to_string();
-    let plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-./:,=+@%".contains(c));
-    if plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-./:,=+@%".contains(c));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 /// The same for a path, which must not be taken for a flag.
@@ -121,15 +121,18 @@ fn joined(items: &[String], joint: &str) -> String {
 
 /// The cure for a word that is not one of `choices`: the near miss if there is one, else the choices.
 pub(crate) fn suggestion(word: &str, choices: &[impl AsRef<str>]) -> String {
+    /// A likeness runs from 0 to 1, and one of at least this is a near miss.
+    const NEAR_MISS: f64 = 0.6;
     let word: String = word.to_lowercase().chars().take(100).collect();
     let likeness = |choice: &str| {
         let choice = choice.to_lowercase();
-        let stem = word.len() >= 4 && (choice.starts_with(&word) || word.starts_with(&choice));
-        strsim::normalized_damerau_levenshtein(&word, &choice).max(if stem { 0.6 } else { 0.0 })
+        let by_spelling = strsim::normalized_damerau_levenshtein(&word, &choice);
+        let one_starts_the_other = choice.starts_with(&word) || word.starts_with(&choice);
+        if word.len() >= 4 && one_starts_the_other { by_spelling.max(NEAR_MISS) } else { by_spelling }
     };
     let nearest = choices.iter().map(AsRef::as_ref).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     match nearest {
-        Some(choice) if likeness(choice) >= 0.6 => format!("did you mean {choice:?}?"),
+        Some(choice) if likeness(choice) >= NEAR_MISS => format!("did you mean {choice:?}?"),
         Some(_) => format!("choose from {}", quoted_list(choices, "and")),
         None => "there are none to choose from".into(),
     }

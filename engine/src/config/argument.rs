@@ -13,11 +13,13 @@ impl PlayerConfig {
         // A path may hold commas, colons and equals signs, so params are taken from the right until the rest is a file.
         let mut rest = argument;
         let mut params = Vec::new();
-        while let Some((before, param)) =
-            rest.rsplit_once(',').filter(|(_, param)| !exists(rest) && !param.contains('/'))
-        {
+        while let Some((before, param)) = rest.rsplit_once(',') {
+            if exists(rest) || param.contains('/') {
+                break;
+            }
             let Some((key, value)) = param.split_once('=') else {
-                if param.contains('.') {
+                let ends_a_file_name = param.contains('.');
+                if ends_a_file_name {
                     break;
                 }
                 return Err(Error::at(place, format_args!("{param:?} has no value; write it like ,effort=3")));

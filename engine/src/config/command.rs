@@ -29,7 +29,7 @@ pub(crate) struct CommandLine {
 impl CommandLine {
     /// Reads the `command` of a player's table.
     pub(super) fn read(command: &Value, player: &ConfigTable) -> Result<Self> {
-        let wrong = || command.expected(r#"a program and its arguments, like ["python3", "bot.py"]"#);
+        let wrong = || command.expected_with_text(r#"a program and its arguments, like ["python3", "bot.py"]"#);
         let words = command.list().map_err(|_| wrong())?;
         let (program, arguments) = words.split_first().ok_or_else(wrong)?;
         Ok(Self {
@@ -73,7 +73,8 @@ impl CommandLine {
     /// The files that it names, also as `--option=FILE`. A program that is looked for on the PATH is not one of them.
     pub fn named_files(&self) -> impl Iterator<Item = PathBuf> {
         let program = Some(self.program.as_str()).filter(|program| program.contains('/'));
-        program.and_then(|program| self.file(program)).into_iter().chain(self.files_in_arguments())
+        let program_file = program.and_then(|program| self.file(program));
+        program_file.into_iter().chain(self.files_in_arguments())
     }
 
     /// Whether its code is likely to be among its files, which is not so for `/usr/bin/java Main`.
@@ -84,9 +85,10 @@ impl CommandLine {
     }
 
     fn files_in_arguments(&self) -> impl Iterator<Item = PathBuf> {
-        let words =
-            self.arguments.iter().flat_map(|word| [Some(&word[..]), word.split_once('=').map(|(_, value)| value)]);
-        words.flatten().filter_map(|word| self.file(word))
+        self.arguments.iter().flat_map(|word| {
+            let option_value = word.split_once('=').map(|(_, value)| value);
+            [word.as_str()].into_iter().chain(option_value).filter_map(|name| self.file(name))
+        })
     }
 
     fn file(&self, word: &str) -> Option<PathBuf> {

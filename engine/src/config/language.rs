@@ -1,9 +1,10 @@
 //! The languages that a strategy may be written in, and how their files are known.
 
-use std::env::consts::DLL_EXTENSION;
 use std::path::Path;
 
 use clap::ValueEnum;
+
+use super::has_ending;
 
 /// The name under which a script imports its kit.
 pub(crate) const KIT_MODULE: &str = "ringside";
@@ -25,11 +26,11 @@ pub(crate) enum Language {
 impl Language {
     /// The language of a source file, by its name.
     pub fn of_file(path: impl AsRef<Path>) -> Option<Self> {
-        let has_ending = |language: &Self| language.endings().iter().any(|ending| has_ending(&path, ending));
-        Self::value_variants().iter().copied().find(has_ending)
+        let fits = |language: &Self| language.endings().iter().any(|ending| has_ending(&path, ending));
+        Self::value_variants().iter().copied().find(fits)
     }
 
-    /// As on the command line, and as its folder of examples is named.
+    /// Its name on the command line, which is also that of its folder of examples.
     pub fn name(self) -> &'static str {
         match self {
             Self::Rust => "rust",
@@ -76,7 +77,7 @@ impl Language {
         }
     }
 
-    fn endings(self) -> &'static [&'static str] {
+    pub(super) fn endings(self) -> &'static [&'static str] {
         match self {
             Self::Rust => &["rs"],
             Self::C => &["c"],
@@ -94,48 +95,10 @@ pub(crate) fn imports(script: &[u8], module: &str) -> bool {
     let text = String::from_utf8_lossy(script);
     let is_import = |line: &str| {
         let words: Vec<_> = line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
-        let is_statement =
-            ["import ", "from "].iter().any(|start| line.starts_with(start)) && words.contains(&"import");
-        (is_statement || line.contains("require(")) && words.contains(&module)
+        let starts_like_import = line.starts_with("import ") || line.starts_with("from ");
+        let is_statement = starts_like_import && words.contains(&"import");
+        let imports_something = is_statement || line.contains("require(");
+        imports_something && words.contains(&module)
     };
     text.lines().map(|line| line.trim_start_matches(['\u{feff}', ' ', '\t'])).any(is_import)
-}
-
-/// Whether a file's name ends in a dot and `ending`, in any letter case.
-pub(crate) fn has_ending(path: impl AsRef<Path>, ending: &str) -> bool {
-    path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case(ending))
-}
-
-/// Whether a file is named like a library: `.so` on any system, and `.dylib` too on macOS.
-pub(crate) fn is_library(path: impl AsRef<Path>) -> bool {
-    has_ending(&path, "so") || has_ending(&path, DLL_EXTENSION)
-}
-
-/// Whether a file is named like a library that only another system can load.
-pub(crate) fn is_foreign_library(path: impl AsRef<Path>) -> bool {
-    (has_ending(&path, "dll") || has_ending(&path, "dylib")) && !is_library(&path)
-}
-
-/// The names that the library of a player may have, the usual one first.
-pub(crate) fn library_names(player: &str) -> [String; 4] {
-    [("lib", DLL_EXTENSION), ("", DLL_EXTENSION), ("lib", "so"), ("", "so")]
-        .map(|(start, ending)| format!("{start}{player}.{ending}"))
-}
-
-/// Whether a path is of something that a player is made from: a source file, a folder, a jar or a zip.
-pub(crate) fn is_source(path: &Path) -> bool {
-    path.is_dir() || Language::of_file(path).is_some() || has_ending(path, "jar") || has_ending(path, "zip")
-}
-
-/// The ending of a file's name in lower case, if a player can be made from such a file.
-pub(crate) fn playable_ending(path: impl AsRef<Path>) -> Option<&'static str> {
-    let of_sources = Language::value_variants().iter().flat_map(|language| language.endings());
-    of_sources.chain(&["so", DLL_EXTENSION, "jar", "zip"]).copied().find(|ending| has_ending(&path, ending))
-}
-
-/// The name of the player in a file or folder: `alice.py`, `alice/` and `libalice.so` are all `alice`.
-pub(crate) fn player_name(path: &Path) -> String {
-    let stem = if path.is_dir() { path.file_name() } else { path.file_stem() };
-    let stem = stem.unwrap_or_default().to_string_lossy();
-    stem.strip_prefix("lib").filter(|rest| !rest.is_empty() && !is_source(path)).unwrap_or(&stem).into()
 }

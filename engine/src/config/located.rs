@@ -1,6 +1,7 @@
 //! A setting that knows where it was written.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::input::Value;
@@ -23,5 +24,17 @@ impl<T> Located<T> {
 
     pub fn error(&self, cause: impl Display) -> Error {
         Error::at(&self.place, cause)
+    }
+}
+
+impl Located<String> {
+    pub(super) fn read_text(value: &Value) -> Result<Self> {
+        Self::read(value, |value| value.text().map(String::from))
+    }
+}
+
+impl Located<PathBuf> {
+    pub(super) fn read_path(value: &Value) -> Result<Self> {
+        Self::read(value, Value::path)
     }
 }

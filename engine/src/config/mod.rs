@@ -2,6 +2,7 @@
 
 mod argument;
 mod command;
+mod file_names;
 mod language;
 mod located;
 mod player;
@@ -19,10 +20,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use command::CommandLine;
-pub(crate) use language::{
-    KIT_MODULE, Language, has_ending, imports, is_foreign_library, is_library, is_source, library_names,
-    playable_ending, player_name,
+pub(crate) use file_names::{
+    has_ending, is_foreign_library, is_library, is_source, library_names, playable_ending, player_name,
 };
+pub(crate) use language::{KIT_MODULE, Language, imports};
 pub(crate) use located::Located;
 pub(crate) use player::PlayerConfig;
 pub(crate) use program::Program;
@@ -112,7 +113,9 @@ impl Config {
     /// The same rules, but with deals that are drawn from the seed even if the config takes them from a file.
     pub fn rules_with_drawn_deals(&self) -> Result<Arc<dyn Rules>> {
         let mut settings = self.rules.settings();
-        self.deals_files().iter().for_each(|(key, _)| _ = settings.remove(key));
+        for (key, _) in self.deals_files() {
+            settings.remove(&key);
+        }
         Ok(Self::from_flags(&self.name, self.game, settings)?.rules)
     }
 
@@ -122,7 +125,9 @@ impl Config {
         self.limits.isolation = isolation;
         let has_own_setting = |player: &&mut PlayerConfig| player.command().is_some() || player.isolation.is_some();
         let players = self.players.iter_mut().chain(self.hiders.iter_mut().flatten());
-        players.filter(has_own_setting).for_each(|player| player.isolation = Some(isolation));
+        for player in players.filter(has_own_setting) {
+            player.isolation = Some(isolation);
+        }
     }
 }
 

@@ -55,15 +55,14 @@ impl PlayerConfig {
             "penalty_percent_per_ms",
             "recent_winner",
         ])?;
-        let text = |value: &Value| Located::read(value, |value| Ok(value.text()?.to_owned()));
         let param = |value: &Value| Located::read(value, |value| Ok((value.key.to_owned(), value.number()?)));
         let isolation = table.read("isolation", |value| value.word(Isolation::WORDS))?;
         Ok(Self {
-            name: table.read("name", text)?,
+            name: table.read("name", Located::read_text)?,
             program: read_program(table)?,
-            strategy: table.read("strategy", text)?,
+            strategy: table.read("strategy", Located::read_text)?,
             params: table.table("params")?.values().iter().map(param).collect::<Result<_>>()?,
-            data: table.read("data", |value| Located::read(value, Value::path))?,
+            data: table.read("data", Located::read_path)?,
             isolation,
             limit: table.read("limit_ms", read_limit)?,
             penalty_percent_per_ms: table.read("penalty_percent_per_ms", read_penalty)?,
@@ -74,7 +73,9 @@ impl PlayerConfig {
     /// Adds those of the params that it does not set itself.
     pub fn add_params<'a>(&mut self, params: impl IntoIterator<Item = &'a Located<(String, f64)>>) {
         for param in params {
-            if !self.params.iter().any(|own| own.value.0.eq_ignore_ascii_case(&param.value.0)) {
+            let (name, _) = &param.value;
+            let is_set = self.params.iter().any(|own| own.value.0.eq_ignore_ascii_case(name));
+            if !is_set {
                 self.params.push(param.clone());
             }
         }

@@ -47,24 +47,30 @@ pub(super) fn is_path(text: &str) -> bool {
 }
 
 pub(super) fn read_program(player: &ConfigTable) -> Result<Located<Program>> {
-    let mut given = ["plugin", "source", "command"].into_iter().filter_map(|key| Some((key, player.get(key)?)));
-    let (key, value) = given.next().unzip();
-    if let Some((key, (other_key, other))) = key.zip(given.next()) {
-        return Err(other.error(format_args!("`{key}` and `{other_key}` are both set; keep one")));
+    let given = only_one_of(player, &["plugin", "source", "command"])?;
+    let is_command = matches!(given, Some(("command", _)));
+    for key in ["folder", "files"] {
+        if !is_command && player.get(key).is_some() {
+            let cause = format_args!("`{key}` goes with a `command`, and this player has none; remove it");
+            return Err(player.error(key, cause));
+        }
     }
-    if let Some(extra) =
-        ["folder", "files"].into_iter().find(|&extra| key != Some("command") && player.get(extra).is_some())
-    {
-        return Err(
-            player.error(extra, format_args!("`{extra}` goes with a `command`, and this player has none; remove it"))
-        );
-    }
-    let Some(value) = value else { return Ok(Located::new(Program::BuiltIn, player.place())) };
+    let Some((key, value)) = given else { return Ok(Located::new(Program::BuiltIn, player.place())) };
     Located::read(&value, |value| match key {
-        Some("command") => CommandLine::read(value, player).map(Program::Command),
-        Some("source") => value.path().map(Program::Source),
+        "command" => CommandLine::read(value, player).map(Program::Command),
+        "source" => value.path().map(Program::Source),
         _ => read_plugin(value),
     })
+}
+
+/// The one of `keys` that the table sets, with its value. It is an error to set two.
+fn only_one_of<'a>(table: &ConfigTable<'a>, keys: &[&'static str]) -> Result<Option<(&'static str, Value<'a>)>> {
+    let mut given = keys.iter().filter_map(|&key| Some((key, table.get(key)?)));
+    let Some((key, value)) = given.next() else { return Ok(None) };
+    if let Some((other_key, other)) = given.next() {
+        return Err(other.error(format_args!("`{key}` and `{other_key}` are both set; keep one")));
+    }
+    Ok(Some((key, value)))
 }
 
 fn read_plugin(value: &Value) -> Result<Program> {

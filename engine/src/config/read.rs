@@ -1,6 +1,6 @@
 //! Reads a [`Config`] from TOML.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Clock, ClockKind, Config, Isolation, Limits, Located, MAX_PLAYERS, PlayerConfig, Schedule, Sprt, Tune};
@@ -43,7 +43,10 @@ impl Config {
             let hiding = GAMES.iter().flat_map(|game| game.hiding).find(is_named);
             keys.extend(hiding.map(|game| game.name));
             root.only(&keys)?;
-            let game = hiding.map_or_else(|| read_game(root), Ok)?;
+            let game = match hiding {
+                Some(hiding) => hiding,
+                None => read_game(root)?,
+            };
             let rules = (game.read_rules)(&root.table(game.name)?)?;
             Ok(Self {
                 origin: document.name.clone(),
@@ -56,7 +59,7 @@ impl Config {
                 schedule: Schedule::read(root, game)?,
                 clock: read_clock(&root.table("clock")?, game)?,
                 limits: read_limits(&root.table("limits")?)?,
-                anchor: root.read("anchor", |name| Located::read(name, |name| Ok(name.text()?.to_owned())))?,
+                anchor: root.read("anchor", Located::read_text)?,
                 sprt: root.read("sprt", |value| Sprt::read(&value.table()?, game))?,
                 tune: root.read("tune", |value| Tune::read(&value.table()?))?,
                 players: root.read("player", |players| read_players(players, "player"))?.unwrap_or_default(),
@@ -105,8 +108,8 @@ fn read_game(root: &ConfigTable) -> Result<&'static Game> {
     }
 }
 
-fn read_folders(folders: &Value) -> Result<Vec<Located<std::path::PathBuf>>> {
-    folders.list()?.iter().map(|folder| Located::read(folder, Value::path)).collect()
+fn read_folders(folders: &Value) -> Result<Vec<Located<PathBuf>>> {
+    folders.list()?.iter().map(Located::read_path).collect()
 }
 
 fn read_clock(table: &ConfigTable, game: &Game) -> Result<Clock> {
@@ -129,11 +132,7 @@ pub(super) fn read_limit(value: &Value) -> Result<Duration> {
 
 fn read_limits(table: &ConfigTable) -> Result<Limits> {
     table.only(&["memory_mb", "max_faults", "isolation", "open_ms", "build_ms"])?;
-    let max_faults = table.read("max_faults", |value| {
-        let limit =
-            if value.is_text() { value.word(&[("never", None)]) } else { value.integer(0..=MAX_GAMES).map(Some) };
-        limit.map_err(|_| value.expected(format_args!("a whole number up to {}, or \"never\"", thousands(MAX_GAMES))))
-    })?;
+    let max_faults = table.read("max_faults", read_max_faults)?;
     let time = |key, default_ms| {
         let ms = table.read(key, |value| value.integer(1..=1_000_000_000))?;
         Result::<_>::Ok(Duration::from_millis(ms.unwrap_or(default_ms)))
@@ -144,6 +143,14 @@ fn read_limits(table: &ConfigTable) -> Result<Limits> {
         isolation: table.read("isolation", |value| value.word(Isolation::WORDS))?.unwrap_or(Isolation::Sandbox),
         open: time("open_ms", 10_000)?,
         build: time("build_ms", 120_000)?,
+    })
+}
+
+fn read_max_faults(value: &Value) -> Result<Option<u64>> {
+    let limit = if value.is_text() { value.word(&[("never", None)]) } else { value.integer(0..=MAX_GAMES).map(Some) };
+    limit.map_err(|_| {
+        let most = thousands(MAX_GAMES);
+        value.expected_with_text(format_args!("a whole number up to {most}, or \"never\""))
     })
 }
 

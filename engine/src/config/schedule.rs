@@ -75,7 +75,8 @@ impl ScheduleFormat {
             "gauntlet" => Self::Gauntlet(table.read("challengers", |names| Located::read(names, read_challengers))?),
             "pairs" => {
                 let missing = || table.error("format", r#"this format needs a list like pairs = [["a", "b"]]"#);
-                Self::Pairs(table.read("pairs", |pairs| Located::read(pairs, read_pairs))?.ok_or_else(missing)?)
+                let pairs = table.read("pairs", |pairs| Located::read(pairs, read_pairs))?;
+                Self::Pairs(pairs.ok_or_else(missing)?)
             }
             "swiss" => Self::Swiss(table.read("stages", |value| Ok(value.integer(1..=MAX_STAGES)? as usize))?),
             "knockout" => Self::Knockout,
@@ -110,7 +111,9 @@ impl Schedule {
             )));
         }
         let format = ScheduleFormat::read(&table)?;
-        if let Some(sprt) = root.get("sprt").filter(|_| format.has_stages()) {
+        if format.has_stages()
+            && let Some(sprt) = root.get("sprt")
+        {
             let cause = format!("[sprt] would stop a {} halfway through a match", format.name());
             return Err(sprt.error(cause + "; remove it, or `format`"));
         }
@@ -141,7 +144,7 @@ impl Schedule {
 fn read_seeding(table: &ConfigTable, game: &Game) -> Result<Option<Seeding>> {
     let counts = game.kind.seats() as u64..=MAX_PLAYERS as u64;
     let best = table.read("best", |value| Ok(value.integer(counts)? as usize))?;
-    match table.read("seeding", |file| Located::read(file, Value::path))? {
+    match table.read("seeding", Located::read_path)? {
         Some(file) => Ok(Some(Seeding { file, best })),
         None if best.is_none() => Ok(None),
         None => Err(table.error("best", r#"`best` goes by an earlier run; name it, like seeding = "qualifier.db""#)),
@@ -150,16 +153,19 @@ fn read_seeding(table: &ConfigTable, game: &Game) -> Result<Option<Seeding>> {
 
 fn read_challengers(names: &Value) -> Result<Vec<String>> {
     let wanted = r#"a list of players' names, like ["a", "b"]"#;
-    let list = names.list().ok().filter(|list| !list.is_empty()).ok_or_else(|| names.expected(wanted))?;
+    let list = names.list().unwrap_or_default();
+    if list.is_empty() {
+        return Err(names.expected_with_text(wanted));
+    }
     list.iter().map(|name| Ok(name.text()?.into())).collect()
 }
 
 fn read_pairs(pairs: &Value) -> Result<Vec<[String; 2]>> {
     let wanted = r#"a list of two names each, like [["a", "b"]]"#;
-    let read = |pair: &Value| match &pair.list().map_err(|_| pair.expected(wanted))?[..] {
-        [one, other] => Ok([one.text()?.into(), other.text()?.into()]),
-        _ => Err(pair.expected(wanted)),
+    let read = |pair: &Value| match pair.list().as_deref() {
+        Ok([one, other]) => Ok([one.text()?.into(), other.text()?.into()]),
+        _ => Err(pair.expected_with_text(wanted)),
     };
     let list = pairs.list()?;
-    if list.is_empty() { Err(pairs.expected(wanted)) } else { list.iter().map(read).collect() }
+    if list.is_empty() { Err(pairs.expected_with_text(wanted)) } else { list.iter().map(read).collect() }
 }

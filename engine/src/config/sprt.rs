@@ -1,5 +1,6 @@
 //! The `[sprt]` table: a sequential test between two players.
 
+use super::write::{number, table};
 use crate::error::Result;
 use crate::games::{Game, GameKind};
 use crate::input::{ConfigTable, Value};
@@ -68,10 +69,14 @@ impl Sprt {
     }
 
     pub(super) fn settings(&self) -> toml::Table {
-        let numbers = [("h0", self.h0), ("h1", self.h1), ("alpha", self.alpha), ("beta", self.beta)];
-        let numbers = numbers.map(|(key, number)| (key.into(), super::write::number(number)));
-        // `plain` is always written, since a stored test that lacks it is taken for one of the first release.
-        let plain = ("plain".into(), self.is_plain().into());
-        [("metric".into(), self.metric.name().into())].into_iter().chain(numbers).chain([plain]).collect()
+        table([
+            ("metric", Some(self.metric.name().into())),
+            ("h0", Some(number(self.h0))),
+            ("h1", Some(number(self.h1))),
+            ("alpha", Some(number(self.alpha))),
+            ("beta", Some(number(self.beta))),
+            // `plain` is always written, since a stored test that lacks it is taken for one of the first release.
+            ("plain", Some(self.is_plain().into())),
+        ])
     }
 }

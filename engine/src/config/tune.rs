@@ -19,15 +19,14 @@ pub(crate) struct Tune {
 impl Tune {
     pub(super) fn read(table: &ConfigTable) -> Result<Self> {
         table.only(&["player", "params", "games", "plain"])?;
-        let name = |value: &Value| Located::read(value, |value| Ok(value.text()?.to_owned()));
         let names = |value: &Value| match &value.list()?[..] {
             [] => Err(value.expected("a list of at least one param")),
-            names => names.iter().map(name).collect(),
+            names => names.iter().map(Located::read_text).collect(),
         };
         let missing = || table.error("player", r#"[tune] does not say whose params to search; add player = "NAME""#);
         let games = table.read("games", |value| Located::read(value, |value| value.integer(1..=MAX_GAMES)))?;
         Ok(Self {
-            player: table.read("player", name)?.ok_or_else(missing)?,
+            player: table.read("player", Located::read_text)?.ok_or_else(missing)?,
             params: table.read("params", names)?,
             games: games.unwrap_or_else(|| Located::new(20_000, table.place())),
             plain: table.read("plain", Value::boolean)?.unwrap_or(false),

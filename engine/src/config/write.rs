@@ -14,6 +14,8 @@ impl Config {
         let folders = |folders: &[Located<PathBuf>]| {
             (!folders.is_empty()).then(|| folders.iter().map(|folder| path(&folder.value)).collect::<Vec<_>>().into())
         };
+        // Only an empty list can say that hiders place the boards before any has been entered.
+        let awaits_hiders = self.hiders.as_ref().is_some_and(Vec::is_empty);
         let top = table([
             ("name", Some(self.name.as_str().into())),
             ("anchor", self.anchor.as_ref().map(|name| name.value.as_str().into())),
@@ -21,7 +23,7 @@ impl Config {
             ("seed", self.seed.map(|seed| (seed.0 as i64).into())),
             ("enter", folders(&self.enter)),
             ("submissions", folders(&self.submissions)),
-            ("hider", self.hiders.as_ref().filter(|hiders| hiders.is_empty()).map(|_| Value::Array(Vec::new()))),
+            ("hider", awaits_hiders.then(|| Value::Array(Vec::new()))),
         ]);
         let mut text = String::new();
         write_keys(&mut text, &top);

@@ -1,7 +1,6 @@
 //! The text of a config, and the places in it that errors name.
 
 use std::fmt::Display;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use toml::de::DeTable;
@@ -9,7 +8,6 @@ use toml::de::DeTable;
 use super::spaces::{self, OddCharacter};
 use super::{ConfigTable, text};
 use crate::error::{Error, Result};
-use crate::os::files;
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -31,10 +29,7 @@ pub(crate) struct Document {
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
         let unreadable = |error| Error::unreadable(path, &error);
-        let mut bytes = Vec::new();
-        files::open_to_read(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(unreadable)?;
+        let bytes = text::read_past_limit(path, MAX_BYTES)?;
         if bytes.starts_with(b"SQLite format 3\0") {
             let cure = "name a TOML file, or give this one to `ringside report` or `ringside resume`";
             return Err(Error::at(path.display(), format_args!("this is a results file, not a config; {cure}")));
@@ -49,7 +44,8 @@ impl Document {
         }
         let mut folder = std::path::absolute(path).map_err(unreadable)?;
         folder.pop();
-        let (text, odd_characters) = spaces::cleaned(&text::normalised(&bytes).map_err(unreadable)?);
+        let normalised = text::normalised(&bytes).map_err(unreadable)?;
+        let (text, odd_characters) = spaces::cleaned(&normalised);
         Ok(Self {
             name: path.display().to_string(),
             folder,
@@ -74,17 +70,19 @@ impl Document {
 
     /// Parses the text, and lends its top table to `read`.
     pub fn with_root<T>(&self, read: impl FnOnce(&ConfigTable) -> Result<T>) -> Result<T> {
-        let root = DeTable::parse(&self.text).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            let line = self.text.lines().nth(self.line(offset) - 1).unwrap_or_default();
-            let shown: String = line.trim().chars().take(80).collect();
-            let hint = match syntax_hint(line) {
-                "" if self.odd_character_on(self.line(offset)).is_some() => "; type the line afresh",
-                hint => hint,
-            };
-            Error::at(self.place(offset), format_args!("`{shown}` is not valid TOML: {}{hint}", error.message()))
-        })?;
+        let root = DeTable::parse(&self.text).map_err(|error| self.syntax_error(&error))?;
         read(&ConfigTable::new(self, "the config".into(), None, Some(root.get_ref())))
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> Error {
+        let offset = error.span().map_or(0, |span| span.start);
+        let number = self.line(offset);
+        let line = self.text.lines().nth(number - 1).unwrap_or_default();
+        let shown: String = line.trim().chars().take(80).collect();
+        let has_odd_character = self.odd_character_on(number).is_some();
+        let cure = syntax_cure(line).or(has_odd_character.then_some("type the line afresh"));
+        let ending = cure.map(|cure| format!("; {cure}")).unwrap_or_default();
+        Error::at(self.place(offset), format_args!("`{shown}` is not valid TOML: {}{ending}", error.message()))
     }
 
     fn line(&self, offset: usize) -> usize {
@@ -108,17 +106,17 @@ impl Document {
 }
 
 /// The likely cure for a line that is not TOML.
-fn syntax_hint(line: &str) -> &'static str {
-    match line.trim_start_matches([' ', '\t']) {
-        line if line.contains(['“', '”', '‘', '’']) => "; use straight quotes",
-        line if line.contains('\0') => "; save the config as plain text",
-        line if line.starts_with("//") || line.starts_with(';') => "; start a comment with #",
-        line if line.contains('\\') => "; write paths with / or in 'single quotes'",
-        line if line.starts_with("[player]") => "; start each player with [[player]], in double brackets",
-        line if line.contains(':') && !line.contains('=') => "; write key = value",
-        line if has_comma_in_number(line) => "; write numbers like 10000 or 0.5, and lists in [brackets]",
-        _ => "",
-    }
+fn syntax_cure(line: &str) -> Option<&'static str> {
+    Some(match line.trim_start_matches([' ', '\t']) {
+        line if line.contains(['“', '”', '‘', '’']) => "use straight quotes",
+        line if line.contains('\0') => "save the config as plain text",
+        line if line.starts_with("//") || line.starts_with(';') => "start a comment with #",
+        line if line.contains('\\') => "write paths with / or in 'single quotes'",
+        line if line.starts_with("[player]") => "start each player with [[player]], in double brackets",
+        line if line.contains(':') && !line.contains('=') => "write key = value",
+        line if has_comma_in_number(line) => "write numbers like 10000 or 0.5, and lists in [brackets]",
+        _ => return None,
+    })
 }
 
 fn has_comma_in_number(line: &str) -> bool {

@@ -35,6 +35,7 @@ impl FileSet {
             return Err(format!("the path {path:?} is too long, or leads out of its folder; rename that file"));
         }
         self.remove(path);
+        // `0` is the character after `/`, so this range has just the paths that start with the folder's.
         let is_folder = self.files.range(format!("{path}/")..format!("{path}0")).next().is_some();
         let is_under_file = path.match_indices('/').any(|(slash, _)| self.files.contains_key(&path[..slash]));
         if is_folder || is_under_file {
@@ -43,10 +44,11 @@ impl FileSet {
         let mut bytes = Vec::new();
         let read = content.take(MAX_BYTES + 1 - self.bytes).read_to_end(&mut bytes);
         read.map_err(|error| format!("{path}: {}", why_unreadable(&error)))?;
-        if self.bytes + bytes.len() as u64 > MAX_BYTES || self.files.len() == MAX_FILES {
+        let total_bytes = self.bytes + bytes.len() as u64;
+        if total_bytes > MAX_BYTES || self.files.len() == MAX_FILES {
             return Err(too_large());
         }
-        self.bytes += bytes.len() as u64;
+        self.bytes = total_bytes;
         self.files.insert(path.into(), bytes);
         Ok(())
     }
@@ -120,13 +122,16 @@ impl FileSet {
 
     /// The files under a folder, with their paths from there.
     pub fn into_folder(self, folder: &str) -> Self {
-        let inside = |(path, bytes): (String, _)| Some((path.strip_prefix(folder)?.strip_prefix('/')?.into(), bytes));
+        let prefix = format!("{folder}/");
+        let inside = |(path, bytes): (String, _)| Some((path.strip_prefix(&prefix)?.into(), bytes));
         let files: BTreeMap<String, Vec<u8>> = self.files.into_iter().filter_map(inside).collect();
         Self { bytes: files.values().map(|bytes| bytes.len() as u64).sum(), files }
     }
 
     pub fn remove(&mut self, path: &str) -> Option<Vec<u8>> {
-        self.files.remove(path).inspect(|bytes| self.bytes -= bytes.len() as u64)
+        let bytes = self.files.remove(path)?;
+        self.bytes -= bytes.len() as u64;
+        Some(bytes)
     }
 
     pub fn get(&self, path: &str) -> Option<&[u8]> {

@@ -85,7 +85,7 @@ impl Snapshot {
     }
 }
 
-/// A snapshot that each process inherits which is started during the life of this.
+/// A snapshot on its way to a worker. Every process that is started while this value lives inherits it.
 pub(crate) struct PassedSnapshot<'a> {
     snapshot: &'a Snapshot,
     file: Inheritable,

@@ -34,13 +34,12 @@ impl<'a> ConfigTable<'a> {
         for value in self.values() {
             let Some(key) = keys.iter().find(|key| key.eq_ignore_ascii_case(value.key)) else {
                 let proper_table = (self.document.where_key_belongs)(&value.key.to_lowercase());
-                let cure = proper_table
-                    .map_or_else(|| suggestion(value.key, keys), |proper_table| format!("move it {proper_table}"));
-                return Err(value.error(format_args!(
-                    "{} has no key {:?}; {cure}",
-                    self.title,
-                    shortened(value.key, 60)
-                )));
+                let cure = match proper_table {
+                    Some(proper_table) => format!("move it {proper_table}"),
+                    None => suggestion(value.key, keys),
+                };
+                let shown = shortened(value.key, 60);
+                return Err(value.error(format_args!("{} has no key {shown:?}; {cure}", self.title)));
             };
             if seen.contains(&key) {
                 return Err(value.error(format_args!("`{key}` is set twice, in different letter case; keep one")));

@@ -30,16 +30,15 @@ fn decoded(bytes: &[u8]) -> impl Read {
 /// A whole file's text, with LF for every line end, and with any fence blanked out.
 pub(super) fn normalised(bytes: &[u8]) -> io::Result<String> {
     let text = io::read_to_string(decoded(bytes))?.replace("\r\n", "\n").replace('\r', "\n");
-    let lines = text
-        .trim_end_matches(DOS_END)
-        .split('\n')
-        .map(|line| if is_fence(line.replace(is_invisible, "").trim()) { "" } else { line });
+    let lines = text.trim_end_matches(DOS_END).split('\n');
+    let lines = lines.map(|line| if is_fence(line) { "" } else { line });
     Ok(lines.collect::<Vec<_>>().join("\n"))
 }
 
 /// Whether this is the line of backticks that comes along when text is copied out of Markdown.
 fn is_fence(line: &str) -> bool {
-    line.strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphanumeric))
+    let visible = line.replace(is_invisible, "");
+    visible.trim().strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphanumeric))
 }
 
 /// A file of boards or openings, which is hashed as it is read.
@@ -63,15 +62,23 @@ pub(crate) fn read_rows(path: &Path, mut each: impl FnMut(&str) -> Result<(), St
 
 /// Reads a small text file whole, with its spacing. Invisible characters are dropped, and other spaces made plain.
 pub(crate) fn read_whole(path: &Path, most_bytes: u64) -> Result<String> {
-    let unreadable = |error| Error::unreadable(path, &error);
-    let mut bytes = Vec::new();
-    files::open_to_read(path).and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+    let bytes = read_past_limit(path, most_bytes)?;
     if bytes.len() as u64 > most_bytes {
         let limit = words::bytes(most_bytes);
         return Err(Error::at(path.display(), format_args!("it is past the limit of {limit}; check the path")));
     }
+    let text = normalised(&bytes).map_err(|error| Error::unreadable(path, &error))?;
     let plain = |c: char| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c };
-    Ok(normalised(&bytes).map_err(unreadable)?.chars().filter(|&c| !is_invisible(c)).map(plain).collect())
+    Ok(text.chars().filter(|&c| !is_invisible(c)).map(plain).collect())
+}
+
+/// Reads a file up to one byte past the limit, which is enough to show that it is too large.
+pub(super) fn read_past_limit(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
+    let unreadable = |error| Error::unreadable(path, &error);
+    let file = files::open_to_read(path).map_err(unreadable)?;
+    let mut bytes = Vec::new();
+    file.take(most_bytes + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
 }
 
 /// Adds the file's name to an error from one of the SDK's parsers.

@@ -37,16 +37,23 @@ impl<'a> Value<'a> {
         Error::at(self.place(), cause)
     }
 
-    /// The error for a value that is not `wanted`.
+    /// The error for a value that is not `wanted`. If it is a number or a boolean in quotes, the cure is to drop them.
     pub fn expected(&self, wanted: impl Display) -> Error {
+        let reads_without_quotes = |text: &str| text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
+        let is_quoted = self.value.get_ref().as_str().is_some_and(reads_without_quotes);
+        self.mismatch(wanted, if is_quoted { "; drop the quotes" } else { "" })
+    }
+
+    /// The same error where what is `wanted` may be or hold text, so that quotes are not what is wrong.
+    pub fn expected_with_text(&self, wanted: impl Display) -> Error {
+        self.mismatch(wanted, "")
+    }
+
+    fn mismatch(&self, wanted: impl Display, cure: &str) -> Error {
         let written = self.document.text.get(self.value.span()).unwrap_or_default();
-        let written: String = written.lines().next().unwrap_or_default().chars().take(60).collect();
-        let is_quoted = |text: &str| text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
-        let wanted = wanted.to_string();
-        // Where text is allowed, the quotes are not what is wrong.
-        let is_quoted = self.value.get_ref().as_str().is_some_and(is_quoted) && !wanted.contains('"');
-        let cure = if is_quoted { "; drop the quotes" } else { "" };
-        self.error(format_args!("`{}` must be {wanted}, not {written}{cure}", self.key))
+        let first_line = written.lines().next().unwrap_or_default();
+        let shown: String = first_line.chars().take(60).collect();
+        self.error(format_args!("`{}` must be {wanted}, not {shown}{cure}", self.key))
     }
 
     pub fn is_text(&self) -> bool {
@@ -58,8 +65,8 @@ impl<'a> Value<'a> {
             // The engine's own text has the names of files and strategies as they came, and must always be read back.
             Some(text) if !self.document.numbered && !text.is_empty() => Ok(text),
             Some(text) if text.contains('\u{fffd}') => {
-                Err(self
-                    .error(format_args!("`{}` has a character in an old encoding; save the file as UTF-8", self.key)))
+                let cure = "save the file as UTF-8";
+                Err(self.error(format_args!("`{}` has a character in an old encoding; {cure}", self.key)))
             }
             Some(text) if !text.trim().is_empty() && !text.contains('\0') => Ok(text),
             _ => Err(self.expected("some text in quotes")),
@@ -72,12 +79,16 @@ impl<'a> Value<'a> {
     }
 
     pub fn text_or_blank(&self) -> Result<&'a str> {
-        self.value.get_ref().as_str().filter(|text| text.trim().is_empty()).map_or_else(|| self.text(), Ok)
+        match self.value.get_ref().as_str() {
+            Some(blank) if blank.trim().is_empty() => Ok(blank),
+            _ => self.text(),
+        }
     }
 
     /// A path, made absolute from the config's folder.
     pub fn path(&self) -> Result<PathBuf> {
-        Ok(self.document.folder.join(paths::from_text(self.text()?)).components().collect())
+        let path = self.document.folder.join(paths::from_text(self.text()?));
+        Ok(path.components().collect())
     }
 
     /// What one of a fixed set of words stands for.

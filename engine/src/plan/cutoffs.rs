@@ -80,7 +80,7 @@ impl Cutoffs {
         self.recount(plan);
     }
 
-    pub fn void_rounds_before(&self, end: u64) -> impl ExactSizeIterator<Item = u64> {
+    pub(super) fn void_rounds_before(&self, end: u64) -> impl ExactSizeIterator<Item = u64> {
         self.void_rounds.range(..end as u32).map(u64::from)
     }
 
@@ -93,8 +93,9 @@ impl Cutoffs {
     }
 
     pub fn is_disqualified(&self, player: PlayerId) -> bool {
-        let mut from_player = self.out_from.range(FaultScope { player, pairing: None }..);
-        from_player.next().is_some_and(|(scope, _)| scope.player == player)
+        // The scopes are sorted by player, and one with no pairing comes first.
+        let first_scope = self.out_from.range(FaultScope { player, pairing: None }..).next();
+        first_scope.is_some_and(|(scope, _)| scope.player == player)
     }
 
     /// The first id from which any game may be void.

@@ -142,8 +142,12 @@ impl Plan {
         self.stages = stages.len();
         self.pairings = stages.iter().flat_map(|stage| &stage.matches).map(|played| played.players).collect();
         let mut meetings = HashMap::new();
-        let count_meeting = |&players| *meetings.entry(players).and_modify(|earlier| *earlier += 1).or_insert(0);
-        self.earlier_meetings = self.pairings.iter().map(count_meeting).collect();
+        self.earlier_meetings.clear();
+        for &players in &self.pairings {
+            let count = meetings.entry(players).or_insert(0);
+            self.earlier_meetings.push(*count);
+            *count += 1;
+        }
     }
 
     /// How many games have a number.
@@ -251,21 +255,30 @@ impl Plan {
 
     /// The same count, without the stages that have not been paired.
     pub fn count_paired(&self, cutoffs: &Cutoffs, shard: Option<Shard>) -> u64 {
-        let of_pairing = |pairing| {
-            let games = cutoffs.games_before_end(self, pairing);
-            let void_rounds = cutoffs.void_rounds_before(games);
-            let Some(shard) = shard else { return games - void_rounds.len() as u64 };
-            let in_shard = |place| {
-                let rounds = games.saturating_sub(place).div_ceil(self.games_per_round());
-                let example = self.nth(pairing, place);
-                let whole_cycles = shard.count_cycles(&example, self.cycle_of(rounds), self.kind);
-                let has_last_cycle = shard.holds(&example, self.cycle_of(rounds), self.kind);
-                whole_cycles * self.rounds_per_cycle() + u64::from(has_last_cycle) * (rounds % self.rounds_per_cycle())
-            };
-            let void = void_rounds.filter(|&round| self.in_shard(&self.nth(pairing, round), Some(shard)));
-            (0..self.games_per_round()).map(in_shard).sum::<u64>() - void.count() as u64
+        self.pairings().map(|pairing| self.count_in_pairing(pairing, cutoffs, shard)).sum()
+    }
+
+    fn count_in_pairing(&self, pairing: usize, cutoffs: &Cutoffs, shard: Option<Shard>) -> u64 {
+        let games = cutoffs.games_before_end(self, pairing);
+        // Rounds are void only where a pairing has one game a round, so there the rounds count its games.
+        let void_rounds = cutoffs.void_rounds_before(games);
+        let Some(shard) = shard else { return games - void_rounds.len() as u64 };
+        let void = void_rounds.filter(|&round| self.in_shard(&self.nth(pairing, round), Some(shard)));
+        self.count_in_shard(pairing, games, shard) - void.count() as u64
+    }
+
+    /// How many of a pairing's first `games` the shard holds.
+    fn count_in_shard(&self, pairing: usize, games: u64, shard: Shard) -> u64 {
+        let at_place_in_round = |place| {
+            let example = self.nth(pairing, place);
+            let rounds = games.saturating_sub(place).div_ceil(self.games_per_round());
+            let whole_cycles = self.cycle_of(rounds);
+            let in_whole_cycles = shard.count_cycles(&example, whole_cycles, self.kind) * self.rounds_per_cycle();
+            let holds_last_cycle = shard.holds(&example, whole_cycles, self.kind);
+            let in_last_cycle = if holds_last_cycle { rounds % self.rounds_per_cycle() } else { 0 };
+            in_whole_cycles + in_last_cycle
         };
-        self.pairings().map(of_pairing).sum()
+        (0..self.games_per_round()).map(at_place_in_round).sum()
     }
 
     pub fn in_shard(&self, spec: &GameSpec, shard: Option<Shard>) -> bool {

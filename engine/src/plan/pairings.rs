@@ -75,7 +75,8 @@ fn round_robin(count: u16) -> Vec<[u16; 2]> {
 /// Each opponent meets all the challengers in turn, so that its worker is started only once.
 fn gauntlet(count: u16, challengers: &[u16]) -> Vec<[u16; 2]> {
     let opponents = (0..count).filter(|player| !challengers.contains(player));
-    opponents.flat_map(|other| challengers.iter().map(move |&one| [one.min(other), one.max(other)])).collect()
+    let pairs_with = |opponent: u16| challengers.iter().map(move |&one| [one.min(opponent), one.max(opponent)]);
+    opponents.flat_map(pairs_with).collect()
 }
 
 fn challengers(config: &Config, names: &Located<Vec<String>>) -> Result<Vec<u16>> {
@@ -90,7 +91,7 @@ fn challengers(config: &Config, names: &Located<Vec<String>>) -> Result<Vec<u16>
     Ok(challengers)
 }
 
-/// Gives the place in the config of a player that `key` names.
+/// Makes a function that gives a player's place in the config from its name. Its errors blame `key`, at `place`.
 fn player_finder<'a>(config: &'a Config, key: &'a str, place: &'a str) -> impl Fn(&str) -> Result<u16> + 'a {
     let names: Vec<_> = config.players.iter().map(|player| player.name()).collect();
     let numbers: HashMap<_, _> = names.iter().copied().zip(0u16..).collect();

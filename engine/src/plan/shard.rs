@@ -22,16 +22,16 @@ pub(crate) struct Shard {
 impl Shard {
     /// Whether this shard holds a cycle, for the pairing and size that `example` has.
     pub(super) fn holds(self, example: &GameSpec, cycle: u64, kind: GameKind) -> bool {
-        cycle % u64::from(self.count) == self.first_round(example, kind)
+        cycle % u64::from(self.count) == self.first_cycle(example, kind)
     }
 
     /// How many of the first `cycles` this shard holds, for the pairing and size that `example` has.
     pub(super) fn count_cycles(self, example: &GameSpec, cycles: u64, kind: GameKind) -> u64 {
-        cycles.saturating_sub(self.first_round(example, kind)).div_ceil(self.count.into())
+        cycles.saturating_sub(self.first_cycle(example, kind)).div_ceil(self.count.into())
     }
 
     /// Each size, and in a duel each pairing, starts at another shard, so that a few rounds still fill every shard.
-    fn first_round(self, spec: &GameSpec, kind: GameKind) -> u64 {
+    fn first_cycle(self, spec: &GameSpec, kind: GameKind) -> u64 {
         let offset = match kind {
             GameKind::Solo => spec.size,
             GameKind::Duel => spec.size + spec.pairing,

@@ -28,7 +28,7 @@ impl Fixture {
 /// Each stage's fixtures. The winners of fixtures `2n` and `2n + 1` meet in fixture `n` of the next stage.
 pub(crate) fn bracket(rules: &StageRules, played: &[Stage]) -> Vec<Vec<Fixture>> {
     let in_field = |seeded: u16| Some(PlayerId(seeded)).filter(|player| player.index() < rules.players);
-    let mut entrants: Vec<_> = first_stage_order(rules.stages).into_iter().map(in_field).collect();
+    let mut places: Vec<_> = first_stage_order(rules.stages).into_iter().map(in_field).collect();
     let mut bracket = Vec::new();
     for number in 0..rules.stages {
         let matches = played.get(number).into_iter().flat_map(|stage| &stage.matches);
@@ -41,8 +41,9 @@ pub(crate) fn bracket(rules: &StageRules, played: &[Stage]) -> Vec<Vec<Fixture>>
             },
             _ => Fixture::Awaited(pair),
         };
-        let fixtures: Vec<_> = entrants.as_chunks().0.iter().map(fixture).collect();
-        entrants = fixtures.iter().map(Fixture::winner).collect();
+        let (pairs, _) = places.as_chunks();
+        let fixtures: Vec<_> = pairs.iter().map(fixture).collect();
+        places = fixtures.iter().map(Fixture::winner).collect();
         bracket.push(fixtures);
     }
     bracket
@@ -74,20 +75,17 @@ pub(super) fn pair(rules: &StageRules, played: &[Stage]) -> Stage {
 /// The unbeaten come first, by seeding. The others go by the stage in which they lost, and then by the rank of the
 /// player that beat them.
 pub(super) fn rank(rules: &StageRules, played: &[Stage]) -> Vec<Placing> {
-    let defeat = |played: &Match| {
-        let [winner, loser] = played.sides_by_result().map(|side| played.players[side]);
-        played.winner().map(|_| (loser, winner))
-    };
-    let defeats: Vec<Vec<_>> = played.iter().map(|stage| stage.matches.iter().filter_map(defeat).collect()).collect();
     let mut lost_in = vec![None; rules.players];
     let mut beaten_by = vec![None; rules.players];
-    for (number, defeats) in defeats.iter().enumerate() {
-        for &(loser, winner) in defeats {
+    for (number, stage) in played.iter().enumerate() {
+        for won in stage.matches.iter().filter(|played| played.winner().is_some()) {
+            let [winner, loser] = won.sides_by_result().map(|side| won.players[side]);
             lost_in[loser.index()] = Some(number);
             beaten_by[loser.index()] = Some(winner);
         }
     }
-    // The chain of a player's conquerors ends at an unbeaten one, and comparing two chains compares their ranks.
+    // A chain leads from each player to the one that beat it, and so on to an unbeaten one. Comparing two such chains
+    // compares the players' ranks.
     let order = |&player: &PlayerId| {
         let chain = std::iter::successors(Some(player), |player| beaten_by[player.index()]).take(rules.stages + 1);
         let chain: Vec<_> = chain.collect();
@@ -96,7 +94,7 @@ pub(super) fn rank(rules: &StageRules, played: &[Stage]) -> Vec<Placing> {
     };
     let mut players: Vec<_> = rules.everyone().collect();
     players.sort_by_cached_key(order);
-    let has_result = defeats.iter().any(|defeats| !defeats.is_empty());
+    let has_result = lost_in.iter().any(Option::is_some);
     let placing =
         |player: PlayerId| Placing { player, has_result, merit: Merit::Knockout { lost_in: lost_in[player.index()] } };
     players.into_iter().map(placing).collect()

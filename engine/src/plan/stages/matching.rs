@@ -42,15 +42,22 @@ impl FreshPairs {
         let participants = bye.into_iter().chain(still_in.iter().copied()).collect();
         let mut fresh = Self { participants, meetings: vec![vec![0; players + 1]; players + 1], most_met: 0 };
         for stage in played {
-            stage.matches.iter().for_each(|played| fresh.add_meeting(played.players.map(Participant::Player)));
-            stage.byes.iter().for_each(|&player| fresh.add_meeting([Participant::Bye, Participant::Player(player)]));
+            for played in &stage.matches {
+                fresh.add_meeting(played.players.map(Participant::Player));
+            }
+            for &player in &stage.byes {
+                fresh.add_meeting([Participant::Bye, Participant::Player(player)]);
+            }
         }
         fresh.subtract_fewest(pairs_of(&still_in));
         fresh.subtract_fewest(still_in.iter().map(|&player| [Participant::Bye, player]));
-        let met =
-            |&one: &Participant| fresh.participants.iter().filter(|&&other| fresh.meetings(one, other) > 0).count();
-        fresh.most_met = fresh.participants.iter().map(met).max().unwrap_or(0);
+        fresh.most_met = fresh.participants.iter().map(|&one| fresh.count_met(one)).max().unwrap_or(0);
         fresh
+    }
+
+    /// How many of a participant's opponents are not fresh.
+    fn count_met(&self, one: Participant) -> usize {
+        self.participants.iter().filter(|&&other| !self.has(one, other)).count()
     }
 
     pub fn meetings(&self, one: Participant, other: Participant) -> u8 {
@@ -75,7 +82,8 @@ impl FreshPairs {
     pub fn stages_at_risk(&self, stages_left: usize) -> usize {
         let fresh_opponents = self.participants.len().saturating_sub(self.most_met + 1);
         let stages = stages_left.min(fresh_opponents);
-        if stages <= 1 || can_surely_pair(self.participants.len(), self.most_met + stages - 1) { 0 } else { stages }
+        let is_safe = stages <= 1 || can_surely_pair(self.participants.len(), self.most_met + stages - 1);
+        if is_safe { 0 } else { stages }
     }
 
     /// The fresh pairs that are left after one more stage.
@@ -86,7 +94,7 @@ impl FreshPairs {
         rest
     }
 
-    /// So many stages of fresh pairs, if taking them one by one finds them.
+    /// Plans this many stages of fresh pairs, one after the other. Gives `None` if a stage cannot pair everyone.
     ///
     /// It always succeeds where nobody has met. After its own first stage has been played, it gives the others again.
     pub fn schedule(&self, stages: usize) -> Option<Vec<Vec<[Participant; 2]>>> {
@@ -137,7 +145,10 @@ impl FreshPairs {
     /// Makes the least met of these pairs fresh.
     fn subtract_fewest(&mut self, pairs: impl Iterator<Item = [Participant; 2]> + Clone) {
         let fewest = pairs.clone().map(|[one, other]| self.meetings(one, other)).min().unwrap_or(0);
-        for [one, other] in pairs.filter(|_| fewest > 0) {
+        if fewest == 0 {
+            return;
+        }
+        for [one, other] in pairs {
             self.meetings[one.index()][other.index()] -= fewest;
             self.meetings[other.index()][one.index()] -= fewest;
         }

@@ -22,7 +22,7 @@ struct MatchRecord {
 }
 
 /// The order is by match points, then fewer byes, then Buchholz, then points per game, and then seeding.
-/// Time alone decides nothing.
+/// Time counts only through its penalty in the points.
 pub(super) fn rank(rules: &StageRules, played: &[Stage], cutoffs: &Cutoffs) -> Vec<Placing> {
     let results = results(rules, played, cutoffs);
     let match_points = |player: PlayerId| results[player.index()].match_points;
@@ -68,10 +68,14 @@ fn results(rules: &StageRules, played: &[Stage], cutoffs: &Cutoffs) -> Vec<Match
             }
         }
         // A bye that counted at once would put its player ahead of those that are still playing.
-        for player in stage.byes.iter().filter(|_| stage.is_decided()) {
-            results[player.index()].match_points += 1.0;
-            results[player.index()].byes += 1;
-            results[player.index()].opponents.push(None);
+        if !stage.is_decided() {
+            continue;
+        }
+        for player in &stage.byes {
+            let own = &mut results[player.index()];
+            own.match_points += 1.0;
+            own.byes += 1;
+            own.opponents.push(None);
         }
     }
     results
@@ -89,8 +93,8 @@ pub(super) fn pair(rules: &StageRules, played: &[Stage], cutoffs: &Cutoffs) -> S
     }
     // The bye is settled first, since a fair bye matters more than a rematch.
     let bye = (ranked.len() % 2 == 1).then_some(Participant::Bye);
-    let waiting: Vec<_> =
-        bye.into_iter().chain(ranked.iter().map(|placing| Participant::Player(placing.player))).collect();
+    let players = ranked.iter().map(|placing| Participant::Player(placing.player));
+    let waiting: Vec<_> = bye.into_iter().chain(players).collect();
     let search = Search { fresh: &fresh, match_points };
     let mut stage = Stage::default();
     for pair in search.best(&waiting, rules.stages - played.len()) {
@@ -119,10 +123,11 @@ impl Search<'_> {
         let horizon = self.fresh.stages_at_risk(stages_left);
         let mut first = None;
         let mut tried = 0;
-        let mut judge = |pairs: &Pairs| {
+        let mut consider = |pairs: &Pairs| {
             first.get_or_insert_with(|| pairs.clone());
             tried += 1;
-            if horizon == 0 || self.fresh.without(pairs).schedule(horizon - 1).is_some() {
+            let spares_later_stages = horizon == 0 || self.fresh.without(pairs).schedule(horizon - 1).is_some();
+            if spares_later_stages {
                 ControlFlow::Break(Some(pairs.clone()))
             } else if tried == PAIRINGS_TRIED {
                 ControlFlow::Break(None)
@@ -130,27 +135,29 @@ impl Search<'_> {
                 ControlFlow::Continue(())
             }
         };
-        let found = self.visit(waiting, self.fresh.most_among(waiting), &mut Vec::new(), &mut judge);
+        let found = self.visit(waiting, self.fresh.most_among(waiting), &mut Vec::new(), &mut consider);
+        let accepted = found.break_value().flatten();
         // The previous stage was accepted because of this very schedule, so only a disqualification can have spoilt it.
         let fallback = || self.fresh.schedule(horizon)?.into_iter().next();
-        found.break_value().flatten().or_else(fallback).or(first).unwrap_or_default()
+        accepted.or_else(fallback).or(first).unwrap_or_default()
     }
 
-    /// Shows `judge` each way to add pairs of all who are `waiting`, `wanted` of which are fresh.
+    /// Shows `consider` each way to add pairs of all who are `waiting`, `wanted` of which are fresh.
     fn visit(
         &self,
         waiting: &[Participant],
         wanted: usize,
         pairs: &mut Pairs,
-        judge: &mut dyn FnMut(&Pairs) -> ControlFlow<Option<Pairs>>,
+        consider: &mut dyn FnMut(&Pairs) -> ControlFlow<Option<Pairs>>,
     ) -> ControlFlow<Option<Pairs>> {
-        let Some(&leader) = waiting.first() else { return judge(pairs) };
+        let Some(&leader) = waiting.first() else { return consider(pairs) };
         for opponent in self.opponents(waiting) {
             let rest: Vec<_> = waiting[1..].iter().copied().filter(|&other| other != opponent).collect();
             let still_wanted = wanted.saturating_sub(self.fresh.has(leader, opponent).into());
-            if 2 * still_wanted <= rest.len() && self.fresh.most_among(&rest) >= still_wanted {
+            let can_pair_rest = 2 * still_wanted <= rest.len() && self.fresh.most_among(&rest) >= still_wanted;
+            if can_pair_rest {
                 pairs.push([leader, opponent]);
-                self.visit(&rest, still_wanted, pairs, judge)?;
+                self.visit(&rest, still_wanted, pairs, consider)?;
                 pairs.pop();
             }
         }
@@ -161,7 +168,8 @@ impl Search<'_> {
     fn opponents(&self, waiting: &[Participant]) -> Vec<Participant> {
         let leader = waiting[0];
         let Participant::Player(player) = leader else {
-            return waiting[1..].iter().rev().copied().filter(|&other| self.fresh.has(leader, other)).collect();
+            let from_the_bottom = waiting[1..].iter().rev().copied();
+            return from_the_bottom.filter(|&other| self.fresh.has(leader, other)).collect();
         };
         let own = self.match_points[player.index()];
         let is_level =
@@ -169,8 +177,10 @@ impl Search<'_> {
         let level = waiting.iter().take_while(is_level).count();
         // The top half of those with equal match points meets the bottom half.
         let middle = (level / 2).max(1);
-        let in_order = waiting[middle..level].iter().chain(waiting[1..middle].iter().rev()).chain(&waiting[level..]);
-        let mut opponents: Vec<_> = in_order.copied().collect();
+        let bottom_half = waiting[middle..level].iter();
+        let top_half_upwards = waiting[1..middle].iter().rev();
+        let with_fewer_points = &waiting[level..];
+        let mut opponents: Vec<_> = bottom_half.chain(top_half_upwards).chain(with_fewer_points).copied().collect();
         opponents.sort_by_key(|&other| self.fresh.meetings(leader, other));
         opponents
     }
