@@ -13,10 +13,10 @@ use crate::plan::GameId;
 
 /// Games are fetched about this many bytes at a time, so that a slow reader never holds the file against a run.
 const CHUNK_BYTES: usize = 1 << 18;
-/// One hurt id can make SQLite's search land anywhere earlier on its page, and no page has more rows than this.
+/// One damaged id can make SQLite's search land anywhere earlier on its page, and no page has more rows than this.
 const MAX_ROWS_SEARCHED: usize = 512;
-/// A search gives up after so many hurt rows, so that a file that is all hurt is still read quickly.
-const MAX_HURT_ROWS_SEARCHED: usize = 4;
+/// A search gives up after so many damaged rows, so that a file that is all damaged is still read quickly.
+const MAX_DAMAGED_ROWS_SEARCHED: usize = 4;
 
 const LOST_HIDINGS: &str = "boards that its hiders placed";
 
@@ -96,7 +96,7 @@ impl Results {
             let mut rows = select.query([id.0 as i64]).map_err(failed)?;
             let mut found = self.search(&mut rows, id, MAX_ROWS_SEARCHED)?;
             if found.is_none() {
-                self.skip_hurt_game(id)?;
+                self.skip_damaged_game(id)?;
             }
             while let Some(record) = found.take() {
                 bytes += record.byte_count();
@@ -112,21 +112,21 @@ impl Results {
 
     /// The game with this id, if it is sound and among the next `most` rows.
     fn search(&self, rows: &mut Rows, wanted: GameId, most: usize) -> Result<Option<Record>> {
-        let mut hurt_rows = 0;
+        let mut damaged_rows = 0;
         for _ in 0..most {
             let Some(row) = unless_damaged(rows.next()).map_err(|error| self.failure(error))?.flatten() else { break };
             match RowKind::Game.read(row) {
                 Some(row) if row.id == wanted.0 => return Ok(self.decode(row.id, row.columns)),
                 Some(row) if row.id > wanted.0 => break,
                 Some(_) => {}
-                None if hurt_rows == MAX_HURT_ROWS_SEARCHED => break,
-                None => hurt_rows += 1,
+                None if damaged_rows == MAX_DAMAGED_ROWS_SEARCHED => break,
+                None => damaged_rows += 1,
             }
         }
         Ok(None)
     }
 
-    fn skip_hurt_game(&self, id: GameId) -> Result<()> {
+    fn skip_damaged_game(&self, id: GameId) -> Result<()> {
         let lost = if id.0 < self.header.plan.games() {
             self.damage.borrow_mut().games.insert(id.0 as u32);
             format!("game {}", id.0)

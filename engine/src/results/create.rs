@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::entries::Entry;
 use super::file::{APPLICATION_ID, SETTINGS, connect};
+use super::header_parts::HeaderPart;
 use super::lock::WriteLock;
 use super::schema::{FileFormat, OUTPUT_COLUMN, SCHEMA};
 use super::{Header, Results};
@@ -47,7 +47,7 @@ impl Results {
         if results.header.manifest.keeps_output {
             results.execute(OUTPUT_COLUMN)?;
         }
-        results.save_entry(Entry::Config, &results.header.config.to_toml())?;
+        results.save_header_part(HeaderPart::Config, &results.header.config.to_toml())?;
         results.save_manifest()?;
         results.save_state()?;
         results.commit()?;

@@ -14,7 +14,7 @@ use crate::words::{counted, shell_path};
 
 const MAX_RANGES_NAMED: usize = 20;
 
-/// What a reader does on meeting a game that is hurt.
+/// What a reader does on meeting a game that is damaged.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum OnDamage {
     Fail,
@@ -25,7 +25,7 @@ pub(super) enum OnDamage {
 pub(super) struct Damage {
     /// The games that fail their checksums or have vanished.
     pub games: RoaringBitmap,
-    /// The other hurt parts, all of which a reader can do without.
+    /// The other damaged parts, all of which a reader can do without.
     parts: BTreeSet<&'static str>,
 }
 
@@ -36,24 +36,24 @@ impl Damage {
 }
 
 impl Results {
-    /// What has been found to be hurt so far, if anything has. Games are checked only as they are read.
+    /// What has been found to be damaged so far, if anything has. Games are checked only as they are read.
     pub(crate) fn damage(&self) -> Option<String> {
         let damage = self.damage.borrow();
         let plan = &self.header.plan;
         let is_void = |id: u32| self.cutoffs.is_void(plan, &plan.spec(GameId(id.into())));
         let games: RoaringBitmap = damage.games.iter().filter(|&id| !is_void(id)).collect();
-        let mut hurt: Vec<_> = damage.parts.iter().map(|&part| part.to_owned()).collect();
+        let mut lost: Vec<_> = damage.parts.iter().map(|&part| part.to_owned()).collect();
         match games.len() {
             0 => {}
-            1 => hurt.push(format!("game {}", ranges(&games))),
-            count => hurt.push(format!("{} ({})", counted(count, "game"), ranges(&games))),
+            1 => lost.push(format!("game {}", ranges(&games))),
+            count => lost.push(format!("{} ({})", counted(count, "game"), ranges(&games))),
         }
-        (!hurt.is_empty()).then(|| hurt.join(" and "))
+        (!lost.is_empty()).then(|| lost.join(" and "))
     }
 
-    /// Fails if anything that has been read so far was hurt.
+    /// Fails if anything that has been read so far was damaged.
     pub(crate) fn check_sound(&self) -> Result<()> {
-        self.damage().map_or(Ok(()), |hurt| Err(self.damaged_in_part(format_args!("it has lost {hurt}"))))
+        self.damage().map_or(Ok(()), |lost| Err(self.damaged_in_part(format_args!("it has lost {lost}"))))
     }
 
     /// The error for damage that leaves the rest of the file usable.

@@ -7,8 +7,8 @@ use rusqlite::{Connection, ErrorCode};
 
 use super::chunk::Selection;
 use super::damage::{Damage, OnDamage, unless_damaged};
-use super::entries::{Entry, EntryReader};
 use super::file::{APPLICATION_ID, SETTINGS, connect};
+use super::header_parts::{HeaderPart, HeaderReader};
 use super::lock::WriteLock;
 use super::schema::FileFormat;
 use super::{Header, Manifest, Results, damaged, failure, not_results};
@@ -32,7 +32,7 @@ impl Results {
         Ok(results)
     }
 
-    /// Opens a results file to read whatever is sound in it. Hurt games are left out without an error, so the caller
+    /// Opens a results file to read whatever is sound in it. Damaged games are left out without an error, so the caller
     /// must tell the user of [`Results::damage`] once it has read them.
     pub(crate) fn open_to_salvage(path: impl AsRef<Path>) -> Result<Self> {
         Self::load(path.as_ref(), Purpose::Salvage)
@@ -65,9 +65,9 @@ impl Results {
         let mut damage = Damage::default();
         configure(&connection, purpose, &mut damage).map_err(|error| failure(Some(path), error))?;
         let format = read_format(&connection, path, &mut damage)?;
-        let mut entries = EntryReader { connection: &connection, path, format, damage: &mut damage };
-        let header = read_header(path, entries.text(Entry::Config)?, &entries.text(Entry::Manifest)?)?;
-        let state = entries.state()?;
+        let mut reader = HeaderReader { connection: &connection, path, format, damage: &mut damage };
+        let header = read_header(path, reader.text(HeaderPart::Config)?, &reader.text(HeaderPart::Manifest)?)?;
+        let state = reader.state()?;
 
         let mut results = Self::new(connection, lock, Some(path), header);
         results.format = format;

@@ -1,7 +1,7 @@
 //! The tables of a results file, and the checksum that each of their rows carries.
 //!
 //! In format 2 every row is an id, a checksum, and columns of bytes or text. SQLite checks none of these, and a damaged
-//! page can also make rows vanish or come twice. So a reader always knows which rows to expect: the run's entries are
+//! page can also make rows vanish or come twice. So a reader always knows which rows to expect: the header's parts are
 //! fixed, one of them says how many game lists there are, and the lists say which games there are.
 //!
 //! A format can grow without a new number in three ways: by a field with a serde default in the manifest or the state,
@@ -53,7 +53,7 @@ pub(super) struct SoundRow<'a, const N: usize> {
 /// What a row holds. It is part of the checksum, so that no row is sound in another kind of table.
 #[derive(Clone, Copy)]
 pub(super) enum RowKind {
-    Entry = 1,
+    HeaderPart = 1,
     GameList = 2,
     Game = 3,
 }
@@ -102,11 +102,13 @@ mod tests {
     fn a_column_that_is_added_later_is_covered_and_harms_no_older_row() {
         let connection = Connection::open_in_memory().unwrap();
         connection.execute_batch(SCHEMA).unwrap();
-        connection.execute("INSERT INTO run VALUES (7, ?, 'a')", [RowKind::Entry.checksum(7, &[Some(b"a")])]).unwrap();
+        connection
+            .execute("INSERT INTO run VALUES (7, ?, 'a')", [RowKind::HeaderPart.checksum(7, &[Some(b"a")])])
+            .unwrap();
         let id_after = |change| {
             connection.execute_batch(change).unwrap();
             connection
-                .query_row("SELECT * FROM run", [], |row| Ok(RowKind::Entry.read::<1>(row).map(|row| row.id)))
+                .query_row("SELECT * FROM run", [], |row| Ok(RowKind::HeaderPart.read::<1>(row).map(|row| row.id)))
                 .unwrap()
         };
         assert_eq!(id_after("ALTER TABLE run ADD COLUMN later BLOB"), Some(7));

@@ -150,7 +150,7 @@ fn a_game_that_is_changed_gone_or_doubled_is_named_and_costs_no_other() {
 
 #[test]
 fn the_loss_of_a_list_a_copy_of_the_header_or_the_formats_number_costs_no_game() {
-    for (change, hurt) in [
+    for (change, lost) in [
         ("DELETE FROM game_lists", "a list of its games"),
         ("DELETE FROM run WHERE id = 2", "one copy of its header"),
         ("UPDATE run_copy SET value = replace(value, 'seed = 1', 'seed = 3')", "one copy of its header"),
@@ -158,7 +158,7 @@ fn the_loss_of_a_list_a_copy_of_the_header_or_the_formats_number_costs_no_game()
     ] {
         let sample = Sample::new(0..30, Some(30));
         sample.alter(change);
-        assert_eq!(sample.salvage(), (sample.games.clone(), Some(hurt.into())), "{change}");
+        assert_eq!(sample.salvage(), (sample.games.clone(), Some(lost.into())), "{change}");
     }
 }
 

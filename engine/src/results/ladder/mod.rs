@@ -140,7 +140,8 @@ impl LadderStore {
     }
 
     fn save_setting(&self, key: &str, value: &impl Serialize) -> Result<()> {
-        self.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [key, &super::entries::json(value)?]).map(drop)
+        self.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [key, &super::header_parts::json(value)?])
+            .map(drop)
     }
 
     fn advance_revision(&self) -> Result<()> {

@@ -1,4 +1,4 @@
-//! What a file stores about its run: the config, the manifest and the state.
+//! The parts in which a file stores its header: the config, the manifest and the state.
 //!
 //! No game can be read without these, so format 2 keeps each of them twice, on different pages.
 
@@ -14,15 +14,15 @@ use crate::error::{Error, Result};
 
 const TABLES: [&str; 2] = ["run", "run_copy"];
 
-/// The number is the entry's id in format 2.
+/// The number is the part's id in format 2.
 #[derive(Clone, Copy)]
-pub(super) enum Entry {
+pub(super) enum HeaderPart {
     Config = 0,
     Manifest = 1,
     State = 2,
 }
 
-impl Entry {
+impl HeaderPart {
     /// This is also its key in format 1, whose only state is the stop.
     fn name(self) -> &'static str {
         match self {
@@ -42,26 +42,26 @@ pub(super) struct State {
     pub game_lists: u64,
 }
 
-/// Reads the entries of a file that is being opened.
-pub(super) struct EntryReader<'a> {
+/// Reads the header parts of a file that is being opened.
+pub(super) struct HeaderReader<'a> {
     pub connection: &'a Connection,
     pub path: &'a Path,
     pub format: FileFormat,
     pub damage: &'a mut Damage,
 }
 
-impl EntryReader<'_> {
-    /// An entry that a file of format 1 lacks is empty.
-    pub fn text(&mut self, entry: Entry) -> Result<String> {
+impl HeaderReader<'_> {
+    /// A part that a file of format 1 lacks is empty.
+    pub fn text(&mut self, part: HeaderPart) -> Result<String> {
         let failed = |error| failure(Some(self.path), error);
         if self.format == FileFormat::One {
             let value =
-                self.connection.query_row("SELECT value FROM run WHERE key = ?", [entry.name()], |row| row.get(0));
+                self.connection.query_row("SELECT value FROM run WHERE key = ?", [part.name()], |row| row.get(0));
             return Ok(value.optional().map_err(failed)?.unwrap_or_default());
         }
         let mut sound_copy = None;
         for table in TABLES {
-            match unless_damaged(self.copy(table, entry)).map_err(failed)?.flatten() {
+            match unless_damaged(self.copy(table, part)).map_err(failed)?.flatten() {
                 Some(text) => sound_copy = Some(text),
                 None => self.damage.note("one copy of its header"),
             }
@@ -70,7 +70,7 @@ impl EntryReader<'_> {
     }
 
     pub fn state(&mut self) -> Result<State> {
-        let text = self.text(Entry::State)?;
+        let text = self.text(HeaderPart::State)?;
         let state = match self.format {
             FileFormat::One if text.is_empty() => Ok(State::default()),
             FileFormat::One => serde_json::from_str(&text).map(|stop| State { stop: Some(stop), game_lists: 0 }),
@@ -79,9 +79,9 @@ impl EntryReader<'_> {
         state.map_err(|error| damaged(Some(self.path), error))
     }
 
-    fn copy(&self, table: &str, entry: Entry) -> rusqlite::Result<Option<String>> {
-        self.connection.query_row(&format!("SELECT * FROM {table} WHERE rowid = ?"), [entry as i64], |row| {
-            let sound = RowKind::Entry.read::<1>(row).filter(|row| row.id == entry as u64);
+    fn copy(&self, table: &str, part: HeaderPart) -> rusqlite::Result<Option<String>> {
+        self.connection.query_row(&format!("SELECT * FROM {table} WHERE rowid = ?"), [part as i64], |row| {
+            let sound = RowKind::HeaderPart.read::<1>(row).filter(|row| row.id == part as u64);
             Ok(sound.and_then(|row| String::from_utf8(row.columns[0]?.into()).ok()))
         })
     }
@@ -90,31 +90,33 @@ impl EntryReader<'_> {
 impl Results {
     pub(crate) fn save_manifest(&mut self) -> Result<()> {
         self.begin()?;
-        self.save_entry(Entry::Manifest, &json(&self.header.manifest)?)
+        self.save_header_part(HeaderPart::Manifest, &json(&self.header.manifest)?)
     }
 
     pub(super) fn save_state(&self) -> Result<()> {
         let state = State { stop: self.cutoffs.stop().map(|stop| stop.0), game_lists: self.game_list_count() };
         match self.format {
-            FileFormat::One => state.stop.map_or(Ok(()), |stop| self.save_entry(Entry::State, &stop.to_string())),
-            FileFormat::Two => self.save_entry(Entry::State, &json(&state)?),
+            FileFormat::One => {
+                state.stop.map_or(Ok(()), |stop| self.save_header_part(HeaderPart::State, &stop.to_string()))
+            }
+            FileFormat::Two => self.save_header_part(HeaderPart::State, &json(&state)?),
         }
     }
 
-    /// Writes an entry within the transaction that the caller has begun.
-    pub(super) fn save_entry(&self, entry: Entry, text: &str) -> Result<()> {
+    /// Writes a header part within the transaction that the caller has begun.
+    pub(super) fn save_header_part(&self, part: HeaderPart, text: &str) -> Result<()> {
         let failed = |error| self.failure(error);
         match self.format {
             FileFormat::One => {
                 self.connection
-                    .execute("INSERT OR REPLACE INTO run VALUES (?, ?)", [entry.name(), text])
+                    .execute("INSERT OR REPLACE INTO run VALUES (?, ?)", [part.name(), text])
                     .map_err(failed)?;
             }
             FileFormat::Two => {
-                let checksum = RowKind::Entry.checksum(entry as u64, &[Some(text.as_bytes())]);
+                let checksum = RowKind::HeaderPart.checksum(part as u64, &[Some(text.as_bytes())]);
                 for table in TABLES {
                     let insert = format!("INSERT OR REPLACE INTO {table} (id, checksum, value) VALUES (?, ?, ?)");
-                    self.connection.execute(&insert, params![entry as i64, checksum, text]).map_err(failed)?;
+                    self.connection.execute(&insert, params![part as i64, checksum, text]).map_err(failed)?;
                 }
             }
         }
