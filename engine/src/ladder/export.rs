@@ -21,15 +21,7 @@ pub(crate) fn snapshot(store: &LadderStore, out: &Path) -> Result<Results> {
     let field = store.field()?;
     check_enough_players(store, &field.config, field.members.len())?;
     let ladder = store.results(&field, Series::Ranked, &CancelToken::on_interrupt())?;
-    let mut results = Results::create(Some(out), ladder.header.clone())?;
-    match results.copy_in(ladder.games()) {
-        Ok(()) => Ok(results),
-        Err(error) => {
-            drop(results);
-            Results::discard(out);
-            Err(error)
-        }
-    }
+    Results::create_filled(out, ladder.header.clone(), |results| results.copy_in(ladder.games()))
 }
 
 /// A final with each entrant's latest accepted version, under the ladder's config or another. It draws a seed, unless it

@@ -21,7 +21,29 @@ impl Results {
     pub(crate) fn create(path: Option<&Path>, header: Header) -> Result<Self> {
         let lock = path.map(create_locked).transpose()?;
         let created = Self::start(path, lock, header);
-        created.inspect_err(|_| _ = path.map(Self::discard))
+        if created.is_err()
+            && let Some(path) = path
+        {
+            discard(path);
+        }
+        created
+    }
+
+    /// Starts a new file and has `fill` store its games. If that fails, the file is removed again.
+    pub(crate) fn create_filled(
+        path: &Path,
+        header: Header,
+        fill: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Self> {
+        let mut results = Self::create(Some(path), header)?;
+        match fill(&mut results) {
+            Ok(()) => Ok(results),
+            Err(error) => {
+                drop(results);
+                discard(path);
+                Err(error)
+            }
+        }
     }
 
     /// `wanted` if a new file may go there, and otherwise the first such path beside it that `other_name` gives for
@@ -42,8 +64,8 @@ impl Results {
         results.execute(SETTINGS)?;
         results.begin()?;
         let format = FileFormat::NEWEST as i32;
-        results
-            .execute(&format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {format}; {SCHEMA}"))?;
+        let statements = format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {format}; {SCHEMA}");
+        results.execute(&statements)?;
         if results.header.manifest.keeps_output {
             results.execute(OUTPUT_COLUMN)?;
         }
@@ -53,19 +75,21 @@ impl Results {
         results.commit()?;
         Ok(results)
     }
+}
 
-    /// Removes a closed file that this process made, and the journal that a failed write leaves.
-    pub(crate) fn discard(path: &Path) {
-        let mut journal = path.as_os_str().to_owned();
-        journal.push("-journal");
-        let _ = fs::remove_file(path);
-        let _ = fs::remove_file(journal);
-    }
+/// Removes a closed file that this process made, and the journal that a failed write leaves.
+fn discard(path: &Path) {
+    let mut journal = path.as_os_str().to_owned();
+    journal.push("-journal");
+    let _ = fs::remove_file(path);
+    let _ = fs::remove_file(journal);
 }
 
 fn create_locked(path: &Path) -> Result<WriteLock> {
     let refused = |error| Error::at(path.display(), format_args!("cannot create it: {error}; choose another --out"));
-    path.parent().map(fs::create_dir_all).transpose().map_err(refused)?;
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).map_err(refused)?;
+    }
     match File::create_new(path) {
         Ok(file) => WriteLock::take(file, path),
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(occupied(path)),

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
+use std::iter;
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 use roaring::RoaringBitmap;
@@ -53,7 +55,10 @@ impl Results {
 
     /// Fails if anything that has been read so far was damaged.
     pub(crate) fn check_sound(&self) -> Result<()> {
-        self.damage().map_or(Ok(()), |lost| Err(self.damaged_in_part(format_args!("it has lost {lost}"))))
+        match self.damage() {
+            Some(lost) => Err(self.damaged_in_part(format_args!("it has lost {lost}"))),
+            None => Ok(()),
+        }
     }
 
     /// The error for damage that leaves the rest of the file usable.
@@ -71,21 +76,23 @@ impl Results {
 
 /// Gives `None` in place of an error that the file's bytes caused, and keeps one that the system caused.
 pub(super) fn unless_damaged<T>(result: rusqlite::Result<T>) -> rusqlite::Result<Option<T>> {
-    use ErrorCode::{CannotOpen, DatabaseBusy, DiskFull, ReadOnly, SystemIoFailure};
     match result {
         Ok(value) => Ok(Some(value)),
-        Err(error) => match error.sqlite_error_code() {
-            Some(CannotOpen | DatabaseBusy | DiskFull | ReadOnly | SystemIoFailure) => Err(error),
-            _ => Ok(None),
-        },
+        Err(error) if is_caused_by_system(&error) => Err(error),
+        Err(_) => Ok(None),
     }
 }
 
-/// `3, 7-9, 12`. A long list is cut short.
+/// Whether an error comes from the disk, the permissions or another program, and not from the file's bytes.
+pub(super) fn is_caused_by_system(error: &rusqlite::Error) -> bool {
+    use ErrorCode::{CannotOpen, DatabaseBusy, DiskFull, ReadOnly, SystemIoFailure};
+    matches!(error.sqlite_error_code(), Some(CannotOpen | DatabaseBusy | DiskFull | ReadOnly | SystemIoFailure))
+}
+
+/// Names the ids as in `3, 7-9, 12`. A long list is cut short.
 fn ranges(ids: &RoaringBitmap) -> String {
-    let join_adjacent =
-        |(start, end), (next, _)| if end + 1 == next { Ok((start, next)) } else { Err(((start, end), (next, next))) };
-    let mut ranges = ids.iter().map(|id| (id, id)).coalesce(join_adjacent);
+    let mut ids = ids.iter();
+    let mut ranges = iter::from_fn(|| ids.next_range()).map(RangeInclusive::into_inner);
     let words = |(start, end)| if start == end { format!("{start}") } else { format!("{start}-{end}") };
     let named = ranges.by_ref().take(MAX_RANGES_NAMED).map(words).join(", ");
     match ranges.last() {

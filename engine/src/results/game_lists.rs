@@ -8,6 +8,7 @@ use rusqlite::{Row, TransactionState, params};
 
 use super::Results;
 use super::damage::unless_damaged;
+use super::encoding::bitmap_bytes;
 use super::schema::RowKind;
 use crate::error::Result;
 use crate::plan::GameId;
@@ -106,8 +107,8 @@ impl Results {
     }
 
     fn save_game_list(&self, number: u64, list: GameList) -> Result<()> {
-        let stored = encode(list.stored);
-        let forfeited = encode(list.forfeited);
+        let stored = bitmap_bytes(list.stored);
+        let forfeited = bitmap_bytes(list.forfeited);
         let checksum = RowKind::GameList.checksum(number, &[Some(&stored), Some(&forfeited)]);
         let insert = "INSERT OR REPLACE INTO game_lists (id, checksum, stored, forfeited) VALUES (?, ?, ?, ?)";
         let inserted = self.connection.execute(insert, params![number as i64, checksum, stored, forfeited]);
@@ -118,12 +119,4 @@ impl Results {
         let is_writing = matches!(self.connection.transaction_state(None::<&str>), Ok(TransactionState::Write));
         is_writing.then_some(&self.list_changes)
     }
-}
-
-/// The ids in Roaring's portable format.
-fn encode(mut ids: RoaringBitmap) -> Vec<u8> {
-    ids.optimize();
-    let mut bytes = Vec::with_capacity(ids.serialized_size());
-    ids.serialize_into(&mut bytes).expect("writing to memory cannot fail");
-    bytes
 }

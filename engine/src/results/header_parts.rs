@@ -8,13 +8,14 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 
 use super::damage::{Damage, unless_damaged};
+use super::encoding::json;
 use super::schema::{FileFormat, RowKind};
 use super::{Results, damaged, failure};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 const TABLES: [&str; 2] = ["run", "run_copy"];
 
-/// The number is the part's id in format 2.
+/// One part of the header. Its number is the id of its row in format 2.
 #[derive(Clone, Copy)]
 pub(super) enum HeaderPart {
     Config = 0,
@@ -23,8 +24,8 @@ pub(super) enum HeaderPart {
 }
 
 impl HeaderPart {
-    /// This is also its key in format 1, whose only state is the stop.
-    fn name(self) -> &'static str {
+    /// The key of its row in format 1, whose only state is the stop.
+    fn key(self) -> &'static str {
         match self {
             Self::Config => "config",
             Self::Manifest => "manifest",
@@ -55,8 +56,8 @@ impl HeaderReader<'_> {
     pub fn text(&mut self, part: HeaderPart) -> Result<String> {
         let failed = |error| failure(Some(self.path), error);
         if self.format == FileFormat::One {
-            let value =
-                self.connection.query_row("SELECT value FROM run WHERE key = ?", [part.name()], |row| row.get(0));
+            let query = "SELECT value FROM run WHERE key = ?";
+            let value = self.connection.query_row(query, [part.key()], |row| row.get(0));
             return Ok(value.optional().map_err(failed)?.unwrap_or_default());
         }
         let mut sound_copy = None;
@@ -79,6 +80,7 @@ impl HeaderReader<'_> {
         state.map_err(|error| damaged(Some(self.path), error))
     }
 
+    /// One table's copy of a part, if its checksum holds.
     fn copy(&self, table: &str, part: HeaderPart) -> rusqlite::Result<Option<String>> {
         self.connection.query_row(&format!("SELECT * FROM {table} WHERE rowid = ?"), [part as i64], |row| {
             let sound = RowKind::HeaderPart.read::<1>(row).filter(|row| row.id == part as u64);
@@ -108,9 +110,8 @@ impl Results {
         let failed = |error| self.failure(error);
         match self.format {
             FileFormat::One => {
-                self.connection
-                    .execute("INSERT OR REPLACE INTO run VALUES (?, ?)", [part.name(), text])
-                    .map_err(failed)?;
+                let insert = "INSERT OR REPLACE INTO run VALUES (?, ?)";
+                self.connection.execute(insert, [part.key(), text]).map_err(failed)?;
             }
             FileFormat::Two => {
                 let checksum = RowKind::HeaderPart.checksum(part as u64, &[Some(text.as_bytes())]);
@@ -122,8 +123,4 @@ impl Results {
         }
         Ok(())
     }
-}
-
-pub(super) fn json(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string(value).map_err(|error| Error::Failed(error.to_string()))
 }

@@ -6,18 +6,20 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::chunk::Selection;
-use super::{Build, GAMES_PER_STEP, Header, Record, Results, name};
+use super::difference::difference;
+use super::{GAMES_PER_STEP, Header, Record, Results, name};
 use crate::error::{Error, Result};
-use crate::input::Fingerprint;
 use crate::os::CancelToken;
 use crate::plan::GameId;
 
 impl Results {
-    /// Writes every game of `parts` to a new file, which is removed again unless all goes well. A game that several
+    /// Writes every game of the parts to a new file, which is removed again unless all goes well. A game that several
     /// parts hold is taken from the first.
     pub(crate) fn merge(first: &Self, others: &[Self], out: &Path, cancel: &CancelToken) -> Result<Self> {
-        let has_stages = |part: &&Self| part.header.plan.stage_rules().is_some();
-        if let Some(staged) = [first].into_iter().chain(others).find(has_stages).filter(|_| !others.is_empty()) {
+        let parts: Vec<_> = [first].into_iter().chain(others).collect();
+        if !others.is_empty()
+            && let Some(staged) = parts.iter().find(|part| part.header.plan.stage_rules().is_some())
+        {
             let cause = format!("a {} has no shards to join", staged.header.config.schedule.format.name());
             return Err(Error::at(name(staged.path()), cause + "; to repair it, merge it alone"));
         }
@@ -25,29 +27,19 @@ impl Results {
         header.manifest.shard = None;
         // If the first part never recorded its libraries, the later parts must still agree with each other.
         let has_hashes = |part: &&Self| part.header.manifest.builds.iter().any(|build| build.libraries.is_some());
-        let reference = [first].into_iter().chain(others).find(has_hashes).unwrap_or(first);
+        let reference = parts.iter().copied().find(has_hashes).unwrap_or(first);
         for other in others {
-            let conflict = |part: &Self| Some((name(part.path()), difference(&other.header, &part.header)?));
-            if let Some((rival, difference)) = conflict(first).or_else(|| conflict(reference)) {
-                let cause = format!("it is from another tournament than {rival}: {difference}");
-                return Err(Error::at(name(other.path()), cause + "; leave it out, or play that shard again"));
-            }
-            header.manifest.add_machines(&other.header.manifest);
-            header.manifest.has_submissions |= other.header.manifest.has_submissions;
-            header.manifest.keeps_output |= other.header.manifest.keeps_output;
-            for notice in &other.header.manifest.notices {
-                header.manifest.add_notice(notice.clone());
-            }
-            if let Some((mut ours, theirs)) = header.hiding().zip(other.header.hiding()) {
-                theirs.manifest.notices.into_iter().for_each(|notice| _ = ours.manifest.add_notice(notice));
-                header.keep_notices_of(&ours);
-            }
-            for (ours, theirs) in header.manifest.builds.iter_mut().zip(&other.header.manifest.builds) {
-                ours.libraries = ours.libraries.take().or_else(|| theirs.libraries.clone());
-            }
+            other.check_same_tournament(first)?;
+            other.check_same_tournament(reference)?;
+            add_to_manifest(&mut header, &other.header);
         }
-        let parts: Vec<_> = [first].into_iter().chain(others).collect();
         Self::copy_into_new_file(header, &parts, out, Some(cancel))
+    }
+
+    fn check_same_tournament(&self, other: &Self) -> Result<()> {
+        let Some(difference) = difference(&self.header, &other.header) else { return Ok(()) };
+        let cause = format!("it is from another tournament than {}: {difference}", name(other.path()));
+        Err(Error::at(name(self.path()), cause + "; leave it out, or play that shard again"))
     }
 
     pub(super) fn copy_into_new_file(
@@ -56,15 +48,7 @@ impl Results {
         out: &Path,
         cancel: Option<&CancelToken>,
     ) -> Result<Self> {
-        let mut merged = Self::create(Some(out), header)?;
-        match merged.copy_from(parts, cancel) {
-            Ok(()) => Ok(merged),
-            Err(error) => {
-                drop(merged);
-                Self::discard(out);
-                Err(error)
-            }
-        }
+        Self::create_filled(out, header, |merged| merged.copy_from(parts, cancel))
     }
 
     /// Copies the games in id order, so that each goes at the end of the file and only a few of each part are in memory.
@@ -75,7 +59,8 @@ impl Results {
             cancel.map_or(Ok(()), CancelToken::check)?;
         }
         let mut boards = Boards { hidings: hidings().peekable(), current: None };
-        for step in &in_id_order(parts.iter().map(|part| part.all_games_from(GameId(0)))).chunks(GAMES_PER_STEP) {
+        let all_games = in_id_order(parts.iter().map(|part| part.all_games_from(GameId(0))));
+        for step in &all_games.chunks(GAMES_PER_STEP) {
             let mut games = Vec::with_capacity(GAMES_PER_STEP);
             for game in step {
                 let game = game?;
@@ -91,6 +76,27 @@ impl Results {
         }
         self.settle_cutoffs()?;
         self.commit()
+    }
+}
+
+/// Adds to a merged header's manifest what only another part has recorded.
+fn add_to_manifest(merged: &mut Header, part: &Header) {
+    merged.manifest.add_machines(&part.manifest);
+    merged.manifest.has_submissions |= part.manifest.has_submissions;
+    merged.manifest.keeps_output |= part.manifest.keeps_output;
+    for notice in &part.manifest.notices {
+        merged.manifest.add_notice(notice.clone());
+    }
+    if let Some((mut ours, theirs)) = merged.hiding().zip(part.hiding()) {
+        for notice in theirs.manifest.notices {
+            ours.manifest.add_notice(notice);
+        }
+        merged.keep_notices_of(&ours);
+    }
+    for (ours, theirs) in merged.manifest.builds.iter_mut().zip(&part.manifest.builds) {
+        if ours.libraries.is_none() {
+            ours.libraries.clone_from(&theirs.libraries);
+        }
     }
 }
 
@@ -118,84 +124,26 @@ impl<I: Iterator<Item = Result<Record>>> Boards<I> {
     fn is_dealt_in(&mut self, merged: &Results, hunt: &Record) -> Result<bool> {
         let round = hunt.spec.round;
         if self.current.as_ref().is_none_or(|(current, _)| *current != round) {
-            let mut first = None;
-            while let Some(hiding) = self.hidings.next_if(|next| !matches!(next, Ok(next) if next.spec.id.0 > round)) {
-                first = first.or(Some(hiding?).filter(|hiding| hiding.spec.id.0 == round));
-            }
-            self.current = Some((round, first.map_or(Ok(None), |hiding| merged.placed_deal(&hiding))?));
+            let placed = match self.take_hiding(round)? {
+                Some(hiding) => merged.placed_deal(&hiding)?,
+                None => None,
+            };
+            self.current = Some((round, placed));
         }
         let (deal, _) = merged.unpack(hunt)?;
         Ok(self.current.as_ref().is_some_and(|(_, placed)| placed.as_ref() == Some(&deal)))
     }
-}
 
-/// The first thing that tells two runs apart, if any does.
-fn difference(theirs: &Header, ours: &Header) -> Option<String> {
-    let mut facts = identity(theirs).into_iter().zip(identity(ours));
-    match facts.find(|(theirs, ours)| theirs != ours) {
-        Some((theirs, ours)) => Some(format!("{} is {} and not {}", theirs.subject, theirs.value, ours.value)),
-        None => difference_in_libraries(theirs, ours).or_else(|| difference(&theirs.hiding()?, &ours.hiding()?)),
+    /// Reads past all hidings up to this round's, and gives the first of that round, which is the one that was stored.
+    fn take_hiding(&mut self, round: u64) -> Result<Option<Record>> {
+        let is_later = |next: &Result<Record>| next.as_ref().is_ok_and(|hiding| hiding.spec.id.0 > round);
+        let mut first = None;
+        while let Some(hiding) = self.hidings.next_if(|next| !is_later(next)) {
+            let hiding = hiding?;
+            if first.is_none() && hiding.spec.id.0 == round {
+                first = Some(hiding);
+            }
+        }
+        Ok(first)
     }
-}
-
-fn difference_in_libraries(theirs: &Header, ours: &Header) -> Option<String> {
-    let described = |build: &Build| {
-        let mut libraries =
-            build.libraries.iter().flatten().map(|library| format!("{} {}", library.file, library.sha256));
-        format!("[{}]", libraries.join(", "))
-    };
-    ours.players().find_map(|id| {
-        let their_build = &theirs.manifest.builds[id.index()];
-        let our_build = &ours.manifest.builds[id.index()];
-        (!their_build.has_libraries_of(our_build)).then(|| {
-            format!(
-                "the libraries of {:?} are {} and not {}",
-                ours.name(id),
-                described(their_build),
-                described(our_build)
-            )
-        })
-    })
-}
-
-/// One thing on which the shards of a tournament agree.
-#[derive(PartialEq)]
-struct Fact {
-    subject: String,
-    value: String,
-}
-
-impl Fact {
-    fn new(subject: impl ToString, value: impl ToString) -> Self {
-        Self { subject: subject.to_string(), value: value.to_string() }
-    }
-}
-
-/// All that decides a run's games, but for libraries. Files go by their bytes, since another machine may keep them in
-/// another place.
-fn identity(Header { config, manifest, .. }: &Header) -> Vec<Fact> {
-    let hash = |file: &Option<Fingerprint>| file.as_ref().map_or("none".into(), |file| file.sha256.clone());
-    let mut facts = vec![
-        Fact::new("its game", config.game.name),
-        Fact::new("its seed", config.seed.map_or(0, |seed| seed.0)),
-        Fact::new("its number of players", config.players.len()),
-        Fact::new("its number of hiders", config.hiders.as_ref().map_or(0, Vec::len)),
-        Fact::new("the hash of its input file", hash(&manifest.deals)),
-        Fact::new("the order of its deals", if manifest.shuffle.is_some() { "shuffled" } else { "the file's" }),
-    ];
-    let is_deals_file =
-        |value: &toml::Value| manifest.deals.as_ref().is_some_and(|deals| value.as_str() == Some(&deals.file));
-    for (title, mut table) in config.tables() {
-        table.retain(|_, value| !is_deals_file(value));
-        facts.push(Fact::new(format!("its [{title}]"), toml::Value::from(table)));
-    }
-    for (player, build) in config.players.iter().zip(&manifest.builds) {
-        let name = player.name();
-        let mut settings = player.settings();
-        settings.retain(|key, _| !["plugin", "source", "data", "folder"].contains(&key));
-        facts.push(Fact::new(format!("a {}", config.game.player_noun()), toml::Value::from(settings)));
-        facts.push(Fact::new(format!("the hash of the plugin of {name:?}"), &build.plugin.sha256));
-        facts.push(Fact::new(format!("the hash of the `data` of {name:?}"), hash(&build.data)));
-    }
-    facts
 }

@@ -5,6 +5,8 @@ mod build;
 mod chunk;
 mod create;
 mod damage;
+mod difference;
+mod encoding;
 mod file;
 mod game_lists;
 mod header;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter;
 use std::ops::{Range, RangeInclusive};
 
-use super::record::{push_leb128, take_leb128};
+use super::encoding::{push_leb128, take_leb128};
 use crate::games::{MAX_SEATS, Seat};
 use crate::words::bytes;
 

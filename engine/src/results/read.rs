@@ -88,7 +88,7 @@ impl Results {
     }
 
     /// Every game in the file, even those that its own faults make void.
-    pub(crate) fn all_games_from(&self, first: GameId) -> impl Iterator<Item = Result<Record>> {
+    pub(super) fn all_games_from(&self, first: GameId) -> impl Iterator<Item = Result<Record>> {
         self.stream(Selection::All, first)
     }
 

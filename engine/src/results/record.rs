@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::encoding::{push_leb128, take_leb128};
 use super::{GameOutput, Header};
 use crate::games::{FaultKind, MAX_SEATS, Scores, Seat};
 use crate::plan::{GameId, GameSpec};
@@ -147,30 +148,8 @@ impl Play {
 }
 
 #[inline]
-pub(super) fn push_leb128(bytes: &mut Vec<u8>, mut number: u64) {
-    while number >= 0x80 {
-        bytes.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
-}
-
-#[inline]
 fn take_word(bytes: &mut &[u8]) -> Option<u32> {
     take_leb128(bytes)?.try_into().ok()
-}
-
-#[inline]
-pub(super) fn take_leb128(bytes: &mut &[u8]) -> Option<u64> {
-    let mut number = 0;
-    for shift in (0..64).step_by(7) {
-        let byte = bytes.split_off_first()?;
-        number |= u64::from(byte & 0x7f) << shift;
-        if byte & 0x80 == 0 {
-            return Some(number);
-        }
-    }
-    None
 }
 
 #[cfg(test)]

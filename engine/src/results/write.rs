@@ -4,8 +4,8 @@ use itertools::Itertools;
 use roaring::RoaringBitmap;
 use rusqlite::{Statement, ToSql, params};
 
+use super::encoding::json;
 use super::game_lists::ListChanges;
-use super::header_parts::json;
 use super::schema::{FileFormat, RowKind};
 use super::{Record, Results};
 use crate::error::Result;

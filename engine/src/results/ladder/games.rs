@@ -11,6 +11,7 @@ use roaring::RoaringBitmap;
 use super::{Field, LadderStore, PlayerKey, Series, damaged};
 use crate::error::Result;
 use crate::plan::Plan;
+use crate::results::encoding::bitmap_bytes;
 use crate::results::write::insert_game;
 use crate::results::{Notice, Record};
 
@@ -81,7 +82,7 @@ impl LadderStore {
         time: Duration,
     ) -> Result<()> {
         let place = (series as i64, later.0, earlier.0);
-        let empty = bytes_of(&mut RoaringBitmap::new())?;
+        let empty = bitmap_bytes(RoaringBitmap::new());
         let create = "INSERT OR IGNORE INTO pairings VALUES (NULL, ?1, ?2, ?3, ?4, ?4, 0)";
         self.execute(create, (place.0, place.1, place.2, empty))?;
         let found = self.pairings("series = ? AND later = ? AND earlier = ?", place)?.pop();
@@ -102,7 +103,7 @@ impl LadderStore {
             self.checked(insert_game(&mut insert, pairing.row_id(index), game, seats, &mut buffer))?;
         }
         let spent_ns = i64::try_from((pairing.spent + time).as_nanos()).unwrap_or(i64::MAX);
-        let values = (bytes_of(&mut pairing.stored)?, bytes_of(&mut pairing.forfeited)?, spent_ns, pairing.id);
+        let values = (bitmap_bytes(pairing.stored), bitmap_bytes(pairing.forfeited), spent_ns, pairing.id);
         self.execute("UPDATE pairings SET stored = ?, forfeited = ?, spent_ns = ? WHERE id = ?", values).map(drop)
     }
 
@@ -143,11 +144,4 @@ impl LadderStore {
 /// A pairing's earlier and later player, which in a solo game are the same.
 fn keys_of(field: &Field, plan: &Plan, pairing: usize) -> [PlayerKey; 2] {
     [plan.players(pairing)[0], plan.later_player(pairing)].map(|player| field.members[player.index()].key)
-}
-
-fn bytes_of(bitmap: &mut RoaringBitmap) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    bitmap.optimize();
-    bitmap.serialize_into(&mut bytes)?;
-    Ok(bytes)
 }

@@ -22,13 +22,15 @@ pub(crate) use findings::Findings;
 pub(crate) use games::PairingGames;
 pub(crate) use history::PastRank;
 pub(crate) use players::NewPlayer;
-use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Transaction, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Transaction, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub(crate) use versions::{NewVersion, Source, Version, VersionId, VersionState};
 pub(crate) use view::LadderGames;
 pub(super) use view::LadderView;
 
+use super::damage::is_caused_by_system;
+use super::encoding::json;
 use crate::error::{Error, Result};
 use crate::os::{file_lock, files};
 
@@ -140,8 +142,7 @@ impl LadderStore {
     }
 
     fn save_setting(&self, key: &str, value: &impl Serialize) -> Result<()> {
-        self.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [key, &super::header_parts::json(value)?])
-            .map(drop)
+        self.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [key, &super::encoding::json(value)?]).map(drop)
     }
 
     fn advance_revision(&self) -> Result<()> {
@@ -160,12 +161,10 @@ fn json_in<T: DeserializeOwned>(row: &rusqlite::Row, column: usize) -> rusqlite:
 }
 
 fn failure(folder: &Path, error: rusqlite::Error) -> Error {
-    use ErrorCode::*;
-    match error.sqlite_error_code() {
-        Some(DiskFull | SystemIoFailure | DatabaseBusy | ReadOnly | CannotOpen) => {
-            super::failure(Some(&folder.join(DATABASE)), error)
-        }
-        _ => damaged(folder, error),
+    if is_caused_by_system(&error) {
+        super::failure(Some(&folder.join(DATABASE)), error)
+    } else {
+        damaged(folder, error)
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
 use crate::config::{Config, Isolation, Located, MAX_PLAYERS, PlayerConfig, Program, is_library};
 use crate::error::Result;
 use crate::input::Document;
-use crate::results::header_parts::json;
+use crate::results::encoding::json;
 use crate::results::{Build, Notice, Rejected};
 
 /// One strategy of a version that has passed its check.

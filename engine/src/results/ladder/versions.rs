@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Findings, LadderStore, json_in};
 use crate::error::{Error, Result};
 use crate::input::Fingerprint;
-use crate::results::header_parts::json;
+use crate::results::encoding::json;
 
 /// Each file lies here, in a folder of its own that is named after its hash.
 const FILES: &str = "files";
