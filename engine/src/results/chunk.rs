@@ -1,7 +1,9 @@
 //! Fetching a few games from the file, and checking them.
 
 use std::iter::Peekable;
+use std::ops::Range;
 
+use roaring::RoaringBitmap;
 use rusqlite::{Row, Rows};
 
 use super::damage::{OnDamage, unless_damaged};
@@ -57,8 +59,8 @@ impl Results {
             return Ok(None);
         }
         // A run may commit at any moment, and the list and its games must be from the same one.
-        let snapshot = self.connection.is_autocommit().then(|| self.connection.unchecked_transaction());
-        let _snapshot = snapshot.transpose().map_err(|error| self.failure(error))?;
+        let transaction = self.connection.is_autocommit().then(|| self.connection.unchecked_transaction());
+        let _transaction = transaction.transpose().map_err(|error| self.failure(error))?;
         let end_of_list = if selection == Selection::One { first.0 + 1 } else { ids_of_list(number).end };
         // A run may have gone on to a stage that was not yet paired when the file was opened.
         let end = end.min(end_of_list);
@@ -68,12 +70,7 @@ impl Results {
             None if self.on_damage == OnDamage::Fail => return Err(self.damaged_in_part("a list of its games is hurt")),
             None => {
                 self.damage.borrow_mut().note("a list of its games");
-                let plan = &self.header.plan;
-                // A hiding is in the same shard as the hunts on its board.
-                let spec =
-                    |id: u64| id.checked_sub(plan.games()).map_or(plan.spec(GameId(id)), |round| plan.nth(0, round));
-                let is_planned = |&id: &u64| plan.in_shard(&spec(id), self.header.manifest.shard);
-                (first.0..end).filter(is_planned).map(|id| id as u32).collect()
+                self.planned_ids(first.0..end)
             }
         };
         let mut wanted = listed.range(first.0 as u32..end as u32).map(|id| GameId(id.into())).peekable();
@@ -82,6 +79,20 @@ impl Results {
             chunk.retain(|record| record.fault.is_some());
         }
         Ok((selection != Selection::One).then(|| wanted.next().unwrap_or(GameId(end))))
+    }
+
+    /// Those of the ids that are in this file's shard. They are tried in place of a list that is damaged.
+    fn planned_ids(&self, ids: Range<u64>) -> RoaringBitmap {
+        let plan = &self.header.plan;
+        let is_planned = |&id: &u64| {
+            let spec = match id.checked_sub(plan.games()) {
+                // A hiding is in the same shard as the hunts on its board.
+                Some(round) => plan.nth(0, round),
+                None => plan.spec(GameId(id)),
+            };
+            plan.in_shard(&spec, self.header.manifest.shard)
+        };
+        ids.filter(is_planned).map(|id| id as u32).collect()
     }
 
     /// Reads on through the table while its rows are the wanted games, and searches afresh whenever one is not.
@@ -101,9 +112,13 @@ impl Results {
             while let Some(record) = found.take() {
                 bytes += record.byte_count();
                 chunk.push(record);
-                if let Some(&next) = wanted.peek().filter(|_| bytes < CHUNK_BYTES) {
+                if bytes < CHUNK_BYTES
+                    && let Some(&next) = wanted.peek()
+                {
                     found = self.search(&mut rows, next, 1)?;
-                    wanted.next_if(|_| found.is_some());
+                    if found.is_some() {
+                        wanted.next();
+                    }
                 }
             }
         }
@@ -114,7 +129,8 @@ impl Results {
     fn search(&self, rows: &mut Rows, wanted: GameId, most: usize) -> Result<Option<Record>> {
         let mut damaged_rows = 0;
         for _ in 0..most {
-            let Some(row) = unless_damaged(rows.next()).map_err(|error| self.failure(error))?.flatten() else { break };
+            let next = unless_damaged(rows.next()).map_err(|error| self.failure(error))?;
+            let Some(row) = next.flatten() else { break };
             match RowKind::Game.read(row) {
                 Some(row) if row.id == wanted.0 => return Ok(self.decode(row.id, row.columns)),
                 Some(row) if row.id > wanted.0 => break,
@@ -174,17 +190,16 @@ impl Results {
         self.decode(id as u64, [column(1)?, column(2)?, column(3)?, None])
     }
 
+    /// The game that a row's columns hold, or `None` if they make no sense.
     pub(super) fn decode(&self, id: u64, [seats, fault, play, output]: [Option<&[u8]>; 4]) -> Option<Record> {
         let plan = &self.header.plan;
         let seat_count = self.header.config.game.kind.seats();
         let spec = (id < plan.games() + plan.hidings()).then(|| plan.spec(GameId(id)))?;
         let (scores, times) = Record::read_seats(seats?, seat_count)?;
-        let fault = match fault {
-            Some(json) => {
-                Some(serde_json::from_slice::<Box<Fault>>(json).ok().filter(|fault| fault.seat.index() < seat_count)?)
-            }
-            None => None,
-        };
+        let fault = fault.map(serde_json::from_slice::<Box<Fault>>).transpose().ok()?;
+        if fault.as_ref().is_some_and(|fault| fault.seat.index() >= seat_count) {
+            return None;
+        }
         let output = GameOutput::from_bytes(output.unwrap_or_default(), seat_count)?;
         Some(Record { spec, scores, times, fault, play: Play(play?.to_vec()), output })
     }

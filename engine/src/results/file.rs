@@ -1,6 +1,6 @@
 //! The connection to a results file, whether it is new or not.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
@@ -45,12 +45,13 @@ impl Results {
 /// A reader may have to roll back the last commit of a killed run, so it too asks to write, and SQLite settles for less.
 pub(super) fn connect(path: Option<&Path>) -> Result<Connection> {
     // An absolute path cannot be mistaken for a URI or for ":memory:". An empty one is a temporary database.
-    let absolute =
-        path.map(|path| std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))).transpose()?;
+    let absolute = match path {
+        Some(path) => std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))?,
+        None => PathBuf::new(),
+    };
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let connected = Connection::open_with_flags(absolute.unwrap_or_default(), flags).and_then(|connection| {
-        connection.busy_timeout(Duration::from_secs(60))?;
-        Ok(connection)
-    });
-    connected.map_err(|error| failure(path, error))
+    let failed = |error| failure(path, error);
+    let connection = Connection::open_with_flags(absolute, flags).map_err(failed)?;
+    connection.busy_timeout(Duration::from_secs(60)).map_err(failed)?;
+    Ok(connection)
 }

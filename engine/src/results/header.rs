@@ -31,7 +31,8 @@ impl Header {
         let key_of = |hider: PlayerId| Some(self.manifest.hiders.as_ref()?.seed_keys[hider.index()]);
         let mut seeds = [0; MAX_SEATS];
         if self.config.game.is_hiding() {
-            seeds[0] = seed.hider(key_of(self.plan.players(spec.pairing)[0]).unwrap_or(0), spec.round);
+            let hider = self.plan.players(spec.pairing)[0];
+            seeds[0] = seed.hider(key_of(hider).unwrap_or(0), spec.round);
             return seeds;
         }
         let key = key_of(self.plan.hider_of(spec.round)).unwrap_or(self.config.rules.sizes()[spec.size].key);

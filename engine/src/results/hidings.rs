@@ -94,7 +94,7 @@ impl Results {
         Ok(Some(run))
     }
 
-    /// The same copy for a user who asks for it.
+    /// As [`Results::hiding_run`], for a user who asks for it. A run without hiders is an error.
     pub(crate) fn wanted_hiding_run(&self) -> Result<Self> {
         let no_hiders = || Error::at(&self.header.config.origin, "this run has no hiders; leave that flag out");
         self.hiding_run()?.ok_or_else(no_hiders)
@@ -124,14 +124,18 @@ impl Results {
 
     /// Voids the hunts on these boards, and on all those of a hider that they disqualify.
     fn note_forfeited_boards(&mut self, boards: &[GameId]) {
-        let Some(HidingPlan { plan, cutoffs }) = self.hiding.as_mut().filter(|_| !boards.is_empty()) else { return };
-        let is_out = |cutoffs: &Cutoffs, hider: usize| cutoffs.is_disqualified(PlayerId(hider as u16));
-        let were_in: Vec<_> = plan.pairings().filter(|&hider| !is_out(cutoffs, hider)).collect();
-        cutoffs.add_faults(plan, boards.iter().map(|&id| (id, plan.spec(id).seat(0))));
-        let newly_out = were_in.into_iter().filter(|&hider| is_out(cutoffs, hider));
+        if boards.is_empty() {
+            return;
+        }
+        let Some(HidingPlan { plan, cutoffs }) = &mut self.hiding else { return };
         let plan = &*plan;
-        let theirs = newly_out.flat_map(|hider| (0..plan.games_per_pairing()).map(move |nth| plan.nth(hider, nth).id));
-        self.cutoffs.void_rounds(&self.header.plan, boards.iter().copied().chain(theirs).map(|id| id.0));
+        let is_disqualified = |cutoffs: &Cutoffs, hider: usize| cutoffs.is_disqualified(PlayerId(hider as u16));
+        let were_playing: Vec<_> = plan.pairings().filter(|&hider| !is_disqualified(cutoffs, hider)).collect();
+        cutoffs.add_faults(plan, boards.iter().map(|&id| (id, plan.spec(id).seat(0))));
+        let newly_disqualified = were_playing.into_iter().filter(|&hider| is_disqualified(cutoffs, hider));
+        let boards_of = |hider| (0..plan.games_per_pairing()).map(move |index| plan.nth(hider, index).id);
+        let void_boards = boards.iter().copied().chain(newly_disqualified.flat_map(boards_of));
+        self.cutoffs.void_rounds(&self.header.plan, void_boards.map(|id| id.0));
     }
 
     /// The selected hidings, even those that are void.
@@ -147,7 +151,9 @@ impl Results {
         &self,
         hidings: impl Iterator<Item = Result<Record>>,
     ) -> impl Iterator<Item = Result<Record>> {
-        let is_void = |record: &Record| self.hiding.iter().any(|of| of.cutoffs.is_void(&of.plan, &record.spec));
+        let is_void = |record: &Record| {
+            self.hiding.as_ref().is_some_and(|hiding| hiding.cutoffs.is_void(&hiding.plan, &record.spec))
+        };
         hidings.filter_ok(move |record| !is_void(record))
     }
 

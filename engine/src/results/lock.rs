@@ -26,7 +26,7 @@ impl WriteLock {
         Self::take(File::options().read(true).write(true).open(path).map_err(refused)?, path)
     }
 
-    /// The file must be open for reading and writing.
+    /// Locks a file that is open for reading and writing.
     pub fn take(file: File, path: &Path) -> Result<Self> {
         if !file_lock::try_lock(&file) {
             return Err(Error::at(path.display(), "another run is writing it; wait for that run, or stop it"));
@@ -35,7 +35,7 @@ impl WriteLock {
         Ok(Self { file, absolute_path, first_bytes: None })
     }
 
-    /// A commit that failed may have changed the header or not.
+    /// Remembers how the file begins after a commit. One that failed may have changed that or not, so it is unknown.
     pub fn note_commit(&mut self, succeeded: bool) {
         self.first_bytes = self.read_first_bytes().filter(|_| succeeded);
     }

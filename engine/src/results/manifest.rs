@@ -55,9 +55,11 @@ pub(crate) struct Manifest {
 impl Manifest {
     /// The first input of this stored run that is not the same in `now`, which is a fresh manifest of its config.
     pub fn changed_input<'a>(&'a self, now: &'a Self) -> Option<InputChange<'a>> {
-        let changed = self.named_inputs().zip(now.named_inputs()).find(|(was, is)| was.sha256 != is.sha256);
-        let changed_library = || self.all_builds().zip(now.all_builds()).find_map(|(was, is)| was.changed_library(is));
-        changed.map(|(was, _)| InputChange::Changed(was)).or_else(changed_library)
+        let mut inputs = self.named_inputs().zip(now.named_inputs());
+        if let Some((was, _)) = inputs.find(|(was, is)| was.sha256 != is.sha256) {
+            return Some(InputChange::Changed(was));
+        }
+        self.all_builds().zip(now.all_builds()).find_map(|(was, is)| was.changed_library(is))
     }
 
     /// The players' builds, and then the hiders'.
@@ -95,7 +97,9 @@ impl Manifest {
     /// Keeps a notice, unless its player has one of that kind. Returns whether it was kept.
     pub fn add_notice(&mut self, notice: Notice) -> bool {
         let found = self.notices.binary_search_by_key(&(notice.kind, notice.player), |kept| (kept.kind, kept.player));
-        found.inspect_err(|&index| self.notices.insert(index, notice)).is_err()
+        let Err(index) = found else { return false };
+        self.notices.insert(index, notice);
+        true
     }
 
     /// Takes note of the machines behind games that are added from another run.

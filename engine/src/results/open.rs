@@ -47,7 +47,8 @@ impl Results {
             results.all_hidings(Selection::All).try_for_each(|record| record.map(drop))?;
             results.check_sound()?;
             let verdict = results.connection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0));
-            if unless_damaged(verdict).map_err(|error| results.failure(error))?.as_deref() != Some("ok") {
+            let verdict = unless_damaged(verdict).map_err(|error| results.failure(error))?;
+            if verdict.as_deref() != Some("ok") {
                 return Err(results.damaged_in_part("its pages do not fit together"));
             }
         }
@@ -66,7 +67,9 @@ impl Results {
         configure(&connection, purpose, &mut damage).map_err(|error| failure(Some(path), error))?;
         let format = read_format(&connection, path, &mut damage)?;
         let mut reader = HeaderReader { connection: &connection, path, format, damage: &mut damage };
-        let header = read_header(path, reader.text(HeaderPart::Config)?, &reader.text(HeaderPart::Manifest)?)?;
+        let config = reader.text(HeaderPart::Config)?;
+        let manifest = reader.text(HeaderPart::Manifest)?;
+        let header = parse_header(path, config, &manifest)?;
         let state = reader.state()?;
 
         let mut results = Self::new(connection, lock, Some(path), header);
@@ -138,7 +141,7 @@ fn read_format(connection: &Connection, path: &Path, damage: &mut Damage) -> Res
     Ok(format)
 }
 
-fn read_header(path: &Path, config: String, manifest: &str) -> Result<Header> {
+fn parse_header(path: &Path, config: String, manifest: &str) -> Result<Header> {
     let manifest: Manifest = serde_json::from_str(manifest).map_err(|error| damaged(Some(path), error))?;
     let mut config = Config::parse(&Document::generated(path.display(), config), "")?;
     if let Some(sprt) = &mut config.sprt {

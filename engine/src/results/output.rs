@@ -32,6 +32,7 @@ impl Moment {
         }
     }
 
+    /// The stored form has the turn in its high bits, and in its lowest whether this is `end`.
     fn to_number(self) -> u64 {
         u64::from(self.turn()) << 1 | u64::from(matches!(self, Self::End { .. }))
     }
@@ -39,10 +40,10 @@ impl Moment {
     fn from_number(number: u64) -> Option<Self> {
         let turn = u32::try_from(number >> 1).ok()?;
         let is_end = number & 1 == 1;
-        Some(match turn {
-            _ if is_end => Self::End { turns: turn.checked_sub(1)? },
-            0 => Self::Begin,
-            _ => Self::Turn(turn),
+        Some(match (is_end, turn) {
+            (true, _) => Self::End { turns: turn.checked_sub(1)? },
+            (false, 0) => Self::Begin,
+            (false, _) => Self::Turn(turn),
         })
     }
 }
@@ -79,11 +80,11 @@ impl Printed<'_> {
     }
 
     fn pack(&self, packed: &mut Vec<u8>) {
-        let Range { start, end } = self.moves;
-        let numbers = [self.seat.0.into(), self.moment.to_number(), start as u64, (end - start) as u64];
-        for number in numbers.into_iter().chain([self.text.len() as u64]) {
-            push_leb128(packed, number);
-        }
+        push_leb128(packed, self.seat.0.into());
+        push_leb128(packed, self.moment.to_number());
+        push_leb128(packed, self.moves.start as u64);
+        push_leb128(packed, self.moves.len() as u64);
+        push_leb128(packed, self.text.len() as u64);
         packed.extend_from_slice(self.text.as_bytes());
     }
 }

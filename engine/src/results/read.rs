@@ -1,6 +1,6 @@
 //! Reading games, in memory that does not grow with them.
 
-use std::iter;
+use std::iter::{self, Peekable};
 
 use roaring::RoaringBitmap;
 
@@ -22,8 +22,8 @@ impl Results {
         self.without_void(self.stream(Selection::All, first))
     }
 
-    /// The same games, sample by sample (see [`Plan::sample_games`](crate::plan::Plan::sample_games)). In an
-    /// unfinished run a sample may lack games, but none is empty.
+    /// The games that are not void, sample by sample (see [`Plan::sample_games`](crate::plan::Plan::sample_games)). In
+    /// an unfinished run a sample may lack games, but none is empty.
     pub(crate) fn samples(&self) -> impl Iterator<Item = Result<Vec<Record>>> {
         self.samples_from(GameId(0))
     }
@@ -32,17 +32,8 @@ impl Results {
         let mut games = self.games_from(first).peekable();
         let length = self.header.plan.sample_games();
         iter::from_fn(move || {
-            Some(games.next()?.and_then(|first| {
-                let end = (first.spec.id.0 / length + 1) * length;
-                let mut sample = Vec::with_capacity(length as usize);
-                sample.push(first);
-                while sample.len() < length as usize
-                    && let Some(next) = games.next_if(|next| !matches!(next, Ok(game) if game.spec.id.0 >= end))
-                {
-                    sample.push(next?);
-                }
-                Ok(sample)
-            }))
+            let first = games.next()?;
+            Some(first.and_then(|first| take_sample(first, &mut games, length)))
         })
     }
 
@@ -72,7 +63,7 @@ impl Results {
         })
     }
 
-    /// The same game for a command that goes through it move by move.
+    /// As [`Results::wanted_game`], for a command that goes through the game move by move.
     pub(crate) fn wanted_game_to_follow(&self, id: u64) -> Result<Record> {
         let config = &self.header.config;
         if config.game.is_hiding() {
@@ -95,8 +86,13 @@ impl Results {
     pub(crate) fn stored_ids(&self) -> Result<RoaringBitmap> {
         match self.format {
             FileFormat::One => self.all_games_from(GameId(0)).map(|record| Ok(record?.spec.id.0 as u32)).collect(),
-            FileFormat::Two => (0..self.game_list_count())
-                .try_fold(RoaringBitmap::new(), |ids, number| Ok(ids | self.sound_game_list(number)?.stored)),
+            FileFormat::Two => {
+                let mut ids = RoaringBitmap::new();
+                for number in 0..self.game_list_count() {
+                    ids |= self.sound_game_list(number)?.stored;
+                }
+                Ok(ids)
+            }
         }
     }
 
@@ -121,9 +117,11 @@ impl Results {
             }
             FileFormat::Two => {
                 let lists = self.game_list_count().min(end.0.div_ceil(IDS_PER_LIST));
-                (0..lists)
-                    .map(|number| Ok(self.sound_game_list(number)?.stored.range_cardinality(..end.0 as u32)))
-                    .sum()
+                let mut count = 0;
+                for number in 0..lists {
+                    count += self.sound_game_list(number)?.stored.range_cardinality(..end.0 as u32);
+                }
+                Ok(count)
             }
         }
     }
@@ -142,7 +140,7 @@ impl Results {
         self.stream_rows(selection, first, self.header.plan.games())
     }
 
-    /// The same for rows that are all games or all hidings, as `end` says.
+    /// The selected rows from `first` to just before `end`, which must be all games or all hidings.
     pub(super) fn stream_rows(
         &self,
         selection: Selection,
@@ -153,9 +151,31 @@ impl Results {
         let chunks = iter::from_fn(move || {
             let first = next.take().filter(|first| first.0 < end)?;
             let mut chunk = Vec::new();
-            let error = self.read_chunk(selection, first, end, &mut chunk).map(|rest| next = rest).err();
+            let mut error = None;
+            match self.read_chunk(selection, first, end, &mut chunk) {
+                Ok(rest) => next = rest,
+                Err(cause) => error = Some(cause),
+            }
             Some(chunk.into_iter().map(Ok).chain(error.map(Err)))
         });
         chunks.flatten()
     }
+}
+
+/// Gives `first` with the games that follow it in its sample. A whole sample has `length` games.
+fn take_sample(
+    first: Record,
+    games: &mut Peekable<impl Iterator<Item = Result<Record>>>,
+    length: u64,
+) -> Result<Vec<Record>> {
+    let end = (first.spec.id.0 / length + 1) * length;
+    let is_later = |next: &Result<Record>| next.as_ref().is_ok_and(|game| game.spec.id.0 >= end);
+    let mut sample = Vec::with_capacity(length as usize);
+    sample.push(first);
+    while sample.len() < length as usize
+        && let Some(next) = games.next_if(|next| !is_later(next))
+    {
+        sample.push(next?);
+    }
+    Ok(sample)
 }

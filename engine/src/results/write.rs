@@ -35,10 +35,19 @@ impl Results {
         Ok(())
     }
 
-    /// Returns the games that were new.
+    /// Adds to a file of format 2, and returns the games that were new.
     pub(super) fn add_checked<'a>(&mut self, records: &'a [Record]) -> Result<Vec<&'a Record>> {
+        let added = self.list_and_insert(records);
+        if added.is_err() {
+            // A later commit must not store a list that names games which are not there.
+            let _ = self.execute("ROLLBACK");
+        }
+        added
+    }
+
+    fn list_and_insert<'a>(&mut self, records: &'a [Record]) -> Result<Vec<&'a Record>> {
         let mut added = Vec::with_capacity(records.len());
-        let listed = records.iter().try_for_each(|record| {
+        for record in records {
             let list = self.list_to_change(record.spec.id)?;
             if list.stored.insert(record.spec.id.0 as u32) {
                 added.push(record);
@@ -46,11 +55,8 @@ impl Results {
                     list.forfeited.insert(record.spec.id.0 as u32);
                 }
             }
-            Ok(())
-        });
-        let inserted = listed.and_then(|()| self.insert_checked(&added));
-        // A later commit must not store a list that names games which are not there.
-        inserted.inspect_err(|_| _ = self.execute("ROLLBACK"))?;
+        }
+        self.insert_checked(&added)?;
         Ok(added)
     }
 
@@ -64,8 +70,10 @@ impl Results {
         let mut insert = self.connection.prepare_cached(query).map_err(failed)?;
         let seats = self.header.config.game.kind.seats();
         let mut buffer = Vec::new();
-        let insert = |record: &&Record| insert_game(&mut insert, record.spec.id.0, record, seats, &mut buffer);
-        records.iter().try_for_each(insert).map_err(failed)
+        for record in records {
+            insert_game(&mut insert, record.spec.id.0, record, seats, &mut buffer).map_err(failed)?;
+        }
+        Ok(())
     }
 
     /// Adds to a file of format 1, and returns the games that were new.
@@ -127,7 +135,10 @@ impl Results {
         }
         self.save_game_lists()?;
         let lists = self.game_list_count();
-        let committed = self.execute("COMMIT").inspect(|()| self.committed_lists = lists);
+        let committed = self.execute("COMMIT");
+        if committed.is_ok() {
+            self.committed_lists = lists;
+        }
         if let Some(lock) = &mut self.lock {
             lock.note_commit(committed.is_ok());
         }
@@ -162,7 +173,8 @@ pub(super) fn insert_game(
     record.write_seats(seats, buffer);
     let fault = record.fault.as_ref().map(serde_json::to_string).transpose();
     let fault = fault.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?;
-    let output = Some(record.output.bytes()).filter(|bytes| count == 6 && !bytes.is_empty());
+    let takes_output = count == 6;
+    let output = Some(record.output.bytes()).filter(|bytes| takes_output && !bytes.is_empty());
     let columns = [Some(&buffer[..]), fault.as_deref().map(str::as_bytes), Some(&record.play.0[..]), output];
     let checksum = RowKind::Game.checksum(id, &columns);
     let values: [&dyn ToSql; 6] = [&(id as i64), &checksum, buffer, &fault, &record.play.0, &output];

@@ -34,7 +34,7 @@ pub(crate) enum Series {
 pub(crate) struct LadderSetup {
     /// The config in TOML, with its seed and with its listed players resolved.
     pub config: String,
-    /// It has the builds of the listed players.
+    /// The manifest of the listed players alone.
     pub manifest: Manifest,
     /// The listed players, in the order of the config.
     pub listed: Vec<PlayerKey>,
@@ -46,13 +46,13 @@ pub(crate) struct LadderSetup {
 #[derive(Clone)]
 pub(crate) struct FieldMember {
     pub key: PlayerKey,
-    /// A player that the config lists has none.
+    /// This is `None` for a player that the config lists.
     pub version: Option<Version>,
     pub config: PlayerConfig,
     pub build: Build,
     /// How long a game of its check took. A listed player has no check, and so has zero.
     pub game_time: Duration,
-    /// Their `player` is that of the field in which they were found.
+    /// A notice's `player` is an id in the field of the time when it was made, and may now be another's.
     pub notices: Vec<Notice>,
 }
 
@@ -87,7 +87,9 @@ impl Field {
         manifest.builds = self.members.iter().map(|member| member.build.clone()).collect();
         manifest.rejected = self.rejected.clone();
         for (member, player) in self.members.iter().zip((0..).map(PlayerId)) {
-            member.notices.iter().for_each(|notice| _ = manifest.add_notice(Notice { player, ..notice.clone() }));
+            for notice in &member.notices {
+                manifest.add_notice(Notice { player, ..notice.clone() });
+            }
         }
         if series == Series::Practice {
             self.turn_into_practice(&mut config, &mut manifest)?;
@@ -103,9 +105,12 @@ impl Field {
         config.seed = Some(Seed(self.setup.practice_seed));
         config.limits.max_faults = None;
         let name = |index: usize| config.players[index].name().to_owned();
-        let opponents = |later: usize| (0..later).filter(move |&one| one == 0 || later - one <= PRACTICE_NEIGHBOURS);
-        let pairs = (0..self.members.len()).flat_map(|later| opponents(later).map(move |one| [name(one), name(later)]));
-        config.schedule.format = ScheduleFormat::Pairs(Located::new(pairs.collect(), &config.origin));
+        let mut pairs = Vec::new();
+        for later in 0..self.members.len() {
+            let opponents = (0..later).filter(|&earlier| earlier == 0 || later - earlier <= PRACTICE_NEIGHBOURS);
+            pairs.extend(opponents.map(|earlier| [name(earlier), name(later)]));
+        }
+        config.schedule.format = ScheduleFormat::Pairs(Located::new(pairs, &config.origin));
         manifest.rounds = match config.game.kind {
             GameKind::Solo => PRACTICE_BOARDS,
             GameKind::Duel => 1,

@@ -27,7 +27,7 @@ pub(crate) struct PairingGames {
 }
 
 impl PairingGames {
-    /// It stays the same whatever becomes of the field.
+    /// A number for the pairing that stays the same whatever becomes of the field.
     pub fn number(&self) -> u64 {
         self.id as u64
     }
@@ -44,11 +44,20 @@ impl PairingGames {
     /// The runs of indexes below `end` whose games are not stored.
     pub fn gaps_before(&self, end: u64) -> impl Iterator<Item = Range<u64>> {
         let mut stored = self.stored.iter();
-        let runs =
-            iter::from_fn(move || stored.next_range()).map(|run| u64::from(*run.start())..u64::from(*run.end()) + 1);
+        let runs = iter::from_fn(move || stored.next_range());
+        let runs = runs.map(|run| u64::from(*run.start())..u64::from(*run.end()) + 1);
+        // An empty run at each end makes every gap lie between two runs.
         let bounded = iter::once(0..0).chain(runs).chain(iter::once(end..end));
-        bounded.tuple_windows().map(move |(run, next)| run.end..next.start.min(end)).filter(|gap| !gap.is_empty())
+        let gaps = bounded.tuple_windows().map(move |(run, next)| run.end..next.start.min(end));
+        gaps.filter(|gap| !gap.is_empty())
     }
+}
+
+/// What is to be added to one pairing.
+#[derive(Default)]
+struct Addition<'a> {
+    games: Vec<&'a Record>,
+    time: Duration,
 }
 
 impl LadderStore {
@@ -62,12 +71,16 @@ impl LadderStore {
         notices: &[Notice],
         lane_times: &[(usize, Duration)],
     ) -> Result<()> {
-        let mut by_pairing = BTreeMap::<usize, (Vec<&Record>, Duration)>::new();
-        games.iter().for_each(|game| by_pairing.entry(game.spec.pairing).or_default().0.push(game));
-        lane_times.iter().for_each(|&(pairing, time)| by_pairing.entry(pairing).or_default().1 += time);
+        let mut by_pairing = BTreeMap::<usize, Addition>::new();
+        for game in games {
+            by_pairing.entry(game.spec.pairing).or_default().games.push(game);
+        }
+        for &(pairing, time) in lane_times {
+            by_pairing.entry(pairing).or_default().time += time;
+        }
         self.write(|| {
-            for (pairing, (games, time)) in by_pairing {
-                self.add_to_pairing(series, keys_of(field, plan, pairing), plan, &games, time)?;
+            for (pairing, addition) in by_pairing {
+                self.add_to_pairing(series, keys_of(field, plan, pairing), plan, addition)?;
             }
             notices.iter().try_for_each(|notice| self.add_notice(field.members[notice.player.index()].key, notice))
         })
@@ -78,14 +91,13 @@ impl LadderStore {
         series: Series,
         [earlier, later]: [PlayerKey; 2],
         plan: &Plan,
-        games: &[&Record],
-        time: Duration,
+        Addition { games, time }: Addition,
     ) -> Result<()> {
-        let place = (series as i64, later.0, earlier.0);
         let empty = bitmap_bytes(RoaringBitmap::new());
         let create = "INSERT OR IGNORE INTO pairings VALUES (NULL, ?1, ?2, ?3, ?4, ?4, 0)";
-        self.execute(create, (place.0, place.1, place.2, empty))?;
-        let found = self.pairings("series = ? AND later = ? AND earlier = ?", place)?.pop();
+        self.execute(create, (series as i64, later.0, earlier.0, empty))?;
+        let condition = "series = ? AND later = ? AND earlier = ?";
+        let found = self.pairings(condition, (series as i64, later.0, earlier.0))?.pop();
         let (_, mut pairing) = found.ok_or_else(|| damaged(&self.folder, "a pairing is missing"))?;
 
         let insert = "INSERT INTO games (id, checksum, seats, fault, play, output) VALUES (?, ?, ?, ?, ?, ?)";
@@ -123,7 +135,7 @@ impl LadderStore {
         })
     }
 
-    /// Each pairing that meets the condition, after its earlier player.
+    /// The earlier player and the games of each pairing that meets the condition.
     fn pairings(&self, condition: &str, values: impl rusqlite::Params) -> Result<Vec<(PlayerKey, PairingGames)>> {
         let query = format!("SELECT earlier, id, stored, forfeited, spent_ns FROM pairings WHERE {condition}");
         self.rows(&query, values, |row| {
@@ -133,10 +145,8 @@ impl LadderStore {
                 })
             };
             let spent = Duration::from_nanos(row.get::<_, i64>(4)?.unsigned_abs());
-            Ok((
-                PlayerKey(row.get(0)?),
-                PairingGames { id: row.get(1)?, stored: bitmap(2)?, forfeited: bitmap(3)?, spent },
-            ))
+            let earlier = PlayerKey(row.get(0)?);
+            Ok((earlier, PairingGames { id: row.get(1)?, stored: bitmap(2)?, forfeited: bitmap(3)?, spent }))
         })
     }
 }

@@ -100,12 +100,11 @@ impl LadderStore {
     fn connect(folder: &Path, flags: OpenFlags) -> Result<Self> {
         let folder = folder.canonicalize().map_err(|error| Error::unreadable(folder, &error))?;
         let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connected = Connection::open_with_flags(folder.join(DATABASE), flags).and_then(|connection| {
-            connection.busy_timeout(LONGEST_WAIT)?;
-            connection.execute_batch(schema::SETTINGS)?;
-            Ok(connection)
-        });
-        Ok(Self { connection: connected.map_err(|error| failure(&folder, error))?, folder })
+        let failed = |error| failure(&folder, error);
+        let connection = Connection::open_with_flags(folder.join(DATABASE), flags).map_err(failed)?;
+        connection.busy_timeout(LONGEST_WAIT).map_err(failed)?;
+        connection.execute_batch(schema::SETTINGS).map_err(failed)?;
+        Ok(Self { connection, folder })
     }
 
     /// Makes changes that are stored whole or not at all, and are on the disk when this returns.
@@ -149,6 +148,7 @@ impl LadderStore {
         self.save_setting("revision", &(self.revision()? + 1))
     }
 
+    /// Turns SQLite's error into one that names the database and says what to do.
     fn checked<T>(&self, outcome: rusqlite::Result<T>) -> Result<T> {
         outcome.map_err(|error| failure(&self.folder, error))
     }

@@ -27,7 +27,7 @@ pub(crate) struct NewPlayer {
 }
 
 impl LadderStore {
-    /// `None` before the first start.
+    /// The stored setup, which is `None` before the first start.
     pub fn setup(&self) -> Result<Option<LadderSetup>> {
         self.setting("setup")
     }
@@ -83,8 +83,9 @@ impl LadderStore {
             let setup = self.setup()?.ok_or_else(|| no_ladder(&self.folder))?;
             let config = Config::parse(&Document::generated(self.folder.display(), setup.config.clone()), "")?;
             let mut members = self.listed_members(&config, &setup)?;
-            for version in self.playing_versions(has_all_versions(&setup))? {
-                members.extend(self.members_of(version, has_all_versions(&setup))?);
+            let has_all_versions = has_all_versions(&setup);
+            for version in self.playing_versions(has_all_versions)? {
+                members.extend(self.members_of(version, has_all_versions)?);
             }
             members.truncate(MAX_PLAYERS);
             make_names_distinct(&mut members);
@@ -129,7 +130,7 @@ impl LadderStore {
         itertools::izip!(&setup.listed, &config.players, &setup.manifest.builds).map(member).collect()
     }
 
-    /// The latest come first, so that they are the ones to stay if the field is too large.
+    /// The versions that play. The latest come first, so that they are the ones to stay if the field is too large.
     fn playing_versions(&self, keeps_all_versions: bool) -> Result<Vec<Version>> {
         let condition = if keeps_all_versions {
             "state = 'accepted'"
@@ -172,7 +173,10 @@ impl LadderStore {
 }
 
 fn rejection(version: Version) -> Option<Rejected> {
-    let reason = version.findings.failure().filter(|_| version.state == VersionState::Rejected)?.to_owned();
+    if version.state != VersionState::Rejected {
+        return None;
+    }
+    let reason = version.findings.failure()?.to_owned();
     Some(Rejected { file: version.file, player: Some(version.entrant), reason })
 }
 

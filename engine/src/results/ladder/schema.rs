@@ -35,7 +35,8 @@ const TABLES: &str = "
 impl LadderStore {
     /// Makes the tables if the database has none, as it also may after a first start that was killed.
     pub(super) fn create_tables(&self) -> Result<()> {
-        if !self.rows("SELECT 1 FROM sqlite_schema LIMIT 1", [], |_| Ok(()))?.is_empty() {
+        let has_tables = !self.rows("SELECT 1 FROM sqlite_schema LIMIT 1", [], |_| Ok(()))?.is_empty();
+        if has_tables {
             return Ok(());
         }
         self.checked(self.connection.pragma_update(None, "journal_mode", "WAL"))?;

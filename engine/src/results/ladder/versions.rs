@@ -83,13 +83,10 @@ impl LadderStore {
     pub fn add_version(&self, new: &NewVersion) -> Result<(Version, bool)> {
         let hash = Fingerprint::of(new.bytes, Path::new(""))?.sha256;
         let stored = format!("{FILES}/{hash}-{0}/strategy.{0}", new.ending);
-        // The error itself names a temporary file, and so would seem to be a new one at each try.
         self.keep_file(&self.folder.join(&stored), new.bytes).map_err(|error| {
-            Error::Failed(format!(
-                "{}: cannot store a version: {}; make room on the disk",
-                self.folder.display(),
-                error.kind()
-            ))
+            // The whole error names a temporary file, so the organiser would be told of it anew at each try.
+            let cause = format!("cannot store a version: {}", error.kind());
+            Error::Failed(format!("{}: {cause}; make room on the disk", self.folder.display()))
         })?;
         self.write(|| {
             if let Some(same) = self.previous(new)?.filter(|previous| previous.path.ends_with(&stored)) {
@@ -100,7 +97,8 @@ impl LadderStore {
             let state = if new.findings.is_some() { "rejected" } else { "queued" };
             let findings = json(&new.findings.clone().unwrap_or_default())?;
             self.execute(insert, (new.entrant, json(&new.source)?, new.file, &stored, state, findings))?;
-            Ok((self.version(VersionId(self.connection.last_insert_rowid()))?, true))
+            let id = VersionId(self.connection.last_insert_rowid());
+            Ok((self.version(id)?, true))
         })
     }
 
@@ -173,7 +171,7 @@ impl LadderStore {
         })
     }
 
-    pub(super) fn version(&self, id: VersionId) -> Result<Version> {
+    fn version(&self, id: VersionId) -> Result<Version> {
         self.versions("id = ?", [id.0])?.pop().ok_or_else(|| super::damaged(&self.folder, "a version is missing"))
     }
 
@@ -204,9 +202,10 @@ impl LadderStore {
             fs::create_dir_all(own_folder)?;
             file.persist(path)?;
         }
-        [own_folder, &self.folder.join(FILES), &self.folder]
-            .iter()
-            .try_for_each(|folder| File::open(folder)?.sync_all())
+        for folder in [own_folder, &self.folder.join(FILES), &self.folder] {
+            File::open(folder)?.sync_all()?;
+        }
+        Ok(())
     }
 
     /// Removes what a killed server was writing.

@@ -34,7 +34,7 @@ pub(in crate::results) struct LadderView {
 impl LadderStore {
     /// The field's games as they are now. They can only be read, and reading fails once `cancel` is cancelled.
     ///
-    /// Of each pairing they are the first whole rounds alone.
+    /// Each pairing shows only the whole rounds that come before its first missing game.
     pub fn results(&self, field: &Field, series: Series, cancel: &CancelToken) -> Result<Results> {
         let header = field.header(series)?;
         let plan = &header.plan;
@@ -84,10 +84,8 @@ impl Results {
             *played += self.rounds_of(pairing);
             *planned += self.header.manifest.rounds;
         }
-        rounds
-            .into_iter()
-            .map(|(played, planned)| if planned == 0 { 1.0 } else { played as f64 / planned as f64 })
-            .collect()
+        let share = |(played, planned): (u64, u64)| if planned == 0 { 1.0 } else { played as f64 / planned as f64 };
+        rounds.into_iter().map(share).collect()
     }
 
     fn show_whole_rounds(&mut self) {
@@ -114,18 +112,17 @@ impl LadderView {
     ) -> Result<Option<GameId>> {
         self.cancel.check()?;
         let plan = &results.header.plan;
-        let (start, length) = match selection {
-            Selection::One => (Some(first), 1),
-            Selection::Forfeited => (self.forfeited.range(first.0 as u32..).next().map(|id| GameId(id.into())), 1),
-            Selection::All => {
-                let cells = results.header.config.rules.sizes().iter().map(|size| size.rows * size.cols).max();
-                (self.first_shown(plan, first), CELLS_PER_CHUNK.div_ceil(cells.unwrap_or(1)) as u64)
-            }
+        let start = match selection {
+            Selection::One => Some(first),
+            Selection::Forfeited => self.forfeited.range(first.0 as u32..).next().map(|id| GameId(id.into())),
+            Selection::All => self.first_shown(plan, first),
         };
         let Some(start) = start else { return Ok(None) };
+        let length = if selection == Selection::All { games_per_chunk(results) } else { 1 };
         let end = GameId((start.0 + length).min(plan.games()));
         for pairing in pairings_between(plan, start, end) {
-            let indexes = plan.count_before(pairing, start)..plan.count_before(pairing, end).min(self.shown[pairing]);
+            let end_index = plan.count_before(pairing, end).min(self.shown[pairing]);
+            let indexes = plan.count_before(pairing, start)..end_index;
             if !indexes.is_empty() {
                 self.read_pairing(results, pairing, indexes, chunk)?;
             }
@@ -158,12 +155,13 @@ impl LadderView {
         let games = &self.pairings[pairing];
         let query = "SELECT * FROM games WHERE rowid >= ? AND rowid < ? ORDER BY rowid";
         let mut select = results.connection.prepare_cached(query).map_err(failed)?;
-        let mut rows =
-            select.query([indexes.start, indexes.end].map(|index| games.row_id(index) as i64)).map_err(failed)?;
+        let row_ids = [indexes.start, indexes.end].map(|index| games.row_id(index) as i64);
+        let mut rows = select.query(row_ids).map_err(failed)?;
         // The table may have gained games since the pairing was read, and those are passed over.
         for index in games.stored.range(indexes.start as u32..indexes.end as u32).map(u64::from) {
             loop {
-                let row = RowKind::Game.read(rows.next().map_err(failed)?.ok_or_else(lost)?).ok_or_else(lost)?;
+                let row = rows.next().map_err(failed)?.ok_or_else(lost)?;
+                let row = RowKind::Game.read(row).ok_or_else(lost)?;
                 if row.id == games.row_id(index) {
                     let id = results.header.plan.nth(pairing, index).id;
                     chunk.push(results.decode(id.0, row.columns).ok_or_else(lost)?);
@@ -173,6 +171,11 @@ impl LadderView {
         }
         Ok(())
     }
+}
+
+fn games_per_chunk(results: &Results) -> u64 {
+    let most_cells = results.header.config.rules.sizes().iter().map(|size| size.rows * size.cols).max();
+    CELLS_PER_CHUNK.div_ceil(most_cells.unwrap_or(1)) as u64
 }
 
 /// The pairings that may have a game from `start` to just before `end`.
