@@ -13,7 +13,9 @@ use crate::results::ladder::{Field, Findings, LadderStore, NewPlayer, Series, Ve
 use crate::views::report::feedback::Redactor;
 use crate::words::{thousands, time};
 
-pub(super) struct Admission(pub LadderStore);
+pub(super) struct Admission {
+    pub store: LadderStore,
+}
 
 impl Job for Admission {
     fn step(&mut self, shared: &Shared) -> Result<bool> {
@@ -29,37 +31,37 @@ impl Admission {
     /// waiting goes first, so that nobody can hold up the others by handing in many.
     fn claim(&self, shared: &Shared) -> Result<Option<Version>> {
         let admitting = &mut shared.activity.lock().admitting;
-        let queued = self.0.queued()?;
+        let queued = self.store.queued()?;
         let waiting = queued.iter().counts_by(|version| &version.entrant);
         let free = queued.iter().filter(|version| !admitting.contains_key(&version.entrant));
-        let version = free.min_by_key(|version| waiting[&version.entrant]).cloned();
-        admitting.extend(version.as_ref().map(|version| (version.entrant.clone(), (version.number, Phase::Building))));
-        Ok(version)
+        let Some(version) = free.min_by_key(|version| waiting[&version.entrant]) else { return Ok(None) };
+        admitting.insert(version.entrant.clone(), (version.number, Phase::Building));
+        Ok(Some(version.clone()))
     }
 
     fn admit(&self, shared: &Shared, version: &Version) -> Result<()> {
         let loaded = loading::load_for_server(shared, version)?;
         // A stop that was sent to every process may be what ended the build.
         shared.stop.check()?;
-        let field = self.0.field()?;
+        let field = self.store.field()?;
         let practice = field.header(Series::Practice)?;
         let players = loaded.and_then(|players| check_room(&field, version, players.len()).map(|()| players));
         let (mut findings, stored) = match &players {
             Ok(players) => self.examine(shared, &practice, version, players)?,
             Err(reason) => (Findings::of_failure(reason.clone()), Vec::new()),
         };
-        if !self.0.is_queued(version.id)? {
+        if !self.store.is_queued(version.id)? {
             return Ok(());
         }
         redact(&mut findings, &practice, version);
         if let Some(reason) = findings.failure() {
-            self.0.reject(version.id, &findings)?;
+            self.store.reject(version.id, &findings)?;
             shared.log(format!("{}, is rejected: {reason}", version.label()));
             return Ok(());
         }
-        let players = players.unwrap_or_default();
-        self.0.accept(version.id, &findings, &stored, |keys| {
-            shared.players.lock().extend(keys.iter().copied().zip(players.into_iter().map(|loaded| loaded.player)));
+        let players = players.unwrap_or_default().into_iter().map(|loaded| loaded.player);
+        self.store.accept(version.id, &findings, &stored, |keys| {
+            shared.players.lock().extend(keys.iter().copied().zip(players));
         })?;
         shared.log(format!("{}, has passed its check", version.label()));
         Ok(())
@@ -77,12 +79,15 @@ impl Admission {
         let mut findings = Findings { build_log: players[0].build.log.clone(), checks: Vec::new() };
         let load_time = Duration::from_nanos(players.iter().map(|loaded| loaded.build.load_ns).max().unwrap_or(0));
         findings.add("load", Ok(format!("it loads and opens in {}", time(load_time))));
+        let is_withdrawn = || Ok(!self.store.is_queued(version.id)?);
         let mut passed = Vec::new();
         for player in players {
             let strategy = loading::strategy_of(&player.config);
             let name = if players.len() > 1 { format!("games of {strategy}") } else { "games".into() };
-            let outcome = check::play(shared, practice, player, &|| Ok(!self.0.is_queued(version.id)?))?;
-            passed.extend(outcome.as_ref().map(|outcome| new_player(player, outcome.game_time)));
+            let outcome = check::play(shared, practice, player, &is_withdrawn)?;
+            if let Ok(outcome) = &outcome {
+                passed.push(new_player(player, outcome.game_time));
+            }
             findings.add(&name, outcome.map(|outcome| outcome.finding));
             if findings.failure().is_some() {
                 break;
@@ -98,16 +103,17 @@ fn check_room(field: &Field, version: &Version, players: usize) -> Result<(), St
     if !field.setup.keeps_all_versions {
         grown.members.retain(|member| member.version.as_ref().is_none_or(|other| other.entrant != version.entrant));
     }
+    // Only the number of players matters here, so copies of any member stand for the new ones.
     if let Some(any) = grown.members.last().cloned() {
         grown.members.extend(std::iter::repeat_n(any, players));
     }
     if grown.members.len() > MAX_PLAYERS {
         return Err(format!("the ladder is full, with {} players; tell its organiser", thousands(MAX_PLAYERS as u64)));
     }
-    grown
-        .header(Series::Ranked)
-        .map(drop)
-        .map_err(|_| "the ladder has no room for more games; tell its organiser".into())
+    if grown.header(Series::Ranked).is_err() {
+        return Err("the ladder has no room for more games; tell its organiser".into());
+    }
+    Ok(())
 }
 
 /// Takes the organiser's paths out of what the entrant will read.

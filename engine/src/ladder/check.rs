@@ -14,11 +14,11 @@ use crate::words::{counted, time};
 
 /// The check has about so many games, in whole rounds.
 const GAMES: u64 = 16;
-/// Those that have not ended after this long are left out.
-const PATIENCE: Duration = Duration::from_secs(1);
-/// But one game in each seat must end. Each may take so many times the clock's limit, since the machine may be busy, and
-/// all have the grace on top.
+/// The games that have not ended after this long are left out.
+const GAMES_TIME: Duration = Duration::from_secs(1);
+/// One game in each seat must end. Each may take so many times the clock's limit, since the machine may be busy.
 const LIMITS_PER_GAME: u32 = 3;
+/// The games that must end have this much more time between them.
 const GRACE: Duration = Duration::from_secs(20);
 
 /// What the check has found of a player that has passed.
@@ -45,14 +45,14 @@ pub(super) fn play(
         players: seated.iter().map(|loaded| &loaded.player as _).collect(),
     };
     let load_time = Duration::from_nanos(target.build.load_ns);
-    let play_first = |count: u64, patience: Duration| {
+    let play_first = |count: u64, time_allowed: Duration| {
         let started = Instant::now();
         let cancel = shared.stop.child();
         let stripes = vec![Stripe { pairing: 0, indexes: 0..count }];
         let mut games = Vec::new();
         let played = referee::play_stripes(&context, &header.no_cutoffs(), stripes, 1, &cancel, |finished| {
             games.extend(finished.games);
-            if started.elapsed() > load_time + patience || is_withdrawn()? {
+            if started.elapsed() > load_time + time_allowed || is_withdrawn()? {
                 cancel.cancel();
             }
             Ok(ControlFlow::Continue(()))
@@ -67,7 +67,7 @@ pub(super) fn play(
     let seats = seated.len();
     let is_enough = |games: &[Record]| games.len() >= seats || first_forfeit(&header, games).is_some();
     let longest_wait = GRACE + header.config.clock.limit * LIMITS_PER_GAME * seats as u32;
-    let (mut games, mut taken) = play_first(header.plan.games_per_pairing(), PATIENCE)?;
+    let (mut games, mut taken) = play_first(header.plan.games_per_pairing(), GAMES_TIME)?;
     if !is_enough(&games) {
         (games, taken) = play_first(seats as u64, longest_wait)?;
     }
@@ -75,8 +75,10 @@ pub(super) fn play(
         let cause = format!("it did not finish {} in {}", counted(seats as u64, "practice game"), time(longest_wait));
         return Ok(Err(cause + "; a player must not sleep or wait"));
     }
-    let passed = || Passed { finding: times_of(&header, &games), game_time: taken / games.len() as u32 };
-    Ok(first_forfeit(&header, &games).map_or_else(|| Ok(passed()), Err))
+    if let Some(reason) = first_forfeit(&header, &games) {
+        return Ok(Err(reason));
+    }
+    Ok(Ok(Passed { finding: times_of(&header, &games), game_time: taken / games.len() as u32 }))
 }
 
 fn header_for(practice: &Header, seated: &[&Loaded]) -> Result<Header> {
@@ -89,6 +91,7 @@ fn header_for(practice: &Header, seated: &[&Loaded]) -> Result<Header> {
     Ok(Header { plan: Plan::new(&config, rounds)?, config, manifest: practice.manifest.clone() })
 }
 
+/// Describes the first game that the target has forfeited, if there is one.
 fn first_forfeit(header: &Header, games: &[Record]) -> Option<String> {
     let forfeits = games.iter().filter_map(|game| Some((game.spec, game.fault_of(game.spec.seat(0))?)));
     let (spec, fault) = forfeits.min_by_key(|(spec, _)| spec.id)?;

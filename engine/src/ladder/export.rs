@@ -35,7 +35,7 @@ pub(crate) fn prepare_final(
     choice::check_entries_may_run(store.folder().display(), "its final")?;
     check_nothing_queued(store)?;
     let field = store.field_of_latest_versions()?;
-    let mut config = final_rules(&field, other)?;
+    let mut config = final_config(&field, other)?;
     config.seed = seed.or(config.seed);
 
     // The entrants join as entries, since one that cannot play must not stop the final, as a listed player would.
@@ -47,18 +47,22 @@ pub(crate) fn prepare_final(
     let manifest = &mut tournament.header.manifest;
     let mut warnings = Vec::new();
     for ((version, _), entry) in entrants.iter().zip(&entries) {
-        if let Some(rejected) = manifest.rejected.iter().find(|rejected| rejected.player.as_ref() == Some(&entry.name))
-        {
+        let rejected = manifest.rejected.iter().find(|rejected| rejected.player.as_ref() == Some(&entry.name));
+        if let Some(rejected) = rejected {
             warnings.push(format!("{}, does not play: {}", version.label(), rejected.reason));
         }
     }
     for entry in &field.rejected {
         let entrant = entry.player.as_deref().unwrap_or_default();
         let earlier = entrants.iter().map(|(version, _)| version).find(|version| version.entrant == entrant);
-        let instead =
-            earlier.map_or("it has no other".into(), |version| format!("version {} is taken", version.number));
+        let instead = match earlier {
+            Some(version) => format!("version {} is taken", version.number),
+            None => {
+                manifest.rejected.push(entry.clone());
+                "it has no other".into()
+            }
+        };
         warnings.push(format!("the latest version of {entrant} was rejected, and {instead}"));
-        manifest.rejected.extend(earlier.is_none().then(|| entry.clone()));
     }
     if let (Some(now), Some(then)) = (&manifest.deals, &field.setup.manifest.deals)
         && now.sha256 == then.sha256
@@ -89,7 +93,7 @@ fn check_nothing_queued(store: &LadderStore) -> Result<()> {
 }
 
 /// The final's config, without the entrants, and with no seed if it would be the ladder's.
-fn final_rules(field: &Field, other: Option<Config>) -> Result<Config> {
+fn final_config(field: &Field, other: Option<Config>) -> Result<Config> {
     let own = &field.config;
     let mut config = other.unwrap_or_else(|| Config { name: format!("{}, final", own.name), ..own.clone() });
     if config.game.name != own.game.name {

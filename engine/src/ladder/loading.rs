@@ -9,7 +9,7 @@ use crate::agents::LoadedPlayer;
 use crate::config::{Config, Isolation, Located, PlayerConfig};
 use crate::error::{Error, Result};
 use crate::os::parallel;
-use crate::results::ladder::{Field, FieldMember, Source, Version};
+use crate::results::ladder::{Field, FieldMember, PlayerKey, Source, Version};
 use crate::setup::roster::{Options, Roster};
 use crate::setup::tournament;
 
@@ -31,11 +31,12 @@ fn load(config: &Config, version: &Version, machine: Options) -> Result<Result<V
     let mut roster = Roster::resolve(&config, options)?;
     roster.test_start(options)?;
     if roster.members.is_empty() {
-        return Ok(Err(match roster.rejected.into_iter().next().map(|entry| entry.reason) {
+        let reason = match roster.rejected.into_iter().next() {
             None => "its file is gone from the state folder; hand it in again".into(),
             Some(_) if roster.has_entry_that_only_hides => "it only hides, and a ladder ranks only hunters".into(),
-            Some(reason) => reason,
-        }));
+            Some(rejected) => rejected.reason,
+        };
+        return Ok(Err(reason));
     }
     let loaded = |member| {
         let build = tournament::build(&member)?;
@@ -63,10 +64,8 @@ pub(super) fn players_of(shared: &Shared, field: &Field) -> Result<Vec<Option<Lo
     });
     shared.stop.check()?;
     for (version, loaded) in versions.into_iter().zip(all_loaded) {
-        let members = field.members.iter().filter(|member| member.is_of(version));
-        match loaded?.and_then(|loaded| members.map(|member| Ok((member.key, player_for(member, &loaded)?))).collect())
-        {
-            Ok::<Vec<_>, _>(players) => shared.players.lock().extend(players),
+        match loaded?.and_then(|loaded| match_members(field, version, &loaded)) {
+            Ok(players) => shared.players.lock().extend(players),
             Err(reason) => {
                 let cure = "It keeps its games, and gets no more until the ladder is started again.";
                 shared.log(format!("warning: {}, no longer loads: {reason}\n{cure}", version.label()));
@@ -86,11 +85,20 @@ pub(super) fn load_for_server(shared: &Shared, version: &Version) -> Result<Resu
     }
 }
 
-/// The member's own among the players of its version.
-fn player_for(member: &FieldMember, loaded: &[Loaded]) -> Result<LoadedPlayer, String> {
-    let strategy = strategy_of(&member.config);
-    let found = loaded.iter().find(|loaded| strategy_of(&loaded.config) == strategy);
-    found.map(|loaded| loaded.player.clone()).ok_or_else(|| format!("its strategy {strategy:?} does not open"))
+/// Finds each of the version's members in the field among its loaded players.
+fn match_members(
+    field: &Field,
+    version: &Version,
+    loaded: &[Loaded],
+) -> Result<Vec<(PlayerKey, LoadedPlayer)>, String> {
+    let mut players = Vec::new();
+    for member in field.members.iter().filter(|member| member.is_of(version)) {
+        let strategy = strategy_of(&member.config);
+        let found = loaded.iter().find(|loaded| strategy_of(&loaded.config) == strategy);
+        let found = found.ok_or_else(|| format!("its strategy {strategy:?} does not open"))?;
+        players.push((member.key, found.player.clone()));
+    }
+    Ok(players)
 }
 
 /// The name of the player's strategy in its plugin.

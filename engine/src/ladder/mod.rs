@@ -4,6 +4,7 @@
 
 mod admission;
 mod check;
+mod config_checks;
 pub(crate) mod export;
 mod http;
 mod loading;
@@ -15,7 +16,6 @@ mod review;
 mod shared;
 mod start;
 mod status;
-mod terms;
 mod watcher;
 
 use std::net::TcpListener;
@@ -43,7 +43,8 @@ const POLL_EVERY: Duration = Duration::from_millis(100);
 /// A thread whose work has failed, as on a full disk, tries again after this long.
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 /// Several versions are built and checked at once on any machine, so that a few slow ones hold up nobody else.
-const ADMISSIONS: std::ops::RangeInclusive<usize> = 4..=8;
+const FEWEST_ADMISSIONS: usize = 4;
+const MOST_ADMISSIONS: usize = 8;
 
 pub(crate) struct LadderOptions {
     pub machine: Options,
@@ -62,7 +63,7 @@ pub(crate) struct Ladder {
 
 /// One of the server's jobs.
 trait Job: Send {
-    /// Does some work, if there is any. Returns whether there was.
+    /// Does some work, if there is any. Returns whether the next step should follow without a pause.
     fn step(&mut self, shared: &Shared) -> Result<bool>;
 }
 
@@ -81,13 +82,13 @@ impl Ladder {
         let shared = &std::sync::Arc::new(shared);
         thread::scope(|scope| {
             let _stop = StopOnDrop(&shared.stop);
-            start(scope, shared, "publisher", publisher)?;
-            start(scope, shared, "status", StatusKeeper(shared.connect()?))?;
-            start(scope, shared, "watcher", Watcher::new(shared.connect()?))?;
-            start(scope, shared, "playing", Playing::new(shared.connect()?))?;
-            start(scope, shared, "review", Reviewer::new(shared.connect()?))?;
-            for _ in 0..shared.options.machine.jobs.clamp(*ADMISSIONS.start(), *ADMISSIONS.end()) {
-                start(scope, shared, "admission", Admission(shared.connect()?))?;
+            spawn(scope, shared, "publisher", publisher)?;
+            spawn(scope, shared, "status", StatusKeeper { store: shared.connect()? })?;
+            spawn(scope, shared, "watcher", Watcher::new(shared.connect()?))?;
+            spawn(scope, shared, "playing", Playing::new(shared.connect()?))?;
+            spawn(scope, shared, "review", Reviewer::new(shared.connect()?))?;
+            for _ in 0..shared.options.machine.jobs.clamp(FEWEST_ADMISSIONS, MOST_ADMISSIONS) {
+                spawn(scope, shared, "admission", Admission { store: shared.connect()? })?;
             }
             http::serve(listener, shared.clone())
         })
@@ -104,7 +105,7 @@ impl Drop for StopOnDrop<'_> {
 }
 
 /// Starts a thread that does a job until the server stops. After an error the job is tried again.
-fn start<'a>(scope: &'a Scope<'a, '_>, shared: &'a Shared, name: &str, mut job: impl Job + 'a) -> Result<()> {
+fn spawn<'a>(scope: &'a Scope<'a, '_>, shared: &'a Shared, name: &str, mut job: impl Job + 'a) -> Result<()> {
     let work = move || {
         let _stop = StopOnDrop(&shared.stop);
         while !shared.stop.is_cancelled() {

@@ -22,7 +22,7 @@ impl Pace {
         let plan = &ranked.header.plan;
         let mut measured = vec![None::<Duration>; field.members.len()];
         for (pairing, games) in ranked.ladder_pairings().iter().enumerate() {
-            // A short try that was broken off says nothing.
+            // A pairing that was broken off soon, before any game ended, says nothing of its players' speed.
             if games.count() == 0 && games.spent < SLOW_ROUND {
                 continue;
             }

@@ -34,6 +34,13 @@ impl AgentFactory for Suspended {
     }
 }
 
+fn factory_of(player: &Option<LoadedPlayer>) -> &dyn AgentFactory {
+    match player {
+        Some(player) => player,
+        None => &Suspended,
+    }
+}
+
 impl Job for Playing {
     fn step(&mut self, shared: &Shared) -> Result<bool> {
         let revision = self.store.revision()?;
@@ -44,7 +51,8 @@ impl Job for Playing {
         let players = loading::players_of(shared, &field)?;
         let ranked = self.store.results(&field, Series::Ranked, &shared.stop)?;
         let practice = self.store.results(&field, Series::Practice, &shared.stop)?;
-        let has_changed = self.revision.replace(field.revision) != Some(field.revision);
+        let has_changed = self.revision != Some(field.revision);
+        self.revision = Some(field.revision);
         let games = LadderGames { field: &field, ranked: &ranked, practice: &practice };
         let Some(portion) = Portion::next(&games, |player| players[player.index()].is_some()) else {
             shared.activity.lock().finished_revision = Some(field.revision);
@@ -52,10 +60,15 @@ impl Job for Playing {
             return Ok(false);
         };
         let is_for_newcomers = portion.is_for_newcomers;
-        shared.has_news.fetch_or(has_changed && !is_for_newcomers, Relaxed);
+        // A changed field is published at once, unless a newcomer is about to get its first rank.
+        if has_changed && !is_for_newcomers {
+            shared.has_news.store(true, Relaxed);
+        }
         let results = if portion.series == Series::Ranked { &ranked } else { &practice };
         let played = self.play(shared, &field, results, players, portion);
-        shared.has_news.fetch_or(is_for_newcomers, Relaxed);
+        if is_for_newcomers {
+            shared.has_news.store(true, Relaxed);
+        }
         shared.activity.lock().portion = None;
         match played {
             Ok(()) | Err(Error::Interrupted) => Ok(true),
@@ -88,10 +101,7 @@ impl Playing {
             header,
             seed: header.config.seed.unwrap_or(Seed(0)),
             dealer: shared.dealer(portion.series),
-            players: players
-                .iter()
-                .map(|player| player.as_ref().map_or(&Suspended as _, |player| player as _))
-                .collect(),
+            players: players.iter().map(factory_of).collect(),
         };
         let names = |pairing| header.plan.players(pairing).iter().map(|&id| header.name(id).to_owned()).collect();
         let mut progress = PortionProgress {

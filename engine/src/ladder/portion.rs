@@ -26,9 +26,9 @@ const NEWCOMERS_PORTION: Duration = Duration::from_secs(2);
 const LONGEST_PORTION: Duration = Duration::from_secs(30);
 /// An owner's share is so many times as long as all its earlier ones.
 const GROWTH: u32 = 3;
-/// It is at most this long, unless one round takes longer.
+/// A share is at most this long, unless one round takes longer.
 const LONGEST_SHARE: Duration = Duration::from_secs(10);
-/// But it is at least so many times as long as starting its workers takes.
+/// Whatever the other limits say, a share is at least so many times as long as starting its workers takes.
 const PLAY_PER_START: u32 = 40;
 
 /// The games to play before choosing again.
@@ -81,7 +81,8 @@ impl Portion {
             (!pairings.is_empty()).then(|| Owner { ranked: pairings, ..owner.clone() })
         };
         let newcomers = owners.iter().filter_map(with_first_pairings).collect_vec();
-        let portion = Self::of(ranked, Series::Ranked, &newcomers, |_| FIRST_GAMES.div_ceil(plan.games_per_round()))?;
+        let first_rounds = FIRST_GAMES.div_ceil(plan.games_per_round());
+        let portion = Self::of(ranked, Series::Ranked, &newcomers, |_| first_rounds)?;
         Some(Self { is_for_newcomers: true, ..portion })
     }
 
@@ -94,7 +95,8 @@ impl Portion {
             let mut planned = Vec::new();
             for owner in group {
                 let end = rounds(owner).saturating_mul(plan.games_per_round());
-                for &pairing in if series == Series::Ranked { &owner.ranked } else { &owner.practice } {
+                let pairings = if series == Series::Ranked { &owner.ranked } else { &owner.practice };
+                for &pairing in pairings {
                     let opponent = plan.players(pairing).iter().find(|&&player| player != owner.player);
                     planned.push((opponent, pairing, end.min(results.games_wanted(pairing))));
                 }
@@ -108,7 +110,7 @@ impl Portion {
         (!stripes.is_empty()).then_some(Self { series, stripes, is_for_newcomers: false })
     }
 
-    /// After this long it starts no more games.
+    /// For how long the portion may start games.
     pub fn time_allowed(&self) -> Duration {
         if self.is_for_newcomers { NEWCOMERS_PORTION } else { LONGEST_PORTION }
     }
@@ -122,8 +124,11 @@ impl Owner {
     /// How many rounds its ranked pairings are to have played after its next share.
     fn next_rounds(&self, ranked: &Results) -> u64 {
         let mut round_seconds = Moments::default();
-        for &pairing in self.ranked.iter().filter(|&&pairing| ranked.rounds_of(pairing) > 0) {
-            round_seconds.add(ranked.ladder_pairings()[pairing].spent.as_secs_f64() / ranked.rounds_of(pairing) as f64);
+        for &pairing in &self.ranked {
+            let rounds = ranked.rounds_of(pairing);
+            if rounds > 0 {
+                round_seconds.add(ranked.ladder_pairings()[pairing].spent.as_secs_f64() / rounds as f64);
+            }
         }
         if round_seconds.count() == 0 {
             return 1;

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::Job;
-use super::http::Document;
+use super::http::PublishedBody;
 use super::shared::Shared;
 use crate::analysis::Summary;
 use crate::error::Result;
@@ -19,7 +19,7 @@ use crate::views::report::live::LiveReport;
 /// Unless there is news, this job waits so many times as long as it last took, and at least the shortest pause.
 const PAUSE_FACTOR: u32 = 15;
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
-/// It waits at most this much longer for a newcomer.
+/// A publication that is due waits at most this long for a newcomer's first games.
 const LONGEST_DELAY: Duration = Duration::from_secs(5);
 /// Ranks are stored as soon as a new field has them, when all its games are played, and between those this often.
 const STORE_RANKS_EVERY: Duration = Duration::from_secs(300);
@@ -29,13 +29,13 @@ pub(super) struct Publication {
     /// When it was made, in nanoseconds. It tells a page whether it has the latest.
     pub stamp: String,
     pub revision: u64,
-    /// How many commits of games it has all of.
+    /// It includes the games of at least so many commits.
     pub commits: u64,
     pub games: u64,
     pub planned: u64,
-    pub standings: Document,
-    pub page: Document,
-    pub page_data: Document,
+    pub standings: PublishedBody,
+    pub page: PublishedBody,
+    pub page_data: PublishedBody,
     pub of_entrants: HashMap<String, Value>,
     pub disqualified: HashSet<VersionId>,
 }
@@ -43,7 +43,7 @@ pub(super) struct Publication {
 pub(super) struct Publisher {
     store: LadderStore,
     /// The database's count of writes at the last publication.
-    published: Option<i64>,
+    published_writes: Option<i64>,
     next_time: Instant,
     due_since: Option<Instant>,
     /// When ranks were last stored, and for which revision of the field.
@@ -56,7 +56,7 @@ impl Job for Publisher {
         let has_news = shared.has_news.swap(false, Relaxed);
         let writes = self.store.write_count()?;
         if !has_news {
-            if self.published == Some(writes) || started < self.next_time {
+            if self.published_writes == Some(writes) || started < self.next_time {
                 return Ok(false);
             }
             // A publication that was under way when a newcomer's first games ended would hold up its rank.
@@ -66,9 +66,9 @@ impl Job for Publisher {
             }
         }
         self.due_since = None;
-        self.published = None;
+        self.published_writes = None;
         self.publish(shared)?;
-        self.published = Some(writes);
+        self.published_writes = Some(writes);
         self.next_time = Instant::now() + SHORTEST_PAUSE.max(started.elapsed() * PAUSE_FACTOR);
         Ok(false)
     }
@@ -76,7 +76,7 @@ impl Job for Publisher {
 
 impl Publisher {
     pub fn new(store: LadderStore) -> Self {
-        Self { store, published: None, next_time: Instant::now(), due_since: None, ranks_stored: None }
+        Self { store, published_writes: None, next_time: Instant::now(), due_since: None, ranks_stored: None }
     }
 
     /// Whether a version is queued, has just joined, or is playing its first games.
@@ -93,28 +93,28 @@ impl Publisher {
         let mut summary = Summary::without_luck(&ranked)?;
         let review = shared.review.lock().clone();
         if let Some(earlier) = &review.summary {
-            let then = |id: PlayerId| review.players.binary_search(&field.members[id.index()].key).ok();
-            summary.copy_luck(earlier, |id| then(id).map(|index| PlayerId(index as u16)));
+            let id_in_review = |id: PlayerId| {
+                let index = review.players.binary_search(&field.members[id.index()].key).ok()?;
+                Some(PlayerId(index as u16))
+            };
+            summary.copy_luck(earlier, id_in_review);
         }
         // The standings are published even if the disk is too full for the ranks.
         let ranks_stored = self.store_ranks(&field, &summary);
         let disqualified = note_disqualified(shared, &field, &summary);
         let Summary { games, planned, .. } = summary;
         let practice = self.store.results(&field, Series::Practice, &shared.stop)?;
-        let report = LiveReport::new(
-            &LadderGames { field: &field, ranked: &ranked, practice: &practice },
-            summary,
-            &review.games,
-        )?;
+        let ladder_games = LadderGames { field: &field, ranked: &ranked, practice: &practice };
+        let report = LiveReport::new(&ladder_games, summary, &review.games)?;
         *shared.publication.lock() = Arc::new(Publication {
             stamp: jiff::Timestamp::now().as_nanosecond().to_string(),
             revision: field.revision,
             commits,
             games,
             planned,
-            standings: Document::new(report.standings),
-            page: Document::new(report.page),
-            page_data: Document::new(report.page_data.into_bytes()),
+            standings: PublishedBody::new(report.standings),
+            page: PublishedBody::new(report.page),
+            page_data: PublishedBody::new(report.page_data.into_bytes()),
             of_entrants: report.of_entrants,
             disqualified,
         });

@@ -27,7 +27,7 @@ pub(super) struct Review {
 
 pub(super) struct Reviewer {
     store: LadderStore,
-    /// The number of commits that the last review has seen all of.
+    /// How many commits of games there had been when the last review began, if it got through all of them.
     reviewed: Option<u64>,
     next_while_playing: Instant,
 }
@@ -50,14 +50,17 @@ impl Job for Reviewer {
         if !is_resting && started < self.next_while_playing {
             return Ok(false);
         }
-        // Newcomers and readers must not wait for this.
+        // Newcomers and readers must not wait for a review.
         system().lower_priority();
         let field = self.store.field()?;
-        let ranked = field.config.rules.luck().map(|_| self.store.results(&field, Series::Ranked, &shared.stop));
-        let summary = ranked.map(|ranked| Summary::of(&ranked?)).transpose()?;
+        let mut summary = None;
+        if field.config.rules.luck().is_some() {
+            let ranked = self.store.results(&field, Series::Ranked, &shared.stop)?;
+            summary = Some(Summary::of(&ranked)?);
+        }
         let earlier = shared.review.lock().clone();
-        let (games, is_whole) =
-            earlier.games.updated(&self.store.results(&field, Series::Practice, &shared.stop)?)?;
+        let practice = self.store.results(&field, Series::Practice, &shared.stop)?;
+        let (games, is_whole) = earlier.games.updated(&practice)?;
         let players = field.members.iter().map(|member| member.key).collect();
         *shared.review.lock() = Arc::new(Review { players, summary, games });
         shared.has_news.store(true, Relaxed);

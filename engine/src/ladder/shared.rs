@@ -23,7 +23,7 @@ pub(super) struct Shared {
     pub folder: PathBuf,
     /// The config as the organiser wrote it, with the folders to watch.
     pub config: Config,
-    /// Its players, resolved.
+    /// The players that the config lists, resolved.
     pub listed: Vec<PlayerConfig>,
     pub options: LadderOptions,
     pub stop: CancelToken,
@@ -64,7 +64,7 @@ pub(super) struct Activity {
     /// The last revision of the field for which no game was left to play.
     pub finished_revision: Option<u64>,
     /// The error of each thread whose last step failed.
-    pub troubles: HashMap<ThreadId, String>,
+    pub errors: HashMap<ThreadId, String>,
 }
 
 #[derive(Clone, Copy, serde::Serialize)]
@@ -119,17 +119,17 @@ impl Shared {
     /// Takes note of how this thread's last step ended. The organiser is told of an error once, however long it lasts.
     pub fn note_outcome(&self, error: Option<Error>) {
         let thread = thread::current().id();
-        let troubles = &mut self.activity.lock().troubles;
+        let errors = &mut self.activity.lock().errors;
         let Some(error) = error.filter(|error| !matches!(error, Error::Interrupted)) else {
-            if troubles.remove(&thread).is_some() && troubles.is_empty() {
+            if errors.remove(&thread).is_some() && errors.is_empty() {
                 self.log("The ladder goes on.");
             }
             return;
         };
         let text = error.to_string();
-        if troubles.values().all(|known| *known != text) {
+        if errors.values().all(|known| *known != text) {
             self.log(format!("warning: {text}\nThe ladder keeps trying."));
         }
-        troubles.insert(thread, text);
+        errors.insert(thread, text);
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::LadderOptions;
+use super::config_checks::{check_fit_for_a_ladder, check_same_settings};
 use super::shared::{Guarded, Loaded, Shared};
-use super::terms::{check_fit_for_a_ladder, check_same_terms};
 use crate::config::{Config, Isolation, Located, PlayerConfig, Program, ScheduleFormat};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
@@ -18,14 +18,13 @@ use crate::setup::tournament::Tournament;
 pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> Result<(Shared, ServerLock)> {
     check_fit_for_a_ladder(&config, folder)?;
     // The folder is made only once the config has proved good.
-    let stored_seed =
-        LadderStore::open(folder).and_then(|store| store.field()).ok().and_then(|field| field.config.seed);
-    let tournament = listed_tournament(&config, config.seed.or(stored_seed), &options)?;
+    let tournament = listed_tournament(&config, config.seed.or(stored_seed(folder)), &options)?;
     let mut warnings = tournament.warnings();
     let Tournament { header, dealer, players, seed, .. } = tournament;
     let loaded = itertools::izip!(header.config.players, players, header.manifest.builds.iter().cloned());
     let mut listed: Vec<_> = loaded.map(|(config, player, build)| Loaded { config, player, build }).collect();
-    let sparring = listed.split_off(config.players.len()).pop().filter(|_| config.game.kind == GameKind::Duel);
+    let mut built_in = listed.split_off(config.players.len());
+    let sparring = if config.game.kind == GameKind::Duel { built_in.pop() } else { None };
     let resolved = Config {
         seed: Some(seed),
         enter: Vec::new(),
@@ -33,6 +32,7 @@ pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> 
         players: listed.iter().map(|loaded| loaded.config.clone()).collect(),
         ..config.clone()
     };
+    // A watched folder that cannot be listed stops the start, and is not left for the watcher to find.
     find_entries(&config, &resolved.players, &mut Vec::new())?;
     let mut manifest = header.manifest;
     manifest.builds.truncate(listed.len());
@@ -42,7 +42,7 @@ pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> 
     let mut practice_seed = Seed::draw()?;
     if store.setup()?.is_some() {
         let earlier = store.field()?;
-        check_same_terms(&earlier, &resolved, &manifest, folder)?;
+        check_same_settings(&earlier, &resolved, &manifest, folder)?;
         if earlier.setup.keeps_all_versions && !options.keeps_all_versions {
             warnings.push("without --all-versions, only each entrant's latest version stays in the field".into());
         }
@@ -57,7 +57,8 @@ pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> 
         practice_seed: practice_seed.0,
         keeps_all_versions: options.keeps_all_versions,
     };
-    let keys = store.save_setup(setup, &listed.iter().map(identity).collect::<Vec<_>>())?;
+    let identities: Vec<_> = listed.iter().map(identity).collect();
+    let keys = store.save_setup(setup, &identities)?;
 
     if seed.is_guessable() {
         warnings.push("an entrant could guess so small a seed, and with it every deal; leave `seed` out".into());
@@ -65,7 +66,9 @@ pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> 
     if system().is_readable_when_confined(store.folder(), &[]) {
         warnings.push(format!("{} is among installed libraries, where plugins may read it; move it", folder.display()));
     }
-    warnings.iter().for_each(|warning| (options.log)(&format!("warning: {warning}")));
+    for warning in warnings {
+        (options.log)(&format!("warning: {warning}"));
+    }
     let players: HashMap<_, _> = keys.into_iter().zip(listed.into_iter().map(|loaded| loaded.player)).collect();
     let shared = Shared {
         folder: store.folder().into(),
@@ -85,6 +88,12 @@ pub(super) fn prepare(config: Config, folder: &Path, options: LadderOptions) -> 
         status: Guarded::new("null".into()),
     };
     Ok((shared, lock))
+}
+
+/// The seed of the ladder in the folder, if there is one that can be read.
+fn stored_seed(folder: &Path) -> Option<Seed> {
+    let field = LadderStore::open(folder).ok()?.field().ok()?;
+    field.config.seed
 }
 
 /// A round robin of the listed players, and after them a built-in strategy for each seat. Those let it be prepared

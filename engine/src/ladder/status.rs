@@ -12,17 +12,19 @@ use crate::results::ladder::{LadderStore, Version};
 /// The status names so many of the versions that wait.
 const MOST_NAMED: usize = 50;
 
-pub(super) struct StatusKeeper(pub LadderStore);
+pub(super) struct StatusKeeper {
+    pub store: LadderStore,
+}
 
 impl Job for StatusKeeper {
     fn step(&mut self, shared: &Shared) -> Result<bool> {
-        let mut queued = self.0.queued()?;
-        let revision = self.0.revision()?;
+        let mut queued = self.store.queued()?;
+        let revision = self.store.revision()?;
         let publication = shared.publication.lock().clone();
         let activity = shared.activity.lock();
         let is_published = publication.revision == revision && publication.commits == shared.commits.load(Relaxed);
         let has_no_work = queued.is_empty() && activity.finished_revision == Some(revision);
-        let state = if !activity.troubles.is_empty() {
+        let state = if !activity.errors.is_empty() {
             "delayed"
         } else if has_no_work && is_published {
             "resting"

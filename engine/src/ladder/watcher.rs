@@ -7,7 +7,6 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
 use super::Job;
@@ -27,7 +26,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(200);
 const LOOKING_SHARE: u32 = 30;
 /// An entry is taken once it has not changed for this long.
 const QUIET: Duration = Duration::from_millis(600);
-/// One that seems to be cut short is given this long, since its writer may have stalled where it cannot be seen.
+/// An entry that seems to be cut short is given this long, since its writer may have stalled where it cannot be seen.
 const QUIET_IF_CUT_SHORT: Duration = Duration::from_secs(15);
 /// Browsers and transfer programs write under these endings, and rename the file when it is whole.
 const UNFINISHED_ENDINGS: [&str; 6] = ["part", "partial", "filepart", "crdownload", "download", "tmp"];
@@ -54,23 +53,19 @@ impl Job for Watcher {
         if started < self.next_look {
             return Ok(false);
         }
-        let entries = self.look(shared)?;
+        let mut entries = self.look(shared)?;
         let pause = LOOK_EVERY.max(started.elapsed() * LOOKING_SHARE).min(QUIET_IF_CUT_SHORT);
-        let mut ready: Vec<_> = entries
-            .iter()
-            .filter(|(path, _)| self.seen.get_mut(path).is_some_and(|seen| seen.is_ready(path)))
-            .collect();
-        if !ready.is_empty() {
+        entries.retain(|(path, _)| self.seen.get_mut(path).is_some_and(|seen| seen.is_ready(path)));
+        if !entries.is_empty() {
             let being_written = system().files_being_written();
             let is_being_written = |path: &Path| {
                 path.canonicalize().is_ok_and(|path| being_written.iter().any(|file| file.starts_with(&path)))
             };
-            ready.retain(|(path, _)| !is_being_written(path));
+            entries.retain(|(path, _)| !is_being_written(path));
         }
         // Of two files with one entrant's name, the newer becomes the later version.
-        for (path, entry) in
-            ready.into_iter().sorted_by_cached_key(|(path, _)| path.metadata().and_then(|file| file.modified()).ok())
-        {
+        entries.sort_by_cached_key(|(path, _)| path.metadata().and_then(|file| file.modified()).ok());
+        for (path, entry) in &entries {
             shared.stop.check()?;
             self.take(shared, path, entry)?;
         }
@@ -88,10 +83,9 @@ impl Watcher {
     fn look(&mut self, shared: &Shared) -> Result<Vec<(PathBuf, Entry)>> {
         let mut warnings = Vec::new();
         let entries = find_entries(&shared.config, &shared.listed, &mut warnings)?;
-        warnings
-            .iter()
-            .filter(|warning| !self.warnings.contains(warning))
-            .for_each(|warning| shared.log(format!("warning: {warning}")));
+        for warning in warnings.iter().filter(|warning| !self.warnings.contains(warning)) {
+            shared.log(format!("warning: {warning}"));
+        }
         self.warnings = warnings;
         let with_path = |entry: Entry| match &entry.player.program.value {
             Program::File(path) | Program::Source(path) => Some((path.clone(), entry)),
@@ -104,13 +98,14 @@ impl Watcher {
         for path in present {
             let marks = marks_of(path);
             if self.seen.get(path).is_none_or(|seen| seen.marks != marks) {
-                self.seen
-                    .insert(path.clone(), Seen { marks, since: Instant::now(), is_cut_short: None, is_taken: false });
+                let seen = Seen { marks, since: Instant::now(), is_cut_short: None, is_taken: false };
+                self.seen.insert(path.clone(), seen);
             }
         }
         Ok(entries)
     }
 
+    /// Makes a version of an entry, unless it changes while it is read.
     fn take(&mut self, shared: &Shared, path: &Path, entry: &Entry) -> Result<()> {
         let read = read(shared, path, entry);
         let Some(seen) = self.seen.get_mut(path).filter(|seen| seen.marks == marks_of(path)) else { return Ok(()) };
@@ -121,14 +116,13 @@ impl Watcher {
         };
         let source = if entry.is_submission { Source::Submissions } else { Source::Enter };
         let new = NewVersion { entrant: &entry.name, source, file: &entry.file, ending, bytes: &bytes, findings };
-        if let (version, true) = self.store.add_version(&new)? {
-            let rejection = version.findings.failure().map(|reason| format!(", is rejected: {reason}"));
-            shared.log(format!(
-                "{}, from {}{}",
-                version.label(),
-                entry.file,
-                rejection.unwrap_or(", is queued".into())
-            ));
+        let (version, is_new) = self.store.add_version(&new)?;
+        if is_new {
+            let outcome = match version.findings.failure() {
+                Some(reason) => format!("is rejected: {reason}"),
+                None => "is queued".into(),
+            };
+            shared.log(format!("{}, from {}, {outcome}", version.label(), entry.file));
         }
         seen.is_taken = true;
         Ok(())
@@ -156,17 +150,22 @@ fn read(shared: &Shared, path: &Path, entry: &Entry) -> Result<(&'static str, Ve
         return Err("it is a link; put a plain copy in its place".into());
     }
     if path.is_dir() {
-        return Ok(("zip", code::read_files(&shared.config, path)?.to_zip().map_err(|error| error.to_string())?));
+        let zip = code::read_files(&shared.config, path)?.to_zip().map_err(|error| error.to_string())?;
+        return Ok(("zip", zip));
     }
     let ending = playable_ending(path).ok_or_else(|| code::why_unplayable(path))?;
-    Ok((ending, Snapshot::take(path)?.bytes().map_err(|error| error.to_string())?.into_owned()))
+    let snapshot = Snapshot::take(path)?;
+    let bytes = snapshot.bytes().map_err(|error| error.to_string())?;
+    Ok((ending, bytes.into_owned()))
 }
 
 fn marks_of(path: &Path) -> u64 {
     let mut hasher = DefaultHasher::new();
     // A folder's own time changes with files that are no part of the entry.
     for file in files_of(path).filter(|file| !file.file_type().is_dir()) {
-        (file.path(), file.path().metadata().ok().as_ref().map(files::change_marks)).hash(&mut hasher);
+        let metadata = file.path().metadata().ok();
+        file.path().hash(&mut hasher);
+        metadata.as_ref().map(files::change_marks).hash(&mut hasher);
     }
     hasher.finish()
 }
@@ -174,7 +173,8 @@ fn marks_of(path: &Path) -> u64 {
 fn files_of(path: &Path) -> impl Iterator<Item = DirEntry> {
     let is_part = move |file: &DirEntry| {
         let inner = file.path().strip_prefix(path).unwrap_or(file.path()).to_string_lossy();
-        file.depth() == 0 || !is_clutter(&file.file_name().to_string_lossy()) && !code::is_made_by_tools(&inner)
+        let is_ignored = is_clutter(&file.file_name().to_string_lossy()) || code::is_made_by_tools(&inner);
+        file.depth() == 0 || !is_ignored
     };
     WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_part).flatten()
 }

@@ -30,12 +30,12 @@ pub(super) type Answer = Response<Full<Bytes>>;
 
 /// Bytes that many readers get. They are compressed once, when the first asks for that.
 #[derive(Default)]
-pub(in crate::ladder) struct Document {
+pub(in crate::ladder) struct PublishedBody {
     plain: Bytes,
     compressed: OnceCell<Option<Bytes>>,
 }
 
-impl Document {
+impl PublishedBody {
     pub fn new(bytes: Vec<u8>) -> Self {
         Self { plain: bytes.into(), compressed: OnceCell::new() }
     }
@@ -102,19 +102,19 @@ impl Refusal {
     }
 
     pub fn of_method(expected: Method) -> Self {
-        Self::with_header(
-            StatusCode::METHOD_NOT_ALLOWED,
-            format!("this address takes {expected}"),
-            header::ALLOW,
-            expected,
-        )
+        let reason = format!("this address takes {expected}");
+        Self::with_header(StatusCode::METHOD_NOT_ALLOWED, reason, header::ALLOW, expected)
     }
 
     pub fn into_answer(self, shared: &Shared) -> Answer {
         match self {
             Self::OfRequest { status, reason, header } => {
                 let mut answer = of_json(status, &json!({ "error": reason }));
-                answer.headers_mut().extend(header.and_then(|(name, value)| Some((name, value.try_into().ok()?))));
+                if let Some((name, value)) = header
+                    && let Ok(value) = HeaderValue::try_from(value)
+                {
+                    answer.headers_mut().insert(name, value);
+                }
                 answer
             }
             Self::OfServer(error) => {

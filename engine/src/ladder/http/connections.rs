@@ -22,6 +22,10 @@ impl Protection {
     pub fn grant(&self) {
         self.0.store(true, Relaxed);
     }
+
+    fn is_granted(&self) -> bool {
+        self.0.load(Relaxed)
+    }
 }
 
 pub(super) struct Connections {
@@ -38,27 +42,29 @@ struct Connection {
 
 impl Connections {
     pub fn new() -> Self {
-        Self { open: Vec::new(), most: MOST_CONNECTIONS.min(process::open_files_allowed() / DESCRIPTOR_SHARE) as usize }
+        let most = MOST_CONNECTIONS.min(process::open_files_allowed() / DESCRIPTOR_SHARE);
+        Self { open: Vec::new(), most: most as usize }
     }
 
     pub fn add<F: Future<Output = ()> + Send + 'static>(
         &mut self,
         peer: IpAddr,
-        converse: impl FnOnce(Protection) -> F,
+        serve_connection: impl FnOnce(Protection) -> F,
     ) {
         self.open.retain(|connection| !connection.task.is_finished());
         if self.open.len() >= self.most {
             self.close_one();
         }
         let protection = Protection::default();
-        let task = tokio::spawn(converse(protection.clone())).abort_handle();
+        let task = tokio::spawn(serve_connection(protection.clone())).abort_handle();
         self.open.push(Connection { peer, task, protection });
     }
 
     /// Closes the oldest connection of the peer that has the most.
     fn close_one(&mut self) {
         let counts = self.open.iter().counts_by(|connection| connection.peer);
-        let closable = self.open.iter().enumerate().filter(|(_, connection)| !connection.protection.0.load(Relaxed));
+        let closable = self.open.iter().enumerate().filter(|(_, connection)| !connection.protection.is_granted());
+        // Of equal ones `max_by_key` takes the last, which in this order is the oldest.
         if let Some((index, _)) = closable.rev().max_by_key(|(_, connection)| counts[&connection.peer]) {
             self.open.remove(index).task.abort();
         }

@@ -40,10 +40,8 @@ impl<'a> Uploading<'a> {
     fn begin(all: &'a Guarded<Vec<String>>, entrant: &'a str) -> Result<Self, Refusal> {
         let mut entrants = all.lock();
         if entrants.iter().any(|other| other == entrant) {
-            return Err(Refusal::new(
-                StatusCode::TOO_MANY_REQUESTS,
-                "another upload of yours is under way; wait for it",
-            ));
+            let reason = "another upload of yours is under way; wait for it";
+            return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, reason));
         }
         entrants.push(entrant.into());
         Ok(Self { all, entrant })
@@ -70,8 +68,8 @@ impl Server {
         self.check_rate(entrant.clone()).await?;
         protection.grant();
         let too_slow = |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the upload took too long; send it again");
-        let bytes =
-            timeout(UPLOAD_TIME, read_body(request, self.shared.options.web.upload_mb)).await.map_err(too_slow)??;
+        let body = read_body(request, self.shared.options.web.upload_mb);
+        let bytes = timeout(UPLOAD_TIME, body).await.map_err(too_slow)??;
 
         let stored = self.entrants_store.run(move |store| {
             // The token may have been revoked while the body came.
@@ -138,22 +136,24 @@ impl Server {
         let number = query(request, "version")?.parse().map_err(|_| missing())?;
         let found = self.entrants_store.run(move |store| {
             let Some(Version { path, .. }) = store.numbered_version(&entrant, number)? else { return Ok(None) };
-            Ok(Some((std::fs::read(&path).map_err(|error| Error::unreadable(&path, &error))?, path)))
+            let bytes = std::fs::read(&path).map_err(|error| Error::unreadable(&path, &error))?;
+            Ok(Some((bytes, path)))
         });
         let (bytes, path) = found.await?.ok_or_else(missing)?;
         let mut answer = answer::of_bytes(StatusCode::OK, "application/octet-stream", bytes.into());
         let disposition = format!("attachment; filename=version-{number}.{}", playable_ending(path).unwrap_or("txt"));
-        answer
-            .headers_mut()
-            .extend(HeaderValue::try_from(disposition).map(|value| (header::CONTENT_DISPOSITION, value)));
+        if let Ok(value) = HeaderValue::try_from(disposition) {
+            answer.headers_mut().insert(header::CONTENT_DISPOSITION, value);
+        }
         Ok(answer)
     }
 
     fn token_in(&self, request: &Request) -> Result<Vec<u8>, Refusal> {
-        let credentials =
-            request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-        let (_, token) =
-            credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).ok_or_else(unknown_token)?;
+        let credentials = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+        let (scheme, token) = credentials.and_then(|text| text.split_once(' ')).ok_or_else(unknown_token)?;
+        if !scheme.eq_ignore_ascii_case("bearer") {
+            return Err(unknown_token());
+        }
         origin::check_same_origin(request.headers(), &self.shared.options.web.hosts)?;
         Ok(token.trim().into())
     }
@@ -165,6 +165,7 @@ impl Server {
     async fn check_rate(&self, entrant: String) -> Result<(), Refusal> {
         let most = self.shared.options.web.uploads_per_hour;
         let ages = self.entrants_store.run(move |store| store.ages_of_uploads(&entrant, SECONDS_IN_HOUR)).await?;
+        // There is room for another once the oldest of the last `most` uploads is an hour old.
         let Some(age) = ages.iter().rev().nth(most as usize - 1) else { return Ok(()) };
         let wait = SECONDS_IN_HOUR - age;
         let minutes = counted(wait.div_ceil(60).into(), "minute");
@@ -190,10 +191,8 @@ fn check_not_a_form(request: &Request) -> Result<(), Refusal> {
 async fn read_body(request: &mut Request, most_mb: u32) -> Result<Vec<u8>, Refusal> {
     let most = u64::from(most_mb) << 20;
     let too_large = || {
-        Refusal::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("an upload is limited to {most_mb} MB; leave out what it does not need"),
-        )
+        let reason = format!("an upload is limited to {most_mb} MB; leave out what it does not need");
+        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, reason)
     };
     let broken = || Refusal::new(StatusCode::BAD_REQUEST, "the upload broke off; send it again");
     if request.body().size_hint().lower() > most {
@@ -201,7 +200,8 @@ async fn read_body(request: &mut Request, most_mb: u32) -> Result<Vec<u8>, Refus
     }
     let mut bytes = Vec::new();
     while let Some(frame) = timeout(UPLOAD_SILENCE, request.body_mut().frame()).await.map_err(|_| broken())? {
-        bytes.extend_from_slice(&frame.map_err(|_| broken())?.into_data().unwrap_or_default());
+        let frame = frame.map_err(|_| broken())?;
+        bytes.extend_from_slice(&frame.into_data().unwrap_or_default());
         if bytes.len() as u64 > most {
             return Err(too_large());
         }
@@ -215,6 +215,7 @@ async fn read_body(request: &mut Request, most_mb: u32) -> Result<Vec<u8>, Refus
 /// Reads what is left of a request and keeps none of it. A client that waits to be asked for its body is not asked.
 pub(super) async fn discard_body(request: &mut Request) {
     if !request.headers().contains_key(header::EXPECT) {
-        let _ = timeout(DISCARD_TIME, async { while let Some(Ok(_)) = request.body_mut().frame().await {} }).await;
+        let read_to_end = async { while let Some(Ok(_)) = request.body_mut().frame().await {} };
+        let _ = timeout(DISCARD_TIME, read_to_end).await;
     }
 }

@@ -10,7 +10,7 @@ use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(super) use answer::Document;
+pub(super) use answer::PublishedBody;
 use answer::{Answer, HTML, JSON, Refusal};
 use connections::{Connections, Protection};
 use hyper::body::Incoming;
@@ -91,7 +91,7 @@ pub(super) fn serve(listener: TcpListener, shared: Arc<Shared>) -> Result<()> {
         while !server.shared.stop.is_cancelled() {
             match timeout(POLL_EVERY, listener.accept()).await {
                 Ok(Ok((stream, peer))) => {
-                    connections.add(peer.ip(), |protection| converse(server.clone(), stream, protection))
+                    connections.add(peer.ip(), |protection| serve_connection(server.clone(), stream, protection))
                 }
                 // The process may be out of descriptors for a moment.
                 Ok(Err(_)) => tokio::time::sleep(POLL_EVERY).await,
@@ -104,7 +104,7 @@ pub(super) fn serve(listener: TcpListener, shared: Arc<Shared>) -> Result<()> {
     })
 }
 
-async fn converse(server: Arc<Server>, stream: TcpStream, protection: Protection) {
+async fn serve_connection(server: Arc<Server>, stream: TcpStream, protection: Protection) {
     let service = service_fn(|request| async { Ok::<_, Infallible>(server.answer(request, &protection).await) });
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new())

@@ -14,12 +14,15 @@ use super::answer::Refusal;
 /// A site can point its own name at 127.0.0.1, and so become the origin of a ladder on loopback. Such a ladder, and
 /// any that has been told its names, answers to no other name.
 pub(super) fn check_host(headers: &HeaderMap, is_local: bool, names: &[String]) -> Result<(), Refusal> {
-    let Some(host) = text(headers, HOST.as_str()).filter(|_| is_local || !names.is_empty()) else { return Ok(()) };
+    if !is_local && names.is_empty() {
+        return Ok(());
+    }
+    let Some(host) = text(headers, HOST.as_str()) else { return Ok(()) };
     let authority = host.parse::<Authority>().ok();
     let name = authority.as_ref().map_or(host, Authority::host);
     let is_address = name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
-    if is_address || names.iter().map(String::as_str).chain(["localhost"]).any(|known| known.eq_ignore_ascii_case(name))
-    {
+    let mut known_names = names.iter().map(String::as_str).chain(["localhost"]);
+    if is_address || known_names.any(|known| known.eq_ignore_ascii_case(name)) {
         return Ok(());
     }
     let reason = "the ladder does not answer to this name; its organiser can allow it with `serve --host NAME`";
@@ -29,10 +32,8 @@ pub(super) fn check_host(headers: &HeaderMap, is_local: bool, names: &[String]) 
 /// Refuses a request that a browser has made for a page of another origin. Other clients send neither header.
 pub(super) fn check_same_origin(headers: &HeaderMap, names: &[String]) -> Result<(), Refusal> {
     let is_own = |origin: &str| {
-        let authority = origin.split_once("://").map(|(_, authority)| authority);
-        authority.is_some_and(|authority| {
-            Some(authority) == text(headers, HOST.as_str()) || names.iter().any(|name| name == authority)
-        })
+        let Some((_, authority)) = origin.split_once("://") else { return false };
+        Some(authority) == text(headers, HOST.as_str()) || names.iter().any(|name| name == authority)
     };
     let is_same = match text(headers, "sec-fetch-site") {
         Some(site) => site == "same-origin",
@@ -45,7 +46,7 @@ pub(super) fn check_same_origin(headers: &HeaderMap, names: &[String]) -> Result
     }
 }
 
-/// A header that is not text counts as empty, which matches nothing.
+/// A header's value. One that is not text counts as empty, which matches nothing.
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }

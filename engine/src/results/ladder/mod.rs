@@ -141,7 +141,7 @@ impl LadderStore {
     }
 
     fn save_setting(&self, key: &str, value: &impl Serialize) -> Result<()> {
-        self.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [key, &super::encoding::json(value)?]).map(drop)
+        self.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [key, &json(value)?]).map(drop)
     }
 
     fn advance_revision(&self) -> Result<()> {
