@@ -55,14 +55,12 @@ fn empty_board(cores: usize) -> ExitCode {
     let started = Instant::now();
     let value = solver.solve(&board, Detail::Value, 0, &|_| false).value.exact();
     let seconds = started.elapsed().as_secs_f64();
-    println!(
-        "4×4 squares: {value:?} after {seconds:.0} s and {} million nodes on {cores} cores",
-        solver.nodes() / 1_000_000
-    );
+    let millions = solver.nodes() / 1_000_000;
+    println!("4×4 squares: {value:?} after {seconds:.0} s and {millions} million nodes on {cores} cores");
     if value == Some(0) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// Gives `None` if the safe lines run out too soon.
+/// A position of random safe play with so many lines left, or `None` if the safe lines run out too soon.
 fn safe_play(lines_left: usize, rng: &mut Rng) -> Option<Board> {
     let mut board = Board::new(Grid::new(6, 6)?);
     while board.free_lines().len() > lines_left {

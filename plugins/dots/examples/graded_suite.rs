@@ -83,11 +83,13 @@ fn position_of(grade: &Grade, solver: &mut Solver, rng: &mut Rng) -> Option<(Boa
         if safe.is_empty() && found.first().is_some_and(|first| !safe_lines(first).is_empty()) {
             break;
         }
-        board.draw(rng.pick(&if safe.is_empty() { best_lines(solver, &board) } else { safe })?);
+        let choices = if safe.is_empty() { best_lines(solver, &board) } else { safe };
+        board.draw(rng.pick(&choices)?);
     }
     let board = found.get(rng.below(found.len().max(1)))?;
     let best = best_lines(solver, board);
-    (best.len() * grade.one_in <= (grade.candidates)(board).len()).then(|| (board.clone(), best))
+    let has_few_best = best.len() * grade.one_in <= (grade.candidates)(board).len();
+    has_few_best.then(|| (board.clone(), best))
 }
 
 fn suite() -> Result<String, std::fmt::Error> {
@@ -102,7 +104,9 @@ fn suite() -> Result<String, std::fmt::Error> {
             let Some((board, best)) = position_of(grade, &mut solver, &mut rng) else { continue };
             // Where there is a choice, always taking must fail as often as always declining.
             let is_choice = grade.one_in == 2;
-            if !is_choice || (board.completes(best[0]) > 0) == (count % 2 == 0) {
+            let taking_is_best = board.completes(best[0]) > 0;
+            let wants_taking = count % 2 == 0;
+            if !is_choice || taking_is_best == wants_taking {
                 writeln!(text, "{} | {}", numbers(board.history()), numbers(&best))?;
                 count += 1;
             }

@@ -53,7 +53,8 @@ impl Chains {
         let Capture { line: capture, alternative } = self.offers.next_capture(board)?;
         let Some(deal) = alternative else { return Some(capture) };
         let is_ending = self.safe_lines.pick(board, &mut self.rng).is_none();
-        Some(if is_ending && self.control(board, deal) > deal.cost as isize { deal.line } else { capture })
+        let should_decline = is_ending && self.control(board, deal) > deal.cost as isize;
+        Some(if should_decline { deal.line } else { capture })
     }
 
     /// The margin, on all but the squares of `deal`, of the player who does not have to open the next chain.
@@ -99,8 +100,10 @@ fn play_out(mut board: Board, rng: &mut Rng) -> Vec<Gift> {
 
 /// The margin of the player who is given `gift`, when being given the next one is worth `later`.
 fn margin_of_receiver(later: isize, gift: &Gift) -> isize {
-    let keeping_control = gift.squares - if gift.is_loop { 8 } else { 4 } + later;
-    if gift.squares > 2 { keeping_control.max(gift.squares - later) } else { gift.squares - later }
+    let declined = if gift.is_loop { 4 } else { 2 };
+    let by_declining = gift.squares - 2 * declined + later;
+    let by_taking_all = gift.squares - later;
+    if gift.squares > 2 { by_declining.max(by_taking_all) } else { by_taking_all }
 }
 
 #[cfg(test)]

@@ -18,11 +18,14 @@ impl GiftOrder {
             self.0 = board.chains().into_iter().map(&mut gift).collect();
         }
         while let Some(Reverse((listed_price, _, line))) = self.0.pop() {
-            match (!board.is_drawn(line)).then(|| board.chain(line)) {
-                Some(chain) if price(&chain) <= listed_price => return Some(chain),
-                Some(grown) => self.0.push(gift(grown)),
-                None => {}
+            if board.is_drawn(line) {
+                continue;
             }
+            let chain = board.chain(line);
+            if price(&chain) <= listed_price {
+                return Some(chain);
+            }
+            self.0.push(gift(chain));
         }
         None
     }

@@ -14,13 +14,8 @@ pub(crate) fn random_board(free: usize, rng: &mut Rng) -> Board {
     let mut board = empty(3 + rng.below(3), 4 + rng.below(3));
     let carelessness = rng.below(4);
     while board.free_lines().len() > free {
-        let wanted = |line: &Line| {
-            if board.free_lines().iter().any(|&line| board.completes(line) > 0) {
-                board.completes(*line) > 0
-            } else {
-                board.is_safe(*line)
-            }
-        };
+        let can_take = has_offers(&board);
+        let wanted = |&line: &Line| if can_take { board.completes(line) > 0 } else { board.is_safe(line) };
         let careful: Vec<Line> = board.free_lines().iter().copied().filter(wanted).collect();
         let line = rng.pick(&careful).filter(|_| rng.below(16) >= carelessness);
         board.draw(line.or(rng.pick(board.free_lines())).unwrap());
@@ -43,15 +38,8 @@ impl BruteForce {
     pub(crate) fn new(board: &Board) -> Self {
         let lines = board.free_lines().to_vec();
         let bit = |line: Line| 1 << lines.iter().position(|&other| other == line).unwrap();
-        let beside = |&line: &Line| {
-            board
-                .grid()
-                .beside(line)
-                .into_iter()
-                .flatten()
-                .map(|square| board.free_sides(square).map(bit).sum())
-                .collect()
-        };
+        let free_sides = |square| board.free_sides(square).map(bit).sum::<usize>();
+        let beside = |&line: &Line| board.grid().beside(line).into_iter().flatten().map(free_sides).collect();
         Self { squares: lines.iter().map(beside).collect(), lines }
     }
 

@@ -77,7 +77,8 @@ pub(super) struct Budget {
 
 impl Budget {
     pub(super) fn new(game: &Game, settings: Settings) -> Self {
-        let percent_ms = 0.01 / game.penalty_per_ms.max(settings.least_penalty / 100.0).max(NO_PENALTY);
+        let penalty_per_ms = game.penalty_per_ms.max(settings.least_penalty / 100.0).max(NO_PENALTY);
+        let percent_ms = 0.01 / penalty_per_ms;
         let planned_ms = (SHARE_OF_LIMIT * game.limit.as_secs_f64() * 1e3).min(MOST_MS);
         Self {
             settings,
@@ -124,11 +125,8 @@ impl Budget {
     fn grant(&self, forecast: f64, ms_each: f64, effort: f64, stake: f64) -> Option<NodeAllowance> {
         let worth_ms = effort * stake / self.conceded_in_all * self.percent_ms;
         let granted = worth_ms.min(self.pool_ms / 3.0).max(self.least_grant_ms) / ms_each;
-        (forecast <= granted * self.settings.optimism.exp2()).then_some(NodeAllowance {
-            granted: granted as i64,
-            spent: 0,
-            ms_each,
-        })
+        let may_finish = forecast <= granted * self.settings.optimism.exp2();
+        may_finish.then_some(NodeAllowance { granted: granted as i64, spent: 0, ms_each })
     }
 }
 

@@ -27,7 +27,9 @@ pub(super) fn is_near(graph: &ChainGraph) -> bool {
 /// About how many nodes [`ControlSearch::is_won`] needs. The exponents are fitted to games on 5 to 12 dots.
 pub(super) fn forecast(graph: &ChainGraph, regions: &Regions) -> f64 {
     let largest = regions.unsolved().first().map_or(&[][..], |&region| regions.chains(region));
-    largest.iter().map(|&chain| [0.6, 0.44, 0.2][usize::from(graph.length(chain))]).sum::<f64>().exp2()
+    let exponent_by_length = [0.6, 0.44, 0.2];
+    let exponent: f64 = largest.iter().map(|&chain| exponent_by_length[usize::from(graph.length(chain))]).sum();
+    exponent.exp2()
 }
 
 /// Searches for a gift that wins control. Every method gives `None` if it runs out of nodes.
@@ -52,7 +54,8 @@ impl ControlSearch<'_> {
     /// Whether the mover can take control. Leaves at most the largest region unsolved.
     pub(super) fn is_won(&mut self) -> Option<bool> {
         while let [_, .., smallest] = *self.regions.unsolved() {
-            let nimber = self.nimstring.value(&NimPosition::of(self.graph, self.regions.chains(smallest))?)?;
+            let position = NimPosition::of(self.graph, self.regions.chains(smallest))?;
+            let nimber = self.nimstring.value(&position)?;
             self.regions.solve_smallest(nimber);
         }
         Some(!self.unsolved_equals(self.regions.solved_sum())?)
@@ -113,7 +116,8 @@ impl ControlSearch<'_> {
             self.nimstring.nodes.check()?;
             if risk >= enough {
                 break;
-            } else if self.nimstring.equals(&position.without(reply), nimber)? {
+            }
+            if self.nimstring.equals(&position.without(reply), nimber)? {
                 risk += 1000 * odds(reply) / total;
             }
         }

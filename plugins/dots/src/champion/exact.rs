@@ -10,12 +10,12 @@ use crate::solver::table::TranspositionTable;
 use crate::solver::workspace::Workspace;
 
 /// The workspace of a search on one thread, which stops when its nodes run out.
-pub(super) struct Alone<'a> {
+pub(super) struct SingleThread<'a> {
     pub(super) table: &'a mut TranspositionTable<Bounds>,
     pub(super) nodes: &'a mut NodeAllowance,
 }
 
-impl Workspace for Alone<'_> {
+impl Workspace for SingleThread<'_> {
     #[inline]
     fn spend(&mut self) {
         self.nodes.spend();
@@ -47,7 +47,7 @@ pub(super) fn forecast(graph: &ChainGraph, chains: &[Port]) -> f64 {
 
 /// The best gift, or if the nodes run out the best that is proved not to lose. Of equal gifts it picks the one
 /// that is easiest to answer wrongly, and then the lowest number.
-pub(super) fn best_gift(search: &mut Search<Alone>, position: &Position) -> Option<Chain> {
+pub(super) fn best_gift(search: &mut Search<SingleThread>, position: &Position) -> Option<Chain> {
     let mut least = -position.squares() - 1;
     let mut most = position.squares();
     let mut best = None;
@@ -63,16 +63,31 @@ pub(super) fn best_gift(search: &mut Search<Alone>, position: &Position) -> Opti
             goal = bound;
         }
     }
-    let equals = position.short().map_while(|gift| Some((gift, expected_loss(search, position, gift, least)?)));
-    let trickiest = equals
-        .filter_map(|(gift, expected_loss)| Some((gift, expected_loss?)))
-        .min_by_key(|&(_, expected_loss)| -expected_loss);
-    trickiest.map(|(gift, _)| gift).or(best)
+    trickiest_gift(search, position, least).or(best)
+}
+
+/// Of the short gifts that keep the position's `value`, the first whose replies lose most. If the nodes run out, it
+/// chooses among those that it has seen.
+fn trickiest_gift(search: &mut Search<SingleThread>, position: &Position, value: i32) -> Option<Chain> {
+    let mut trickiest = None;
+    let mut most_loss = i32::MIN;
+    for gift in position.short() {
+        let Some(bound) = search.bound_after_gift(position, gift, value) else { break };
+        if bound < value {
+            continue;
+        }
+        let Some(loss) = expected_loss(search, position, gift, value) else { break };
+        if loss > most_loss {
+            most_loss = loss;
+            trickiest = Some(gift);
+        }
+    }
+    trickiest
 }
 
 /// The first gift that reaches the goal, with a lower bound on its value; or else no gift, and an upper bound on them
 /// all.
-fn first_to_reach(search: &mut Search<Alone>, position: &Position, goal: i32) -> Option<(Option<Chain>, i32)> {
+fn first_to_reach(search: &mut Search<SingleThread>, position: &Position, goal: i32) -> Option<(Option<Chain>, i32)> {
     let mut best = -position.squares();
     for gift in position.live().filter(|&chain| !position.returns_to_its_fork(chain)) {
         let bound = search.bound_after_gift(position, gift, goal)?;
@@ -84,12 +99,9 @@ fn first_to_reach(search: &mut Search<Alone>, position: &Position, goal: i32) ->
     Some((None, best))
 }
 
-/// What the opponent loses by a hasty reply to a short gift, in hundredths of a square. The inner option is `None` if
-/// the gift does not keep the position's `value`.
-fn expected_loss(search: &mut Search<Alone>, position: &Position, gift: Chain, value: i32) -> Option<Option<i32>> {
-    if search.bound_after_gift(position, gift, value)? < value {
-        return Some(None);
-    }
+/// What the opponent loses by a hasty reply to a short gift that keeps the position's `value`, in hundredths of a
+/// square.
+fn expected_loss(search: &mut Search<SingleThread>, position: &Position, gift: Chain, value: i32) -> Option<i32> {
     let child = search.after(position, gift);
     let due = -position.length(gift) - value;
     let mut lost = 0;
@@ -99,7 +111,7 @@ fn expected_loss(search: &mut Search<Alone>, position: &Position, gift: Chain, v
         lost += odds * (due - search.bound_after_gift(&child, reply, due)?).max(0);
         total += odds;
     }
-    Some(Some(100 * lost / total.max(1)))
+    Some(100 * lost / total.max(1))
 }
 
 /// How likely a player who cannot see the end is to give away a short chain: each square halves the odds.

@@ -25,7 +25,7 @@ use ringside_sdk::{Clock, Game, Player, Result, Rng, Strategy};
 
 use self::budget::Budget;
 use self::control::ControlSearch;
-use self::exact::Alone;
+use self::exact::SingleThread;
 use self::nimstring::{Candidates, Nimstring};
 use self::ranking::Ranking;
 use self::regions::Regions;
@@ -134,8 +134,8 @@ impl Champion {
             return true;
         }
         // Testing one goal is much less work than finding the best move.
-        if let Some(bound) = self.solve(player, 1.0 / 16.0, |search, position, _| search.bound(position, -decline_cost))
-        {
+        let bound = self.solve(player, 1.0 / 16.0, |search, position, _| search.bound(position, -decline_cost));
+        if let Some(bound) = bound {
             return bound < -decline_cost;
         }
         if endings::likely_margin(&totals) <= decline_cost {
@@ -149,7 +149,7 @@ impl Champion {
         &mut self,
         player: &mut ChampionPlayer,
         share: f64,
-        ask: impl FnOnce(&mut Search<Alone>, &Position, &[Port]) -> Option<T>,
+        ask: impl FnOnce(&mut Search<SingleThread>, &Position, &[Port]) -> Option<T>,
     ) -> Option<T> {
         let totals = self.graph.totals();
         if totals.chains_and_loops() > MAX_CHAINS {
@@ -159,7 +159,8 @@ impl Champion {
         let mut nodes = self.budget.for_solving(share * exact::forecast(&self.graph, &chains))?;
         let position = Position::of(&self.graph, &chains, &mut Numbering::new())?;
         player.values.make_room(nodes.left());
-        let answer = ask(&mut Search::new(Alone { table: &mut player.values, nodes: &mut nodes }), &position, &chains);
+        let mut search = Search::new(SingleThread { table: &mut player.values, nodes: &mut nodes });
+        let answer = ask(&mut search, &position, &chains);
         self.budget.settle(nodes);
         answer
     }

@@ -43,6 +43,9 @@ fn stubs_at(graph: &ChainGraph, node: Node) -> usize {
 impl NimPosition {
     /// Copies whole regions of the graph, if they are small enough. The chains are numbered in the order given.
     pub(super) fn of(graph: &ChainGraph, chains: &[Port]) -> Option<Self> {
+        if chains.len() > MAX_CHAINS {
+            return None;
+        }
         let mut position = Self {
             at: Default::default(),
             ends: [Default::default(); MAX_CHAINS],
@@ -52,7 +55,7 @@ impl NimPosition {
             crossings: 0,
         };
         let mut numbering = Numbering::new();
-        for (number, &end) in (chains.len() <= MAX_CHAINS).then_some(chains)?.iter().enumerate() {
+        for (number, &end) in chains.iter().enumerate() {
             let mut ends = [Junction::OUTSIDE; 2];
             for (junction, node) in ends.iter_mut().zip([graph.node(end), graph.node(graph.far(end))]) {
                 let stubs = stubs_at(graph, node);

@@ -95,8 +95,8 @@ impl Regions {
         while let Some(&chain) = chains.get(traced) {
             traced += 1;
             let nodes = [chain, graph.far(chain)].map(|end| graph.node(end));
-            for name in nodes.into_iter().flat_map(|node| interacting_chains_at(graph, node)).map(|end| graph.name(end))
-            {
+            for end in nodes.into_iter().flat_map(|node| interacting_chains_at(graph, node)) {
+                let name = graph.name(end);
                 if self.chain_regions[name.index()].replace(region).is_none() {
                     chains.push(name);
                 }

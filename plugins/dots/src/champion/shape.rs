@@ -55,8 +55,8 @@ pub(super) fn rank(graph: &ChainGraph, end: Port, thrift: u8) -> usize {
     if length < LONG.into() {
         let mut score = -(length as i32) * i32::from(thrift);
         features(graph, end, |feature| score += i32::from(WEIGHTS[feature]));
-        return ((BEST_SCORE - score) * SHORT_RANKS as i32 / (BEST_SCORE - WORST_SCORE)).clamp(0, SHORT_RANKS as i32 - 1)
-            as usize;
+        let rank = (BEST_SCORE - score) * SHORT_RANKS as i32 / (BEST_SCORE - WORST_SCORE);
+        return rank.clamp(0, SHORT_RANKS as i32 - 1) as usize;
     }
     let nodes = [end, graph.far(end)].map(|end| graph.node(end));
     // The receiver pays twice as much to decline a loop, so loops go early and cycles are left to become loops.
@@ -107,6 +107,7 @@ pub(super) fn features(graph: &ChainGraph, end: Port, mut found: impl FnMut(usiz
     }
     let kinds = pair(kind(nodes[0]), kind(nodes[1]));
     found(GIFT + usize::from(graph.length(end)) * NODE_PAIRS + kinds);
+    // These conditions use `&` and `|` so that they need no branches.
     let is_next_to_first =
         |node: Node| (node != Node::OUTSIDE) & neighbours[0].iter().fold(false, |is, &other| is | (other == node));
     if is_next_to_first(nodes[1]) {

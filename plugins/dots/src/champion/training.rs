@@ -36,9 +36,8 @@ fn play(opening: &ChainGraph, weights: &Weights, gradient: &mut Weights, rng: &m
         } else if is_learners_turn {
             sample(&graph, &chains, weights, gradient, rng)
         } else {
-            std::iter::repeat_with(|| rng.pick(&chains).unwrap())
-                .find(|&chain| graph.length(chain) == shortest)
-                .unwrap()
+            let mut picks = std::iter::repeat_with(|| rng.pick(&chains).unwrap());
+            picks.find(|&chain| graph.length(chain) == shortest).unwrap()
         };
         if shortest >= LONG {
             last_decline_cost = if graph.is_loop(gift) { 4.0 } else { 2.0 };
@@ -98,7 +97,8 @@ pub fn learn_weights(mut report: impl FnMut(usize, f32)) -> Vec<i8> {
         for size in SIZES {
             let games = [(); GAMES_A_STEP].map(|()| {
                 let mut gradient = [0.0; FEATURES];
-                (play(&opening(size, &mut rng), &weights, &mut gradient, &mut rng), gradient)
+                let cost = play(&opening(size, &mut rng), &weights, &mut gradient, &mut rng);
+                (cost, gradient)
             });
             let mean = games.iter().map(|(cost, _)| cost).sum::<f32>() / GAMES_A_STEP as f32;
             for (cost, gradient) in games {

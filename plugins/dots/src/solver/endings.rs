@@ -86,17 +86,22 @@ fn margin_without_new_loops(totals: &Totals) -> i32 {
 fn cycles(position: &Position) -> i32 {
     let mut parents: [u8; MAX_JUNCTIONS] = std::array::from_fn(|junction| junction as u8);
     let mut cycles = 0;
-    for ends in (position.live() - position.isolated()).map(|chain| position.ends(chain)) {
+    for chain in position.live() - position.isolated() {
+        let ends = position.ends(chain);
         if !ends.contains(&Junction::OUTSIDE) {
-            let [one, other] = ends.map(|mut junction| {
-                while parents[junction.index()] != junction.0 {
-                    junction.0 = parents[junction.index()];
-                }
-                junction
-            });
+            let [one, other] = ends.map(|end| root(&parents, end));
             cycles += i32::from(one == other);
             parents[one.index()] = other.0;
         }
     }
     cycles
+}
+
+/// The junction that stands for all those that are known to be joined to this one.
+#[inline]
+fn root(parents: &[u8; MAX_JUNCTIONS], mut junction: Junction) -> Junction {
+    while parents[junction.index()] != junction.0 {
+        junction.0 = parents[junction.index()];
+    }
+    junction
 }

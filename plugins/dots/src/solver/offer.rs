@@ -45,7 +45,9 @@ impl Offer {
                 longest_row = longest_row.max(row + 1 + rows[next.index()]);
                 rows[next.index()] = rows[next.index()].max(row);
                 free_sides[next.index()] -= 1;
-                takeable.extend((free_sides[next.index()] == 1).then_some(next));
+                if free_sides[next.index()] == 1 {
+                    takeable.push(next);
+                }
             }
         }
         let is_in_rest = |next: Option<Square>| next.is_none_or(|next| !is_taken[next.index()]);
@@ -62,7 +64,9 @@ impl Offer {
         let kept = self.squares - 2 * cost;
         // The better of the two choices is at least their mean, and has the parity of all the squares.
         let mean = self.squares - cost + least.rem_euclid(2);
-        Bounds::new((self.squares + least).max(kept - most).max(mean), (self.squares + most).max(kept - least))
+        let at_least = (self.squares + least).max(kept - most).max(mean);
+        let at_most = (self.squares + most).max(kept - least);
+        Bounds::new(at_least, at_most)
     }
 
     /// A goal for the rest that helps to tell whether the position's value reaches `goal`, which is still open.

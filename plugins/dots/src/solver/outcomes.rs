@@ -40,8 +40,9 @@ pub(super) struct Outcomes<'a> {
     rests: Vec<Rest>,
     whole: Outcome,
     lines: Vec<(Line, Outcome)>,
-    /// The lines that there was no time to look at, and the squares that are open.
+    /// The lines that there was no time to look at.
     skipped: Vec<Line>,
+    /// How many squares nobody has taken, which bounds the value of a skipped line.
     open_squares: i32,
 }
 
@@ -97,19 +98,24 @@ impl<'a> Outcomes<'a> {
         self.rests[self.whole.rest].position.is_none()
     }
 
+    /// Gives the index of the graph among the rests, and adds it first if it is new.
     fn add_rest(&mut self, graph: &ChainGraph) -> usize {
         // This pass over the board takes about as long as so many nodes.
         self.team.spend(self.grid.square_count().div_ceil(2) as u64);
         let mut chains: Vec<Port> = graph.chains().take(MAX_CHAINS + 1).collect();
         chains.sort_by_key(|chain| distance_from_centre(self.grid, chain.line()));
         let mut position = Position::of(graph, &chains, &mut self.numbering);
-        position.iter_mut().for_each(Position::remove_equal_pairs);
+        if let Some(position) = &mut position {
+            position.remove_equal_pairs();
+        }
         let hash = position.as_ref().map(Position::hash);
-        self.rests.iter().position(|rest| rest.position.as_ref().map(Position::hash) == hash).unwrap_or_else(|| {
-            let squares = position.as_ref().map_or(graph.totals().squares as i32, Position::squares);
-            self.rests.push(Rest { position, value: Bounds::of_squares(squares) });
-            self.rests.len() - 1
-        })
+        let is_same = |rest: &Rest| rest.position.as_ref().map(Position::hash) == hash;
+        if let Some(index) = self.rests.iter().position(is_same) {
+            return index;
+        }
+        let squares = position.as_ref().map_or(graph.totals().squares as i32, Position::squares);
+        self.rests.push(Rest { position, value: Bounds::of_squares(squares) });
+        self.rests.len() - 1
     }
 
     fn value(&self, outcome: Outcome) -> Bounds {
@@ -187,5 +193,7 @@ impl<'a> Outcomes<'a> {
 /// Central lines are tried first, since they are more often the best.
 fn distance_from_centre(grid: Grid, line: Line) -> usize {
     let [from, to] = grid.ends(line);
-    (from.row + to.row).abs_diff(grid.rows() - 1).pow(2) + (from.col + to.col).abs_diff(grid.cols() - 1).pow(2)
+    let down = (from.row + to.row).abs_diff(grid.rows() - 1);
+    let across = (from.col + to.col).abs_diff(grid.cols() - 1);
+    down.pow(2) + across.pow(2)
 }

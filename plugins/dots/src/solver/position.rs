@@ -36,6 +36,9 @@ impl Position {
     /// Copies the graph, if it is small enough. `chains` lists all of its chains, and gives them their numbers.
     /// The junctions that `numbering` lacks get the next numbers.
     pub(crate) fn of(graph: &ChainGraph, chains: &[Port], numbering: &mut Numbering) -> Option<Self> {
+        if chains.len() > MAX_CHAINS {
+            return None;
+        }
         let mut position = Self {
             at: Default::default(),
             ends: [Default::default(); MAX_CHAINS],
@@ -49,7 +52,7 @@ impl Position {
             squares: graph.totals().squares as i32,
             hash: 0,
         };
-        for (number, &end) in (chains.len() <= MAX_CHAINS).then_some(chains)?.iter().enumerate() {
+        for (number, &end) in chains.iter().enumerate() {
             let chain = Chain(number as u8);
             let mut ends = [Junction::OUTSIDE; 2];
             if graph.is_loop(end) {

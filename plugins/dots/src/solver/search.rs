@@ -8,9 +8,10 @@ use super::queue::MoveQueue;
 use super::sets::{Chain, ChainSet, MAX_CHAINS};
 use super::workspace::Workspace;
 
-/// Gifts are tried in order of these costs, less a history score of at most this size.
+/// Gifts are tried in order of cost: so much for each short chain that is left, and for each square that is given.
 const CHAIN_LEFT_COST: i32 = 512;
 const SQUARE_GIVEN_COST: i32 = 200;
+/// A gift's history score is taken off its cost, and is at most this large.
 const MOST_HISTORY: i32 = 1024;
 
 /// A search tests whether a value reaches a *goal*. It answers with a bound on the value: a lower one if the value
@@ -136,11 +137,11 @@ impl<W: Workspace> Search<W> {
     fn try_in_team(&mut self, position: &Position, queue: &MoveQueue<()>, goal: i32) -> Option<i32> {
         let mut untried: Vec<_> = queue.gifts().map(|(gift, ())| (gift, self.after(position, gift).hash())).collect();
         let mut best = -position.squares();
-        let mut wants_company = true;
+        let mut prefers_busy = true;
         while !untried.is_empty() {
-            let wanted = untried.iter().position(|&(_, hash)| self.workspace.is_busy(hash) == wants_company);
+            let wanted = untried.iter().position(|&(_, hash)| self.workspace.is_busy(hash) == prefers_busy);
             let (gift, hash) = untried.remove(wanted.unwrap_or(0));
-            wants_company = false;
+            prefers_busy = false;
             self.workspace.set_busy(hash, true);
             let bound = self.bound_after_gift(position, gift, goal);
             self.workspace.set_busy(hash, false);
@@ -189,7 +190,8 @@ impl<W: Workspace> Search<W> {
         if if_declined < goal {
             return Some(if_declined);
         }
-        Some(if_declined.min(-length - self.bound(&child, 1 - goal - length)?))
+        let if_taken = -length - self.bound(&child, 1 - goal - length)?;
+        Some(if_declined.min(if_taken))
     }
 
     #[inline]

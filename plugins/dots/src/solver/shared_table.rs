@@ -29,7 +29,8 @@ impl Entry {
     }
 
     fn is_of(self, key: CanonicalKey) -> bool {
-        self.hash == key.0[0] && (self.data ^ key.0[1]) & Self::KEY_BITS == 0 && self.size() > 0
+        let has_key = self.hash == key.0[0] && (self.data ^ key.0[1]) & Self::KEY_BITS == 0;
+        has_key && self.size() > 0
     }
 
     fn size(self) -> u8 {
@@ -127,6 +128,8 @@ impl SharedTable {
 
     #[inline]
     fn bucket(&self, hash: u64) -> &[Slot; SLOTS_A_BUCKET] {
-        &self.buckets[((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize].0
+        // This maps a hash evenly onto any number of buckets, with no division.
+        let index = (u128::from(hash) * self.buckets.len() as u128) >> 64;
+        &self.buckets[index as usize].0
     }
 }

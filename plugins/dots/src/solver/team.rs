@@ -12,10 +12,10 @@ use super::shared_table::SharedTable;
 use super::table::TranspositionTable;
 use super::workspace::Workspace;
 
-/// A thread looks up from its work after so many nodes.
-const NODES_BETWEEN_LOOKS: u64 = 4096;
+/// A thread checks whether it has to stop after so many nodes.
+const NODES_BETWEEN_CHECKS: u64 = 4096;
 /// Most questions are answered within so many nodes, which is too soon for more threads to pay.
-const NODES_ALONE: u64 = 4 * NODES_BETWEEN_LOOKS;
+const NODES_ALONE: u64 = 4 * NODES_BETWEEN_CHECKS;
 /// The shared table costs a canonical key and a wait for memory, which only a large position repays.
 const LEAST_CHAINS_TO_SHARE: u32 = 12;
 const LEAST_GIFTS_TO_DIVIDE: u32 = 20;
@@ -25,7 +25,7 @@ const OWN_TABLES_PART: usize = 8;
 const OWN_SLOTS_A_SHARED_ONE: usize = 2;
 const BUSY_SLOTS: usize = 1 << 12;
 
-/// Is told how many nodes a solver has searched in its life, and says whether to give up.
+/// A function that is told how many nodes a solver has searched in its life, and says whether to give up.
 pub type MustStop<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
 /// A thread's own table. It has every position that the thread has searched lately, and checks the whole hash.
@@ -112,8 +112,9 @@ impl Team {
         shared.is_answered.store(false, Relaxed);
         let work = |own_table: &mut OwnTable| {
             own_table.grow_to(own_slots);
-            let member = Member { own_table, shared, must_stop, has_company: threads > 1, nodes: 0, stored: 0 };
-            let mut search = Search::new(member);
+            let workspace =
+                TeamThread { own_table, shared, must_stop, is_one_of_several: threads > 1, nodes: 0, stored: 0 };
+            let mut search = Search::new(workspace);
             let bound = search.bound(position, goal);
             search.workspace.report();
             shared.is_answered.fetch_or(bound.is_some(), Relaxed);
@@ -134,17 +135,17 @@ impl Team {
 }
 
 /// One thread's part in an attempt.
-struct Member<'a> {
+struct TeamThread<'a> {
     own_table: &'a mut OwnTable,
     shared: &'a Shared,
     must_stop: MustStop<'a>,
-    has_company: bool,
+    is_one_of_several: bool,
     /// These counts have not been added to the team's yet.
     nodes: u64,
     stored: u64,
 }
 
-impl Member<'_> {
+impl TeamThread<'_> {
     /// Adds its counts to the team's, and returns the team's nodes.
     fn report(&mut self) -> u64 {
         self.shared.stored.fetch_add(std::mem::take(&mut self.stored), Relaxed);
@@ -157,7 +158,7 @@ impl Member<'_> {
     }
 }
 
-impl Workspace for Member<'_> {
+impl Workspace for TeamThread<'_> {
     #[inline]
     fn spend(&mut self) {
         self.nodes += 1;
@@ -165,7 +166,7 @@ impl Workspace for Member<'_> {
 
     #[inline]
     fn check(&mut self) -> Option<()> {
-        if self.nodes < NODES_BETWEEN_LOOKS {
+        if self.nodes < NODES_BETWEEN_CHECKS {
             return Some(());
         }
         let nodes = self.report();
@@ -204,7 +205,7 @@ impl Workspace for Member<'_> {
 
     #[inline]
     fn divides(&self, position: &Position) -> bool {
-        self.has_company && position.short().size() >= LEAST_GIFTS_TO_DIVIDE
+        self.is_one_of_several && position.short().size() >= LEAST_GIFTS_TO_DIVIDE
     }
 
     fn is_busy(&self, hash: u64) -> bool {

@@ -81,8 +81,10 @@ fn several_threads_with_a_crowded_table_agree_with_one() {
     for _ in 0..4 {
         let mut board = empty(5, 5);
         while board.free_lines().len() > 29 {
-            let line = rng.pick(board.free_lines()).filter(|&line| board.is_safe(line));
-            line.into_iter().for_each(|line| _ = board.draw(line));
+            let line = rng.pick(board.free_lines()).unwrap();
+            if board.is_safe(line) {
+                board.draw(line);
+            }
         }
         let alone = exact_values(&solver(1).solve(&board, Detail::EveryLine, 0, NEVER));
         assert_eq!(exact_values(&crowded.solve(&board, Detail::EveryLine, 0, NEVER)), alone);
@@ -147,13 +149,13 @@ fn the_closed_form_agrees_with_trying_every_order_of_chains_and_loops() {
         let kinds = [(3, 2), (3, 2), (4, 2), (5, 2), (6, 2), (9, 2), (4, 4), (4, 4), (6, 4), (8, 4), (10, 4)];
         let mut parts: Vec<(i32, i32)> = (0..=rng.below(7)).map(|_| rng.pick(&kinds).unwrap()).collect();
         parts.sort();
-        let lengths = |wanted| {
-            parts.iter().filter(move |&&(_, decline_cost)| decline_cost == wanted).map(|&(length, _)| length as usize)
+        let lengths = |wanted| -> Vec<_> {
+            parts
+                .iter()
+                .filter(|&&(_, decline_cost)| decline_cost == wanted)
+                .map(|&(length, _)| length as usize)
+                .collect()
         };
-        assert_value(
-            &mut solver,
-            &corridors(&lengths(2).collect::<Vec<_>>(), &lengths(4).collect::<Vec<_>>()),
-            -margin(&parts),
-        );
+        assert_value(&mut solver, &corridors(&lengths(2), &lengths(4)), -margin(&parts));
     }
 }

@@ -16,7 +16,7 @@ pub(crate) trait Workspace {
 
     fn set(&mut self, hash: u64, bounds: Bounds);
 
-    /// Is told of positions that are about to be looked up.
+    /// Gets ready for positions that are about to be looked up.
     #[inline]
     fn prepare(&self, _positions: &[Outline]) {}
 
