@@ -21,11 +21,11 @@ pub struct Chances {
 /// The chances of one cell.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CellChances {
-    /// That a shot there hits any ship.
+    /// The chance that a shot there hits any ship.
     pub hit: f64,
-    /// That it hits one which had no hit.
+    /// The chance that it hits a ship which had no hit.
     pub find: f64,
-    /// That it hits one which had.
+    /// The chance that it hits a ship which had one already.
     pub follow: f64,
 }
 

@@ -4,7 +4,7 @@
 //!
 //! The *value* is the shots that the best hider draws from the best hunter. No hider can draw more from a hunter that
 //! knows its habits, and no hunter can hold its worst layout to fewer. The benchmark fails if a figure contradicts that,
-//! if the hider is far from the value, if the guard does no good, or if the solver misses a value that is known.
+//! if the guard does no good, or if the solver misses a value that is known.
 
 mod tree;
 mod value;
@@ -48,7 +48,9 @@ fn champion_shots(mut player: <Champion as Strategy>::Player, layouts: &[Layout]
     };
     let shots = layouts.iter().map(|layout| mean_shots(layout, 0..SEEDS)).collect::<Result<Vec<_>>>()?;
     let (worst, _) = layouts.iter().zip(&shots).max_by(|a, b| a.1.total_cmp(b.1)).ok_or("no layout fits")?;
-    Ok((mean_shots(worst, SEEDS..SEEDS + WORST_SEEDS)?, shots.iter().sum::<f64>() / shots.len() as f64))
+    let on_worst = mean_shots(worst, SEEDS..SEEDS + WORST_SEEDS)?;
+    let on_all = shots.iter().sum::<f64>() / shots.len() as f64;
+    Ok((on_worst, on_all))
 }
 
 /// Prints the figures of one rule, and tells whether they are as they should be.
@@ -72,15 +74,16 @@ fn report(rules: Rules) -> Result<bool> {
 
     let champion = |guard| Player::open(Params::from_values(&[10.0, guard]), None);
     let mut worst = Vec::new();
-    for (name, player) in
-        [("unguarded", champion(0.0)?), ("guarded", champion(1.0)?), ("retrained", table.champion(1.0)?)]
-    {
+    let players = [("unguarded", champion(0.0)?), ("guarded", champion(1.0)?), ("retrained", table.champion(1.0)?)];
+    for (name, player) in players {
         let (most, average) = champion_shots(player, &layouts)?;
         println!("  {name}, the champion needs {most:.2} on its worst layout, and {average:.2} on uniform boards");
         worst.push(most);
     }
-    let is_sound = bundled.max(retrained) <= value + TOLERANCE && worst.iter().all(|&most| most >= value - TOLERANCE);
-    Ok(is_sound && worst[1] < worst[0])
+    let hiders_are_sound = bundled.max(retrained) <= value + TOLERANCE;
+    let hunters_are_sound = worst.iter().all(|&most| most >= value - TOLERANCE);
+    let guard_helps = worst[1] < worst[0];
+    Ok(hiders_are_sound && hunters_are_sound && guard_helps)
 }
 
 fn sea(rows: usize, cols: usize, lengths: &[usize]) -> Result<Rules> {

@@ -27,7 +27,8 @@ impl Tree {
         let rules = layouts[0].rules();
         let ship_cells = rules.ships().map(|ship| rules.length(ship)).sum();
         let mut tree = Self { nodes: Vec::new(), layouts: layouts.len(), ship_cells };
-        tree.add(layouts, &Sea::new(*rules), ((0..layouts.len() as u16).collect(), 0), &mut HashMap::new());
+        let start = ((0..layouts.len() as u16).collect(), 0);
+        tree.add(layouts, &Sea::new(*rules), start, &mut HashMap::new());
         tree
     }
 
@@ -52,7 +53,8 @@ impl Tree {
                     let is_miss = all[usize::from(possible[0])].ship_at(cell).is_none();
                     let mut sea = sea.clone();
                     sea.record(answer.into());
-                    (is_miss, self.add(all, &sea, (possible, hits | u32::from(!is_miss) << cell.0), known))
+                    let hits = hits | u32::from(!is_miss) << cell.0;
+                    (is_miss, self.add(all, &sea, (possible, hits), known))
                 };
                 shots.push(by_answer.into_iter().map(follow).collect());
             }
@@ -84,8 +86,11 @@ impl Tree {
         while let Some((index, so_far)) = waiting.pop() {
             match &self.nodes[index] {
                 Node::Solved(layouts) => layouts.iter().for_each(|&one| fired[usize::from(one)] = so_far),
-                Node::Open(shots) => waiting
-                    .extend(shots[best_shot[index]].iter().map(|&(is_miss, next)| (next, so_far + f64::from(is_miss)))),
+                Node::Open(shots) => {
+                    for &(is_miss, next) in &shots[best_shot[index]] {
+                        waiting.push((next, so_far + f64::from(is_miss)));
+                    }
+                }
             }
         }
         fired

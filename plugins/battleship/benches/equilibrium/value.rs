@@ -32,7 +32,8 @@ fn mirror_sets(layouts: &[Layout]) -> Vec<Vec<usize>> {
     };
     let mut sets = BTreeMap::<_, Vec<_>>::new();
     for (index, layout) in layouts.iter().enumerate() {
-        sets.entry((0..8).map(|mirrors| mirrored(layout, mirrors)).min()).or_default().push(index);
+        let least_image = (0..8).map(|mirrors| mirrored(layout, mirrors)).min();
+        sets.entry(least_image).or_default().push(index);
     }
     sets.into_values().collect()
 }

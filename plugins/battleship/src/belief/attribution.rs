@@ -46,7 +46,7 @@ impl Attribution {
     /// Turns weights that the caller has put in `shares` since the last update into chances. It gives the weight of all
     /// layouts, if that is known.
     pub(crate) fn weigh(&mut self, belief: &Belief, sea: &Sea) -> Option<f64> {
-        let total = self.is_summed.then(|| self.explanations.weigh(&mut self.shares)).flatten();
+        let total = if self.is_summed { self.explanations.weigh(&mut self.shares) } else { None };
         if total.is_none() {
             scaling::weigh(belief, sea, &self.hits, &mut self.shares);
         }
@@ -56,8 +56,8 @@ impl Attribution {
     /// Adds to each cell's score the ship's chance of lying over that cell and a hit, times `weight`.
     #[inline]
     pub(crate) fn add_wounded(&self, belief: &Belief, ship: Ship, weight: f32, scores: &mut [f32]) {
-        for (possible, chance) in belief.placements(Case::wounded(ship)).iter().zip(&self.shares.wounded[ship.index()])
-        {
+        let placements = belief.placements(Case::wounded(ship));
+        for (possible, chance) in placements.iter().zip(&self.shares.wounded[ship.index()]) {
             possible.placement.cells().for_each(|cell| scores[cell.index()] += weight * chance);
         }
     }

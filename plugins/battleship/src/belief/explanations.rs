@@ -39,7 +39,7 @@ struct Edge {
 
 /// What the graph needs to know of one ship.
 #[derive(Clone, Debug, Default)]
-struct Member {
+struct ShipEntry {
     length: u32,
     /// The twins that must be used before this ship, so that each explanation has one path.
     earlier_twins: u16,
@@ -52,14 +52,14 @@ struct Member {
 /// Working space that is filled anew for each shot. Its sets of ships have a bit for each.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Explanations {
-    members: [Member; MAX_SHIPS],
+    ship_entries: [ShipEntry; MAX_SHIPS],
     /// The ships that must lie over a hit.
     surely_hit: u16,
     bit_by_cell: Vec<Hits>,
     groups: Vec<Group>,
     groups_by_first_hit: Vec<Vec<usize>>,
     /// The node for the hits and ships that remain, or `None` if those cannot be matched. Node 0 is the start.
-    nodes: HashMap<(Hits, u16), Option<usize>, BuildHasherDefault<Multiplier>>,
+    nodes: HashMap<(Hits, u16), Option<usize>, BuildHasherDefault<MultiplyingHasher>>,
     /// Each edge comes after all that leave the node which it leads to.
     edges: Vec<Edge>,
     /// The nodes at which no hit remains, each with the ships that are then unfound.
@@ -80,29 +80,30 @@ impl Explanations {
         self.groups.clear();
         self.groups_by_first_hit.resize_with(Hits::BITS as usize, Vec::new);
         self.groups_by_first_hit[..hits.len()].iter_mut().for_each(Vec::clear);
-        self.members.iter_mut().for_each(|member| member.groups.clear());
+        self.ship_entries.iter_mut().for_each(|entry| entry.groups.clear());
         self.surely_hit = 0;
         let mut ships = 0;
         let mut room = 0;
         for ship in belief.unsettled(sea) {
-            self.add_member(belief, sea, ship);
+            self.add_ship(belief, sea, ship);
             ships |= 1 << ship.0;
-            room += self.members[ship.index()].length;
+            room += self.ship_entries[ship.index()].length;
         }
         self.nodes.clear();
         self.edges.clear();
         self.ends.clear();
         self.steps = 0;
-        let start = self.visit(Hits::MAX.unbounded_shr(spare_bits), ships, room);
+        let all_hits = Hits::MAX.unbounded_shr(spare_bits);
+        let start = self.visit(all_hits, ships, room);
         start.is_some() && self.steps <= MOST_STEPS
     }
 
-    fn add_member(&mut self, belief: &Belief, sea: &Sea, ship: Ship) {
-        let member = &mut self.members[ship.index()];
+    fn add_ship(&mut self, belief: &Belief, sea: &Sea, ship: Ship) {
+        let entry = &mut self.ship_entries[ship.index()];
         let twins = belief.twins(sea, ship);
-        member.length = sea.rules().length(ship) as u32;
-        member.earlier_twins = twins & ((1 << ship.0) - 1);
-        member.multiplicity = (twins >> ship.0).count_ones().into();
+        entry.length = sea.rules().length(ship) as u32;
+        entry.earlier_twins = twins & ((1 << ship.0) - 1);
+        entry.multiplicity = (twins >> ship.0).count_ones().into();
         self.surely_hit |= u16::from(belief.placements(Case::unfound(ship)).is_empty()) << ship.0;
         let first_group = self.groups.len();
         for possible in belief.placements(Case::wounded(ship)) {
@@ -114,7 +115,7 @@ impl Explanations {
                 self.groups.push(Group { hits, ship, weight: 0.0, support: 0.0 });
                 self.groups.len() - 1
             });
-            member.groups.push(group);
+            entry.groups.push(group);
         }
     }
 
@@ -131,29 +132,32 @@ impl Explanations {
         let mut is_alive = false;
         if hits == 0 {
             is_alive = ships & self.surely_hit == 0;
-            self.ends.extend(is_alive.then_some((from, ships)));
+            if is_alive {
+                self.ends.push((from, ships));
+            }
         } else {
             let first_hit = hits.trailing_zeros() as usize;
             for index in 0..self.groups_by_first_hit[first_hit].len() {
                 let group = self.groups_by_first_hit[first_hit][index];
                 let Group { hits: covered, ship, .. } = self.groups[group];
-                let member = &self.members[ship.index()];
+                let entry = &self.ship_entries[ship.index()];
                 let bit = 1 << ship.0;
-                let is_next = ships & (bit | member.earlier_twins) == bit;
+                let is_next = ships & (bit | entry.earlier_twins) == bit;
                 if !is_next || covered & !hits != 0 {
                     continue;
                 }
                 self.steps += 1;
-                if let Some(to) = self.visit(hits ^ covered, ships ^ bit, room - member.length) {
+                if let Some(to) = self.visit(hits ^ covered, ships ^ bit, room - entry.length) {
                     self.edges.push(Edge { from, to, group });
                     is_alive = true;
                 }
             }
         }
-        is_alive.then(|| {
-            self.nodes.insert((hits, ships), Some(from));
-            from
-        })
+        if !is_alive {
+            return None;
+        }
+        self.nodes.insert((hits, ships), Some(from));
+        Some(from)
     }
 
     /// Turns the weights in `shares` into chances, and gives the weight of all explanations. If that is too small to
@@ -163,9 +167,9 @@ impl Explanations {
             group.weight = 0.0;
             group.support = 0.0;
         }
-        for (member, weights) in self.members.iter().zip(&shares.wounded) {
-            for (&group, &weight) in member.groups.iter().zip(weights) {
-                self.groups[group].weight += member.multiplicity * f64::from(weight);
+        for (entry, weights) in self.ship_entries.iter().zip(&shares.wounded) {
+            for (&group, &weight) in entry.groups.iter().zip(weights) {
+                self.groups[group].weight += entry.multiplicity * f64::from(weight);
             }
         }
         for sums in [&mut self.before, &mut self.after] {
@@ -178,7 +182,10 @@ impl Explanations {
         for edge in &self.edges {
             self.after[edge.from] += self.groups[edge.group].weight * self.after[edge.to];
         }
-        let total = Some(self.after[0]).filter(|total| total.is_normal())?;
+        let total = self.after[0];
+        if !total.is_normal() {
+            return None;
+        }
 
         self.before[0] = 1.0 / total;
         for edge in self.edges.iter().rev() {
@@ -190,9 +197,9 @@ impl Explanations {
         for &(node, ships) in &self.ends {
             each(ships).for_each(|ship| shares.unfound[ship] += (self.before[node] * self.after[node]) as f32);
         }
-        for (member, weights) in self.members.iter().zip(&mut shares.wounded) {
-            for (&group, weight) in member.groups.iter().zip(weights) {
-                *weight = (member.multiplicity * f64::from(*weight) * self.groups[group].support) as f32;
+        for (entry, weights) in self.ship_entries.iter().zip(&mut shares.wounded) {
+            for (&group, weight) in entry.groups.iter().zip(weights) {
+                *weight = (entry.multiplicity * f64::from(*weight) * self.groups[group].support) as f32;
             }
         }
         Some(total)
@@ -206,9 +213,9 @@ fn each(ships: u16) -> impl Iterator<Item = usize> {
 
 /// A hash that takes one multiplication a word. The standard one would take most of a graph's time.
 #[derive(Default)]
-struct Multiplier(u64);
+struct MultiplyingHasher(u64);
 
-impl Hasher for Multiplier {
+impl Hasher for MultiplyingHasher {
     fn write(&mut self, bytes: &[u8]) {
         bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
     }

@@ -187,7 +187,11 @@ fn is_afloat(sea: &Sea, ship: Ship) -> bool {
 fn agrees_with_sinkings(sea: &Sea, ship: Ship, placement: Placement) -> bool {
     let mut marks = placement.cells().map(|cell| sea.mark(cell));
     let is_foreign = |mark| matches!(mark, Mark::Hit(owner) if owner != ship && owner != Ship::UNNAMED);
-    !marks.clone().any(is_foreign) && marks.any(|mark| mark == Mark::Unknown) == is_afloat(sea, ship)
+    if marks.clone().any(is_foreign) {
+        return false;
+    }
+    let has_cell_left = marks.any(|mark| mark == Mark::Unknown);
+    has_cell_left == is_afloat(sea, ship)
 }
 
 /// Keeps the placements that cover `cell`, or those that do not.

@@ -35,7 +35,8 @@ impl Book {
     }
 
     pub(super) fn note(&mut self, opening: Opening, cell: Cell, cover: &Cover) {
-        if self.0.len() * (size_of::<Cover>() + 2 * size_of_val(&cover.unshot[..])) < MOST_BYTES {
+        let bytes_each = size_of::<Cover>() + 2 * size_of_val(&cover.unshot[..]);
+        if self.0.len() * bytes_each < MOST_BYTES {
             self.0.insert(opening, (cell, cover.clone()));
         }
     }

@@ -42,7 +42,8 @@ impl Cover {
         let scale = 1.0 / (odds.unit * rules.directions().len() as f32);
         let unshot = &mut self.unshot[..];
         let gains = &mut self.gains[..];
-        for _ in 0..if fresh { FIRST_ITERATIONS } else { ITERATIONS } {
+        let iterations = if fresh { FIRST_ITERATIONS } else { ITERATIONS };
+        for _ in 0..iterations {
             gains.fill(Lanes::default());
             unrolled(
                 rules.length(ship),

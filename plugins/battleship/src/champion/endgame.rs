@@ -41,7 +41,8 @@ struct Search<'a> {
 
 /// The best shot, or `None` if there are too many layouts or finding it takes more than `work`.
 pub(super) fn best_cell(layout_list: &LayoutList, belief: &Belief, sea: &Sea, work: usize) -> Option<Cell> {
-    let all = Layouts::MAX >> Layouts::BITS.checked_sub(layout_list.layouts().len() as u32)?;
+    let spare_bits = Layouts::BITS.checked_sub(layout_list.layouts().len() as u32)?;
+    let all = Layouts::MAX >> spare_bits;
     let shots = distinct_shots(layout_list, belief, sea);
     if let Some(free) = shots.iter().find(|shot| shot.any_hit == all) {
         return Some(free.cell);
@@ -51,7 +52,9 @@ pub(super) fn best_cell(layout_list: &LayoutList, belief: &Belief, sea: &Sea, wo
         _ => None,
     };
     let chances = layout_list.layouts().map(|(_, chance)| chance).collect();
-    Search { shots: &shots, sinking_shots, chances, solved: BTreeMap::new(), work }.best((all, 0))?.1
+    let mut search = Search { shots: &shots, sinking_shots, chances, solved: BTreeMap::new(), work };
+    let (_, cell) = search.best((all, 0))?;
+    cell
 }
 
 /// Finds one shot for each different way of splitting the layouts.
@@ -101,7 +104,8 @@ impl Search<'_> {
     /// The misses of best play in each of the layouts, weighted by their chances.
     fn misses(&mut self, position: Position) -> Option<f32> {
         let (layouts, _) = position;
-        if layouts & layouts.wrapping_sub(1) == 0 {
+        let has_one_at_most = layouts & layouts.wrapping_sub(1) == 0;
+        if has_one_at_most {
             return Some(0.0);
         }
         if let Some(&misses) = self.solved.get(&position) {
@@ -131,8 +135,8 @@ impl Search<'_> {
         for (rank, hits) in shot.hits.iter().enumerate() {
             let mut named = layouts & hits;
             if let Some(needed) = &self.sinking_shots {
-                named =
-                    each(named).filter(|&layout| needed[layout][rank] & !with_hit == 0).map(|layout| 1 << layout).sum();
+                let sinks = |&layout: &usize| needed[layout][rank] & !with_hit == 0;
+                named = each(named).filter(sinks).map(|layout| 1 << layout).sum();
             }
             answers[rank].0 = named;
             unnamed ^= named;
@@ -142,6 +146,7 @@ impl Search<'_> {
         answers
     }
 
+    /// The fewest misses, with the shot that gives them if any is useful. It is `None` once the work has run out.
     fn best(&mut self, position: Position) -> Option<(f32, Option<Cell>)> {
         let (layouts, _) = position;
         self.work = self.work.checked_sub(self.shots.len())?;

@@ -66,23 +66,26 @@ impl Features {
         let lattices = Lattices::count(rules, period, &self.target.odds, self.openness);
         let position = self.describe_position(sea, odds);
         let per_other_cell = |case: Option<Case>| case.map_or(0.0, |case| 2.0 / (rules.length(case.ship) - 1) as f32);
+        let target_scale = reciprocal(self.target.top) * per_other_cell(target);
+        let next_target_scale = reciprocal(self.next_target.top) * per_other_cell(next_target);
         let doubt = (rules.reveal() != Reveal::Ship).then(|| Doubt::new(sea, odds, &self.wounded));
         self.candidates.clear();
         for cell in self.shortlist.cells() {
             let at = cell.index();
             let unshot = target.map_or(Lanes::default(), |_| cover.unshot[at] * 2.0 - Lanes::splat(1.0));
             let gains = target.map_or(Lanes::default(), |_| cover.gains[at]);
+            let target_neighbours = self.target.neighbour_figures(at) * target_scale;
+            let next_target_neighbours = self.next_target.neighbour_figures(at) * next_target_scale;
+            let wounded_neighbours = self.wounded.neighbour_figures(at) * 2.0;
             let inputs = joined([
                 &position,
                 &self.describe_search(odds, at),
                 &self.describe_wounds(odds, at),
                 &unshot.0,
                 &gains.zip(gains, |gains, _| 1.5 * squashed(gains)).0,
-                &(self.target.neighbour_figures(at) * (reciprocal(self.target.top) * per_other_cell(target))).0,
-                &(self.next_target.neighbour_figures(at)
-                    * (reciprocal(self.next_target.top) * per_other_cell(next_target)))
-                .0,
-                &(self.wounded.neighbour_figures(at) * 2.0).0,
+                &target_neighbours.0,
+                &next_target_neighbours.0,
+                &wounded_neighbours.0,
                 &lattices.describe(rules, cell),
                 &doubt.as_ref().map_or([0.0; _], |doubt| doubt.describe(cell)),
             ]);

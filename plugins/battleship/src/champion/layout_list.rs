@@ -56,15 +56,18 @@ impl LayoutList {
     /// Lists the layouts, unless that would mean trying more than `most` combinations, or none of them fits. Where hits
     /// are unnamed, the attribution must be up to date.
     pub(super) fn enumerate(belief: &Belief, sea: &Sea, attribution: &Attribution, most: usize) -> Option<Self> {
-        let hits = if sea.rules().reveal() == Reveal::Ship {
-            let within =
+        let is_named = sea.rules().reveal() == Reveal::Ship;
+        let has_few = if is_named {
+            let times =
                 |product: usize, case| product.checked_mul(belief.placements(case).len()).filter(|&all| all <= most);
-            belief.cases(sea).try_fold(1, within)?;
-            &[]
+            belief.cases(sea).try_fold(1, times).is_some()
         } else {
-            attribution.layouts.filter(|&layouts| layouts <= most as f64)?;
-            &attribution.hits[..]
+            attribution.layouts.is_some_and(|layouts| layouts <= most as f64)
         };
+        if !has_few {
+            return None;
+        }
+        let hits: &[Cell] = if is_named { &[] } else { &attribution.hits };
         let ships: Vec<_> = belief.unsettled(sea).collect();
         let claims = if hits.is_empty() { Vec::new() } else { claims(belief, sea, attribution, &ships) };
         let mut draft = Draft {
@@ -118,9 +121,13 @@ impl Draft<'_> {
             return Some(());
         };
         for case in Case::both(self.list.ships[rank]) {
-            let is_left_out = case.is_wounded && !self.hits.is_empty();
-            let count = if is_left_out { 0 } else { self.belief.placements(case).len() as u16 };
-            (0..count).try_for_each(|index| self.place(rank, Choice { case, index }, weight))?;
+            // The unnamed hits all have their ships by now, so any other ship is unfound.
+            if case.is_wounded && !self.hits.is_empty() {
+                continue;
+            }
+            for index in 0..self.belief.placements(case).len() as u16 {
+                self.place(rank, Choice { case, index }, weight)?;
+            }
         }
         Some(())
     }

@@ -129,13 +129,14 @@ impl Champion {
         let layout_list = LayoutList::enumerate(&self.belief, sea, &player.attribution, LISTING_WORK * effort);
         let work = ENDGAME_WORK * player.effort;
         // The search's work about doubles with every two layouts, so past this many it would rarely finish.
-        let is_solvable =
-            |layout_list: &&LayoutList| layout_list.layouts().len() + 6 <= 2 * work.max(1).ilog2() as usize;
-        let solved = layout_list
-            .as_ref()
-            .filter(is_solvable)
-            .and_then(|layout_list| endgame::best_cell(layout_list, &self.belief, sea, work));
-        solved.unwrap_or_else(|| self.rate(player, sea, layout_list.as_ref()))
+        let most_layouts = (2 * work.max(1).ilog2() as usize).saturating_sub(6);
+        if let Some(layout_list) = &layout_list
+            && layout_list.layouts().len() <= most_layouts
+            && let Some(cell) = endgame::best_cell(layout_list, &self.belief, sea, work)
+        {
+            return cell;
+        }
+        self.rate(player, sea, layout_list.as_ref())
     }
 
     /// The next shot of the sweep, if that is all that is left to do.

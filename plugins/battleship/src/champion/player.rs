@@ -80,7 +80,9 @@ impl ChampionPlayer {
 
     pub(super) fn new_start(&self, rules: &Rules, hider: &HidingWeights) -> Result<Start> {
         let prior = Prior::choose(&self.priors, rules);
-        if let Some(unsuitable) = self.priors.first().filter(|_| prior.is_none()) {
+        if prior.is_none()
+            && let Some(unsuitable) = self.priors.first()
+        {
             let theirs = prior::describe(unsuitable.rules());
             let ours = prior::describe(rules);
             let cause =

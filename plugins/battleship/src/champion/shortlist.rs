@@ -34,16 +34,16 @@ impl Shortlist {
         for case in odds.cases() {
             let ratio = shortest / rules.length(case.ship) as f32;
             let weight = odds.of(case).chance * if case.is_wounded { wounded } else { 3.0 * ratio * ratio };
-            self.rough_score
-                .iter_mut()
-                .zip(&odds.of(case).cells)
-                .for_each(|(rough_score, odds)| *rough_score += weight * odds);
+            for (rough_score, odds) in self.rough_score.iter_mut().zip(&odds.of(case).cells) {
+                *rough_score += weight * odds;
+            }
         }
         let scale = reciprocal(highest(&self.rough_score));
         self.rough_score.iter_mut().for_each(|rough_score| *rough_score *= scale);
         self.ranking.clear();
         let listed = self.rough_score.iter().zip(0..).filter(|&(&rough_score, _)| rough_score >= LEAST_ROUGH_SCORE);
-        self.ranking.extend(listed.map(|(rough_score, cell)| (((2.0 - rough_score) * 16384.0) as u32) << 16 | cell));
+        let shortfall = |rough_score: f32| ((2.0 - rough_score) * 16384.0) as u32;
+        self.ranking.extend(listed.map(|(&rough_score, cell)| shortfall(rough_score) << 16 | cell));
         self.ranking.sort_unstable();
     }
 

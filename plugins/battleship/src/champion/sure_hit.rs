@@ -19,7 +19,10 @@ pub(super) fn of_one_ship(belief: &Belief, sea: &Sea) -> Option<Cell> {
 
 /// A cell that some ship covers however the unnamed hits are explained.
 pub(super) fn of_any_ship(belief: &Belief, sea: &Sea, attribution: &Attribution) -> Option<Cell> {
-    attribution.layouts.filter(|_| !attribution.hits.is_empty())?;
+    let is_rough = attribution.layouts.is_none();
+    if is_rough || attribution.hits.is_empty() {
+        return None;
+    }
     let mut chances = vec![0.0; sea.rules().cell_count()];
     sea.afloat().for_each(|ship| attribution.add_wounded(belief, ship, 1.0, &mut chances));
     // A sum above 1 counts explanations in which two ships overlap, and so proves nothing.

@@ -44,17 +44,10 @@ pub(super) fn plan(rules: &Rules, placements: &[PossiblePlacement], work: usize,
     let mut assignment = Assignment::new(rules, placements);
     let mut fewest = 0;
     let mut held = assignment.held.clone();
+    let passes = (work / (STAGES * placements.len())).clamp(1, work / 1000 + 1);
     for stage in 0..STAGES {
-        let uphill_chance =
-            UPHILL_CHANCES[0] + (UPHILL_CHANCES[1] - UPHILL_CHANCES[0]) * stage as f32 / (STAGES - 2) as f32;
-        let uphill_chance = if stage + 1 == STAGES { 0.0 } else { uphill_chance };
-        let mut chances = [0; 32];
-        let mut chance = 1.0;
-        for slot in &mut chances {
-            *slot = (chance * 65536.0) as u32;
-            chance *= uphill_chance;
-        }
-        for _ in 0..(work / (STAGES * placements.len())).clamp(1, work / 1000 + 1) {
+        let chances = chances_by_cost(stage);
+        for _ in 0..passes {
             assignment.try_moves(&chances, rng);
             if assignment.misses < fewest {
                 fewest = assignment.misses;
@@ -65,6 +58,20 @@ pub(super) fn plan(rules: &Rules, placements: &[PossiblePlacement], work: usize,
     let mut order: Vec<_> = rules.cells().filter(|cell| held[cell.index()] > 0).collect();
     order.sort_by_key(|cell| (held[cell.index()], Reverse(*cell)));
     order
+}
+
+/// The chance in 65,536 of taking a move at this stage, by the misses that it adds. The last stage takes none that do.
+fn chances_by_cost(stage: usize) -> [u32; 32] {
+    let [first, last] = UPHILL_CHANCES;
+    let is_last_stage = stage + 1 == STAGES;
+    let uphill_chance = if is_last_stage { 0.0 } else { first + (last - first) * stage as f32 / (STAGES - 2) as f32 };
+    let mut chances = [0; 32];
+    let mut chance = 1.0;
+    for slot in &mut chances {
+        *slot = (chance * 65536.0) as u32;
+        chance *= uphill_chance;
+    }
+    chances
 }
 
 impl Assignment {

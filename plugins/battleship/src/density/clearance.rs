@@ -74,6 +74,7 @@ impl Clearance {
     fn direction_to(&self, located: LocatedCell) -> (usize, i8) {
         let down = located.row as i8 - self.centre.row as i8;
         let right = located.col as i8 - self.centre.col as i8;
+        // With no branch, this gives 0 along a row, 1 along a column, and 2 or 3 along a diagonal.
         let direction = usize::from(down != 0) * (1 + usize::from(right != 0) * (1 + usize::from(down != right)));
         (direction, if down == 0 { right } else { down })
     }

@@ -15,11 +15,11 @@ pub(super) struct Portable;
 fn walk(sea_tables: &SeaTables, clearance: &Clearance, length: u8, mut visit: impl FnMut(usize, u8)) {
     let cols = sea_tables.rules.cols() as isize;
     for (arms, step) in clearance.arms.iter().zip([1, cols, cols + 1, cols - 1]) {
-        for along in -(arms.back.min(length - 1) as i8)..arms.ahead.min(length - 1) as i8 + 1 {
-            visit(
-                clearance.centre.cell.index().wrapping_add_signed(step * isize::from(along)),
-                arms.covering(length, along),
-            );
+        let back = arms.back.min(length - 1) as i8;
+        let ahead = arms.ahead.min(length - 1) as i8;
+        for along in -back..ahead + 1 {
+            let cell = clearance.centre.cell.index().wrapping_add_signed(step * isize::from(along));
+            visit(cell, arms.covering(length, along));
         }
     }
 }

@@ -96,10 +96,10 @@ fn weights(rules: &Rules, settings: &Settings, ship: Ship) -> [u16; 2] {
 /// in from the rim; without, it is one colour of a chessboard, and matters more.
 fn discount(rules: &Rules, settings: &Settings, row: usize, col: usize) -> f64 {
     let off_lattice = |line: usize, lines: usize| f64::from(line.min(lines - 1 - line).is_multiple_of(2));
-    settings.lattice
-        * if rules.diagonal() {
-            off_lattice(row, rules.rows()) + off_lattice(col, rules.cols())
-        } else {
-            5.0 * ((row + col) % 2) as f64
-        }
+    let units = if rules.diagonal() {
+        off_lattice(row, rules.rows()) + off_lattice(col, rules.cols())
+    } else {
+        5.0 * ((row + col) % 2) as f64
+    };
+    settings.lattice * units
 }

@@ -5,7 +5,8 @@ use ringside_sdk::{Player, Result, Rng};
 
 use super::packing;
 
-/// A fleet that lands in 1 of 10,000 tries, which is the least that the engine draws, fails so many once in 10⁸ boards.
+/// The engine draws only fleets that fit in at least 1 of 10,000 tries. Such a fleet fails all of these tries on fewer
+/// than one board in 10⁸.
 const EVEN_TRIES: usize = 200_000;
 const SHIP_BY_SHIP_TRIES: usize = 20;
 

@@ -40,7 +40,8 @@ type Habit<'a> = &'a dyn Fn(&PlacementStats) -> [usize; 3];
 pub(super) fn fit(rules: &Rules, layouts: &[Layout]) -> (Vec<PlacementStats>, ContactFactors) {
     let mut entries = count_placements(rules, layouts);
     let work: usize = entries.iter().map(|entry| usize::from(entry.placement.length) * rules.ships().len()).sum();
-    let sample: Vec<_> = layouts.iter().step_by((layouts.len() * work).div_ceil(ROUND_WORK).max(1)).collect();
+    let stride = (layouts.len() * work).div_ceil(ROUND_WORK).max(1);
+    let sample: Vec<_> = layouts.iter().step_by(stride).collect();
     let mut contact_factors = ContactFactors::INDIFFERENT;
     for _ in 0..ROUNDS {
         let mut seen = [0.0; 2];
@@ -108,7 +109,8 @@ fn expose(
             entry.exposure += factor / total;
             (0..2).for_each(|kind| expected[kind] += contacts[kind] * entry.weight * factor / total);
         }
-        seen.iter_mut().zip(contacts_at(layout.placement(ship)).1).for_each(|(seen, contacts)| *seen += contacts);
+        let (_, contacts) = contacts_at(layout.placement(ship));
+        (0..2).for_each(|kind| seen[kind] += contacts[kind]);
     }
 }
 
@@ -126,7 +128,10 @@ fn reweigh(rules: &Rules, entries: &mut [PlacementStats]) {
     let outer = |entry: &PlacementStats| depths(entry)[0].min(depths(entry)[1]);
     let inner = |entry: &PlacementStats| depths(entry)[0].max(depths(entry)[1]);
     // The middle is given as twice its row and column, which keeps them whole.
-    let middle = |entry: &PlacementStats| (ends(entry)[0].0 + ends(entry)[1].0, ends(entry)[0].1 + ends(entry)[1].1);
+    let middle = |entry: &PlacementStats| {
+        let [(first_row, first_col), (last_row, last_col)] = ends(entry);
+        (first_row + last_row, first_col + last_col)
+    };
     let step = |entry: &PlacementStats| usize::from(entry.placement.step);
     let first = |entry: &PlacementStats| entry.placement.first.index();
     let habits: [Habit; _] = [

@@ -64,7 +64,8 @@ pub(super) fn unnamed_surprise(sea: &Sea, belief: &Belief, odds: &Odds, shot: Sh
     let (hits, sinkings) = surprise.split_at_mut(SHIPS + 1);
     for case in odds.cases() {
         let own = odds.of(case);
-        hits[if case.is_wounded { SHIPS } else { case.ship.index() }] += own.chance * own.cells[shot.cell.index()];
+        let index = if case.is_wounded { SHIPS } else { case.ship.index() };
+        hits[index] += own.chance * own.cells[shot.cell.index()];
     }
     let chance: f32 = hits.iter().sum();
     let scale = (f32::from(shot.ship.is_some()) - chance.min(1.0)) / chance.max(f32::MIN_POSITIVE);

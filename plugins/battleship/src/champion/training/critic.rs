@@ -31,21 +31,28 @@ pub(super) struct Critic {
 
 /// One shot, as the critic saw it.
 pub(super) struct ShotEstimate {
-    position: ([f32; INPUTS], Activations),
-    shot: ([f32; INPUTS], Activations),
+    position: NetworkRun,
+    shot: NetworkRun,
     /// Each ship's surprise is 1 if it was hit and 0 if not, less its chance of being hit.
     surprise: [f32; OUTPUTS],
+}
+
+/// What a network was given, and what it made of that.
+struct NetworkRun {
+    inputs: [f32; INPUTS],
+    activations: Activations,
 }
 
 impl ShotEstimate {
     /// The misses expected from before this shot to the end.
     pub(super) fn expected(&self) -> f32 {
-        SCALE * self.position.1.outputs[0]
+        SCALE * self.position.activations.outputs[0]
     }
 
     /// The misses that chance added.
     pub(super) fn luck(&self) -> f32 {
-        SCALE * self.surprise.iter().zip(&self.shot.1.outputs).map(|(surprise, worth)| surprise * worth).sum::<f32>()
+        let worths = &self.shot.activations.outputs;
+        SCALE * self.surprise.iter().zip(worths).map(|(surprise, worth)| surprise * worth).sum::<f32>()
     }
 }
 
@@ -97,8 +104,8 @@ impl Critic {
             }
         }
         ShotEstimate {
-            position: (position, self.misses.network.run(&position)),
-            shot: (shot, self.worth.network.run(&shot)),
+            position: NetworkRun { inputs: position, activations: self.misses.network.run(&position) },
+            shot: NetworkRun { inputs: shot, activations: self.worth.network.run(&shot) },
             surprise,
         }
     }
@@ -107,14 +114,11 @@ impl Critic {
     /// shot.
     #[inline(always)]
     pub(super) fn learn(&mut self, estimate: &ShotEstimate, excess: f32, td_error: f32) {
+        let ShotEstimate { position, shot, surprise } = estimate;
         let mut change = [0.0; OUTPUTS];
         change[0] = excess;
-        self.misses.add_gradient(&estimate.position.0, &estimate.position.1, &change);
-        self.worth.add_gradient(
-            &estimate.shot.0,
-            &estimate.shot.1,
-            &estimate.surprise.map(|surprise| surprise * td_error),
-        );
+        self.misses.add_gradient(&position.inputs, &position.activations, &change);
+        self.worth.add_gradient(&shot.inputs, &shot.activations, &surprise.map(|surprise| surprise * td_error));
     }
 }
 

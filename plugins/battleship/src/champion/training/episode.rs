@@ -125,12 +125,8 @@ impl Episode {
         let first = self.alternatives.len();
         for candidate in self.features.candidates.drain(..) {
             let activations = actor.run(&candidate.inputs);
-            self.alternatives.push(Alternative {
-                merit: candidate.merit(&activations),
-                candidate,
-                activations,
-                chance: 0.0,
-            });
+            let merit = candidate.merit(&activations);
+            self.alternatives.push(Alternative { candidate, activations, merit, chance: 0.0 });
         }
         let added = &mut self.alternatives[first..];
         let best = added.iter().map(|one| one.merit).fold(f32::MIN, f32::max);
