@@ -48,15 +48,17 @@ def gather(scheduler: str | None, command: list[str], config: str, shards: int, 
     files: list[Path] = []
     with Client(scheduler) as client:
         names = (f"{index}/{shards}" for index in range(1, shards + 1))
-        for future in as_completed([client.submit(play, command, config, name, retries=RETRIES) for name in names]):
+        futures = [client.submit(play, command, config, name, retries=RETRIES) for name in names]
+        for future in as_completed(futures):
             try:
                 # If its worker has died since it was finished, this waits while the shard is played again.
                 shard = future.result()
             except Exception as error:  # noqa: BLE001 - It is whatever the task or Dask raised.
                 print(f"error: a shard failed: {error}", file=sys.stderr)
             else:
-                files.append(folder / f"{len(files)}.db")
-                files[-1].write_bytes(shard)
+                file = folder / f"{len(files)}.db"
+                file.write_bytes(shard)
+                files.append(file)
                 print(f"{len(files)} of {shards} shards done", file=sys.stderr)
             future.release()
     return files
@@ -69,7 +71,8 @@ def main() -> int:
     parser.add_argument("out", type=Path)
     parser.add_argument("--scheduler", help="the scheduler's address (default: a cluster on this machine)")
     arguments = parser.parse_args()
-    ringside, out = shutil.which(os.environ.get("RINGSIDE", "ringside")), arguments.out.absolute()
+    ringside = shutil.which(os.environ.get("RINGSIDE", "ringside"))
+    out = arguments.out.absolute()
     if ringside is None:
         parser.error("ringside is not on the PATH; install it, or set RINGSIDE")
     if arguments.shards < 1:
@@ -81,7 +84,8 @@ def main() -> int:
     dry_run = ["--dry-run", "--out", str(out)]
     try:
         config = subprocess.check_output([*command, *dry_run, "--format", "config"], encoding="utf-8")
-        command += ["--seed", re.findall(r"^seed = (\d+)", config, re.MULTILINE)[0]]
+        seed = re.findall(r"^seed = (\d+)", config, re.MULTILINE)[0]
+        command += ["--seed", seed]
         subprocess.check_call([*command, *dry_run, "--shard", "1/1"], stdout=sys.stderr)
     except subprocess.CalledProcessError as refusal:
         return refusal.returncode

@@ -17,7 +17,11 @@ fail() {
 # One task of the array. SQLite's locks are not dependable over a network, so the shard is written on the node. It
 # gets its final name only once it is whole.
 if [[ ${1-} == --task ]]; then
-    ringside=$2 config=$3 seed=$4 shards=$5 index=$SLURM_ARRAY_TASK_ID
+    ringside=$2
+    config=$3
+    seed=$4
+    shards=$5
+    index=$SLURM_ARRAY_TASK_ID
     echo "$index" >>accepted
     [[ ! -e $index-of-$shards.db ]] || exit 0
     local_folder=$(mktemp -d)
@@ -32,7 +36,9 @@ if [[ ${1-} == --task ]]; then
 fi
 
 [[ $# -ge 3 && $2 =~ ^[1-9][0-9]*$ ]] || fail 2 "usage: $0 CONFIG SHARDS OUT [SBATCH OPTIONS...]"
-config=$(realpath -s -- "$1") shards=$2 out=$(realpath -m -- "$3")
+config=$(realpath -s -- "$1")
+shards=$2
+out=$(realpath -m -- "$3")
 shift 3
 [[ ! -e $out ]] || fail 2 "$out exists already, and results are never overwritten; choose another OUT"
 ringside=$(command -v "${RINGSIDE:-ringside}") || fail 2 "ringside is not on the PATH; install it, or set RINGSIDE"

@@ -15,11 +15,23 @@ from html import escape
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
-COLUMNS, ROWS = 104, 26
-CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 18, 16
-BACKGROUND, FOREGROUND = "#15191f", "#d8dee6"
+COLUMNS = 104
+ROWS = 26
+CELL_WIDTH = 9
+CELL_HEIGHT = 18
+MARGIN = 16
+BACKGROUND = "#15191f"
+FOREGROUND = "#d8dee6"
 PALETTE = {3: "#e5b454", 6: "#4fc4d6", 9: "#f0716b", 10: "#7bd88f", 12: "#6c9ef8"}
-BOLD, DIM, REVERSED = 1, 2, 7
+
+# These are the numbers in a terminal's escape codes.
+RESET = 0
+BOLD = 1
+DIM = 2
+REVERSED = 7
+SET_COLOUR = 38
+DEFAULT_COLOUR = 39
+
 CONFIG = """
 name = "spring-open"
 game = "dots"
@@ -67,16 +79,18 @@ def spans(screen: str) -> Iterator[tuple[int, int, str, str, set[int]]]:
                 continue
             numbers = (int(code or 0) for code in codes.split(";"))
             for number in numbers:
-                if number == 38:
-                    _, index = next(numbers), next(numbers)
-                    colour = PALETTE[index]
-                elif number in (0, 39):
+                if number == SET_COLOUR:
+                    # The next number says that an index into the palette follows.
+                    next(numbers)
+                    colour = PALETTE[next(numbers)]
+                elif number in (RESET, DEFAULT_COLOUR):
                     colour = FOREGROUND
-                attributes = attributes | {number} if number else set()
+                attributes = set() if number == RESET else attributes | {number}
 
 
 def svg(screen: str) -> str:
-    width, height = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
+    width = COLUMNS * CELL_WIDTH + 2 * MARGIN
+    height = ROWS * CELL_HEIGHT + 2 * MARGIN
     extent = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
     font = 'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="15"'
     parts = [
@@ -85,17 +99,19 @@ def svg(screen: str) -> str:
         f'<rect width="{width}" height="{height}" rx="8" fill="{BACKGROUND}"/>',
     ]
     for row, column, text, colour, attributes in spans(screen):
-        left, top = MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT
+        left = MARGIN + column * CELL_WIDTH
+        top = MARGIN + row * CELL_HEIGHT
         if REVERSED in attributes:
             size = f'width="{len(text) * CELL_WIDTH}" height="{CELL_HEIGHT}"'
             parts.append(f'<rect x="{left}" y="{top}" {size} fill="{colour}"/>')
             colour = BACKGROUND
-        look = ' font-weight="bold"' * (BOLD in attributes) + ' opacity="0.6"' * (DIM in attributes)
+        weight = ' font-weight="bold"' if BOLD in attributes else ""
+        opacity = ' opacity="0.6"' if DIM in attributes else ""
         # Each character is placed by itself, so that the columns line up in any font.
         places = " ".join(str(left + index * CELL_WIDTH) for index, symbol in enumerate(text) if symbol != " ")
         if places:
             symbols = escape(text.replace(" ", ""))
-            parts.append(f'<text x="{places}" y="{top + 14}" fill="{colour}"{look}>{symbols}</text>')
+            parts.append(f'<text x="{places}" y="{top + 14}" fill="{colour}"{weight}{opacity}>{symbols}</text>')
     return "\n".join([*parts, "</svg>\n"])
 
 
