@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 
 pub(super) const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Ring");
 
-/// `secure_delete` wipes the old version of a row, which has a good checksum, so that no damaged pointer can lead to it.
+/// `secure_delete` wipes the old version of a row, which has a good checksum, so that no bad pointer can lead to it.
 pub(super) const SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON";
 
 impl Results {
