@@ -76,29 +76,36 @@ impl Analyse {
         let header = &results.header;
         let record = results.wanted_game_to_follow(id)?;
         let mut judge = header.config.rules.judge(self.threads.share());
-        let review =
-            GameReview::within(results, &record, &mut *judge, self.seconds.unwrap_or(TIME_FOR_A_GAME), cancel)?;
-        Ok(match self.format {
-            AnswerFormat::Text => game_review::write_text(header, &record, &review, self.all, out),
-            AnswerFormat::Json => writeln!(out, "{}", game_review::json(header, &record, &review)),
-        }?)
+        let time = self.seconds.unwrap_or(TIME_FOR_A_GAME);
+        let review = GameReview::within(results, &record, &mut *judge, time, cancel)?;
+        match self.format {
+            AnswerFormat::Text => game_review::write_text(header, &record, &review, self.all, out)?,
+            AnswerFormat::Json => writeln!(out, "{}", game_review::json(header, &record, &review))?,
+        }
+        Ok(())
     }
 
     fn player(&self, results: &Results, name: &str, cancel: &CancelToken, out: &mut dyn Write) -> Result<()> {
         let header = &results.header;
         let player = header.find_player(name).map_err(|cause| Error::at(self.file.display(), cause))?;
-        self.suite.as_deref().map(|path| check_suite_can_be_written(header, path)).transpose()?;
+        if let Some(path) = &self.suite {
+            check_suite_can_be_written(header, path)?;
+        }
         let time = self.seconds.unwrap_or(TIME_FOR_A_PLAYER);
         let review = PlayerReview::of(results, player, self.positions.into(), self.threads.share(), time, cancel)?;
         // The suite comes first, since a reader that closes the pipe ends the command.
-        let path = self.suite.as_deref().filter(|_| !cancel.is_cancelled());
-        let written = path.map(|path| write_suite(header, &review.worst, path)).transpose()?;
+        let suite_note = match &self.suite {
+            Some(path) if !cancel.is_cancelled() => Some(write_suite(header, &review.worst, path)?),
+            _ => None,
+        };
         match self.format {
             AnswerFormat::Text => player_review::write_text(header, &review, out)?,
             AnswerFormat::Json => writeln!(out, "{}", player_review::json(header, &review))?,
         }
         out.flush()?;
-        written.into_iter().for_each(console::say);
+        if let Some(note) = suite_note {
+            console::say(note);
+        }
         Ok(())
     }
 }
@@ -110,25 +117,27 @@ fn check_suite_can_be_written(header: &Header, path: &Path) -> Result<()> {
     new_file::check(path, "--suite")
 }
 
-/// Returns what to tell the user.
+/// Writes the positions of the worst moves as a suite, and returns what to tell the user.
 fn write_suite(header: &Header, worst: &[WorstMove], path: &Path) -> Result<String> {
     if worst.is_empty() {
         return Ok("No blunder was found, so no suite is written.".into());
     }
-    let row = |worst: &WorstMove| {
-        let size = &header.config.rules.sizes()[worst.size];
-        let position = DrawnLines::new(Grid::new(size.rows, size.cols)?, worst.before.clone()).ok()?;
-        let lost = counted(worst.loss as u64 / 2, "square");
-        let comment =
-            format!("Game {}, move {}: line {} threw away {lost}.", worst.id.0, worst.index + 1, worst.played);
-        Some(SuiteRow { line: 0, group: worst.blunder.kind.words.into(), position, best: worst.best.clone(), comment })
-    };
     let in_order = worst.iter().sorted_by_key(|worst| (worst.size, worst.blunder.kind.key));
-    let rows: Vec<_> = in_order.filter_map(row).collect();
+    let rows: Vec<_> = in_order.filter_map(|worst| suite_row(header, worst)).collect();
     let mut text = Vec::new();
     Suite::write(&rows, &mut text)?;
     let refused = |error| Error::at(path.display(), format_args!("cannot write it: {error}; choose another --suite"));
     new_file::write(path, refused, |file| file.write_all(&text).and_then(|()| file.flush()).map_err(refused))?;
     let command = format!("ringside suite {} --player PLAYER", shell_path(path));
     Ok(format!("Wrote {}. To try a build on them: {}", counted(rows.len() as u64, "position"), printable(&command)))
+}
+
+fn suite_row(header: &Header, worst: &WorstMove) -> Option<SuiteRow> {
+    let size = &header.config.rules.sizes()[worst.size];
+    let grid = Grid::new(size.rows, size.cols)?;
+    let position = DrawnLines::new(grid, worst.before.clone()).ok()?;
+    // A square that changes hands moves the value by two.
+    let lost = counted(worst.loss as u64 / 2, "square");
+    let comment = format!("Game {}, move {}: line {} threw away {lost}.", worst.id.0, worst.index + 1, worst.played);
+    Some(SuiteRow { line: 0, group: worst.blunder.kind.words.into(), position, best: worst.best.clone(), comment })
 }

@@ -15,9 +15,10 @@ const SLOW_LOAD: Duration = Duration::from_millis(250);
 pub(super) fn lines(results: &Results) -> Vec<String> {
     let Header { config, manifest, .. } = &results.header;
     let sizes: Vec<_> = config.rules.sizes().iter().map(|size| size.label()).collect();
-    let players = counted(config.players.len() as u64, "player");
-    let hiders = config.hiders.as_ref().map(|hiders| format!(", {}", counted(hiders.len() as u64, "hider")));
-    let players = players + &hiders.unwrap_or_default();
+    let mut players = counted(config.players.len() as u64, "player");
+    if let Some(hiders) = &config.hiders {
+        players += &format!(", {}", counted(hiders.len() as u64, "hider"));
+    }
     let games = counted(results.planned(), "game");
     let mut lines = vec![format!("{}: {} on {}; {players}, {games}", config.name, config.game.title, sizes.join(", "))];
     lines.extend(report::stages::format_sentence(&results.header));
@@ -37,7 +38,7 @@ pub(super) fn lines(results: &Results) -> Vec<String> {
     lines.iter().map(|line| printable(&bounded(line)).into_owned()).collect()
 }
 
-/// Says that, and where the games will be stored.
+/// Prints those [`lines`], and where the games will be stored.
 pub(super) fn say(results: &Results, path: &Path) {
     console::say(format_args!("{}\nresults: {}", lines(results).join("\n"), path.display()));
 }

@@ -65,8 +65,8 @@ impl Boards {
         match self {
             Self::Generate(command) => command.execute(out),
             Self::Check(Check { file, sea }) => {
-                let count = check(&file, &sea)?;
-                Ok(writeln!(out, "{}: {}, all legal", printable(&file.display().to_string()), counted(count, "board"))?)
+                let boards = counted(check(&file, &sea)?, "board");
+                Ok(writeln!(out, "{}: {boards}, all legal", printable(&file.display().to_string()))?)
             }
         }
     }
@@ -79,7 +79,9 @@ impl Generate {
         let seed = self.seed.get_or_draw()?;
         // An interrupt must not leave half a file behind.
         let cancel = if self.out.is_some() { CancelToken::on_interrupt() } else { CancelToken::default() };
-        self.out.as_deref().map(|path| new_file::check(path, "--out")).transpose()?;
+        if let Some(path) = &self.out {
+            new_file::check(path, "--out")?;
+        }
         let hidings = self.hider.as_deref().map(|hider| self.hidings(hider, seed, &cancel)).transpose()?;
         let deals: Box<dyn Iterator<Item = Result<Vec<u32>>>> = match &hidings {
             Some(hidings) => Box::new(hidings.games().map(|hiding| placed_deal(&rules, hidings, &hiding?))),
@@ -128,7 +130,10 @@ fn placed_deal(rules: &Battleship, hidings: &Results, hiding: &Record) -> Result
 
 /// Checks every board of a file against the rules, and counts them.
 pub(super) fn check(file: &Path, sea: &SeaFlags) -> Result<u64> {
-    Ok(rules(sea.settings(paths::to_text(file))?)?.dealer(Seed(0))?.rounds().unwrap_or(0))
+    let settings = sea.settings(paths::to_text(file))?;
+    // Making a dealer reads and checks the whole file.
+    let dealer = rules(settings)?.dealer(Seed(0))?;
+    Ok(dealer.rounds().unwrap_or(0))
 }
 
 fn rules(settings: toml::Table) -> Result<Battleship> {

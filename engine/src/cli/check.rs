@@ -61,7 +61,8 @@ impl Check {
                 for (index, target) in targets.iter().enumerate() {
                     let gap = if index == 0 { "" } else { "\n" };
                     writeln!(printer.out, "{gap}{}, for {}", printable(&target.name()), target.game_title())?;
-                    let name = (targets.len() > 1 || self.player.is_some()).then(|| target.name());
+                    let needs_player_flag = targets.len() > 1 || self.player.is_some();
+                    let name = needs_player_flag.then(|| target.name());
                     checker.check(target, &mut |check, verdict| printer.print(name.as_deref(), check, verdict))?;
                 }
             }
@@ -72,6 +73,7 @@ impl Check {
         }
     }
 
+    /// The players to check, or the verdict on a plugin that does not even load.
     fn targets(&self) -> Result<Result<Vec<CheckTarget>, Verdict>> {
         let path = Path::new(&self.plugin);
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {

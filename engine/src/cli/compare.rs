@@ -90,7 +90,9 @@ impl Compare {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         let config = self.config()?;
         self.keep_output.check_stored(self.out.as_deref())?;
-        self.out.as_deref().map(Results::check_vacant).transpose()?;
+        if let Some(path) = &self.out {
+            Results::check_vacant(path)?;
+        }
         let options = self.keep_output.options(&self.machine);
         let tournament = Tournament::prepare_in_order(config, DealOrder::Shuffled, options)?;
         let cancel = CancelToken::on_interrupt();
@@ -125,16 +127,17 @@ impl Compare {
         let mut rule = CompareRule::new(&tournament.header, self.criterion(), allowance, self.plain);
         let played = tournament.play(&mut results, Some(&mut rule), &mut Bar::new(), cancel);
         console::warn_of_rescue(&results);
-        if !matches!(played, Ok(()) | Err(Error::Interrupted)) {
-            return played.map(|()| None);
-        }
-        let answer = CompareReport::new(&results, &rule, self.confidence, played.is_err())?;
+        let was_interrupted = was_interrupted(played)?;
+        let answer = CompareReport::new(&results, &rule, self.confidence, was_interrupted)?;
         match self.format {
             AnswerFormat::Text => answer.write_text(out)?,
             AnswerFormat::Json => answer.write_json(out)?,
         }
         out.flush()?;
-        played.map(|()| (answer.outcome == Outcome::Worse).then_some(PlayerId(1)))
+        if was_interrupted {
+            return Err(Error::Interrupted);
+        }
+        Ok((answer.outcome == Outcome::Worse).then_some(PlayerId(1)))
     }
 
     /// Prints the ranking, and returns a player that the first has proved worse than.
@@ -143,14 +146,12 @@ impl Compare {
         let mut ranker = Ranker::new(tournament, self.players.len(), self.criterion(), self.plain);
         let started = Instant::now();
         let played = ranker.play(allowance, &mut StagesBar::new(self.games), cancel);
-        if !matches!(played, Ok(()) | Err(Error::Interrupted)) {
-            return played.map(|()| None);
-        }
+        let was_interrupted = was_interrupted(played)?;
         let answer = RankingReport {
             header: ranker.header(),
             ranking: &ranker.ranking(),
             confidence: self.confidence,
-            was_interrupted: played.is_err(),
+            was_interrupted,
             is_out_of_time: started.elapsed() >= allowance.time,
         };
         match self.format {
@@ -158,7 +159,10 @@ impl Compare {
             AnswerFormat::Json => answer.write_json(out)?,
         }
         out.flush()?;
-        played.map(|()| answer.ranking.better_than_first())
+        if was_interrupted {
+            return Err(Error::Interrupted);
+        }
+        Ok(answer.ranking.better_than_first())
     }
 
     fn criterion(&self) -> Criterion {
@@ -200,15 +204,15 @@ impl Compare {
             ..player
         };
         config.players = players.into_iter().zip(distinct_names(&arguments)).map(named).collect();
-        config.isolate(self.isolation.get());
-        let per_round = self.games_per_round(&config)?;
-        if self.games < per_round {
+        config.isolate(isolation);
+        let per_cycle = self.games_per_cycle(&config)?;
+        if self.games < per_cycle {
             let cause =
-                format_args!("one round on every size takes {per_round} games; allow more, or give fewer --sizes");
+                format_args!("one round on every size takes {per_cycle} games; allow more, or give fewer --sizes");
             return Err(Error::at(format_args!("--games {}", self.games), cause));
         }
         // Stages make plans of their own, and use this one only to load the players.
-        config.schedule.rounds = if self.needs_stages() { 1 } else { self.games / per_round };
+        config.schedule.rounds = if self.needs_stages() { 1 } else { self.games / per_cycle };
         config.clock.penalty_percent_per_ms = self.penalty.unwrap_or(config.clock.penalty_percent_per_ms);
         config.clock.limit = self.limit_ms.map_or(config.clock.limit, |ms| Duration::from_millis(ms.into()));
         config.seed = self.seed.get();
@@ -216,7 +220,7 @@ impl Compare {
     }
 
     /// How many games it takes for all the players to play a round on every size.
-    fn games_per_round(&self, config: &Config) -> Result<u64> {
+    fn games_per_cycle(&self, config: &Config) -> Result<u64> {
         let count = self.players.len();
         let games = match (config.game.kind, self.against.len()) {
             (GameKind::Solo, 0) => count,
@@ -228,6 +232,15 @@ impl Compare {
             (GameKind::Duel, pool) => 2 * count * pool,
         };
         Ok((games * config.rules.sizes().len()) as u64)
+    }
+}
+
+/// An interrupted run still has an answer to print. Any other error is passed on.
+fn was_interrupted(played: Result<()>) -> Result<bool> {
+    match played {
+        Ok(()) => Ok(false),
+        Err(Error::Interrupted) => Ok(true),
+        Err(error) => Err(error),
     }
 }
 

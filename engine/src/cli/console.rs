@@ -27,8 +27,8 @@ pub(super) fn program() -> String {
 
 /// Names what was left out of a file that has been read with [`Results::open_to_salvage`].
 pub(super) fn warn_of_damage(results: &Results) {
-    if let Some(hurt) = results.damage() {
-        warn(format_args!("{} is damaged, and has lost {hurt}", results.header.config.origin));
+    if let Some(lost) = results.damage() {
+        warn(format_args!("{} is damaged, and has lost {lost}", results.header.config.origin));
     }
 }
 

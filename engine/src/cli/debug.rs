@@ -1,7 +1,7 @@
 //! `ringside debug`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::console;
 use super::debug_move::WantedMove;
@@ -75,16 +75,18 @@ impl Debug {
 
     /// The player that `--plugin` names. The name of a file is always that file, whatever else it could mean.
     fn replacement(&self) -> Result<Option<PlayerConfig>> {
-        let read = |word: &Path| match word.to_str().filter(|_| !word.exists()) {
-            Some(text) => roster::player_of_argument(text),
-            None => Ok(PlayerConfig::new(Located::new(Program::of_file(word)?, "--plugin"))),
+        let Some(plugin) = &self.plugin else { return Ok(None) };
+        let player = match plugin.to_str() {
+            Some(argument) if !plugin.exists() => roster::player_of_argument(argument)?,
+            _ => PlayerConfig::new(Located::new(Program::of_file(plugin)?, "--plugin")),
         };
-        self.plugin.as_deref().map(read).transpose()
+        Ok(Some(player))
     }
 
     /// The player's part in the game, preceded by its part in the earlier games if `--earlier` asks for them.
     fn scripts(&self, results: &Results, player: PlayerId) -> Result<Vec<Script>> {
-        let first = GameId(self.id.saturating_sub(self.earlier.map_or(0, |_| EARLIER_GAMES)));
+        let earlier_games = if self.earlier.is_some() { EARLIER_GAMES } else { 0 };
+        let first = GameId(self.id.saturating_sub(earlier_games));
         let mut scripts = Vec::new();
         for record in results.games_from(first) {
             let record = record?;
@@ -96,18 +98,24 @@ impl Debug {
         Ok(scripts)
     }
 
+    /// The player whose seat to take. Unless `--player` names it, it is the `mover`, the one that forfeited, or the only one.
     fn player(&self, header: &Header, game: &Record, mover: Option<Seat>) -> Result<PlayerId> {
         let seated: Vec<_> = header.plan.seating(&game.spec).map(|(_, player)| player).collect();
         let names: Vec<_> = seated.iter().map(|&player| header.name(player)).collect();
-        let found = match (&self.player, mover.or(game.fault.as_ref().map(|fault| fault.seat)), &seated[..]) {
-            (Some(name), ..) => names
-                .iter()
-                .position(|seated| seated == name)
-                .ok_or_else(|| format!("game {} has no player named {name:?}; {}", self.id, suggestion(name, &names))),
-            (None, Some(seat), _) => Ok(seat.index()),
-            (None, None, [_]) => Ok(0),
-            _ => Err(format!("say whose seat to take in game {}: --player {}", self.id, quoted_list(&names, "or"))),
-        };
-        found.map(|seat| seated[seat]).map_err(|cause| Error::at(self.file.display(), cause))
+        let refused = |cause: String| Error::at(self.file.display(), cause);
+        if let Some(name) = &self.player {
+            let unknown = || format!("game {} has no player named {name:?}; {}", self.id, suggestion(name, &names));
+            let seat = names.iter().position(|seated| seated == name).ok_or_else(|| refused(unknown()))?;
+            return Ok(seated[seat]);
+        }
+        let forfeiter = game.fault.as_ref().map(|fault| fault.seat);
+        match (mover.or(forfeiter), &seated[..]) {
+            (Some(seat), _) => Ok(seated[seat.index()]),
+            (None, &[only]) => Ok(only),
+            (None, _) => {
+                let choices = quoted_list(&names, "or");
+                Err(refused(format!("say whose seat to take in game {}: --player {choices}", self.id)))
+            }
+        }
     }
 }

@@ -24,12 +24,15 @@ impl WantedMove {
         let game = game_to_judge(results, record)?;
         let forfeiter = record.fault.as_ref().map(|fault| fault.seat);
         let before = moves_before(number, game.moves.len(), forfeiter.is_some())?;
-        let seat = seats(results, record, &game)?.get(before).copied().or(forfeiter).unwrap_or(Seat(0));
+        let mover = seats(results, record, &game)?.get(before).copied();
+        let seat = mover.or(forfeiter).unwrap_or(Seat(0));
         Ok(Self { before, seat, stored: game.moves.get(before).copied() })
     }
 
-    /// Feeds the game as it was played, so that the player comes to the move in its own state of mind. Only if it leaves
-    /// the stored game before that, it begins again and is led to the position.
+    /// Asks the player for the move, and prints its answer.
+    ///
+    /// The game is first fed as it was played, so that the player has the state that it had then. If it makes another
+    /// move on the way, it begins again and is led to the position.
     pub fn ask(&self, config: &Config, script: &Script, rerunner: &mut Rerunner, out: &mut dyn Write) -> Result<()> {
         let rules = &*config.rules;
         let number = self.before + 1;
@@ -41,7 +44,10 @@ impl WantedMove {
             if rerun.failure.is_some() || has_fouled {
                 return self.report(turn, out);
             }
-            if let Some(rest) = turn.ok().filter(|_| has_arrived).and_then(|turn| turn.strip_prefix(earlier_in_turn)) {
+            if has_arrived
+                && let Ok(turn) = turn
+                && let Some(rest) = turn.strip_prefix(earlier_in_turn)
+            {
                 writeln!(out, "No move differs before move {number}.")?;
                 return self.report(Ok(rest), out);
             }
@@ -64,7 +70,9 @@ impl WantedMove {
         let turn = match turn {
             Ok(turn) => turn,
             Err(fault) => {
-                format!("It forfeits {fault}").lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+                for line in format!("It forfeits {fault}").lines() {
+                    writeln!(out, "{}", printable(line))?;
+                }
                 return Err(Error::Failed(format!("the plugin made no legal turn at move {number}")));
             }
         };

@@ -47,15 +47,9 @@ impl FeedbackFlags {
     ) -> Result<()> {
         let unsafe_format = || Error::at("--format", "this format is not safe to send; choose text, markdown or html");
         let format = FeedbackFormat::of(format).ok_or_else(unsafe_format)?;
-        let hider = self.hider.as_ref().map(|name| Entrant::find_hider(results, name));
-        if let Some(found) = self.player.as_ref().map(|name| Entrant::find(results, name)).or(hider) {
-            let entrant = found.map_err(|cause| Error::at(&results.header.config.origin, cause))?;
-            FeedbackSource::new(results, self.boards)?.write(
-                entrant,
-                format,
-                analysis.unwrap_or(TIME_TO_ANALYSE),
-                out,
-            )?;
+        if let Some(entrant) = self.named_entrant(results)? {
+            let source = FeedbackSource::new(results, self.boards)?;
+            source.write(entrant, format, analysis.unwrap_or(TIME_TO_ANALYSE), out)?;
         }
         if let Some(folder) = &self.feedback {
             self.write_folder(results, format, analysis, folder, out)?;
@@ -69,7 +63,17 @@ impl FeedbackFlags {
         Ok(())
     }
 
-    /// Prints each file's path, and whose it is.
+    /// The entrant that `--player` or `--hider` names, if either is given.
+    fn named_entrant<'a>(&self, results: &'a Results) -> Result<Option<Entrant<'a>>> {
+        let found = match (&self.player, &self.hider) {
+            (Some(name), _) => Entrant::find(results, name),
+            (None, Some(name)) => Entrant::find_hider(results, name),
+            (None, None) => return Ok(None),
+        };
+        found.map(Some).map_err(|cause| Error::at(&results.header.config.origin, cause))
+    }
+
+    /// Writes a file for each entrant, and prints each file's path and whose it is.
     fn write_folder(
         &self,
         results: &Results,
@@ -81,14 +85,16 @@ impl FeedbackFlags {
         check_empty(folder)?;
         let source = FeedbackSource::new(results, self.boards)?;
         let entrants = Entrant::all(results);
-        let analysis = analysis.unwrap_or(TIME_TO_ANALYSE.min(TIME_TO_ANALYSE_ALL / entrants.len().max(1) as u32));
+        let time_for_each = TIME_TO_ANALYSE_ALL / entrants.len().max(1) as u32;
+        let analysis = analysis.unwrap_or(time_for_each.min(TIME_TO_ANALYSE));
         let names: Vec<_> = entrants.iter().map(|entrant| entrant.name(results)).collect();
         // One entry may have both roles under one name.
         let file_name = |(entrant, name): (&Entrant, &String)| match entrant {
             Entrant::Hider(_) => format!("{name}.hider"),
             Entrant::Player(_) | Entrant::Rejected(_) => name.clone(),
         };
-        let stems = file_stems(&entrants.iter().zip(&names).map(file_name).collect::<Vec<_>>());
+        let file_names: Vec<_> = entrants.iter().zip(&names).map(file_name).collect();
+        let stems = file_stems(&file_names);
         fs::create_dir_all(folder).map_err(|error| cannot_write(folder, &error))?;
         // A reader that stops early must not cut the files short, so the list is printed at the end.
         let mut listing = String::new();
@@ -116,8 +122,10 @@ fn check_empty(folder: &Path) -> Result<()> {
 }
 
 fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    new_file::write(path, Error::Output, write)
-        .map_err(|error| if let Error::Output(error) = error { cannot_write(path, &error) } else { error })
+    match new_file::write(path, Error::Output, write) {
+        Err(Error::Output(error)) => Err(cannot_write(path, &error)),
+        other => other,
+    }
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Error {

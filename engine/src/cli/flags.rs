@@ -1,13 +1,13 @@
 //! Flags that several commands share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 use ringside_sdk::battleship::Reveal;
 
-use crate::config::Isolation;
+use crate::config::{Isolation, Located};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{GAMES, Game, MachineShare};
@@ -151,14 +151,24 @@ pub(super) struct SeaFlags {
 impl SeaFlags {
     /// The `[battleship]` table with these `boards`.
     pub fn settings(&self, boards: impl Into<toml::Value>) -> Result<toml::Table> {
-        Ok([("boards".into(), boards.into())].into_iter().chain(self.given()?).collect())
+        let mut settings = toml::Table::new();
+        settings.insert("boards".into(), boards.into());
+        settings.extend(self.given()?);
+        Ok(settings)
     }
 
     /// The keys whose flags were given.
     pub fn given(&self) -> Result<toml::Table> {
-        let mut settings = toml::Table::from_iter(self.no_diagonal.then(|| ("diagonal".into(), false.into())));
-        settings.extend(self.size.as_deref().map(|size| ("size".into(), size.into())));
-        settings.extend(self.reveal.get().map(|reveal| ("reveal".into(), reveal.into())));
+        let mut settings = toml::Table::new();
+        if self.no_diagonal {
+            settings.insert("diagonal".into(), false.into());
+        }
+        if let Some(size) = self.size.as_deref() {
+            settings.insert("size".into(), size.into());
+        }
+        if let Some(reveal) = self.reveal.get() {
+            settings.insert("reveal".into(), reveal.into());
+        }
         if let Some(ships) = &self.ships {
             let wrong = || {
                 Error::at(format_args!("--ships {ships:?}"), "give each ship its own letter and a length, like S=2,D=3")
@@ -168,6 +178,12 @@ impl SeaFlags {
         }
         Ok(settings)
     }
+}
+
+/// A player's `data` file, as `flag` gives it.
+pub(super) fn data_file(path: &Path, flag: &str) -> Result<Located<PathBuf>> {
+    let absolute = std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))?;
+    Ok(Located::new(absolute, flag))
 }
 
 /// Reads a time penalty, in percent per ms.

@@ -41,10 +41,16 @@ impl RulesFlags {
     /// The flags that were given, as the keys of a config.
     fn given(&self) -> Result<toml::Table> {
         let mut settings = self.sea.given()?;
-        settings.extend((!self.sizes.is_empty()).then(|| ("sizes".into(), self.sizes.clone().into())));
-        settings.extend(self.opening_lines.map(|lines| ("opening_lines".into(), lines.into())));
+        if !self.sizes.is_empty() {
+            settings.insert("sizes".into(), self.sizes.clone().into());
+        }
+        if let Some(lines) = self.opening_lines {
+            settings.insert("opening_lines".into(), lines.into());
+        }
         for (key, path) in [("openings", &self.openings), ("boards", &self.boards)] {
-            settings.extend(path.as_deref().map(|path| (key.into(), paths::to_text(path).into())));
+            if let Some(path) = path {
+                settings.insert(key.into(), paths::to_text(path).into());
+            }
         }
         Ok(settings)
     }
@@ -61,7 +67,7 @@ pub(super) struct GameChoice<'a> {
 }
 
 impl GameChoice<'_> {
-    /// A config, as yet with no players, of the one game that all can play under the flags.
+    /// Finds the one game that all the players can play under the flags. The config that it returns has no players yet.
     pub fn config(&self, players: &[PlayerConfig]) -> Result<Config> {
         let is_allowed = |game: &Game| self.game.game.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(game.name));
         let mut games: Vec<_> = GAMES.iter().copied().filter(|game| is_allowed(game)).collect();

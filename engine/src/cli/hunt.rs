@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::flags::{IsolationFlag, KeepOutputFlag, MachineFlags, SeaFlags, SeedFlag};
+use super::flags::{self, IsolationFlag, KeepOutputFlag, MachineFlags, SeaFlags, SeedFlag};
 use super::{boards, console, progress};
 use crate::analysis::Standing;
-use crate::config::{Config, Located};
+use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::games::battleship;
 use crate::input::paths;
@@ -46,19 +46,20 @@ pub(super) struct Hunt {
 
 impl Hunt {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
-        let mut config =
-            Config::from_flags("hunt", &battleship::GAME, self.sea.settings(paths::to_text(&self.boards))?)?;
+        let settings = self.sea.settings(paths::to_text(&self.boards))?;
+        let mut config = Config::from_flags("hunt", &battleship::GAME, settings)?;
         let mut hunter = roster::player_of_argument(&self.hunter)?;
         if let Some(practice) = &self.practice {
             boards::check(practice, &self.sea)?;
-            let path = std::path::absolute(practice).map_err(|error| Error::unreadable(practice, &error))?;
-            hunter.data = Some(Located::new(path, "--practice"));
+            hunter.data = Some(flags::data_file(practice, "--practice")?);
         }
         config.players.push(hunter);
         config.seed = self.seed.get();
         config.isolate(self.isolation.get());
         self.keep_output.check_stored(self.out.as_deref())?;
-        self.out.as_deref().map(Results::check_vacant).transpose()?;
+        if let Some(path) = &self.out {
+            Results::check_vacant(path)?;
+        }
         let tournament = Tournament::prepare(config, self.keep_output.options(&self.machine))?;
         let mut results = Results::create(self.out.as_deref(), tournament.header.clone())?;
         progress::play(&tournament, &mut results, None)?;

@@ -28,11 +28,7 @@ impl Init {
         }
         scaffold::create(&self.file, &scaffold::starter_config(self.game.get())?)?;
         let file = shell_path(&self.file);
-        Ok(writeln!(
-            out,
-            "Wrote {0}, for {1}. To play it:\n\n  ringside run {0}",
-            printable(&file),
-            self.game.get().title
-        )?)
+        let title = self.game.get().title;
+        Ok(writeln!(out, "Wrote {0}, for {title}. To play it:\n\n  ringside run {0}", printable(&file))?)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::flags::{KeepOutputFlag, MachineFlags, SeedFlag};
 use super::report_flags::ReportFlags;
@@ -89,46 +89,49 @@ impl Ladder {
                 let entrant = Entrant { folder, name };
                 versions::write_versions(&entrant.open()?, &entrant.name, out)
             }
-            Self::Recheck(entrant) => {
-                if !entrant.open()?.queue_again(&entrant.name)? {
-                    let cause = format!("{} has no latest version that is rejected", entrant.name);
-                    return Err(Error::at(entrant.folder.display(), cause + "; `ringside ladder list` shows each"));
-                }
-                console::say(format_args!("The latest version of {} is queued.", entrant.name));
-                Ok(())
-            }
-            Self::Revoke(entrant) => {
-                let had_token = entrant.open()?.revoke(&entrant.name)?;
-                console::say(format_args!(
-                    "{} {}.",
-                    entrant.name,
-                    if had_token { "no longer has a token" } else { "has no token" }
-                ));
-                Ok(())
-            }
-            Self::Remove(entrant) => {
-                entrant.open()?.remove(&entrant.name)?;
-                console::say(format_args!(
-                    "{} is removed. A changed file, or an upload after a new invitation, would bring it back.",
-                    entrant.name
-                ));
-                Ok(())
-            }
-            Self::Snapshot { folder, out } => {
-                let results = export::snapshot(&LadderStore::open(&folder)?, &out)?;
-                let games = format!("{} of {}", thousands(results.count()?), counted(results.planned(), "game"));
-                console::say(format_args!(
-                    "{} has {games}. It holds the ladder's seed, so keep it to yourself.",
-                    out.display()
-                ));
-                Ok(())
-            }
+            Self::Recheck(entrant) => entrant.recheck(),
+            Self::Revoke(entrant) => entrant.revoke(),
+            Self::Remove(entrant) => entrant.remove(),
+            Self::Snapshot { folder, out } => snapshot(&folder, &out),
             Self::Final(command) => command.execute(out),
         }
     }
 }
 
+fn snapshot(folder: &Path, file: &Path) -> Result<()> {
+    let results = export::snapshot(&LadderStore::open(folder)?, file)?;
+    let games = format!("{} of {}", thousands(results.count()?), counted(results.planned(), "game"));
+    console::say(format_args!("{} has {games}. It holds the ladder's seed, so keep it to yourself.", file.display()));
+    Ok(())
+}
+
 impl Entrant {
+    fn recheck(&self) -> Result<()> {
+        let is_queued = self.open()?.queue_again(&self.name)?;
+        if !is_queued {
+            let cause = format!("{} has no latest version that is rejected", self.name);
+            return Err(Error::at(self.folder.display(), cause + "; `ringside ladder list` shows each"));
+        }
+        console::say(format_args!("The latest version of {} is queued.", self.name));
+        Ok(())
+    }
+
+    fn revoke(&self) -> Result<()> {
+        let had_token = self.open()?.revoke(&self.name)?;
+        let outcome = if had_token { "no longer has a token" } else { "has no token" };
+        console::say(format_args!("{} {outcome}.", self.name));
+        Ok(())
+    }
+
+    fn remove(&self) -> Result<()> {
+        self.open()?.remove(&self.name)?;
+        console::say(format_args!(
+            "{} is removed. A changed file, or an upload after a new invitation, would bring it back.",
+            self.name
+        ));
+        Ok(())
+    }
+
     /// Opens the ladder, provided that it knows the entrant.
     fn open(&self) -> Result<LadderStore> {
         let store = LadderStore::open(&self.folder)?;
@@ -147,9 +150,9 @@ impl Final {
         self.watch.check(self.machine.options().show_output)?;
         Results::check_vacant(&self.out)?;
         let store = LadderStore::open(&self.folder)?;
-        let other = self.config.as_deref().map(Config::read).transpose()?;
+        let other_config = self.config.as_deref().map(Config::read).transpose()?;
         let options = self.keep_output.options(&self.machine);
-        let (tournament, warnings) = export::prepare_final(&store, other, self.seed.get(), options)?;
+        let (tournament, warnings) = export::prepare_final(&store, other_config, self.seed.get(), options)?;
         warnings.iter().for_each(console::warn);
         let mut results = Results::create(Some(&self.out), tournament.header.clone())?;
         announcement::say(&results, &self.out);

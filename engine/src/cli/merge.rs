@@ -10,6 +10,9 @@ use crate::os::process;
 use crate::results::Results;
 use crate::words::{counted, printable, shell_path};
 
+/// So many of the files that this process may open are kept for other uses than the shards.
+const RESERVED_FILES: u64 = 16;
+
 /// Join the shards of a tournament into one results file
 ///
 /// A shard given twice does no harm. If one is missing, `ringside resume` plays its games. From a damaged file it takes
@@ -27,7 +30,7 @@ pub(super) struct Merge {
 
 impl Merge {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
-        let most = process::open_files_allowed().saturating_sub(16);
+        let most = process::open_files_allowed().saturating_sub(RESERVED_FILES);
         if self.files.len() as u64 > most {
             let cause = format!("the limit on open files allows {} at once", counted(most, "shard"));
             return Err(Error::Input(cause + "; merge them in groups, and then merge the groups"));
@@ -42,21 +45,27 @@ impl Merge {
             let missing = counted(planned - games, "game");
             console::warn(format_args!("it lacks {missing}; to play them: ringside resume {}", shell_path(&path)));
         }
-        if let Some(warning) = merged.header.manifest.processors_warning() {
-            console::warn(warning);
-        }
-        if merged.header.manifest.keeps_output {
-            parts.iter().for_each(console::warn_of_missing_output);
-        }
-        for id in merged.header.players() {
-            if parts.iter().any(|part| part.header.unsealed_command(id) != merged.header.unsealed_command(id)) {
-                console::warn(format_args!(
-                    "{:?} ran in different folders, and only the files that its command names were compared",
-                    merged.header.name(id)
-                ));
-            }
-        }
+        warn_of_differences(&parts, &merged);
         let files = counted(parts.len() as u64, "file");
         Ok(writeln!(out, "{}: {} from {files}", printable(&path), counted(games, "game"))?)
+    }
+}
+
+/// Warns of each way in which the parts were not played alike.
+fn warn_of_differences(parts: &[Results], merged: &Results) {
+    let header = &merged.header;
+    if let Some(warning) = header.manifest.processors_warning() {
+        console::warn(warning);
+    }
+    if header.manifest.keeps_output {
+        parts.iter().for_each(console::warn_of_missing_output);
+    }
+    for id in header.players() {
+        if parts.iter().any(|part| part.header.unsealed_command(id) != header.unsealed_command(id)) {
+            console::warn(format_args!(
+                "{:?} ran in different folders, and only the files that its command names were compared",
+                header.name(id)
+            ));
+        }
     }
 }

@@ -25,5 +25,9 @@ pub(super) fn write(
     content: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let mut file = BufWriter::new(File::create_new(path).map_err(refused)?);
-    content(&mut file).and_then(|()| Ok(file.flush()?)).inspect_err(|_| _ = fs::remove_file(path))
+    let written = content(&mut file).and_then(|()| Ok(file.flush()?));
+    if written.is_err() {
+        let _ = fs::remove_file(path);
+    }
+    written
 }

@@ -32,16 +32,18 @@ pub(super) struct NamedPosition {
 impl PositionFlags {
     /// The position that the flags name together with a file and a game's id, if they name one.
     pub fn read(&self, file: Option<&Path>, id: Option<u64>) -> Result<Option<NamedPosition>> {
+        let names_stored_move = id.is_some() || self.at_move.is_some();
         let position = match (file, &self.lines) {
             (Some(_), Some(_)) => return Err(Error::at("--lines", "a file gives the position too; keep one of them")),
-            (Some(file), None) if id.is_some() || self.at_move.is_some() || is_results_file(file) => {
+            (Some(file), None) if names_stored_move || is_results_file(file) => {
                 return self.of_stored_game(file, id).map(Some);
             }
             (Some(file), None) => DrawnLines::read(file, self.size)?,
             (None, Some(lines)) => {
                 let wrong = |cause| Error::at("--lines", cause);
                 let grid = self.size.ok_or_else(|| wrong("give the board's size too, like --size 6".into()))?;
-                DrawnLines::new(grid, notation::line_numbers(lines).map_err(wrong)?).map_err(wrong)?
+                let numbers = notation::line_numbers(lines).map_err(wrong)?;
+                DrawnLines::new(grid, numbers).map_err(wrong)?
             }
             (None, None) if self.at_move.is_some() => {
                 return Err(Error::at("--move", "name a results file and a game too"));

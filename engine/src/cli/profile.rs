@@ -16,15 +16,11 @@ use crate::os::CancelToken;
 use crate::results::Results;
 use crate::setup::roster::{self, Options};
 use crate::setup::tournament::Tournament;
-use crate::tools::profile::{self, Profiler};
-use crate::words::{counted, printable, shell_path, shortened, thousands};
+use crate::tools::profile::Profiler;
+use crate::views;
 
-/// The clock ends the games long before so many.
+/// The plan has so many games that `--seconds` always ends the run first.
 const PLANNED_GAMES: u64 = MAX_GAMES / 10;
-const LISTED_FUNCTIONS: usize = 15;
-const LONGEST_FUNCTION: usize = 90;
-/// With fewer samples than this, a share of 10% is uncertain by more than two points.
-const FEW_SAMPLES: u64 = 1000;
 
 /// Play games while `perf` samples one player, and list the functions in which its time goes
 ///
@@ -68,19 +64,19 @@ impl Profile {
         let playing_time = Duration::from_secs_f64(self.seconds);
         let profiler = Profiler { folder: &folder, playing_time, perf_arguments: &self.perf_arguments };
         let profile = profiler.run(&tournament, &mut Warnings, &CancelToken::on_interrupt())?;
-        warn_of_gaps(&profile);
-        Ok(write_summary(&profile, out)?)
+        views::profile::warnings(&profile).iter().for_each(console::warn);
+        Ok(views::profile::write(&profile, out)?)
     }
 
     fn config(&self) -> Result<Config> {
         let mut player = roster::player_of_argument(&self.player)?;
         player.name = Some(Located::new(self.player.clone(), &player.program.place));
         if let Some(data) = &self.data {
-            let path = std::path::absolute(data).map_err(|error| Error::unreadable(data, &error))?;
-            player.data = Some(Located::new(path, "--data"));
+            player.data = Some(flags::data_file(data, "--data")?);
         }
         let against = self.against.as_deref().map(roster::player_of_argument).transpose()?;
-        let given: Vec<_> = [player.clone()].into_iter().chain(against.clone()).collect();
+        let mut given = vec![player.clone()];
+        given.extend(against.clone());
         let isolation = Some(Isolation::Process);
         let choice =
             GameChoice { command: "profile", game: &self.game, rules: &self.rules, isolation, deals: PLANNED_GAMES };
@@ -88,10 +84,8 @@ impl Profile {
         let usual_opponent = config.game.trials.first().and_then(|trial| trial.opponent);
         let opponent = match (config.game.kind, against) {
             (GameKind::Solo, Some(_)) => {
-                return Err(Error::at(
-                    "--against",
-                    format_args!("{} has no opponents; leave it out", config.game.title),
-                ));
+                let cause = format!("{} has no opponents; leave it out", config.game.title);
+                return Err(Error::at("--against", cause));
             }
             (_, None) => usual_opponent.map(roster::player_of_argument).transpose()?,
             (_, against) => against,
@@ -102,7 +96,8 @@ impl Profile {
             config.players.push(opponent);
         }
         config.isolate(isolation);
-        config.schedule.rounds = PLANNED_GAMES / (config.rules.sizes().len() * config.game.kind.seats()) as u64;
+        let games_per_cycle = config.rules.sizes().len() * config.game.kind.seats();
+        config.schedule.rounds = PLANNED_GAMES / games_per_cycle as u64;
         config.clock.penalty_percent_per_ms = self.penalty.unwrap_or(config.clock.penalty_percent_per_ms);
         config.limits.max_faults = None;
         config.seed = self.seed.get();
@@ -113,36 +108,4 @@ impl Profile {
 fn default_folder(started: &str) -> PathBuf {
     let name = format!("profile-{}", started.replace(['-', ':'], ""));
     Results::first_vacant(&PathBuf::from("results").join(&name), |attempt| format!("{name}-{}", attempt + 1))
-}
-
-fn total_samples(profile: &profile::Profile) -> u64 {
-    profile.hotspots.iter().map(|spot| spot.samples).sum()
-}
-
-fn warn_of_gaps(profile: &profile::Profile) {
-    let standing = &profile.standing;
-    if let Some(fault) = standing.first_fault.as_ref().and_then(|game| game.fault.as_ref()) {
-        let games = counted(standing.faults(), "game");
-        console::warn(format_args!("it forfeited {games}, the first ({}) {}", fault.kind.name(), fault.detail));
-    }
-    if profile.was_restarted {
-        console::warn(
-            "its worker had to be replaced, and the profile ends there; `ringside check` looks for the cause",
-        );
-    } else if total_samples(profile) < FEW_SAMPLES {
-        console::warn("there are too few samples for small shares to mean much; raise --seconds");
-    }
-}
-
-fn write_summary(profile: &profile::Profile, out: &mut dyn Write) -> std::io::Result<()> {
-    let total = total_samples(profile);
-    let name = printable(profile.standing.player());
-    writeln!(out, "{name}: {} in {}\n", counted(total, "sample"), counted(profile.standing.games(), "game"))?;
-    writeln!(out, " Share  Samples  Function")?;
-    for spot in profile.hotspots.iter().take(LISTED_FUNCTIONS) {
-        let share = 100.0 * spot.samples as f64 / total as f64;
-        let place = format!("{} ({})", shortened(&spot.function, LONGEST_FUNCTION), spot.file);
-        writeln!(out, "{share:5.1}%  {:>7}  {}", thousands(spot.samples), printable(&place))?;
-    }
-    writeln!(out, "\nTo see more: perf report -i {}", printable(&shell_path(&profile.data)))
 }

@@ -51,16 +51,19 @@ impl Replay {
             let cause = format!("game {} ends after move {moves}; for its last frame, use --end", self.id);
             return Err(Error::at(format_args!("--move {past}"), cause));
         }
-        let only = self.at_move.or(self.end.then_some(last));
+        let wanted_frame = self.at_move.or(self.end.then_some(last));
         let terminal = Terminal::of_stdout();
-        let time = self.analyse.or(terminal.is_some().then_some(TIME_TO_ANALYSE));
-        if let Some(time) = time.filter(|time| !time.is_zero()) {
+        let usual_time = if terminal.is_some() { TIME_TO_ANALYSE } else { Duration::ZERO };
+        let time = self.analyse.unwrap_or(usual_time);
+        if !time.is_zero() {
             replay.start_analysis(rules.judge(ThreadsFlag::default().share()), time);
         }
         let Some(terminal) = terminal else {
-            return replay.print(only.map_or(0..=last, |frame| frame..=frame), out);
+            let frames = wanted_frame.map_or(0..=last, |frame| frame..=frame);
+            return replay.print(frames, out);
         };
-        replay.playback.seek(only.unwrap_or(0));
-        replay.show(terminal, self.speed, only.is_none())
+        replay.playback.seek(wanted_frame.unwrap_or(0));
+        let starts_playing = wanted_frame.is_none();
+        replay.show(terminal, self.speed, starts_playing)
     }
 }

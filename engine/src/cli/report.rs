@@ -49,7 +49,7 @@ impl Report {
             check_anchor(&results.header.config)?;
         }
         let report_mentions_rescoring = matches!(self.report.format, ReportFormat::Text | ReportFormat::Markdown);
-        if let Some(played) = results.played_penalty.filter(|_| !report_mentions_rescoring) {
+        if !report_mentions_rescoring && let Some(played) = results.played_penalty {
             console::say(report::notes::rescored(played));
         }
         if self.feedback.is_wanted() {

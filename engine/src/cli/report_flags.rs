@@ -26,17 +26,19 @@ impl ReportFlags {
     /// `flags` are those that `ringside report` needs in order to give the same figures again.
     pub fn options(&self, results: &Results, flags: &[String]) -> ReportOptions {
         let is_brief = !self.all && io::stdout().is_terminal();
-        let command = command_for_every_table(results, flags).filter(|_| is_brief);
+        let command = if is_brief { command_for_every_table(results, flags) } else { None };
         ReportOptions { extent: command.map_or(Extent::Whole, Extent::Brief), ..self.format.into() }
     }
 }
 
-/// There is none if the games are in no file, or if the command could not be copied from a terminal. Nothing may then be
-/// left out.
+/// The command that prints the whole report. There is none if the games are in no file, or if the command could not be
+/// copied from a terminal, and then the report must leave nothing out.
 fn command_for_every_table(results: &Results, flags: &[String]) -> Option<String> {
     let path = results.path().filter(|path| results.is_in_place() && path.to_str().is_some())?;
     let mut words = vec![console::program(), "report".into(), shell_path(path)];
     words.extend(flags.iter().map(shell_word));
     words.push("--all".into());
-    Some(words.join(" ")).filter(|command| printable(command) == *command)
+    let command = words.join(" ");
+    let can_be_copied = printable(&command) == command;
+    can_be_copied.then_some(command)
 }

@@ -15,6 +15,9 @@ use crate::setup::reuse::Reuse;
 use crate::setup::tournament::Tournament;
 use crate::views::report::ReportFormat;
 
+/// The default name of a results file starts with at most so many characters of the tournament's name.
+const LONGEST_NAME: usize = 48;
+
 /// Play a tournament and print the standings
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ringside run configs/dots.toml --seed 2001 --out spring.db")]
@@ -51,38 +54,22 @@ pub(super) struct Run {
 impl Run {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
         self.watch.check(self.machine.options().show_output)?;
-        let mut config = Config::read(&self.config)?;
-        config.seed = self.seed.get().or(config.seed);
-        if self.plain {
-            let no_test =
-                || Error::at("--plain", "only a sequential test goes by adjusted points, and there is no [sprt]");
-            config.sprt.as_mut().ok_or_else(no_test)?.plain = Some(true);
-        }
-        if self.reuse.is_some() && config.schedule.format.has_stages() {
-            let cause = format!("a {} does not know its games beforehand", config.schedule.format.name());
-            return Err(Error::at("--reuse", cause + ", so none can be copied; leave it out"));
-        }
+        let mut config = self.read_config()?;
         let earlier = self.reuse.as_ref().map(Results::open_to_salvage).transpose()?;
-        config.seed = config.seed.or_else(|| earlier.as_ref()?.header.config.seed);
+        if let Some(earlier) = &earlier {
+            config.seed = config.seed.or(earlier.header.config.seed);
+        }
         if self.shard.is_some() {
             check_shardable(&config)?;
         }
-        self.out.as_deref().map(Results::check_vacant).transpose()?;
+        if let Some(path) = &self.out {
+            Results::check_vacant(path)?;
+        }
         let tournament = Tournament::prepare(config, self.keep_output.options(&self.machine))?;
         let mut header = tournament.header.clone();
         header.manifest.shard = self.shard;
         if self.dry_run {
-            if let Some(earlier) = &earlier {
-                reuse(earlier, &tournament, &header, |reuse| {
-                    reuse.games().try_fold(0, |count, game| game.map(|_| count + 1))
-                })?;
-            }
-            tournament.warnings().iter().for_each(console::warn);
-            let results = Results::create(None, header)?;
-            return match self.report.format {
-                ReportFormat::Text => Ok(writeln!(out, "{}", announcement::lines(&results).join("\n  "))?),
-                _ => self.report.write(&results, out),
-            };
+            return self.describe(&tournament, header, earlier.as_ref(), out);
         }
         let path = self.out.unwrap_or_else(|| default_path(&header));
         let mut results = Results::create(Some(&path), header)?;
@@ -95,6 +82,45 @@ impl Run {
         }
         self.watch.play(&tournament, &mut results)?;
         self.report.write(&results, out)
+    }
+
+    /// Reads the config, applies the flags that change it, and refuses those that do not suit it.
+    fn read_config(&self) -> Result<Config> {
+        let mut config = Config::read(&self.config)?;
+        config.seed = self.seed.get().or(config.seed);
+        if self.plain {
+            let Some(sprt) = &mut config.sprt else {
+                let cause = "only a sequential test goes by adjusted points, and there is no [sprt]";
+                return Err(Error::at("--plain", cause));
+            };
+            sprt.plain = Some(true);
+        }
+        if self.reuse.is_some() && config.schedule.format.has_stages() {
+            let cause = format!("a {} does not know its games beforehand", config.schedule.format.name());
+            return Err(Error::at("--reuse", cause + ", so none can be copied; leave it out"));
+        }
+        Ok(config)
+    }
+
+    /// Says what would be reused and played, for `--dry-run`.
+    fn describe(
+        &self,
+        tournament: &Tournament,
+        header: Header,
+        earlier: Option<&Results>,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        if let Some(earlier) = earlier {
+            reuse(earlier, tournament, &header, |reuse| {
+                reuse.games().try_fold(0, |count, game| game.map(|_| count + 1))
+            })?;
+        }
+        tournament.warnings().iter().for_each(console::warn);
+        let results = Results::create(None, header)?;
+        match self.report.format {
+            ReportFormat::Text => Ok(writeln!(out, "{}", announcement::lines(&results).join("\n  "))?),
+            _ => self.report.write(&results, out),
+        }
     }
 }
 
@@ -147,8 +173,8 @@ fn check_shardable(config: &Config) -> Result<()> {
 }
 
 fn default_path(header: &Header) -> PathBuf {
-    let name: String =
-        header.config.name.chars().take(48).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
+    let safe = |character: char| if character.is_alphanumeric() || character == '_' { character } else { '-' };
+    let name: String = header.config.name.chars().take(LONGEST_NAME).map(safe).collect();
     let shard = header.manifest.shard.map(|shard| format!("-{shard}").replace('/', "of")).unwrap_or_default();
     let stamp = header.manifest.started.replace(['-', ':'], "") + &shard;
     let wanted = PathBuf::from(format!("results/{name}-{stamp}.db"));

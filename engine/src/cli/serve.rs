@@ -70,6 +70,7 @@ impl Serve {
 }
 
 fn host_name(text: &str) -> Result<String, &'static str> {
-    let is_name = !text.is_empty() && text.chars().all(|sign| sign.is_ascii_alphanumeric() || "-._".contains(sign));
+    let is_allowed = |character: char| character.is_ascii_alphanumeric() || "-._".contains(character);
+    let is_name = !text.is_empty() && text.chars().all(is_allowed);
     if is_name { Ok(text.into()) } else { Err("give the name alone, like ladder.example.org, with no scheme or port") }
 }

@@ -56,7 +56,10 @@ pub(super) struct RunSuite {
 
 impl RunSuite {
     pub fn execute(self, out: &mut dyn Write) -> Result<()> {
-        let suite = self.file.as_deref().map_or_else(Suite::bundled, |file| Suite::read(file, self.size))?;
+        let suite = match &self.file {
+            Some(file) => Suite::read(file, self.size)?,
+            None => Suite::bundled()?,
+        };
         let config = self.config(&suite)?;
         let options = self.machine.options();
         let mut roster = Roster::resolve(&config, options)?;
@@ -77,8 +80,8 @@ impl RunSuite {
 
     fn config(&self, suite: &Suite) -> Result<Config> {
         let sizes: Vec<_> = suite.rows.iter().map(|row| row.position.grid).unique().map(notation::label).collect();
-        let mut config =
-            Config::from_flags("suite", &dots::GAME, [("sizes".into(), sizes.into())].into_iter().collect())?;
+        let settings = toml::Table::from_iter([("sizes".into(), sizes.into())]);
+        let mut config = Config::from_flags("suite", &dots::GAME, settings)?;
         config.seed = Some(Seed(self.seed));
         config.clock.penalty_percent_per_ms = self.penalty.unwrap_or(config.clock.penalty_percent_per_ms);
         config.clock.limit = self.limit_ms.map_or(config.clock.limit, |ms| Duration::from_millis(ms.into()));

@@ -5,20 +5,19 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::value_parser;
-use serde_json::json;
 
 use super::console;
 use super::flags::{AnswerFormat, MachineFlags, SeedFlag};
 use super::progress::StagesBar;
 use crate::config::{Config, Located};
 use crate::error::Result;
-use crate::games::{MAX_GAMES, Shuffle};
+use crate::games::MAX_GAMES;
 use crate::os::CancelToken;
 use crate::referee::Observer;
 use crate::tools::tune::{Confirmation, Tuner};
 use crate::views::report::luck::basis_note;
-use crate::views::tuning::{conclusion, figures, params, varied_params};
-use crate::words::{counted, printable, quoted_list};
+use crate::views::tuning::{TuningReport, varied_params};
+use crate::words::{counted, quoted_list};
 
 /// Search for the params that give a player the fewest points, and print them
 ///
@@ -55,43 +54,34 @@ impl Tune {
             }
         }
         let mut tuner = Tuner::prepare(config, self.machine.options())?;
-        let seed = tuner.header().config.seed.map_or(0, |seed| seed.0);
-        let opponents: Vec<_> = tuner.opponents().collect();
-        let against =
-            if opponents.is_empty() { String::new() } else { format!(" against {}", quoted_list(&opponents, "and")) };
-        let name = tuner.player().name();
-        let games = counted(tuner.budget.games, "game");
-        console::say(format_args!(
-            "Tuning {name:?}{against} in up to {games}, seed {seed}\nfrom {}\n\
-             The gain so far is that of the recent guesses over these params, in points a game. While it grows, wait.",
-            varied_params(&tuner, tuner.player())
-        ));
-        console::mention_shuffle(&tuner.header().manifest);
-
+        announce(&tuner);
         let cancel = CancelToken::on_interrupt();
         let confirmation = search(&mut tuner, &cancel);
-        let tuned = tuner.tuned();
-        let is_rejected = confirmation.as_ref().is_ok_and(|confirmation| !confirmation.shows_gain());
-        let chosen = if is_rejected { tuner.player() } else { &tuned };
-        if self.format == AnswerFormat::Json {
-            let answer = json!({
-                "player": chosen.name(),
-                "seed": seed,
-                "params": params(chosen),
-                "start": params(tuner.player()),
-                "tuned": params(&tuned),
-                "shuffle": tuner.header().manifest.shuffle.as_ref().map(Shuffle::counts),
-                "confirmation": confirmation.as_ref().ok().map(figures),
-            });
-            writeln!(out, "{answer:#}")?;
-        } else {
-            let conclusion = conclusion(&tuner, confirmation.as_ref().ok());
-            writeln!(out, "{conclusion}\nparams = {}", printable(&params(chosen).to_string()))?;
+        let report = TuningReport { tuner: &tuner, confirmation: confirmation.as_ref().ok() };
+        match self.format {
+            AnswerFormat::Text => report.write_text(out)?,
+            AnswerFormat::Json => report.write_json(out)?,
         }
         // The answer is flushed while `cancel` still lives, so that a second Ctrl-C cannot end the program before it.
         out.flush()?;
         confirmation.map(drop)
     }
+}
+
+/// Says what is about to be tuned, and how to read the lines that follow.
+fn announce(tuner: &Tuner) {
+    let seed = tuner.header().config.seed.map_or(0, |seed| seed.0);
+    let opponents: Vec<_> = tuner.opponents().collect();
+    let against =
+        if opponents.is_empty() { String::new() } else { format!(" against {}", quoted_list(&opponents, "and")) };
+    let name = tuner.player().name();
+    let games = counted(tuner.budget.games, "game");
+    console::say(format_args!(
+        "Tuning {name:?}{against} in up to {games}, seed {seed}\nfrom {}\n\
+         The gain so far is that of the recent guesses over these params, in points a game. While it grows, wait.",
+        varied_params(tuner, tuner.player())
+    ));
+    console::mention_shuffle(&tuner.header().manifest);
 }
 
 /// Plays every generation, with a line about each, and then the confirmation.
@@ -100,13 +90,15 @@ fn search(tuner: &mut Tuner, cancel: &CancelToken) -> Result<Confirmation> {
     let mut observer = StagesBar::new(tuner.budget.games);
     tuner.warnings().iter().for_each(|warning| observer.warn(warning));
     let started = Instant::now();
-    let mut bases = Vec::new();
+    let mut mentioned_bases = Vec::new();
     for generation in 1..=generations {
         cancel.check()?;
         let basis = tuner.step(&mut observer, cancel)?;
-        if !bases.contains(&basis) {
-            bases.push(basis);
-            basis_note(tuner.header(), "The search", basis).into_iter().for_each(|note| observer.say(note));
+        if !mentioned_bases.contains(&basis) {
+            mentioned_bases.push(basis);
+            if let Some(note) = basis_note(tuner.header(), "The search", basis) {
+                observer.say(note);
+            }
         }
         let unmeasured =
             if tuner.has_repeated_deals() { "unknown, since the file's deals repeat" } else { "not measured" };

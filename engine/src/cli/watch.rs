@@ -17,6 +17,9 @@ use crate::views::screen::Terminal;
 use crate::views::screen::watch::{HiderProgress, LiveStandings, Phase, Watch};
 
 const RANK_EVERY: Duration = Duration::from_millis(200);
+/// Ranking a huge field takes a while. The next ranking waits so many times as long, which leaves the thread time to
+/// store games.
+const PAUSE_PER_RANKING_TIME: u32 = 50;
 
 #[derive(clap::Args)]
 pub(super) struct WatchFlags {
@@ -39,13 +42,12 @@ impl WatchFlags {
 
     /// Plays the tournament, watched if that is asked for and can be done.
     pub fn play(&self, tournament: &Tournament, results: &mut Results) -> Result<()> {
-        match self.watch.then(|| Terminal::of_stderr().or_else(Terminal::of_stdout)) {
-            Some(Some(terminal)) => {
+        if self.watch {
+            if let Some(terminal) = Terminal::of_stderr().or_else(Terminal::of_stdout) {
                 let played = self.play_watched(terminal, tournament, results);
                 return progress::explain_stop(played, results);
             }
-            Some(None) => console::warn("--watch needs a terminal to draw on, so this run goes on unwatched"),
-            None => {}
+            console::warn("--watch needs a terminal to draw on, so this run goes on unwatched");
         }
         progress::play(tournament, results, None)
     }
@@ -54,8 +56,13 @@ impl WatchFlags {
         let cancel = CancelToken::on_interrupt();
         let header = Arc::new(results.header.clone());
         let standings = RunningStandings::of(results)?;
-        let hiders = results.hiding_run()?.map(|run| RunningStandings::of(&run).map(|counts| (run.header, counts)));
-        let hiders = hiders.transpose()?;
+        let hiders = match results.hiding_run()? {
+            Some(run) => {
+                let totals = RunningStandings::of(&run)?;
+                Some((run.header, totals))
+            }
+            None => None,
+        };
         let progress = Progress { done: results.count()?, total: results.planned() };
         let watch = &Watch::new(progress, LiveStandings::new(header.clone(), &standings));
         thread::scope(|scope| {
@@ -100,8 +107,7 @@ impl WatchObserver<'_> {
         let started = Instant::now();
         let ranking = LiveStandings::new(self.header.clone(), &self.standings);
         self.watch.status().ranking = ranking;
-        // LiveStandings a huge field takes a while, and must stay a small part of this thread's work.
-        self.next_ranking = Instant::now() + RANK_EVERY.max(50 * started.elapsed());
+        self.next_ranking = Instant::now() + RANK_EVERY.max(PAUSE_PER_RANKING_TIME * started.elapsed());
     }
 
     /// The bar, once the user has closed the screen.
@@ -142,9 +148,9 @@ impl Observer for WatchObserver<'_> {
         if let Some(bar) = self.bar_in_place_of_screen() {
             return bar.placed(hidings, progress);
         }
-        if let Some((header, counts)) = &mut self.hiders {
-            counts.add(header, hidings);
-            let mut hiders = counts.ranked(header, &[]);
+        if let Some((header, totals)) = &mut self.hiders {
+            totals.add(header, hidings);
+            let mut hiders = totals.ranked(header, &[]);
             hiders.sort_by_key(|hider| hider.id);
             self.watch.status().hiding = Some(Arc::new(HiderProgress { progress, hiders }));
         }

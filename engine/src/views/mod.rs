@@ -2,6 +2,7 @@
 
 pub(crate) mod listing;
 mod matches;
+pub(crate) mod profile;
 pub(crate) mod report;
 pub(crate) mod rerun;
 pub(crate) mod screen;

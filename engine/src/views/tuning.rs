@@ -1,14 +1,52 @@
 //! The answer of `tune`.
 
+use std::io::{self, Write};
+
 use serde_json::json;
 
 use crate::analysis::stats::Estimate;
 use crate::config::PlayerConfig;
+use crate::games::Shuffle;
 use crate::tools::tune::{Confirmation, Tuner};
 use crate::views::report::luck::{basis_note, with_basis};
 use crate::words::{counted, printable};
 
-pub(crate) fn figures(confirmation: &Confirmation) -> serde_json::Value {
+pub(crate) struct TuningReport<'a> {
+    pub tuner: &'a Tuner,
+    /// This is `None` if the tuning ended early.
+    pub confirmation: Option<&'a Confirmation>,
+}
+
+impl TuningReport<'_> {
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let conclusion = conclusion(self.tuner, self.confirmation);
+        let params = params(&self.recommended()).to_string();
+        writeln!(out, "{conclusion}\nparams = {}", printable(&params))
+    }
+
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let header = self.tuner.header();
+        let recommended = self.recommended();
+        let answer = json!({
+            "player": recommended.name(),
+            "seed": header.config.seed.map_or(0, |seed| seed.0),
+            "params": params(&recommended),
+            "start": params(self.tuner.player()),
+            "tuned": params(&self.tuner.tuned()),
+            "shuffle": header.manifest.shuffle.as_ref().map(Shuffle::counts),
+            "confirmation": self.confirmation.map(figures),
+        });
+        writeln!(out, "{answer:#}")
+    }
+
+    /// The player with the tuned params, or with its starting ones if the confirmation shows no gain.
+    fn recommended(&self) -> PlayerConfig {
+        let is_rejected = self.confirmation.is_some_and(|confirmation| !confirmation.shows_gain());
+        if is_rejected { self.tuner.player().clone() } else { self.tuner.tuned() }
+    }
+}
+
+fn figures(confirmation: &Confirmation) -> serde_json::Value {
     let figures = json!({
         "games": confirmation.games,
         "before": confirmation.before,
@@ -20,12 +58,13 @@ pub(crate) fn figures(confirmation: &Confirmation) -> serde_json::Value {
 }
 
 /// The text above the params to paste, which says which params they are and why.
-pub(crate) fn conclusion(tuner: &Tuner, confirmation: Option<&Confirmation>) -> String {
+fn conclusion(tuner: &Tuner, confirmation: Option<&Confirmation>) -> String {
     let Some(confirmation) = confirmation else {
         return "Tuning ended early. These params are its current guess, and are not confirmed.".into();
     };
     let note = basis_note(tuner.header(), "The confirmation", confirmation.basis);
-    let verdict = note.map_or(String::new(), |note| format!("{}\n", printable(&note))) + &verdict(confirmation);
+    let note = note.map_or(String::new(), |note| format!("{}\n", printable(&note)));
+    let verdict = note + &verdict(confirmation);
     if confirmation.shows_gain() {
         return verdict;
     }
@@ -73,6 +112,6 @@ pub(crate) fn varied_params(tuner: &Tuner, player: &PlayerConfig) -> toml::Value
 }
 
 /// The value of a player's `params` key.
-pub(crate) fn params(player: &PlayerConfig) -> toml::Value {
+fn params(player: &PlayerConfig) -> toml::Value {
     player.settings().remove("params").unwrap_or_else(|| toml::Table::new().into())
 }
