@@ -38,11 +38,13 @@ fn describe_strategy(info: &StrategyInfo) -> String {
         format!("{:indent$}{}\n", "", printable(&text))
     };
     let name = if info.interleaves { info.name.clone() } else { format!("{} (one game at a time)", info.name) };
-    let params = info
-        .params
-        .iter()
-        .map(|param| line(6, format!("{} = {} ({})", param.name, param.default, param.bounds()), &param.about));
-    let needs_names = info.game == battleship::GAME.name && !info.any_reveal;
-    let limit = needs_names.then(|| line(6, "It plays only with reveal = \"ship\".".into(), ""));
-    line(2, name, &info.about) + &limit.into_iter().chain(params).collect::<String>()
+    let mut text = line(2, name, &info.about);
+    let needs_ship_names = info.game == battleship::GAME.name && !info.any_reveal;
+    if needs_ship_names {
+        text += &line(6, "It plays only with reveal = \"ship\".".into(), "");
+    }
+    for param in &info.params {
+        text += &line(6, format!("{} = {} ({})", param.name, param.default, param.bounds()), &param.about);
+    }
+    text
 }

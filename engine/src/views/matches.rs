@@ -3,6 +3,7 @@
 use crate::plan::PlayerId;
 use crate::plan::stages::{Decider, Fixture, Match, StageFormat, StageRules};
 
+const FEWEST_DECIMALS: usize = 2;
 /// The time penalty can decide a match by very little.
 const MOST_DECIMALS: usize = 6;
 
@@ -72,7 +73,8 @@ pub(super) fn fixture_text(fixture: &Fixture, name: &dyn Fn(PlayerId) -> String)
 pub(super) fn points_texts(played: &Match) -> Option<[String; 2]> {
     let outcome = played.outcome.filter(|outcome| outcome.decided_by != Decider::Disqualification)?;
     let to_decimals = |decimals: usize| [0, 1].map(|side| format!("{:.decimals$}", outcome.points_per_game(side)));
-    Some((2..=MOST_DECIMALS).map(to_decimals).find(|[a, b]| a != b).unwrap_or_else(|| to_decimals(2)))
+    let showing_gap = (FEWEST_DECIMALS..=MOST_DECIMALS).map(to_decimals).find(|[a, b]| a != b);
+    Some(showing_gap.unwrap_or_else(|| to_decimals(FEWEST_DECIMALS)))
 }
 
 /// How a match was decided, as in `9.10 to 12.35`, with the winner's points per game first.

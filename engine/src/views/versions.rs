@@ -13,6 +13,7 @@ pub(crate) fn write_entrants(store: &LadderStore, out: &mut dyn Write) -> Result
     let mut facts = BTreeMap::<String, Vec<String>>::new();
     let field = store.field()?;
     let ranked = store.results(&field, Series::Ranked, &CancelToken::on_interrupt())?;
+    // An entrant may have several versions in the field, and only the last of them is mentioned.
     let mut playing = BTreeMap::new();
     for (member, player) in field.members.iter().zip(ranked.header.players()) {
         let Some(Version { entrant, number, .. }) = &member.version else { continue };
@@ -40,11 +41,11 @@ pub(crate) fn write_versions(store: &LadderStore, entrant: &str, out: &mut dyn W
     for version in store.versions_of(entrant, u32::MAX)?.iter().rev() {
         let received = jiff::Timestamp::from_second(version.received).unwrap_or_default();
         writeln!(out, "version {}, {}: {}, {received}", version.number, state_name(version), printable(&version.file))?;
-        let checks = version.findings.checks.iter();
         let mut parts = vec![format!("kept as {}", version.path.display())];
-        parts.extend(
-            checks.map(|line| format!("{} {}: {}", if line.passed { "ok" } else { "FAIL" }, line.check, line.finding)),
-        );
+        for line in &version.findings.checks {
+            let grade = if line.passed { "ok" } else { "FAIL" };
+            parts.push(format!("{grade} {}: {}", line.check, line.finding));
+        }
         parts.extend(version.findings.build_log.clone());
         for line in parts.iter().flat_map(|part| part.lines()) {
             writeln!(out, "  {}", printable(line))?;

@@ -11,16 +11,16 @@ pub(super) struct Award {
     pub remark: Option<String>,
 }
 
-/// There is none if no game counts. The newcomer's prize is left out if nobody is a recent winner, since it would only
-/// repeat the overall one.
+/// The prizes to announce, of which there are none if no game counts. The newcomer's prize is left out if nobody is a
+/// recent winner, since it would only repeat the overall one.
 pub(super) fn of(header: &Header, summary: &Summary) -> Vec<Award> {
     let prizes = &summary.prizes;
     if matches!(prizes.overall, Prize::NoContender) {
         return Vec::new();
     }
-    let titles =
+    let [overall_title, newcomers_title] =
         if summary.is_final() { ["Overall prize", "Newcomer's prize"] } else { ["Leader so far", "Leading newcomer"] };
-    let award = |(title, prize, lead): (_, &Prize, Option<PrizeLead>)| {
+    let award = |title, prize: &Prize, lead: Option<PrizeLead>| {
         let remark = match prize {
             Prize::Won(_) => lead.map(|lead| lead_remark(header, lead)),
             Prize::Withheld { .. } => Some("The games do not put the first in rank ahead of all its rivals.".into()),
@@ -28,8 +28,12 @@ pub(super) fn of(header: &Header, summary: &Summary) -> Vec<Award> {
         };
         Award { title, winner: prize.winner(), remark }
     };
-    let count = if header.config.players.iter().any(|player| player.recent_winner) { 2 } else { 1 };
-    itertools::izip!(titles, [&prizes.overall, &prizes.newcomer], summary.prize_leads).take(count).map(award).collect()
+    let [overall_lead, newcomers_lead] = summary.prize_leads;
+    let mut awards = vec![award(overall_title, &prizes.overall, overall_lead)];
+    if header.config.players.iter().any(|player| player.recent_winner) {
+        awards.push(award(newcomers_title, &prizes.newcomer, newcomers_lead));
+    }
+    awards
 }
 
 fn lead_remark(header: &Header, PrizeLead { runner_up, gap }: PrizeLead) -> String {

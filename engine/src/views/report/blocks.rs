@@ -25,12 +25,26 @@ pub(super) struct Table {
 }
 
 impl Table {
+    /// A table whose first column has the names.
+    pub fn new(caption: &str, headings: &[&str], rows: Vec<Vec<String>>) -> Self {
+        let headings = headings.iter().map(|&heading| heading.into()).collect();
+        Self { caption: caption.into(), headings, names: 0..1, rows }
+    }
+
+    /// The table as a block, unless it has no rows.
+    pub fn into_block(self) -> Option<Block> {
+        (!self.rows.is_empty()).then_some(Block::Table(self))
+    }
+
     /// Lines up a last column of words on the left, where figures line up on the right.
     pub fn ending_in_words(mut self) -> Self {
         let mut cells: Vec<_> =
             self.rows.iter_mut().chain([&mut self.headings]).flat_map(|row| row.last_mut()).collect();
         let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
-        cells.iter_mut().for_each(|cell| cell.push_str(&" ".repeat(width - cell.width())));
+        for cell in &mut cells {
+            let padding = " ".repeat(width - cell.width());
+            cell.push_str(&padding);
+        }
         self
     }
 }

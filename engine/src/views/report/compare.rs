@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::blocks::Block;
+use super::blocks::{Block, Table};
 use super::caveats::{self, Caveat, CaveatKind};
 use super::luck::{basis_note, unseen_forfeits_note, with_basis};
 use super::{json, notes, outline, tables, text};
@@ -49,16 +49,18 @@ impl<'a> CompareReport<'a> {
     /// The figures, and then the sentence on one line.
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut blocks = vec![Block::Table(tables::standings(self.header, &self.summary, false))];
-        blocks.extend(
-            tables::by_size(self.header, &self.summary).filter(|table| !table.rows.is_empty()).map(Block::Table),
-        );
+        blocks.extend(tables::by_size(self.header, &self.summary).and_then(Table::into_block));
         if !self.caveats.is_empty() {
             blocks.push(outline::sentences(caveats::abridged(self.header, &self.caveats)));
         }
         blocks.extend(notes::faults_and_rejections(self.header, &self.summary));
-        let basis = basis_note(self.header, "The answer", self.rule.basis()).filter(|_| self.disqualified.is_none());
-        let unseen = unseen_forfeits_note(self.header, self.rule.basis(), self.rule.games() / 2);
-        blocks.extend(basis.map(|note| Block::Sentences([note].into_iter().chain(unseen).collect())));
+        if self.disqualified.is_none()
+            && let Some(note) = basis_note(self.header, "The answer", self.rule.basis())
+        {
+            let mut sentences = vec![note];
+            sentences.extend(unseen_forfeits_note(self.header, self.rule.basis(), self.rule.games() / 2));
+            blocks.push(Block::Sentences(sentences));
+        }
         text::write(&blocks, out)?;
         writeln!(out, "\n{}", printable(&self.sentence()))
     }
@@ -95,7 +97,8 @@ impl<'a> CompareReport<'a> {
         let manifest = &self.header.manifest;
         let plans_every_deal = manifest.shuffle.as_ref().is_some_and(|shuffle| shuffle.distinct == manifest.rounds);
         let is_out_of_deals = plans_every_deal && self.rule.games() == self.header.plan.games();
-        shortage(self.was_interrupted, self.rule.is_out_of_time() && !self.rule.is_out_of_games(), is_out_of_deals)
+        let is_out_of_time = self.rule.is_out_of_time() && !self.rule.is_out_of_games();
+        how_to_get_more_games(self.was_interrupted, is_out_of_time, is_out_of_deals)
     }
 
     fn sentence(&self) -> String {
@@ -138,7 +141,11 @@ impl<'a> CompareReport<'a> {
 }
 
 /// Why there are no more games, or how to get them.
-pub(super) fn shortage(was_interrupted: bool, is_out_of_time: bool, is_out_of_deals: bool) -> &'static str {
+pub(super) fn how_to_get_more_games(
+    was_interrupted: bool,
+    is_out_of_time: bool,
+    is_out_of_deals: bool,
+) -> &'static str {
     if was_interrupted {
         "the run was interrupted"
     } else if is_out_of_time {
@@ -152,8 +159,6 @@ pub(super) fn shortage(was_interrupted: bool, is_out_of_time: bool, is_out_of_de
 
 /// How many decimals show two figures of the error.
 pub(super) fn decimals(estimate: Estimate) -> usize {
-    estimate
-        .error
-        .filter(|&error| error > 0.0)
-        .map_or(2, |error| (1.0 - error.log10().floor()).clamp(2.0, 9.0) as usize)
+    let Some(error) = estimate.error.filter(|&error| error > 0.0) else { return 2 };
+    (1.0 - error.log10().floor()).clamp(2.0, 9.0) as usize
 }

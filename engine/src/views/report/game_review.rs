@@ -48,11 +48,10 @@ pub(crate) fn write_text(
 ) -> io::Result<()> {
     let report = GameReport { header, record, review, terms: header.config.game.judge_terms };
     let mut blocks = vec![Block::Title(report.title()), Block::Sentences(report.summary())];
-    let table = report.table(lists_all);
-    blocks.extend((!table.rows.is_empty()).then_some(Block::Table(table)));
+    blocks.extend(report.table(lists_all).into_block());
     text::write(&blocks, out)?;
     let blunders = report.judged().filter(|(_, judgement)| judgement.blunder.is_some());
-    match blunders.max_by(|one, other| one.1.loss.total_cmp(&other.1.loss)) {
+    match blunders.max_by(|(_, one), (_, other)| one.loss.total_cmp(&other.loss)) {
         Some((index, _)) => write_commands(header, record.spec.id.0, index, out),
         None => Ok(()),
     }
@@ -109,16 +108,22 @@ impl GameReport<'_> {
             _ => format!("Moves {} to {moves} are judged. The earlier ones are out of reach: {advice}.", first + 1),
         });
         if self.header.config.game.kind == GameKind::Duel {
-            let lead =
-                f64::from(judgement.height) + if judgement.seat == Seat(0) { judgement.loss } else { -judgement.loss };
-            let outcome = match Seat(u8::from(lead < 0.0)) {
-                _ if lead == 0.0 => "ends in a draw".into(),
-                leader => format!("wins by {} for {}", lead.abs(), self.name(leader)),
-            };
-            sentences.push(format!("From move {} on, best play {outcome}.", first + 1));
+            sentences.push(format!("From move {} on, best play {}.", first + 1, self.outcome_of_best_play(judgement)));
         }
         sentences.extend(self.header.plan.seating(&self.record.spec).map(|(seat, _)| self.seat_summary(seat)));
         sentences
+    }
+
+    /// How a duel ends if this move and all after it are the best.
+    fn outcome_of_best_play(&self, judgement: &Judgement) -> String {
+        // The height is the first seat's final lead after the move that was made, so the move's loss is given back.
+        let loss_of_first_seat = if judgement.seat == Seat(0) { judgement.loss } else { -judgement.loss };
+        let lead = f64::from(judgement.height) + loss_of_first_seat;
+        if lead == 0.0 {
+            return "ends in a draw".into();
+        }
+        let winner = if lead < 0.0 { Seat(1) } else { Seat(0) };
+        format!("wins by {} for {}", lead.abs(), self.name(winner))
     }
 
     fn seat_summary(&self, seat: Seat) -> String {

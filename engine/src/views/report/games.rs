@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::csv::CsvWriter;
+use super::csv_writer::CsvWriter;
 use super::output;
 use crate::error::Result;
 use crate::games::GameKind;
@@ -80,8 +80,10 @@ fn write_csv(header: &Header, games: impl Iterator<Item = Result<Value>>, out: &
             let number = index.into();
             let seat = &game["seats"][index];
             let opponent = &game["seats"][index ^ 1]["player"];
-            let cells = of_game.iter().map(|&key| &game[key]).chain([&number]).chain(of_seat.map(|key| &seat[key]));
-            writer.push(cells.chain([opponent]).chain(["kind", "turn", "detail"].map(|key| &seat["fault"][key])))?;
+            let game_cells = of_game.iter().map(|&key| &game[key]);
+            let seat_cells = of_seat.map(|key| &seat[key]);
+            let fault_cells = ["kind", "turn", "detail"].map(|key| &seat["fault"][key]);
+            writer.push(itertools::chain!(game_cells, [&number], seat_cells, [opponent], fault_cells))?;
         }
     }
     Ok(writer.finish()?)

@@ -19,9 +19,7 @@ pub(super) fn add_to_standing(cells: &mut Value, header: &Header, row: &Standing
     } else {
         ("ranked", None)
     };
-    cells["status"] = status.into();
-    cells["reason"] = reason.as_deref().map(one_line).into();
-    cells["file"] = header.manifest.builds[row.id.index()].plugin.file.as_str().into();
+    fill_columns(cells, status, reason, &header.manifest.builds[row.id.index()]);
 }
 
 pub(super) fn add_to_hider(cells: &mut Value, build: &Build, row: &HiderStanding) {
@@ -32,12 +30,17 @@ pub(super) fn add_to_hider(cells: &mut Value, build: &Build, row: &HiderStanding
     } else {
         ("ranked", None)
     };
+    fill_columns(cells, status, reason, build);
+}
+
+fn fill_columns(cells: &mut Value, status: &str, reason: Option<String>, build: &Build) {
     cells["status"] = status.into();
     cells["reason"] = reason.as_deref().map(one_line).into();
     cells["file"] = build.plugin.file.as_str().into();
 }
 
-/// Its counts are 0, and it has no figure that a sum or a mean could mistake for a result.
+/// The row of a rejected entry. Its counts are 0, and it has no figure that a sum or a mean could
+/// mistake for a result.
 pub(super) fn rejected(entry: &Rejected) -> Value {
     json!({
         "player": rejected_name(entry),

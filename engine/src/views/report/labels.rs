@@ -31,22 +31,29 @@ fn from_difference(names: &[&str], index: usize) -> String {
     let neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(|other| names.get(other));
     let skipped = neighbours.map(shared).max().unwrap_or(0).saturating_sub(LEAD_IN);
     let rest: String = ['…'].into_iter().chain(name.chars().skip(skipped)).collect();
-    narrowed(&printable(if skipped > 0 && name.width() > MOST_WIDTH { &rest } else { name }), MOST_WIDTH)
+    let loses_start = skipped > 0 && name.width() > MOST_WIDTH;
+    let shown = if loses_start { &rest } else { name };
+    narrowed(&printable(shown), MOST_WIDTH)
 }
 
 /// The name, without its middle if it is wider than `width`.
 pub(super) fn narrowed(name: &str, width: usize) -> String {
-    fn fitting(characters: impl Iterator<Item = char>, mut room: usize) -> Vec<char> {
-        characters
-            .take_while(|c| room.checked_sub(c.width().unwrap_or(0)).inspect(|&left| room = left).is_some())
-            .collect()
-    }
     if name.width() <= width {
         return name.into();
     }
     let start = fitting(name.chars(), width / 2);
     let end = fitting(name.chars().rev(), width / 2 - 1);
     start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
+}
+
+/// As many of the first characters as fit in so many columns.
+fn fitting(characters: impl Iterator<Item = char>, columns: usize) -> Vec<char> {
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or(0);
+        used <= columns
+    };
+    characters.take_while(fits).collect()
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ use crate::input::Fingerprint;
 use crate::results::ladder::LadderGames;
 use crate::results::{Build, Fault, Header, Notice, Rejected};
 
-/// This stands where a reason would.
+/// The public sees this in place of the reason for a fault or a rejection.
 pub(super) const TOLD_TO_ENTRANT: &str = "The reason is told only to its entrant.";
 
 pub(crate) struct LiveReport {
@@ -51,11 +51,18 @@ impl LiveReport {
 
 /// The words of a fault or a notice from a game that counts, less all that its player could have chosen to leak a deal.
 pub(super) fn without_details(text: &str) -> String {
-    let pieces: Vec<_> = Fault::before_quotation(text).split(|letter: char| letter.is_ascii_digit()).collect();
-    let is_between_digits = |index: usize| pieces[index].is_empty() && index > 0 && index + 1 < pieces.len();
-    let kept: Vec<_> =
-        (0..pieces.len()).filter(|&index| !is_between_digits(index)).map(|index| pieces[index]).collect();
-    kept.join("…")
+    let mut kept = String::new();
+    let mut follows_digit = false;
+    for character in Fault::before_quotation(text).chars() {
+        let is_digit = character.is_ascii_digit();
+        if !is_digit {
+            kept.push(character);
+        } else if !follows_digit {
+            kept.push('…');
+        }
+        follows_digit = is_digit;
+    }
+    kept
 }
 
 /// The header without the seed, the deals, paths, hashes, params, logs or reasons.

@@ -114,10 +114,9 @@ pub(super) fn faults_and_rejections(header: &Header, summary: &Summary) -> Vec<B
             blocks.push(Block::Quoting(sentence, fault.detail.clone()));
         }
     }
-    let rejections = header.manifest.rejected.iter();
-    blocks
-        .extend(rejections.map(|entry| Block::Quoting(format!("{} was rejected:", entry.file), entry.reason.clone())));
-
+    for entry in &header.manifest.rejected {
+        blocks.push(Block::Quoting(format!("{} was rejected:", entry.file), entry.reason.clone()));
+    }
     blocks
 }
 

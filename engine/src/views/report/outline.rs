@@ -1,6 +1,6 @@
 //! Which paragraphs and tables the report for people has, and in what order.
 
-use super::blocks::Block;
+use super::blocks::{Block, Table};
 use super::caveats::{self, Caveat};
 use super::{hiders, luck, notes, output, stages, tables};
 use crate::analysis::Summary;
@@ -53,7 +53,7 @@ fn details(header: &Header, summary: &Summary) -> Vec<Block> {
 
     let mut blocks = hiders::details(header, summary);
     blocks.extend(stages::block(header, summary));
-    blocks.extend(tables.into_iter().filter(|table| !table.rows.is_empty()).map(Block::Table));
+    blocks.extend(tables.into_iter().filter_map(Table::into_block));
     blocks
 }
 

@@ -24,9 +24,9 @@ pub(super) fn metrics_json(metrics: &Metrics) -> Value {
     metrics.iter().map(|(name, metric)| (name, metric.mean)).collect()
 }
 
-/// It has a row for each metric of each player, since players need not print the same ones.
-pub(super) fn metrics_table<'a>(standings: impl IntoIterator<Item = &'a Standing>) -> Table {
-    let rows = standings.into_iter().flat_map(|row| {
+/// A row for each metric of each player, since players need not print the same ones.
+pub(super) fn metrics_table(standings: &[Standing]) -> Table {
+    let rows = standings.iter().flat_map(|row| {
         own_metrics_table(&row.metrics).rows.into_iter().map(|cells| [vec![row.name.clone()], cells].concat())
     });
     Table {
@@ -39,12 +39,7 @@ pub(super) fn metrics_table<'a>(standings: impl IntoIterator<Item = &'a Standing
 
 pub(super) fn own_metrics_table(metrics: &Metrics) -> Table {
     let rows = metrics.iter().map(|(name, metric)| vec![name.into(), mean_text(metric.mean), thousands(metric.count)]);
-    Table {
-        caption: "Metrics that it printed".into(),
-        headings: ["Metric", "Mean", "Times"].map(String::from).into(),
-        names: 0..1,
-        rows: rows.collect(),
-    }
+    Table::new("Metrics that it printed", &["Metric", "Mean", "Times"], rows.collect())
 }
 
 /// A mean of any size, to at least four figures.

@@ -74,7 +74,7 @@ impl PlayerReport<'_> {
     /// The kinds of blunder that it made, the costliest first.
     fn kinds(&self) -> Vec<(&BlunderKind, &BlunderTally)> {
         let made = self.terms.kinds.iter().copied().zip(&self.review.by_kind).filter(|(_, tally)| tally.count > 0);
-        made.sorted_by(|one, other| other.1.loss.total_cmp(&one.1.loss)).collect()
+        made.sorted_by(|(_, one), (_, other)| other.loss.total_cmp(&one.loss)).collect()
     }
 
     fn cost_a_game(&self, loss: f64) -> f64 {
@@ -106,23 +106,26 @@ impl PlayerReport<'_> {
                 reach_advice(self.review.is_out_of_time)
             )
         });
-        sentences.extend(self.where_it_goes());
-        sentences.extend(self.out_of_reach());
+        sentences.push(self.blunders_sentence());
+        sentences.extend(self.best_play_sentence());
         sentences
     }
 
-    fn where_it_goes(&self) -> Vec<String> {
+    /// Says what its blunders cost, and which two kinds cost most.
+    fn blunders_sentence(&self) -> String {
         let kinds = self.kinds();
-        let Some((most, others)) = kinds.split_first() else { return vec!["It made no blunder in those.".into()] };
+        if kinds.is_empty() {
+            return "It made no blunder in those.".into();
+        }
         let loss = self.review.total().loss;
         let part =
             |(kind, tally): &(&BlunderKind, &BlunderTally)| format!("{} in {}", percent(tally.loss, loss), kind.words);
-        let parts = [most].into_iter().chain(others.first()).map(part).join(", and ");
-        vec![format!("Its blunders throw away {:.2} {} a game: {parts}.", self.cost_a_game(loss), self.terms.cost_noun)]
+        let parts = kinds.iter().take(2).map(part).join(", and ");
+        format!("Its blunders throw away {:.2} {} a game: {parts}.", self.cost_a_game(loss), self.terms.cost_noun)
     }
 
-    /// In a duel, what it would concede even if both seats made only best moves within reach.
-    fn out_of_reach(&self) -> Option<String> {
+    /// In a duel, says what it would concede even if both seats made only best moves within reach.
+    fn best_play_sentence(&self) -> Option<String> {
         let total = self.review.total();
         let conceded = total.a_game(total.base as f64);
         let given_back = self.cost_a_game(total.opponents_loss);

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::blocks::{Block, Table};
 use super::caveats::too_lucky_text;
-use super::compare::{decimals, shortage};
+use super::compare::{decimals, how_to_get_more_games};
 use super::luck::{basis_note, unseen_forfeits_note, with_basis};
 use super::text;
 use crate::analysis::luck::{Basis, Obstacle};
@@ -33,8 +33,9 @@ impl RankingReport<'_> {
     /// The table, and then the sentence on one line.
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let header = self.header;
-        let cheats = self.ranking.players.iter().filter_map(|row| Some(too_lucky_text(header, row.id, row.too_lucky?)));
-        let notes: Vec<_> = cheats.chain(self.basis_notes()).collect();
+        let too_lucky_note = |row: &RankedPlayer| Some(too_lucky_text(header, row.id, row.too_lucky?));
+        let mut notes: Vec<_> = self.ranking.players.iter().filter_map(too_lucky_note).collect();
+        notes.extend(self.basis_notes());
         let mut blocks = vec![Block::Table(self.table())];
         blocks.extend((!notes.is_empty()).then_some(Block::Sentences(notes)));
         text::write(&blocks, out)?;
@@ -133,10 +134,10 @@ impl RankingReport<'_> {
         let rest = (ranking.players.len() > MOST_CLAUSES + 1).then(|| "the table has the other leads".into());
         let clauses = self.neighbours().take(MOST_CLAUSES).map(|pair| self.clause(&pair)).chain(rest).join("; ");
         let pool = ranking.pool.iter().map(|&id| header.name(id)).join(" and ");
-        let against = if pool.is_empty() { pool } else { format!("Against {pool}, ") };
+        let against = if pool.is_empty() { String::new() } else { format!("Against {pool}, ") };
         let games = counted(ranking.games, "game");
         let is_open = self.neighbours().any(|pair| pair.finding.outcome == Outcome::Undecided);
-        let cure = shortage(self.was_interrupted, self.is_out_of_time, ranking.is_out_of_deals);
+        let cure = how_to_get_more_games(self.was_interrupted, self.is_out_of_time, ranking.is_out_of_deals);
         let cure = if is_open { format!("; {cure}") } else { String::new() };
         format!("{against}{clauses}, with {}% confidence after {games}{cure}.", self.confidence)
     }

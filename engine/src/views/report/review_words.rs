@@ -8,7 +8,7 @@ use crate::games::{GameKind, JudgeTerms};
 use crate::results::Header;
 use crate::words::{printable, shell_path};
 
-/// A whole number is written as one.
+/// A JSON number, which has no decimal point if it is whole.
 pub(super) fn number(value: f64) -> Value {
     if value.fract() == 0.0 { (value as i64).into() } else { value.into() }
 }
@@ -21,9 +21,12 @@ pub(super) fn cost_text(terms: &JudgeTerms, loss: f64) -> String {
 /// The commands that show a move. They are not wrapped, so that they can be pasted.
 pub(super) fn write_commands(header: &Header, id: u64, index: usize, out: &mut dyn Write) -> io::Result<()> {
     let file = shell_path(&header.config.origin);
-    let solve = (header.config.game.kind == GameKind::Duel).then_some("solve");
+    let commands: &[&str] = match header.config.game.kind {
+        GameKind::Duel => &["replay", "solve", "debug"],
+        GameKind::Solo => &["replay", "debug"],
+    };
     writeln!(out, "\nFor a closer look at the worst:")?;
-    for command in ["replay"].into_iter().chain(solve).chain(["debug"]) {
+    for command in commands {
         writeln!(out, "  ringside {command} {} {id} --move {}", printable(&file), index + 1)?;
     }
     Ok(())

@@ -67,11 +67,9 @@ impl SolutionReport {
         }
         if !self.solution.is_too_large {
             writeln!(out)?;
-            let effort = format!("Searched {} positions in {}.", thousands(self.nodes), time(self.time));
-            text::write(
-                &[Block::Sentences(self.lines_by_value(open as i32).into_iter().chain([effort]).collect())],
-                out,
-            )?;
+            let mut sentences = self.lines_by_value(open as i32);
+            sentences.push(format!("Searched {} positions in {}.", thousands(self.nodes), time(self.time)));
+            text::write(&[Block::Sentences(sentences)], out)?;
         }
         Ok(())
     }
@@ -93,7 +91,7 @@ impl SolutionReport {
         sentences.extend(self.best_sentence());
         sentences.extend(self.played_sentence(open));
         let is_unfinished =
-            solution.value.exact().is_none() || solution.lines.iter().any(|line| line.1.exact().is_none());
+            solution.value.exact().is_none() || solution.lines.iter().any(|(_, value)| value.exact().is_none());
         if solution.is_too_large {
             sentences.push(format!(
                 "No time would be enough: the solver takes at most {MOST_CHAINS} chains and safe lines, and \
@@ -129,26 +127,36 @@ impl SolutionReport {
     }
 
     fn lines_by_value(&self, open: i32) -> Vec<String> {
-        let in_order = self.solution.lines.iter().sorted_by_key(|(_, value)| (-value.most, -value.least));
-        let groups = in_order.chunk_by(|(_, value)| *value);
-        let sentence = |(value, lines): (Bounds, itertools::Group<_, _, _>)| {
-            let numbers = Iterator::map(lines, |(line, _): &(Line, Bounds)| line.0).join(" ");
-            format!("Lines worth {}: {numbers}", bounds_text(value, open))
+        let mut lines = self.solution.lines.iter().collect_vec();
+        lines.sort_by_key(|(_, value)| (-value.most, -value.least));
+        let sentence = |group: &[&(Line, Bounds)]| {
+            let (_, value) = group[0];
+            let numbers = group.iter().map(|(line, _)| line.0).join(" ");
+            format!("Lines worth {}: {numbers}", bounds_text(*value, open))
         };
-        groups.into_iter().map(sentence).collect()
+        lines.chunk_by(|(_, one), (_, next)| one == next).map(sentence).collect()
+    }
+
+    /// What is written in the place of each line, by its index. It is empty for a line that is drawn.
+    fn line_marks(&self) -> Vec<String> {
+        let mut marks = vec![String::new(); self.position.grid.line_count()];
+        if !self.solution.is_too_large {
+            for &(line, value) in &self.solution.lines {
+                marks[line.index()] = value.exact().map_or("?".into(), signed);
+            }
+        }
+        for line in self.solution.best_lines() {
+            marks[line.index()] = format!("[{}]", marks[line.index()]);
+        }
+        marks
     }
 
     /// The board with each free line's value in its place. A best line is in brackets, and a taken square has an `x`.
     fn draw(&self, board: &Board) -> Vec<String> {
         let grid = board.grid();
-        let mut marks = vec![String::new(); grid.line_count()];
-        for &(line, value) in self.solution.lines.iter().filter(|_| !self.solution.is_too_large) {
-            marks[line.index()] = value.exact().map_or("?".into(), signed);
-        }
-        for line in self.solution.best_lines() {
-            marks[line.index()] = format!("[{}]", marks[line.index()]);
-        }
+        let marks = self.line_marks();
         let widest = marks.iter().map(String::len).max().unwrap_or(0);
+        // The gap between two dots is odd, so that it has a middle.
         let gap = widest.max(PITCH - 1) | 1;
         let mark = |from, to, drawn: &str| match grid.join(from, to) {
             Some(line) if board.is_drawn(line) => format!("{drawn:^gap$}"),
@@ -162,7 +170,8 @@ impl SolutionReport {
             rows.push(format!("{row:>3} {margin}•{}", (0..grid.cols()).map(across).join("•")));
             if row + 1 < grid.rows() {
                 let is_taken = |col| {
-                    col + 1 < grid.cols() && board.sides_drawn(Square((row * (grid.cols() - 1) + col) as u16)) == 4
+                    let square = Square((row * (grid.cols() - 1) + col) as u16);
+                    col + 1 < grid.cols() && board.sides_drawn(square) == 4
                 };
                 let down = |col| {
                     mark(Dot { row, col }, Dot { row: row + 1, col }, "│") + if is_taken(col) { "x" } else { " " }
@@ -182,8 +191,11 @@ fn signed(value: i32) -> String {
 fn bounds_text(bounds: Bounds, open: i32) -> String {
     let least = signed(bounds.least.into());
     let most = signed(bounds.most.into());
-    match (bounds.least > Bounds::of_squares(open).least, bounds.most < Bounds::of_squares(open).most) {
-        _ if bounds.exact().is_some() => least,
+    if bounds.exact().is_some() {
+        return least;
+    }
+    let widest = Bounds::of_squares(open);
+    match (bounds.least > widest.least, bounds.most < widest.most) {
         (true, true) => format!("from {least} to {most}"),
         (true, false) => format!("at least {least}"),
         (false, true) => format!("at most {most}"),

@@ -21,6 +21,13 @@ pub(crate) struct SuiteReport<'a> {
     pub answers: &'a [SuiteAnswer],
 }
 
+/// The positions that have one title in the suite's file.
+struct Group<'a> {
+    title: &'a str,
+    positions: usize,
+    passed: usize,
+}
+
 impl SuiteReport<'_> {
     pub fn passed(&self) -> usize {
         self.answers.len() - self.failures().count()
@@ -30,16 +37,22 @@ impl SuiteReport<'_> {
         self.suite.rows.iter().zip(self.answers).filter(|(row, answer)| !answer.passes(row))
     }
 
-    /// Each group's title, positions and passes, in the order of the file.
-    fn groups(&self) -> Vec<(&str, usize, usize)> {
+    /// The groups, in the order of the file.
+    fn groups(&self) -> Vec<Group<'_>> {
         let positions = self.suite.rows.iter().counts_by(|row| row.group.as_str());
         let failed = self.failures().counts_by(|(row, _)| row.group.as_str());
         let titles = self.suite.rows.iter().map(|row| row.group.as_str()).unique();
-        titles.map(|title| (title, positions[title], positions[title] - failed.get(title).unwrap_or(&0))).collect()
+        let mut groups = Vec::new();
+        for title in titles {
+            let positions = positions[title];
+            groups.push(Group { title, positions, passed: positions - failed.get(title).unwrap_or(&0) });
+        }
+        groups
     }
 
     pub fn json(&self) -> Value {
-        let group = |(title, positions, passed)| json!({ "title": title, "positions": positions, "passed": passed });
+        let group =
+            |Group { title, positions, passed }| json!({ "title": title, "positions": positions, "passed": passed });
         let failure = |(row, answer): (&SuiteRow, &SuiteAnswer)| {
             let (played, fault) = match answer {
                 SuiteAnswer::Line(line) => (Some(line), None),
@@ -58,15 +71,11 @@ impl SuiteReport<'_> {
 
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let positions = counted(self.answers.len() as u64, "position");
-        let mut blocks = vec![Block::Title(format!(
-            "{} passes {} of {positions} in {}",
-            self.player,
-            self.passed(),
-            self.suite.name
-        ))];
+        let title = format!("{} passes {} of {positions} in {}", self.player, self.passed(), self.suite.name);
+        let mut blocks = vec![Block::Title(title)];
         let groups = self.groups();
         if groups.len() > 1 {
-            let row = |(title, positions, passed): (&str, usize, usize)| {
+            let row = |Group { title, positions, passed }| {
                 vec![passed.to_string(), positions.to_string(), capitalised(title)]
             };
             let headings = ["Passed", "Of", "Group"].map(String::from).into();
@@ -76,11 +85,12 @@ impl SuiteReport<'_> {
         }
         let failed = self.answers.len() - self.passed();
         let mut sentences = self.failures().take(FAILURES_SHOWN).map(failure_sentence).collect_vec();
-        sentences.extend(
-            (failed > FAILURES_SHOWN)
-                .then(|| format!("{} more failed; --format json lists all.", failed - FAILURES_SHOWN)),
-        );
-        blocks.extend((failed > 0).then_some(Block::Sentences(sentences)));
+        if failed > FAILURES_SHOWN {
+            sentences.push(format!("{} more failed; --format json lists all.", failed - FAILURES_SHOWN));
+        }
+        if failed > 0 {
+            blocks.push(Block::Sentences(sentences));
+        }
         text::write(&blocks, out)?;
         match self.failures().next() {
             Some((row, _)) => {

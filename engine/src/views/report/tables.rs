@@ -1,6 +1,7 @@
 //! The tables of the report for people.
 
 use super::blocks::Table;
+use super::places::Places;
 use crate::analysis::stats::Estimate;
 use crate::analysis::{Comparison, ListedGame, Shortlist, Standing, Summary, Tally};
 use crate::games::GameKind;
@@ -49,23 +50,16 @@ pub(super) fn base_and_penalty(tally: &Tally) -> [String; 2] {
 }
 
 pub(super) fn comparisons(header: &Header, summary: &Summary) -> Table {
-    let mut ranks = vec![0; summary.standings.len()];
-    summary.standings.iter().enumerate().for_each(|(rank, row)| ranks[row.id.index()] = rank);
-    let ranks = |pair: &Comparison| (ranks[pair.a.index()], ranks[pair.b.index()]);
     let shows_all = summary.comparisons.len() <= MOST_COMPARISONS.max(summary.standings.len());
-    let mut pairs: Vec<_> = (summary.comparisons.iter())
-        .map(|&pair| if ranks(&pair).0 < ranks(&pair).1 { pair } else { pair.reversed() })
-        .filter(|pair| shows_all || ranks(pair).0 + 1 == ranks(pair).1)
-        .collect();
-    pairs.sort_by_key(ranks);
+    let pairs = pairs_by_rank(summary, shows_all);
     let is_adjusted = pairs.iter().any(|pair| pair.adjusted.is_some());
     let row = |pair: &Comparison| {
         let mut cells = vec![header.name(pair.a).into(), header.name(pair.b).into()];
         cells.push(pair.gap().negated().plus_minus(3));
         cells.extend(is_adjusted.then(|| estimate(pair.adjusted_gap().map(Estimate::negated), 3)));
         if let Some(rounds) = pair.pentanomial {
-            let sweep = if rounds.0[0] == 0 { "won all" } else { "lost all" };
-            cells.push(rounds.elo().map_or(sweep.into(), |elo| elo.plus_minus(0)));
+            let in_place_of_elo = if rounds.0[0] == 0 { "won all" } else { "lost all" };
+            cells.push(rounds.elo().map_or(in_place_of_elo.into(), |elo| elo.plus_minus(0)));
             cells.extend([percent(rounds.los(), 1), rounds.0.map(|count| count.to_string()).join(" ")]);
         }
         cells
@@ -80,13 +74,22 @@ pub(super) fn comparisons(header: &Header, summary: &Summary) -> Table {
         headings.extend(["Elo", "LOS", "Pentanomial"]);
     }
     let which = if shows_all { "Pairs" } else { "Neighbours (JSON has every pair)" };
-
     Table {
         caption: format!("{which}, {samples}"),
         headings: headings.iter().map(|&heading| heading.into()).collect(),
         names: 0..2,
         rows: pairs.iter().map(row).collect(),
     }
+}
+
+/// All the comparisons, or only those of neighbours, in order of rank. Each has the better ranked player as `a`.
+fn pairs_by_rank(summary: &Summary, keeps_all: bool) -> Vec<Comparison> {
+    let places = Places::new(summary);
+    let better_first = |&pair: &Comparison| if places.of(pair.a) < places.of(pair.b) { pair } else { pair.reversed() };
+    let is_kept = |pair: &Comparison| keeps_all || places.of(pair.a) + 1 == places.of(pair.b);
+    let mut pairs: Vec<_> = summary.comparisons.iter().map(better_first).filter(is_kept).collect();
+    pairs.sort_by_key(|pair| (places.of(pair.a), places.of(pair.b)));
+    pairs
 }
 
 pub(super) fn results(header: &Header, summary: &Summary) -> Table {
@@ -104,7 +107,9 @@ pub(super) fn crosstable(summary: &Summary) -> Table {
     let mut players: Vec<_> = ranked(summary).take(MOST_IN_CROSSTABLE).collect();
     let is_cut = ranked(summary).count() > players.len();
     let met = |row: &&Standing| players.iter().filter(|other| summary.comparison(row.id, other.id).is_some()).count();
-    if is_cut && players.iter().map(met).sum::<usize>() < MOST_IN_CROSSTABLE * MOST_IN_CROSSTABLE / 4 {
+    let filled_cells: usize = players.iter().map(met).sum();
+    let is_mostly_empty = filled_cells < MOST_IN_CROSSTABLE * MOST_IN_CROSSTABLE / 4;
+    if is_cut && is_mostly_empty {
         players.clear();
     }
     let row = |(row, rank): (&&Standing, u32)| {
@@ -215,7 +220,7 @@ pub(super) fn estimate(estimate: Option<Estimate>, decimals: usize) -> String {
     estimate.map_or(NONE.into(), |estimate| estimate.plus_minus(decimals))
 }
 
-pub(super) fn figure(value: Option<f64>, decimals: usize) -> String {
+fn figure(value: Option<f64>, decimals: usize) -> String {
     value.map_or(NONE.into(), |value| format!("{value:.decimals$}"))
 }
 

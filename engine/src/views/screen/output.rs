@@ -7,7 +7,7 @@ use crate::games::{Ink, Point};
 use crate::results::{GameOutput, Printed};
 use crate::words::counted;
 
-/// On a terminal it takes what its longest text needs, within a quarter of the height and these limits.
+/// On a terminal the panel takes what its longest text needs, within a quarter of the height and these limits.
 const FEWEST_ROWS: usize = 3;
 const MOST_ROWS: usize = 10;
 const INDENT: &str = "  ";
@@ -17,9 +17,9 @@ pub(super) struct OutputPanel(pub GameOutput);
 impl OutputPanel {
     /// How much of a window's height it takes. That is the same in every frame, so that the board stays in its place.
     pub fn height(&self, window: Point) -> usize {
-        let longest =
-            self.0.calls().map(|call| rows_of_call(&call, "", window.x.saturating_sub(NAME_WIDTH)).len()).max();
-        longest.map_or(0, |rows| rows.max(FEWEST_ROWS).min(window.y / 4).min(MOST_ROWS))
+        let width = window.x.saturating_sub(NAME_WIDTH);
+        let Some(longest) = self.0.calls().map(|call| rows_of_call(&call, "", width).len()).max() else { return 0 };
+        longest.clamp(FEWEST_ROWS, MOST_ROWS).min(window.y / 4)
     }
 
     /// All that belongs to the present frame, wrapped to a width.

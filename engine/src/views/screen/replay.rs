@@ -33,8 +33,9 @@ pub(crate) struct Replay {
     totals: Vec<String>,
     output: OutputPanel,
     review: ReviewPanel,
-    /// The frames that end a turn, and those that begin a run of captures or hits.
+    /// The frames that end a turn, in order.
     turn_ends: Vec<usize>,
+    /// The frames that begin a run of captures or hits, in order.
     captures: Vec<usize>,
 }
 
@@ -105,10 +106,8 @@ impl Replay {
 
             let until_due = pause.saturating_sub(stepped.elapsed()).max(REDRAW_EVERY);
             let longest_wait = if self.review.is_working() { ANALYSIS_POLL_INTERVAL } else { Duration::MAX };
-            let Some(input) = terminal.read_input(if is_playing { until_due } else { longest_wait })? else {
-                continue;
-            };
-            let Input::Key(key) = input else { continue };
+            let timeout = if is_playing { until_due } else { longest_wait };
+            let Some(input @ Input::Key(key)) = terminal.read_input(timeout)? else { continue };
             match key {
                 KeyCode::Char('q') | KeyCode::Esc => return Ok(()),
                 KeyCode::Char(' ') => {
@@ -139,9 +138,12 @@ impl Replay {
             _ => return None,
         };
         let now = self.playback.frame();
-        let later = || (now + 1..=self.playback.last_frame()).find(is_wanted);
-        let earlier = || (0..now).rfind(is_wanted);
-        Some(if letter.is_ascii_uppercase() { earlier() } else { later() }.unwrap_or(now))
+        let found = if letter.is_ascii_uppercase() {
+            (0..now).rfind(is_wanted)
+        } else {
+            (now + 1..=self.playback.last_frame()).find(is_wanted)
+        };
+        Some(found.unwrap_or(now))
     }
 
     fn rows(&self, viewport: &mut Viewport, window: Point, speed: Option<u32>) -> Vec<Row> {
@@ -187,8 +189,12 @@ fn turn_ends_and_captures(playback: &mut Playback) -> (Vec<usize>, Vec<usize>) {
         playback.seek(frame);
         let has_scored = playback.scene.has_just_scored();
         let is_turn_over = playback.scene.mover() != mover || playback.info.names.len() == 1;
-        turn_ends.extend((is_turn_over || frame == playback.last_frame()).then_some(frame));
-        captures.extend((has_scored && !had_scored).then_some(frame));
+        if is_turn_over || frame == playback.last_frame() {
+            turn_ends.push(frame);
+        }
+        if has_scored && !had_scored {
+            captures.push(frame);
+        }
     }
     (turn_ends, captures)
 }

@@ -14,6 +14,8 @@ const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█']
 const WIDEST_GRAPH: usize = 100;
 /// The rows of the graph's title, the graph and the slider.
 const GRAPH_ROWS: usize = 3;
+/// The rows of the note on a blunder.
+const NOTE_ROWS: usize = 2;
 
 #[derive(Default)]
 pub(super) struct ReviewPanel {
@@ -78,8 +80,8 @@ impl ReviewPanel {
     pub fn height(&self, window: Point) -> usize {
         match window.y {
             _ if self.judgements.is_empty() => 0,
-            21.. => GRAPH_ROWS + 2,
-            16.. => 2,
+            21.. => GRAPH_ROWS + NOTE_ROWS,
+            16.. => NOTE_ROWS,
             _ => 0,
         }
     }
@@ -88,7 +90,7 @@ impl ReviewPanel {
     pub fn rows(&self, playback: &Playback, window: Point) -> Vec<Row> {
         let height = self.height(window);
         let mut rows = self.note(playback.frame(), window.x);
-        rows.resize(height.min(2), Row::default());
+        rows.resize(height.min(NOTE_ROWS), Row::default());
         if height > GRAPH_ROWS {
             rows.extend(self.graph(playback, window.x.min(WIDEST_GRAPH)));
         }
@@ -96,9 +98,8 @@ impl ReviewPanel {
     }
 
     pub fn note(&self, frame: usize, width: usize) -> Vec<Row> {
-        let blunder = self.at(frame).and_then(|judgement| judgement.blunder.as_ref());
-        blunder
-            .map_or_else(Vec::new, |blunder| wrapped(&format!("Blunder. {}", blunder.note), Ink::Alarm.into(), width))
+        let Some(blunder) = self.at(frame).and_then(|judgement| judgement.blunder.as_ref()) else { return Vec::new() };
+        wrapped(&format!("Blunder. {}", blunder.note), Ink::Alarm.into(), width)
     }
 
     /// Each column stands for one frame, or for several in a long game. It shows the last of them.
@@ -110,18 +111,21 @@ impl ReviewPanel {
         let heights = || self.judgements.iter().flatten().map(|judgement| judgement.height);
         let lowest = heights().fold(0, i32::min);
         let highest = heights().fold(0, i32::max);
+        let bar = |judgement: &Judgement| {
+            let share = f64::from(judgement.height - lowest) / f64::from(highest - lowest).max(1.0);
+            let symbol = BARS[(share * (BARS.len() - 1) as f64).round() as usize];
+            let is_level = judgement.height == 0 && info.game.kind == GameKind::Duel;
+            let leader = if judgement.height < 0 { Seat(1) } else { Seat(0) };
+            Glyph::new(symbol, if is_level { Ink::Plain } else { Ink::Seat(leader) })
+        };
         let mut graph = Row::default();
         let mut slider = Row::default();
         for column in 0..columns {
             let mut own_frames = column * frames / columns..(column + 1) * frames / columns;
-            graph.push(self.at(own_frames.end - 1).map_or(Glyph::blank(), |judgement| {
-                let share = f64::from(judgement.height - lowest) / f64::from(highest - lowest).max(1.0);
-                let is_level = judgement.height == 0 && info.game.kind == GameKind::Duel;
-                let ink = if is_level { Ink::Plain } else { Ink::Seat(Seat(u8::from(judgement.height < 0))) };
-                Glyph::new(BARS[(share * (BARS.len() - 1) as f64).round() as usize], ink)
-            }));
+            graph.push(self.at(own_frames.end - 1).map_or(Glyph::blank(), bar));
             let is_shown = own_frames.contains(&playback.frame().min(frames - 1));
-            slider.push(match (own_frames.any(|frame| self.is_blunder(frame)), is_shown) {
+            let has_blunder = own_frames.any(|frame| self.is_blunder(frame));
+            slider.push(match (has_blunder, is_shown) {
                 (true, true) => Glyph::new('▲', Ink::Alarm.bold()),
                 (false, true) => Glyph::new('▲', Ink::Plain.bold()),
                 (true, false) => Glyph::new('!', Ink::Alarm.bold()),
@@ -140,7 +144,8 @@ impl ReviewPanel {
         };
         let range = format!(" ({} to {})  ", height_text(lowest), height_text(highest));
         let title = Row::new(terms.graph_title.replace("{}", info.name(Seat(0))) + &range, Ink::Faint);
-        [title.clipped(width.saturating_sub(now.len())).and(now, Ink::Plain.bold()), graph, slider]
+        let title = title.clipped(width.saturating_sub(now.len())).and(now, Ink::Plain.bold());
+        [title, graph, slider]
     }
 }
 

@@ -93,7 +93,9 @@ impl Terminal {
             return Ok(());
         }
         // After a stop that came from outside, the shell has had the terminal.
-        if std::mem::replace(&mut self.resumptions, signals::resumptions()) != self.resumptions {
+        let resumptions = signals::resumptions();
+        if resumptions != self.resumptions {
+            self.resumptions = resumptions;
             restore();
         }
         if taken().is_none() {

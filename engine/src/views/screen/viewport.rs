@@ -92,8 +92,8 @@ impl Viewport {
             |scale: Scale, margin: Point| scale.extent.x + margin.x <= room.x && scale.extent.y + margin.y <= room.y;
         let area = |&index: &usize| scales[index].pitch.x * scales[index].pitch.y;
         let largest = (0..scales.len()).filter(|&index| fits(scales[index], RULERS)).max_by_key(area);
-        let index =
-            self.chosen_scale.or(largest).or_else(|| (0..scales.len()).min_by_key(area)).unwrap_or(0) % scales.len();
+        let smallest = (0..scales.len()).min_by_key(area);
+        let index = self.chosen_scale.or(largest).or(smallest).unwrap_or(0) % scales.len();
         let scale = scales[index];
         // The numbers give way if they alone would make the board scroll, or leave little of it.
         let scrolls_anyway = !fits(scale, Point::default());
@@ -125,8 +125,8 @@ impl Viewport {
         let every = if digits < scale.pitch.x { 1 } else { 5 };
         let mut text = String::new();
         for x in 0..width {
-            if let Some(number) = number_at(self.corner.x + x, scale.first.x, scale.pitch.x).filter(|n| n % every == 0)
-            {
+            let number = number_at(self.corner.x + x, scale.first.x, scale.pitch.x);
+            if let Some(number) = number.filter(|number| number % every == 0) {
                 let end = RULERS.x + x + 1 - text.len();
                 text += &format!("{number:>end$}");
             }

@@ -10,10 +10,12 @@ use crate::analysis::{HiderStanding, Standing, Summary};
 use crate::plan::PlayerId;
 use crate::results::Header;
 
-/// A hunter is suspected if its shots differ by this factor from all that is comparable.
+/// On the boards of a hider from its own file, a hunter is suspected if its shots differ by this factor from all that
+/// is comparable.
 const SUSPECT_FACTOR_OF_ONE_FILE: f64 = 1.0 / 0.9;
-/// With a hider from another file it takes more, and there must be so many other hunters and other hiders.
+/// On the boards of a hider from another file, its shots must differ by this factor.
 const SUSPECT_FACTOR: f64 = 4.0 / 3.0;
+/// A hunter and a hider from different files are tested only if there are so many other hunters and other hiders.
 const LEAST_OTHERS: usize = 2;
 
 /// One hunter on one hider's boards.
@@ -24,8 +26,8 @@ struct Pair<'a> {
     is_one_file: bool,
 }
 
-/// The first two of some players' figures. They give the first without any one player, so a large field need not be
-/// searched again for each pair.
+/// The two least, or the two greatest, of some players' figures. Those are enough to give the extreme without any one
+/// player, so a large field need not be searched again for each pair.
 struct FirstTwo(Vec<(PlayerId, Estimate)>);
 
 impl FirstTwo {
@@ -42,6 +44,7 @@ impl FirstTwo {
     }
 }
 
+/// Each hunter that needs far fewer shots on one hider's boards than it does elsewhere, and than others do there.
 pub(super) fn own_boards(header: &Header, summary: &Summary) -> Vec<Caveat> {
     let least_of_hunter = by_hunter(summary, |hunter| FirstTwo::least(shots_of_hunter(summary, hunter)));
     let least_on_hider = by_hider(summary, |hider| FirstTwo::least(shots_on_hider(summary, hider)));
@@ -62,6 +65,7 @@ pub(super) fn own_boards(header: &Header, summary: &Summary) -> Vec<Caveat> {
     pairs(header, summary).filter_map(caveat).collect()
 }
 
+/// Each hunter that needs far more shots on one hider's boards than their hardness for other hunters explains.
 pub(super) fn wasted_shots(header: &Header, summary: &Summary) -> Vec<Caveat> {
     let most_of_hunter = by_hunter(summary, |hunter| FirstTwo::most(shots_of_hunter(summary, hunter)));
     // A hider's boards may simply be harder than all others, and then they are for other hunters too.

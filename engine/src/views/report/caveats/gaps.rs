@@ -85,7 +85,8 @@ fn ranked_by_points(summary: &Summary) -> &[Standing] {
     if summary.stages.is_empty() { &summary.standings } else { &[] }
 }
 
-/// A sequential test on points takes the charges as exact, and a stored run must keep its verdict.
+/// Warns if the clock's error could decide a sequential test on points. The test itself takes the charges as exact, and
+/// cannot allow for that error, since a stored run must keep its verdict.
 pub(super) fn test_within_clock_error(header: &Header, summary: &Summary) -> Vec<Caveat> {
     let Some(test) = &header.config.sprt else { return Vec::new() };
     let Some(pair) = summary.comparisons.first() else { return Vec::new() };

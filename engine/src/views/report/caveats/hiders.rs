@@ -28,7 +28,8 @@ pub(super) fn repeated_boards(_: &Header, summary: &Summary) -> Vec<Caveat> {
     let caveat = |row: &HiderStanding| {
         let boards = row.layouts.seen();
         let distinct = row.layouts.count();
-        (4 * distinct < 3 * boards && !row.disqualified).then(|| {
+        let repeats_over_a_quarter = 4 * distinct < 3 * boards;
+        (repeats_over_a_quarter && !row.disqualified).then(|| {
             let text = format!(
                 "The {} boards of the hider {} hold only {}, so a hunter that remembers earlier games could learn them.",
                 thousands(boards),

@@ -14,7 +14,7 @@ pub(super) fn too_lucky(header: &Header, summary: &Summary) -> Vec<Caveat> {
     summary.standings.iter().filter_map(caveat).collect()
 }
 
-/// Chance would do as well as the player at most once in `odds` runs.
+/// The warning about a player whose hits chance would match at most once in `odds` runs.
 pub(crate) fn too_lucky_text(header: &Header, player: PlayerId, odds: f64) -> String {
     let name = header.name(player);
     let runs = rounded_down(odds);

@@ -16,11 +16,7 @@ pub(super) fn prize_by_tie_break(header: &Header, summary: &Summary) -> Vec<Cave
         let first = contenders.next().filter(|row| row.id == winner)?;
         let rivals: Vec<_> = contenders.take_while(|row| first.is_level_with(row)).map(|row| row.id).collect();
         let text = format!("{} takes its prize ahead of {} only by a tie-break.", first.name, names(header, &rivals));
-        (!rivals.is_empty()).then(|| Caveat {
-            kind: CaveatKind::TieBreak,
-            players: [vec![first.id], rivals].concat(),
-            text,
-        })
+        about_rivals(CaveatKind::TieBreak, first.id, rivals, text)
     })
 }
 
@@ -28,8 +24,11 @@ pub(super) fn prize_by_tie_break(header: &Header, summary: &Summary) -> Vec<Cave
 pub(super) fn prize_without_play(header: &Header, summary: &Summary) -> Vec<Caveat> {
     let byes = summary.stages.iter().flat_map(|stage| &stage.byes).counts();
     let byes = |row: &Standing| byes.get(&row.id).copied().unwrap_or(0) as f64;
-    let match_points = |row: &Standing| match row.placing?.merit {
-        Merit::Swiss { match_points, .. } => Some(match_points),
+    // This is a player's match points for each match that it had to play. Only a Swiss has match points.
+    let share_won = |row: &Standing| match row.placing?.merit {
+        Merit::Swiss { match_points, .. } => {
+            Some((match_points - byes(row)) / (summary.stages.len() as f64 - byes(row)))
+        }
         Merit::Knockout { .. } => None,
     };
     for_each_prize(summary, |winner, is_for_newcomers| {
@@ -39,20 +38,22 @@ pub(super) fn prize_without_play(header: &Header, summary: &Summary) -> Vec<Cave
                 format!("{} takes its prize with no game that counts: its opponents were disqualified.", first.name);
             return Some(Caveat { kind: CaveatKind::Unplayed, players: vec![first.id], text });
         }
-        let is_contender = |row: &&Standing| may_win(header, row, is_for_newcomers);
-        let has_won_as_often = |row: &&Standing| {
-            let share = |row| Some((match_points(row)? - byes(row)) / (summary.stages.len() as f64 - byes(row)));
-            byes(row) < byes(first) && share(first).is_some() && share(row) >= share(first)
-        };
+        let winners_share = share_won(first)?;
+        let contenders = summary.standings.iter().filter(|row| may_win(header, row, is_for_newcomers));
+        let with_fewer_byes = contenders.filter(|row| byes(row) < byes(first));
         let rivals: Vec<_> =
-            summary.standings.iter().filter(is_contender).filter(has_won_as_often).map(|row| row.id).collect();
+            with_fewer_byes.filter(|row| share_won(row) >= Some(winners_share)).map(|row| row.id).collect();
         let text = format!("{} takes its prize ahead of {} only by a bye.", first.name, names(header, &rivals));
-        (!rivals.is_empty()).then(|| Caveat {
-            kind: CaveatKind::Unplayed,
-            players: [vec![first.id], rivals].concat(),
-            text,
-        })
+        about_rivals(CaveatKind::Unplayed, first.id, rivals, text)
     })
+}
+
+/// A caveat about a winner and its rivals, if it has any.
+fn about_rivals(kind: CaveatKind, winner: PlayerId, rivals: Vec<PlayerId>, text: String) -> Option<Caveat> {
+    if rivals.is_empty() {
+        return None;
+    }
+    Some(Caveat { kind, players: [vec![winner], rivals].concat(), text })
 }
 
 /// Once all stages are played, asks for a caveat about each prize, given its winner and whether it is for newcomers.
@@ -80,7 +81,10 @@ pub(super) fn close_matches(header: &Header, summary: &Summary) -> Vec<Caveat> {
     let matches = summary.stages.iter().flat_map(|stage| &stage.matches);
     let decided = matches.clone().filter(|played| played.outcome.is_some()).count() as u64;
     let close: Vec<_> = matches.filter(is_close_win).collect();
-    let Some(leader) = summary.standings.first().filter(|_| !close.is_empty()) else { return Vec::new() };
+    if close.is_empty() {
+        return Vec::new();
+    }
+    let Some(leader) = summary.standings.first() else { return Vec::new() };
     let mut text = format!(
         "Matches won by a gap within its error, which chance may have decided: {} of {}.",
         thousands(close.len() as u64),

@@ -20,13 +20,11 @@ impl<'a> Entrant<'a> {
     /// The players in the order of the config, then the hiders, and then the rejected entries.
     pub fn all(results: &'a Results) -> Vec<Self> {
         let header = &results.header;
-        let hiders = (0..header.config.hiders.as_ref().map_or(0, Vec::len) as u16).map(PlayerId).map(Self::Hider);
-        header
-            .players()
-            .map(Self::Player)
-            .chain(hiders)
-            .chain(header.manifest.rejected.iter().map(Self::Rejected))
-            .collect()
+        let players = header.players().map(Self::Player);
+        let hider_count = header.config.hiders.as_ref().map_or(0, Vec::len) as u16;
+        let hiders = (0..hider_count).map(|index| Self::Hider(PlayerId(index)));
+        let rejected = header.manifest.rejected.iter().map(Self::Rejected);
+        players.chain(hiders).chain(rejected).collect()
     }
 
     /// Finds a player by its name, or else a hider, or else a rejected entry by its name or its file. Two entries of one
@@ -55,7 +53,8 @@ impl<'a> Entrant<'a> {
     }
 
     pub fn find_hider(results: &Results, wanted: &str) -> Result<Self, String> {
-        results.header.hiding().ok_or("this run has no hiders")?.find_player(wanted).map(Self::Hider)
+        let hiding = results.header.hiding().ok_or("this run has no hiders")?;
+        hiding.find_player(wanted).map(Self::Hider)
     }
 
     pub fn name(self, results: &Results) -> String {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-/// In characters. Even at four bytes each, a suffix still fits within 255 bytes.
+/// A stem has at most so many characters. Even at four bytes each, a suffix still fits within 255 bytes.
 const LONGEST_STEM: usize = 56;
 
 /// A stem for each name. Of names that would share one, all but the first get `~2`, `~3` and so on. A name that needs no
@@ -12,8 +12,9 @@ const LONGEST_STEM: usize = 56;
 pub(crate) fn file_stems(names: &[String]) -> Vec<String> {
     let mut stems: Vec<_> = names.iter().map(|name| safe_stem(name)).collect();
     let mut uses = HashMap::<String, u32>::new();
-    for index in (0..names.len()).sorted_by_key(|&index| stems[index] != names[index]).collect_vec() {
-        // Some file systems ignore case. Going both ways joins letters like the two small sigmas.
+    let unchanged_first = (0..names.len()).sorted_by_key(|&index| stems[index] != names[index]).collect_vec();
+    for index in unchanged_first {
+        // Some file systems ignore case. Going through upper case makes letters like σ and ς equal too.
         let count = uses.entry(stems[index].to_uppercase().to_lowercase()).or_default();
         *count += 1;
         if *count > 1 {

@@ -9,7 +9,7 @@ use super::FeedbackSource;
 use crate::error::Result;
 use crate::games::{FaultKind, Game, GameToJudge, Seat};
 use crate::plan::{GameId, PlayerId};
-use crate::results::{GameOutput, OutputWriter, Printed, Record};
+use crate::results::{GameOutput, Record};
 use crate::views::report::blocks::Block;
 
 pub(in crate::views::report) struct OwnGame {
@@ -35,7 +35,7 @@ pub(in crate::views::report) struct SharedSeat {
     pub time: Duration,
 }
 
-/// Of an opponent's fault, only the seat and the kind are true to the record.
+/// A fault as the entrant sees it. If it is an opponent's, the detail and the moves are withheld.
 pub(in crate::views::report) struct SharedFault {
     pub seat: Seat,
     pub kind: FaultKind,
@@ -53,7 +53,6 @@ impl FeedbackSource<'_> {
     fn own_game(&self, record: &Record, player: PlayerId) -> Result<OwnGame> {
         let header = &self.results.header;
         let spec = &record.spec;
-        let seating = || header.plan.seating(spec);
         let own_seat = header.plan.seat_of(spec, player).expect("it is one of the player's games");
         let shared_seat = |(seat, player): (Seat, PlayerId)| SharedSeat {
             player,
@@ -71,21 +70,17 @@ impl FeedbackSource<'_> {
             };
             SharedFault { seat: fault.seat, kind: fault.kind, detail, moves }
         });
-        let mut output = OutputWriter::default();
-        for call in record.output.of_seat(own_seat) {
-            output.add(Printed { text: &self.redactor.text(call.text), ..call });
-        }
         let (deal, moves) = self.results.unpack(record)?;
         Ok(OwnGame {
             id: spec.id,
             round: spec.round,
             size: header.config.rules.sizes()[spec.size].label(),
             own_seat,
-            seats: seating().map(shared_seat).collect(),
+            seats: header.plan.seating(spec).map(shared_seat).collect(),
             fault,
             described: header.config.rules.describe(spec.size, &deal, &moves),
             words: GameToJudge { size: spec.size, deal, moves },
-            output: output.finish(),
+            output: self.redactor.output(&record.output, own_seat),
         })
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::index::FaultGroup;
-use super::sections::table;
+
 use super::{FeedbackSource, Section};
 use crate::analysis::stats::Moments;
 use crate::analysis::{HiderStanding, Standing};
@@ -29,7 +29,8 @@ pub(super) fn read_faults(results: &Results) -> Result<HiderFaults> {
         let hiding = hiding?;
         let Some(fault) = hiding.fault else { continue };
         let key = (results.header.plan.hider_of(hiding.spec.id.0), fault.kind.name());
-        faults.entry(key).or_insert(FaultGroup { count: 0, first_game: hiding.spec.id, first: *fault }).count += 1;
+        let group = faults.entry(key).or_insert(FaultGroup { count: 0, first_game: hiding.spec.id, first: *fault });
+        group.count += 1;
     }
     Ok(faults)
 }
@@ -71,7 +72,8 @@ impl FeedbackSource<'_> {
         let is_of_whole_run = |kind| matches!(kind, CaveatKind::Damaged | CaveatKind::Unfinished);
         let caveats = self.index.caveats.iter().filter(|caveat| is_of_whole_run(caveat.kind));
         sentences.extend(caveats.filter_map(|caveat| self.caveat_text(caveat)));
-        if self.summary.hiders[place.saturating_sub(1)..=place].iter().any(HiderStanding::is_too_close) {
+        let previous_and_own = &self.summary.hiders[place.saturating_sub(1)..=place];
+        if previous_and_own.iter().any(HiderStanding::is_too_close) {
             sentences.push("It cannot be told apart from a neighbour in rank, so their order could be chance.".into());
         }
         let notices = header.manifest.hiders.iter().flat_map(|hiders| &hiders.notices);
@@ -83,9 +85,10 @@ impl FeedbackSource<'_> {
             row.time_per_board().map_or_else(String::new, time),
             thousands(row.faults),
         ];
+        let totals = Table::new("", &["Boards", "Shots", "Time", "Faults"], vec![totals]);
         vec![
             Block::Sentences(sentences),
-            Block::Table(Table { names: 0..0, ..table("", &["Boards", "Shots", "Time", "Faults"], vec![totals]) }),
+            Block::Table(Table { names: 0..0, ..totals }),
             Block::Sentences(vec![hiders::explanation(header), "Figures are per board, and errors are at 95%.".into()]),
         ]
     }
@@ -115,6 +118,6 @@ impl FeedbackSource<'_> {
 fn shots_table<'a>(caption: &str, role: &str, opponents: impl Iterator<Item = (String, &'a Moments)>) -> Vec<Block> {
     let row =
         |(name, games): (String, &Moments)| Some(vec![name, thousands(games.count()), games.estimate()?.plus_minus(3)]);
-    let rows: Vec<_> = opponents.filter_map(row).collect();
-    Vec::from_iter((!rows.is_empty()).then(|| Block::Table(table(caption, &[role, "Games", "Shots"], rows))))
+    let table = Table::new(caption, &[role, "Games", "Shots"], opponents.filter_map(row).collect());
+    Vec::from_iter(table.into_block())
 }

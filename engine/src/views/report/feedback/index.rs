@@ -67,15 +67,21 @@ impl Index {
         }
         for (number, stage) in summary.stages.iter().enumerate() {
             for played in &stage.matches {
-                played.players.iter().for_each(|id| players[id.index()].matches.push((number, Some(played.clone()))));
+                for id in played.players {
+                    players[id.index()].matches.push((number, Some(played.clone())));
+                }
             }
-            stage.byes.iter().for_each(|id| players[id.index()].matches.push((number, None)));
+            for id in &stage.byes {
+                players[id.index()].matches.push((number, None));
+            }
         }
         let caveats = caveats::of(header, summary);
         let everyone: Vec<_> = header.players().collect();
         for (index, caveat) in caveats.iter().enumerate() {
             let concerned = if caveat.is_of_run() { &everyone } else { &caveat.players };
-            concerned.iter().for_each(|id| players[id.index()].caveats.push(index));
+            for id in concerned {
+                players[id.index()].caveats.push(index);
+            }
         }
         let ranked = summary.standings.iter().filter(|row| !row.disqualified && !row.is_unranked()).count();
         Ok(Self { players, caveats, ranked })

@@ -17,7 +17,7 @@ use std::time::Duration;
 pub(crate) use self::entrant::Entrant;
 pub(super) use self::entrant::rejected_name;
 pub(crate) use self::file_names::file_stems;
-pub(super) use self::game::{OwnGame, SharedFault};
+pub(super) use self::game::{OwnGame, SharedFault, SharedSeat};
 use self::hider::HiderFaults;
 use self::index::Index;
 pub(crate) use self::redactor::Redactor;
@@ -105,11 +105,10 @@ impl<'a> FeedbackSource<'a> {
         match format {
             FeedbackFormat::Text => text::write(&feedback.into_blocks()?, out)?,
             FeedbackFormat::Markdown => markdown::write(&feedback.into_blocks()?, out)?,
-            FeedbackFormat::Html => html::feedback::write(
-                feedback,
-                html::PageJudge::new(&*self.results.header.config.rules, analysis),
-                out,
-            )?,
+            FeedbackFormat::Html => {
+                let judge = html::PageJudge::new(&*self.results.header.config.rules, analysis);
+                html::feedback::write(feedback, judge, out)?;
+            }
         }
         Ok(())
     }

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use crate::games::Seat;
 use crate::plan::PlayerId;
-use crate::results::{Build, Header};
+use crate::results::{Build, GameOutput, Header, OutputWriter, Printed};
 
 /// A shorter seed could be any number in a text, and is no secret anyway.
 const FEWEST_SEED_DIGITS: usize = 6;
@@ -51,6 +52,15 @@ impl Redactor {
         let text = self.odd_folders.iter().fold(text, |text, folder| text.replace(folder, SOME_FOLDER));
         text.split_inclusive(ends_path).map(without_folders).collect()
     }
+
+    /// What one seat printed in a game, redacted as by [`Self::text`].
+    pub(in crate::views::report) fn output(&self, output: &GameOutput, seat: Seat) -> GameOutput {
+        let mut redacted = OutputWriter::default();
+        for call in output.of_seat(seat) {
+            redacted.add(Printed { text: &self.text(call.text), ..call });
+        }
+        redacted.finish()
+    }
 }
 
 fn odd_folders<'a>(folders: impl Iterator<Item = &'a Path>) -> Vec<String> {
@@ -63,21 +73,27 @@ fn ends_path(character: char) -> bool {
     character.is_whitespace() || "\"'`‘’()[]<>,;:=".contains(character)
 }
 
-/// A word may be a flag and a path, like `-I/usr/include`, or what follows the colon of a URL.
+/// Cuts a word that is a path down to its file's name. The word may also be a flag and a path, like `-I/usr/include`, or
+/// what follows the colon of a URL.
 fn without_folders(word: &str) -> &str {
-    let is_absolute = word.starts_with('/') || word.starts_with('-') || word.starts_with("../");
+    let starts_like_path = word.starts_with(['/', '-']) || word.starts_with("../");
+    let has_folder = |folders: &str| folders.contains('/') && folders != "/";
     match word.rsplit_once('/') {
-        Some((folders, file)) if is_absolute && folders.contains('/') && folders != "/" => file,
+        Some((folders, file)) if starts_like_path && has_folder(folders) => file,
         _ => word,
     }
 }
 
 /// `compare` names a player by its argument, as in `old/libmine.so,depth=3`.
 fn public_name<'a>(name: &'a str, plugin: &str) -> &'a str {
-    let name = name.split_once(',').filter(|(_, params)| params.contains('=')).map_or(name, |(name, _)| name);
+    let name = match name.split_once(',') {
+        Some((without_params, params)) if params.contains('=') => without_params,
+        _ => name,
+    };
     let file = Path::new(plugin).file_name().unwrap_or_default().to_string_lossy();
-    let is_path = |last: &&str| name.starts_with('/') || last.starts_with(&*file);
-    name.trim_end_matches('/').rsplit('/').next().filter(is_path).unwrap_or(name)
+    let last_part = name.trim_end_matches('/').rsplit('/').next().unwrap_or(name);
+    let is_path = name.starts_with('/') || last_part.starts_with(&*file);
+    if is_path { last_part } else { name }
 }
 
 #[cfg(test)]

@@ -36,10 +36,7 @@ impl FeedbackSource<'_> {
 
     pub(super) fn sections(&self, player: PlayerId) -> Vec<Section> {
         let row = self.standing(player);
-        let of_table = |title, table: Table| Section {
-            title,
-            blocks: Vec::from_iter((!table.rows.is_empty()).then_some(Block::Table(table))),
-        };
+        let of_table = |title, table: Table| Section { title, blocks: Vec::from_iter(table.into_block()) };
         let build = &self.results.header.manifest.builds[player.index()];
         let mut sections = vec![
             Section { title: "Result", blocks: self.result(row) },
@@ -64,8 +61,10 @@ impl FeedbackSource<'_> {
     fn result(&self, row: &Standing) -> Vec<Block> {
         let caveats = self.index.of(row.id).caveats.iter().map(|&index| &self.index.caveats[index]);
         let caveats = caveats.filter_map(|caveat| self.caveat_text(caveat)).unique();
-        let sentences = [self.verdict(row)].into_iter().chain(self.tie_note(row)).chain(caveats);
-        let mut blocks = vec![Block::Sentences(sentences.collect())];
+        let mut sentences = vec![self.rank_sentence(row)];
+        sentences.extend(self.tie_note(row));
+        sentences.extend(caveats);
+        let mut blocks = vec![Block::Sentences(sentences)];
         blocks.extend(stages::ranking_rule(&self.results.header).map(|rule| Block::Sentences(vec![rule.into()])));
         if row.games() > 0 {
             blocks.extend([Block::Table(self.totals(row)), notes::preamble(&self.results.header)]);
@@ -73,15 +72,17 @@ impl FeedbackSource<'_> {
         blocks
     }
 
-    /// In a run with stages, how many others have the result that it is first ranked by.
+    /// In a run with stages, says how many other players only a tie-break separates it from.
     fn tie_note(&self, row: &Standing) -> Option<String> {
-        row.placing.filter(|_| !row.disqualified)?;
-        let is_level = |other: &&Standing| other.id != row.id && !other.disqualified && row.is_level_with(other);
-        let others = self.summary.standings.iter().filter(is_level).count() as u64;
+        if row.placing.is_none() || row.disqualified {
+            return None;
+        }
+        let rivals = self.summary.standings.iter().filter(|other| other.id != row.id && !other.disqualified);
+        let others = rivals.filter(|other| row.is_level_with(other)).count() as u64;
         (others > 0).then(|| format!("It is level with {}, and tie-breaks rank them.", counted(others, "other player")))
     }
 
-    fn verdict(&self, row: &Standing) -> String {
+    fn rank_sentence(&self, row: &Standing) -> String {
         let name = self.redactor.name(row.id);
         if row.disqualified {
             format!(
@@ -139,27 +140,35 @@ impl FeedbackSource<'_> {
         }
         columns.push(("Faults", thousands(row.faults)));
         let (headings, cells): (Vec<_>, _) = columns.into_iter().unzip();
-        Table { names: 0..0, ..table("", &headings, vec![cells]) }
+        Table { names: 0..0, ..Table::new("", &headings, vec![cells]) }
     }
 
     fn matches(&self, player: PlayerId) -> Option<Block> {
         let rules = self.results.header.plan.stage_rules()?;
-        let name = |id| self.redactor.name(id).to_owned();
         let sentence = |(stage, played): &(usize, Option<Match>)| {
-            let fixture = played.clone().map_or(Fixture::Bye(player), Fixture::Paired);
-            let outcome = played.as_ref().and_then(outcome_text).map(|text| format!(", {text}")).unwrap_or_default();
-            let is_close = played.as_ref().and_then(|played| played.outcome).is_some_and(|outcome| outcome.is_close());
-            let doubt = if is_close { ", which could be chance" } else { "" };
-            let is_out = |&other: &PlayerId| other != player && self.results.cutoffs.is_disqualified(other);
-            let is_left_out = played.as_ref().is_some_and(|played| played.players.iter().any(is_out));
-            let note = if is_left_out {
-                " That opponent is disqualified, so the other figures leave these games out."
-            } else {
-                ""
-            };
-            format!("{}: {}{outcome}{doubt}.{note}", stage_name(&rules, *stage), fixture_text(&fixture, &name))
+            format!("{}: {}", stage_name(&rules, *stage), self.match_text(player, played.as_ref()))
         };
         Some(Block::Sentences(self.index.of(player).matches.iter().map(sentence).collect()))
+    }
+
+    /// Says how one of the player's matches went. `played` is `None` for a bye.
+    fn match_text(&self, player: PlayerId, played: Option<&Match>) -> String {
+        let name = |id| self.redactor.name(id).to_owned();
+        let Some(played) = played else { return fixture_text(&Fixture::Bye(player), &name) + "." };
+        let mut text = fixture_text(&Fixture::Paired(played.clone()), &name);
+        if let Some(outcome) = outcome_text(played) {
+            text += &format!(", {outcome}");
+        }
+        if played.outcome.is_some_and(|outcome| outcome.is_close()) {
+            text += ", which could be chance";
+        }
+        text += ".";
+        let is_disqualified_opponent =
+            |&other: &PlayerId| other != player && self.results.cutoffs.is_disqualified(other);
+        if played.players.iter().any(is_disqualified_opponent) {
+            text += " That opponent is disqualified, so the other figures leave these games out.";
+        }
+        text
     }
 
     fn faults(&self, player: PlayerId) -> Vec<Block> {
@@ -188,7 +197,7 @@ impl FeedbackSource<'_> {
             vec![self.redactor.name(pair.b).into(), thousands(pair.samples), pair.gap().negated().plus_minus(3), won]
         };
         let caption = "How it did against each opponent, in order of their rank; a draw is half a win";
-        table(caption, &["Opponent", "Rounds", "Lead in points", "Games won"], pairs.map(row).collect())
+        Table::new(caption, &["Opponent", "Rounds", "Lead in points", "Games won"], pairs.map(row).collect())
     }
 
     fn by_size(&self, row: &Standing) -> Table {
@@ -196,7 +205,7 @@ impl FeedbackSource<'_> {
         let played = sizes.iter().zip(&row.by_size).filter(|(_, tally)| sizes.len() > 1 && tally.games > 0);
         let rows =
             played.map(|(size, tally)| vec![size.label(), thousands(tally.games), estimate(tally.estimate(), 3)]);
-        table("Points by size", &["Size", "Games", "Points"], rows.collect())
+        Table::new("Points by size", &["Size", "Games", "Points"], rows.collect())
     }
 
     fn listed_games(&self, row: &Standing) -> Table {
@@ -206,16 +215,6 @@ impl FeedbackSource<'_> {
         let lists = itertools::izip!(row.worst.games(), row.best.games(), row.slowest.games());
         let rows =
             lists.map(|(worst, best, slowest)| vec![points(worst), points(best), cell(slowest, time(slowest.time))]);
-        Table { names: 0..0, ..table("Points or time (game id)", &["Worst", "Best", "Slowest"], rows.collect()) }
-    }
-}
-
-/// A table whose first column says which row is which.
-pub(super) fn table(caption: &str, headings: &[&str], rows: Vec<Vec<String>>) -> Table {
-    Table {
-        caption: caption.into(),
-        headings: headings.iter().map(|&heading| heading.into()).collect(),
-        names: 0..1,
-        rows,
+        Table { names: 0..0, ..Table::new("Points or time (game id)", &["Worst", "Best", "Slowest"], rows.collect()) }
     }
 }

@@ -44,9 +44,11 @@ pub(in crate::views::report) fn json(hiding: &Header, summary: &Summary, row: &H
 
 /// The columns that the CSV of the standings gains from hiders.
 pub(in crate::views::report) fn csv_columns(summary: &Summary) -> Vec<String> {
+    if summary.hiders.is_empty() {
+        return Vec::new();
+    }
     let own = ["role", "boards", "shots_per_game", "shots_error", "ship_cells"].map(String::from);
-    let own = own.into_iter().filter(|_| !summary.hiders.is_empty());
-    own.chain(summary.hiders.iter().map(column_against)).collect()
+    own.into_iter().chain(summary.hiders.iter().map(column_against)).collect()
 }
 
 fn column_against(hider: &HiderStanding) -> String {

@@ -10,9 +10,12 @@ use crate::words::printable;
 /// The maps of one row fit into so many columns.
 const MAPS_WIDTH: usize = 96;
 
+/// A map takes at least so many columns, to leave room for its title.
+const LEAST_MAP_WIDTH: usize = 16;
+
 const MAP_GAP: &str = "    ";
 
-/// From a cell that never holds a ship to a map's busiest.
+/// The first shade is for a cell that never holds a ship, and the last for a map's busiest.
 const SHADES: [char; 5] = ['·', '░', '▒', '▓', '█'];
 
 /// The maps side by side, each under its hider's rank. `hiders` are the first in rank.
@@ -23,12 +26,17 @@ pub(super) fn maps(header: &Header, hiders: &[&HiderStanding]) -> Vec<String> {
         [title].into_iter().chain(map(hider, cols)).collect::<Vec<_>>()
     };
     let maps: Vec<_> = hiders.iter().zip(1..).map(titled).collect();
-    let width = (2 * cols).max(16);
+    let width = (2 * cols).max(LEAST_MAP_WIDTH);
+    let maps_per_row = (MAPS_WIDTH + MAP_GAP.len()) / (width + MAP_GAP.len());
     let mut lines = Vec::new();
-    for row in maps.chunks((MAPS_WIDTH + MAP_GAP.len()) / (width + MAP_GAP.len())) {
-        lines.extend((!lines.is_empty()).then(String::new));
-        let line = |line: usize| row.iter().map(|map| fitted(&map[line], width)).collect::<Vec<_>>().join(MAP_GAP);
-        lines.extend((0..row[0].len()).map(|index| line(index).trim_end().to_owned()));
+    for row in maps.chunks(maps_per_row) {
+        if !lines.is_empty() {
+            lines.push(String::new());
+        }
+        for index in 0..row[0].len() {
+            let parts: Vec<_> = row.iter().map(|map| fitted(&map[index], width)).collect();
+            lines.push(parts.join(MAP_GAP).trim_end().to_owned());
+        }
     }
     lines
 }
@@ -43,7 +51,8 @@ fn fitted(text: &str, width: usize) -> String {
 /// A line for each row of the sea, with two characters a cell so that it comes out square.
 pub(in crate::views::report) fn map(hider: &HiderStanding, cols: usize) -> Vec<String> {
     let most = hider.ship_cells.iter().copied().max().unwrap_or(0).max(1);
-    let shade = |&count: &u64| match (count * (SHADES.len() as u64 - 1)).div_ceil(most) as usize {
+    let darkest = SHADES.len() as u64 - 1;
+    let shade = |&count: &u64| match (count * darkest).div_ceil(most) as usize {
         0 => [SHADES[0], ' '],
         level => [SHADES[level]; 2],
     };

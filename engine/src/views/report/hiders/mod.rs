@@ -16,6 +16,7 @@ use crate::words::{counted, thousands, time};
 
 /// The text shows only so many of the best hiders against the hunters, and maps only so many.
 const MOST_SHOWN: usize = 12;
+
 /// How hiders are scored.
 pub(super) fn explanation(header: &Header) -> String {
     format!(

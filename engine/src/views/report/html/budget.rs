@@ -44,14 +44,17 @@ impl ByteBudget {
         self.spend_on_text(&embedded(item))
     }
 
-    /// The same, but it gives the item as text, which takes far less memory than a tree of values.
+    /// Like [`Self::spend`], but it gives the item as text, which takes far less memory than a tree of values.
     pub fn admit(&mut self, item: &Value) -> Option<Box<RawValue>> {
         let text = embedded(item);
         self.spend_on_text(&text).then(|| RawValue::from_string(text).expect("it was just written as JSON"))
     }
 
     fn spend_on_text(&mut self, embedded: &str) -> bool {
-        self.0.checked_sub(embedded.len() + 1).inspect(|&left| self.0 = left).is_some()
+        // One more byte is for the comma or the bracket that follows the item.
+        let Some(left) = self.0.checked_sub(embedded.len() + 1) else { return false };
+        self.0 = left;
+        true
     }
 
     /// As many of the first items as fit.

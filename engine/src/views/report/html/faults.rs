@@ -30,6 +30,16 @@ struct Reason {
     detail: String,
 }
 
+/// The detail of a player's first fault of one kind, which has been taken out of the public page.
+pub(super) struct TakenDetail {
+    /// The player's place in the standings.
+    pub place: usize,
+    pub kind: &'static str,
+    /// How many faults of that kind the player has.
+    pub count: u64,
+    pub detail: String,
+}
+
 impl Faults {
     pub fn read(results: &Results, ranking: &Ranking) -> Result<Self> {
         let mut reasons = BTreeMap::new();
@@ -54,13 +64,15 @@ impl Faults {
         &self.games[place]
     }
 
-    /// Takes each detail out, and gives it with its player's place, its kind and its count.
-    pub fn take_details(&mut self, in_its_place: &str) -> Vec<(usize, &'static str, u64, String)> {
-        let take = |(&(place, kind), reason): (&(usize, &'static str), &mut Reason)| {
+    /// Puts `replacement` in place of each detail, hides which game it is from, and returns the details.
+    pub fn take_details(&mut self, replacement: &str) -> Vec<TakenDetail> {
+        let mut taken = Vec::new();
+        for (&(place, kind), reason) in &mut self.reasons {
             reason.first = None;
-            (place, kind, reason.count, std::mem::replace(&mut reason.detail, in_its_place.into()))
-        };
-        self.reasons.iter_mut().map(take).collect()
+            let detail = std::mem::replace(&mut reason.detail, replacement.into());
+            taken.push(TakenDetail { place, kind, count: reason.count, detail });
+        }
+        taken
     }
 
     pub fn reasons(&self) -> Value {

@@ -17,9 +17,9 @@ use super::{DATA_BYTES, MOST_LEFT_OUT, TITLE_LETTERS, output};
 use crate::error::Result;
 use crate::plan::PlayerId;
 use crate::views::report::blocks::Block;
-use crate::views::report::feedback::{Feedback, OwnGame, Section, SharedFault};
+use crate::views::report::feedback::{Feedback, OwnGame, Section, SharedFault, SharedSeat};
 
-/// Whatever is quoted has a smaller limit of its own, unless the results file is from elsewhere.
+/// Each text is cut to so many characters. A run stores shorter ones, but a results file may have been made elsewhere.
 const TEXT_LETTERS: usize = 10_000;
 /// This is kept free for the names of the opponents.
 const NAME_BYTES: usize = 600_000;
@@ -35,6 +35,22 @@ struct Data {
 struct Players {
     listed: Vec<Value>,
     opponents: HashMap<PlayerId, usize>,
+}
+
+impl Players {
+    /// Returns an opponent's index in the list, and adds it if it is new.
+    fn opponent(&mut self, seat: &SharedSeat) -> usize {
+        *self.opponents.entry(seat.player).or_insert_with(|| {
+            self.listed.push(player(&seat.name, seat.is_disqualified));
+            self.listed.len() - 1
+        })
+    }
+
+    /// Returns the entrant's index in the list, and notes whether it is disqualified.
+    fn entrant(&mut self, seat: &SharedSeat) -> usize {
+        self.listed[0] = player(&seat.name, seat.is_disqualified);
+        0
+    }
 }
 
 pub(in crate::views::report) fn write(feedback: Feedback, mut judge: PageJudge, out: &mut dyn Write) -> Result<()> {
@@ -103,24 +119,21 @@ fn player(name: &str, is_disqualified: bool) -> Value {
 fn replay(game: &OwnGame, players: &mut Players) -> Value {
     let mut seats = Vec::new();
     for (index, seat) in game.seats.iter().enumerate() {
-        let next = players.listed.len();
-        let place =
-            if index == game.own_seat.index() { 0 } else { *players.opponents.entry(seat.player).or_insert(next) };
-        players.listed.resize(next.max(place + 1), Value::Null);
-        players.listed[place] = player(&seat.name, seat.is_disqualified);
-        seats.push(
-            json!({ "player": place, "score": seat.score, "points": seat.points, "time": seat.time.as_nanos() as u64 }),
-        );
+        let is_own = index == game.own_seat.index();
+        let player = if is_own { players.entrant(seat) } else { players.opponent(seat) };
+        let time = seat.time.as_nanos() as u64;
+        seats.push(json!({ "player": player, "score": seat.score, "points": seat.points, "time": time }));
     }
     let fault = game.fault.as_ref().map(|SharedFault { seat, kind, detail, moves }| {
         json!({ "seat": seat, "kind": kind.name(), "detail": clipped_lines(detail, TEXT_LETTERS), "moves": moves })
     });
+    let last_frame = game.words.moves.len() + usize::from(fault.is_some());
     json!({
         "id": game.id.0,
         "round": game.round,
         "size": game.size,
         "seats": seats,
-        "output": output::calls(&game.output, game.words.moves.len() + usize::from(fault.is_some())),
+        "output": output::calls(&game.output, last_frame),
         "fault": fault,
         "described": Value::from_iter(game.described.iter().cloned()),
     })

@@ -68,7 +68,10 @@ pub(super) fn spreads(ranking: &Ranking) -> Vec<Value> {
         let counts: Vec<_> = row.scores.counts().map(played).filter(|&(_, games)| games > 0).collect();
         let step = (counts.last()?.0 - counts.first()?.0) / MOST_BARS + 1;
         let mut bars = BTreeMap::<u32, u64>::new();
-        counts.iter().for_each(|(score, games)| *bars.entry(score / step * step).or_default() += games);
+        for (score, games) in counts {
+            let lowest_of_bar = score / step * step;
+            *bars.entry(lowest_of_bar).or_default() += games;
+        }
         Some(json!({ "bars": Vec::from_iter(bars), "step": step, "median": row.scores.median() }))
     };
     ByteBudget::new(SPREAD_BYTES).first(ranking.leaders(usize::MAX).iter().map(|row| spread(row).into()))

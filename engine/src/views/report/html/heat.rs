@@ -38,13 +38,13 @@ pub(super) fn maps(results: &Results, ranking: &Ranking) -> Result<Value> {
     let mut last_deal = None;
     for record in results.games() {
         let record = record?;
-        let Some(map) = players.get_mut(ranking.place(ranking.header.plan.player(&record.spec, Seat(0)))) else {
-            continue;
-        };
+        let player = ranking.header.plan.player(&record.spec, Seat(0));
+        let Some(map) = players.get_mut(ranking.place(player)) else { continue };
         let (deal, moves) = results.unpack(&record)?;
         map.add(heat.played_cells(&moves));
         let dealt = Some((record.spec.round, record.spec.size));
-        if std::mem::replace(&mut last_deal, dealt) != dealt {
+        if dealt != last_deal {
+            last_deal = dealt;
             deals.add(heat.dealt_cells(&deal));
         }
     }

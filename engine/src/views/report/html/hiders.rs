@@ -6,7 +6,7 @@ use super::budget::{ByteBudget, clipped_lines};
 use super::faults::DETAIL_LETTERS;
 use super::figures::estimate;
 use super::ranking::{Ranking, short_name};
-use crate::analysis::HiderStanding;
+use crate::analysis::{HiderStanding, Standing};
 use crate::views::report::hiders::{explanation, fault_count};
 
 /// The most hiders that have a column in the table against the hunters, and a map.
@@ -14,17 +14,17 @@ const MOST_SHOWN: usize = 24;
 const ROWS_BYTES: usize = 250_000;
 const FAULTS_BYTES: usize = 100_000;
 
-/// It is null if no hiders place the boards.
+/// The page's `Hiders`, or null if no hiders place the boards.
 pub(super) fn of(ranking: &Ranking) -> Value {
     let hiders = &ranking.summary.hiders;
     if hiders.is_empty() {
         return Value::Null;
     }
     let shown: Vec<_> = hiders.iter().take_while(|row| row.shots_per_game().is_some()).take(MOST_SHOWN).collect();
-    let against = ranking
-        .in_crosstable()
-        .iter()
-        .map(|hunter| shown.iter().map(|row| estimate(row.hunters[hunter.id.index()].estimate())).collect::<Value>());
+    let shots_of = |hunter: &Standing| {
+        shown.iter().map(|row| estimate(row.hunters[hunter.id.index()].estimate())).collect::<Value>()
+    };
+    let against = ranking.in_crosstable().iter().map(shots_of);
     let map = |row: &&HiderStanding| json!({ "games": row.boards - row.faults, "cells": row.ship_cells });
     let faults: Vec<_> = hiders.iter().filter_map(first_fault).collect();
     json!({

@@ -24,13 +24,11 @@ pub(super) fn calls(output: &GameOutput, last_frame: usize) -> Value {
 }
 
 pub(super) fn metrics(ranking: &Ranking) -> Value {
-    let of_players = ranking
-        .rows()
-        .iter()
-        .enumerate()
-        .flat_map(|(place, row)| row.metrics.iter().map(move |(name, metric)| (place, name, metric)));
-    let rows: Vec<_> = of_players.collect();
+    let mut rows = Vec::new();
+    for (place, row) in ranking.rows().iter().enumerate() {
+        rows.extend(row.metrics.iter().map(|(name, metric)| (place, name, metric)));
+    }
     ByteBudget::new(METRICS_BYTES).excerpt(rows.into_iter().map(|(place, name, metric)| {
         json!({ "player": place, "name": name, "mean": mean_text(metric.mean), "count": metric.count })
-    }))
+}))
 }

@@ -4,6 +4,7 @@ use super::budget::clipped;
 use crate::analysis::{Standing, Summary};
 use crate::plan::PlayerId;
 use crate::results::Header;
+use crate::views::report::places::Places;
 
 /// The most players in the crosstable.
 const MOST_IN_CROSSTABLE: usize = 50;
@@ -13,20 +14,17 @@ const NAME_LETTERS: usize = 80;
 pub(super) struct Ranking<'a> {
     pub header: &'a Header,
     pub summary: &'a Summary,
-    /// Each player's place, in the order of the config.
-    places: Vec<usize>,
+    places: Places,
 }
 
 impl<'a> Ranking<'a> {
     pub fn new(header: &'a Header, summary: &'a Summary) -> Self {
-        let mut places = vec![0; summary.standings.len()];
-        summary.standings.iter().enumerate().for_each(|(place, row)| places[row.id.index()] = place);
-        Self { header, summary, places }
+        Self { header, summary, places: Places::new(summary) }
     }
 
     /// The player's place in the standings, counted from 0.
     pub fn place(&self, player: PlayerId) -> usize {
-        self.places[player.index()]
+        self.places.of(player)
     }
 
     pub fn rows(&self) -> &'a [Standing] {
@@ -35,7 +33,8 @@ impl<'a> Ranking<'a> {
 
     /// The best ranked players that have games which count.
     pub fn leaders(&self, most: usize) -> &'a [Standing] {
-        &self.rows()[..self.rows().iter().take(most).take_while(|row| row.games() > 0).count()]
+        let count = self.rows().iter().take(most).take_while(|row| row.games() > 0).count();
+        &self.rows()[..count]
     }
 
     /// The players of the crosstable.

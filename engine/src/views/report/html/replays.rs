@@ -69,11 +69,11 @@ pub(super) fn select(
     judge: PageJudge,
     room: ByteBudget,
 ) -> Result<Replays> {
-    let mut selection = ReplayPicker { results, ranking, room, judge, games: BTreeMap::new() };
-    let cut = !selection.add_wanted(wanted(ranking, faults))?;
-    let whole = !cut && selection.add_all_others()?;
-    let replays = selection.games.into_values().collect();
-    Ok(Replays { replays, selection: json!({ "each": Shortlist::LENGTH, "whole": whole, "cut": cut }) })
+    let mut picker = ReplayPicker { results, ranking, room, judge, games: BTreeMap::new() };
+    let has_all_wanted = picker.add_wanted(wanted(ranking, faults))?;
+    let whole = has_all_wanted && picker.add_all_others()?;
+    let replays = picker.games.into_values().collect();
+    Ok(Replays { replays, selection: json!({ "each": Shortlist::LENGTH, "whole": whole, "cut": !has_all_wanted }) })
 }
 
 /// The games worth a look, the most wanted first: every player has its worst before any has its second worst.
@@ -153,7 +153,8 @@ impl ReplayPicker<'_> {
     fn admit(&mut self, record: &Record) -> Result<Option<Box<RawValue>>> {
         let (mut game, words) = replay(self.results, self.ranking, record)?;
         if self.results.header.manifest.keeps_output {
-            game["output"] = output::calls(&record.output, words.moves.len() + usize::from(record.fault.is_some()));
+            let last_frame = words.moves.len() + usize::from(record.fault.is_some());
+            game["output"] = output::calls(&record.output, last_frame);
         }
         if let Some(review) = self.judge.review(&words) {
             game["review"] = review;

@@ -53,7 +53,8 @@ impl PageJudge {
             judge_all(&mut *self.judge, game, &Effort { lists_all_best: false, must_stop: &must_stop });
         let judged: Vec<(usize, Judgement)> =
             (1..).zip(judgements).filter_map(|(frame, judgement)| Some((frame, judgement?))).collect();
-        self.steps_left = self.steps_left.saturating_sub(used.into_inner().max(STEPS_FOR_A_MOVE * judged.len() as u64));
+        let steps_used = used.into_inner().max(STEPS_FOR_A_MOVE * judged.len() as u64);
+        self.steps_left = self.steps_left.saturating_sub(steps_used);
         let &(first, _) = judged.first()?;
         let blunder = |(frame, judgement): &(usize, Judgement)| {
             let blunder = judgement.blunder.as_ref()?;

@@ -14,7 +14,7 @@ use crate::views::report::stages::{explanation, merit_headings, merits, result_l
 const MATCHES_BYTES: usize = 450_000;
 const EXPLANATION_LETTERS: usize = 1000;
 
-/// It is null if the schedule has no stages.
+/// The page's `Stages`, or null if the schedule has none.
 pub(super) fn of(ranking: &Ranking) -> Value {
     let Ranking { header, summary, .. } = ranking;
     let Some(rules) = header.plan.stage_rules() else { return Value::Null };
@@ -44,7 +44,9 @@ fn paths(ranking: &Ranking) -> impl ExactSizeIterator<Item = Value> {
                     json!([letter, ranking.place(opponent), own, theirs, remark(played)]);
             }
         }
-        stage.byes.iter().for_each(|&player| paths[ranking.place(player)][number] = "bye".into());
+        for &player in &stage.byes {
+            paths[ranking.place(player)][number] = "bye".into();
+        }
     }
     paths.into_iter().map(Value::from)
 }

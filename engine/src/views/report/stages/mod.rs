@@ -4,6 +4,7 @@ pub(super) mod json;
 
 use super::blocks::{Block, Table};
 use super::labels::labels;
+use super::places::Places;
 use crate::analysis::{Standing, Summary};
 use crate::plan::PlayerId;
 use crate::plan::stages::{Fixture, Match, Merit, StageFormat, StageRules, bracket};
@@ -83,10 +84,9 @@ pub(super) fn block(header: &Header, summary: &Summary) -> Option<Block> {
     })
 }
 
-/// It has a row for each player and a column for each stage. Opponents go by their rows' numbers, which keeps it narrow.
+/// A row for each player and a column for each stage. Opponents go by their rows' numbers, which keeps the table narrow.
 fn swiss_table(summary: &Summary) -> Table {
-    let mut places = vec![0; summary.standings.len()];
-    summary.standings.iter().enumerate().for_each(|(place, row)| places[row.id.index()] = place);
+    let places = Places::new(summary);
     let blank_row = |(row, number): (&Standing, u32)| {
         [vec![number.to_string(), row.name.clone()], vec![String::new(); summary.stages.len()]].concat()
     };
@@ -95,11 +95,13 @@ fn swiss_table(summary: &Summary) -> Table {
         for played in &stage.matches {
             let [a, b] = played.players;
             for (player, opponent) in [(a, b), (b, a)] {
-                let cell = format!("{}{}", result_letter(played, player), places[opponent.index()] + 1);
-                rows[places[player.index()]][column] = cell;
+                let cell = format!("{}{}", result_letter(played, player), places.of(opponent) + 1);
+                rows[places.of(player)][column] = cell;
             }
         }
-        stage.byes.iter().for_each(|player| rows[places[player.index()]][column] = "bye".into());
+        for &player in &stage.byes {
+            rows[places.of(player)][column] = "bye".into();
+        }
     }
     let numbers = (1..=summary.stages.len()).map(|number| number.to_string());
     Table {
@@ -128,7 +130,9 @@ fn knockout_drawing(header: &Header, rules: &StageRules, summary: &Summary) -> B
             format!("{}{}: {}", line.branches, stage_name(rules, line.stage), fixture_text(line.fixture, &name));
         if let Fixture::Paired(played) = line.fixture {
             text.extend(outcome_text(played).map(|outcome| format!(", {outcome}")));
-            text.extend(played.outcome.filter(|outcome| outcome.is_close()).map(|_| " ~"));
+            if played.outcome.is_some_and(|outcome| outcome.is_close()) {
+                text += " ~";
+            }
         }
         text
     };

@@ -60,13 +60,16 @@ impl<'a> FeaturedView<'a> {
     }
 
     pub fn handle_input(&mut self, input: Input) {
-        self.is_paused ^= input == Input::Key(KeyCode::Char(' '));
+        if input == Input::Key(KeyCode::Char(' ')) {
+            self.is_paused = !self.is_paused;
+        }
         self.viewport.handle_input(input);
     }
 
     /// Shows the moves that have become due.
     pub fn advance(&mut self) {
-        let passed = std::mem::replace(&mut self.advanced_at, Instant::now()).elapsed().min(LONGEST_LAG);
+        let passed = self.advanced_at.elapsed().min(LONGEST_LAG);
+        self.advanced_at = Instant::now();
         if self.is_paused {
             return;
         }

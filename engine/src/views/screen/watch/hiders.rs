@@ -8,7 +8,7 @@ use crate::views::screen::row::Row;
 use crate::words::{shortened, thousands, time};
 
 pub(crate) struct HiderProgress {
-    /// It counts boards.
+    /// How many of the boards are placed.
     pub progress: Progress,
     /// Each hider's totals in the hiders' own run, in the order of the config.
     pub hiders: Vec<Standing>,

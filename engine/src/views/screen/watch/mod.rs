@@ -85,8 +85,8 @@ impl Watch {
     /// Draws until the user closes the screen, or the run sets the phase to `Closing`.
     pub fn show(&self, mut terminal: Terminal) -> Result<()> {
         let mut featured_view = FeaturedView::new(self);
-        let first_format = self.status().ranking.header.plan.stage_rules().map(|rules| rules.format);
-        let mut panel = if first_format == Some(StageFormat::Knockout) { Panel::Matches } else { Panel::Standings };
+        let stage_format = self.status().ranking.header.plan.stage_rules().map(|rules| rules.format);
+        let mut panel = if stage_format == Some(StageFormat::Knockout) { Panel::Matches } else { Panel::Standings };
         loop {
             let status = self.status().clone();
             if status.phase == Phase::Closing {
@@ -96,7 +96,7 @@ impl Watch {
             terminal.show(rows(&status, panel, &mut featured_view, terminal.size()))?;
             match terminal.read_input(REDRAW_EVERY)? {
                 Some(Input::Key(KeyCode::Char('q'))) => return Ok(()),
-                Some(Input::Key(KeyCode::Char('m'))) if first_format.is_some() => panel = panel.other(),
+                Some(Input::Key(KeyCode::Char('m'))) if stage_format.is_some() => panel = panel.other(),
                 Some(input) => featured_view.handle_input(input),
                 None => {}
             }
@@ -169,7 +169,8 @@ fn side_by_side(ranking: &LiveStandings, panel: Panel, featured_view: &mut Featu
 
 /// The top row has the tournament's name, the stage, the count of games and a progress bar.
 fn headline(RunStatus { progress, phase, ranking, hiding, .. }: &RunStatus, width: usize) -> Row {
-    let (progress, unit) = hiding.as_ref().map_or((progress, "game"), |hiding| (&hiding.progress, "board"));
+    let progress = hiding.as_ref().map_or(progress, |hiding| &hiding.progress);
+    let unit = if hiding.is_some() { "board" } else { "game" };
     let header = &ranking.header;
     let stage = header.plan.stage_rules().map(|rules| format!("stage {} of {}, ", ranking.stages.len(), rules.stages));
     let stage = stage.unwrap_or_default();

@@ -14,18 +14,24 @@ const VERB_WIDTH: usize = 8;
 pub(super) fn rows(header: &Header, stages: &[Stage], room: Point) -> Vec<Row> {
     let (Some(rules), Some(latest)) = (header.plan.stage_rules(), stages.last()) else { return Vec::new() };
     let height = room.y.saturating_sub(1);
-    let tree = (rules.format == StageFormat::Knockout).then(|| bracket_rows(header, &rules, stages, room.x, height));
-    let mut lines = tree.flatten().unwrap_or_else(|| {
-        let matches = latest.matches.iter().cloned().map(Fixture::Paired);
-        let fixtures = matches.chain(latest.byes.iter().copied().map(Fixture::Bye));
-        fixtures.map(|fixture| fixture_row(header, Row::default(), &fixture, room.x)).collect()
-    });
+    let tree = match rules.format {
+        StageFormat::Knockout => bracket_rows(header, &rules, stages, room.x, height),
+        StageFormat::Swiss => None,
+    };
+    let mut lines = tree.unwrap_or_else(|| stage_rows(header, latest, room.x));
     if lines.len() > height {
         let shown = height.saturating_sub(1);
         lines.splice(shown.., [Row::new(format!("and {} more", lines.len() - shown), Ink::Faint)]);
     }
     let heading = Row::new(stage_name(&rules, stages.len() - 1), Ink::Faint);
     [heading].into_iter().chain(lines).take(room.y).collect()
+}
+
+/// A row for each match and each bye of one stage.
+fn stage_rows(header: &Header, stage: &Stage, width: usize) -> Vec<Row> {
+    let matches = stage.matches.iter().cloned().map(Fixture::Paired);
+    let byes = stage.byes.iter().copied().map(Fixture::Bye);
+    matches.chain(byes).map(|fixture| fixture_row(header, Row::default(), &fixture, width)).collect()
 }
 
 /// The bracket from the earliest stage with which it fits. There is none if it would lack the stage in play.
