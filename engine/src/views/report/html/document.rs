@@ -46,7 +46,7 @@ const MODULES: &[&str] = &[
     include_str!("script/review.js"),
     include_str!("script/board.js"),
     include_str!("script/output.js"),
-    include_str!("script/transport.js"),
+    include_str!("script/controls.js"),
     include_str!("script/replay.js"),
     include_str!("script/faults.js"),
     include_str!("script/player.js"),

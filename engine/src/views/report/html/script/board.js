@@ -8,7 +8,7 @@ import { duration, figure } from "./words.js";
 
 /** @import { Frame, Shape } from "../../../../games/scene.d.ts" */
 /** @import { Replay } from "./data.d.ts" */
-/** @import { Leap, Mark } from "./transport.js" */
+/** @import { Leap, Mark } from "./controls.js" */
 
 /** A move is in sight within this share of the window's width and height. */
 const CENTRAL_SHARE = 0.8;

@@ -11,7 +11,7 @@ import { counted, figure, margin, signed } from "./words.js";
 const negated = ({ value, error }) => ({ value: value && -value, error });
 
 /** @type {(comparison: Comparison) => Comparison} */
-function turned({ a, b, lead, clear, adjusted, share, elo }) {
+function reversed({ a, b, lead, clear, adjusted, share, elo }) {
   const rest = share === null ? null : 1 - share;
   return { a: b, b: a, lead: negated(lead), clear, adjusted: negated(adjusted), share: rest, elo: negated(elo) };
 }
@@ -23,7 +23,7 @@ function turned({ a, b, lead, clear, adjusted, share, elo }) {
 export function comparisonsOf(player) {
   const own = report.comparisons.filter(({ a, b }) => a === player || b === player);
   return own
-    .map((comparison) => (comparison.a === player ? comparison : turned(comparison)))
+    .map((comparison) => (comparison.a === player ? comparison : reversed(comparison)))
     .sort((one, other) => one.b - other.b);
 }
 

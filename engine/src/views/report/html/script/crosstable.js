@@ -43,7 +43,7 @@ const LAYOUTS = [
 ];
 
 /** @type {(comparison: Comparison, layout: Layout, widest: number) => HTMLElement} */
-function crossing(comparison, layout, widest) {
+function comparisonCell(comparison, layout, widest) {
   const { a, b, lead } = comparison;
   const link = html("a", { href: address.games(a, b), title: inWords(comparison) }, ...layout.content(comparison));
   return html("td", { class: `tinted ${sideOf(comparison)}`, "--strength": Math.abs(lead.value ?? 0) / widest }, link);
@@ -60,7 +60,7 @@ export function crosstable() {
   const rows = players.map((player, row) => {
     const cells = players.map((other) => {
       const comparison = comparisons[row].find(({ b }) => b === other);
-      return comparison ? crossing(comparison, layout, widest) : html("td");
+      return comparison ? comparisonCell(comparison, layout, widest) : html("td");
     });
     return html("tr", {}, html("th", { scope: "row", class: "text" }, rankedLink(player)), ...cells);
   });

@@ -17,9 +17,9 @@ export interface Report {
   even: boolean;
   /** The player whose rating is 0, if that is not the mean of the field. */
   anchor: number | null;
-  /** `field` is the mean of the players' points per game on that size. */
   /** Only a Swiss or a knockout has these. */
   stages: Stages | null;
+  /** `field` is the mean of the players' points per game on that size. */
   sizes: Excerpt<{ label: string; field: number | null }>;
   /** For the leading players, each size's points per game, and their rank by those. */
   bySize: { points: Estimate; rank: number | null }[][];

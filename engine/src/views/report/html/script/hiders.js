@@ -3,7 +3,7 @@
 import { card, html, rankedLink } from "./dom.js";
 import { heatMap } from "./heat.js";
 import { report } from "./report.js";
-import { qualified, scrolling, table } from "./table.js";
+import { qualified, rankingFigure, scrolling, table } from "./table.js";
 import { duration, figure, margin, shortfall } from "./words.js";
 
 /** @import { Estimate } from "./data.d.ts" */
@@ -20,11 +20,7 @@ function rankedName({ name, rank }) {
 }
 
 /** @type {(hider: Hider) => HTMLElement} */
-function shotsCell({ shots, close }) {
-  const label = "cannot be told apart from the next in rank";
-  const mark = close && html("span", { class: "close", role: "img", title: label, "aria-label": label }, "≈");
-  return html("span", { class: "marked" }, mark, qualified(figure(shots.value, 3), margin(shots, 3)));
-}
+const shotsCell = ({ shots, close }) => rankingFigure(shots, close);
 
 /** @type {(hider: Hider, longest: number) => HTMLElement | null} */
 function shotsBar({ shots: { value, error } }, longest) {
@@ -71,7 +67,8 @@ function shotCells(shots, hiders, widest) {
   return gapsFromMean(shots).map((gap, hider) => {
     const own = shots[hider];
     const isClear = own.error !== null && Math.abs(gap) > own.error;
-    const side = isClear ? ["ahead", "behind"][Number(gap > 0)] : "level";
+    const sideOfMean = gap > 0 ? "behind" : "ahead";
+    const side = isClear ? sideOfMean : "level";
     const hasRoom = shots.length <= MOST_WITH_ERRORS;
     const content = hasRoom ? qualified(figure(own.value, 2), margin(own, 2)) : figure(own.value, 1);
     const title = `${hiders[hider].name}: ${figure(own.value, 2)} ${margin(own, 2)}`;

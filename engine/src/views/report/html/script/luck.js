@@ -59,7 +59,9 @@ function picture(row, group, width) {
   const high = Math.max(...intervals.map(({ value, error }) => value + error));
   const marks = ticks(low, high, width / 90);
   const x = scale(marks[0], marks[marks.length - 1], INSET, width - INSET);
-  const decimals = Math.min(Math.max(Math.ceil(-Math.log10(marks[1] - marks[0]) - 0.01), 0), 9);
+  // The labels need as many decimals as the step between them has. The 0.01 allows for rounding in that step.
+  const stepDecimals = Math.ceil(-Math.log10(marks[1] - marks[0]) - 0.01);
+  const decimals = Math.min(Math.max(stepDecimals, 0), 9);
   const labels = marks.map((value) => caption(x(value), HEIGHT + AXIS_HEIGHT / 2, figure(value, decimals), "middle"));
   return [
     ...marks.map((value) => rule(x(value), 0, x(value), HEIGHT, "grid")),

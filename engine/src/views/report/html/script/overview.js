@@ -36,12 +36,19 @@ export const VIEWS = new Map([
 ]);
 
 function overview() {
-  const verdict = [sequentialTest(), prizes(), knockoutBracket(), standings(), playerCaveats(), swissStages()];
-  verdict.push(hiderStandings());
-  if (ranked.length === 0) return verdict;
+  const results = [
+    sequentialTest(),
+    prizes(),
+    knockoutBracket(),
+    standings(),
+    playerCaveats(),
+    swissStages(),
+    hiderStandings(),
+  ];
+  if (ranked.length === 0) return results;
   const pictures = html("div", { class: "pair uneven" }, tradeoff(), featuredGame());
   return [
-    ...verdict,
+    ...results,
     huntersAgainstHiders(),
     hiderMaps(),
     withoutLuck(ranked),

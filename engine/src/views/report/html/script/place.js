@@ -91,4 +91,6 @@ export const recall = (key) => state[key];
 history.scrollRestoration = "manual";
 addEventListener("scroll", () => remember("scroll", scrollY));
 // The click may be on a link, which leaves the entry before the pause is over.
-addEventListener("click", (event) => event.target instanceof Element && event.target.closest("a") && save());
+addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("a")) save();
+});

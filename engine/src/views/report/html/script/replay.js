@@ -1,13 +1,13 @@
 // The replay viewer. Players that play alone are shown two at a time, on the same deal.
 
 import { Board } from "./board.js";
+import { replayControls } from "./controls.js";
 import { button, card, gameLink, html, menu } from "./dom.js";
 import { selectionNote, whereDealt } from "./games.js";
 import { outputPanel } from "./output.js";
 import { addressWith, amendAddress } from "./place.js";
 import { address, isLadder, isVoid, nameOf, numberIn, playersMeet, replays, report } from "./report.js";
 import { reviewPanel } from "./review.js";
-import { transport } from "./transport.js";
 import { figure } from "./words.js";
 
 /** @import { Replay } from "./data.d.ts" */
@@ -19,23 +19,16 @@ const FEATURED_ROWS = 8;
  * @type {(game: Replay) => Replay[]}
  */
 function companionsOf(game) {
-  const players = (/** @type {Replay} */ { seats }) =>
-    playersMeet
-      ? seats
-          .map(({ player }) => player)
-          .sort()
-          .join()
-      : "";
-  const alike = report.replays.filter(
-    (other) => other !== game && other.round === game.round && other.size === game.size,
-  );
-  return alike
-    .filter((other) => players(other) === players(game))
-    .sort((a, b) => a.seats[0].player - b.seats[0].player);
+  const sameDeal = report.replays.filter(({ round, size }) => round === game.round && size === game.size);
+  const others = sameDeal.filter((other) => other !== game);
+  const isInGame = (/** @type {number} */ wanted) => game.seats.some(({ player }) => player === wanted);
+  const hasSamePlayers = (/** @type {Replay} */ { seats }) => seats.every(({ player }) => isInGame(player));
+  const companions = playersMeet ? others.filter(hasSamePlayers) : others;
+  return companions.sort((a, b) => a.seats[0].player - b.seats[0].player);
 }
 
 /** @type {(board: Board, review: HTMLElement, signal: AbortSignal) => HTMLElement} */
-function stage(board, review, signal) {
+function boardPanel(board, review, signal) {
   const observer = new ResizeObserver(() => board.follow());
   observer.observe(board.picture);
   signal.addEventListener("abort", () => observer.disconnect());
@@ -44,15 +37,15 @@ function stage(board, review, signal) {
 
 /**
  * The switch between boards that fit the window, and boards that are legible and scroll.
- * @type {(stages: HTMLElement, isEnlarged: boolean) => HTMLElement}
+ * @type {(panels: HTMLElement, isEnlarged: boolean) => HTMLElement}
  */
-function enlarger(stages, isEnlarged) {
+function enlarger(panels, isEnlarged) {
   const box = html("input", { type: "checkbox" });
-  box.checked = stages.classList.toggle("enlarged", isEnlarged);
+  box.checked = panels.classList.toggle("enlarged", isEnlarged);
   box.addEventListener("change", () => {
-    stages.classList.toggle("enlarged", box.checked);
+    panels.classList.toggle("enlarged", box.checked);
     amendAddress({ enlarge: box.checked ? "" : undefined });
-    if (box.checked) stages.scrollIntoView();
+    if (box.checked) panels.scrollIntoView();
   });
   return html("label", { class: "menu" }, box, "Enlarge");
 }
@@ -60,11 +53,11 @@ function enlarger(stages, isEnlarged) {
 /** @type {(board: Board) => HTMLElement | null} */
 function forfeit({ game: { fault, seats }, lastFrame }) {
   if (!fault) return null;
-  const culprit = html("bdi", {}, nameOf(seats[fault.seat].player));
+  const forfeiter = html("bdi", {}, nameOf(seats[fault.seat].player));
   return html(
     "div",
     { class: "reason" },
-    html("b", {}, culprit, ` forfeited at move ${figure(lastFrame)}: ${fault.kind}`),
+    html("b", {}, forfeiter, ` forfeited at move ${figure(lastFrame)}: ${fault.kind}`),
     html("pre", { tabindex: 0 }, fault.detail),
   );
 }
@@ -143,18 +136,18 @@ export function replayView(route, signal) {
     " Keys: ← and → step, ten at a time with Shift; Home and End jump; Space plays.",
     ` T, C and B go to the next turn, ${playersMeet ? "capture" : "hit"} and blunder, and with Shift to the one before.`,
   );
-  const stages = html(
+  const panels = html(
     "div",
     { class: "stages" },
-    ...boards.map((board, index) => stage(board, reviews[index].element, signal)),
+    ...boards.map((board, index) => boardPanel(board, reviews[index].element, signal)),
   );
-  const [controls, leaps] = transport({ first, last, marks, leaps: boards[0].leaps, show }, signal);
-  const choices = [leaps, companionChoice(companions, beside), enlarger(stages, route.has("enlarge")), copier.element];
+  const [controls, leaps] = replayControls({ first, last, marks, leaps: boards[0].leaps, show }, signal);
+  const choices = [leaps, companionChoice(companions, beside), enlarger(panels, route.has("enlarge")), copier.element];
   const viewer = card(
     `Game ${game.id}`,
     whereDealt(game) + (isVoid(game) ? " It counts in nobody’s points, because of a disqualification." : ""),
     ...boards.map(forfeit),
-    stages,
+    panels,
     controls,
     output.element,
     html("div", { class: "choices" }, ...choices),
@@ -165,15 +158,15 @@ export function replayView(route, signal) {
 }
 
 /** A game between the first two in rank, on the size that is nearest to filling a card. */
-function summit() {
-  const misfit = (/** @type {Replay} */ { size }) => Math.abs(parseInt(size) - FEATURED_ROWS);
+function gameOfTopTwo() {
+  const sizeGap = (/** @type {Replay} */ { size }) => Math.abs(parseInt(size) - FEATURED_ROWS);
   const games = report.replays.filter(({ seats, fault }) => !fault && seats.every(({ player }) => player < 2));
-  return games.sort((a, b) => misfit(a) - misfit(b)).at(0);
+  return games.sort((a, b) => sizeGap(a) - sizeGap(b)).at(0);
 }
 
 /** The end of one game, as a way into the viewer. */
 export function featuredGame() {
-  const meeting = playersMeet ? summit() : undefined;
+  const meeting = playersMeet ? gameOfTopTwo() : undefined;
   const game = meeting ?? replays.get(report.players[0].picks.best[0]);
   if (!game) return null;
   const board = new Board(game);

@@ -31,7 +31,8 @@ export function setReport(figures) {
   Object.assign(report, figures);
   replays.clear();
   for (const game of report.replays) replays.set(game.id, game);
-  ranked.splice(0, ranked.length, ...[...report.players.keys()].filter((player) => report.players[player].games > 0));
+  const withGames = [...report.players.keys()].filter((player) => report.players[player].games > 0);
+  ranked.splice(0, ranked.length, ...withGames);
 }
 setReport(report);
 

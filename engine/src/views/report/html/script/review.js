@@ -65,7 +65,8 @@ export function reviewPanel(game, last) {
   const show = (/** @type {number} */ frame) => {
     const height = review.heights[Math.min(frame - review.first, review.heights.length - 1)];
     const blunder = blunderAt(game, frame);
-    now.textContent = height !== undefined ? heightText(height) : frame > 0 ? "out of reach" : "no move yet";
+    const whyUnknown = frame > 0 ? "out of reach" : "no move yet";
+    now.textContent = height === undefined ? whyUnknown : heightText(height);
     note.textContent = blunder ? `Blunder. ${blunder.note}` : "";
     cursor.setAttribute("d", `M${frame} ${-MARGIN}v${1 + 2 * MARGIN}`);
   };

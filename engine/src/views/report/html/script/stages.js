@@ -69,10 +69,12 @@ function swissCard({ explanation, paths }) {
 }
 
 /** @type {(stages: Stages, fixture: Fixture, side: number) => HTMLElement} */
-function entrant({ seedings }, { players, winner, points }, side) {
+function sideRow({ seedings }, { players, winner, points }, side) {
   const player = players[side];
   if (player === null) return html("div", { class: "entrant awaited" }, "To be decided");
-  const fate = winner === player ? "through" : typeof winner === "number" ? "out" : "";
+  const isDecided = typeof winner === "number";
+  const result = winner === player ? "through" : "out";
+  const fate = isDecided ? result : "";
   return html(
     "div",
     { class: `entrant ${fate}` },
@@ -89,8 +91,8 @@ function fixtureBox(stages, stage, fixture) {
   const title = [stages.names[stage], fixture.remark].filter(Boolean).join(" · ");
   const isPaired = one !== null && other !== null && fixture.winner !== undefined;
   const heading = isPaired ? html("a", { href: address.games(one, other) }, title) : title;
-  const entrants = [0, 1].map((side) => entrant(stages, fixture, side));
-  return html("div", { class: "fixture" }, html("small", {}, heading), ...entrants);
+  const sides = [0, 1].map((side) => sideRow(stages, fixture, side));
+  return html("div", { class: "fixture" }, html("small", {}, heading), ...sides);
 }
 
 /** @type {(stages: Stages, bracket: (Fixture | null)[][]) => HTMLElement} */

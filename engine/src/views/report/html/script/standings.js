@@ -3,18 +3,14 @@
 import { card, gameLink, html, rankedLink } from "./dom.js";
 import { address, nameOf, playersMeet, ranked, replays, report } from "./report.js";
 import { meritColumns } from "./stages.js";
-import { qualified, table } from "./table.js";
+import { qualified, rankingFigure, table } from "./table.js";
 import { duration, figure, margin, signed } from "./words.js";
 
 /** @import { Pick, Player } from "./data.d.ts" */
 /** @import { Column } from "./table.js" */
 
 /** @type {(player: Player) => HTMLElement} */
-function pointsCell({ points, close }) {
-  const label = "cannot be told apart from the next in rank";
-  const mark = close && html("span", { class: "close", role: "img", title: label, "aria-label": label }, "≈");
-  return html("span", { class: "marked" }, mark, qualified(figure(points.value, 3), margin(points, 3)));
-}
+const pointsCell = ({ points, close }) => rankingFigure(points, close);
 
 /** @type {(player: Player, longest: number) => HTMLElement | null} */
 function bar({ points: { value: mean, error }, base }, longest) {

@@ -2,8 +2,9 @@
 
 import { button, html } from "./dom.js";
 import { recall, remember } from "./place.js";
-import { figure } from "./words.js";
+import { figure, margin } from "./words.js";
 
+/** @import { Estimate } from "./data.d.ts" */
 /** @import { Child } from "./dom.js" */
 /**
  * @template Row
@@ -111,4 +112,14 @@ export function scrolling(label, content) {
  */
 export function qualified(value, detail) {
   return html("span", { class: "qualified" }, html("b", {}, value), " ", html("small", {}, detail));
+}
+
+/**
+ * The figure that a row is ranked by, with a mark if the row cannot be told apart from the next.
+ * @type {(estimate: Estimate, isClose: boolean) => HTMLElement}
+ */
+export function rankingFigure(estimate, isClose) {
+  const label = "cannot be told apart from the next in rank";
+  const mark = isClose && html("span", { class: "close", role: "img", title: label, "aria-label": label }, "≈");
+  return html("span", { class: "marked" }, mark, qualified(figure(estimate.value, 3), margin(estimate, 3)));
 }

@@ -4,7 +4,7 @@ import { button, card, gameLink, html } from "../dom.js";
 import { replays } from "../report.js";
 import { capitalised, counted } from "../words.js";
 import { keepingPlace } from "./reading.js";
-import { ask, moment, reasonOf, Refusal } from "./server.js";
+import { ask, dateAndTime, reasonOf, Refusal } from "./server.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Own, Status, Version } from "./data.d.ts" */
@@ -71,7 +71,8 @@ function uploadCard(entrant) {
     if (limits && body.size > limits.upload_mb * 2 ** 20)
       return say(`an upload is limited to ${limits.upload_mb} MB`, true);
     say("uploading");
-    const answer = await (await ask(`submit?${new URLSearchParams({ file: body.name })}`, { token, body })).json();
+    const response = await ask(`submit?${new URLSearchParams({ file: body.name })}`, { token, body });
+    const answer = await response.json();
     // A browser refuses to send a chosen file again once it has changed.
     field.value = "";
     say(answer.new ? `version ${answer.version} is stored` : `that is version ${answer.version} again`);
@@ -99,20 +100,22 @@ function uploadCard(entrant) {
 async function download({ version }) {
   const answer = await ask(`file?version=${version}`, { token });
   const href = URL.createObjectURL(await answer.blob());
-  html("a", { href, download: answer.headers.get("Content-Disposition")?.split("=")[1] }).click();
+  const fileName = answer.headers.get("Content-Disposition")?.split("=")[1];
+  html("a", { href, download: fileName }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** @type {(entry: Version) => HTMLElement} */
 function versionEntry(entry) {
   const { version, file, received, state, build_log: log, checks } = entry;
+  const hasFailed = ["rejected", "disqualified", "suspended"].includes(state);
   const heading = html(
     "div",
     {},
     html("b", {}, `Version ${version}`),
-    html("span", { class: ["rejected", "disqualified", "suspended"].includes(state) ? "tag" : "tag plain" }, state),
+    html("span", { class: hasFailed ? "tag" : "tag plain" }, state),
     html("code", {}, file),
-    html("small", {}, moment(received)),
+    html("small", {}, dateAndTime(received)),
     button("Download", () => download(entry).catch((error) => say(reasonOf(error), true)), {
       "aria-label": `Download version ${version}`,
     }),
@@ -177,7 +180,8 @@ export async function refreshOwn(status) {
   try {
     own = await (await ask("me", { token })).json();
   } catch (error) {
-    if (!(error instanceof Refusal && error.status === UNAUTHORIZED)) throw error;
+    const isUnknownToken = error instanceof Refusal && error.status === UNAUTHORIZED;
+    if (!isUnknownToken) throw error;
     setToken("");
     say("the ladder does not know that token; ask the organiser for a new one", true);
   }

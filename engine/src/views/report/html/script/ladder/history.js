@@ -5,7 +5,7 @@ import { card, html, svg } from "../dom.js";
 import { keyOf, playerIn } from "../report.js";
 import { table } from "../table.js";
 import { figure } from "../words.js";
-import { ask, moment } from "./server.js";
+import { ask, dateAndTime } from "./server.js";
 
 /** @import { PastRank } from "./data.d.ts" */
 
@@ -37,9 +37,10 @@ function draw(ranks, width) {
   const markers = ranks.flatMap(({ time, version, rank, points }, index) => {
     const isNew = version !== ranks[index - 1]?.version;
     const who = version === null ? "" : `version ${version}, `;
-    const title = svg("title", {}, `${moment(time)}: ${who}rank ${rank}, ${figure(points, 3)} points`);
+    const title = svg("title", {}, `${dateAndTime(time)}: ${who}rank ${rank}, ${figure(points, 3)} points`);
     const dot = svg("circle", { cx: x(time), cy: y(rank), r: isNew ? 5 : 2.5, class: isNew ? "new" : "" }, title);
-    if (!isNew || version === null || x(time) - lastLabel < LABEL_ROOM) return [dot];
+    const hasLabel = isNew && version !== null && x(time) - lastLabel >= LABEL_ROOM;
+    if (!hasLabel) return [dot];
     lastLabel = x(time);
     return [dot, caption(x(time), y(rank) - 15, `v${version}`, "middle", "label")];
   });
@@ -48,7 +49,7 @@ function draw(ranks, width) {
       rule(LEFT, y(level), width - RIGHT, y(level), "grid"),
       caption(LEFT - 12, y(level), figure(level), "end"),
     ]),
-    caption(LEFT, HEIGHT - 8, moment(start), "start"),
+    caption(LEFT, HEIGHT - 8, dateAndTime(start), "start"),
     caption(width - RIGHT, HEIGHT - 8, "now", "end"),
     svg("g", { class: "history" }, svg("path", { d: `${steps.join("")}H${x(end)}` }), ...markers),
   ];
@@ -60,7 +61,7 @@ function versionTable(ranks) {
   /** @type {import("../table.js").Column<PastRank>[]} */
   const columns = [
     { title: "Version", style: "text", cell: ({ version }) => figure(version), key: ({ version }) => version },
-    { title: "Last standing", style: "text", cell: ({ time }) => moment(time) },
+    { title: "Last standing", style: "text", cell: ({ time }) => dateAndTime(time) },
     { title: "Rank", cell: ({ rank }) => figure(rank), key: ({ rank }) => rank },
     { title: "Points", cell: ({ points }) => figure(points, 3), key: ({ points }) => points },
   ];

@@ -62,7 +62,8 @@ async function update() {
   const isFirst = fetched.stamp === "";
   fetched = now;
   // A replay is drawn again only once, for the entrant's output, which the page did not come with.
-  if (waiting && (isFirst || !page.view().isStill) && !isReaderBusy()) {
+  const allowsRedraw = isFirst || !page.view().isStill;
+  if (waiting && allowsRedraw && !isReaderBusy()) {
     takeFigures();
     keepingPlace(page.redraw);
   }

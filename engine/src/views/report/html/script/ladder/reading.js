@@ -1,4 +1,4 @@
-// Drawing the page again under a reader, who should not notice but for the new figures.
+// Drawing the page again while it is being read, so that only the figures seem to change.
 
 let isPressing = false;
 addEventListener("pointerdown", () => (isPressing = true));
@@ -40,7 +40,8 @@ export function keepingPlace(redraw) {
   redraw();
 
   const sameCard = card && cards().find((other) => titleOf(other) === titleOf(card));
-  scrollTo(0, sameCard && scroll > 0 ? scrollY + sameCard.getBoundingClientRect().top - top : scroll);
+  const cardShift = sameCard ? sameCard.getBoundingClientRect().top - top : 0;
+  scrollTo(0, sameCard && scroll > 0 ? scrollY + cardShift : scroll);
   if (focusMark === null || focused === document.activeElement) return;
   const same = [...document.querySelectorAll(focused.tagName)].find((other) => markOf(other) === focusMark);
   if (same instanceof HTMLElement || same instanceof SVGElement) same.focus({ preventScroll: true });

@@ -12,8 +12,8 @@ export class Refusal extends Error {
   }
 }
 
-/** A question is given up after this long, so that a connection which has died stops no update. */
-const PATIENCE_MS = 30_000;
+/** A request is given up after this long, so that a connection which has died stops no update. */
+const TIMEOUT_MS = 30_000;
 
 /**
  * A request with a body is an upload.
@@ -24,7 +24,7 @@ export async function ask(route, { token, body } = {}) {
     method: body ? "POST" : "GET",
     headers: token ? { Authorization: `Bearer ${token}` } : {},
     body,
-    signal: body ? null : AbortSignal.timeout(PATIENCE_MS),
+    signal: body ? null : AbortSignal.timeout(TIMEOUT_MS),
   });
   if (answer.ok) return answer;
   const { error } = await answer.json().catch(() => ({ error: `the server answered with status ${answer.status}` }));
@@ -35,6 +35,6 @@ export async function ask(route, { token, body } = {}) {
 export const reasonOf = (error) => (error instanceof Refusal ? error.message : "the ladder cannot be reached");
 
 /** @type {(seconds: number) => string} */
-export function moment(seconds) {
+export function dateAndTime(seconds) {
   return new Date(seconds * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }

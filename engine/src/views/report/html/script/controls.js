@@ -64,7 +64,7 @@ function markButton({ frame, kind, label }, last, stopAt) {
  * Calls `show` with each frame that is asked for, from 0 to `last`, until `signal` says that the view is gone.
  * @type {(timeline: Timeline, signal: AbortSignal) => HTMLElement[]}
  */
-export function transport({ first, last, marks, leaps, show }, signal) {
+export function replayControls({ first, last, marks, leaps, show }, signal) {
   let frame = Math.min(first, last);
   let timer = 0;
   const slider = html("input", { type: "range", min: 0, max: last, "aria-label": "Move" });
@@ -108,19 +108,20 @@ export function transport({ first, last, marks, leaps, show }, signal) {
   }
 
   /** @type {(leap: Leap, backwards: boolean) => number} */
-  const landing = ({ frames }, backwards) =>
+  const frameAfterLeap = ({ frames }, backwards) =>
     (backwards ? frames.filter((other) => other < frame).at(-1) : frames.find((other) => other > frame)) ?? frame;
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const { key, target, shiftKey } = event;
     const within = (/** @type {string} */ selector) => target instanceof Element && target.matches(selector);
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const isShortcut = event.altKey || event.ctrlKey || event.metaKey;
+    if (isShortcut) return;
     const step = shiftKey ? STEPS_WITH_SHIFT : 1;
     const wanted = { ArrowLeft: frame - step, ArrowRight: frame + step, Home: 0, End: last }[key];
     const leap = leaps.find((leap) => leap.key === key.toLowerCase() && !within("select, [type=search]"));
     if (wanted !== undefined) stopAt(wanted);
-    else if (leap) stopAt(landing(leap, shiftKey));
+    else if (leap) stopAt(frameAfterLeap(leap, shiftKey));
     else if (key === " " && !within("button, select, summary, [type=checkbox]")) playOrPause();
     else return;
     event.preventDefault();
