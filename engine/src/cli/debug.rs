@@ -98,7 +98,8 @@ impl Debug {
         Ok(scripts)
     }
 
-    /// The player whose seat to take. Unless `--player` names it, it is the `mover`, the one that forfeited, or the only one.
+    /// The player whose seat to take. Without `--player` it is the `mover`, or else the one that forfeited, or else the
+    /// only one.
     fn player(&self, header: &Header, game: &Record, mover: Option<Seat>) -> Result<PlayerId> {
         let seated: Vec<_> = header.plan.seating(&game.spec).map(|(_, player)| player).collect();
         let names: Vec<_> = seated.iter().map(|&player| header.name(player)).collect();

@@ -73,8 +73,8 @@ fn ends_path(character: char) -> bool {
     character.is_whitespace() || "\"'`‘’()[]<>,;:=".contains(character)
 }
 
-/// Cuts a word that is a path down to its file's name. The word may also be a flag and a path, like `-I/usr/include`, or
-/// what follows the colon of a URL.
+/// Cuts a word that is a path down to its file's name. The word may also be a flag and a path, like `-I/usr/include`,
+/// or what follows the colon of a URL.
 fn without_folders(word: &str) -> &str {
     let starts_like_path = word.starts_with(['/', '-']) || word.starts_with("../");
     let has_folder = |folders: &str| folders.contains('/') && folders != "/";

@@ -84,7 +84,7 @@ pub(super) fn block(header: &Header, summary: &Summary) -> Option<Block> {
     })
 }
 
-/// A row for each player and a column for each stage. Opponents go by their rows' numbers, which keeps the table narrow.
+/// A row for each player and a column for each stage. Opponents go by their rows' numbers, which keeps it narrow.
 fn swiss_table(summary: &Summary) -> Table {
     let places = Places::new(summary);
     let blank_row = |(row, number): (&Standing, u32)| {
