@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::caveats::{self, Caveat, CaveatKind};
 use super::csv_writer::{CsvWriter, needs_mark};
