@@ -67,7 +67,9 @@ impl Results {
         let listed = match self.game_list(number)? {
             Some(list) if selection == Selection::Forfeited => list.forfeited,
             Some(list) => list.stored,
-            None if self.on_damage == OnDamage::Fail => return Err(self.damaged_in_part("a list of its games is hurt")),
+            None if self.on_damage == OnDamage::Fail => {
+                return Err(self.damaged_in_part("a list of its games is unreadable"));
+            }
             None => {
                 self.damage.borrow_mut().note("a list of its games");
                 self.planned_ids(first.0..end)

@@ -75,7 +75,7 @@ impl Results {
     }
 
     pub(super) fn sound_game_list(&self, number: u64) -> Result<GameList> {
-        self.game_list(number)?.ok_or_else(|| self.damaged_in_part("a list of its games is hurt"))
+        self.game_list(number)?.ok_or_else(|| self.damaged_in_part("a list of its games is unreadable"))
     }
 
     /// The list that covers a game, to be changed within the transaction that the caller has begun.

@@ -67,7 +67,7 @@ impl HeaderReader<'_> {
                 None => self.damage.note("one copy of its header"),
             }
         }
-        sound_copy.ok_or_else(|| damaged(Some(self.path), "both copies of its header are hurt"))
+        sound_copy.ok_or_else(|| damaged(Some(self.path), "both copies of its header are unreadable"))
     }
 
     pub fn state(&mut self) -> Result<State> {

@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::index::FaultGroup;
-
 use super::{FeedbackSource, Section};
 use crate::analysis::stats::Moments;
 use crate::analysis::{HiderStanding, Standing};

@@ -28,7 +28,9 @@ pub(super) fn metrics(ranking: &Ranking) -> Value {
     for (place, row) in ranking.rows().iter().enumerate() {
         rows.extend(row.metrics.iter().map(|(name, metric)| (place, name, metric)));
     }
-    ByteBudget::new(METRICS_BYTES).excerpt(rows.into_iter().map(|(place, name, metric)| {
-        json!({ "player": place, "name": name, "mean": mean_text(metric.mean), "count": metric.count })
-}))
+    let rows = rows.into_iter().map(|(place, name, metric)| {
+        let mean = mean_text(metric.mean);
+        json!({ "player": place, "name": name, "mean": mean, "count": metric.count })
+    });
+    ByteBudget::new(METRICS_BYTES).excerpt(rows)
 }
