@@ -21,6 +21,8 @@ pub(crate) struct LoadedPlayer {
     pub options: WorkerOptions,
     pub setup: StrategySetup,
     pub interleaves: bool,
+    /// Whether it is a four-function contest entry.
+    pub classic: bool,
     pub time_accounts: TimeAccounts,
 }
 

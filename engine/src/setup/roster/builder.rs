@@ -134,9 +134,10 @@ impl<'a> RosterBuilder<'a> {
             },
             setup: StrategySetup::new(self.config, &player, strategy, info, values),
             interleaves: info.interleaves,
+            classic: info.classic,
             time_accounts: Default::default(),
         };
-        let member = Member { config: player, player: loaded, classic: info.classic, load_time: Duration::ZERO, entry };
+        let member = Member { config: player, player: loaded, load_time: Duration::ZERO, entry };
         self.roster.members.push(member);
         Ok(())
     }

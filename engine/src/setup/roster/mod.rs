@@ -54,8 +54,6 @@ pub(crate) struct Member {
     /// The player's settings, with its name, file, strategy and every param filled in.
     pub config: PlayerConfig,
     pub player: LoadedPlayer,
-    /// Whether it is a four-function contest entry.
-    pub classic: bool,
     /// How long loading and `open` took.
     pub load_time: Duration,
     /// This is set if the player came from an `enter` or `submissions` folder.

@@ -17,11 +17,11 @@ pub(crate) use target::CheckTarget;
 use trial::TrialGames;
 pub(crate) use verdict::{FailingGames, Grade, Verdict};
 
-use crate::config::{Config, Isolation};
+use crate::config::Isolation;
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{DealOrder, Trial};
-use crate::setup::roster::{Options, Roster, RosterError};
+use crate::setup::roster::Options;
 use crate::setup::tournament::Tournament;
 use crate::words::{suggestion, time};
 
@@ -42,21 +42,6 @@ pub(crate) struct Checker<'a> {
 /// A listener is called with each verdict and the name of its check, as soon as it is reached.
 type Listener<'a> = dyn FnMut(&str, Verdict) -> Result<()> + 'a;
 
-/// A trial's tournament, ready to play.
-struct PreparedTrial {
-    tournament: Tournament,
-    /// Whether the target is a four-function entry, which is given no seed.
-    is_seedless: bool,
-}
-
-impl PreparedTrial {
-    fn new(config: Config, options: Options) -> Result<Self, RosterError> {
-        let is_seedless = Roster::resolve_with(&config, &[], options)?.members[0].classic;
-        let tournament = Tournament::new(config, &[], DealOrder::Listed, options)?;
-        Ok(Self { tournament, is_seedless })
-    }
-}
-
 impl Checker<'_> {
     /// Refuses an `--only` that names no check of this target.
     pub fn validate_only(&self, target: &CheckTarget) -> Result<()> {
@@ -71,8 +56,8 @@ impl Checker<'_> {
     /// Makes every check that is wanted.
     pub fn check(&self, target: &CheckTarget, listener: &mut Listener) -> Result<()> {
         let trials = target.config.game.trials;
-        let PreparedTrial { tournament: usual, is_seedless } = match self.prepare(target, &trials[0])? {
-            Ok(prepared) => prepared,
+        let usual = match self.prepare(target, &trials[0])? {
+            Ok(tournament) => tournament,
             Err(reason) => return listener(LOAD, Grade::Fail.because(reason)),
         };
         let load_time = Duration::from_nanos(usual.header.manifest.builds[0].load_ns);
@@ -81,7 +66,7 @@ impl Checker<'_> {
         let report = &mut |check: &str, verdict| if self.wants(check) { listener(check, verdict) } else { Ok(()) };
         let played = self.play_trials(target, usual, report)?;
         let Some(usual) = played.first().filter(|_| self.wants_later_check()) else { return Ok(()) };
-        self.check_reruns(target, usual, &played, is_seedless, report)?;
+        self.check_reruns(target, usual, &played, report)?;
         report("time", time_verdict(&played))
     }
 
@@ -94,10 +79,10 @@ impl Checker<'_> {
     }
 
     /// Loads a trial's tournament, to be played on one core. The inner error is why the target cannot play in it.
-    fn prepare(&self, target: &CheckTarget, trial: &Trial) -> Result<Result<PreparedTrial, String>> {
+    fn prepare(&self, target: &CheckTarget, trial: &Trial) -> Result<Result<Tournament, String>> {
         let options = Options { jobs: 1, show_output: self.show_output, keep_output: false };
-        match PreparedTrial::new(target.tournament(trial, self.seed)?, options) {
-            Ok(prepared) => Ok(Ok(prepared)),
+        match Tournament::new(target.tournament(trial, self.seed)?, &[], DealOrder::Listed, options) {
+            Ok(tournament) => Ok(Ok(tournament)),
             Err(error) => Ok(Err(error.into_reason()?)),
         }
     }
@@ -127,7 +112,7 @@ impl Checker<'_> {
             }
             let prepared = match ready {
                 Some(tournament) => Ok(tournament),
-                None => self.prepare(target, trial)?.map(|prepared| prepared.tournament),
+                None => self.prepare(target, trial)?,
             };
             match prepared {
                 Ok(mut tournament) => {
@@ -151,7 +136,6 @@ impl Checker<'_> {
         target: &CheckTarget,
         usual: &TrialGames,
         all: &[TrialGames],
-        is_seedless: bool,
         report: &mut Listener,
     ) -> Result<()> {
         let is_confined = usual.player.options.isolation == Isolation::Sandbox;
@@ -165,7 +149,7 @@ impl Checker<'_> {
         };
 
         // A four-function entry is given no seed, so `rand()` is all that it has.
-        let repeat = baseline.repeat(if is_seedless { Grade::Warn } else { Grade::Fail })?;
+        let repeat = baseline.repeat(if usual.player.classic { Grade::Warn } else { Grade::Fail })?;
         let repeats = repeat.failing_games.is_none();
         report("repeat", repeat)?;
         if self.wants("interleave") {
@@ -192,7 +176,7 @@ impl Checker<'_> {
     fn interleave_in_tournament(&self, target: &CheckTarget, alone: &TrialGames) -> Result<Verdict> {
         let trial = &target.config.game.trials[0];
         let prepared = self.prepare(target, trial)?.ok().filter(|_| alone.fault().is_none());
-        let Some(PreparedTrial { tournament, .. }) = prepared else {
+        let Some(tournament) = prepared else {
             return Ok(Grade::Skip.because("it fails with one game open; mend that first"));
         };
         let interleaved = TrialGames::play_until(&tournament, alone.count(), self.budget / 12)?;
