@@ -1,11 +1,11 @@
 //! Deciding the matches of a Swiss or a knockout from their games, and ranking the players by them.
 
-use super::Standing;
 use super::comparer::Comparer;
+use super::{Standing, Tally};
 use crate::error::Result;
 use crate::plan::Cutoffs;
 use crate::plan::stages::{Outcome, Stage};
-use crate::results::{Header, Record, Results};
+use crate::results::{Header, Results};
 
 /// The stored stages, with an outcome for each match whose games have all been played.
 ///
@@ -18,17 +18,20 @@ pub(crate) fn decided_stages(results: &Results) -> Result<Vec<Stage>> {
     let Some(last) = stages.last_mut().filter(|last| !last.is_decided()) else { return Ok(stages) };
     let first_pairing = plan.pairings().end - last.matches.len();
     let mut comparer = Comparer::new(header);
-    let mut totals = vec![MatchTotals::default(); last.matches.len()];
+    let mut tallies = vec![[Tally::default(); 2]; last.matches.len()];
     for sample in results.samples_from(plan.nth(first_pairing, 0).id) {
         let sample = sample?;
         comparer.add(header, &sample);
         for game in &sample {
-            totals[game.spec.pairing - first_pairing].add(header, game);
+            for (side, tally) in tallies[game.spec.pairing - first_pairing].iter_mut().enumerate() {
+                tally.add(header, game, game.spec.seat(side));
+            }
         }
     }
     let (comparisons, _) = comparer.finish(header);
     for (index, played) in last.matches.iter_mut().enumerate() {
-        let MatchTotals { games, points } = totals[index];
+        let games = tallies[index][0].games;
+        let points = tallies[index].map(|tally| tally.points);
         let is_over = games > 0 && games == cutoffs.games_before_end(plan, first_pairing + index);
         if is_over && played.outcome.is_none() {
             let comparison = comparisons.iter().find(|pair| [pair.a, pair.b] == played.players);
@@ -37,22 +40,6 @@ pub(crate) fn decided_stages(results: &Results) -> Result<Vec<Stage>> {
         }
     }
     Ok(stages)
-}
-
-#[derive(Clone, Copy, Default)]
-struct MatchTotals {
-    games: u64,
-    /// Each side's points over those games.
-    points: [f64; 2],
-}
-
-impl MatchTotals {
-    fn add(&mut self, header: &Header, game: &Record) {
-        self.games += 1;
-        for (side, points) in self.points.iter_mut().enumerate() {
-            *points += game.points_of_side(header, side);
-        }
-    }
 }
 
 /// Puts standings that are in the order of the config into order of rank, as the schedule's format has it.
