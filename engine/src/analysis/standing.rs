@@ -128,8 +128,13 @@ impl Standing {
         !has_result && !self.disqualified
     }
 
+    /// Whether its place in the list is a rank.
+    pub(crate) fn has_rank(&self) -> bool {
+        !self.disqualified && !self.is_unranked()
+    }
+
     /// Whether it may take the newcomer's prize.
-    pub(super) fn is_newcomer(&self, header: &Header) -> bool {
+    pub(crate) fn is_newcomer(&self, header: &Header) -> bool {
         !header.config.players[self.id.index()].recent_winner
     }
 

@@ -43,7 +43,7 @@ impl Qualifier {
         let rejected = earlier.manifest.rejected.iter().filter_map(|entry| entry.player.clone());
         let entrants = summary.standings.iter().map(|row| row.name.clone()).chain(rejected).collect();
         let mut ranked = summary.standings;
-        ranked.retain(|row| !row.disqualified && !row.is_unranked());
+        ranked.retain(|row| row.has_rank());
         Ok(Self { seeding, name: earlier.config.name.clone(), ranked, entrants })
     }
 
@@ -65,7 +65,7 @@ impl Qualifier {
                 quoted_list(&names, "and")
             )));
         }
-        roster.warnings.extend(self.newcomers_warning(&roster.members));
+        roster.warnings.extend(self.absentees_warning(&roster.members));
         let Some(best) = self.seeding.best else { return Ok(()) };
         // Whoever is before this place in the earlier run has qualified.
         let cut = with_rank.get(best - 1).map_or(self.ranked.len(), |last| last + 1);
@@ -76,12 +76,12 @@ impl Qualifier {
         Ok(())
     }
 
-    fn newcomers_warning(&self, members: &[Member]) -> Option<String> {
+    fn absentees_warning(&self, members: &[Member]) -> Option<String> {
         let names = members.iter().map(|member| member.config.name());
-        let newcomers: Vec<_> = names.filter(|&name| !self.entrants.contains(name)).collect();
+        let absentees: Vec<_> = names.filter(|&name| !self.entrants.contains(name)).collect();
         let fate = if self.is_selective() { "left out" } else { "seeded last" };
-        (!newcomers.is_empty())
-            .then(|| format!("{fate}, for having had no part in {:?}: {}", self.name, quoted_list(&newcomers, "and")))
+        (!absentees.is_empty())
+            .then(|| format!("{fate}, for having had no part in {:?}: {}", self.name, quoted_list(&absentees, "and")))
     }
 
     /// What to say of the cut, given the places in the earlier run of the players that are `present` here.

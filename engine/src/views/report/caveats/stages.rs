@@ -68,7 +68,7 @@ fn for_each_prize(summary: &Summary, caveat: impl Fn(PlayerId, bool) -> Option<C
 }
 
 fn may_win(header: &Header, row: &Standing, is_for_newcomers: bool) -> bool {
-    let is_barred = is_for_newcomers && header.config.players[row.id.index()].recent_winner;
+    let is_barred = is_for_newcomers && !row.is_newcomer(header);
     !row.disqualified && !is_barred
 }
 

@@ -83,7 +83,7 @@ impl Index {
                 players[id.index()].caveats.push(index);
             }
         }
-        let ranked = summary.standings.iter().filter(|row| !row.disqualified && !row.is_unranked()).count();
+        let ranked = summary.standings.iter().filter(|row| row.has_rank()).count();
         Ok(Self { players, caveats, ranked })
     }
 

@@ -63,8 +63,7 @@ pub(super) fn rows(standings: &[Standing], room: Point) -> Vec<Row> {
     let shown = if standings.len() < room.y { standings.len() } else { room.y.saturating_sub(2) };
     let mut rows = vec![line("#", "Player", &|column| column.heading.into(), Ink::Faint.into())];
     for (row, place) in standings[..shown].iter().zip(1..) {
-        let is_ranked = !row.disqualified && !row.is_unranked();
-        let style = if place == 1 && is_ranked { Ink::Plain.bold() } else { Ink::Plain.into() };
+        let style = if place == 1 && row.has_rank() { Ink::Plain.bold() } else { Ink::Plain.into() };
         rows.push(line(&row.rank_label(place), row.player(), &|column| (column.cell)(row), style));
     }
     if shown < standings.len() {
