@@ -11,6 +11,7 @@ use crate::config::{Isolation, Located};
 use crate::error::{Error, Result};
 use crate::games::chance::Seed;
 use crate::games::{GAMES, Game, MachineShare};
+use crate::input::paths;
 use crate::setup::roster::Options;
 
 #[derive(Args)]
@@ -182,7 +183,7 @@ impl SeaFlags {
 
 /// A player's `data` file, as `flag` gives it.
 pub(super) fn data_file(path: &Path, flag: &str) -> Result<Located<PathBuf>> {
-    let absolute = std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))?;
+    let absolute = paths::absolute(path)?;
     Ok(Located::new(absolute, flag))
 }
 

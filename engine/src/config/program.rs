@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{CommandLine, KIT_MODULE, Language, Located, imports, is_source};
-use crate::error::{Error, Result};
-use crate::input::{ConfigTable, Value};
+use crate::error::Result;
+use crate::input::{ConfigTable, Value, paths};
 
 /// What runs a player.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +24,7 @@ pub(crate) enum Program {
 impl Program {
     /// What runs a file or folder that is named on the command line. A script or an executable runs where it lies.
     pub fn of_file(path: &Path) -> Result<Self> {
-        let absolute = std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))?;
+        let absolute = paths::absolute(path)?;
         // A folder names its player, so it cannot be left as `.` or `..`.
         let absolute = if path.is_dir() { absolute.canonicalize().unwrap_or(absolute) } else { absolute };
         Ok(match CommandLine::of_file(&absolute) {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use toml::de::DeTable;
 
 use super::spaces::{self, OddCharacter};
-use super::{ConfigTable, text};
+use super::{ConfigTable, paths, text};
 use crate::error::{Error, Result};
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -42,7 +42,7 @@ impl Document {
             let cure = "to list many players, put their libraries in an `enter` folder";
             return Err(Error::at(path.display(), format_args!("a config is limited to 1 MB; {cure}")));
         }
-        let mut folder = std::path::absolute(path).map_err(unreadable)?;
+        let mut folder = paths::absolute(path)?;
         folder.pop();
         let normalised = text::normalised(&bytes).map_err(unreadable)?;
         let (text, odd_characters) = spaces::cleaned(&normalised);

@@ -1,4 +1,4 @@
-//! Paths as text, without loss.
+//! Users' paths: made absolute, and written as text without loss.
 //!
 //! TOML and JSON hold only Unicode, but a folder may be named in an older encoding. Each byte that is not UTF-8 is
 //! written as a private-use character, so that a stored run finds its files again.
@@ -7,10 +7,16 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, Serializer};
 
+use crate::error::Error;
 use crate::os::files::path_from_bytes;
 
 /// Byte `b` is written as this character plus `b`.
 const ESCAPES: u32 = 0x10_fe00;
+
+/// The path from the root, with no link resolved. The error names the path as it was given.
+pub(crate) fn absolute(path: &Path) -> Result<PathBuf, Error> {
+    std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))
+}
 
 pub(crate) fn to_text(path: &Path) -> String {
     let escaped = |bytes: &[u8]| -> String {

@@ -11,7 +11,8 @@ use super::hidings::HidingPlan;
 use super::lock::WriteLock;
 use super::schema::FileFormat;
 use super::{Header, Results, failure};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::input::paths;
 
 pub(super) const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Ring");
 
@@ -46,7 +47,7 @@ impl Results {
 pub(super) fn connect(path: Option<&Path>) -> Result<Connection> {
     // An absolute path cannot be mistaken for a URI or for ":memory:". An empty one is a temporary database.
     let absolute = match path {
-        Some(path) => std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))?,
+        Some(path) => paths::absolute(path)?,
         None => PathBuf::new(),
     };
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;

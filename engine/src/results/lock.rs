@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Results, name};
 use crate::error::{Error, Result};
+use crate::input::paths;
 use crate::os::{file_lock, same_file};
 
 /// The size of SQLite's header, which counts the commits and the pages.
@@ -31,7 +32,7 @@ impl WriteLock {
         if !file_lock::try_lock(&file) {
             return Err(Error::at(path.display(), "another run is writing it; wait for that run, or stop it"));
         }
-        let absolute_path = std::path::absolute(path).map_err(|error| Error::unreadable(path, &error))?;
+        let absolute_path = paths::absolute(path)?;
         Ok(Self { file, absolute_path, first_bytes: None })
     }
 
